@@ -1,0 +1,92 @@
+use std::fmt;
+
+use crate::cell::Cell;
+use crate::names::printable;
+
+/// The most columns or rows: there are no more letters.
+pub const MAX_SIDE: usize = 26;
+
+/// The size of a board, written `COLUMNSxROWS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    columns: u8,
+    rows: u8,
+}
+
+impl Board {
+    pub(crate) const CLASSIC: Board = Board {
+        columns: 10,
+        rows: 10,
+    };
+
+    /// A board of this size, if both sides are from 1 to 26.
+    pub fn new(columns: usize, rows: usize) -> Option<Board> {
+        let side = |length: usize| (1..=MAX_SIDE).contains(&length).then_some(length as u8);
+        Some(Board {
+            columns: side(columns)?,
+            rows: side(rows)?,
+        })
+    }
+
+    /// The width.
+    #[inline]
+    pub fn columns(self) -> usize {
+        self.columns.into()
+    }
+
+    /// The height.
+    #[inline]
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn area(self) -> usize {
+        self.columns() * self.rows()
+    }
+
+    /// Whether the cell is on the board.
+    #[inline]
+    pub fn contains(self, cell: Cell) -> bool {
+        cell.column() < self.columns() && cell.row() < self.rows()
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.rows()).flat_map(move |row| (0..self.columns()).map(move |c| Cell::new(c, row)))
+    }
+
+    /// The cell so many columns to the right and rows down, if it is on the board.
+    #[inline]
+    pub fn step(self, cell: Cell, columns: isize, rows: isize) -> Option<Cell> {
+        let column = cell.column().checked_add_signed(columns)?;
+        let row = cell.row().checked_add_signed(rows)?;
+        (column < self.columns() && row < self.rows()).then(|| Cell::new(column, row))
+    }
+
+    /// The cells that share a side with this one, in reading order.
+    #[inline]
+    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
+        let steps = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+        (steps.into_iter()).filter_map(move |(columns, rows)| self.step(cell, columns, rows))
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.columns, self.rows)
+    }
+}
+
+/// Text that is not a board's size.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("'{0}' is not a board; write COLUMNSxROWS, each from 1 to {MAX_SIDE}, as in 10x10")]
+pub struct BoardError(String);
+
+/// Reads `10x8`, or `10` for a square.
+pub fn parse_board(text: &str) -> Result<Board, BoardError> {
+    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let read = || Board::new(columns.trim().parse().ok()?, rows.trim().parse().ok()?);
+    read().ok_or_else(|| BoardError(printable(text)))
+}

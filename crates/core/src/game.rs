@@ -1,0 +1,215 @@
+use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
+use crate::fault::{Cause, Fault};
+use crate::layout::Layout;
+use crate::rules::{MAX_SHIPS, Reveal, Rules, Turns};
+use crate::shot::{Detail, Outcome, Shot, announce};
+use crate::view::{Logbook, View};
+
+/// Whatever shoots in a game: a strategy with its random stream, or another program.
+pub trait Shooter {
+    /// Chooses the next shot.
+    fn shoot(&mut self, view: &View) -> Result<Cell, Fault>;
+
+    /// Hears the answer to one of its own shots.
+    fn hear_result(&mut self, _shot: Shot) {}
+
+    /// Hears a shot at its own fleet.
+    fn hear_enemy(&mut self, _shot: Shot) {}
+}
+
+/// The referee of one hidden fleet and the shots at it. One value serves game after game.
+#[derive(Clone)]
+pub struct Game {
+    book: Logbook,
+    layout: Layout,
+    /// The index of the ship on each cell.
+    ship_at: [u8; GRID_CELLS],
+    cells_left: [u8; MAX_SHIPS],
+    afloat: usize,
+}
+
+const WATER: u8 = u8::MAX;
+
+impl Game {
+    /// A referee with no fleet yet: [`start`](Game::start) hides one.
+    pub fn new(rules: &Rules) -> Game {
+        Game {
+            book: Logbook::new(rules),
+            layout: Layout::blank(0),
+            ship_at: [WATER; GRID_CELLS],
+            cells_left: [0; MAX_SHIPS],
+            afloat: 0,
+        }
+    }
+
+    /// Begins a game against a layout that is legal under this referee's rules.
+    pub fn start(&mut self, layout: &Layout) {
+        self.book.clear();
+        self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER);
+        for (index, ship) in layout.ships().iter().enumerate() {
+            ship.cells()
+                .for_each(|cell| self.ship_at[cell.index()] = index as u8);
+            self.cells_left[index] = ship.length() as u8;
+        }
+        self.layout = *layout;
+        self.afloat = layout.ships().len();
+    }
+
+    /// What the shooter knows.
+    #[inline]
+    pub fn view(&self) -> &View {
+        self.book.view()
+    }
+
+    /// The hidden fleet.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// How many ships have not sunk.
+    #[inline]
+    pub fn ships_afloat(&self) -> usize {
+        self.afloat
+    }
+
+    /// Whether the whole fleet has sunk.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.afloat == 0
+    }
+
+    /// Fires one shot and answers it at once.
+    #[inline]
+    pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
+        if !self.book.take(cell) {
+            return Err(self.illegal(cell));
+        }
+        Ok(self.answer(cell))
+    }
+
+    /// The shots in a salvo of a shooter with so many ships of its own afloat.
+    pub fn salvo_size(&self, own_ships: usize) -> usize {
+        own_ships.min(self.view().unshot().len() + self.view().pending().len())
+    }
+
+    /// Adds a shot to the salvo, unanswered.
+    pub fn aim(&mut self, cell: Cell) -> Result<(), Fault> {
+        if self.book.aim(cell) {
+            Ok(())
+        } else {
+            Err(self.illegal(cell))
+        }
+    }
+
+    /// Answers the salvo in the order fired, up to the fleet's last sinking.
+    pub fn answer_salvo(&mut self) -> &[Shot] {
+        let first = self.view().shots().len();
+        for index in 0..self.view().pending().len() {
+            if !self.is_over() {
+                self.answer(self.view().pending()[index]);
+            }
+        }
+        self.book.end_salvo();
+        &self.view().shots()[first..]
+    }
+
+    /// Plays one turn of a shooter with `own_ships` afloat, and returns its answered shots.
+    #[inline]
+    pub fn play_turn<S: Shooter + ?Sized>(
+        &mut self,
+        shooter: &mut S,
+        own_ships: usize,
+    ) -> Result<&[Shot], Fault> {
+        let first = self.view().shots().len();
+        match self.view().rules().turns() {
+            Turns::Salvo => self.play_salvo(shooter, own_ships)?,
+            turns => {
+                while self.play_shot(shooter)?.is_hit()
+                    && turns == Turns::AgainOnHit
+                    && !self.is_over()
+                {}
+            }
+        }
+        Ok(&self.view().shots()[first..])
+    }
+
+    /// Lets the shooter sink the fleet with nobody shooting back.
+    #[inline]
+    pub fn play_solo<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<(), Fault> {
+        if self.view().rules().turns() == Turns::Salvo {
+            while !self.is_over() {
+                self.play_salvo(shooter, self.layout.ships().len())?;
+            }
+        }
+        while !self.is_over() {
+            self.play_shot(shooter)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play_shot<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<Shot, Fault> {
+        let cell = shooter.shoot(self.view())?;
+        let shot = self.fire(cell)?;
+        shooter.hear_result(shot);
+        Ok(shot)
+    }
+
+    fn play_salvo<S: Shooter + ?Sized>(
+        &mut self,
+        shooter: &mut S,
+        own_ships: usize,
+    ) -> Result<(), Fault> {
+        for _ in 0..self.salvo_size(own_ships) {
+            let cell = shooter.shoot(self.view())?;
+            self.aim(cell)?;
+        }
+        self.answer_salvo()
+            .iter()
+            .for_each(|&shot| shooter.hear_result(shot));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, cell: Cell) -> Shot {
+        let index = self.ship_at[cell.index()];
+        if index == WATER {
+            let miss = announce(cell, Outcome::Miss, Detail::None);
+            self.book.answer(miss);
+            return miss;
+        }
+        let hit = self.strike(cell, index);
+        self.book.answer(hit);
+        hit
+    }
+
+    #[inline]
+    fn strike(&mut self, cell: Cell, index: u8) -> Shot {
+        let ship = self.layout.ships()[usize::from(index)];
+        let left = &mut self.cells_left[usize::from(index)];
+        *left -= 1;
+        let sunk = *left == 0;
+        self.afloat -= usize::from(sunk);
+        let length = ship.length() as u8;
+        let (outcome, detail) = match (self.view().rules().reveal(), sunk) {
+            (Reveal::EveryHit, false) => (Outcome::Hit, Detail::Ship { index, length }),
+            (Reveal::EveryHit, true) => (Outcome::Sunk, Detail::Ship { index, length }),
+            (Reveal::Nothing, _) | (_, false) => (Outcome::Hit, Detail::None),
+            (Reveal::Sunk, true) => (Outcome::Sunk, Detail::None),
+            (Reveal::Length, true) => (Outcome::Sunk, Detail::Length(length)),
+            (Reveal::Cells, true) => (Outcome::Sunk, Detail::Cells(ship)),
+        };
+        announce(cell, outcome, detail)
+    }
+
+    #[cold]
+    fn illegal(&self, cell: Cell) -> Fault {
+        let board = self.view().rules().board();
+        let message = if board.contains(cell) {
+            format!("shot {cell} twice")
+        } else {
+            format!("shot {cell}, which is off the {board} board")
+        };
+        Fault::new(Cause::Illegal, message)
+    }
+}

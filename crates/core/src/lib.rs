@@ -1,0 +1,45 @@
+//! The rules of Battleship, one game's referee, and what a strategy sees and implements.
+//!
+//! This crate is internal to `bship-bench` and changes without notice. Only what the
+//! `bship_bench` crate re-exports is stable, so a method added to one of those types is a promise:
+//! what only our own crates need goes on a type of its own, as [`Logbook`] builds a [`View`].
+
+mod board;
+mod catalog;
+mod cell;
+mod cell_set;
+mod duel;
+mod entry;
+mod fault;
+mod game;
+mod layout;
+mod names;
+mod options;
+mod placement;
+mod rng;
+mod rules;
+mod ship;
+mod shot;
+mod strategy;
+mod view;
+
+pub use board::{Board, BoardError, MAX_SIDE, parse_board};
+pub use catalog::{Catalog, CatalogError, Choice, Listing};
+pub use cell::{Cell, NotationError};
+pub use cell_set::CellSet;
+pub use duel::{Side, duel};
+pub use entry::{Entry, Refusal};
+pub use fault::{Cause, Fault};
+pub use game::{Game, Shooter};
+pub use layout::{Layout, LayoutError, check_placement, conflict};
+pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
+pub use options::{OptionKind, OptionSpec, Options};
+pub use placement::{Placement, PlacementError, Placer};
+pub use rng::{Rng, Streams, bot_seed};
+pub use rules::{
+    MAX_SHIPS, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, fleet_text, parse_fleet,
+};
+pub use ship::{Direction, Ship};
+pub use shot::{Detail, Outcome, Shot, announce};
+pub use strategy::{Factory, Player, Strategy};
+pub use view::{Logbook, View};

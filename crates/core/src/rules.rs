@@ -1,0 +1,257 @@
+use std::fmt;
+
+use crate::board::Board;
+use crate::names::{Keyword, printable};
+
+/// The most ships in a fleet.
+pub const MAX_SHIPS: usize = 32;
+
+/// How near to each other ships may lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Touching {
+    /// Side by side, too.
+    Any,
+    /// Corner to corner only.
+    Corners,
+    /// Water surrounds each ship.
+    None,
+}
+
+/// What is announced beyond hit or miss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reveal {
+    /// A sinking, with the ship's length.
+    Length,
+    /// Nothing: a sinking is announced as a hit.
+    Nothing,
+    /// That a ship sank, but not which.
+    Sunk,
+    /// A sinking, with the ship's cells.
+    Cells,
+    /// Which ship it was, on every hit and sinking.
+    EveryHit,
+}
+
+/// How many shots make a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Turns {
+    /// One.
+    Alternate,
+    /// As many as it takes to miss.
+    AgainOnHit,
+    /// One for each own ship afloat, all answered after the last.
+    Salvo,
+}
+
+/// A well-known set of rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleSet {
+    /// The boxed game.
+    Classic,
+    /// Ten ships that do not touch.
+    Russian,
+    /// The boxed game, fired in salvos.
+    Salvo,
+}
+
+impl Keyword for Touching {
+    const KIND: &str = "touching rule";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Any, "any"),
+        (Self::Corners, "corners"),
+        (Self::None, "none"),
+    ];
+}
+
+impl Keyword for Reveal {
+    const KIND: &str = "reveal level";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Length, "length"),
+        (Self::Nothing, "nothing"),
+        (Self::Sunk, "sunk"),
+        (Self::Cells, "cells"),
+        (Self::EveryHit, "every-hit"),
+    ];
+}
+
+impl Keyword for Turns {
+    const KIND: &str = "turn rule";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Alternate, "alternate"),
+        (Self::AgainOnHit, "again-on-hit"),
+        (Self::Salvo, "salvo"),
+    ];
+}
+
+impl Keyword for RuleSet {
+    const KIND: &str = "rule set";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Classic, "classic"),
+        (Self::Russian, "russian"),
+        (Self::Salvo, "salvo"),
+    ];
+}
+
+impl RuleSet {
+    /// The set's rules, open to change.
+    pub fn setup(self) -> Setup {
+        let classic = Setup {
+            board: Board::CLASSIC,
+            fleet: vec![5, 4, 3, 3, 2],
+            touching: Touching::Any,
+            reveal: Reveal::Length,
+            turns: Turns::Alternate,
+        };
+        match self {
+            RuleSet::Classic => classic,
+            RuleSet::Russian => Setup {
+                fleet: vec![4, 3, 3, 2, 2, 2, 1, 1, 1, 1],
+                touching: Touching::None,
+                reveal: Reveal::Sunk,
+                turns: Turns::AgainOnHit,
+                ..classic
+            },
+            RuleSet::Salvo => Setup {
+                turns: Turns::Salvo,
+                ..classic
+            },
+        }
+    }
+
+    /// The set's rules as they are.
+    pub fn rules(self) -> Rules {
+        Rules(self.setup())
+    }
+}
+
+/// Rules that have not been checked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setup {
+    /// The board's size.
+    pub board: Board,
+    /// The ships' lengths.
+    pub fleet: Vec<usize>,
+    /// How near ships may lie.
+    pub touching: Touching,
+    /// What is announced.
+    pub reveal: Reveal,
+    /// How many shots make a turn.
+    pub turns: Turns,
+}
+
+impl Setup {
+    /// Checks sizes only. Whether the ships can be packed is for a [`Placer`](crate::Placer) to find.
+    pub fn check(self) -> Result<Rules, RulesError> {
+        let board = self.board;
+        if !(1..=MAX_SHIPS).contains(&self.fleet.len()) {
+            return Err(RulesError::ShipCount(self.fleet.len()));
+        }
+        if self.fleet.contains(&0) {
+            return Err(RulesError::EmptyShip);
+        }
+        let longest_line = board.columns().max(board.rows());
+        if let Some(&length) = self.fleet.iter().find(|&&length| length > longest_line) {
+            return Err(RulesError::ShipTooLong { length, board });
+        }
+        let cells = self.fleet.iter().sum();
+        if cells > board.area() {
+            return Err(RulesError::FleetTooLarge { cells, board });
+        }
+        Ok(Rules(self))
+    }
+}
+
+/// Rules under which no game can be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum RulesError {
+    #[error("'{0}' is not a fleet; list the ships' lengths, as in 5,4,3,3,2")]
+    NotAFleet(String),
+    #[error("a fleet has 1 to {MAX_SHIPS} ships, not {0}; change --fleet")]
+    ShipCount(usize),
+    #[error("a ship has at least one cell; take the 0 out of --fleet")]
+    EmptyShip,
+    #[error("a {length}-ship does not fit a {board} board; change --fleet or --board")]
+    ShipTooLong { length: usize, board: Board },
+    #[error("the fleet's {cells} cells do not fit a {board} board; change --fleet or --board")]
+    FleetTooLarge { cells: usize, board: Board },
+}
+
+/// Reads lengths apart by commas, semicolons or spaces.
+pub fn parse_fleet(text: &str) -> Result<Vec<usize>, RulesError> {
+    let words = text.split(|c: char| c == ',' || c == ';' || c.is_whitespace());
+    (words.filter(|word| !word.is_empty()))
+        .map(|word| {
+            word.parse()
+                .map_err(|_| RulesError::NotAFleet(printable(text)))
+        })
+        .collect()
+}
+
+/// Writes lengths as `5,4,3,3,2`.
+pub fn fleet_text(fleet: &[usize]) -> String {
+    fleet
+        .iter()
+        .map(usize::to_string)
+        .collect::<Vec<_>>()
+        .join(",")
+}
+
+/// The rules of a game, which both sides know.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rules(Setup);
+
+impl Rules {
+    /// The board's size.
+    #[inline]
+    pub fn board(&self) -> Board {
+        self.0.board
+    }
+
+    /// The ships' lengths: 1 to 32 of them, in the order that numbers the ships.
+    #[inline]
+    pub fn fleet(&self) -> &[usize] {
+        &self.0.fleet
+    }
+
+    /// How near to each other ships may lie.
+    #[inline]
+    pub fn touching(&self) -> Touching {
+        self.0.touching
+    }
+
+    /// What is announced beyond hit or miss.
+    #[inline]
+    pub fn reveal(&self) -> Reveal {
+        self.0.reveal
+    }
+
+    /// How many shots make a turn.
+    #[inline]
+    pub fn turns(&self) -> Turns {
+        self.0.turns
+    }
+}
+
+impl From<&Rules> for Setup {
+    fn from(rules: &Rules) -> Setup {
+        rules.0.clone()
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, fleet {}, touching {}, reveal {}, turns {}",
+            self.board(),
+            fleet_text(self.fleet()),
+            self.touching().keyword(),
+            self.reveal().keyword(),
+            self.turns().keyword()
+        )
+    }
+}

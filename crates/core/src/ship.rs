@@ -1,0 +1,161 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::board::Board;
+use crate::cell::{Cell, GRID_SIDE, NotationError};
+
+/// The way that a ship runs from its top left cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// Along a row.
+    Across,
+    /// Along a column.
+    Down,
+}
+
+/// A straight line of cells where a ship lies or could lie, written by its ends: `B2-B5`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ship {
+    start: Cell,
+    length: u8,
+    direction: Direction,
+}
+
+impl Ship {
+    /// Fills the unused part of a fixed array.
+    pub(crate) const FILLER: Ship = Ship {
+        start: Cell::new(0, 0),
+        length: 1,
+        direction: Direction::Across,
+    };
+
+    /// The ship with this top left cell, if it has a cell and lies wholly on the board.
+    /// A ship of one cell always runs across.
+    #[inline]
+    pub fn new(board: Board, start: Cell, direction: Direction, length: usize) -> Option<Ship> {
+        let room = match direction {
+            Direction::Across => board.columns().saturating_sub(start.column()),
+            Direction::Down => board.rows().saturating_sub(start.row()),
+        };
+        let direction = if length == 1 {
+            Direction::Across
+        } else {
+            direction
+        };
+        let fits = board.contains(start) && (1..=room).contains(&length);
+        fits.then_some(Ship {
+            start,
+            length: length as u8,
+            direction,
+        })
+    }
+
+    /// Every place for a ship of this length, each once: those across in reading order, then those
+    /// down.
+    pub fn all(board: Board, length: usize) -> impl Iterator<Item = Ship> + Clone {
+        let directions = [Direction::Across, Direction::Down];
+        directions
+            .into_iter()
+            .take(length.min(2))
+            .flat_map(move |direction| {
+                board
+                    .cells()
+                    .filter_map(move |start| Ship::new(board, start, direction, length))
+            })
+    }
+
+    /// The top left cell.
+    #[inline]
+    pub fn start(self) -> Cell {
+        self.start
+    }
+
+    /// The bottom right cell.
+    #[inline]
+    pub fn end(self) -> Cell {
+        self.cell(self.length() - 1)
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn length(self) -> usize {
+        self.length.into()
+    }
+
+    /// The way that it runs.
+    #[inline]
+    pub fn direction(self) -> Direction {
+        self.direction
+    }
+
+    /// Its cells, from the top left.
+    #[inline]
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.length()).map(move |offset| self.cell(offset))
+    }
+
+    /// Whether it lies on the cell.
+    #[inline]
+    pub fn covers(self, cell: Cell) -> bool {
+        (self.start.column()..=self.end().column()).contains(&cell.column())
+            && (self.start.row()..=self.end().row()).contains(&cell.row())
+    }
+
+    #[inline]
+    fn cell(self, offset: usize) -> Cell {
+        let stride = if self.direction == Direction::Across {
+            1
+        } else {
+            GRID_SIDE
+        };
+        Cell::from_index(self.start.index() + offset * stride)
+    }
+}
+
+impl fmt::Display for Ship {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.length {
+            1 => write!(f, "{}", self.start),
+            _ => write!(f, "{}-{}", self.start, self.end()),
+        }
+    }
+}
+
+impl fmt::Debug for Ship {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Either end may come first.
+impl FromStr for Ship {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Ship, NotationError> {
+        // Word processors turn a hyphen into a dash.
+        let (one, other) = text.split_once(['-', '–', '—']).unwrap_or((text, text));
+        let (Ok(one), Ok(other)) = (one.parse::<Cell>(), other.parse::<Cell>()) else {
+            return Err(NotationError::new(
+                text,
+                "a ship; write its two ends, as in B2-B5",
+            ));
+        };
+        let (start, end) = (one.min(other), one.max(other));
+        let (direction, span) = if start.row() == end.row() {
+            (Direction::Across, end.column() - start.column())
+        } else if start.column() == end.column() {
+            (Direction::Down, end.row() - start.row())
+        } else {
+            return Err(NotationError::new(
+                text,
+                "straight; a ship's ends share a row or a column",
+            ));
+        };
+        Ok(Ship {
+            start,
+            length: span as u8 + 1,
+            direction,
+        })
+    }
+}
