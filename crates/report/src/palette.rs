@@ -1,0 +1,64 @@
+//! The colours of a board, the same in the terminal and on a page.
+
+/// A square's background, with the ink that can be read on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paint {
+    /// The background on a page.
+    pub css: &'static str,
+    /// The background among a terminal's 256 colours, which more terminals have than true colour.
+    pub background: u8,
+    /// Whether the ink is white; otherwise it is black.
+    pub is_dark: bool,
+}
+
+impl Paint {
+    /// A miss: blue.
+    pub const MISS: Paint = Paint::new("#2f6fc0", 25, true);
+    /// A hit: red.
+    pub const HIT: Paint = Paint::new("#d1352b", 160, true);
+    /// A sinking: dark red.
+    pub const SUNK: Paint = Paint::new("#8a1c16", 88, true);
+    /// A shot that has no answer yet: amber.
+    pub const AIMED: Paint = Paint::new("#ffd75f", 221, false);
+    /// A ship where it has not been hit: grey.
+    pub const SHIP: Paint = Paint::new("#5c6570", 240, true);
+    /// From no chance of a hit to the best on the board: white to green.
+    pub const HEAT: [Paint; 7] = [
+        Paint::new("#ffffff", 231, false),
+        Paint::new("#e6f5e1", 194, false),
+        Paint::new("#c5e8bd", 151, false),
+        Paint::new("#9dd79a", 114, false),
+        Paint::new("#6fc278", 77, false),
+        Paint::new("#41ab5d", 34, false),
+        Paint::new("#17773a", 28, true),
+    ];
+
+    const fn new(css: &'static str, background: u8, is_dark: bool) -> Paint {
+        Paint {
+            css,
+            background,
+            is_dark,
+        }
+    }
+
+    /// The step of [`Paint::HEAT`] for a chance. White is kept for no chance at all.
+    pub fn heat_step(chance: f64, best: f64) -> usize {
+        let top = Paint::HEAT.len() - 1;
+        if chance > 0.0 {
+            ((chance / best * top as f64).round() as usize).clamp(1, top)
+        } else {
+            0
+        }
+    }
+
+    /// The ink among a terminal's 256 colours. It is never one that a theme redefines.
+    pub fn ink(self) -> u8 {
+        if self.is_dark { 231 } else { 16 }
+    }
+
+    /// The text on this background, as escape codes.
+    pub(crate) fn apply(self, text: &str) -> String {
+        let (ink, background) = (self.ink(), self.background);
+        format!("\x1b[38;5;{ink};48;5;{background}m{text}\x1b[0m")
+    }
+}
