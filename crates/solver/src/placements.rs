@@ -1,0 +1,104 @@
+use bship_core::{Board, Cell, Direction, MAX_SIDE, Ship};
+
+pub(crate) const DIRECTIONS: [Direction; 2] = [Direction::Across, Direction::Down];
+
+/// A set of places for one ship.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placements {
+    board: Board,
+    length: usize,
+    /// For each direction and row, a bit for each column in which a placement starts.
+    starts: [[u32; MAX_SIDE]; 2],
+}
+
+impl Placements {
+    /// Every place for a ship of this length.
+    pub fn anywhere(board: Board, length: usize) -> Placements {
+        let mut all = Placements::nowhere(board, length);
+        let first_columns = |count: usize| (1 << count) - 1;
+        let (columns, rows) = (board.columns(), board.rows());
+        all.starts[0][..rows].fill(first_columns((columns + 1).saturating_sub(length)));
+        if length > 1 {
+            all.starts[1][..(rows + 1).saturating_sub(length)].fill(first_columns(columns));
+        }
+        all
+    }
+
+    pub(crate) fn nowhere(board: Board, length: usize) -> Placements {
+        Placements {
+            board,
+            length,
+            starts: [[0; MAX_SIDE]; 2],
+        }
+    }
+
+    /// The ship's length.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// How many placements there are.
+    pub fn count(&self) -> usize {
+        let rows = self.starts.as_flattened().iter();
+        rows.map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// Whether the placement is in the set.
+    #[inline]
+    pub fn contains(&self, ship: Ship) -> bool {
+        let start = ship.start();
+        ship.length() == self.length
+            && self.starts(ship.direction())[start.row()] >> start.column() & 1 == 1
+    }
+
+    /// For each row, a bit for each column in which a placement starts. A ship of one cell only
+    /// runs across.
+    #[inline]
+    pub fn starts(&self, direction: Direction) -> &[u32; MAX_SIDE] {
+        &self.starts[usize::from(direction == Direction::Down)]
+    }
+
+    /// The placements: those across in reading order, then those down.
+    pub fn iter(&self) -> impl Iterator<Item = Ship> {
+        Ship::all(self.board, self.length).filter(|&ship| self.contains(ship))
+    }
+
+    /// The placements that cover a cell.
+    #[inline]
+    pub fn through(&self, cell: Cell) -> impl Iterator<Item = Ship> {
+        ships_through(self.board, self.length, cell).filter(|&ship| self.contains(ship))
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, ship: Ship, possible: bool) {
+        let (start, down) = (ship.start(), ship.direction() == Direction::Down);
+        let row = &mut self.starts[usize::from(down)][start.row()];
+        *row = *row & !(1 << start.column()) | u32::from(possible) << start.column();
+    }
+
+    /// Takes out every placement that covers a cell of the board.
+    #[inline]
+    pub(crate) fn avoid(&mut self, cell: Cell) {
+        let (column, row) = (cell.column(), cell.row());
+        let first = |line: usize| (line + 1).saturating_sub(self.length);
+        self.starts[0][row] &= !((2 << column) - (1 << first(column)));
+        for starts in &mut self.starts[1][first(row)..=row] {
+            *starts &= !(1 << column);
+        }
+    }
+}
+
+#[inline]
+fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
+    let directions = DIRECTIONS.into_iter().take(length.min(2));
+    directions.flat_map(move |direction| {
+        (0..length as isize).filter_map(move |back| {
+            let start = match direction {
+                Direction::Across => board.step(cell, -back, 0),
+                _ => board.step(cell, 0, -back),
+            };
+            Ship::new(board, start?, direction, length)
+        })
+    })
+}

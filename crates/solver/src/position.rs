@@ -1,0 +1,114 @@
+use bship_core::{CellSet, Reveal, Rules, Ship, Shot, View};
+
+use crate::placements::Placements;
+
+/// All that the answered shots say about the hidden fleet.
+///
+/// Each placement of each ship is judged alone. A layout fits the shots exactly when every ship
+/// lies on one of its possible placements, no two conflict, and together they cover every hit. So
+/// nothing has to guess which hits belonged to a sunk ship.
+#[derive(Clone, Debug)]
+pub struct Position {
+    rules: Rules,
+    ships: Vec<Placements>,
+    shot: CellSet,
+    hits: CellSet,
+    sinkings: CellSet,
+    shots: usize,
+}
+
+impl Position {
+    /// The position before the first shot.
+    pub fn new(rules: &Rules) -> Position {
+        let anywhere = |&length| Placements::anywhere(rules.board(), length);
+        Position {
+            rules: rules.clone(),
+            ships: rules.fleet().iter().map(anywhere).collect(),
+            shot: CellSet::new(),
+            hits: CellSet::new(),
+            sinkings: CellSet::new(),
+            shots: 0,
+        }
+    }
+
+    /// The position after a view's answered shots.
+    pub fn of(view: &View) -> Position {
+        let mut position = Position::new(view.rules());
+        position.catch_up(view);
+        position
+    }
+
+    /// Records the shots that a view of the same game has gained.
+    pub fn catch_up(&mut self, view: &View) {
+        for &shot in view.shots().iter().skip(self.shots) {
+            self.record(shot);
+        }
+    }
+
+    /// Records an answered shot at a cell of the board that has not been shot before.
+    pub fn record(&mut self, shot: Shot) {
+        let cell = shot.cell();
+        self.shots += 1;
+        self.shot.insert(cell);
+        if !shot.is_hit() {
+            return self.ships.iter_mut().for_each(|ship| ship.avoid(cell));
+        }
+        self.hits.insert(cell);
+        if shot.is_sunk() {
+            self.sinkings.insert(cell);
+        }
+        for index in 0..self.ships.len() {
+            let before = &self.ships[index];
+            let mut after = match shot.ship_index() {
+                Some(struck) if struck == index => {
+                    Placements::nowhere(self.rules.board(), before.length())
+                }
+                _ => before.clone(),
+            };
+            for ship in before.through(cell) {
+                after.set(ship, self.explains(index, ship, shot));
+            }
+            self.ships[index] = after;
+        }
+    }
+
+    /// Whether the fleet's ship `index`, lying on the cell just hit, would give this answer.
+    fn explains(&self, index: usize, ship: Ship, shot: Shot) -> bool {
+        let complete = ship.cells().all(|cell| self.hits.contains(cell));
+        (self.rules.reveal() == Reveal::Nothing || complete == shot.is_sunk())
+            && shot.ship_index().is_none_or(|told| told == index)
+            && shot.ship_length().is_none_or(|told| told == ship.length())
+            && shot.sunk_ship().is_none_or(|told| told == ship)
+    }
+
+    /// The rules of the game.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Each ship's possible placements, in fleet order, those of sunk ships too. Ships of one
+    /// length have equal sets unless reveal `every-hit` has named one of them.
+    #[inline]
+    pub fn ships(&self) -> &[Placements] {
+        &self.ships
+    }
+
+    /// The cells of all answered shots.
+    #[inline]
+    pub fn shot(&self) -> &CellSet {
+        &self.shot
+    }
+
+    /// The cells that a layout must cover, the sinking cells among them.
+    #[inline]
+    pub fn hits(&self) -> &CellSet {
+        &self.hits
+    }
+
+    /// The cells of the shots that were announced as sinkings.
+    #[inline]
+    pub fn sinkings(&self) -> &CellSet {
+        &self.sinkings
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads `positions.json`: small positions whose answers came from another brute force.
+
+use bship_core::{
+    Detail, Keyword, Logbook, Outcome, RuleSet, Rules, Shot, View, announce, parse_board,
+    parse_fleet,
+};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+pub struct Case {
+    pub name: String,
+    flags: String,
+    shots: Vec<String>,
+    /// Ships of equal length are told apart.
+    pub layouts: u128,
+    /// By row, then column; empty where no layout fits.
+    #[serde(default)]
+    pub counts: Vec<Vec<u128>>,
+    /// The first shot, from 1, after which no layout fits.
+    pub impossible_line: Option<usize>,
+}
+
+pub fn all() -> Vec<Case> {
+    serde_json::from_str(include_str!("positions.json")).unwrap()
+}
+
+fn keyword<K: Keyword>(word: &str) -> K {
+    K::ALL.iter().find(|(_, name)| *name == word).unwrap().0
+}
+
+impl Case {
+    pub fn rules(&self) -> Rules {
+        let mut setup = RuleSet::Classic.setup();
+        let words: Vec<&str> = self.flags.split(' ').collect();
+        for &[flag, value] in words.as_chunks().0 {
+            match flag {
+                "--board" => setup.board = parse_board(value).unwrap(),
+                "--fleet" => setup.fleet = parse_fleet(value).unwrap(),
+                "--touching" => setup.touching = keyword(value),
+                "--reveal" => setup.reveal = keyword(value),
+                _ => panic!("{}: unknown flag {flag}", self.name),
+            }
+        }
+        setup.check().unwrap()
+    }
+
+    /// The view after the whole log.
+    pub fn view(&self) -> View {
+        self.view_after(self.shots.len())
+    }
+
+    pub fn view_after(&self, shots: usize) -> View {
+        let rules = self.rules();
+        let mut book = Logbook::new(&rules);
+        for line in &self.shots[..shots] {
+            assert!(book.record(read_shot(&rules, line)));
+        }
+        book.view().clone()
+    }
+}
+
+fn read_shot(rules: &Rules, line: &str) -> Shot {
+    let words: Vec<&str> = line.split(' ').collect();
+    let detail = words.get(2).map_or(Detail::None, |word| {
+        match (word.strip_prefix("ship"), word.parse()) {
+            (Some(number), _) => {
+                let index = number.parse::<u8>().unwrap() - 1;
+                let length = rules.fleet()[usize::from(index)] as u8;
+                Detail::Ship { index, length }
+            }
+            (None, Ok(length)) => Detail::Length(length),
+            (None, Err(_)) => Detail::Cells(word.parse().unwrap()),
+        }
+    });
+    let outcome: Outcome = keyword(words[1]);
+    announce(words[0].parse().unwrap(), outcome, detail)
+}

@@ -1,0 +1,5 @@
+//! The solver against brute force and against known answers.
+
+mod brute;
+mod cases;
+mod position;
