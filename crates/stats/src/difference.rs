@@ -1,0 +1,88 @@
+//! The difference between two means: paired, or by Welch's test.
+
+use libm::{exp, exp2, lgamma};
+
+use crate::histogram::Histogram;
+use crate::interval::Interval;
+use crate::moments::Moments;
+use crate::student::{critical_t, two_sided_p};
+
+/// One mean less another, tested alone. A figure that too few games leave undefined is `None`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Difference {
+    /// The games on each side; the lesser number if they differ.
+    pub games: u64,
+    /// The first mean less the second.
+    pub mean: Option<f64>,
+    /// Its standard error.
+    pub error: Option<f64>,
+    /// Its t interval.
+    pub interval: Option<Interval>,
+    /// The two-sided p-value, not adjusted for other tests.
+    pub p: Option<f64>,
+}
+
+impl Difference {
+    /// `p_without_spread` stands in for the t-test where that would divide by zero.
+    fn test(
+        games: u64,
+        mean: Option<f64>,
+        error: Option<f64>,
+        degrees: f64,
+        p_without_spread: Option<f64>,
+    ) -> Difference {
+        let (interval, p) = match mean.zip(error) {
+            Some((mean, error)) if error > 0.0 => (
+                Some(Interval::around(mean, critical_t(degrees) * error)),
+                Some(two_sided_p(mean / error, degrees)),
+            ),
+            known => (
+                known.map(|(mean, _)| Interval::around(mean, 0.0)),
+                p_without_spread.map(|p| if mean == Some(0.0) { 1.0 } else { p.min(1.0) }),
+            ),
+        };
+        Difference {
+            games,
+            mean,
+            error,
+            interval,
+            p,
+        }
+    }
+}
+
+/// Games that two strategies played on the same layouts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Paired(pub(crate) Moments);
+
+impl Paired {
+    /// Counts one layout's two games.
+    #[inline]
+    pub fn add(&mut self, first: u16, second: u16) {
+        self.0.add(i64::from(first) - i64::from(second), 1);
+    }
+
+    /// The paired t-test of the first less the second; the sign test if no two differences differ.
+    pub fn difference(&self) -> Difference {
+        let games = self.0.count;
+        let error = self.0.squared_error().map(f64::sqrt);
+        let sign_test = (games > 0).then(|| exp2(1.0 - games as f64));
+        Difference::test(games, self.0.mean(), error, games as f64 - 1.0, sign_test)
+    }
+}
+
+/// Welch's test of the first mean less the second, for games on different layouts. If neither side
+/// varies, the p-value is the chance that a random split of all the games parts them so cleanly.
+pub fn welch(first: &Histogram, second: &Histogram) -> Difference {
+    let (first, second) = (first.moments(), second.moments());
+    let (m, n) = (first.count as f64, second.count as f64);
+    let mean = first.mean().zip(second.mean()).map(|(a, b)| a - b);
+    let squared_errors = first.squared_error().zip(second.squared_error());
+    let degrees = squared_errors.map_or(0.0, |(a, b)| {
+        (a + b) * (a + b) / (a * a / (m - 1.0) + b * b / (n - 1.0))
+    });
+    let error = squared_errors.map(|(a, b)| (a + b).sqrt());
+    let clean_split = 2.0 * exp(lgamma(m + 1.0) + lgamma(n + 1.0) - lgamma(m + n + 1.0));
+    let games = first.count.min(second.count);
+    Difference::test(games, mean, error, degrees, error.map(|_| clean_split))
+}

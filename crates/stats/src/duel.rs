@@ -1,0 +1,51 @@
+//! The chance to win a real game, in which each side shoots at another layout.
+
+use crate::histogram::Histogram;
+use crate::interval::Interval;
+use crate::moments::Moments;
+use crate::record::Record;
+use crate::student::Z_95;
+
+/// The first strategy's chance in percent, with its interval. `layouts` lists the two strategies'
+/// shots on the same layout, with the number of such layouts, and `record` is their outcome.
+pub(crate) fn duel_chance(
+    first: &Histogram,
+    second: &Histogram,
+    layouts: impl Iterator<Item = (u16, u16, u64)>,
+    record: Record,
+) -> Option<(f64, Interval)> {
+    let games = record.games();
+    let longest = first.counts().len().max(second.counts().len());
+    let against_first = half_points_against(first, longest);
+    let against_second = half_points_against(second, longest);
+
+    // Each layout moves the estimate through both of its games.
+    let mut influence = Moments::default();
+    let mut all_pairs = 0;
+    for (own, other, weight) in layouts {
+        let as_shooter = against_second[usize::from(own)];
+        let as_target = 2 * games - against_first[usize::from(other)];
+        influence.add((as_shooter + as_target) as i64, weight);
+        all_pairs += u128::from(as_shooter) * u128::from(weight);
+    }
+    let percent_of_half_point = 50.0 / games as f64;
+    let error = influence.squared_error()?.sqrt() * percent_of_half_point;
+    let different_games = all_pairs - u128::from(2 * record.wins + record.draws);
+    let pairs = u128::from(games) * u128::from(games - 1);
+    let percent = 50.0 * (different_games as f64 / pairs as f64);
+    Some((
+        percent,
+        Interval::around(percent, Z_95 * error).of_percent(),
+    ))
+}
+
+/// For each number of shots below `limit`: 2 for each of these games that is longer, 1 for each tie.
+fn half_points_against(games: &Histogram, limit: usize) -> Vec<u64> {
+    let mut longer = games.games();
+    let half_points = |shots: usize| {
+        let ties = games.count(shots as u16);
+        longer -= ties;
+        2 * longer + ties
+    };
+    (0..limit).map(half_points).collect()
+}

@@ -1,0 +1,65 @@
+use std::collections::BTreeMap;
+
+/// How many layouts took each pair of shot counts from two strategies.
+///
+/// A cell is one byte, and each row holds only the stretch of cells that it has needed. The rare
+/// overflow of a byte is kept apart.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Joint {
+    rows: Vec<Row>,
+    carries: BTreeMap<(u16, u16), u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Row {
+    start: usize,
+    counts: Box<[u8]>,
+}
+
+impl Joint {
+    #[inline]
+    pub(crate) fn add(&mut self, first: u16, second: u16) {
+        let (row, column) = (usize::from(first), usize::from(second));
+        if row >= self.rows.len() {
+            self.rows.resize_with(row + 1, Row::default);
+        }
+        let row = &mut self.rows[row];
+        if column.wrapping_sub(row.start) >= row.counts.len() {
+            row.stretch_to(column);
+        }
+        let count = &mut row.counts[column - row.start];
+        *count = count.wrapping_add(1);
+        if *count == 0 {
+            *self.carries.entry((first, second)).or_default() += 1 << u8::BITS;
+        }
+    }
+
+    /// Both shot counts and a number of layouts. A cell may come twice, each time with a part.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (u16, u16, u64)> {
+        let bytes = self.rows.iter().enumerate().flat_map(|(first, row)| {
+            let used = (row.start..).zip(&row.counts).filter(|cell| *cell.1 > 0);
+            used.map(move |(second, &count)| (first as u16, second as u16, count.into()))
+        });
+        let carries = self.carries.iter();
+        bytes.chain(carries.map(|(&(first, second), &count)| (first, second, count)))
+    }
+}
+
+impl Row {
+    #[cold]
+    fn stretch_to(&mut self, column: usize) {
+        const STEP: usize = 16;
+        let block = column - column % STEP;
+        if self.counts.is_empty() {
+            self.start = block;
+        }
+        let start = self.start.min(block);
+        let end = (self.start + self.counts.len()).max(block + STEP);
+        let mut counts = vec![0; end - start];
+        counts[self.start - start..][..self.counts.len()].copy_from_slice(&self.counts);
+        *self = Row {
+            start,
+            counts: counts.into(),
+        };
+    }
+}

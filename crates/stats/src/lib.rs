@@ -1,0 +1,33 @@
+//! Histograms, intervals, tests and ratings. `docs/statistics.md` defines each figure.
+//!
+//! This crate is internal to `bship-bench` and changes without notice.
+//!
+//! Every figure has the same bits on any processor and for any order of the games: counts and sums
+//! are integers, floats are added in a fixed order, and `exp` and `ln` come from `libm`.
+
+mod anytime;
+mod difference;
+mod duel;
+mod head_to_head;
+mod histogram;
+mod interval;
+mod joint;
+mod moments;
+mod ratings;
+mod record;
+mod student;
+mod tally;
+mod verdict;
+
+pub use anytime::{is_look, next_look};
+pub use difference::{Difference, Paired, welch};
+pub use head_to_head::{HeadToHead, Method};
+pub use histogram::{Histogram, Summary};
+pub use interval::Interval;
+pub use ratings::{Meeting, Rating, ratings};
+pub use record::{Record, score_percent};
+pub use tally::Tally;
+pub use verdict::{Finding, Verdict, holm, judge};
+
+/// The chance of a false finding that every interval and verdict allows.
+pub const ALPHA: f64 = 0.05;

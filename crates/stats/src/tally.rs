@@ -1,0 +1,165 @@
+use std::cmp::Ordering;
+
+use crate::anytime::{Boundary, is_look};
+use crate::difference::Paired;
+use crate::duel::duel_chance;
+use crate::head_to_head::{HeadToHead, Method};
+use crate::histogram::Histogram;
+use crate::joint::Joint;
+use crate::moments::Moments;
+use crate::record::{Record, score_percent};
+use crate::verdict::{Finding, judge};
+
+/// Games wait as plain rows until there are this many for each strategy. Rows are far smaller than
+/// the joint histograms of many strategies, and a batch fills each histogram while it is in cache.
+const BATCH_FOR_EACH_STRATEGY: usize = 4096;
+
+/// All that a run's tables need to know of its games, in memory that more games do not outgrow.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    games: u64,
+    histograms: Vec<Histogram>,
+    totals: Vec<u64>,
+    /// For each unordered pair, in the order of [`pairs`].
+    squared_differences: Vec<u64>,
+    joints: Vec<Joint>,
+    /// For each strategy, the shots of the games that are not yet in `joints`.
+    waiting: Vec<Vec<u16>>,
+}
+
+/// Each unordered pair of strategies, the lower index first.
+fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..strategies).flat_map(move |first| (first + 1..strategies).map(move |other| (first, other)))
+}
+
+impl Tally {
+    /// No games yet, for this many strategies.
+    pub fn new(strategies: usize) -> Tally {
+        let pairs = pairs(strategies).count();
+        Tally {
+            games: 0,
+            histograms: vec![Histogram::default(); strategies],
+            totals: vec![0; strategies],
+            squared_differences: vec![0; pairs],
+            joints: vec![Joint::default(); pairs],
+            waiting: vec![Vec::new(); strategies],
+        }
+    }
+
+    /// Counts one layout: the shots that each strategy took on it.
+    ///
+    /// # Panics
+    /// If there is not one number for each strategy.
+    pub fn add(&mut self, shots: &[u16]) {
+        assert_eq!(shots.len(), self.histograms.len());
+        self.games += 1;
+        let mut squares = self.squared_differences.as_mut_slice();
+        for (strategy, &own) in shots.iter().enumerate() {
+            self.histograms[strategy].add(own, 1);
+            self.totals[strategy] += u64::from(own);
+            self.waiting[strategy].push(own);
+            let later = &shots[strategy + 1..];
+            let own_squares;
+            (own_squares, squares) = squares.split_at_mut(later.len());
+            for (sum, &other) in own_squares.iter_mut().zip(later) {
+                *sum += u64::from(u32::from(own.abs_diff(other)).pow(2));
+            }
+        }
+        let batch = BATCH_FOR_EACH_STRATEGY * shots.len();
+        if self.waiting.first().is_some_and(|rows| rows.len() == batch) {
+            self.absorb_waiting();
+        }
+    }
+
+    /// The number of layouts counted.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Each strategy's games.
+    pub fn histograms(&self) -> &[Histogram] {
+        &self.histograms
+    }
+
+    /// Whether a run stops here: this is a look, and each pair's anytime interval excludes 0 or
+    /// lies within the margin. Between looks it costs next to nothing, so ask after every game.
+    #[inline]
+    pub fn is_decided(&self, margin: f64) -> bool {
+        is_look(self.games) && {
+            let boundary = Boundary::new(self.joints.len(), margin);
+            self.differences().all(|pair| boundary.decides(pair))
+        }
+    }
+
+    /// Every ordered pair, by strategy and then by opponent.
+    pub fn head_to_head(&self, method: Method) -> Vec<HeadToHead> {
+        let mut rows: Vec<HeadToHead> = pairs(self.histograms.len())
+            .zip(&self.joints)
+            .zip(self.findings(method))
+            .map(|((pair, joint), finding)| self.row(pair, joint, finding))
+            .flat_map(|row| [row, row.reversed()])
+            .collect();
+        rows.sort_by_key(|row| (row.strategy, row.opponent));
+        rows
+    }
+
+    fn absorb_waiting(&mut self) {
+        for ((first, second), joint) in pairs(self.waiting.len()).zip(&mut self.joints) {
+            for (&own, &other) in self.waiting[first].iter().zip(&self.waiting[second]) {
+                joint.add(own, other);
+            }
+        }
+        self.waiting.iter_mut().for_each(Vec::clear);
+    }
+
+    fn differences(&self) -> impl Iterator<Item = Moments> {
+        pairs(self.totals.len()).zip(&self.squared_differences).map(
+            |((first, second), &squares)| Moments {
+                count: self.games,
+                sum: i128::from(self.totals[first]) - i128::from(self.totals[second]),
+                squares: squares.into(),
+            },
+        )
+    }
+
+    fn findings(&self, method: Method) -> Vec<Finding> {
+        let pairs = self.differences();
+        match method {
+            Method::Fixed => {
+                let tests: Vec<_> = pairs.map(|pair| Paired(pair).difference()).collect();
+                judge(&tests)
+            }
+            Method::Anytime { margin } => {
+                let boundary = Boundary::new(self.joints.len(), margin);
+                pairs.map(|pair| boundary.finding(pair)).collect()
+            }
+        }
+    }
+
+    fn row(&self, pair: (usize, usize), joint: &Joint, finding: Finding) -> HeadToHead {
+        let (strategy, opponent) = pair;
+        let layouts = || {
+            let waiting = self.waiting[strategy].iter().zip(&self.waiting[opponent]);
+            let waiting = waiting.map(|(&own, &other)| (own, other, 1));
+            joint.cells().chain(waiting)
+        };
+        let mut record = Record::default();
+        layouts().for_each(|(own, other, games)| match own.cmp(&other) {
+            Ordering::Less => record.wins += games,
+            Ordering::Greater => record.losses += games,
+            Ordering::Equal => record.draws += games,
+        });
+        let (own, other) = (&self.histograms[strategy], &self.histograms[opponent]);
+        let (duel_percent, duel_interval) = duel_chance(own, other, layouts(), record).unzip();
+        let share = score_percent(self.totals[opponent] as f64, self.totals[strategy] as f64);
+        HeadToHead {
+            strategy,
+            opponent,
+            record,
+            score_percent: (self.games > 0).then_some(share),
+            finding,
+            duel_percent,
+            duel_interval,
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! From a family of tests to what may be said of each.
+
+use crate::ALPHA;
+use crate::difference::Difference;
+use crate::interval::Interval;
+use crate::student::critical_z;
+
+/// The normal deviate that is passed one time in five: a test of 80% power.
+const Z_POWER: f64 = 0.841_621_233_572_914_3;
+
+/// What the games show of a strategy against another. Fewer shots are better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It needs fewer shots.
+    Better,
+    /// It needs more shots.
+    Worse,
+    /// The difference is within the margin. Only [`Method::Anytime`](crate::Method) says so.
+    Equal,
+    /// The games do not tell.
+    CannotTell {
+        /// About how many games in all would, if the difference is as it seems. `None` if it seems
+        /// to be 0, or if one game gives no spread to go by.
+        games_needed: Option<u64>,
+    },
+}
+
+/// A difference of means, judged as one of a family.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finding {
+    /// The strategy's mean shots less the other's.
+    pub difference: Option<f64>,
+    /// The difference's interval.
+    pub interval: Option<Interval>,
+    /// The p-value after Holm's adjustment.
+    pub p_holm: Option<f64>,
+    /// What may be said.
+    pub verdict: Verdict,
+}
+
+impl Verdict {
+    pub(crate) fn of_real(difference: f64) -> Verdict {
+        if difference < 0.0 {
+            Verdict::Better
+        } else {
+            Verdict::Worse
+        }
+    }
+
+    /// Rounds up to two digits, since the estimate is rough, and always asks for more games.
+    pub(crate) fn cannot_tell(played: u64, needed: Option<f64>) -> Verdict {
+        let round_up = |needed: f64| {
+            let games = (needed.ceil() as u64).max(played.saturating_add(1));
+            games.checked_next_multiple_of(10u64.pow(games.ilog10().saturating_sub(1)))
+        };
+        Verdict::CannotTell {
+            games_needed: needed.and_then(round_up),
+        }
+    }
+}
+
+impl Finding {
+    /// The same finding from the other strategy's side.
+    pub(crate) fn reversed(self) -> Finding {
+        // Negating would turn 0 into -0, which prints with its sign.
+        let opposite = |value: f64| 0.0 - value;
+        Finding {
+            difference: self.difference.map(opposite),
+            interval: self.interval.map(|interval| Interval {
+                low: opposite(interval.high),
+                high: opposite(interval.low),
+            }),
+            p_holm: self.p_holm,
+            verdict: match self.verdict {
+                Verdict::Better => Verdict::Worse,
+                Verdict::Worse => Verdict::Better,
+                same => same,
+            },
+        }
+    }
+}
+
+/// Holm's adjustment of a family of p-values, in the order given.
+pub fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let mut adjusted = vec![1.0; p_values.len()];
+    let mut floor = 0.0_f64;
+    for (rank, index) in order.into_iter().enumerate() {
+        floor = floor.max((p_values.len() - rank) as f64 * p_values[index]);
+        adjusted[index] = floor.min(1.0);
+    }
+    adjusted
+}
+
+/// Judges a family of differences, so that the chance of any false verdict in it is at most 5%.
+pub fn judge(family: &[Difference]) -> Vec<Finding> {
+    let p_values: Vec<f64> = family.iter().filter_map(|test| test.p).collect();
+    let adjusted = holm(&p_values);
+    let open = adjusted.iter().filter(|&&p| p >= ALPHA).count();
+    let level = ALPHA / open.max(1) as f64;
+    let mut adjusted = adjusted.into_iter();
+    let finding = |test: &Difference| {
+        let p_holm = test.p.and_then(|_| adjusted.next());
+        let verdict = match test.mean.zip(p_holm) {
+            Some((mean, p)) if p < ALPHA => Verdict::of_real(mean),
+            _ => Verdict::cannot_tell(test.games, games_to_tell(test, level)),
+        };
+        Finding {
+            difference: test.mean,
+            interval: test.interval,
+            p_holm,
+            verdict,
+        }
+    };
+    family.iter().map(finding).collect()
+}
+
+/// The games with which a test at this level finds the observed difference four times in five.
+fn games_to_tell(test: &Difference, level: f64) -> Option<f64> {
+    let mean = test.mean.filter(|&mean| mean != 0.0)?;
+    let shortfall = (critical_z(level) + Z_POWER) * test.error? / mean;
+    let sign_test = 1.0 - libm::log2(level);
+    Some((test.games as f64 * shortfall * shortfall).max(sign_test))
+}
