@@ -1,0 +1,45 @@
+//! Standard output for results and standard error for the rest. `println!` would panic on a closed
+//! pipe, so nothing else prints.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use bship_runner::{Error, ErrorKind, Result};
+
+/// Whether results may have colour: not in a pipe, and not with `NO_COLOR`.
+pub(crate) fn colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Writes a result as it is, with no line end added.
+pub(crate) fn print(text: impl Display) -> Result<()> {
+    // `always` passes escape codes through, after readying a Windows console for them.
+    let mut output = AutoStream::always(io::stdout().lock());
+    (output
+        .write_all(text.to_string().as_bytes())
+        .and_then(|()| output.flush()))
+    .map_err(output_error)
+}
+
+/// Writes the one document of `--json`.
+pub(crate) fn print_json(document: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(document).map_err(Error::failed)? + "\n")
+}
+
+/// What a failed write to standard output means.
+pub(crate) fn output_error(cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::BrokenPipe => Error::new(ErrorKind::ClosedPipe, cause),
+        _ => Error::failed(format!("cannot write to standard output: {cause}")),
+    }
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn warn(line: impl Display) {
+    note(format_args!("warning: {line}"));
+}

@@ -1,0 +1,70 @@
+use bship_core::{
+    Board, Placement, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, parse_board,
+    parse_fleet,
+};
+use bship_runner::{Error, Result};
+
+use super::keyword;
+
+#[derive(Clone, PartialEq)]
+struct Fleet(Vec<usize>);
+
+fn fleet(text: &str) -> Result<Fleet, RulesError> {
+    parse_fleet(text).map(Fleet)
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct RuleFlags {
+    /// A set of rules, which the flags below override (default: classic)
+    #[arg(long, value_name = "SET", value_parser = keyword::<RuleSet>())]
+    rules: Option<RuleSet>,
+    /// The board's size, each side from 1 to 26
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_board)]
+    board: Option<Board>,
+    /// Up to 32 ships' lengths, as in 5,4,3,3,2
+    #[arg(long, value_name = "LENGTHS", value_parser = fleet)]
+    fleet: Option<Fleet>,
+    /// The contact allowed between ships
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Touching>())]
+    touching: Option<Touching>,
+    /// What is announced beyond hit or miss
+    #[arg(long, value_name = "LEVEL", value_parser = keyword::<Reveal>())]
+    reveal: Option<Reveal>,
+    /// How many shots make a turn
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Turns>())]
+    turns: Option<Turns>,
+}
+
+impl RuleFlags {
+    pub(crate) fn check(&self) -> Result<Rules> {
+        let set = self.rules.unwrap_or(RuleSet::Classic).setup();
+        let setup = Setup {
+            board: self.board.unwrap_or(set.board),
+            fleet: self.fleet.clone().map_or(set.fleet, |fleet| fleet.0),
+            touching: self.touching.unwrap_or(set.touching),
+            reveal: self.reveal.unwrap_or(set.reveal),
+            turns: self.turns.unwrap_or(set.turns),
+        };
+        setup.check().map_err(Error::input)
+    }
+
+    /// Whether any of them was given, which another game should refuse.
+    pub(crate) fn any_given(&self) -> bool {
+        *self != RuleFlags::default()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct PlacementFlag {
+    /// How fleets are hidden (default: uniform)
+    #[arg(long, value_name = "PLACER", value_parser = keyword::<Placement>())]
+    pub(crate) placement: Option<Placement>,
+}
+
+impl PlacementFlag {
+    pub(crate) fn or_uniform(&self) -> Placement {
+        self.placement.unwrap_or(Placement::Uniform)
+    }
+}

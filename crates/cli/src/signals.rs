@@ -1,0 +1,27 @@
+//! Ctrl-C and SIGTERM.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use bship_runner::{Error, Result};
+
+/// The exit status after a signal.
+pub(crate) const INTERRUPTED: u8 = 130;
+
+/// How long a command has to wind up before the process ends without it.
+const GRACE: Duration = Duration::from_millis(1500);
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+/// From now on a signal sets the returned flag. The command should then wind up and return an
+/// `Interrupted` error. Call it once.
+pub(crate) fn stop_flag() -> Result<&'static AtomicBool> {
+    let handler = || {
+        STOP.store(true, Ordering::SeqCst);
+        std::thread::sleep(GRACE);
+        std::process::exit(INTERRUPTED.into());
+    };
+    ctrlc::set_handler(handler)
+        .map_err(|cause| Error::failed(format!("cannot watch for Ctrl-C: {cause}")))?;
+    Ok(&STOP)
+}

@@ -1,0 +1,192 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// An empty folder in which the command runs.
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Output {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Output {
+        Output {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+impl Output {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Output {
+        assert_eq!(
+            self.status,
+            Some(status),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts that standard error has this text.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Output {
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in:\n{}",
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts that standard output has this text.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Output {
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in:\n{}",
+            self.stdout
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The command with these arguments, split as a shell would, and its output piped.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bship-bench"));
+        command
+            .args(shell_words::split(arguments).unwrap())
+            .current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE");
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    pub fn run_with_input(&self, arguments: &str, input: &str) -> Output {
+        self.write(".input", input);
+        let input = std::fs::File::open(self.path(".input")).unwrap();
+        self.command(arguments)
+            .stdin(input)
+            .output()
+            .unwrap()
+            .into()
+    }
+
+    /// Runs a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Output {
+        self.run(arguments).exits(0)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// A CSV file's rows, each by column name.
+    #[track_caller]
+    pub fn rows(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
+    }
+}
+
+/// A file of the repository, such as `bots/starter.py`.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
+}
+
+/// A file of the repository, quoted for `Sandbox::run`.
+pub fn quoted(path: &str) -> String {
+    shell_words::quote(repository(path).to_str().unwrap()).into_owned()
+}
+
+/// Whether a program can be run. If not, says that `test` is skipped, or fails where
+/// `BSHIP_REQUIRE_TOOLS` is set.
+pub fn has_tool(program: &str, test: &str) -> bool {
+    let found = Command::new(program)
+        .arg("--version")
+        .output()
+        .is_ok_and(|o| o.status.success());
+    if !found {
+        assert!(
+            std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none(),
+            "{test} needs {program}"
+        );
+        // Not `eprintln!`, which the test harness would swallow.
+        writeln!(
+            std::io::stderr(),
+            "skipped {test}: {program} is not installed"
+        )
+        .unwrap();
+    }
+    found
+}
+
+/// Waits for something that must happen. The limit only ends a test that would hang.
+#[track_caller]
+pub fn wait_until(mut happened: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !happened() {
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Sends a signal, such as `INT`, to a child of this test.
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    let kill = format!("kill -s {name} {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+}

@@ -1,0 +1,103 @@
+//! The types that `run.json` and `records.jsonl` hold. They stand apart from the inner types so
+//! that no refactoring can change a file. Figures are rounded as the CSV files show them.
+//!
+//! Text that was read from a file is anyone's text.
+
+#![allow(missing_docs, reason = "docs/files.md describes each key")]
+
+mod benchmark;
+mod settings;
+mod tournament;
+
+use serde::{Deserialize, Serialize};
+
+pub use benchmark::{Bar, Benchmark, HeadToHead, Record, Stop, StrategyResult, Verdict};
+pub use settings::{
+    BenchmarkSettings, BotSettings, CommandSettings, LayoutsSettings, RulesSettings, Seed, Shard,
+    TournamentSettings,
+};
+pub use tournament::{FailedPairing, Pairing, PlayerInfo, Standing, Tournament};
+
+/// The version of the run folder's format that is written.
+pub const FORMAT: u32 = 1;
+
+/// A whole `run.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Run {
+    Benchmark(Benchmark),
+    Tournament(Tournament),
+}
+
+impl Run {
+    /// Whether every game was played.
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Run::Benchmark(run) => run.complete,
+            Run::Tournament(run) => run.complete,
+        }
+    }
+
+    /// The command that repeats the run, quoted for a POSIX shell. It is for showing only.
+    pub fn command(&self) -> String {
+        let arguments = match self {
+            Run::Benchmark(run) => run.settings.arguments(),
+            Run::Tournament(run) => run.settings.arguments(),
+        };
+        format!("bship-bench {}", shell_line(&arguments))
+    }
+}
+
+/// Joins words into a line for a POSIX shell, quoting only those that need it.
+pub fn shell_line(words: &[String]) -> String {
+    let plain = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_.,:=/@".contains(c))
+    };
+    let quoted = words.iter().map(|word| match plain(word) {
+        true => word.into(),
+        false => shell_words::quote(word),
+    });
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+/// The only part of a run that differs when it is repeated. A resumed or merged run has the sums.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// On the clock.
+    pub seconds: f64,
+    pub threads: usize,
+    /// Empty in a tournament.
+    pub strategies: Vec<StrategyTiming>,
+}
+
+/// The time that threads spent in one strategy's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyTiming {
+    pub strategy: String,
+    pub games: u64,
+    pub seconds: f64,
+}
+
+impl Timing {
+    /// How fast one thread played this strategy, if that was measured.
+    pub fn games_per_second(&self, strategy: &str) -> Option<f64> {
+        let timed = self
+            .strategies
+            .iter()
+            .find(|timed| timed.strategy == strategy)?;
+        (timed.seconds > 0.0).then(|| timed.games as f64 / timed.seconds)
+    }
+}
+
+/// A figure as the files hold it: six decimals, and no sign on a zero.
+pub fn figure(value: f64) -> f64 {
+    format!("{value:.6}").parse().unwrap_or(value) + 0.0
+}
+
+/// A p-value as the files hold it: six significant digits.
+pub fn p_value(value: f64) -> f64 {
+    format!("{value:.5e}").parse().unwrap_or(value)
+}
