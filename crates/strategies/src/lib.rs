@@ -2,11 +2,21 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod adjacency_tactics;
+mod density;
+mod notes;
+mod parity_hunt;
 mod random;
+mod tie_order;
 
 use bship_core::Entry;
 
 /// Every built-in strategy, the weakest first.
 pub fn entries() -> Vec<Entry> {
-    vec![random::entry()]
+    vec![
+        random::entry(),
+        adjacency_tactics::entry(),
+        parity_hunt::entry(),
+        density::entry(),
+    ]
 }

@@ -1,0 +1,44 @@
+use bship_core::MAX_SIDE;
+
+use super::lines::bits;
+
+/// The lengths of the ships that are taken to be afloat.
+#[derive(Clone, Default)]
+pub(crate) struct Afloat {
+    ships: [u8; MAX_SIDE + 1],
+    /// A bit for each length that has a ship.
+    lengths: u32,
+}
+
+impl Afloat {
+    pub(super) fn new(fleet: &[usize]) -> Afloat {
+        let mut afloat = Afloat::default();
+        for &length in fleet {
+            afloat.ships[length] += 1;
+            afloat.lengths |= 1 << length;
+        }
+        afloat
+    }
+
+    /// Each length with its number of ships, the shortest first.
+    #[inline]
+    pub(crate) fn by_length(&self) -> impl Iterator<Item = (usize, u8)> + Clone {
+        bits(self.lengths).map(|length| (length, self.ships[length]))
+    }
+
+    #[inline]
+    pub(crate) fn shortest(&self) -> Option<usize> {
+        bits(self.lengths).next()
+    }
+
+    pub(super) fn longest_within(&self, room: usize) -> Option<usize> {
+        let fitting = self.lengths & ((2 << room) - 1);
+        fitting.checked_ilog2().map(|length| length as usize)
+    }
+
+    #[inline]
+    pub(super) fn sink(&mut self, length: usize) {
+        self.ships[length] = self.ships[length].saturating_sub(1);
+        self.lengths &= !(u32::from(self.ships[length] == 0) << length);
+    }
+}

@@ -1,0 +1,175 @@
+//! What a player with pencil and paper concludes from the shots. The simple strategies share it.
+
+mod afloat;
+mod lines;
+mod sinking;
+
+use bship_core::{Cell, Rng, Rules, Shot, Touching, View};
+
+pub(crate) use afloat::Afloat;
+pub(crate) use lines::{Cross, Lines, bits};
+
+#[derive(Clone)]
+pub(crate) struct Notes {
+    /// The unshot cells that the touching rule does not prove to be water.
+    candidates: Lines,
+    /// The hits that no sinking explains. Where every hit names its ship, those of one ship.
+    open: Lines,
+    /// A bit for each row that has an open hit.
+    open_rows: u32,
+    /// The ship that has the open hits, where every hit names its ship.
+    chased: Option<usize>,
+    afloat: Afloat,
+    shots_read: usize,
+}
+
+impl Notes {
+    pub(crate) fn new(rules: &Rules) -> Notes {
+        Notes {
+            candidates: Lines::whole(rules.board()),
+            open: Lines::default(),
+            open_rows: 0,
+            chased: None,
+            afloat: Afloat::new(rules.fleet()),
+            shots_read: 0,
+        }
+    }
+
+    /// Takes in the shots that are new since the last call, and returns them.
+    #[inline(always)]
+    pub(crate) fn read<'a>(&mut self, view: &'a View) -> &'a [Shot] {
+        self.read_and_tell(view, |_| {})
+    }
+
+    /// As [`read`](Notes::read), and tells of each cell that stops being a candidate.
+    #[inline(always)]
+    pub(crate) fn read_and_tell<'a>(
+        &mut self,
+        view: &'a View,
+        mut struck: impl FnMut(Cell),
+    ) -> &'a [Shot] {
+        let news = &view.shots()[self.shots_read..];
+        for &shot in news {
+            self.shots_read += 1;
+            self.strike_out(shot.cell(), &mut struck);
+            if shot.is_hit() {
+                self.note_hit(shot, view, &mut struck);
+            }
+        }
+        for &cell in view.pending() {
+            self.strike_out(cell, &mut struck);
+        }
+        news
+    }
+
+    /// The cells that are worth a shot.
+    #[inline]
+    pub(crate) fn candidates(&self) -> &Lines {
+        &self.candidates
+    }
+
+    /// The hits that no sinking explains.
+    #[inline]
+    pub(crate) fn open(&self) -> &Lines {
+        &self.open
+    }
+
+    /// The same, one by one in reading order.
+    #[inline]
+    pub(crate) fn open_hits(&self) -> impl Iterator<Item = Cell> {
+        self.open.cells_in(self.open_rows)
+    }
+
+    #[inline]
+    pub(crate) fn afloat(&self) -> &Afloat {
+        &self.afloat
+    }
+
+    pub(crate) fn forget_open_hits(&mut self) {
+        if self.open_rows != 0 {
+            (self.open, self.open_rows) = (Lines::default(), 0);
+        }
+        self.chased = None;
+    }
+
+    /// A candidate, each equally likely. Late in a salvo there may be none: then any unshot cell.
+    #[inline(always)]
+    pub(crate) fn any_candidate(&self, view: &View, rng: &mut Rng) -> Cell {
+        let unshot = view.unshot();
+        let cell = unshot[rng.below(unshot.len())];
+        if self.candidates.contains(cell) {
+            return cell;
+        }
+        let drawn = self.nth_candidate(unshot, rng.fraction());
+        drawn.unwrap_or(cell)
+    }
+
+    /// The candidate that stands this share of the way through those of `cells`.
+    fn nth_candidate(&self, cells: &[Cell], share: f64) -> Option<Cell> {
+        let mut candidates = cells.iter().filter(|&&cell| self.candidates.contains(cell));
+        let count = candidates.clone().count();
+        candidates.nth((share * count as f64) as usize).copied()
+    }
+
+    #[inline(always)]
+    fn strike_out(&mut self, cell: Cell, struck: &mut impl FnMut(Cell)) {
+        if self.candidates.contains(cell) {
+            self.candidates.remove(cell);
+            struck(cell);
+        }
+    }
+
+    #[inline(always)]
+    fn note_hit(&mut self, shot: Shot, view: &View, struck: &mut impl FnMut(Cell)) {
+        self.chased = self.chased.or(shot.ship_index());
+        if self.chased == shot.ship_index() {
+            self.open_hit(shot.cell());
+        }
+        if view.rules().touching() != Touching::Any {
+            self.note_water(shot, view, struck);
+        }
+        if shot.is_sunk() {
+            self.note_sinking(shot, view);
+        }
+    }
+
+    #[inline]
+    fn open_hit(&mut self, cell: Cell) {
+        self.open.insert(cell);
+        self.open_rows |= 1 << cell.row();
+    }
+
+    #[inline]
+    fn close_hit(&mut self, cell: Cell) {
+        self.open.remove(cell);
+        self.open_rows &= !(u32::from(self.open.row(cell.row()) == 0) << cell.row());
+    }
+
+    /// Where ships may not lie side by side, hits that are side by side belong to one ship.
+    #[inline(never)]
+    fn note_water(&mut self, shot: Shot, view: &View, struck: &mut impl FnMut(Cell)) {
+        let board = view.rules().board();
+        let mut water = |cell: Cell, columns: isize, rows: isize| {
+            if let Some(cell) = board.step(cell, columns, rows) {
+                self.strike_out(cell, struck);
+            }
+        };
+        for (columns, rows) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+            if view.rules().touching() == Touching::None {
+                water(shot.cell(), columns - rows, columns + rows);
+            }
+            let is_hit = |cell: &Cell| view.hits().contains(*cell);
+            let next_hit = |&cell: &Cell| board.step(cell, columns, rows).filter(is_hit);
+            if let Some(next) = next_hit(&shot.cell()) {
+                for cell in [shot.cell(), next] {
+                    water(cell, rows, columns);
+                    water(cell, -rows, -columns);
+                }
+            }
+            if shot.is_sunk() {
+                let end = std::iter::successors(Some(shot.cell()), next_hit).last();
+                water(end.unwrap_or(shot.cell()), columns, rows);
+            }
+        }
+    }
+}
