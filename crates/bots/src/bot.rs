@@ -1,0 +1,236 @@
+use std::time::Duration;
+
+use bship_core::{Cause, Cell, Fault, Layout, Rules, Shooter, Shot, View, printable};
+
+use crate::evidence::Evidence;
+use crate::process::{Exit, Process};
+use crate::program::Program;
+use crate::session::Session;
+use crate::wire::{self, Ending};
+
+/// How long a bot may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timeouts {
+    /// From its start until `ready`.
+    pub start: Duration,
+    /// For each answer, and for its exit.
+    pub answer: Duration,
+}
+
+impl Default for Timeouts {
+    fn default() -> Timeouts {
+        Timeouts {
+            start: Duration::from_secs(10),
+            answer: Duration::from_secs(2),
+        }
+    }
+}
+
+/// A bot that could not be started or did not say `ready`, with what it printed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("`{command}` {fault}{}", evidence.as_postscript())]
+pub struct StartError {
+    command: String,
+    pub(crate) fault: Fault,
+    pub(crate) evidence: Box<Evidence>,
+}
+
+/// Another program as a player, for one thread. It keeps a process from game to game, and replaces
+/// it after a forfeit.
+///
+/// A game is [`begin`](Bot::begin), [`place`](Bot::place) in a duel, the shots, and then either
+/// [`end`](Bot::end) or [`forfeit`](Bot::forfeit).
+pub struct Bot {
+    program: Program,
+    rules: Rules,
+    timeouts: Timeouts,
+    session: Option<Session>,
+    places: bool,
+    /// The process has played a game before this one.
+    is_used: bool,
+    /// This game's lines before its first request, kept for a second try on a fresh process.
+    opening: Option<Vec<String>>,
+    /// From a process that failed to start during a game.
+    failed_start: Evidence,
+    /// The last failure between games. It cost no game.
+    stumble: Option<(Fault, Evidence)>,
+}
+
+impl Bot {
+    /// A bot with no process yet.
+    pub fn new(program: Program, rules: &Rules, timeouts: Timeouts) -> Bot {
+        Bot {
+            program,
+            rules: rules.clone(),
+            timeouts,
+            session: None,
+            places: false,
+            is_used: false,
+            opening: None,
+            failed_start: Evidence::default(),
+            stumble: None,
+        }
+    }
+
+    /// Starts a process and waits for `ready`, unless there is one.
+    pub fn start(&mut self) -> Result<(), StartError> {
+        if self.session.is_some() {
+            return Ok(());
+        }
+        let failure = |fault, evidence| StartError {
+            command: printable(&self.program.to_string()),
+            fault,
+            evidence: Box::new(evidence),
+        };
+        let process = (self.program.command().and_then(Process::spawn)).map_err(|error| {
+            let fault = Fault::new(Cause::Crash, self.program.explain(&error));
+            failure(fault, Evidence::default())
+        })?;
+        let mut session = Session::new(process);
+        session.tell("bship 1");
+        let rules = wire::rules_line(&self.rules);
+        match session.ask(&rules, self.timeouts.start, wire::read_ready) {
+            Ok(places) => self.places = places,
+            Err(fault) => return Err(failure(before_ready(fault), session.abandon(false))),
+        }
+        self.session = Some(session);
+        self.is_used = false;
+        Ok(())
+    }
+
+    /// Whether it asked to place its own fleet when it last started.
+    pub fn places(&self) -> bool {
+        self.places
+    }
+
+    /// Begins a game, on a fresh process if the last one has failed.
+    pub fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {
+        let limit = self.timeouts.answer;
+        if let Some(Err(fault)) = self.session.as_mut().map(|session| session.settle(limit)) {
+            self.excuse(fault);
+        }
+        self.restart()?;
+        self.opening = self.is_used.then(Vec::new);
+        self.tell(format!("game {game} seed={seed}"));
+        Ok(())
+    }
+
+    /// Asks for its fleet, if it wants to place one.
+    pub fn place(&mut self) -> Result<Option<Layout>, Fault> {
+        (self.places.then(|| self.ask("place", wire::read_layout))).transpose()
+    }
+
+    /// Ends a game that it did not forfeit.
+    pub fn end(&mut self, ending: Ending) {
+        self.is_used = true;
+        self.opening = None;
+        if let Some(session) = &mut self.session {
+            session.tell(ending.line());
+            session.flush();
+        }
+    }
+
+    /// Ends its process group after a fault of its own, and returns what led up to the fault.
+    pub fn forfeit(&mut self) -> Evidence {
+        self.opening = None;
+        match self.session.take() {
+            Some(session) => session.abandon(true),
+            None => std::mem::take(&mut self.failed_start),
+        }
+    }
+
+    pub(crate) fn quit(&mut self) -> Option<(Exit, Evidence)> {
+        Some(self.session.take()?.quit(self.timeouts.answer))
+    }
+
+    pub(crate) fn take_stumble(&mut self) -> Option<(Fault, Evidence)> {
+        self.stumble.take()
+    }
+
+    pub(crate) fn last_answer(&self) -> &str {
+        self.session.as_ref().map_or("", Session::last_answer)
+    }
+
+    fn restart(&mut self) -> Result<(), Fault> {
+        self.start().map_err(|error| {
+            self.failed_start = *error.evidence;
+            error.fault
+        })
+    }
+
+    /// Drops a process for a fault that belongs to no game.
+    fn excuse(&mut self, fault: Fault) {
+        self.stumble = (self.session.take()).map(|session| (fault, session.abandon(false)));
+    }
+
+    fn tell(&mut self, line: String) {
+        if let Some(session) = &mut self.session {
+            session.tell(&line);
+        }
+        if let Some(opening) = &mut self.opening {
+            opening.push(line);
+        }
+    }
+
+    /// A failure at a game's first request may be left over from the game before, and which game
+    /// that was depends on the threads. So unless it is plainly this game's, a fresh process decides.
+    fn ask<T>(
+        &mut self,
+        request: &str,
+        read: fn(&str, &Rules) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let opening = self.opening.take();
+        let Some(session) = &mut self.session else {
+            return Err(Fault::new(Cause::Crash, "has no process"));
+        };
+        let answer = session.ask(request, self.timeouts.answer, |line| {
+            read(line, &self.rules)
+        });
+        let (Err(fault), Some(opening)) = (&answer, opening) else {
+            return answer;
+        };
+        let is_this_games = match fault.cause {
+            Cause::Illegal => true,
+            Cause::Protocol => false,
+            Cause::Crash | Cause::Timeout => session.failed_after_reading(),
+        };
+        if is_this_games {
+            return answer;
+        }
+        self.excuse(fault.clone());
+        self.restart()?;
+        opening.into_iter().for_each(|line| self.tell(line));
+        self.ask(request, read)
+    }
+}
+
+fn before_ready(fault: Fault) -> Fault {
+    let message = match fault.cause {
+        Cause::Crash => format!("{fault} before it said 'ready'"),
+        Cause::Timeout => format!("{fault}; it must say 'ready' before --start-timeout runs out"),
+        Cause::Illegal | Cause::Protocol => {
+            format!("{fault}; print anything else to standard error")
+        }
+    };
+    Fault::new(fault.cause, message)
+}
+
+impl Shooter for Bot {
+    fn shoot(&mut self, _: &View) -> Result<Cell, Fault> {
+        self.ask("shoot", |line, rules| wire::read_shot(line, rules.board()))
+    }
+
+    fn hear_result(&mut self, shot: Shot) {
+        self.tell(wire::result_line(shot));
+    }
+
+    fn hear_enemy(&mut self, shot: Shot) {
+        self.tell(wire::enemy_line(shot));
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}

@@ -1,0 +1,39 @@
+//! A program and its descendants, as a Windows job object.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+
+use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
+
+use super::Ends;
+
+/// Keeps Ctrl-C from reaching the program, whose exit would look like a crash.
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+pub(super) struct Group(Box<dyn ChildWrapper>);
+
+impl Group {
+    pub(super) fn spawn(command: Command) -> io::Result<(Group, Option<Ends>)> {
+        let mut flags = CreationFlags(Default::default());
+        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+        let mut command = CommandWrap::from(command);
+        let mut job = command.wrap(flags).wrap(JobObject).spawn()?;
+        let ends = Ends::new(job.stdin().take(), job.stdout().take(), job.stderr().take());
+        Ok((Group(job), ends))
+    }
+
+    pub(super) fn has_exited(&mut self) -> bool {
+        !matches!(self.0.inner_mut().try_wait(), Ok(None))
+    }
+
+    pub(super) fn kill(&mut self) {
+        // It fails only if nothing is left to kill.
+        let _ = self.0.start_kill();
+    }
+
+    pub(super) fn end(&mut self) -> Option<ExitStatus> {
+        self.kill();
+        // The job's own `wait` needs a notice that the system does not promise to send.
+        self.0.inner_mut().wait().ok()
+    }
+}

@@ -1,0 +1,102 @@
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bship_core::printable;
+
+/// A command to run with no shell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// Never empty.
+    words: Vec<String>,
+    folder: Option<PathBuf>,
+}
+
+/// Text that is not a command.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum ProgramError {
+    #[error("the command is empty; name a program, as in 'python3 bot.py'")]
+    Empty,
+    #[error("the command `{0}` opens a quote and does not close it; close or escape the quote")]
+    OpenQuote(String),
+}
+
+impl Program {
+    /// A program and its arguments, already split.
+    pub fn new(words: Vec<String>) -> Result<Program, ProgramError> {
+        if words.first().is_none_or(String::is_empty) {
+            return Err(ProgramError::Empty);
+        }
+        Ok(Program {
+            words,
+            folder: None,
+        })
+    }
+
+    /// Splits a command by POSIX quoting.
+    pub fn parse(text: &str) -> Result<Program, ProgramError> {
+        let words = shell_words::split(text);
+        Program::new(words.map_err(|_| ProgramError::OpenQuote(printable(text)))?)
+    }
+
+    /// Runs it in this folder, from which a relative path to the program starts too.
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Program {
+        // The parent of a bare file name is the empty path, which is no folder to the system.
+        let folder = Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty());
+        Program { folder, ..self }
+    }
+
+    /// The program and its arguments.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// The folder that it runs in, if not the current one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn command(&self) -> io::Result<Command> {
+        let name = Path::new(&self.words[0]);
+        // Systems differ on which folder a relative path starts from, so none is left to them.
+        let mut command = match &self.folder {
+            Some(folder) if name.components().count() > 1 => {
+                Command::new(std::path::absolute(folder.join(name))?)
+            }
+            _ => Command::new(name),
+        };
+        command.args(&self.words[1..]);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Ok(command)
+    }
+
+    /// Why it could not be started and what to do, to follow its name.
+    pub(crate) fn explain(&self, error: &io::Error) -> String {
+        let name = printable(&self.words[0]);
+        let folder = self.folder().unwrap_or(Path::new("."));
+        let is_here = folder.join(&self.words[0]).is_file();
+        let remedy = match error.kind() {
+            io::ErrorKind::Interrupted => String::new(),
+            _ if is_here => format!(
+                "; put its interpreter first, as in 'python3 {name}', or give the path of an \
+                 executable file, as in './bot'"
+            ),
+            _ if self.folder.is_some() => format!(
+                "; check that '{name}' is installed, or is a path from {}",
+                printable(&folder.to_string_lossy())
+            ),
+            _ => format!("; check that '{name}' is installed, or is the program's path"),
+        };
+        format!("could not be started: {error}{remedy}")
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shell_words::join(&self.words))
+    }
+}
