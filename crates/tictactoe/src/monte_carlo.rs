@@ -1,0 +1,27 @@
+//! Judges each move by random games played on from it.
+
+use bship_core::Rng;
+
+use crate::board::{Board, Outcome};
+use crate::squares::Squares;
+
+const PLAYOUTS_FOR_EACH_MOVE: usize = 100;
+
+/// The moves whose playouts had the most wins less losses.
+pub(crate) fn best_moves(board: Board, rng: &mut Rng) -> Squares {
+    let score = |square| {
+        (0..PLAYOUTS_FOR_EACH_MOVE)
+            .map(|_| play_out(board.after(square), rng).value_to(board.turn()))
+            .sum()
+    };
+    board.empty().best_by(score).0
+}
+
+fn play_out(mut board: Board, rng: &mut Rng) -> Outcome {
+    loop {
+        match board.outcome() {
+            Some(outcome) => return outcome,
+            None => board = board.after(board.empty().pick(rng)),
+        }
+    }
+}
