@@ -3,6 +3,8 @@
 mod error;
 mod picture;
 mod ship_line;
+#[cfg(test)]
+mod tests;
 
 pub use error::LayoutFileError;
 
