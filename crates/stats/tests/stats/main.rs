@@ -1,0 +1,27 @@
+//! The figures against SciPy, against their definitions, and by seeded simulation.
+
+mod definitions;
+mod few_games;
+mod scipy;
+mod simulation;
+
+use bship_core::{Rng, Streams};
+use bship_stats::Tally;
+
+fn stream(purpose: &str, number: u64) -> Rng {
+    Streams::new(0, &[purpose]).game(number)
+}
+
+fn tally<const STRATEGIES: usize>(games: impl IntoIterator<Item = [u16; STRATEGIES]>) -> Tally {
+    let mut tally = Tally::new(STRATEGIES);
+    games.into_iter().for_each(|shots| tally.add(&shots));
+    tally
+}
+
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64]) {
+    let close =
+        |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-8 * b.abs() || (a - b).abs() < 1e-9 && *b == 0.0;
+    let agree = found.len() == expected.len() && found.iter().zip(expected).all(close);
+    assert!(agree, "found {found:?}, expected {expected:?}");
+}
