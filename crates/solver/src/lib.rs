@@ -2,8 +2,12 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod chances;
 mod placements;
 mod position;
+mod sample;
 
+pub use chances::Chances;
 pub use placements::Placements;
 pub use position::Position;
+pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};

@@ -4,6 +4,7 @@
 
 mod adjacency_tactics;
 mod density;
+mod monte_carlo;
 mod notes;
 mod parity_hunt;
 mod random;
@@ -18,5 +19,6 @@ pub fn entries() -> Vec<Entry> {
         adjacency_tactics::entry(),
         parity_hunt::entry(),
         density::entry(),
+        monte_carlo::entry(),
     ]
 }

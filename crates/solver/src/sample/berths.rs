@@ -1,0 +1,180 @@
+//! Every place for every ship as bit masks, and those of them that a position leaves.
+
+use std::cmp::Reverse;
+
+use bship_core::{Board, Cell, Direction, MAX_SIDE, Rules, Ship, conflict};
+
+use crate::placements::Placements;
+use crate::position::Position;
+
+/// A set of cells in reading order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Mask<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Mask<WORDS> {
+    pub(super) const EMPTY: Self = Mask([0; WORDS]);
+
+    fn of(board: Board, cells: impl Iterator<Item = Cell>) -> Self {
+        let mut mask = Self::EMPTY;
+        for bit in cells.map(|cell| index_of(board, cell)) {
+            mask.0[bit / 64] |= 1 << (bit % 64);
+        }
+        mask
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn with(&self, other: &Self) -> Self {
+        Mask(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    #[inline]
+    fn within(&self, other: &Self) -> Self {
+        Mask(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    #[inline]
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        (0..WORDS).fold(0, |shared, word| shared | self.0[word] & other.0[word]) != 0
+    }
+
+    fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+/// A cell's place in reading order.
+#[inline]
+pub(super) fn index_of(board: Board, cell: Cell) -> usize {
+    cell.row() * board.columns() + cell.column()
+}
+
+/// One place for a ship.
+pub(super) struct Berth<const WORDS: usize> {
+    pub(super) body: Mask<WORDS>,
+    /// The cells that it denies to other ships, its own among them.
+    pub(super) zone: Mask<WORDS>,
+}
+
+/// A berth's place in [`Berths::all`].
+pub(super) type BerthId = u16;
+
+/// A berth with no cells, for a partial layout that gains no ship in some step.
+pub(super) const NO_BERTH: BerthId = 0;
+
+pub(super) struct Berths<const WORDS: usize> {
+    pub(super) board: Board,
+    pub(super) all: Vec<Berth<WORDS>>,
+    /// Each berth but [`NO_BERTH`] as a ship, the shortest first.
+    pub(super) ships: Vec<Ship>,
+    /// The first berth of each length.
+    first: [usize; MAX_SIDE + 1],
+}
+
+impl<const WORDS: usize> Berths<WORDS> {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let board = rules.board();
+        let (mut ships, mut first) = (Vec::new(), [0; _]);
+        for length in (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length)) {
+            first[length] = 1 + ships.len();
+            ships.extend(Ship::all(board, length));
+        }
+        let berth = |&ship: &Ship| {
+            let (start, end) = (ship.start(), ship.end());
+            let columns = start.column().saturating_sub(1)..=end.column() + 1;
+            let around = (start.row().saturating_sub(1)..=end.row() + 1)
+                .flat_map(|row| columns.clone().map(move |column| Cell::new(column, row)));
+            let denied = around.filter(|&cell| {
+                let speck = Ship::new(board, cell, Direction::Across, 1);
+                speck.is_some_and(|speck| conflict(ship, speck, rules.touching()))
+            });
+            Berth {
+                body: Mask::of(board, ship.cells()),
+                zone: Mask::of(board, denied),
+            }
+        };
+        let none = Berth {
+            body: Mask::EMPTY,
+            zone: Mask::EMPTY,
+        };
+        let all = [none].into_iter().chain(ships.iter().map(berth)).collect();
+        Berths {
+            board,
+            all,
+            ships,
+            first,
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: BerthId) -> &Berth<WORDS> {
+        &self.all[usize::from(id)]
+    }
+
+    /// Calls `visit` with each placement of the set, which it numbers as [`Ship::all`] orders them.
+    #[inline]
+    fn each(&self, placements: &Placements, mut visit: impl FnMut(BerthId)) {
+        let (columns, rows, length) =
+            (self.board.columns(), self.board.rows(), placements.length());
+        let mut first = self.first[length];
+        let across = (Direction::Across, (columns + 1).saturating_sub(length));
+        for (direction, starts_in_row) in [across, (Direction::Down, columns)] {
+            for &(mut starts) in &placements.starts(direction)[..rows] {
+                while starts != 0 {
+                    visit((first + starts.trailing_zeros() as usize) as BerthId);
+                    starts &= starts - 1;
+                }
+                first += starts_in_row;
+            }
+        }
+    }
+}
+
+/// Ships that the shots do not tell apart, and the places that are left to them.
+pub(super) struct Kind {
+    /// A bit for each of them, by its place in the fleet.
+    pub(super) ships: u32,
+    /// The places that neither cover a hit nor lie too near one.
+    pub(super) free: Vec<BerthId>,
+    /// The places that cover hits and lie too near no other, each with the number that it covers.
+    pub(super) on_hits: Vec<(BerthId, u32)>,
+}
+
+impl Kind {
+    /// The longest first, since those are the hardest to fit in later.
+    pub(super) fn all<const WORDS: usize>(
+        berths: &Berths<WORDS>,
+        position: &Position,
+    ) -> Vec<Kind> {
+        let hits = Mask::of(berths.board, position.hits().iter());
+        let mut groups: Vec<(&Placements, u32)> = Vec::with_capacity(position.ships().len());
+        for (index, placements) in position.ships().iter().enumerate() {
+            match groups.iter_mut().find(|(known, _)| *known == placements) {
+                Some((_, ships)) => *ships |= 1 << index,
+                None => groups.push((placements, 1 << index)),
+            }
+        }
+        groups.sort_by_key(|(placements, _)| Reverse(placements.length()));
+        let kind = |(placements, ships)| {
+            let (mut free, mut on_hits) = (Vec::with_capacity(2 * berths.board.area()), Vec::new());
+            berths.each(placements, |id| {
+                let Berth { body, zone } = berths.get(id);
+                if !zone.meets(&hits) {
+                    free.push(id);
+                } else if zone.within(&hits) == body.within(&hits) {
+                    on_hits.push((id, body.within(&hits).count()));
+                }
+            });
+            Kind {
+                ships,
+                free,
+                on_hits,
+            }
+        };
+        groups.into_iter().map(kind).collect()
+    }
+}

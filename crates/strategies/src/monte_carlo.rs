@@ -1,0 +1,90 @@
+//! Shoots the cell that the most sampled layouts cover.
+
+use bship_core::{Cell, Detail, Entry, Factory, Outcome, Rng, Strategy, Turns, View, announce};
+use bship_solver::{MOST_SAMPLES, Position, Sampler};
+
+pub(crate) fn entry() -> Entry {
+    Entry::prepared(
+        "monte-carlo",
+        "the cell under the most sampled layouts that fit everything announced",
+        |rules, options| {
+            Ok(Tables {
+                sampler: Sampler::new(rules),
+                samples: options.number("samples") as usize,
+                start: Position::new(rules),
+            })
+        },
+    )
+    .alias("mc")
+    .number_option(
+        "samples",
+        "layouts drawn for each shot",
+        1000,
+        1..=MOST_SAMPLES,
+    )
+}
+
+struct Tables {
+    sampler: Sampler,
+    samples: usize,
+    start: Position,
+}
+
+impl Factory for Tables {
+    fn start(&self) -> impl Strategy {
+        MonteCarlo {
+            tables: self,
+            position: self.start.clone(),
+            supposed: None,
+        }
+    }
+}
+
+struct MonteCarlo<'a> {
+    tables: &'a Tables,
+    position: Position,
+    /// Within a salvo, the position if the shots that are likelier to miss do so. Without it a
+    /// salvo would be spent on neighbouring cells, which mostly find the same ship.
+    supposed: Option<Position>,
+}
+
+impl Strategy for MonteCarlo<'_> {
+    fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+        self.position.catch_up(view);
+        if view.pending().is_empty() {
+            self.supposed = None;
+        }
+        let position = self.supposed.as_ref().unwrap_or(&self.position);
+        let estimate = (self.tables.sampler).estimate(position, self.tables.samples, rng);
+        let likeliest = estimate.ok().and_then(|estimate| {
+            let chances = view.unshot().iter().map(|&cell| (cell, estimate.at(cell)));
+            chances.max_by(|a, b| a.1.total_cmp(&b.1))
+        });
+        let Some((cell, chance)) = likeliest.filter(|&(_, chance)| chance > 0.0) else {
+            return most_possible(&self.position, view);
+        };
+        if view.rules().turns() == Turns::Salvo && chance < 0.5 {
+            let supposed = self.supposed.get_or_insert_with(|| self.position.clone());
+            supposed.record(announce(cell, Outcome::Miss, Detail::None));
+        }
+        cell
+    }
+}
+
+/// For when no sample has a ship on an unshot cell: the cell under the most possible placements,
+/// those on a hit first.
+fn most_possible(position: &Position, view: &View) -> Cell {
+    let placements = |&cell: &Cell| {
+        let through = position.ships().iter().flat_map(|ship| ship.through(cell));
+        through.fold((0, 0), |(on_hits, all), ship| {
+            let is_on_hit = ship.cells().any(|cell| position.hits().contains(cell));
+            (on_hits + usize::from(is_on_hit), all + 1)
+        })
+    };
+    let unshot = view.unshot();
+    unshot
+        .iter()
+        .copied()
+        .max_by_key(placements)
+        .unwrap_or(unshot[0])
+}
