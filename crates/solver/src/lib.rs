@@ -3,11 +3,15 @@
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod chances;
+mod count;
+mod cpu;
 mod placements;
 mod position;
 mod sample;
 
 pub use chances::Chances;
+pub use count::{AMPLE_BUDGET, Counter, Counts, count};
+pub use cpu::Cpu;
 pub use placements::Placements;
 pub use position::Position;
 pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};

@@ -90,7 +90,7 @@ impl Placements {
 }
 
 #[inline]
-fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
+pub(crate) fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
     let directions = DIRECTIONS.into_iter().take(length.min(2));
     directions.flat_map(move |direction| {
         (0..length as isize).filter_map(move |back| {

@@ -1,0 +1,106 @@
+use bship_core::{Board, Cell, Direction, Ship};
+
+use crate::cpu::Cpu;
+
+/// Layouts are counted with interchangeable ships not told apart. The closed form does tell its
+/// four apart, so a layout weighs 4! and its division by their orders always comes out even.
+pub(super) const UNIT: u64 = 24;
+
+/// How many layouts fit a position. Ships of equal length are told apart.
+#[derive(Clone, Debug)]
+pub struct Counts {
+    pub(super) board: Board,
+    pub(super) cpu: Cpu,
+    /// The weight of all layouts.
+    pub(super) total: u64,
+    /// The orders in which interchangeable ships can be numbered.
+    pub(super) orders: u128,
+    pub(super) kinds: Vec<Kind>,
+    /// By kind, direction and start cell: the weight of the layouts that have a ship there.
+    pub(super) weights: Vec<u64>,
+    /// The room that each kind and direction has in `weights`.
+    pub(super) stride: usize,
+}
+
+/// Ships that are interchangeable, since they have the same possible placements.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kind {
+    pub length: usize,
+    /// A bit for each one's index in the fleet.
+    pub ships: u32,
+}
+
+impl Counts {
+    /// The number of layouts that fit; 0 if the shots contradict each other.
+    pub fn layouts(&self) -> u128 {
+        self.told_apart(self.total)
+    }
+
+    /// How many of the layouts have a ship on the cell.
+    pub fn at(&self, cell: Cell) -> u128 {
+        let weights = (0..self.kinds.len()).map(|kind| self.weight_at(kind, cell));
+        self.told_apart(weights.sum())
+    }
+
+    /// How many of the layouts have the ship with this index in the fleet on the cell.
+    pub fn ship_at(&self, index: usize, cell: Cell) -> u128 {
+        let is_its = |kind: &Kind| kind.ships.checked_shr(index as u32).unwrap_or(0) & 1 == 1;
+        self.kinds.iter().position(is_its).map_or(0, |kind| {
+            let alike = self.kinds[kind].ships.count_ones();
+            self.told_apart(self.weight_at(kind, cell)) / u128::from(alike)
+        })
+    }
+
+    /// A number in proportion to [`layouts`](Counts::layouts): the scale of the other weights.
+    pub fn total_weight(&self) -> u64 {
+        self.total
+    }
+
+    /// For each cell in reading order, a weight in exact proportion to [`at`](Counts::at).
+    pub fn cell_weights(&self) -> Vec<u64> {
+        let mut cells = vec![0u64; self.board.area()];
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                for (length, weights) in self.placement_weights() {
+                    for (step, weights) in [1, self.board.columns()].into_iter().zip(weights) {
+                        for offset in (0..length).map(|along| along * step) {
+                            let covered = cells.iter_mut().skip(offset);
+                            (covered.zip(weights))
+                                .for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
+                        }
+                    }
+                }
+            },
+        );
+        cells
+    }
+
+    /// For each set of interchangeable ships: their length, and the weight of the layouts that have
+    /// one of them on each placement, across and then down, by start cell in reading order.
+    #[inline]
+    pub fn placement_weights(&self) -> impl Iterator<Item = (usize, [&[u64]; 2])> {
+        (0..self.kinds.len()).map(|kind| {
+            let weights = [self.weights_of(kind, 0), self.weights_of(kind, 1)];
+            (self.kinds[kind].length, weights)
+        })
+    }
+
+    #[inline]
+    fn weights_of(&self, kind: usize, direction: usize) -> &[u64] {
+        &self.weights[(2 * kind + direction) * self.stride..][..self.board.area()]
+    }
+
+    fn weight_at(&self, kind: usize, cell: Cell) -> u64 {
+        let weight = |ship: Ship| {
+            let (start, down) = (ship.start(), ship.direction() == Direction::Down);
+            self.weights_of(kind, down.into())[start.row() * self.board.columns() + start.column()]
+        };
+        let ships = crate::placements::ships_through(self.board, self.kinds[kind].length, cell);
+        ships.map(weight).sum()
+    }
+
+    fn told_apart(&self, weight: u64) -> u128 {
+        u128::from(weight / UNIT) * self.orders
+    }
+}

@@ -1,0 +1,156 @@
+//! A number for each cell, in loops simple enough for the compiler to turn into vector code.
+
+use std::array::from_fn;
+use std::num::Wrapping;
+use std::ops::{Add, AddAssign, Mul, Sub};
+
+/// A wrapping integer. Sums on the way may wrap, as long as the final answer fits.
+pub(super) trait Lane:
+    Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign
+{
+    fn of(value: u16) -> Self;
+    fn widen(self) -> u32;
+}
+
+impl Lane for Wrapping<u16> {
+    #[inline(always)]
+    fn of(value: u16) -> Self {
+        Wrapping(value)
+    }
+
+    #[inline(always)]
+    fn widen(self) -> u32 {
+        self.0.into()
+    }
+}
+
+impl Lane for Wrapping<u32> {
+    #[inline(always)]
+    fn of(value: u16) -> Self {
+        Wrapping(value.into())
+    }
+
+    #[inline(always)]
+    fn widen(self) -> u32 {
+        self.0
+    }
+}
+
+/// The cells in reading order, then spare ones.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Field<T, const CELLS: usize>(pub [T; CELLS]);
+
+impl<T: Lane, const CELLS: usize> Field<T, CELLS> {
+    pub fn zero() -> Self {
+        Field([T::default(); CELLS])
+    }
+
+    /// Gives each cell a new value, from its number and its old value.
+    #[inline(always)]
+    pub fn update(&mut self, value: impl Fn(usize, T) -> T) {
+        update(&mut self.0, value);
+    }
+
+    #[inline(always)]
+    pub fn add_product(&mut self, one: &Self, other: &Self) {
+        self.update(|cell, old| old + one.0[cell] * other.0[cell]);
+    }
+
+    #[inline(always)]
+    pub fn sum(&self) -> T {
+        self.0.iter().fold(T::default(), |sum, &value| sum + value)
+    }
+
+    /// Sets 1 where the words have a bit, and 0 elsewhere.
+    #[inline(always)]
+    pub fn spread(&mut self, words: &[u64]) {
+        for (index, chunk) in self.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let bits = (words[index / 4] >> (index % 4 * 16)) as u16;
+            *chunk = from_fn(|bit| T::of(u16::from(bits & 1 << bit != 0)));
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn update<T: Copy, const CELLS: usize>(
+    cells: &mut [T; CELLS],
+    value: impl Fn(usize, T) -> T,
+) {
+    for (cell, slot) in cells.iter_mut().enumerate() {
+        *slot = value(cell, *slot);
+    }
+}
+
+/// A field between two fields of zeros, so that it can be read shifted.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Padded<T, const CELLS: usize>([[T; CELLS]; 3]);
+
+impl<T: Lane, const CELLS: usize> Padded<T, CELLS> {
+    pub fn zero() -> Self {
+        Padded([[T::default(); CELLS]; 3])
+    }
+
+    #[inline(always)]
+    pub fn update(&mut self, value: impl Fn(usize, T) -> T) {
+        update(&mut self.0[1], value);
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [T; CELLS] {
+        &mut self.0[1]
+    }
+
+    /// For each cell, the value `shift` cells further on.
+    #[inline(always)]
+    pub fn shifted(&self, shift: isize) -> &[T; CELLS] {
+        let from = &self.0.as_flattened()[CELLS.wrapping_add_signed(shift)..];
+        from.first_chunk().expect("a shift stays within the board")
+    }
+
+    /// Updates each cell of `out` from its number, its old value, and the sum of `count` of this
+    /// field's values that lie `step` apart and start at the cell.
+    #[inline(always)]
+    pub fn window(
+        &self,
+        step: isize,
+        count: usize,
+        out: &mut [T; CELLS],
+        value: impl Fn(usize, T, T) -> T,
+    ) {
+        // A known count lets the sum stay in a register.
+        match count {
+            0 => self.short_window::<0>(step, out, value),
+            1 => self.short_window::<1>(step, out, value),
+            2 => self.short_window::<2>(step, out, value),
+            3 => self.short_window::<3>(step, out, value),
+            4 => self.short_window::<4>(step, out, value),
+            _ => {
+                let mut sums = Field::<T, CELLS>::zero();
+                for term in 0..count as isize {
+                    let term = self.shifted(term * step);
+                    sums.update(|cell, old| old + term[cell]);
+                }
+                update(out, |cell, old| value(cell, old, sums.0[cell]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn short_window<const COUNT: usize>(
+        &self,
+        step: isize,
+        out: &mut [T; CELLS],
+        value: impl Fn(usize, T, T) -> T,
+    ) {
+        let mut terms = [self.shifted(0); COUNT];
+        for (index, term) in terms.iter_mut().enumerate() {
+            *term = self.shifted(index as isize * step);
+        }
+        update(out, |cell, old| {
+            let sum = (terms.iter()).fold(T::default(), |sum, term| sum + term[cell]);
+            value(cell, old, sum)
+        });
+    }
+}

@@ -1,0 +1,82 @@
+//! Exact counts of the layouts that fit a position. `docs/solver.md` explains the method.
+
+mod bits;
+mod clusters;
+mod counts;
+mod field;
+mod last_ships;
+mod rings;
+mod search;
+
+use bship_core::{Rules, View};
+
+use crate::cpu::Cpu;
+use crate::position::Position;
+pub use counts::Counts;
+use search::{AnySearch, Search};
+
+/// A budget for a count that someone waits for: about a second. It covers the classic fleet on
+/// 10x10 under every rule.
+///
+/// Work is counted in steps, so that what is affordable is the same on every machine. A step takes
+/// about a nanosecond.
+pub const AMPLE_BUDGET: u64 = 1_000_000_000;
+
+/// Counts the layouts that fit a view's answered shots.
+///
+/// Gives `None` if the count is too large to hold, or takes more than `budget` steps (see
+/// [`AMPLE_BUDGET`]). It gives up early if its pace says that it would take several times as many.
+pub fn count(view: &View, budget: u64) -> Option<Counts> {
+    let mut counter = Counter::new(view.rules());
+    counter.count(&Position::of(view), budget)?;
+    Some(counter.counts)
+}
+
+/// Counts position after position under one set of rules, reusing its memory.
+pub struct Counter {
+    search: Box<dyn AnySearch>,
+    counts: Counts,
+    steps: u64,
+}
+
+impl Counter {
+    /// A counter that uses the best instructions that the processor has.
+    pub fn new(rules: &Rules) -> Counter {
+        Counter::on(Cpu::detect(), rules)
+    }
+
+    /// A counter that uses these instructions. Its answers and its steps are the same with any.
+    pub fn on(cpu: Cpu, rules: &Rules) -> Counter {
+        let search: Box<dyn AnySearch> = match rules.board().area() {
+            ..=112 => Box::new(Search::<2, 112>::new(rules, cpu)),
+            113..=256 => Box::new(Search::<4, 256>::new(rules, cpu)),
+            _ => Box::new(Search::<11, 688>::new(rules, cpu)),
+        };
+        let counts = Counts {
+            board: rules.board(),
+            cpu,
+            total: 0,
+            orders: 1,
+            kinds: Vec::new(),
+            weights: Vec::new(),
+            stride: 0,
+        };
+        Counter {
+            search,
+            counts,
+            steps: 0,
+        }
+    }
+
+    /// As [`count`], for a position under this counter's rules.
+    pub fn count(&mut self, position: &Position, budget: u64) -> Option<&Counts> {
+        let steps = self.search.count(position, budget, &mut self.counts);
+        self.steps = steps.unwrap_or(budget);
+        steps.map(|_| &self.counts)
+    }
+
+    /// The steps that the last count took, or its whole budget if it failed.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+}

@@ -1,0 +1,249 @@
+//! Places ships one by one, first on the hits, until few enough are left to weigh at once.
+
+use bship_core::{Rules, Touching};
+
+use super::bits::{Bits, Grid};
+use super::counts::{Counts, Kind, UNIT};
+use super::last_ships::{Group, LastShips, ships_in};
+use crate::cpu::Cpu;
+use crate::position::Position;
+
+/// A loop gives up once the rest, at its pace so far, would take this many times the steps left.
+const HOPELESS: u64 = 3;
+
+/// A counter for boards of up to `CELLS` cells, which `WORDS` words hold.
+pub(super) struct Search<const WORDS: usize, const CELLS: usize> {
+    grid: Grid<WORDS>,
+    last_ships: LastShips<CELLS>,
+    /// A stack of frames. Each holds the ships still to place after one more has been placed.
+    groups: Vec<Group<WORDS>>,
+    sinkings: Bits<WORDS>,
+    steps_left: u64,
+}
+
+/// By kind, direction and start cell.
+type Weights<const CELLS: usize> = [[[u64; CELLS]; 2]];
+
+/// Counts positions under one set of rules, whatever the board's size.
+pub(super) trait AnySearch: Send + Sync {
+    /// Fills `counts` and returns the steps that it took, unless they or the count are too large.
+    fn count(&mut self, position: &Position, budget: u64, counts: &mut Counts) -> Option<u64>;
+}
+
+impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> {
+    fn count(&mut self, position: &Position, budget: u64, counts: &mut Counts) -> Option<u64> {
+        self.sort_into_kinds(position, &mut counts.kinds);
+        counts.stride = CELLS;
+        counts.weights.clear();
+        counts.weights.resize(2 * CELLS * counts.kinds.len(), 0);
+        let weights = counts.weights.as_chunks_mut().0.as_chunks_mut().0;
+        self.sinkings = self.grid.bits(position.sinkings());
+        self.steps_left = budget;
+        counts.total = self.place(0, self.grid.bits(position.hits()), weights)?;
+
+        // No weight is above the total, so these checks hold for every count that can be read.
+        let mut factors = self.groups.iter().flat_map(|group| 2..=group.ships as u128);
+        counts.orders = factors.try_fold(1u128, u128::checked_mul)?;
+        counts.orders.checked_mul((counts.total / UNIT).into())?;
+        Some(budget - self.steps_left)
+    }
+}
+
+impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
+    pub fn new(rules: &Rules, cpu: Cpu) -> Self {
+        Search {
+            grid: Grid::new(rules.board(), rules.touching()),
+            last_ships: LastShips::new(cpu),
+            groups: Vec::with_capacity(32),
+            sinkings: Bits::EMPTY,
+            steps_left: 0,
+        }
+    }
+
+    fn sort_into_kinds(&mut self, position: &Position, kinds: &mut Vec<Kind>) {
+        self.groups.clear();
+        kinds.clear();
+        for (index, placements) in position.ships().iter().enumerate() {
+            let (length, starts) = (placements.length(), self.grid.starts(placements));
+            let alike = |group: &Group<WORDS>| group.length == length && group.starts == starts;
+            let kind = self.groups.iter().position(alike).unwrap_or_else(|| {
+                self.groups.push(Group {
+                    starts,
+                    kind: kinds.len(),
+                    length,
+                    ships: 0,
+                });
+                kinds.push(Kind { length, ships: 0 });
+                kinds.len() - 1
+            });
+            self.groups[kind].ships += 1;
+            kinds[kind].ships |= 1 << index;
+        }
+    }
+
+    fn last_ships_at_once(&self) -> usize {
+        LastShips::<CELLS>::capacity(self.grid.touching)
+    }
+
+    fn spend(&mut self, steps: u64) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(steps)?;
+        Some(())
+    }
+
+    /// The weight of the ways to place the top frame's ships so that they cover `hits`.
+    fn place(&mut self, frame: usize, hits: Bits<WORDS>, out: &mut Weights<CELLS>) -> Option<u64> {
+        let groups = &self.groups[frame..];
+        let ships = ships_in(groups);
+        let cells: usize = groups.iter().map(|group| group.ships * group.length).sum();
+        if hits.count() as usize > cells {
+            return Some(0);
+        }
+        // A sinking has few readings, so taking it first keeps the tree narrow.
+        if let Some(cell) = (hits & self.sinkings).members().next() {
+            return self.cover(frame, cell, hits, out);
+        }
+        let few = ships <= self.last_ships_at_once();
+        match hits.members().next() {
+            None if ships == 0 => Some(UNIT),
+            None if few => self.weigh(frame, false, out),
+            None => self.place_free_ship(frame, out),
+            Some(cell) if few && self.excluding_is_cheaper(frame, cell, hits) => {
+                self.exclude(frame, hits, false, out)
+            }
+            Some(cell) => self.cover(frame, cell, hits, out),
+        }
+    }
+
+    /// Tries each ship on each placement through an uncovered hit.
+    fn cover(
+        &mut self,
+        frame: usize,
+        cell: usize,
+        hits: Bits<WORDS>,
+        out: &mut Weights<CELLS>,
+    ) -> Option<u64> {
+        let mut total = 0u64;
+        for index in frame..self.groups.len() {
+            let Group { starts, length, .. } = self.groups[index];
+            let through = starts.within(self.grid.through(cell, length));
+            for (direction, starts) in through.0.into_iter().enumerate() {
+                for start in starts.members() {
+                    let found = self.try_ship(frame, index, (direction, start), hits, out)?;
+                    total = total.checked_add(found)?;
+                }
+            }
+        }
+        Some(total)
+    }
+
+    /// With every hit covered, tries everywhere the ship that has the least choice.
+    fn place_free_ship(&mut self, frame: usize, out: &mut Weights<CELLS>) -> Option<u64> {
+        // Twins that are all tried one by one share their choice.
+        let looped = ships_in(&self.groups[frame..]) - self.last_ships_at_once();
+        let choice = |group: &Group<WORDS>| group.starts.count() as usize / group.ships.min(looped);
+        let index = (frame..self.groups.len()).min_by_key(|&index| choice(&self.groups[index]))?;
+        let Group { starts, ships, .. } = self.groups[index];
+        let places = u64::from(starts.count()).saturating_sub(ships as u64 - 1);
+        let steps_before = self.steps_left;
+        let (mut total, mut tried) = (0u64, 0);
+        for (direction, starts) in starts.0.into_iter().enumerate() {
+            for start in starts.members() {
+                if tried == places {
+                    return Some(total);
+                }
+                // Its twins take later placements only, so each layout is met once.
+                self.groups[index].starts.0[direction].flip(start);
+                let found = self.try_ship(frame, index, (direction, start), Bits::EMPTY, out)?;
+                total = total.checked_add(found)?;
+                tried += 1;
+                let pace = (steps_before - self.steps_left) / (tried * ships as u64 * HOPELESS);
+                if pace.saturating_mul(places - tried) > self.steps_left {
+                    return None;
+                }
+            }
+        }
+        Some(total)
+    }
+
+    /// Places one ship of a group, and then the rest.
+    fn try_ship(
+        &mut self,
+        frame: usize,
+        index: usize,
+        (direction, start): (usize, usize),
+        hits: Bits<WORDS>,
+        out: &mut Weights<CELLS>,
+    ) -> Option<u64> {
+        let (next, Group { kind, length, .. }) = (self.groups.len(), self.groups[index]);
+        self.spend(((next - frame + 2) * (WORDS + 4)) as u64)?;
+        let ship = self.grid.patch(length, direction, start);
+        for other in frame..next {
+            let mut group = self.groups[other];
+            group.ships -= usize::from(other == index);
+            if group.ships > 0 {
+                group.starts = self.grid.beside(group.starts, group.length, ship);
+                if group.starts.is_empty() {
+                    self.groups.truncate(next);
+                    return Some(0);
+                }
+                self.groups.push(group);
+            }
+        }
+        let found = self.place(next, hits & !self.grid.cells(ship), out)?;
+        self.groups.truncate(next);
+        let weight = &mut out[kind][direction][start];
+        *weight = weight.wrapping_add(found);
+        Some(found)
+    }
+
+    /// The layouts that cover a hit are all of them less those that avoid it.
+    fn exclude(
+        &mut self,
+        frame: usize,
+        mut hits: Bits<WORDS>,
+        subtract: bool,
+        out: &mut Weights<CELLS>,
+    ) -> Option<u64> {
+        let Some(cell) = hits.members().next() else {
+            return self.weigh(frame, subtract, out);
+        };
+        hits.flip(cell);
+        let all = self.exclude(frame, hits, subtract, out)?;
+        let next = self.groups.len();
+        self.groups.extend_from_within(frame..);
+        for group in &mut self.groups[next..] {
+            group.starts = group.starts.without(self.grid.through(cell, group.length));
+        }
+        let avoiding = self.exclude(next, hits, !subtract, out)?;
+        self.groups.truncate(next);
+        Some(all - avoiding)
+    }
+
+    fn excluding_is_cheaper(&self, frame: usize, cell: usize, hits: Bits<WORDS>) -> bool {
+        let (groups, hits) = (&self.groups[frame..], hits.count());
+        let ships = ships_in(groups);
+        if self.grid.touching != Touching::Any || ships < 2 || hits > 4 {
+            return false;
+        }
+        let through = |group: &Group<WORDS>| {
+            let through = self.grid.through(cell, group.length);
+            group.starts.within(through).count()
+        };
+        let branches: u32 = groups.iter().map(through).sum();
+        let cost = |ships| LastShips::<CELLS>::closed_form_cost(ships, groups[0].length);
+        cost(ships) << hits < cost(ships - 1) * u64::from(branches * (hits + 1)) / 2
+    }
+
+    fn weigh(&mut self, frame: usize, subtract: bool, out: &mut Weights<CELLS>) -> Option<u64> {
+        let groups = &self.groups[frame..];
+        let cost = if self.grid.touching == Touching::Any {
+            let longest = groups.iter().map(|group| group.length).max()?;
+            LastShips::<CELLS>::closed_form_cost(ships_in(groups), longest)
+        } else {
+            let places: u32 = groups.iter().map(|group| group.starts.count()).sum();
+            u64::from(places) * (WORDS + 2) as u64
+        };
+        self.spend(cost)?;
+        Some((self.last_ships).weigh(&self.grid, &self.groups[frame..], subtract, out))
+    }
+}
