@@ -21,6 +21,46 @@ pub enum Mark {
     Sunk,
 }
 
+/// A part of a ship. The ends differ from the middle, so ships that touch can be told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each name says which part it is")]
+pub enum Hull {
+    Whole,
+    Left,
+    Across,
+    Right,
+    Top,
+    Down,
+    Bottom,
+}
+
+impl Hull {
+    fn of(ship: Ship, cell: Cell) -> Hull {
+        let is_across = ship.direction() == Direction::Across;
+        match (cell == ship.start(), cell == ship.end(), is_across) {
+            (true, true, _) => Hull::Whole,
+            (true, false, true) => Hull::Left,
+            (false, false, true) => Hull::Across,
+            (false, true, true) => Hull::Right,
+            (true, false, false) => Hull::Top,
+            (false, false, false) => Hull::Down,
+            (false, true, false) => Hull::Bottom,
+        }
+    }
+
+    fn signs(self) -> [char; 3] {
+        match self {
+            Hull::Whole => ['<', '=', '>'],
+            Hull::Left => ['<', '=', '='],
+            Hull::Across => ['=', '=', '='],
+            Hull::Right => ['=', '=', '>'],
+            Hull::Top => ['/', '^', '\\'],
+            Hull::Down => ['|', ' ', '|'],
+            Hull::Bottom => ['\\', '_', '/'],
+        }
+    }
+}
+
 /// One cell of a [`Picture`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Square {
@@ -32,14 +72,14 @@ pub struct Square {
     pub heat: usize,
     /// Whether it is the square to look at, such as the next shot.
     pub chosen: bool,
-    /// How the shown ship looks here.
-    hull: Option<[char; 3]>,
+    /// The part of a shown ship that lies here.
+    pub hull: Option<Hull>,
 }
 
 impl Square {
     /// The square in three columns, which tell all without colour.
     pub fn text(&self) -> String {
-        let [left, middle, right] = self.hull.unwrap_or([' ', '.', ' ']);
+        let [left, middle, right] = self.hull.map_or([' ', '.', ' '], Hull::signs);
         let middle = match (self.mark, self.chance) {
             (Mark::Unshot, Some(chance)) if self.hull.is_none() => {
                 return format!(
@@ -113,7 +153,7 @@ impl Picture {
         for (cell, square) in self.board.cells().zip(&mut self.squares) {
             square.chance = (square.mark == Mark::Unshot).then(|| chance_at(cell));
         }
-        let best = (self.squares.iter().filter_map(|square| square.chance)).fold(0.0, f64::max);
+        let best = self.likeliest().map_or(0.0, |(_, chance)| chance);
         for square in &mut self.squares {
             square.heat = Paint::heat_step(square.chance.unwrap_or(0.0), best);
         }
@@ -128,7 +168,7 @@ impl Picture {
             let has_sunk = ship.cells().all(is_struck);
             for cell in ship.cells() {
                 self.change(cell, |square| {
-                    square.hull = Some(hull(ship, cell));
+                    square.hull = Some(Hull::of(ship, cell));
                     if has_sunk {
                         square.mark = Mark::Sunk;
                     }
@@ -153,6 +193,13 @@ impl Picture {
     /// What a cell holds; off the board, nothing.
     pub fn square(&self, cell: Cell) -> Square {
         (self.index(cell)).map_or_else(Square::default, |index| self.squares[index])
+    }
+
+    /// The heat map's best cell, the first in reading order among equals, and its chance.
+    pub fn likeliest(&self) -> Option<(Cell, f64)> {
+        let squares = self.board.cells().zip(&self.squares);
+        let chances = squares.filter_map(|(cell, square)| Some((cell, square.chance?)));
+        chances.reduce(|best, next| if next.1 > best.1 { next } else { best })
     }
 
     /// The columns' letters, then a line for each row. With `colour` false there is no escape code.
@@ -208,19 +255,5 @@ impl Picture {
         if let Some(index) = self.index(cell) {
             change(&mut self.squares[index]);
         }
-    }
-}
-
-/// Bows and sterns differ from the middle, so ships that touch can be told apart.
-fn hull(ship: Ship, cell: Cell) -> [char; 3] {
-    let is_across = ship.direction() == Direction::Across;
-    match (cell == ship.start(), cell == ship.end(), is_across) {
-        (true, true, _) => ['<', '=', '>'],
-        (true, false, true) => ['<', '=', '='],
-        (false, true, true) => ['=', '=', '>'],
-        (false, false, true) => ['=', '=', '='],
-        (true, false, false) => ['/', '^', '\\'],
-        (false, true, false) => ['\\', '_', '/'],
-        (false, false, false) => ['|', ' ', '|'],
     }
 }

@@ -1,9 +1,20 @@
 //! What people read: tables and boards for the terminal, and the HTML pages.
 //!
+//! `benchmark` and `tournament` decide what is said of a run. `terminal` and `page` lay that out.
+//!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod benchmark;
 mod board;
+mod figures;
+mod page;
 mod palette;
+mod table;
+mod terminal;
+mod tournament;
 
-pub use board::{Mark, Picture, Square};
+pub use board::{Hull, Mark, Picture, Square};
+pub use figures::counted;
+pub use page::{distribution_svg, page};
 pub use palette::Paint;
+pub use terminal::tables;

@@ -1,0 +1,252 @@
+//! What is said of a solo run.
+
+use std::collections::HashMap;
+
+use bship_core::printable;
+use bship_runner::format::{Benchmark, HeadToHead, RulesSettings, Stop, StrategyResult, Verdict};
+
+use crate::figures::{Estimate, causes, counted, decimals_for, fixed, grouped, speed, whole};
+use crate::table::Table;
+
+/// With more strategies than this, tables of pairs keep to neighbours in the ranking.
+const MOST_FOR_ALL_PAIRS: usize = 8;
+
+/// A run with its strategies in order, the best first.
+pub(crate) struct Ranking<'a> {
+    pub(crate) run: &'a Benchmark,
+    /// Only those that have played.
+    pub(crate) strategies: Vec<&'a StrategyResult>,
+    pairs: HashMap<(&'a str, &'a str), &'a HeadToHead>,
+}
+
+pub(crate) fn mean(strategy: &StrategyResult) -> Estimate {
+    Estimate::new(strategy.mean, strategy.ci_low, strategy.ci_high)
+}
+
+/// How many fewer shots the strategy needed than its opponent.
+pub(crate) fn shots_saved(pair: &HeadToHead) -> Estimate {
+    Estimate::new(pair.difference, pair.difference_low, pair.difference_high).negated()
+}
+
+impl<'a> Ranking<'a> {
+    pub(crate) fn of(run: &'a Benchmark) -> Ranking<'a> {
+        let mut strategies: Vec<_> = run.strategies.iter().filter(|s| s.games > 0).collect();
+        let key = |strategy: &StrategyResult| strategy.mean.unwrap_or(f64::INFINITY);
+        strategies.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        let pairs = (run.head_to_head.iter()).map(|p| ((&*p.strategy, &*p.opponent), p));
+        Ranking {
+            run,
+            strategies,
+            pairs: pairs.collect(),
+        }
+    }
+
+    /// The row of one rank, from 0, against another.
+    pub(crate) fn pair(&self, rank: usize, other: usize) -> Option<&'a HeadToHead> {
+        let label = |rank: usize| Some(self.strategies.get(rank)?.strategy.as_str());
+        self.pairs.get(&(label(rank)?, label(other)?)).copied()
+    }
+
+    pub(crate) fn neighbours(&self) -> impl Iterator<Item = &'a HeadToHead> {
+        (1..self.strategies.len()).filter_map(|rank| self.pair(rank - 1, rank))
+    }
+
+    /// Each pair once, from the higher rank's side, and a note if some are left out.
+    pub(crate) fn listed_pairs(&self) -> (Vec<&'a HeadToHead>, Option<&'static str>) {
+        let count = self.strategies.len();
+        if count > MOST_FOR_ALL_PAIRS {
+            let note = "These are the neighbours in the ranking; head_to_head.csv has every pair.";
+            return (self.neighbours().collect(), Some(note));
+        }
+        let ranks = (0..count).flat_map(|rank| (rank + 1..count).map(move |other| (rank, other)));
+        (ranks.filter_map(|(a, b)| self.pair(a, b)).collect(), None)
+    }
+
+    /// The decimals that show every mean's interval.
+    pub(crate) fn decimals(&self) -> usize {
+        decimals_for(self.strategies.iter().filter_map(|s| mean(s).half_width()))
+    }
+
+    /// The ranking, with whatever `more` adds before the speed.
+    pub(crate) fn table<'t>(
+        &'t self,
+        more: impl FnOnce(Table<'t, &'a StrategyResult>) -> Table<'t, &'a StrategyResult>,
+    ) -> Table<'t, &'a StrategyResult> {
+        let (timing, decimals) = (&self.run.timing, self.decimals());
+        let table = (Table::of(&self.strategies).numbered())
+            .label("strategy", |s| &s.strategy)
+            .figure("mean ± 95%", |s| mean(s).plus_minus(decimals))
+            .figure("median", |s| whole(s.median))
+            .figure("p90", |s| whole(s.p90))
+            .figure("worst", |s| whole(s.max));
+        more(table)
+            .figure("games/s", |s| speed(timing.games_per_second(&s.strategy)))
+            .count_if_any("forfeits", |s| s.forfeits)
+    }
+
+    /// The games, the rules and the layouts, in a line.
+    pub(crate) fn setting(&self) -> String {
+        let settings = &self.run.settings;
+        let layouts = match (&settings.layouts, &settings.placement) {
+            (Some(file), _) => format!("{} from a file", counted(file.count, "layout")),
+            (None, placement) => format!(
+                "{} layouts",
+                printable(placement.as_deref().unwrap_or("random"))
+            ),
+        };
+        format!(
+            "{} each on {layouts}, seed {}",
+            counted(self.run.games(), "game"),
+            settings.seed.0
+        )
+    }
+
+    /// The whole result in a sentence.
+    pub(crate) fn verdict(&self) -> String {
+        let Some(leader) = self.strategies.first() else {
+            return "No game has been played yet.".to_owned();
+        };
+        let (name, shots) = (
+            printable(&leader.strategy),
+            fixed(leader.mean, self.decimals()),
+        );
+        let Some(runner_up) = self.pair(0, 1) else {
+            return format!("{name} needs {shots} shots on average to sink the fleet.");
+        };
+        // Pairing can tell the leader from its neighbour and still not from a lower rank.
+        let mut pairs = (1..self.strategies.len()).filter_map(|rank| self.pair(0, rank));
+        let Some(rival) = pairs.find(|pair| pair.verdict != Verdict::Better) else {
+            let (saved, other) = (shots_saved(runner_up).value, printable(&runner_up.opponent));
+            let saved = fixed(saved, decimals_for(saved));
+            return format!(
+                "{name} is the best, at {shots} shots a game: {saved} fewer than {other}."
+            );
+        };
+        let other = printable(&rival.opponent);
+        match rival.verdict {
+            Verdict::Equal => {
+                format!("{name} leads at {shots} shots a game, and {other} is as good.")
+            }
+            _ => format!(
+                "{name} leads at {shots} shots a game, but this run cannot tell it from {other}."
+            ),
+        }
+    }
+
+    /// What may be said of a pair, in plain words.
+    pub(crate) fn sentence(&self, pair: &HeadToHead) -> String {
+        let (one, other) = (printable(&pair.strategy), printable(&pair.opponent));
+        let saved = shots_saved(pair);
+        let decimals = decimals_for(saved.value.into_iter().chain(saved.half_width()));
+        let lead = |saved: Estimate| {
+            let range = saved
+                .range(decimals)
+                .map(|range| format!(" (95%: {range})"));
+            let shots = fixed(saved.value, decimals);
+            format!("{shots} shots a game{}", range.unwrap_or_default())
+        };
+        match pair.verdict {
+            Verdict::Better => format!("{one} is better than {other} by {}.", lead(saved)),
+            Verdict::Worse => format!("{other} is better than {one} by {}.", lead(saved.negated())),
+            Verdict::Equal => {
+                let margin = self.run.settings.margin.unwrap_or_default();
+                format!("{one} and {other} are equal to within {margin} shots a game.")
+            }
+            Verdict::Undecided => {
+                let seen = match (pair.wins, pair.losses) {
+                    (0, 0) => "they took the same number of shots in every game".to_owned(),
+                    _ => format!(
+                        "the gap of {} shots may be luck",
+                        fixed(saved.value, decimals)
+                    ),
+                };
+                let needed = (pair.games_needed).map(|games| {
+                    format!(
+                        "; if it is real, about {} would tell",
+                        counted(games, "game")
+                    )
+                });
+                let needed = needed.unwrap_or_default();
+                format!("This run cannot tell {one} from {other} yet: {seen}{needed}.")
+            }
+        }
+    }
+
+    /// Why a run that looks at its results as it goes has ended.
+    pub(crate) fn stop(&self) -> Option<String> {
+        let games = counted(self.run.games(), "game");
+        let margin = self.run.settings.margin.unwrap_or_default();
+        let reason = match self.run.stopped? {
+            Stop::Decided => format!(
+                "Stopped after {games}, because every pair is decided: one is ahead, or they are \
+                 equal to within {margin} shots."
+            ),
+            Stop::Cap => format!(
+                "Stopped at the cap of {games} before every pair was decided; raise --games or --margin."
+            ),
+        };
+        Some(reason + " The differences' intervals allow for stopping early.")
+    }
+
+    /// What a reader must know before trusting the figures.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let (settings, played) = (&self.run.settings, self.run.games());
+        let numbers = settings.game_numbers();
+        let incomplete = (!self.run.complete).then(|| {
+            let planned = counted(numbers.end - numbers.start, "game");
+            format!(
+                "This run is incomplete: it has {} of {planned}.",
+                grouped(played)
+            )
+        });
+        let shard = settings.shard.map(|shard| {
+            let whole = counted(settings.games, "game");
+            format!(
+                "This is shard {shard} of a run of {whole}; merge the shards for the whole result."
+            )
+        });
+        let repeated = (settings.layouts.as_ref().filter(|file| file.count < played)).map(|file| {
+            let layouts = counted(file.count, "layout");
+            format!("The games go round only {layouts}, so the intervals are too narrow.")
+        });
+        [incomplete, shard, repeated]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// A line for each strategy that forfeited.
+    pub(crate) fn forfeits(&self) -> Vec<String> {
+        let cells = self.run.settings.rules.check().map(|r| r.board().area());
+        let cost = cells.map_or(String::new(), |n| {
+            format!(", each counted as {} shots", n + 1)
+        });
+        let faulty = self.strategies.iter().filter(|s| s.forfeits > 0);
+        let lines = faulty.map(|s| {
+            let (name, games) = (printable(&s.strategy), counted(s.forfeits, "game"));
+            format!(
+                "{name} forfeited {games} ({}){cost}.",
+                causes(&s.forfeits_by_cause)
+            )
+        });
+        lines.collect()
+    }
+}
+
+/// The win/loss table.
+pub(crate) fn pairs_table<'t, 'a>(pairs: &'t [&'a HeadToHead]) -> Table<'t, &'a HeadToHead> {
+    Table::of(pairs)
+        .label("strategy", |p| &p.strategy)
+        .label("opponent", |p| &p.opponent)
+        .figure("score %", |p| fixed(p.score_percent, 1))
+        .count("wins", |p| p.wins)
+        .count("losses", |p| p.losses)
+        .count("draws", |p| p.draws)
+}
+
+/// `board 10x10, fleet 5,4,3,3,2, touching any` and so on.
+pub(crate) fn rules_line(rules: &RulesSettings) -> String {
+    let flags = rules.flags();
+    let rules = flags.map(|(name, value)| format!("{name} {}", printable(&value)));
+    rules.join(", ")
+}

@@ -1,0 +1,54 @@
+//! Everyone against everyone.
+
+use bship_core::printable;
+use maud::{Markup, html};
+
+use crate::figures::{fixed, grouped};
+
+/// With more players than this, a column is named by its rank and a cell holds one figure.
+const MOST_IN_FULL: usize = 8;
+
+/// How a row's player did against a column's.
+pub(super) struct Meeting {
+    pub(super) win_percent: Option<f64>,
+    /// Wins, losses and draws.
+    pub(super) record: [u64; 3],
+}
+
+/// `meeting` takes the places of a row and a column in `labels`.
+pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<Meeting>) -> Markup {
+    let is_full = labels.len() <= MOST_IN_FULL;
+    let cell = |meeting: Meeting| {
+        let lead = meeting
+            .win_percent
+            .map_or(0.0, |percent| (percent - 50.0) / 50.0);
+        let side = if lead < 0.0 { "loss" } else { "win" };
+        let tint = format!("background:rgb(var(--{side})/{:.2})", lead.abs() * 0.5);
+        let record = meeting.record.map(grouped).join(" – ");
+        html! {
+            @if is_full {
+                td style=(tint) { b { (fixed(meeting.win_percent, 1)) "%" } small { (record) } }
+            } @else {
+                td style=(tint) title=(record) { (fixed(meeting.win_percent, 0)) }
+            }
+        }
+    };
+    html! {
+        div.scroll tabindex="0" { table.matrix.compact[!is_full] {
+            thead { tr {
+                th.left { "row against column" }
+                @for (index, label) in labels.iter().enumerate() {
+                    th scope="col" { @if is_full { (printable(label)) } @else { (index + 1) } }
+                }
+            } }
+            tbody { @for (row, label) in labels.iter().enumerate() {
+                tr {
+                    th scope="row" { span.label { @if !is_full { (row + 1) ". " } (printable(label)) } }
+                    @for column in 0..labels.len() {
+                        (meeting(row, column).map_or_else(|| html! { td.none {} }, cell))
+                    }
+                }
+            } }
+        } }
+    }
+}

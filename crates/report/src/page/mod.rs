@@ -1,0 +1,161 @@
+//! Pages that stand alone: one file each, which loads nothing. Maud escapes all text.
+
+mod benchmark;
+mod chart;
+mod matrix;
+mod tournament;
+
+use bship_core::printable;
+use bship_runner::format::{BotSettings, RulesSettings, Run, shell_line};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::table::{Kind, Table};
+pub use benchmark::distribution_svg;
+
+/// A run's `report.html`.
+pub fn page(run: &Run) -> String {
+    match run {
+        Run::Benchmark(benchmark) => benchmark::page(benchmark, &run.command()),
+        Run::Tournament(tournament) => tournament::page(tournament, &run.command()),
+    }
+}
+
+/// The top of a page.
+struct Head {
+    /// What the page is, for its tab.
+    kind: &'static str,
+    headline: String,
+    details: Vec<String>,
+    warnings: Vec<String>,
+}
+
+fn document(head: &Head, body: Markup) -> String {
+    const POLICY: &str =
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { "bship-bench " (head.kind) ": " (head.headline) }
+                // Otherwise a browser asks a server for one.
+                link rel="icon" href="data:,";
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(chart::STYLE)) }
+            }
+            body {
+                header {
+                    p.brand { "bship-bench " span { (head.kind) } }
+                    h1 { (head.headline) }
+                    @for line in &head.details { p.note { (line) } }
+                    @for line in &head.warnings { p.warning { (line) } }
+                }
+                main { (body) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn section(id: &str, title: &str, note: &str, body: Markup) -> Markup {
+    html! {
+        section id=(id) {
+            h2 { (title) }
+            @if !note.is_empty() { p.note { (note) } }
+            (body)
+        }
+    }
+}
+
+/// A section of sentences, or nothing if there are none.
+fn list_section(id: &str, title: &str, lines: &[String]) -> Markup {
+    let list = html! { ul { @for line in lines { li { (line) } } } };
+    html! { @if !lines.is_empty() { (section(id, title, "", list)) } }
+}
+
+fn table<Row>(table: &Table<'_, Row>) -> Markup {
+    table_with_drawings(table, None, |_| html! {})
+}
+
+/// A table with a small drawing in each row, after the column of this index.
+fn table_with_drawings<Row>(
+    table: &Table<'_, Row>,
+    after: Option<usize>,
+    drawing: impl Fn(usize) -> Markup,
+) -> Markup {
+    let class = |kind| (kind != Kind::Figure).then_some("left");
+    html! {
+        div.scroll tabindex="0" { table {
+            thead { tr { @for (index, column) in table.columns.iter().enumerate() {
+                th scope="col" class=[class(column.kind)] { (column.header) }
+                @if after == Some(index) { td.drawing {} }
+            } } }
+            tbody { @for row in 0..table.rows.len() {
+                tr { @for (index, column) in table.columns.iter().enumerate() {
+                    @let text = &column.cells[row];
+                    @match column.kind {
+                        Kind::Label => th scope="row" { span.label { (text) } },
+                        kind => td class=[class(kind)] { (text) },
+                    }
+                    @if after == Some(index) { td.drawing { (drawing(row)) } }
+                } }
+            } }
+        } }
+    }
+}
+
+/// A run's settings, each with its name.
+#[derive(Default)]
+struct Settings(Vec<(String, String)>);
+
+impl Settings {
+    fn add(&mut self, name: &str, value: Option<impl ToString>) {
+        let entry = value.map(|value| (printable(name), uncut(&value.to_string())));
+        self.0.extend(entry);
+    }
+
+    fn rules(&mut self, rules: Option<&RulesSettings>) {
+        for (name, value) in rules.into_iter().flat_map(RulesSettings::flags) {
+            self.add(name, Some(value));
+        }
+    }
+
+    fn bots(&mut self, bots: &[BotSettings], start: &Option<String>, answer: &Option<String>) {
+        for bot in bots {
+            let command = shell_line(&bot.program.command);
+            let folder = bot
+                .program
+                .folder
+                .as_ref()
+                .map(|path| format!(" (in {path})"));
+            self.add(
+                &format!("bot {}", bot.name),
+                Some(command + &folder.unwrap_or_default()),
+            );
+        }
+        self.add("start timeout", start.as_ref());
+        self.add("move timeout", answer.as_ref());
+    }
+
+    fn revisions<'a>(&mut self, players: impl Iterator<Item = (&'a String, Option<u32>)>) {
+        let known = players.filter_map(|(label, revision)| Some(format!("{label} {}", revision?)));
+        let known = known.collect::<Vec<_>>().join(", ");
+        self.add("revisions", (!known.is_empty()).then_some(known));
+    }
+
+    fn section(&self, version: &str, command: &str) -> Markup {
+        let body = html! {
+            dl { @for (name, value) in &self.0 { div.wide[value.len() > 24] { dt { (name) } dd { (value) } } } }
+            p.note { "This command repeats the run, with bship-bench " (printable(version)) ":" }
+            pre { code #command { (uncut(command)) } }
+        };
+        section("settings", "Settings", "", body)
+    }
+}
+
+/// As [`printable`], for a text that is of no use unless it is whole.
+fn uncut(text: &str) -> String {
+    let letters = text.split_inclusive(|_| true);
+    letters.map(printable).collect()
+}

@@ -1,0 +1,205 @@
+//! A run as lines of at most 100 columns.
+
+use std::ops::RangeInclusive;
+
+use bship_core::printable;
+use bship_runner::format::{Benchmark, Run, StrategyResult, Tournament};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::benchmark::{Ranking, pairs_table, rules_line};
+use crate::table::{Column, Kind, Table};
+use crate::tournament::League;
+
+const WIDTH: usize = 100;
+const GAP: usize = 2;
+const HISTOGRAM_WIDTH: u64 = 17;
+
+const PLAIN: &str = "";
+const BOLD: &str = "1";
+const FAINT: &str = "2";
+const ALARM: &str = "1;33";
+
+/// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
+pub fn tables(run: &Run, colour: bool) -> String {
+    let mut sheet = Sheet::new(colour);
+    match run {
+        Run::Benchmark(run) => benchmark(&mut sheet, run),
+        Run::Tournament(run) => tournament(&mut sheet, run),
+    }
+    sheet.text
+}
+
+fn benchmark(sheet: &mut Sheet, run: &Benchmark) {
+    let ranking = Ranking::of(run);
+    sheet.prose(PLAIN, &ranking.setting());
+    sheet.prose(FAINT, &rules_line(&run.settings.rules));
+    sheet.paragraph(ALARM, ranking.warnings());
+    if ranking.strategies.is_empty() {
+        return sheet.paragraph(PLAIN, [ranking.verdict()]);
+    }
+
+    let bars = ranking.strategies.iter().flat_map(|s| &s.distribution);
+    let shots = bars.map(|bar| bar.shots);
+    let span = shots.clone().min().unwrap_or(0)..=shots.max().unwrap_or(0);
+    let header = format!("{} to {} shots", span.start(), span.end());
+    sheet.paragraph(
+        BOLD,
+        ["Ranking by shots to sink the fleet, fewer is better"],
+    );
+    sheet.table(&ranking.table(|table| table.text(&header, |s| histogram(s, &span))));
+
+    let (pairs, note) = ranking.listed_pairs();
+    if !pairs.is_empty() {
+        let title = "Wins and losses of the first named: a win is fewer shots on the same layout";
+        sheet.paragraph(BOLD, [title]);
+        sheet.table(&pairs_table(&pairs));
+        note.into_iter().for_each(|note| sheet.prose(FAINT, note));
+    }
+    sheet.paragraph(PLAIN, ranking.neighbours().map(|p| ranking.sentence(p)));
+    sheet.paragraph(PLAIN, ranking.stop());
+    sheet.paragraph(ALARM, ranking.forfeits());
+}
+
+fn tournament(sheet: &mut Sheet, run: &Tournament) {
+    let league = League::of(run);
+    sheet.prose(PLAIN, &league.setting());
+    if let Some(rules) = &run.settings.rules {
+        sheet.prose(FAINT, &rules_line(rules));
+    }
+    sheet.paragraph(ALARM, league.warnings());
+    if !run.standings.is_empty() {
+        sheet.paragraph(
+            BOLD,
+            ["Standings, with ratings on the Elo scale: higher is better"],
+        );
+        sheet.table(&league.standings());
+    }
+    for (player, pairings) in league.cards() {
+        let title = format!("Wins and losses of {}", printable(player));
+        sheet.paragraph(BOLD, [title]);
+        sheet.table(&league.card_table(&pairings));
+    }
+    sheet.paragraph(PLAIN, [league.verdict()]);
+    sheet.paragraph(ALARM, league.forfeits());
+    for (name, reason) in league.failures() {
+        sheet.paragraph(ALARM, [name + ":"]);
+        (reason.iter()).for_each(|line| sheet.prose(PLAIN, &format!("  {line}")));
+    }
+}
+
+/// A distribution in a few characters. Bins are equally wide and end at the most shots.
+fn histogram(strategy: &StrategyResult, span: &RangeInclusive<u32>) -> String {
+    const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let length = u64::from(span.end() - span.start()) + 1;
+    let bin_width = length.div_ceil(HISTOGRAM_WIDTH);
+    let mut bins = vec![0.0; length.div_ceil(bin_width) as usize];
+    for bar in &strategy.distribution {
+        bins[(u64::from(span.end() - bar.shots) / bin_width) as usize] += bar.games as f64;
+    }
+    let tallest = bins.iter().copied().fold(1.0, f64::max);
+    let level = |games: &f64| LEVELS[(games / tallest * 8.0).ceil() as usize];
+    bins.iter().rev().map(level).collect()
+}
+
+/// Lines under construction.
+pub(crate) struct Sheet {
+    pub(crate) text: String,
+    colour: bool,
+}
+
+impl Sheet {
+    pub(crate) fn new(colour: bool) -> Sheet {
+        let text = String::new();
+        Sheet { text, colour }
+    }
+
+    /// An empty line, then each text on lines of its own; nothing if there are none.
+    fn paragraph(&mut self, style: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        for (index, text) in texts.into_iter().enumerate() {
+            if index == 0 {
+                self.text.push('\n');
+            }
+            self.prose(style, text.as_ref());
+        }
+    }
+
+    /// Breaks a text between words.
+    fn prose(&mut self, style: &str, text: &str) {
+        let mut line = String::new();
+        for word in text.split_inclusive(' ') {
+            if line.width() + word.trim_end().width() > WIDTH && !line.trim().is_empty() {
+                self.line(style, &line);
+                line = "  ".to_owned();
+            }
+            line += word;
+        }
+        self.line(style, &line);
+    }
+
+    /// Breaks a line only where it meets the edge.
+    fn line(&mut self, style: &str, line: &str) {
+        let mut rest = line.trim_end();
+        while !rest.is_empty() {
+            let mut width = 0;
+            let edge = rest.find(|letter: char| {
+                width += letter.width().unwrap_or(0);
+                width > WIDTH
+            });
+            let (piece, after) = rest.split_at(edge.unwrap_or(rest.len()));
+            self.text += &match self.colour && style != PLAIN {
+                true => format!("\x1b[{style}m{piece}\x1b[0m\n"),
+                false => format!("{piece}\n"),
+            };
+            rest = after;
+        }
+    }
+
+    pub(crate) fn table<Row>(&mut self, table: &Table<'_, Row>) {
+        let columns = &table.columns;
+        let widths = widths(columns);
+        self.row(FAINT, columns, &widths, |column| &column.header);
+        for row in 0..table.rows.len() {
+            self.row(PLAIN, columns, &widths, |column| &column.cells[row]);
+        }
+    }
+
+    /// A label is never cut: one that is wider than its column sends the rest to the next line.
+    fn row(
+        &mut self,
+        style: &str,
+        columns: &[Column],
+        widths: &[usize],
+        cell: impl Fn(&Column) -> &str,
+    ) {
+        let (mut line, mut start) = (String::new(), 0);
+        for (column, &width) in columns.iter().zip(widths) {
+            if line.width() + GAP > start && start > 0 {
+                self.line(style, &std::mem::take(&mut line));
+            }
+            let text = cell(column);
+            let indent = match column.kind {
+                Kind::Figure => start + width - text.width(),
+                Kind::Label => start
+                    .min(WIDTH.saturating_sub(text.width()))
+                    .max(line.width() + GAP.min(start)),
+                Kind::Text => start,
+            };
+            line += &" ".repeat(indent - line.width());
+            line += text;
+            start += width + GAP;
+        }
+        self.line(style, &line);
+    }
+}
+
+/// Every column as wide as its cells, but labels only as wide as those that there is room for.
+fn widths(columns: &[Column]) -> Vec<usize> {
+    let widest_within = |column: &Column, limit: usize| {
+        let fitting = (column.cells.iter().map(|cell| cell.width()))
+            .filter(|&width| column.kind != Kind::Label || width <= limit);
+        fitting.fold(column.header.width(), usize::max)
+    };
+    let with_limit = |limit| columns.iter().map(|c| widest_within(c, limit)).collect();
+    let fits = |widths: &Vec<usize>| widths.iter().map(|w| w + GAP).sum::<usize>() <= WIDTH + GAP;
+    ((0..WIDTH).rev().map(with_limit).find(fits)).unwrap_or_else(|| with_limit(0))
+}

@@ -1,0 +1,5 @@
+//! Runs that are made up to be awkward, as tables and pages.
+
+mod pages;
+mod runs;
+mod terminal;

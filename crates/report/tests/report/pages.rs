@@ -1,0 +1,44 @@
+use bship_report::{distribution_svg, page, tables};
+use bship_runner::format::{Run, Verdict};
+
+use crate::runs::{HOSTILE, benchmark, labels, tournament};
+
+#[test]
+fn six_strategies_with_the_widest_distributions_stay_far_under_a_megabyte() {
+    let run = Run::Benchmark(benchmark(&labels(6, "strategy"), 26 * 26 + 1));
+    assert!(page(&run).len() < 250_000);
+}
+
+#[test]
+fn a_label_stays_text_everywhere() {
+    for labels in [labels(2, HOSTILE), labels(9, HOSTILE)] {
+        let solo = benchmark(&labels, 100);
+        let chart = distribution_svg(&solo);
+        let runs = [Run::Benchmark(solo), Run::Tournament(tournament(&labels))];
+        for text in runs.iter().map(page).chain([chart]) {
+            assert!(text.contains("&lt;script&gt;"));
+            assert!(!text.contains("<script") && !text.contains(['\x1b', '\u{202e}']));
+        }
+    }
+}
+
+#[test]
+fn the_leader_is_called_the_best_only_if_it_is_better_than_every_other() {
+    let mut run = benchmark(&labels(3, "s"), 100);
+    assert!(page(&Run::Benchmark(run.clone())).contains("<h1>s1 is the best"));
+    run.head_to_head[1].verdict = Verdict::Undecided;
+    assert!(page(&Run::Benchmark(run)).contains("cannot tell it from s3.</h1>"));
+}
+
+#[test]
+fn figures_that_do_not_exist_are_plainly_absent() {
+    let mut run = benchmark(&labels(2, "s"), 1);
+    for strategy in &mut run.strategies {
+        (strategy.ci_low, strategy.ci_high, strategy.sd) = (None, None, None);
+    }
+    run.strategies[0].distribution.clear();
+    let run = Run::Benchmark(run);
+    for text in [page(&run), tables(&run, false)] {
+        assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");
+    }
+}
