@@ -107,7 +107,7 @@ impl Bot {
     pub fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {
         let limit = self.timeouts.answer;
         if let Some(Err(fault)) = self.session.as_mut().map(|session| session.settle(limit)) {
-            self.excuse(fault);
+            self.stumble = self.dismiss(fault);
         }
         self.restart()?;
         self.opening = self.is_used.then(Vec::new);
@@ -159,8 +159,8 @@ impl Bot {
     }
 
     /// Drops a process for a fault that belongs to no game.
-    fn excuse(&mut self, fault: Fault) {
-        self.stumble = (self.session.take()).map(|session| (fault, session.abandon(false)));
+    fn dismiss(&mut self, fault: Fault) -> Option<(Fault, Evidence)> {
+        Some((fault, self.session.take()?.abandon(false)))
     }
 
     fn tell(&mut self, line: String) {
@@ -197,10 +197,10 @@ impl Bot {
         if is_this_games {
             return answer;
         }
-        self.excuse(fault.clone());
+        let stumble = self.dismiss(fault.clone());
         self.restart()?;
         opening.into_iter().for_each(|line| self.tell(line));
-        self.ask(request, read)
+        self.ask(request, read).inspect(|_| self.stumble = stumble)
     }
 }
 

@@ -6,6 +6,7 @@
 //! ignored, as Rust does by default.
 
 mod bot;
+mod check;
 mod evidence;
 mod process;
 mod program;
@@ -14,6 +15,7 @@ mod session;
 mod wire;
 
 pub use bot::{Bot, StartError, Timeouts};
+pub use check::{Checklist, check};
 pub use evidence::Evidence;
 pub use process::end_all;
 pub use program::{Program, ProgramError};

@@ -59,8 +59,8 @@ impl Session {
         let deadline = Deadline::after(limit);
         self.await_answer(deadline)?;
         let answer = read(&self.answer)?;
-        if !self.await_reading(LONGEST_BACKLOG, deadline) {
-            return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
+        while self.process.backlog() > LONGEST_BACKLOG {
+            self.let_read(deadline)?;
         }
         Ok(answer)
     }
@@ -102,15 +102,13 @@ impl Session {
         Ok(false)
     }
 
-    /// Waits until at most so many bytes of its input are unread, and returns whether they are.
-    fn await_reading(&mut self, most: usize, deadline: Deadline) -> bool {
-        while self.process.backlog() > most {
-            if self.process.streams.inbox.is_closed() || deadline.left().is_zero() {
-                return false;
-            }
-            self.process.pump(deadline.nap());
+    /// Gives it a moment to read its input, if it still can.
+    fn let_read(&mut self, deadline: Deadline) -> Result<(), Fault> {
+        if self.process.streams.inbox.is_closed() || deadline.left().is_zero() {
+            return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
         }
-        true
+        self.process.pump(deadline.nap());
+        Ok(())
     }
 
     /// The fault of a bot that was waited for in vain: a crash if it has gone, or else a timeout.
@@ -130,18 +128,13 @@ impl Session {
     /// Waits for it to read all that it was told. Fails if it has gone or has spoken unasked.
     pub(crate) fn settle(&mut self, limit: Duration) -> Result<(), Fault> {
         let deadline = Deadline::after(limit);
-        self.refuse_unasked()?;
-        if !self.await_reading(0, deadline) || self.process.streams.inbox.is_closed() {
-            return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
+        while !self.take_answer()? {
+            if self.process.backlog() == 0 && !self.process.streams.inbox.is_closed() {
+                return Ok(());
+            }
+            self.let_read(deadline)?;
         }
-        self.refuse_unasked()
-    }
-
-    fn refuse_unasked(&mut self) -> Result<(), Fault> {
-        if self.take_answer()? {
-            return Err(Fault::new(Cause::Protocol, "spoke without being asked"));
-        }
-        Ok(())
+        Err(Fault::new(Cause::Protocol, "spoke without being asked"))
     }
 
     /// Whether it is known to have stalled or failed only after reading all that it was told.

@@ -23,6 +23,11 @@ impl Inbox {
         self.bytes.len() - self.taken > 2 * LONGEST_LINE
     }
 
+    /// Drops old output that nobody will take, so that the program is not held up.
+    pub(super) fn make_room(&mut self) {
+        self.taken += self.rest().len().saturating_sub(LONGEST_LINE);
+    }
+
     pub(super) fn close(&mut self) {
         self.closed = true;
     }

@@ -140,6 +140,7 @@ impl Process {
     /// Keeps the pipes moving until it exits or the time is up, and returns whether it exited.
     pub(crate) fn await_exit(&mut self, deadline: Deadline) -> bool {
         while !self.has_exited() && !deadline.left().is_zero() {
+            self.streams.inbox.make_room();
             self.pump(deadline.nap());
         }
         self.exited

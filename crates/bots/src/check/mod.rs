@@ -1,0 +1,240 @@
+//! Trying a bot against the protocol, to tell its author what is wrong.
+
+mod causes;
+mod checklist;
+mod trial;
+
+use std::time::{Duration, Instant};
+
+use bship_core::{Cause, Fault, Placer, Rules, printable};
+
+use crate::bot::{Bot, StartError, Timeouts};
+use crate::evidence::Evidence;
+use crate::program::Program;
+pub use checklist::Checklist;
+use checklist::Verdict;
+use trial::Trial;
+
+const DUELS: u64 = 2;
+const HANDSHAKE: &str = "handshake";
+const AFTER_HANDSHAKE: [&str; 6] = [
+    "legal shots",
+    "duels",
+    "game after game",
+    "speed",
+    "same play for the same seed",
+    "clean exit",
+];
+
+/// Plays so many solo games and two duels against the placer's fleets, and then all of them again.
+pub fn check(
+    program: &Program,
+    rules: &Rules,
+    placer: &Placer,
+    timeouts: Timeouts,
+    games: u64,
+) -> Checklist {
+    let mut checklist = Checklist::default();
+    let mut examiner = Examiner {
+        bot: Bot::new(program.clone(), rules, timeouts),
+        rules,
+        placer,
+        trials: Vec::new(),
+    };
+    let began = Instant::now();
+    let verdicts = match examiner.bot.start() {
+        Ok(()) => {
+            let (answer, took) = (examiner.bot.last_answer().trim(), brief(began.elapsed()));
+            let said = format!("said '{}' after {took}", printable(answer));
+            checklist.add(HANDSHAKE, Verdict::Pass(said));
+            examiner.examine(games, timeouts.answer)
+        }
+        Err(error) => {
+            checklist.add(HANDSHAKE, failed_start(error));
+            AFTER_HANDSHAKE.map(|_| Verdict::Skip)
+        }
+    };
+    for (item, verdict) in AFTER_HANDSHAKE.into_iter().zip(verdicts) {
+        checklist.add(item, verdict);
+    }
+    checklist
+}
+
+fn failed_start(error: StartError) -> Verdict {
+    let cause = match error.fault.cause {
+        Cause::Timeout => causes::NOT_FLUSHED,
+        Cause::Crash => "a wrong command, or an error as the bot starts",
+        Cause::Illegal | Cause::Protocol => "it prints a greeting, or answers the wrong line",
+    };
+    Verdict::fail(error.fault.message, *error.evidence, cause)
+}
+
+struct Examiner<'a> {
+    bot: Bot,
+    rules: &'a Rules,
+    placer: &'a Placer,
+    trials: Vec<Trial>,
+}
+
+impl Examiner<'_> {
+    /// The verdicts on the items after the handshake, in their order.
+    fn examine(&mut self, games: u64, limit: Duration) -> [Verdict; 6] {
+        self.play(1..=games, false);
+        let solo = self.legality(false);
+        if self.is_sound() {
+            self.play(games + 1..=games + DUELS, true);
+        }
+        let duels = self.legality(true);
+        let stamina = self.stamina();
+        let exit = self.exit(limit);
+        [
+            solo,
+            duels,
+            stamina,
+            self.speed(limit),
+            self.repeatability(),
+            exit,
+        ]
+    }
+
+    /// Plays on after most faults, since more shots make for a better guess at the cause.
+    fn play(&mut self, numbers: impl Iterator<Item = u64>, is_duel: bool) {
+        for number in numbers {
+            let trial = trial::play(&mut self.bot, self.rules, self.placer, number, is_duel);
+            self.trials.push(trial);
+            if self.timed_out().is_some() {
+                break;
+            }
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.trials.iter().all(|trial| trial.forfeit.is_none())
+    }
+
+    fn forfeits(&self) -> impl Iterator<Item = (&Trial, &Fault, &Evidence)> {
+        self.trials.iter().filter_map(|trial| {
+            let (fault, evidence) = trial.forfeit.as_ref()?;
+            Some((trial, fault, evidence))
+        })
+    }
+
+    fn timed_out(&self) -> Option<(&Trial, &Fault, &Evidence)> {
+        (self.forfeits()).find(|(_, fault, _)| fault.cause == Cause::Timeout)
+    }
+
+    fn failed_game(&self, (trial, fault, evidence): (&Trial, &Fault, &Evidence)) -> Verdict {
+        Verdict::Fail {
+            what: format!("in game {} it {fault}", trial.number),
+            evidence: evidence.clone(),
+            causes: causes::of_forfeit(fault, trial, &self.trials, self.rules),
+        }
+    }
+
+    /// Judges the solo games or the duels. A timeout is left to the item on speed.
+    fn legality(&self, of_duels: bool) -> Verdict {
+        let counts = |trial: &Trial, fault: &Fault| {
+            trial.is_duel == of_duels && fault.cause != Cause::Timeout
+        };
+        if let Some(forfeit) = self
+            .forfeits()
+            .find(|(trial, fault, _)| counts(trial, fault))
+        {
+            return self.failed_game(forfeit);
+        }
+        let games = self.trials.len();
+        let shots: usize = self.trials.iter().map(|trial| trial.shots.len()).sum();
+        match (self.is_sound(), of_duels, self.bot.places()) {
+            (false, ..) => Verdict::Skip,
+            (true, false, _) => Verdict::Pass(format!(
+                "sank {games} of {games} fleets, in {:.1} shots on average",
+                shots as f64 / games as f64
+            )),
+            (true, true, false) => {
+                Verdict::Pass(format!("played {DUELS}, with fleets placed for it"))
+            }
+            (true, true, true) => {
+                Verdict::Pass(format!("played {DUELS}, with its own legal fleets"))
+            }
+        }
+    }
+
+    fn stamina(&mut self) -> Verdict {
+        match self.bot.take_stumble() {
+            Some((fault, evidence)) => Verdict::fail(
+                format!("after a game it {fault}, and had to be restarted"),
+                evidence,
+                "it exits, fails or answers on a game's last 'result' or on 'end'; one process \
+                 plays many games, and exits only on 'quit'",
+            ),
+            None if self.is_sound() => Verdict::Pass("one process played them all".to_owned()),
+            None => Verdict::Skip,
+        }
+    }
+
+    fn speed(&self, limit: Duration) -> Verdict {
+        if let Some(forfeit) = self.timed_out() {
+            return self.failed_game(forfeit);
+        }
+        let times = || self.trials.iter().flat_map(|trial| &trial.times);
+        let Some(&slowest) = times().max() else {
+            return Verdict::Skip;
+        };
+        let mean = times().sum::<Duration>().div_f64(times().count() as f64);
+        Verdict::Pass(format!(
+            "{} a shot on average and {} at most, of {} allowed",
+            brief(mean),
+            brief(slowest),
+            humantime::format_duration(limit)
+        ))
+    }
+
+    fn exit(&mut self, limit: Duration) -> Verdict {
+        // After a forfeit it has no process, but a fresh one can show its manners as well.
+        let Some((exit, evidence)) = self.bot.start().ok().and_then(|()| self.bot.quit()) else {
+            return Verdict::Skip;
+        };
+        let limit = humantime::format_duration(limit);
+        let (what, cause) = match exit.describe() {
+            Some(what) if exit.is_clean() => return Verdict::Pass(what + " on 'quit'"),
+            Some(what) => (
+                what,
+                "it fails on 'end' or 'quit', or at the end of its input",
+            ),
+            None => (
+                format!("was still running {limit} after 'quit'"),
+                "it ignores 'quit' and the end of its input, or has a thread that does",
+            ),
+        };
+        Verdict::fail(what, evidence, cause)
+    }
+
+    /// Plays the first game again as a fresh process's first, which tells unseeded luck from
+    /// memory, and then the others in reverse order.
+    fn repeatability(&mut self) -> Verdict {
+        if !self.is_sound() {
+            return Verdict::Skip;
+        }
+        let (first, later) = self.trials.split_at(self.trials.len().min(1));
+        for before in first.iter().chain(later.iter().rev()) {
+            let number = before.number;
+            let again = trial::replay(&mut self.bot, self.rules, self.placer, before);
+            let Some((what, evidence)) = again.forfeit else {
+                continue;
+            };
+            let cause = if number == 1 { UNSEEDED } else { REMEMBERS };
+            return Verdict::fail(format!("in game {number} again it {what}"), evidence, cause);
+        }
+        let games = self.trials.len();
+        Verdict::Pass(format!("{games} games went the same way in another order"))
+    }
+}
+
+const UNSEEDED: &str = "its luck does not all come from the seed on the 'game' line (in Python, use \
+    random.Random(seed), and do not depend on the order of a set of strings)";
+const REMEMBERS: &str = "it keeps something from one game to the next; start afresh, and seed \
+    again, on each 'game' line";
+
+fn brief(time: Duration) -> String {
+    format!("{:.2} ms", time.as_secs_f64() * 1000.0)
+}

@@ -1,0 +1,116 @@
+use std::time::Duration;
+
+use bship_bots::{Checklist, Timeouts, check};
+use bship_core::{Placement, Placer};
+
+use crate::support::*;
+
+fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
+    let placer = Placer::new(&rules(), Placement::Uniform).unwrap();
+    check(&puppet(quirk), &rules(), &placer, timeouts, 5)
+}
+
+/// The item that fails, alone, for this cause.
+#[track_caller]
+fn assert_finds(quirk: &str, item: &str, cause: &str) -> String {
+    let checklist = checked(quirk, PATIENT);
+    assert_eq!(checklist.failures(), [item], "{checklist}");
+    assert_has(&checklist, &format!("likely cause: {cause}"));
+    checklist.to_string()
+}
+
+fn shooting(x: &str, y: &str) -> String {
+    format!("case $word in shoot) echo $(({x})) $(({y})); shots=$((shots + 1)); continue; esac")
+}
+
+#[test]
+fn a_sound_bot_passes_every_item() {
+    let checklist = checked("", PATIENT).to_string();
+    assert_eq!(
+        checklist
+            .lines()
+            .filter(|line| line.starts_with("ok "))
+            .count(),
+        7,
+        "{checklist}"
+    );
+}
+
+#[test]
+fn the_usual_slips_with_coordinates_are_told_apart() {
+    for (x, y, cause) in [
+        ("shots % 5 + 1", "shots / 5 + 1", "counting from 1"),
+        ("shots / 5", "shots % 5", "x and y are swapped"),
+        ("shots % 10", "shots / 10", "it steps over the edge"),
+        ("0", "0", "it does not remember"),
+    ] {
+        let shown = assert_finds(&shooting(x, y), "legal shots", cause);
+        assert_has(&shown, "> shoot");
+        assert!(!shown.contains(" or: "), "{shown}");
+    }
+}
+
+#[test]
+fn chatter_and_crashes_are_shown() {
+    assert_finds(
+        "case $word in result) echo hmm; esac",
+        "legal shots",
+        "it prints something",
+    );
+    let crash = "case $line in *sunk*) echo ValueError >&2; exit 1; esac";
+    let checklist = checked(crash, PATIENT);
+    assert!(checklist.failures().contains(&"legal shots"));
+    assert_has(checklist, "ValueError");
+    assert_finds("echo Welcome", "handshake", "it prints a greeting");
+}
+
+#[test]
+fn duels_are_tried() {
+    assert_finds(
+        "case $word in enemy) exit 1; esac",
+        "duels",
+        "it fails on a line of a duel",
+    );
+    let overlap = "case $word in rules) width=5; echo ready place; continue;; \
+                   place) echo 0 0 h 0 0 v; esac";
+    assert_finds(overlap, "duels", "each ship");
+}
+
+#[test]
+fn a_bot_that_plays_only_one_game_is_found() {
+    assert_finds(
+        "case $word in end) exit; esac",
+        "game after game",
+        "it exits",
+    );
+}
+
+#[test]
+fn unseeded_luck_is_told_from_memory() {
+    let item = "same play for the same seed";
+    let padded = |width: &str| {
+        format!("case $word in end) played=$((played + 1));; shoot) printf \"%0{width}d\" 0; esac")
+    };
+    assert_finds(&padded("$(($$ % 1000 + 1))"), item, "its luck");
+    assert_finds(&padded("$((played + 1))"), item, "it keeps something");
+}
+
+#[test]
+fn an_unclean_exit_is_found() {
+    assert_finds(
+        "case $word in quit) exit 1; esac",
+        "clean exit",
+        "it fails on",
+    );
+}
+
+#[test]
+fn a_stall_fails_on_speed_and_lingering_on_exit() {
+    let answer = Duration::from_millis(100);
+    let checklist = checked(
+        "case $word in shoot|quit) sleep 600; esac",
+        Timeouts { answer, ..PATIENT },
+    );
+    assert_eq!(checklist.failures(), ["speed", "clean exit"]);
+    assert_has(checklist, "output is not flushed");
+}

@@ -1,0 +1,66 @@
+use bship_bots::{Bot, Timeouts};
+
+use crate::support::*;
+
+fn with_grandchild(witness: &Witness, quirk: &str, timeouts: Timeouts) -> Bot {
+    let quirk = format!(
+        "case $word in bship) {};; {quirk} esac",
+        Witness::GRANDCHILD
+    );
+    Bot::new(
+        puppet(&quirk).in_folder(witness.folder()),
+        &rules(),
+        timeouts,
+    )
+}
+
+#[test]
+fn grandchildren_end_when_the_bot_quits() {
+    let witness = Witness::new();
+    assert_eq!(
+        play(&mut with_grandchild(&witness, "", PATIENT), 1),
+        Ok(SHOTS)
+    );
+    witness.assert_none_survived();
+}
+
+#[test]
+fn grandchildren_end_with_a_forfeit() {
+    for misdeed in ["exit 1", "echo junk", "sleep 600"] {
+        let witness = Witness::new();
+        let mut bot = with_grandchild(&witness, &format!("shoot) {misdeed};;"), BRISK);
+        assert!(play(&mut bot, 1).is_err());
+        witness.assert_none_survived();
+    }
+}
+
+#[test]
+fn a_bot_that_will_not_quit_is_ended() {
+    for refusal in ["sleep 600", "yes"] {
+        let witness = Witness::new();
+        let mut bot = with_grandchild(&witness, &format!("quit) {refusal};;"), BRISK);
+        bot.start().unwrap();
+        drop(bot);
+        witness.assert_none_survived();
+    }
+}
+
+#[test]
+fn a_bot_has_time_to_finish_after_quit() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = puppet("case $word in quit) sleep 0.2; seq 50000; echo >saved; esac");
+    let mut bot = Bot::new(program.in_folder(folder.path()), &rules(), PATIENT);
+    bot.start().unwrap();
+    drop(bot);
+    assert!(folder.path().join("saved").exists());
+}
+
+#[test]
+fn a_bot_outlives_the_thread_that_started_it() {
+    let start = || {
+        let mut bot = bot("");
+        bot.start().map(|()| bot)
+    };
+    let mut bot = std::thread::spawn(start).join().unwrap().unwrap();
+    assert_eq!(play(&mut bot, 1), Ok(SHOTS));
+}

@@ -1,0 +1,117 @@
+use std::path::Path;
+use std::process::Command;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use bship_bots::{Bot, Ending, Evidence, Program, Timeouts};
+use bship_core::{Fault, Game, Layout, RuleSet, Rules, Setup, Ship, parse_board};
+use tempfile::TempDir;
+
+/// Never reached by a sound bot, however busy the machine.
+pub const PATIENT: Timeouts = Timeouts {
+    start: Duration::from_secs(60),
+    answer: Duration::from_secs(60),
+};
+
+/// For a bot that is sure to run out of time.
+pub const BRISK: Timeouts = Timeouts {
+    answer: Duration::from_millis(100),
+    ..PATIENT
+};
+
+/// Not square, so that swapped axes show.
+pub fn setup() -> Setup {
+    Setup {
+        board: parse_board("5x3").unwrap(),
+        fleet: vec![3, 2],
+        ..RuleSet::Classic.setup()
+    }
+}
+
+pub fn rules() -> Rules {
+    setup().check().unwrap()
+}
+
+pub fn layout(rules: &Rules, text: &str) -> Layout {
+    let ships: Vec<Ship> = text.split(' ').map(|ship| ship.parse().unwrap()).collect();
+    Layout::new(rules, &ships).unwrap()
+}
+
+pub fn hiding(rules: &Rules, text: &str) -> Game {
+    let mut game = Game::new(rules);
+    game.start(&layout(rules, text));
+    game
+}
+
+pub fn program(words: &[&str]) -> Program {
+    Program::new(words.iter().map(|&word| word.to_owned()).collect()).unwrap()
+}
+
+pub fn shell(script: &str) -> Program {
+    program(&["sh", "-c", script, "sh"])
+}
+
+/// The bot of `puppet.sh`, with a quirk.
+pub fn puppet(quirk: &str) -> Program {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bots/puppet.sh");
+    program(&["sh", script, quirk])
+}
+
+pub fn bot(quirk: &str) -> Bot {
+    Bot::new(puppet(quirk), &rules(), PATIENT)
+}
+
+/// The shots that the puppet needs in [`play`].
+pub const SHOTS: usize = 10;
+
+pub fn play(bot: &mut Bot, number: u64) -> Result<usize, (Fault, Evidence)> {
+    play_in(bot, number, hiding(&rules(), "A1-C1 E1-E2"))
+}
+
+pub fn play_in(bot: &mut Bot, number: u64, mut game: Game) -> Result<usize, (Fault, Evidence)> {
+    (bot.begin(number, 7).and_then(|()| game.play_solo(bot)))
+        .map_err(|fault| (fault, bot.forfeit()))?;
+    bot.end(Ending::Finished);
+    Ok(game.view().shots().len())
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// Hears from a grandchild that outlives its group. The pipe ends only when all its holders have.
+pub struct Witness {
+    folder: TempDir,
+    heard: JoinHandle<String>,
+}
+
+impl Witness {
+    /// Shell code that leaves a grandchild behind, holding the program's own pipes too.
+    pub const GRANDCHILD: &str =
+        "exec 3>witness; echo born >&3; (trap '' HUP INT TERM; sleep 30; echo survived >&3) &";
+
+    pub fn new() -> Witness {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("witness");
+        assert!(
+            Command::new("mkfifo")
+                .arg(&pipe)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let heard = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
+        Witness { folder, heard }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    #[track_caller]
+    pub fn assert_none_survived(self) {
+        assert_eq!(self.heard.join().unwrap(), "born\n");
+    }
+}
