@@ -18,6 +18,7 @@ pub(crate) struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Layouts(commands::layouts::Flags),
+    Play(commands::play::Flags),
 }
 
 pub(crate) fn parse() -> Result<CommandLine> {
@@ -30,6 +31,7 @@ impl CommandLine {
         match self.command {
             None => Ok(()),
             Some(Command::Layouts(flags)) => flags.run(),
+            Some(Command::Play(flags)) => flags.run(catalog),
         }
     }
 }

@@ -2,7 +2,7 @@
 //! pipe, so nothing else prints.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use bship_runner::{Error, ErrorKind, Result};
@@ -10,6 +10,11 @@ use bship_runner::{Error, ErrorKind, Result};
 /// Whether results may have colour: not in a pipe, and not with `NO_COLOR`.
 pub(crate) fn colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Whether standard output is a terminal that can be drawn on.
+pub(crate) fn is_screen() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
 }
 
 /// Writes a result as it is, with no line end added.

@@ -9,12 +9,14 @@ mod board;
 mod figures;
 mod page;
 mod palette;
+mod replay;
 mod table;
 mod terminal;
 mod tournament;
 
 pub use board::{Hull, Mark, Picture, Square};
 pub use figures::counted;
-pub use page::{distribution_svg, page};
+pub use page::{distribution_svg, page, replay_page};
 pub use palette::Paint;
+pub use replay::Replay;
 pub use terminal::tables;

@@ -14,9 +14,9 @@ const WIDTH: usize = 100;
 const GAP: usize = 2;
 const HISTOGRAM_WIDTH: u64 = 17;
 
-const PLAIN: &str = "";
-const BOLD: &str = "1";
-const FAINT: &str = "2";
+pub(crate) const PLAIN: &str = "";
+pub(crate) const BOLD: &str = "1";
+pub(crate) const FAINT: &str = "2";
 const ALARM: &str = "1;33";
 
 /// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
@@ -114,7 +114,11 @@ impl Sheet {
     }
 
     /// An empty line, then each text on lines of its own; nothing if there are none.
-    fn paragraph(&mut self, style: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+    pub(crate) fn paragraph(
+        &mut self,
+        style: &str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
         for (index, text) in texts.into_iter().enumerate() {
             if index == 0 {
                 self.text.push('\n');
@@ -124,7 +128,7 @@ impl Sheet {
     }
 
     /// Breaks a text between words.
-    fn prose(&mut self, style: &str, text: &str) {
+    pub(crate) fn prose(&mut self, style: &str, text: &str) {
         let mut line = String::new();
         for word in text.split_inclusive(' ') {
             if line.width() + word.trim_end().width() > WIDTH && !line.trim().is_empty() {

@@ -3,6 +3,7 @@
 mod benchmark;
 mod chart;
 mod matrix;
+mod replay;
 mod tournament;
 
 use bship_core::printable;
@@ -11,6 +12,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::table::{Kind, Table};
 pub use benchmark::distribution_svg;
+pub use replay::replay_page;
 
 /// A run's `report.html`.
 pub fn page(run: &Run) -> String {

@@ -1,0 +1,113 @@
+use std::io::{self, IsTerminal};
+
+use bship_core::{Catalog, Keyword, Placer};
+use bship_play::{Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
+use bship_runner::{Error, ErrorKind, Result};
+
+use crate::flags::{PlacementFlag, RuleFlags, SeedChoice, keyword};
+use crate::{console, signals};
+
+/// Play a game against a strategy
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench play
+  bship-bench play --opponent parity-hunt --rules russian
+  bship-bench play --arena tic-tac-toe --opponent minimax")]
+pub(crate) struct Flags {
+    /// The computer's strategy, as name[:key=value][@placer]
+    #[arg(long, value_name = "STRATEGY", default_value = "monte-carlo")]
+    opponent: String,
+    /// The game
+    #[arg(long, value_parser = keyword::<Arena>(), default_value = "battleship")]
+    arena: Arena,
+    /// Play by lines, for screen readers and scripts (the default without a terminal)
+    #[arg(long)]
+    plain: bool,
+    /// Make no sound
+    #[arg(long)]
+    mute: bool,
+    /// A number, to repeat a game
+    #[arg(long, default_value = "random")]
+    seed: SeedChoice,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    placement: PlacementFlag,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arena {
+    Battleship,
+    TicTacToe,
+}
+
+impl Keyword for Arena {
+    const KIND: &str = "arena";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Battleship, "battleship"),
+        (Self::TicTacToe, "tic-tac-toe"),
+    ];
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let played = match self.arena {
+            Arena::Battleship => self.battleship(catalog)?,
+            Arena::TicTacToe => self.tic_tac_toe()?,
+        };
+        match played {
+            Ok(Exit::Done) => Ok(()),
+            Ok(Exit::Interrupted) => Err(Error::new(ErrorKind::Interrupted, "Interrupted.")),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+                Err(console::output_error(cause))
+            }
+            Err(cause) => Err(Error::failed(format!(
+                "cannot read the moves or show the game: {cause}"
+            ))),
+        }
+    }
+
+    fn battleship(&self, catalog: &Catalog) -> Result<io::Result<Exit>> {
+        let rules = self.rules.check()?;
+        let (strategy, placement) = match self.opponent.split_once('@') {
+            Some((strategy, placer)) => (
+                strategy,
+                Keyword::from_keyword(placer).map_err(Error::input)?,
+            ),
+            None => (self.opponent.as_str(), self.placement.or_uniform()),
+        };
+        let choice = catalog.choose(strategy).map_err(Error::input)?;
+        let has_person = io::stdin().is_terminal();
+        let setting = Setting {
+            rules: &rules,
+            placer: &Placer::new(&rules, placement).map_err(Error::input)?,
+            opponent: &choice.prepare(&rules).map_err(Error::input)?,
+            label: choice.label(),
+            seed: self.seed.resolve()?,
+            colour: console::colour(),
+            sound: has_person && !self.mute,
+            stop: signals::stop_flag()?,
+        };
+        Ok(match has_person && !self.plain && console::is_screen() {
+            true => play_on_screen(&setting),
+            false => play_by_lines(&setting, io::stdin(), &mut io::stdout()),
+        })
+    }
+
+    fn tic_tac_toe(&self) -> Result<io::Result<Exit>> {
+        if self.rules.any_given() || self.placement.placement.is_some() {
+            return Err(Error::input(
+                "the rules' flags are for Battleship; leave them out for tic-tac-toe",
+            ));
+        }
+        let opponent = Keyword::from_keyword(&self.opponent).map_err(Error::input)?;
+        let (seed, stop) = (self.seed.resolve()?, signals::stop_flag()?);
+        Ok(play_tic_tac_toe(
+            opponent,
+            seed,
+            stop,
+            io::stdin(),
+            &mut io::stdout(),
+        ))
+    }
+}

@@ -1,0 +1,180 @@
+//! The shooting, taken one of the person's shots at a time.
+
+use bship_core::{Cell, Fault, Game, Layout, Shooter, Shot, Turns, View};
+use bship_report::{Picture, counted};
+use bship_solver::Chances;
+
+use crate::Setting;
+
+pub(crate) struct Battle<'a> {
+    setting: &'a Setting<'a>,
+    /// The computer's fleet, and the person's shots at it.
+    attack: Game,
+    /// The person's fleet, and the computer's shots at it.
+    defence: Game,
+    /// A fault ends the game, so it takes the strategy's place.
+    computer: Result<Box<dyn Shooter + 'a>, Fault>,
+}
+
+/// The answered shots that one of the person's shots led to. In an unfinished salvo there are none.
+#[derive(Debug, Default)]
+pub(crate) struct Exchange {
+    pub(crate) person: Vec<Shot>,
+    pub(crate) computer: Vec<Shot>,
+}
+
+impl Exchange {
+    /// What each side did, a sentence for each that fired.
+    pub(crate) fn sentences(&self) -> Vec<String> {
+        let sides = [("You", &self.person), ("The computer", &self.computer)];
+        let fired = sides.into_iter().filter(|(_, shots)| !shots.is_empty());
+        let sentences = fired.map(|(side, shots)| {
+            let shots: Vec<String> = shots.iter().map(Shot::to_string).collect();
+            format!("{side} fired: {}.", shots.join(", "))
+        });
+        sentences.collect()
+    }
+}
+
+impl<'a> Battle<'a> {
+    pub(crate) fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
+        let (mut attack, mut defence) = (Game::new(setting.rules), Game::new(setting.rules));
+        attack.start(&setting.placer.draw(&mut setting.stream("computer's fleet")));
+        defence.start(fleet);
+        Battle {
+            setting,
+            attack,
+            defence,
+            computer: setting.opponent.shooter(setting.stream("computer's shots")),
+        }
+    }
+
+    /// What the person knows of the computer's fleet.
+    pub(crate) fn view(&self) -> &View {
+        self.attack.view()
+    }
+
+    pub(crate) fn defence(&self) -> &Game {
+        &self.defence
+    }
+
+    /// The computer's side, which is no secret once the game is over.
+    pub(crate) fn revealed(&self) -> Option<&Game> {
+        self.verdict().map(|_| &self.attack)
+    }
+
+    pub(crate) fn own_picture(&self) -> Picture {
+        Picture::new(self.defence.view()).with_fleet(self.defence.layout().ships())
+    }
+
+    pub(crate) fn enemy_picture(&self) -> Picture {
+        let ships = self.revealed().map(|game| game.layout().ships());
+        Picture::new(self.view()).with_fleet(ships.unwrap_or_default())
+    }
+
+    /// The enemy's board with the chance of a hit on each cell, from what the person knows.
+    pub(crate) fn hint(&self) -> Result<Picture, String> {
+        let chances = Chances::of(self.view(), &mut self.setting.stream("hint"));
+        let chances = chances.ok_or("no chances were found for this position")?;
+        Ok(self.enemy_picture().with_heat(|cell| chances.at(cell)))
+    }
+
+    /// Fires the person's shot and, if that ends the turn, the computer's answer. A shot that is
+    /// refused changes nothing.
+    pub(crate) fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
+        let (board, turns) = (self.setting.rules.board(), self.setting.rules.turns());
+        let refusal = |_| match board.contains(cell) {
+            true => format!("you have already shot at {cell}"),
+            false => format!("{cell} is off the {board} board"),
+        };
+        let mut exchange = Exchange::default();
+        let is_turn_over = if turns == Turns::Salvo {
+            self.attack.aim(cell).map_err(refusal)?;
+            let is_whole = self.view().pending().len() == self.salvo_size();
+            if is_whole {
+                exchange.person = self.attack.answer_salvo().to_vec();
+            }
+            is_whole
+        } else {
+            let shot = self.attack.fire(cell).map_err(refusal)?;
+            exchange.person.push(shot);
+            !(shot.is_hit() && turns == Turns::AgainOnHit)
+        };
+        if is_turn_over && !self.attack.is_over() {
+            exchange.computer = self.computers_turn();
+        }
+        Ok(exchange)
+    }
+
+    /// What is asked of the person now.
+    pub(crate) fn request(&self) -> String {
+        match self.setting.rules.turns() {
+            Turns::Salvo => {
+                let number = self.view().pending().len() + 1;
+                format!("Shot {number} of your salvo of {}", self.salvo_size())
+            }
+            Turns::AgainOnHit if self.view().shots().last().is_some_and(|s| s.is_hit()) => {
+                "Your shot again, after a hit".to_owned()
+            }
+            _ => "Your shot".to_owned(),
+        }
+    }
+
+    pub(crate) fn is_forfeited(&self) -> bool {
+        self.computer.is_err()
+    }
+
+    /// Who won, once the game is over.
+    pub(crate) fn verdict(&self) -> Option<String> {
+        let label = self.setting.label;
+        let shots = |game: &Game| counted(game.view().shots().len() as u64, "shot");
+        if let Err(fault) = &self.computer {
+            Some(format!("You win: {label} {fault}, and forfeits."))
+        } else if self.attack.is_over() {
+            let shots = shots(&self.attack);
+            Some(format!(
+                "You win: you sank the fleet of {label} in {shots}."
+            ))
+        } else if self.defence.is_over() {
+            let shots = shots(&self.defence);
+            Some(format!("You lose: {label} sank your fleet in {shots}."))
+        } else {
+            None
+        }
+    }
+
+    /// The lines that close a game: both boards, the hidden fleet and the verdict.
+    pub(crate) fn ending(&self) -> Option<String> {
+        let (verdict, fleet) = (self.verdict()?, self.attack.layout());
+        Some(format!(
+            "{}The computer's fleet was {fleet}.\n{verdict}",
+            self.boards()
+        ))
+    }
+
+    /// Both boards as lines.
+    pub(crate) fn boards(&self) -> String {
+        let (own, colour) = (self.own_picture(), self.setting.colour);
+        format!(
+            "Your fleet:\n{}The computer's fleet:\n{}{}\n",
+            own.draw(colour),
+            self.enemy_picture().draw(colour),
+            own.legend(colour)
+        )
+    }
+
+    fn salvo_size(&self) -> usize {
+        self.attack.salvo_size(self.defence.ships_afloat())
+    }
+
+    fn computers_turn(&mut self) -> Vec<Shot> {
+        let earlier = self.defence.view().shots().len();
+        if let Ok(computer) = &mut self.computer
+            && let Err(fault) =
+                (self.defence).play_turn(&mut **computer, self.attack.ships_afloat())
+        {
+            self.computer = Err(fault);
+        }
+        self.defence.view().shots()[earlier..].to_vec()
+    }
+}

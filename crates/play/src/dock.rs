@@ -1,0 +1,108 @@
+//! The person's fleet while it is being placed.
+
+use bship_core::{Cell, Direction, Layout, Logbook, Rng, Ship, check_placement};
+use bship_report::Picture;
+
+use crate::Setting;
+
+/// The places that a random fill may look at before it gives up: a fraction of a second.
+const FILL_WORK: usize = 2_000_000;
+
+pub(crate) struct Dock<'a> {
+    setting: &'a Setting<'a>,
+    placed: Vec<Ship>,
+    rng: Rng,
+}
+
+impl<'a> Dock<'a> {
+    pub(crate) fn new(setting: &'a Setting<'a>) -> Dock<'a> {
+        Dock {
+            setting,
+            placed: Vec::new(),
+            rng: setting.stream("person's fleet"),
+        }
+    }
+
+    pub(crate) fn placed(&self) -> &[Ship] {
+        &self.placed
+    }
+
+    /// The length of the ship to place next, unless all are placed.
+    pub(crate) fn next_length(&self) -> Option<usize> {
+        self.setting.rules.fleet().get(self.placed.len()).copied()
+    }
+
+    /// The whole fleet, once it is placed.
+    pub(crate) fn layout(&self) -> Option<Layout> {
+        Layout::new(self.setting.rules, &self.placed).ok()
+    }
+
+    pub(crate) fn picture(&self) -> Picture {
+        Picture::new(Logbook::new(self.setting.rules).view()).with_fleet(&self.placed)
+    }
+
+    /// The next ship as it would lie from this top left cell, or why it cannot.
+    pub(crate) fn preview(&self, start: Cell, direction: Direction) -> Result<Ship, String> {
+        let (rules, board) = (self.setting.rules, self.setting.rules.board());
+        let length = self.next_length().ok_or("every ship is placed")?;
+        if !board.contains(start) {
+            return Err(format!("{start} is off the {board} board"));
+        }
+        let ship = Ship::new(board, start, direction, length).ok_or_else(|| {
+            let edge = match direction {
+                Direction::Down => "bottom",
+                _ => "right",
+            };
+            format!("a {length}-ship from {start} would hang off the board's {edge} edge")
+        })?;
+        check_placement(rules, &self.placed, ship).map_err(|error| error.to_string())?;
+        Ok(ship)
+    }
+
+    pub(crate) fn place(&mut self, start: Cell, direction: Direction) -> Result<Ship, String> {
+        let ship = self.preview(start, direction)?;
+        self.placed.push(ship);
+        Ok(ship)
+    }
+
+    /// Places a ship that was given by its ends.
+    pub(crate) fn place_ship(&mut self, ship: Ship) -> Result<Ship, String> {
+        match self.next_length() {
+            Some(length) if length != ship.length() => Err(format!(
+                "{ship} has {} cells, but this ship has {length}",
+                ship.length()
+            )),
+            _ => self.place(ship.start(), ship.direction()),
+        }
+    }
+
+    pub(crate) fn undo(&mut self) -> Result<Ship, String> {
+        (self.placed.pop()).ok_or_else(|| "no ship is placed yet".to_owned())
+    }
+
+    /// Places the ships that are left at random, or the whole fleet anew if none is left.
+    pub(crate) fn fill(&mut self) -> Result<(), String> {
+        if self.placed.is_empty() || self.next_length().is_none() {
+            self.placed = self.setting.placer.draw(&mut self.rng).ships().to_vec();
+            return Ok(());
+        }
+        let (rules, kept) = (self.setting.rules, self.placed.len());
+        let mut work = 0;
+        while let Some(length) = self.next_length() {
+            let places = Ship::all(rules.board(), length).inspect(|_| work += 1);
+            let free: Vec<Ship> = (places
+                .filter(|&ship| check_placement(rules, &self.placed, ship).is_ok()))
+            .collect();
+            match self.rng.pick(&free) {
+                Some(ship) => self.placed.push(ship),
+                None => {
+                    self.placed.truncate(kept);
+                    if work > FILL_WORK {
+                        return Err("no room was found for the other ships; undo one".to_owned());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! What a person types.
+
+use bship_core::{Cell, Direction, Ship, printable};
+
+/// One typed line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// `B2`, or with a direction, `B2 h`.
+    At(Cell, Option<Direction>),
+    /// A ship by its ends, `B2-B5`.
+    Between(Ship),
+    Random,
+    Undo,
+    Hint,
+    Board,
+    Help,
+    Quit,
+}
+
+impl Order {
+    /// Reads a line in any letter case, with any spaces or commas.
+    pub(crate) fn read(line: &str) -> Result<Order, String> {
+        let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}');
+        let text = line.replace(is_filler, "").to_lowercase();
+        let order = match text.as_str() {
+            "random" | "r" => Some(Order::Random),
+            "undo" | "u" => Some(Order::Undo),
+            "hint" | "?" => Some(Order::Hint),
+            "board" | "boards" => Some(Order::Board),
+            "help" => Some(Order::Help),
+            "quit" | "q" | "exit" => Some(Order::Quit),
+            _ => read_place(&text).or_else(|| text.parse().ok().map(Order::Between)),
+        };
+        order.ok_or_else(|| format!("'{}' is not a cell such as B2", printable(line.trim())))
+    }
+}
+
+fn read_place(text: &str) -> Option<Order> {
+    let (cell, word) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let direction = match word {
+        "" => None,
+        "h" | "horizontal" | "across" => Some(Direction::Across),
+        "v" | "vertical" | "down" => Some(Direction::Down),
+        _ => return None,
+    };
+    Some(Order::At(cell.parse().ok()?, direction))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_is_read_however_it_is_typed() {
+        let expected = Ok(Order::At(Cell::new(1, 9), Some(Direction::Down)));
+        for line in ["B10 v", "b10v", " b 10, V\r", "\u{feff}B10 down"] {
+            assert_eq!(Order::read(line), expected, "{line:?}");
+        }
+    }
+
+    #[test]
+    fn a_letter_with_a_number_is_a_cell_and_not_a_command() {
+        assert_eq!(Order::read("q"), Ok(Order::Quit));
+        assert_eq!(Order::read("q1"), Ok(Order::At(Cell::new(16, 0), None)));
+    }
+
+    #[test]
+    fn nonsense_is_quoted_without_its_control_codes() {
+        for line in ["é2", "2B", "B0", "B2 x", "B2-C3", "\x1b[31m"] {
+            assert!(!Order::read(line).unwrap_err().contains('\x1b'), "{line:?}");
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The screen: a title, both boards with their fleets' state, the news, the prompt and the keys.
+
+use bship_core::{Cell, Direction, Game, Logbook, Reveal, Ship, View};
+use bship_report::{Paint, Picture};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
+
+use super::sea::Sea;
+use super::state::{Phase, State};
+use crate::battle::Battle;
+use crate::dock::Dock;
+
+const LEAST_WIDTH: u16 = 40;
+const LEAST_HEIGHT: u16 = 16;
+const TEXT_WIDTH: u16 = 76;
+const FLEET_HEIGHT: u16 = 3;
+const NEWS_HEIGHT: u16 = 4;
+/// The title, the fleets, the news, the prompt and two lines of keys.
+const TEXT_HEIGHT: u16 = 1 + FLEET_HEIGHT + NEWS_HEIGHT + 1 + 2;
+
+/// What differs from phase to phase.
+struct Scene {
+    /// The person's board and the computer's, each with its fleet's state.
+    sides: [(Sea, Vec<String>); 2],
+    prompt: String,
+    warning: Option<String>,
+    keys: &'static [(&'static str, &'static str)],
+}
+
+pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
+    let screen = frame.area();
+    let wrapped = |lines: Vec<Line<'static>>| Paragraph::new(lines).wrap(Wrap { trim: true });
+    if screen.width < LEAST_WIDTH || screen.height < LEAST_HEIGHT {
+        let plea = format!("Enlarge the window to at least {LEAST_WIDTH}x{LEAST_HEIGHT}.");
+        return frame.render_widget(wrapped(vec![plea.into()]), screen);
+    }
+    let scene = match &state.phase {
+        Phase::Placing(dock) => placing(state, dock),
+        Phase::Shooting(battle) => shooting(state, battle),
+    };
+
+    let whole = scene.sides[0].0.size();
+    let width = (2 * whole.width + 2).max(TEXT_WIDTH).min(screen.width);
+    let side_width = (width - 2) / 2;
+    let sea_height = whole.height.min(screen.height - TEXT_HEIGHT);
+    let (left, mut top) = ((screen.width - width) / 2, 0);
+    let mut take = |height: u16| {
+        top += height;
+        Rect::new(left, top - height, width, height)
+    };
+
+    let title = format!("Battleship against {}", state.setting.label);
+    frame.render_widget(Line::from(title).bold().centered(), take(1));
+    let (seas, fleets) = (take(sea_height), take(FLEET_HEIGHT));
+    for ((sea, fleet), x) in scene.sides.into_iter().zip([left, left + side_width + 2]) {
+        let width = side_width;
+        frame.render_widget(&sea, Rect { x, width, ..seas });
+        let lines = fleet.into_iter().map(Line::from).collect();
+        let (x, width) = (x + 1, width - 1);
+        frame.render_widget(wrapped(lines), Rect { x, width, ..fleets });
+    }
+
+    // What matters most comes first, since a long salvo's news may not all fit.
+    let alarm = Style::new().bold();
+    let alarm = match state.setting.colour {
+        true => alarm.fg(Color::Red),
+        false => alarm,
+    };
+    let warning = state.warning.clone().or(scene.warning);
+    let mut news: Vec<Line<'_>> = warning
+        .iter()
+        .map(|w| Line::styled(w.clone(), alarm))
+        .collect();
+    news.extend(state.news.iter().cloned().map(Line::from));
+    frame.render_widget(wrapped(news), take(NEWS_HEIGHT));
+
+    let (prompt, area) = (Line::from(scene.prompt + &state.typed).bold(), take(1));
+    if state
+        .battle()
+        .is_none_or(|battle| battle.verdict().is_none())
+    {
+        frame.set_cursor_position((left + (prompt.width() as u16).min(width - 1), area.y));
+    }
+    frame.render_widget(prompt, area);
+    let keys = scene.keys.iter().flat_map(|&(key, action)| {
+        [
+            Span::raw(key).bold(),
+            Span::raw(format!(" {action}   ")).dim(),
+        ]
+    });
+    frame.render_widget(wrapped(vec![keys.collect()]), take(2));
+}
+
+fn placing(state: &State<'_>, dock: &Dock<'_>) -> Scene {
+    let (rules, colour) = (state.setting.rules, state.setting.colour);
+    let mut own = Sea {
+        title: "Your fleet".to_owned(),
+        picture: dock.picture(),
+        focus: state.cursor,
+        marked: None,
+        colour,
+    };
+    let enemy = Sea {
+        title: "The computer's fleet".to_owned(),
+        picture: Picture::new(Logbook::new(rules).view()),
+        focus: Cell::new(0, 0),
+        marked: None,
+        colour,
+    };
+    let (placed, ships) = (dock.placed().len(), rules.fleet().len());
+    let mut warning = None;
+    let (prompt, keys): (_, &[_]) = if let Some(length) = dock.next_length() {
+        match dock.preview(state.cursor, state.direction) {
+            Ok(ship) => {
+                own.picture = own.picture.with_fleet(&[ship]);
+                own.marked = Some((ship.cells().collect(), Paint::HEAT[5]));
+            }
+            Err(reason) => {
+                let is_down = isize::from(state.direction == Direction::Down);
+                let cells = (0..length as isize).map_while(|n| {
+                    (rules.board()).step(state.cursor, n * (1 - is_down), n * is_down)
+                });
+                own.marked = Some((cells.collect(), Paint::HIT));
+                warning = Some(format!("Not here: {reason}."));
+            }
+        }
+        let prompt = format!(
+            "Ship {} of {ships}, length {length} (as in B2 h or B2 v): ",
+            placed + 1
+        );
+        let keys = &[
+            ("Arrows", "move"),
+            ("Space", "turn"),
+            ("Enter", "place"),
+            ("*", "random"),
+            ("Backspace", "undo"),
+            ("Esc", "leave"),
+        ];
+        (prompt, keys)
+    } else {
+        let keys = &[
+            ("Enter", "start"),
+            ("*", "shuffle"),
+            ("Backspace", "undo"),
+            ("Esc", "leave"),
+        ];
+        (
+            "Your fleet is ready. Press Enter to start. ".to_owned(),
+            keys,
+        )
+    };
+    let to_place = vec![
+        format!("{placed} of {ships} placed"),
+        silhouettes(&rules.fleet()[placed..], "□"),
+    ];
+    Scene {
+        sides: [(own, to_place), (enemy, vec![])],
+        prompt,
+        warning,
+        keys,
+    }
+}
+
+fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
+    let colour = state.setting.colour;
+    let last_shot = battle.defence().view().shots().last();
+    let verdict = battle.verdict();
+    let own = Sea {
+        title: "Your fleet".to_owned(),
+        picture: battle.own_picture(),
+        focus: last_shot.map_or(state.cursor, |shot| shot.cell()),
+        marked: None,
+        colour,
+    };
+    let enemy = Sea {
+        title: match state.hint {
+            Some(_) => "Chance of a hit, %".to_owned(),
+            None => "The computer's fleet".to_owned(),
+        },
+        picture: (state.hint.clone()).unwrap_or_else(|| battle.enemy_picture()),
+        focus: state.cursor,
+        marked: verdict
+            .is_none()
+            .then(|| (vec![state.cursor], Paint::AIMED)),
+        colour,
+    };
+    let enemy_fleet =
+        (battle.revealed()).map_or_else(|| announced_fleet(battle.view()), open_fleet);
+    let keys: &[_] = match verdict {
+        Some(_) => &[("Enter", "leave")],
+        None => &[
+            ("Arrows", "aim"),
+            ("Enter", "fire"),
+            ("?", "hint"),
+            ("Esc", "leave"),
+        ],
+    };
+    let aim = || {
+        format!(
+            "{} (type a cell, or Enter for {}): ",
+            battle.request(),
+            state.cursor
+        )
+    };
+    Scene {
+        sides: [(own, open_fleet(battle.defence())), (enemy, enemy_fleet)],
+        prompt: verdict.unwrap_or_else(aim),
+        warning: None,
+        keys,
+    }
+}
+
+fn silhouettes(lengths: &[usize], sign: &str) -> String {
+    let ships: Vec<String> = lengths.iter().map(|&length| sign.repeat(length)).collect();
+    ships.join(" ")
+}
+
+/// The state of a fleet that is no secret: each ship, with its hits.
+fn open_fleet(game: &Game) -> Vec<String> {
+    let sign = |cell| {
+        if game.view().hits().contains(cell) {
+            '×'
+        } else {
+            '■'
+        }
+    };
+    let damage = |ship: &Ship| ship.cells().map(sign).collect::<String>();
+    let ships: Vec<String> = game.layout().ships().iter().map(damage).collect();
+    let count = format!("{} of {} afloat", game.ships_afloat(), ships.len());
+    vec![count, ships.join(" ")]
+}
+
+/// The state of the hidden fleet, as far as the rules tell it.
+fn announced_fleet(view: &View) -> Vec<String> {
+    let fleet = view.rules().fleet();
+    let mut ships: Vec<String> = fleet.iter().map(|&length| "■".repeat(length)).collect();
+    let sinkings = view.shots().iter().filter(|shot| shot.is_sunk());
+    for shot in sinkings.clone() {
+        let afloat = shot.ship_length().map(|length| "■".repeat(length));
+        let first_alike = || ships.iter().position(|ship| Some(ship) == afloat.as_ref());
+        if let Some(index) = shot.ship_index().or_else(first_alike) {
+            ships[index] = "×".repeat(fleet[index]);
+        }
+    }
+    let hits = format!(
+        "{} of {} cells hit",
+        view.hits().len(),
+        fleet.iter().sum::<usize>()
+    );
+    let afloat = format!(
+        "{} of {} afloat",
+        fleet.len() - sinkings.count(),
+        fleet.len()
+    );
+    match view.rules().reveal() {
+        Reveal::Nothing => vec![hits, silhouettes(fleet, "□")],
+        Reveal::Sunk => vec![format!("{afloat}, {hits}"), silhouettes(fleet, "□")],
+        _ => vec![format!("{afloat}, {hits}"), ships.join(" ")],
+    }
+}

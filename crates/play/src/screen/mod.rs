@@ -1,0 +1,75 @@
+//! The full-screen game.
+
+mod draw;
+mod sea;
+mod state;
+
+use std::io::{self, Write};
+
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyEventKind};
+use ratatui::crossterm::terminal::{
+    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
+use ratatui::crossterm::{cursor, execute};
+
+use crate::inbox::Inbox;
+use crate::{Exit, Setting};
+use state::State;
+
+/// Plays one game on the terminal, and leaves its end and its seed there.
+pub fn play_on_screen(setting: &Setting<'_>) -> io::Result<Exit> {
+    let mut state = State::new(setting);
+    let exit = run(&mut state)?;
+    let (label, seed) = (setting.label, setting.seed);
+    let ending = state.battle().and_then(|battle| battle.ending());
+    let ending = ending.as_deref().unwrap_or("You left the game.");
+    writeln!(
+        io::stdout(),
+        "Battleship against {label}, seed {seed}.\n{ending}"
+    )?;
+    Ok(exit)
+}
+
+fn run(state: &mut State<'_>) -> io::Result<Exit> {
+    let _screen = Screen::enter()?;
+    let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
+    let inbox = Inbox::new(state.setting.stop, || Some(event::read()));
+    // A panic's message would lie across the boards, so a forfeit is told off the screen.
+    while !state.battle().is_some_and(|battle| battle.is_forfeited()) {
+        terminal.draw(|frame| draw::draw(frame, state))?;
+        match inbox.next()? {
+            Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                if let Some(exit) = state.press(key) {
+                    return Ok(exit);
+                }
+            }
+            // Any other event, a resize above all, only needs a new frame.
+            Ok(_) => {}
+            Err(exit) => return Ok(exit),
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// Gives the terminal back however the game ends. Ratatui's own guard is a panic hook, which
+/// would also leave the screen on a strategy's panic, and that only forfeits.
+struct Screen;
+
+impl Screen {
+    fn enter() -> io::Result<Screen> {
+        enable_raw_mode()?;
+        let screen = Screen;
+        execute!(io::stdout(), EnterAlternateScreen)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // A terminal that has gone cannot be restored.
+        let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+        let _ = disable_raw_mode();
+    }
+}

@@ -1,0 +1,201 @@
+//! What each key does.
+
+use bship_core::{Cell, Direction};
+use bship_report::Picture;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::battle::Battle;
+use crate::dock::Dock;
+use crate::order::Order;
+use crate::sound::Speaker;
+use crate::{Exit, Setting};
+
+const LONGEST_TYPING: usize = 20;
+
+pub(super) enum Phase<'a> {
+    Placing(Box<Dock<'a>>),
+    Shooting(Box<Battle<'a>>),
+}
+
+pub(super) struct State<'a> {
+    pub(super) setting: &'a Setting<'a>,
+    pub(super) phase: Phase<'a>,
+    pub(super) cursor: Cell,
+    pub(super) direction: Direction,
+    pub(super) typed: String,
+    /// What happened last.
+    pub(super) news: Vec<String>,
+    /// Why the last key did nothing.
+    pub(super) warning: Option<String>,
+    /// The heat map, while the hint is on.
+    pub(super) hint: Option<Picture>,
+    is_leaving: bool,
+    speaker: Speaker,
+}
+
+impl<'a> State<'a> {
+    pub(super) fn new(setting: &'a Setting<'a>) -> State<'a> {
+        State {
+            setting,
+            phase: Phase::Placing(Box::new(Dock::new(setting))),
+            cursor: Cell::new(0, 0),
+            direction: Direction::Across,
+            typed: String::new(),
+            news: vec![format!("Rules: {}.", setting.rules)],
+            warning: None,
+            hint: None,
+            is_leaving: false,
+            speaker: Speaker::new(setting.sound),
+        }
+    }
+
+    pub(super) fn battle(&self) -> Option<&Battle<'a>> {
+        match &self.phase {
+            Phase::Placing(_) => None,
+            Phase::Shooting(battle) => Some(battle),
+        }
+    }
+
+    /// Takes a key, and says if it ends the program.
+    pub(super) fn press(&mut self, key: KeyEvent) -> Option<Exit> {
+        let was_leaving = std::mem::take(&mut self.is_leaving);
+        let is_over = self.battle().is_some_and(|b| b.verdict().is_some());
+        let has_control = key.modifiers == KeyModifiers::CONTROL;
+        let code = match key.code {
+            KeyCode::Char('c') if has_control => return Some(Exit::Interrupted),
+            KeyCode::Char('d') if has_control => return Some(Exit::Done),
+            // A line feed, as a paste may hold, comes as Ctrl-J.
+            KeyCode::Char('j') if has_control => KeyCode::Enter,
+            KeyCode::Char('h') if has_control => KeyCode::Backspace,
+            KeyCode::Char(_) if has_control => return None,
+            code => code,
+        };
+        self.warning = None;
+        let is_typing = !self.typed.is_empty();
+        match code {
+            KeyCode::Enter | KeyCode::Esc | KeyCode::Char('q' | 'Q') if is_over => {
+                return Some(Exit::Done);
+            }
+            KeyCode::Left => self.step(-1, 0),
+            KeyCode::Right => self.step(1, 0),
+            KeyCode::Up => self.step(0, -1),
+            KeyCode::Down => self.step(0, 1),
+            _ if is_over => {}
+            KeyCode::Esc if is_typing => self.typed.clear(),
+            KeyCode::Esc if was_leaving => return Some(Exit::Done),
+            KeyCode::Esc => {
+                self.is_leaving = true;
+                self.warning = Some("Press Esc again to leave the game.".to_owned());
+            }
+            KeyCode::Enter if is_typing => match Order::read(&std::mem::take(&mut self.typed)) {
+                Ok(Order::Quit) => return Some(Exit::Done),
+                order => self.obey(order),
+            },
+            KeyCode::Enter if self.start_if_ready() => {}
+            KeyCode::Enter => self.obey(Ok(Order::At(self.cursor, None))),
+            KeyCode::Backspace if is_typing => {
+                self.typed.pop();
+                self.follow_typing();
+            }
+            KeyCode::Backspace if self.battle().is_none() => self.obey(Ok(Order::Undo)),
+            KeyCode::Tab | KeyCode::Char(' ') if !is_typing => self.turn_ship(),
+            KeyCode::Char('*') => self.obey(Ok(Order::Random)),
+            KeyCode::Char('?') => self.obey(Ok(Order::Hint)),
+            KeyCode::Char(letter) if self.typed.len() < LONGEST_TYPING => {
+                self.typed.push(letter);
+                self.follow_typing();
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn step(&mut self, columns: isize, rows: isize) {
+        let board = self.setting.rules.board();
+        self.typed.clear();
+        self.cursor = (board.step(self.cursor, columns, rows)).unwrap_or(self.cursor);
+    }
+
+    fn turn_ship(&mut self) {
+        self.direction = match self.direction {
+            Direction::Across => Direction::Down,
+            _ => Direction::Across,
+        };
+    }
+
+    /// The cursor follows what is typed, which gives a typed ship its preview.
+    fn follow_typing(&mut self) {
+        let (cell, direction) = match Order::read(&self.typed) {
+            Ok(Order::At(cell, direction)) => (cell, direction),
+            Ok(Order::Between(ship)) => (ship.start(), Some(ship.direction())),
+            _ => return,
+        };
+        if self.setting.rules.board().contains(cell) {
+            self.cursor = cell;
+            self.direction = direction.unwrap_or(self.direction);
+        }
+    }
+
+    /// Begins the shooting, if the whole fleet has just been placed.
+    fn start_if_ready(&mut self) -> bool {
+        let Phase::Placing(dock) = &self.phase else {
+            return false;
+        };
+        let Some(fleet) = dock.layout() else {
+            return false;
+        };
+        self.phase = Phase::Shooting(Box::new(Battle::new(self.setting, &fleet)));
+        self.news = vec!["You shoot first.".to_owned()];
+        true
+    }
+
+    fn obey(&mut self, order: Result<Order, String>) {
+        if matches!(order, Ok(Order::At(_, None) | Order::Hint)) {
+            self.start_if_ready();
+        }
+        if let Err(reason) = order.and_then(|order| self.carry_out(order)) {
+            self.warning = Some(format!("Try again: {reason}."));
+        }
+    }
+
+    fn carry_out(&mut self, order: Order) -> Result<(), String> {
+        match (&mut self.phase, order) {
+            (Phase::Placing(dock), Order::At(cell, direction)) => {
+                let ship = dock.place(cell, direction.unwrap_or(self.direction))?;
+                self.news = vec![format!("Placed {ship}.")];
+            }
+            (Phase::Placing(dock), Order::Between(ship)) => {
+                self.news = vec![format!("Placed {}.", dock.place_ship(ship)?)];
+            }
+            (Phase::Placing(dock), Order::Random) => {
+                dock.fill()?;
+                self.news = vec!["Placed at random.".to_owned()];
+            }
+            (Phase::Placing(dock), Order::Undo) => {
+                let ship = dock.undo()?;
+                (self.cursor, self.direction) = (ship.start(), ship.direction());
+                self.news = vec![format!("Took {ship} back.")];
+            }
+            (Phase::Placing(_), _) => return Err("place your fleet first".to_owned()),
+            (Phase::Shooting(battle), Order::At(cell, None)) => {
+                let exchange = battle.fire(cell)?;
+                self.speaker.announce(&exchange);
+                if !exchange.person.is_empty() {
+                    self.news = exchange.sentences();
+                }
+                if self.hint.take().is_some() && battle.verdict().is_none() {
+                    self.hint = Some(battle.hint()?);
+                }
+            }
+            (Phase::Shooting(battle), Order::Hint) => {
+                if self.hint.take().is_none() {
+                    self.hint = Some(battle.hint()?);
+                }
+            }
+            (Phase::Shooting(_), _) => {
+                return Err("give one cell to shoot at, such as B2".to_owned());
+            }
+        }
+        Ok(())
+    }
+}
