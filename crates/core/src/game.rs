@@ -17,6 +17,20 @@ pub trait Shooter {
     fn hear_enemy(&mut self, _shot: Shot) {}
 }
 
+impl<S: Shooter> Shooter for &mut S {
+    fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
+        S::shoot(self, view)
+    }
+
+    fn hear_result(&mut self, shot: Shot) {
+        S::hear_result(self, shot);
+    }
+
+    fn hear_enemy(&mut self, shot: Shot) {
+        S::hear_enemy(self, shot);
+    }
+}
+
 /// The referee of one hidden fleet and the shots at it. One value serves game after game.
 #[derive(Clone)]
 pub struct Game {
@@ -70,6 +84,12 @@ impl Game {
     #[inline]
     pub fn ships_afloat(&self) -> usize {
         self.afloat
+    }
+
+    /// How many of the fleet's cells have been hit.
+    pub fn hits(&self) -> usize {
+        let ships = self.layout.ships().iter().zip(self.cells_left);
+        ships.map(|(ship, left)| ship.length() - usize::from(left)).sum()
     }
 
     /// Whether the whole fleet has sunk.

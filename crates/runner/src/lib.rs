@@ -2,9 +2,27 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod arena;
+mod benchmark;
+mod contestant;
 mod error;
 pub mod format;
+mod panics;
+mod resume;
+mod schedule;
+mod store;
 mod text;
+mod tournament;
 
+pub use arena::ArenaRequest;
+pub use benchmark::{
+    BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGames, merge, play_again,
+    read_layouts,
+};
+pub use contestant::{Bots, Forfeit, MOST_PLAYERS};
 pub use error::{Error, ErrorKind, Result};
+pub use resume::open_run;
+pub use schedule::{Controls, Observer};
+pub use store::{Destination, GAMES_CSV, Mode, REPORT_HTML, RUN_JSON, read_run, write_file};
 pub use text::{MIB, read_text};
+pub use tournament::{TournamentPlan, TournamentRequest};

@@ -18,6 +18,13 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    pub(crate) fn revisions(&self) -> Vec<Option<u32>> {
+        self.strategies
+            .iter()
+            .map(|strategy| strategy.revision)
+            .collect()
+    }
+
     /// The games that each strategy has played.
     pub fn games(&self) -> u64 {
         self.strategies.first().map_or(0, |strategy| strategy.games)

@@ -9,9 +9,11 @@ mod benchmark;
 mod settings;
 mod tournament;
 
+use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
 pub use benchmark::{Bar, Benchmark, HeadToHead, Record, Stop, StrategyResult, Verdict};
+pub(crate) use settings::without_number;
 pub use settings::{
     BenchmarkSettings, BotSettings, CommandSettings, LayoutsSettings, RulesSettings, Seed, Shard,
     TournamentSettings,
@@ -20,6 +22,7 @@ pub use tournament::{FailedPairing, Pairing, PlayerInfo, Standing, Tournament};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A whole `run.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,16 @@ impl Run {
         };
         format!("bship-bench {}", shell_line(&arguments))
     }
+}
+
+/// A line that calls this program, by the name that it was called by, with these arguments.
+pub fn own_command(arguments: &[String]) -> String {
+    let program = std::env::args_os()
+        .next()
+        .unwrap_or_else(|| "bship-bench".into());
+    let words = [&[program.to_string_lossy().into_owned()], arguments].concat();
+    // A control code in an argument must not reach the terminal.
+    shell_line(&words).replace(char::is_control, "\u{fffd}")
 }
 
 /// Joins words into a line for a POSIX shell, quoting only those that need it.
@@ -82,6 +95,36 @@ pub struct StrategyTiming {
 }
 
 impl Timing {
+    pub(crate) fn add_sitting(&mut self, seconds: f64, threads: usize) {
+        self.seconds = figure(self.seconds + seconds);
+        self.threads = threads;
+    }
+
+    pub(crate) fn add_games(&mut self, strategy: &str, games: u64, seconds: f64) {
+        match self
+            .strategies
+            .iter_mut()
+            .find(|timed| timed.strategy == strategy)
+        {
+            Some(timed) => {
+                timed.games = timed.games.saturating_add(games);
+                timed.seconds += seconds;
+            }
+            None => self.strategies.push(StrategyTiming {
+                strategy: strategy.into(),
+                games,
+                seconds,
+            }),
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: &Timing) {
+        self.add_sitting(other.seconds, self.threads.max(other.threads));
+        for timed in &other.strategies {
+            self.add_games(&timed.strategy, timed.games, timed.seconds);
+        }
+    }
+
     /// How fast one thread played this strategy, if that was measured.
     pub fn games_per_second(&self, strategy: &str) -> Option<f64> {
         let timed = self
@@ -100,4 +143,11 @@ pub fn figure(value: f64) -> f64 {
 /// A p-value as the files hold it: six significant digits.
 pub fn p_value(value: f64) -> f64 {
     format!("{value:.5e}").parse().unwrap_or(value)
+}
+
+/// An interval's ends as files hold them.
+pub(crate) fn ends(interval: Option<Interval>) -> (Option<f64>, Option<f64>) {
+    interval
+        .map(|interval| (figure(interval.low), figure(interval.high)))
+        .unzip()
 }

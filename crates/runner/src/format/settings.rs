@@ -9,7 +9,7 @@ use super::shell_line;
 use crate::error::{Error, Result};
 
 /// A JSON string, since it can pass 2^53.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Seed(pub u64);
 
@@ -201,7 +201,7 @@ impl BenchmarkSettings {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TournamentSettings {
     /// `battleship`, `tic-tac-toe` or `referee`.
     pub arena: String,
@@ -251,7 +251,7 @@ impl TournamentSettings {
 }
 
 /// `random` for `random#2`.
-fn without_number(label: &str) -> &str {
+pub(crate) fn without_number(label: &str) -> &str {
     label.split_once('#').map_or(label, |(name, _)| name)
 }
 

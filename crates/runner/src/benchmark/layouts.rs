@@ -1,0 +1,118 @@
+//! Where a run's layouts come from.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use bship_core::{Keyword, Layout, Placement, Placer, Rules, Streams, parse_layouts};
+use sha2::{Digest, Sha256};
+
+use crate::error::{Error, Result};
+use crate::format::{BenchmarkSettings, LayoutsSettings};
+use crate::store::{LAYOUTS_TXT, write_file};
+use crate::text::{MIB, read_text};
+
+const LARGEST_FILE: u64 = 64 * MIB;
+
+/// Reads a user's layouts file, which must hold at least one.
+pub fn read_layouts(path: &Path, rules: &Rules) -> Result<Vec<Layout>> {
+    read_at_most(path, rules, LARGEST_FILE)
+}
+
+fn read_at_most(path: &Path, rules: &Rules, limit: u64) -> Result<Vec<Layout>> {
+    parse_layouts(rules, &read_text(path, limit)?).map_err(|error| Error::in_file(path, error))
+}
+
+/// The layout of each game.
+pub(super) enum Layouts {
+    Drawn(Placer, Streams),
+    Listed(LayoutList),
+}
+
+impl Layouts {
+    pub(super) fn drawn(rules: &Rules, placement: Placement, seed: u64) -> Result<Layouts> {
+        let placer = Placer::new(rules, placement).map_err(Error::input)?;
+        Ok(Layouts::Drawn(placer, Streams::layouts(seed)))
+    }
+
+    /// The layouts that a stored run met.
+    pub(super) fn of_run(folder: &Path, settings: &BenchmarkSettings) -> Result<Layouts> {
+        let rules = settings.rules.check()?;
+        if let Some(recorded) = &settings.layouts {
+            return LayoutList::stored(folder, &rules, recorded).map(Layouts::Listed);
+        }
+        let placement = Placement::from_keyword(settings.placement.as_deref().unwrap_or_default());
+        Layouts::drawn(&rules, placement.map_err(Error::input)?, settings.seed.0)
+    }
+
+    #[inline]
+    pub(super) fn of_game(&self, game: u64) -> Layout {
+        match self {
+            Layouts::Drawn(placer, streams) => placer.draw(&mut streams.game(game)),
+            Layouts::Listed(list) => {
+                list.layouts[(game.wrapping_sub(1) % list.layouts.len() as u64) as usize]
+            }
+        }
+    }
+
+    pub(super) fn list(&self) -> Option<&LayoutList> {
+        match self {
+            Layouts::Drawn(..) => None,
+            Layouts::Listed(list) => Some(list),
+        }
+    }
+}
+
+/// A user's layouts; never none.
+pub(super) struct LayoutList {
+    layouts: Vec<Layout>,
+    /// In the main notation, one to a line.
+    text: String,
+    pub(super) settings: LayoutsSettings,
+}
+
+impl LayoutList {
+    pub(super) fn new(layouts: Vec<Layout>) -> Result<LayoutList> {
+        if layouts.is_empty() {
+            return Err(Error::input("the layouts file holds no layout; add one"));
+        }
+        let mut text = String::new();
+        layouts
+            .iter()
+            .try_for_each(|layout| writeln!(text, "{layout}"))
+            .map_err(Error::failed)?;
+        let sha256 = Sha256::digest(&text)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        let settings = LayoutsSettings {
+            count: layouts.len() as u64,
+            sha256,
+        };
+        Ok(LayoutList {
+            layouts,
+            text,
+            settings,
+        })
+    }
+
+    /// Reads a folder's copy, and checks that it is the one that was played.
+    pub(super) fn stored(folder: &Path, rules: &Rules, recorded: &LayoutsSettings) -> Result<Self> {
+        let path = folder.join(LAYOUTS_TXT);
+        // A picture of a crowded board is shorter than its line, so the copy may pass the limit.
+        let list = LayoutList::new(read_at_most(&path, rules, 4 * LARGEST_FILE)?)?;
+        if list.settings != *recorded {
+            let problem = "these are not the layouts that the run played; restore the file";
+            return Err(Error::in_file(&path, problem));
+        }
+        Ok(list)
+    }
+
+    /// Whether the folder has these very layouts, perhaps in the user's own file.
+    pub(super) fn is_in(&self, folder: &Path, rules: &Rules) -> bool {
+        LayoutList::stored(folder, rules, &self.settings).is_ok()
+    }
+
+    pub(super) fn save_in(&self, folder: &Path) -> Result<()> {
+        write_file(&folder.join(LAYOUTS_TXT), self.text.as_bytes())
+    }
+}

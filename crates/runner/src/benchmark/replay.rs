@@ -1,0 +1,57 @@
+//! Plays one game of a stored run again.
+
+use std::path::Path;
+
+use bship_core::{Catalog, Game};
+
+use super::layouts::Layouts;
+use super::play::{Solo, record};
+use super::scores::Score;
+use crate::contestant::{Bots, Contestant, Forfeit};
+use crate::error::Result;
+use crate::format::{BenchmarkSettings, Record};
+use crate::panics;
+
+/// A game as today's strategy plays it.
+pub struct Replayed {
+    /// The layout and the shots.
+    pub game: Game,
+    /// The same as `records.jsonl` would hold them.
+    pub record: Record,
+    /// The same as `games.csv` would hold it.
+    pub score: Score,
+    /// What went wrong, if it forfeited.
+    pub forfeit: Option<Forfeit>,
+    /// The strategy's revision today; a bot has none.
+    pub revision: Option<u32>,
+}
+
+/// Plays game `number` of the run in `folder` again. `label` is one of the `catalog`'s strategies
+/// or of `bots`: the commands in `settings` are never run.
+pub fn play_again(
+    folder: &Path,
+    settings: &BenchmarkSettings,
+    label: &str,
+    number: u64,
+    catalog: &Catalog,
+    bots: &Bots,
+) -> Result<Replayed> {
+    let rules = settings.rules.check()?;
+    let contestant = Contestant::prepare(label, &rules, catalog, bots)?;
+    if contestant.is_bot() {
+        bots.try_out(&rules, 1)?;
+    }
+    let (layouts, revision) = (Layouts::of_run(folder, settings)?, contestant.revision);
+    let (layout, mut game) = (layouts.of_game(number), Game::new(&rules));
+    let solo = Solo::new(rules, settings.seed.0, layouts, vec![contestant], false);
+    let mut seat = solo.contestants[0].seat(&solo.rules);
+    let (score, forfeit) = panics::quietly(|| solo.play(&mut seat, &mut game, number, &layout));
+    let record = record(number, label, &game, score);
+    Ok(Replayed {
+        game,
+        record,
+        score,
+        forfeit: forfeit.map(|boxed| *boxed),
+        revision,
+    })
+}

@@ -1,0 +1,246 @@
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use atomic_write_file::AtomicWriteFile;
+use bship_core::printable;
+
+use super::tables::{TABLES, tables};
+use super::{
+    DUELS_CSV, FORFEITS_LOG, GAMES_CSV, LAYOUTS_TXT, RECORDS_JSONL, REPORT_HTML, RUN_JSON,
+};
+use crate::error::{Error, Result, shown};
+use crate::format::{FORMAT, Run};
+use crate::text::{MIB, read_text};
+
+const LOCK: &str = ".lock";
+const DEFAULT_PARENT: &str = "results";
+
+/// What to do with a run that is already in the folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Refuse.
+    New,
+    /// Remove its files.
+    Force,
+    /// Go on with it.
+    Resume,
+}
+
+/// Where a run goes.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    /// Without one, a new folder under `results` is made, and its path is put here.
+    pub folder: Option<PathBuf>,
+    /// What to do with a run that is there.
+    pub mode: Mode,
+    /// Makes `report.html`.
+    pub page: fn(&Run) -> String,
+}
+
+impl Destination {
+    /// The run that would be resumed, if there is one.
+    pub fn earlier_run(&self) -> Result<Option<Run>> {
+        let resumed = self.folder.as_deref().filter(|_| self.mode == Mode::Resume);
+        resumed
+            .filter(|folder| folder.join(RUN_JSON).exists())
+            .map(read_run)
+            .transpose()
+    }
+
+    /// Refuses a folder in which something would be lost. It writes nothing.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Some(folder) = &self.folder else {
+            return Ok(());
+        };
+        if folder.is_file() {
+            return Err(Error::in_file(
+                folder,
+                "this is a file; give --out a folder",
+            ));
+        }
+        let found = own_files().find(|name| folder.join(name).exists());
+        let problem = match (self.mode, found) {
+            (Mode::Force, _) | (_, None) | (Mode::Resume, Some(RUN_JSON)) => return Ok(()),
+            (_, Some(RUN_JSON)) => "already holds a run".to_owned(),
+            (_, Some(name)) => format!("holds a {name} but no {RUN_JSON}"),
+        };
+        let remedy = "choose another --out, or add --force to replace it";
+        Err(Error::input(format!(
+            "{} {problem}; {remedy}",
+            shown(folder)
+        )))
+    }
+}
+
+/// What only a run writes, `run.json` first. A `layouts.txt` may be the user's own.
+fn own_files() -> impl Iterator<Item = &'static str> {
+    [
+        RUN_JSON,
+        REPORT_HTML,
+        GAMES_CSV,
+        RECORDS_JSONL,
+        DUELS_CSV,
+        FORFEITS_LOG,
+    ]
+    .into_iter()
+    .chain(TABLES)
+}
+
+/// A run folder that this process alone may write.
+pub(crate) struct RunFolder {
+    path: PathBuf,
+    page: fn(&Run) -> String,
+    _lock: File,
+}
+
+impl RunFolder {
+    /// Makes the folder if need be, and locks it. It changes no file in it.
+    pub(crate) fn claim(destination: &mut Destination) -> Result<RunFolder> {
+        destination.check()?;
+        let path = match &destination.folder {
+            Some(path) => fs::create_dir_all(path)
+                .map(|()| path.clone())
+                .map_err(|cause| Error::writing(path, cause))?,
+            None => new_folder()?,
+        };
+        destination.folder = Some(path.clone());
+        let lock_path = path.join(LOCK);
+        let lock = File::create(&lock_path).map_err(|cause| Error::writing(&path, cause))?;
+        // Some cluster file systems have no locks at all, which is no reason to refuse a run.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let problem = "is in use by another process; wait for it, or choose another --out";
+            return Err(Error::input(format!("{} {problem}", shown(&path))));
+        }
+        let folder = RunFolder {
+            path,
+            page: destination.page,
+            _lock: lock,
+        };
+        // Another process may have come and gone since the first look.
+        destination.check()?;
+        Ok(folder)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Removes an old run's files, and no others. Its `layouts.txt` goes unless it is to be kept.
+    pub(crate) fn clear(&self, keep_layouts: bool) -> Result<()> {
+        let has_layouts =
+            |run| matches!(run, Run::Benchmark(run) if run.settings.layouts.is_some());
+        let drop_layouts = !keep_layouts && read_run(&self.path).is_ok_and(has_layouts);
+        self.remove(own_files().chain(drop_layouts.then_some(LAYOUTS_TXT)))
+    }
+
+    /// Records the run as incomplete, and removes the tables that its games will outdate.
+    pub(crate) fn begin(&self, run: &Run) -> Result<()> {
+        self.save(run)?;
+        self.remove(TABLES.into_iter().chain([REPORT_HTML]))
+    }
+
+    /// Writes the tables and the page, and last of all the `run.json` that vouches for them.
+    pub(crate) fn finish(&self, run: &Run) -> Result<()> {
+        for (name, content) in tables(run).map_err(Error::failed)? {
+            write_file(&self.path.join(name), &content)?;
+        }
+        write_file(&self.path.join(REPORT_HTML), (self.page)(run).as_bytes())?;
+        self.save(run)
+    }
+
+    /// Writes `run.json` alone.
+    pub(crate) fn save(&self, run: &Run) -> Result<()> {
+        let json = serde_json::to_string_pretty(run).map_err(Error::failed)? + "\n";
+        write_file(&self.path.join(RUN_JSON), json.as_bytes())
+    }
+
+    fn remove(&self, names: impl Iterator<Item = &'static str>) -> Result<()> {
+        for path in names.map(|name| self.path.join(name)) {
+            match fs::remove_file(&path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::writing(&path, cause));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for RunFolder {
+    fn drop(&mut self) {
+        // The lock itself dies with the process, so a file that is left does no harm.
+        let _ = fs::remove_file(self.path.join(LOCK));
+    }
+}
+
+/// Makes a folder named for the time in UTC, such as `results/2026-03-01-142501`.
+fn new_folder() -> Result<PathBuf> {
+    let parent = Path::new(DEFAULT_PARENT);
+    fs::create_dir_all(parent).map_err(|cause| Error::writing(parent, cause))?;
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let name = now.replace([':', 'Z'], "").replace('T', "-");
+    let (mut path, mut copy) = (parent.join(&name), 1u64);
+    loop {
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => copy += 1,
+            Err(cause) => return Err(Error::writing(&path, cause)),
+        }
+        path = parent.join(format!("{name}-{copy}"));
+    }
+}
+
+/// Replaces a file in one step, so that it is never seen half written. A file that already has
+/// this content is left alone.
+pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || match fs::metadata(path) {
+        // A device or a pipe must be written to, not replaced.
+        Ok(found) if !found.is_file() => fs::write(path, content),
+        Ok(found) if found.len() == content.len() as u64 && fs::read(path)? == content => Ok(()),
+        _ => {
+            let mut file = AtomicWriteFile::open(path)?;
+            file.write_all(content)?;
+            file.commit()
+        }
+    };
+    write().map_err(|cause| Error::writing(path, cause))
+}
+
+/// Reads a folder's `run.json` as it stands. After a kill its figures lag behind the games, which
+/// [`open_run`](crate::open_run) makes up for.
+pub fn read_run(folder: &Path) -> Result<Run> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format: u32,
+    }
+
+    let path = folder.join(RUN_JSON);
+    if !path.exists() {
+        let problem = if folder.exists() {
+            "it has no run.json"
+        } else {
+            "there is no such folder"
+        };
+        return Err(Error::in_file(
+            folder,
+            format!("{problem}; give a run's folder"),
+        ));
+    }
+    let text = read_text(&path, 64 * MIB)?;
+    let damaged = |cause: serde_json::Error| {
+        let cause = printable(&cause.to_string());
+        Error::in_file(
+            &path,
+            format!("it is damaged ({cause}); restore it, or play the run again"),
+        )
+    };
+    let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format != FORMAT {
+        let problem = format!("it has format {format}, and this version reads {FORMAT}");
+        return Err(Error::in_file(&path, problem + "; upgrade bship-bench"));
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}
