@@ -1,37 +1,82 @@
-//! The list of subcommands.
+//! The list of subcommands, and the reading of the command line with its config.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use bship_core::Catalog;
 use bship_runner::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands;
+use crate::config::Config;
 
 /// Tells which Battleship strategy is better, by how much, and how sure that is
+///
+/// With no command, each strategy plays the same seeded layouts. The ranking is printed, and the
+/// games and tables are kept in a run folder.
 #[derive(Parser)]
 #[command(name = "bship-bench", version, args_conflicts_with_subcommands = true)]
-#[command(max_term_width = 100)]
+#[command(
+    max_term_width = 100,
+    after_help = "Examples:
+  bship-bench --strategies random,parity-hunt,density --games 10000
+  bship-bench --strategies density --bot mine=\"python3 bot.py\" --games 1000
+  bship-bench --strategies density,planner --until-decided --out duel --resume"
+)]
 pub(crate) struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    benchmark: commands::benchmark::Flags,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    List(commands::list::Flags),
+    Tournament(Box<commands::tournament::Flags>),
     Layouts(commands::layouts::Flags),
     Play(commands::play::Flags),
-}
-
-pub(crate) fn parse() -> Result<CommandLine> {
-    Ok(CommandLine::parse())
+    Merge(commands::merge::Flags),
+    Completions(commands::completions::Flags),
+    Man(commands::man::Flags),
 }
 
 impl CommandLine {
+    /// Reads this process's arguments. Help, and a call that clap refuses, end the process.
+    pub(crate) fn read() -> Result<CommandLine> {
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        let root = CommandLine::command();
+        let matches = root.clone().get_matches_from(&arguments);
+        let (command, typed, first_flag) = match matches.subcommand() {
+            Some((name, typed)) => (root.find_subcommand(name).unwrap_or(&root), typed, 2),
+            None => (&root, &matches, 1),
+        };
+        let Ok(Some(path)) = typed.try_get_one::<PathBuf>("config") else {
+            return Ok(CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()));
+        };
+        let config = Config::read(path, command, typed)?;
+        arguments.splice(first_flag..first_flag, config.arguments);
+        let mut line = CommandLine::parse_from(arguments);
+        match &mut line.command {
+            Some(Command::Tournament(flags)) => {
+                flags.bots.add_configured(config.bots);
+                flags.referee = flags.referee.take().or(config.referee);
+            }
+            _ => line.benchmark.bots.add_configured(config.bots),
+        }
+        Ok(line)
+    }
+
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let _ = catalog;
         match self.command {
-            None => Ok(()),
+            None => self.benchmark.run(catalog),
+            Some(Command::List(flags)) => flags.run(catalog),
+            Some(Command::Tournament(flags)) => flags.run(catalog),
             Some(Command::Layouts(flags)) => flags.run(),
             Some(Command::Play(flags)) => flags.run(catalog),
+            Some(Command::Merge(flags)) => flags.run(),
+            Some(Command::Completions(flags)) => flags.run(),
+            Some(Command::Man(flags)) => flags.run(),
         }
     }
 }

@@ -48,3 +48,8 @@ pub(crate) fn note(line: impl Display) {
 pub(crate) fn warn(line: impl Display) {
     note(format_args!("warning: {line}"));
 }
+
+/// A path as the terminal may show it.
+pub(crate) fn path(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}

@@ -2,8 +2,10 @@
 
 mod command_line;
 mod commands;
+mod config;
 mod console;
 mod flags;
+mod progress;
 mod signals;
 
 use std::process::ExitCode;
@@ -37,5 +39,8 @@ pub fn main(entries: impl IntoIterator<Item = Entry>) -> ExitCode {
 fn run(entries: impl IntoIterator<Item = Entry>) -> Result<()> {
     let entries = bship_strategies::entries().into_iter().chain(entries);
     let catalog = Catalog::new(entries).map_err(Error::input)?;
-    command_line::parse()?.run(&catalog)
+    let result = command_line::CommandLine::read()?.run(&catalog);
+    // After a stop or an error, workers may still hold bots.
+    bship_bots::end_all();
+    result
 }

@@ -19,9 +19,15 @@ pub(crate) fn stop_flag() -> Result<&'static AtomicBool> {
     let handler = || {
         STOP.store(true, Ordering::SeqCst);
         std::thread::sleep(GRACE);
+        bship_bots::end_all();
         std::process::exit(INTERRUPTED.into());
     };
     ctrlc::set_handler(handler)
         .map_err(|cause| Error::failed(format!("cannot watch for Ctrl-C: {cause}")))?;
     Ok(&STOP)
+}
+
+/// Whether a signal has come since [`stop_flag`].
+pub(crate) fn is_stopped() -> bool {
+    STOP.load(Ordering::SeqCst)
 }

@@ -1,4 +1,10 @@
 //! One file for each subcommand: its flags, and what it does with them.
 
+pub(crate) mod benchmark;
+pub(crate) mod completions;
 pub(crate) mod layouts;
+pub(crate) mod list;
+pub(crate) mod man;
+pub(crate) mod merge;
 pub(crate) mod play;
+pub(crate) mod tournament;

@@ -1,7 +1,13 @@
 //! Flags that several subcommands share.
 
+mod bots;
+mod output;
 mod rules;
+mod run;
 mod values;
 
-pub(crate) use rules::{PlacementFlag, RuleFlags};
-pub(crate) use values::{SeedChoice, keyword, number_in, parse_games, parse_timeout};
+pub(crate) use bots::BotFlags;
+pub(crate) use output::OutputFlags;
+pub(crate) use rules::{Arena, PlacementFlag, RuleFlags};
+pub(crate) use run::{RunFlags, USUAL_STRATEGIES};
+pub(crate) use values::{SeedChoice, keyword, names_in, number_in, parse_games, parse_timeout};

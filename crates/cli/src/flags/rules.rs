@@ -1,6 +1,6 @@
 use bship_core::{
-    Board, Placement, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, parse_board,
-    parse_fleet,
+    Board, Keyword, Placement, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
+    parse_board, parse_fleet,
 };
 use bship_runner::{Error, Result};
 
@@ -67,4 +67,19 @@ impl PlacementFlag {
     pub(crate) fn or_uniform(&self) -> Placement {
         self.placement.unwrap_or(Placement::Uniform)
     }
+}
+
+/// The built-in games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arena {
+    Battleship,
+    TicTacToe,
+}
+
+impl Keyword for Arena {
+    const KIND: &str = "arena";
+    const ALL: &[(Self, &str)] = &[
+        (Self::Battleship, "battleship"),
+        (Self::TicTacToe, "tic-tac-toe"),
+    ];
 }

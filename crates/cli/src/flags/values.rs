@@ -39,6 +39,16 @@ pub(crate) fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a time from 1ms to 24h with its unit, as in 250ms or 2s")
 }
 
+/// The names in lists that are apart by commas, semicolons or spaces.
+pub(crate) fn names_in(lists: &[String]) -> Vec<String> {
+    let is_separator = |c: char| c == ',' || c == ';' || c.is_whitespace();
+    let names = lists.iter().flat_map(|list| list.split(is_separator));
+    names
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
 /// The value of `--seed`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SeedChoice {

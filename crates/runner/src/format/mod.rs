@@ -41,6 +41,14 @@ impl Run {
         }
     }
 
+    /// What all of its luck came from.
+    pub fn seed(&self) -> u64 {
+        match self {
+            Run::Benchmark(run) => run.settings.seed.0,
+            Run::Tournament(run) => run.settings.seed.0,
+        }
+    }
+
     /// The command that repeats the run, quoted for a POSIX shell. It is for showing only.
     pub fn command(&self) -> String {
         let arguments = match self {

@@ -1,0 +1,119 @@
+use std::time::Duration;
+
+use bship_bots::{Program, Referee};
+use bship_core::{Catalog, Keyword};
+use bship_runner::{ArenaRequest, Error, Result, TournamentRequest};
+
+use crate::console;
+use crate::flags::{
+    Arena, BotFlags, PlacementFlag, RuleFlags, RunFlags, USUAL_STRATEGIES, keyword, names_in,
+    parse_games, parse_timeout,
+};
+
+const USUAL_MATCH_TIMEOUT: Duration = Duration::from_mins(10);
+
+/// Play two-sided games, each player against each other
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench tournament --players parity-hunt,density,density@edges --games 1000
+  bship-bench tournament --gauntlet mine --bot mine=\"python3 bot.py\" --seed random
+  bship-bench tournament --arena tic-tac-toe")]
+pub(crate) struct Flags {
+    /// Who plays, each as strategy[@placer] or a bot's name (default: the bots if there are
+    /// several, and otherwise the main job's strategies too)
+    #[arg(long, value_name = "A,B", num_args = 1..)]
+    players: Vec<String>,
+    /// Play only this player's pairings
+    #[arg(long, value_name = "PLAYER")]
+    gauntlet: Option<String>,
+    /// Games for each pairing
+    #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
+    #[arg(default_value = "1000")]
+    games: u64,
+    /// The game (default: battleship)
+    #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
+    arena: Option<Arena>,
+    /// A program that plays and judges another game
+    #[arg(long, value_name = "COMMAND", value_parser = Program::parse, conflicts_with = "arena")]
+    pub(crate) referee: Option<Program>,
+    /// How long the referee has for one pairing (default: 10min)
+    #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
+    match_timeout: Option<Duration>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    placement: PlacementFlag,
+    #[command(flatten)]
+    pub(crate) bots: BotFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let (arena, destination) = (self.arena(catalog)?, self.run.destination()?);
+        let request = TournamentRequest {
+            players: self.players(&arena),
+            arena,
+            gauntlet: self.gauntlet,
+            games: self.games,
+            seed: self.run.seed(&destination)?,
+        };
+        let is_guessable = self.bots.count() > 0 && request.seed == 0;
+        let plan = request.check(catalog)?;
+        if is_guessable {
+            console::warn(
+                "a bot could know the default seed's layouts; a contest wants --seed random",
+            );
+        }
+        self.run.conduct(destination, |destination, controls| {
+            plan.run(destination, controls)
+        })
+    }
+
+    fn arena(&self, catalog: &Catalog) -> Result<ArenaRequest> {
+        let other_game = match (&self.referee, self.arena) {
+            (Some(program), _) => ArenaRequest::Referee(Referee {
+                program: program.clone(),
+                timeout: self.match_timeout.unwrap_or(USUAL_MATCH_TIMEOUT),
+            }),
+            (None, _) if self.match_timeout.is_some() => {
+                return Err(Error::input(
+                    "--match-timeout is for --referee; bots take --move-timeout",
+                ));
+            }
+            (None, Some(Arena::TicTacToe)) => ArenaRequest::TicTacToe,
+            (None, None | Some(Arena::Battleship)) => {
+                let (rules, placement) = (self.rules.check()?, self.placement.or_uniform());
+                return Ok(ArenaRequest::Battleship {
+                    rules,
+                    placement,
+                    bots: self.bots.check(catalog)?,
+                });
+            }
+        };
+        if self.rules.any_given() || self.placement.placement.is_some() || self.bots.count() > 0 {
+            let problem =
+                "bots, --placement and the rules' flags are for Battleship; leave them out";
+            return Err(Error::input(problem));
+        }
+        Ok(other_game)
+    }
+
+    fn players(&self, arena: &ArenaRequest) -> Vec<String> {
+        match arena {
+            // A referee's players may have spaces in their names.
+            ArenaRequest::Referee(_) => (self.players.iter().flat_map(|list| list.split(',')))
+                .filter(|name| !name.trim().is_empty())
+                .map(str::to_owned)
+                .collect(),
+            _ if !self.players.is_empty() => names_in(&self.players),
+            ArenaRequest::TicTacToe => bship_tictactoe::Player::ALL
+                .iter()
+                .map(|&(_, name)| name.to_owned())
+                .collect(),
+            ArenaRequest::Battleship { .. } if self.bots.count() > 1 => Vec::new(),
+            ArenaRequest::Battleship { .. } => USUAL_STRATEGIES.map(str::to_owned).to_vec(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use std::time::Duration;
+
+use bship_bots::{Program, Timeouts};
+use bship_core::{Catalog, fold_name};
+use bship_runner::{Bots, Result};
+
+use super::parse_timeout;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Bots")]
+pub(crate) struct TimeoutFlags {
+    /// How long a bot has to say "ready" (default: 10s)
+    #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
+    start_timeout: Option<Duration>,
+    /// How long a bot has for each answer (default: 2s)
+    #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
+    move_timeout: Option<Duration>,
+}
+
+impl TimeoutFlags {
+    pub(crate) fn timeouts(&self) -> Timeouts {
+        let usual = Timeouts::default();
+        Timeouts {
+            start: self.start_timeout.unwrap_or(usual.start),
+            answer: self.move_timeout.unwrap_or(usual.answer),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Bots")]
+pub(crate) struct BotFlags {
+    /// Another program as a player, as in mine="python3 bot.py"; may be repeated
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = named_program)]
+    bot: Vec<(String, Program)>,
+    #[command(flatten)]
+    timeouts: TimeoutFlags,
+}
+
+fn named_program(text: &str) -> Result<(String, Program), String> {
+    let (name, command) =
+        (text.split_once('=')).ok_or("give the bot a name, as in --bot mine=\"python3 bot.py\"")?;
+    Ok((
+        name.trim().to_owned(),
+        Program::parse(command).map_err(|error| error.to_string())?,
+    ))
+}
+
+impl BotFlags {
+    /// Puts a config's bots before those of the flags, which replace any of the same name.
+    pub(crate) fn add_configured(&mut self, mut configured: Vec<(String, Program)>) {
+        let given: Vec<String> = self.bot.iter().map(|(name, _)| fold_name(name)).collect();
+        configured.retain(|(name, _)| !given.contains(&fold_name(name)));
+        self.bot.splice(0..0, configured);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.bot.len()
+    }
+
+    pub(crate) fn check(&self, catalog: &Catalog) -> Result<Bots> {
+        Bots::new(self.bot.clone(), self.timeouts.timeouts(), catalog)
+    }
+}

@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use bship_runner::format::Run;
+use bship_runner::{Destination, Mode, Result};
+
+use crate::console;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct OutputFlags {
+    /// The run's folder (default: a new one under results/)
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// Replace a run that is in the folder
+    #[arg(long)]
+    force: bool,
+    /// Print run.json and nothing else
+    #[arg(long)]
+    json: bool,
+    /// Show no progress
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+}
+
+impl OutputFlags {
+    pub(crate) fn destination(&self) -> Destination {
+        let mode = if self.force { Mode::Force } else { Mode::New };
+        Destination {
+            folder: self.out.clone(),
+            mode,
+            page: bship_report::page,
+        }
+    }
+
+    /// Prints the tables or the JSON. The folder's name comes last, alone on its line for scripts.
+    pub(crate) fn show(&self, run: &Run, destination: &Destination) -> Result<()> {
+        let folder = destination
+            .folder
+            .as_deref()
+            .map(console::path)
+            .unwrap_or_default();
+        if !self.json {
+            let tables = bship_report::tables(run, console::colour());
+            let tables = tables.trim_end();
+            return console::print(format!(
+                "{tables}\n\nThe files and report.html are in\n{folder}\n"
+            ));
+        }
+        console::print_json(run)?;
+        if self.out.is_none() {
+            console::note(folder);
+        }
+        Ok(())
+    }
+}
