@@ -3,10 +3,13 @@
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod adjacency_tactics;
+mod counting;
 mod density;
+mod exact;
 mod monte_carlo;
 mod notes;
 mod parity_hunt;
+mod planner;
 mod random;
 mod tie_order;
 
@@ -20,5 +23,7 @@ pub fn entries() -> Vec<Entry> {
         parity_hunt::entry(),
         density::entry(),
         monte_carlo::entry(),
+        exact::entry(),
+        planner::entry(),
     ]
 }

@@ -3,6 +3,8 @@
 use bship_core::{Cell, Detail, Entry, Factory, Outcome, Rng, Strategy, Turns, View, announce};
 use bship_solver::{MOST_SAMPLES, Position, Sampler};
 
+use crate::counting::most_possible;
+
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
         "monte-carlo",
@@ -61,7 +63,8 @@ impl Strategy for MonteCarlo<'_> {
             chances.max_by(|a, b| a.1.total_cmp(&b.1))
         });
         let Some((cell, chance)) = likeliest.filter(|&(_, chance)| chance > 0.0) else {
-            return most_possible(&self.position, view);
+            let unshot = view.unshot();
+            return most_possible(&self.position, unshot.iter().copied()).unwrap_or(unshot[0]);
         };
         if view.rules().turns() == Turns::Salvo && chance < 0.5 {
             let supposed = self.supposed.get_or_insert_with(|| self.position.clone());
@@ -69,22 +72,4 @@ impl Strategy for MonteCarlo<'_> {
         }
         cell
     }
-}
-
-/// For when no sample has a ship on an unshot cell: the cell under the most possible placements,
-/// those on a hit first.
-fn most_possible(position: &Position, view: &View) -> Cell {
-    let placements = |&cell: &Cell| {
-        let through = position.ships().iter().flat_map(|ship| ship.through(cell));
-        through.fold((0, 0), |(on_hits, all), ship| {
-            let is_on_hit = ship.cells().any(|cell| position.hits().contains(cell));
-            (on_hits + usize::from(is_on_hit), all + 1)
-        })
-    };
-    let unshot = view.unshot();
-    unshot
-        .iter()
-        .copied()
-        .max_by_key(placements)
-        .unwrap_or(unshot[0])
 }

@@ -1,0 +1,183 @@
+//! What the players that count layouts have in common.
+//!
+//! Each game is played on a board turned by a random symmetry. That is the player's only luck, so
+//! there is no fixed opening to exploit, yet the costly early positions come again and again and
+//! their choices can be looked up.
+
+mod memo;
+mod turning;
+
+use bship_core::{Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, View, announce};
+use bship_solver::{Counter, Counts, Position};
+
+pub(crate) use memo::MEMO_ENTRIES;
+use memo::{Event, History, Memo};
+use turning::Turning;
+
+/// A choice whose count took this many steps is always noted.
+const COSTLY_STEPS: u64 = 5_000;
+/// Each game also notes this many cheap choices, so the memo grows where games really go.
+const CHEAP_NOTES: usize = 2;
+
+/// A rule for choosing shots. Its choice must depend on nothing but the question.
+pub(crate) trait Method: Send + Sync + 'static {
+    /// The most steps that one count may take.
+    const BUDGET: u64;
+
+    /// One of the cells that are not taken; `None` if it sees no chance on any.
+    fn choose(&self, question: &Question) -> Option<Cell>;
+}
+
+/// What a method chooses from.
+pub(crate) struct Question<'a> {
+    pub position: &'a Position,
+    /// `None` if counting cost too much.
+    pub counts: Option<&'a Counts>,
+    /// The cells that may not be shot: those answered, and those of this salvo.
+    pub taken: &'a CellSet,
+}
+
+/// Makes the strategies that play by a method.
+pub(crate) struct Counting<M> {
+    method: M,
+    start: Position,
+    memo: Memo,
+}
+
+impl<M: Method> Counting<M> {
+    pub(crate) fn new(method: M, rules: &Rules, memo_entries: usize) -> Self {
+        Counting {
+            method,
+            start: Position::new(rules),
+            memo: Memo::new(memo_entries),
+        }
+    }
+}
+
+impl<M: Method> Factory for Counting<M> {
+    fn start(&self) -> impl Strategy {
+        CountingPlayer {
+            shared: self,
+            turning: None,
+            position: self.start.clone(),
+            counter: Counter::new(self.start.rules()),
+            answered: 0,
+            aimed: 0,
+            history: Some(History::EMPTY),
+            cheap_notes: 0,
+        }
+    }
+}
+
+struct CountingPlayer<'a, M> {
+    shared: &'a Counting<M>,
+    turning: Option<Turning>,
+    /// On the turned board.
+    position: Position,
+    counter: Counter,
+    /// How many of the view's shots, and of its pending ones, have been seen.
+    answered: usize,
+    aimed: usize,
+    /// `None` once the game has left the memo.
+    history: Option<History>,
+    cheap_notes: usize,
+}
+
+impl<M: Method> Strategy for CountingPlayer<'_, M> {
+    fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+        let board = view.rules().board();
+        let turning = *(self.turning).get_or_insert_with(|| Turning::draw(board, rng));
+        let (memo, event) = (&self.shared.memo, self.catch_up(view, turning));
+        let note = self.history.and_then(|before| memo.find(before, event));
+        if let Some((choice, history)) = note.and_then(|note| note.choice.zip(Some(note.history))) {
+            self.history = Some(history);
+            return turning.back(choice);
+        }
+        let pending: Vec<Cell> = view.pending().iter().map(|&c| turning.cell(c)).collect();
+        let choice = self.choose(&pending);
+        self.cheap_notes += usize::from(self.counter.steps() < COSTLY_STEPS);
+        let before = self.history.filter(|_| self.cheap_notes <= CHEAP_NOTES);
+        self.history = before.and_then(|before| memo.add(before, event, Some(choice)));
+        turning.back(choice)
+    }
+}
+
+impl<M: Method> CountingPlayer<'_, M> {
+    /// Takes in what is new in the view. The history moves on by every event but the last, which
+    /// is returned.
+    fn catch_up(&mut self, view: &View, turning: Turning) -> Event {
+        if self.answered < view.shots().len() {
+            self.aimed = 0;
+        }
+        let answered = view.shots().iter().skip(self.answered).map(|&shot| {
+            let shot = turning.shot(shot);
+            self.position.record(shot);
+            Event::Answered(shot)
+        });
+        let aimed = view.pending().iter().skip(self.aimed);
+        let mut events = answered.chain(aimed.map(|&cell| Event::Aimed(turning.cell(cell))));
+        let mut last = events.next().unwrap_or(Event::Start);
+        for event in events {
+            let memo = &self.shared.memo;
+            self.history = self.history.and_then(|before| memo.add(before, last, None));
+            last = event;
+        }
+        (self.answered, self.aimed) = (view.shots().len(), view.pending().len());
+        last
+    }
+
+    fn choose(&mut self, pending: &[Cell]) -> Cell {
+        let mut taken = self.position.shot().clone();
+        taken.extend(pending.iter().copied());
+        let (method, position) = (&self.shared.method, &self.position);
+        let ask = |position: &Position, counts: Option<&Counts>| {
+            let taken = &taken;
+            method.choose(&Question {
+                position,
+                counts,
+                taken,
+            })
+        };
+        let choice = match self.counter.count(position, M::BUDGET) {
+            Some(counts) if !pending.is_empty() => {
+                let (supposed, counts) =
+                    (suppose_misses(position, counts, pending), counts.clone());
+                let supposed_counts = self.counter.count(&supposed, M::BUDGET);
+                (supposed_counts.and_then(|counts| ask(&supposed, Some(counts))))
+                    .or_else(|| ask(position, Some(&counts)))
+            }
+            counts => ask(position, counts),
+        };
+        let cells = position.rules().board().cells();
+        let choice =
+            choice.or_else(|| most_possible(position, cells.filter(|&c| !taken.contains(c))));
+        choice.unwrap_or(Cell::new(0, 0))
+    }
+}
+
+/// The position if those of a salvo's shots that are likelier to miss do so. Without it a salvo
+/// would be spent on neighbouring cells, which mostly find the same ship.
+fn suppose_misses(position: &Position, counts: &Counts, pending: &[Cell]) -> Position {
+    let mut supposed = position.clone();
+    for &cell in pending {
+        if counts.at(cell) < counts.layouts() - counts.at(cell) {
+            supposed.record(announce(cell, Outcome::Miss, Detail::None));
+        }
+    }
+    supposed
+}
+
+/// For when no layout is known to have a ship on any of the cells: the one under the most possible
+/// placements, those on a hit first.
+pub(crate) fn most_possible(
+    position: &Position,
+    cells: impl Iterator<Item = Cell>,
+) -> Option<Cell> {
+    cells.max_by_key(|&cell| {
+        let through = position.ships().iter().flat_map(|ship| ship.through(cell));
+        through.fold((0, 0), |(on_hits, all), ship| {
+            let is_on_hit = ship.cells().any(|cell| position.hits().contains(cell));
+            (on_hits + usize::from(is_on_hit), all + 1)
+        })
+    })
+}

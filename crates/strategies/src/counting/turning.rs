@@ -1,0 +1,72 @@
+use bship_core::{Board, Cell, Detail, Direction, Rng, Ship, Shot, announce};
+
+/// One of the board's symmetries: a square has eight, and any other board four.
+#[derive(Clone, Copy)]
+pub(super) struct Turning {
+    board: Board,
+    mirrors_columns: bool,
+    mirrors_rows: bool,
+    transposes: bool,
+}
+
+impl Turning {
+    pub(super) fn draw(board: Board, rng: &mut Rng) -> Turning {
+        let bits = rng.below(8);
+        Turning {
+            board,
+            mirrors_columns: bits & 1 != 0,
+            mirrors_rows: bits & 2 != 0,
+            transposes: bits & 4 != 0 && board.columns() == board.rows(),
+        }
+    }
+
+    /// Where a cell of the real board lies on the turned one.
+    pub(super) fn cell(self, cell: Cell) -> Cell {
+        self.transpose(self.mirror(cell))
+    }
+
+    /// Where a cell of the turned board lies on the real one.
+    pub(super) fn back(self, cell: Cell) -> Cell {
+        self.mirror(self.transpose(cell))
+    }
+
+    /// A shot at the real board, as it would be announced on the turned one.
+    pub(super) fn shot(self, shot: Shot) -> Shot {
+        let ship = shot.sunk_ship().and_then(|ship| self.ship(ship));
+        let length = shot.ship_length().map(|length| length as u8);
+        let detail = match (ship, shot.ship_index().map(|index| index as u8), length) {
+            (Some(ship), _, _) => Detail::Cells(ship),
+            (None, Some(index), Some(length)) => Detail::Ship { index, length },
+            (None, None, Some(length)) => Detail::Length(length),
+            (None, _, None) => Detail::None,
+        };
+        announce(self.cell(shot.cell()), shot.outcome(), detail)
+    }
+
+    fn ship(self, ship: Ship) -> Option<Ship> {
+        if !self.board.contains(ship.end()) {
+            return None;
+        }
+        let (one, other) = (self.cell(ship.start()), self.cell(ship.end()));
+        let direction = match one.row() == other.row() {
+            true => Direction::Across,
+            false => Direction::Down,
+        };
+        Ship::new(self.board, one.min(other), direction, ship.length())
+    }
+
+    fn mirror(self, cell: Cell) -> Cell {
+        let flip = |line, lines, flips| if flips { lines - 1 - line } else { line };
+        Cell::new(
+            flip(cell.column(), self.board.columns(), self.mirrors_columns),
+            flip(cell.row(), self.board.rows(), self.mirrors_rows),
+        )
+    }
+
+    fn transpose(self, cell: Cell) -> Cell {
+        match self.transposes {
+            true => Cell::new(cell.row(), cell.column()),
+            false => cell,
+        }
+    }
+}

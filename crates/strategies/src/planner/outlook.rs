@@ -1,0 +1,158 @@
+//! The chances, split by what a shot could find: a ship already hit, or a free ship of some length.
+
+use bship_core::{Board, CellSet, Direction, Touching};
+use bship_solver::{Counts, Estimate, Position};
+
+use super::map::{Lines, Map, Placed, index_of, pairwise};
+
+/// The chances on the cells that may be shot; the others have none.
+pub struct Outlook<const N: usize> {
+    /// 1 on the cells that may be shot.
+    pub open: Map<N>,
+    /// The chance that a ship which has been hit covers each cell.
+    pub hit: Map<N>,
+    /// The lengths that a ship with no hit may have, the shortest first.
+    pub free: Vec<Free<N>>,
+}
+
+/// The ships of one length that have no hit.
+pub struct Free<const N: usize> {
+    /// Their length, and its placements.
+    pub lines: Lines,
+    /// The chance that one lies on each placement.
+    pub placed: Placed<N>,
+    /// The chance that one covers each cell.
+    pub cover: Map<N>,
+}
+
+impl<const N: usize> Outlook<N> {
+    #[inline(always)]
+    fn blank(board: Board, taken: &CellSet) -> Self {
+        let mut open = Map::of(board, taken).mark(|taken| taken == 0.0);
+        open.0[board.area()..].fill(0.0);
+        Outlook {
+            open,
+            hit: Map::ZERO,
+            free: Vec::with_capacity(4),
+        }
+    }
+
+    /// The exact chances.
+    #[inline(always)]
+    pub fn counted(position: &Position, counts: &Counts, taken: &CellSet) -> Self {
+        let board = position.rules().board();
+        let mut outlook = Outlook::blank(board, taken);
+        let hits = Map::of(board, position.hits());
+        for (length, weights) in counts.placement_weights() {
+            let lines = Lines::new(board, length);
+            let total = counts.total_weight();
+            let placed = [shares(weights[0], total), shares(weights[1], total)];
+            let free = pairwise(&placed, &lines.sums(&hits), |chance, hits| {
+                if hits == 0.0 { chance } else { 0.0 }
+            });
+            let hit = lines.cover(&pairwise(&placed, &free, |all, free| all - free));
+            outlook.hit = outlook.hit + hit * outlook.open;
+            outlook.add_free(lines, free);
+        }
+        outlook
+    }
+
+    /// Takes from the samples where the hit ships lie and how many ships of each length are free.
+    /// Those are then spread evenly over the room that is left, because the noise of sampled
+    /// chances would drown the small differences between the cells of an open sea.
+    pub fn sampled(position: &Position, estimate: &Estimate, taken: &CellSet) -> Self {
+        let (board, touching) = (position.rules().board(), position.rules().touching());
+        let mut outlook = Outlook::blank(board, taken);
+        let mut room = outlook.open;
+        for (cell, &chance) in board.cells().zip(estimate.hit_ships()) {
+            outlook.hit.0[index_of(board, cell)] = chance as f32;
+            for (columns, rows) in kept_clear(touching).filter(|_| chance > 0.0) {
+                if let Some(near) = board.step(cell, columns, rows) {
+                    let room = &mut room.0[index_of(board, near)];
+                    *room = room.min(1.0 - chance as f32);
+                }
+            }
+        }
+        outlook.hit = outlook.hit * outlook.open;
+        for (length, chances) in estimate.free_ships() {
+            let lines = Lines::new(board, length);
+            let placed = pairwise(
+                &lines.joined(&room, f32::min),
+                &starts(board, length),
+                |a, b| a * b,
+            );
+            let ships = chances.iter().sum::<f64>() as f32 / length as f32;
+            let scale = ships / (placed[0] + placed[1]).sum().max(f32::EPSILON);
+            outlook.add_free(lines, placed.map(|placed| placed * scale));
+        }
+        outlook
+    }
+
+    #[inline(always)]
+    fn add_free(&mut self, lines: Lines, placed: Placed<N>) {
+        if (placed[0] + placed[1]).max() == 0.0 {
+            return;
+        }
+        let cover = lines.cover(&placed) * self.open;
+        let shorter = |free: &Free<N>| free.lines.length < lines.length;
+        let place = self.free.partition_point(shorter);
+        match self.free.get_mut(place) {
+            Some(same) if same.lines.length == lines.length => {
+                same.placed = pairwise(&same.placed, &placed, |one, other| one + other);
+                same.cover = same.cover + cover;
+            }
+            _ => self.free.insert(
+                place,
+                Free {
+                    lines,
+                    placed,
+                    cover,
+                },
+            ),
+        }
+    }
+
+    /// The chance of a hit on each cell.
+    #[inline(always)]
+    pub fn chance(&self) -> Map<N> {
+        let mut chance = self.hit;
+        for free in &self.free {
+            chance = chance + free.cover;
+        }
+        chance
+    }
+}
+
+/// Each weight as a share of the total.
+#[inline(always)]
+fn shares<const N: usize>(weights: &[u64], total: u64) -> Map<N> {
+    // Vector instructions turn only 32-bit integers into floats.
+    let excess = 33u32.saturating_sub(total.leading_zeros());
+    let scale = 1.0 / (total >> excess).max(1) as f32;
+    let mut shares = Map::ZERO;
+    for (share, weight) in shares.0.iter_mut().zip(weights) {
+        *share = (weight >> excess) as i32 as f32 * scale;
+    }
+    shares
+}
+
+/// The steps from a ship's cell to those that no other ship may cover.
+fn kept_clear(touching: Touching) -> impl Iterator<Item = (isize, isize)> {
+    let reach = match touching {
+        Touching::Any => 0,
+        Touching::Corners => 1,
+        _ => 2,
+    };
+    let around = (-1..=1).flat_map(|columns| (-1..=1).map(move |rows| (columns, rows)));
+    around.filter(move |&(columns, rows): &(isize, isize)| columns.abs() + rows.abs() <= reach)
+}
+
+/// 1 for each placement that lies on the board.
+fn starts<const N: usize>(board: Board, length: usize) -> Placed<N> {
+    let mut starts = [Map::ZERO; 2];
+    for ship in bship_core::Ship::all(board, length) {
+        let down = ship.direction() == Direction::Down;
+        starts[usize::from(down)].0[index_of(board, ship.start())] = 1.0;
+    }
+    starts
+}
