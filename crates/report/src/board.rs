@@ -21,6 +21,19 @@ pub enum Mark {
     Sunk,
 }
 
+impl Mark {
+    /// The character that stands for it in a terminal.
+    pub fn sign(self) -> char {
+        match self {
+            Mark::Unshot => '.',
+            Mark::Aimed => '?',
+            Mark::Miss => 'o',
+            Mark::Hit => 'X',
+            Mark::Sunk => '#',
+        }
+    }
+}
+
 /// A part of a ship. The ends differ from the middle, so ships that touch can be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each name says which part it is")]
@@ -79,7 +92,8 @@ pub struct Square {
 impl Square {
     /// The square in three columns, which tell all without colour.
     pub fn text(&self) -> String {
-        let [left, middle, right] = self.hull.map_or([' ', '.', ' '], Hull::signs);
+        let [left, middle, right] =
+            (self.hull).map_or([' ', Mark::Unshot.sign(), ' '], Hull::signs);
         let middle = match (self.mark, self.chance) {
             (Mark::Unshot, Some(chance)) if self.hull.is_none() => {
                 return format!(
@@ -88,10 +102,7 @@ impl Square {
                 );
             }
             (Mark::Unshot, _) => middle,
-            (Mark::Aimed, _) => '?',
-            (Mark::Miss, _) => 'o',
-            (Mark::Hit, _) => 'X',
-            (Mark::Sunk, _) => '#',
+            (mark, _) => mark.sign(),
         };
         String::from_iter([left, middle, right])
     }

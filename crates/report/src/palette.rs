@@ -26,8 +26,8 @@ impl Paint {
     pub const HEAT: [Paint; 7] = [
         Paint::new("#ffffff", 231, false),
         Paint::new("#e6f5e1", 194, false),
-        Paint::new("#c5e8bd", 151, false),
-        Paint::new("#9dd79a", 114, false),
+        Paint::new("#c5e8bd", 157, false),
+        Paint::new("#9dd79a", 120, false),
         Paint::new("#6fc278", 77, false),
         Paint::new("#41ab5d", 34, false),
         Paint::new("#17773a", 28, true),

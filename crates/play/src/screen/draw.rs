@@ -25,9 +25,18 @@ const TEXT_HEIGHT: u16 = 1 + FLEET_HEIGHT + NEWS_HEIGHT + 1 + 2;
 struct Scene {
     /// The person's board and the computer's, each with its fleet's state.
     sides: [(Sea, Vec<String>); 2],
-    prompt: String,
+    prompt: Prompt,
     warning: Option<String>,
     keys: &'static [(&'static str, &'static str)],
+}
+
+enum Prompt {
+    /// The aside is left out on a narrow screen.
+    Request {
+        request: String,
+        aside: String,
+    },
+    Verdict(String),
 }
 
 pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
@@ -77,18 +86,23 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
     news.extend(state.news.iter().cloned().map(Line::from));
     frame.render_widget(wrapped(news), take(NEWS_HEIGHT));
 
-    let (prompt, area) = (Line::from(scene.prompt + &state.typed).bold(), take(1));
-    if state
-        .battle()
-        .is_none_or(|battle| battle.verdict().is_none())
-    {
-        frame.set_cursor_position((left + (prompt.width() as u16).min(width - 1), area.y));
+    let area = take(1);
+    match scene.prompt {
+        Prompt::Request { request, aside } => {
+            let line = |aside| Line::from(format!("{request}{aside}: {}", state.typed)).bold();
+            let whole = line(format!(" ({aside})"));
+            let fits = whole.width() < width.into();
+            let line = if fits { whole } else { line(String::new()) };
+            frame.set_cursor_position((left + (line.width() as u16).min(width - 1), area.y));
+            frame.render_widget(line, area);
+        }
+        Prompt::Verdict(verdict) => frame.render_widget(Line::from(verdict).bold(), area),
     }
-    frame.render_widget(prompt, area);
     let keys = scene.keys.iter().flat_map(|&(key, action)| {
+        // A space that does not break keeps each key with its action.
         [
             Span::raw(key).bold(),
-            Span::raw(format!(" {action}   ")).dim(),
+            Span::raw(format!("\u{a0}{action}  ")).dim(),
         ]
     });
     frame.render_widget(wrapped(vec![keys.collect()]), take(2));
@@ -127,10 +141,10 @@ fn placing(state: &State<'_>, dock: &Dock<'_>) -> Scene {
                 warning = Some(format!("Not here: {reason}."));
             }
         }
-        let prompt = format!(
-            "Ship {} of {ships}, length {length} (as in B2 h or B2 v): ",
-            placed + 1
-        );
+        let prompt = Prompt::Request {
+            request: format!("Ship {} of {ships}, length {length}", placed + 1),
+            aside: "or type, as in B2 h or B2 v".to_owned(),
+        };
         let keys = &[
             ("Arrows", "move"),
             ("Space", "turn"),
@@ -147,10 +161,11 @@ fn placing(state: &State<'_>, dock: &Dock<'_>) -> Scene {
             ("Backspace", "undo"),
             ("Esc", "leave"),
         ];
-        (
-            "Your fleet is ready. Press Enter to start. ".to_owned(),
-            keys,
-        )
+        let prompt = Prompt::Request {
+            request: "Your fleet is ready".to_owned(),
+            aside: "Enter starts the game".to_owned(),
+        };
+        (prompt, keys)
     };
     let to_place = vec![
         format!("{placed} of {ships} placed"),
@@ -198,16 +213,13 @@ fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
             ("Esc", "leave"),
         ],
     };
-    let aim = || {
-        format!(
-            "{} (type a cell, or Enter for {}): ",
-            battle.request(),
-            state.cursor
-        )
+    let aim = || Prompt::Request {
+        request: battle.request(),
+        aside: format!("type a cell, or Enter for {}", state.cursor),
     };
     Scene {
         sides: [(own, open_fleet(battle.defence())), (enemy, enemy_fleet)],
-        prompt: verdict.unwrap_or_else(aim),
+        prompt: verdict.map_or_else(aim, Prompt::Verdict),
         warning: None,
         keys,
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bship_core::Cell;
-use bship_report::{Hull, Mark, Paint, Picture, Square};
+use bship_report::{Hull, Mark, Paint, Picture};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
@@ -36,54 +36,52 @@ impl Sea {
         )
     }
 
-    fn span(&self, cell: Cell) -> Span<'static> {
+    fn spans(&self, cell: Cell) -> Vec<Span<'static>> {
         let square = self.picture.square(cell);
-        let is_afloat = square.hull.is_some() && square.mark == Mark::Unshot;
         let marked = (self.marked.as_ref()).filter(|(cells, _)| cells.contains(&cell));
-        let style = match (marked, square.paint()) {
-            (Some((_, paint)), _) if is_afloat && self.colour => {
-                Style::new().fg(Color::Indexed(paint.background))
-            }
-            (Some((_, paint)), _) if self.colour => painted(*paint),
-            (Some(_), _) => Style::new().reversed(),
-            _ if is_afloat && self.colour => Style::new().fg(STEEL),
-            (None, Some(paint)) if self.colour => painted(paint),
-            (None, None) => Style::new().dim(),
-            (None, Some(_)) => Style::new(),
+        let paint = marked.map(|&(_, paint)| paint).or(square.paint());
+        let paint = paint.filter(|_| self.colour);
+        let filled = paint.map_or(Style::new().reversed(), painted);
+        let text = square.text().replace('.', "·");
+        let Some(hull) = square.hull else {
+            return vec![match (marked, paint) {
+                (Some(_), _) if square.chance.is_none() => {
+                    Span::styled(format!("[{}]", text.trim()), filled)
+                }
+                (Some(_), _) | (_, Some(_)) => Span::styled(text, filled),
+                _ if square.paint().is_none() => Span::styled(text, Style::new().dim()),
+                _ => Span::raw(text),
+            }];
         };
-        let text = match marked {
-            Some(_) if square.hull.is_none() && square.chance.is_none() => {
-                format!("[{}]", glyphs(square).trim())
-            }
-            _ => glyphs(square),
+        let steel = match paint {
+            // The palette's grey is for behind white ink, and too dark for a shape.
+            Some(Paint::SHIP) => Style::new().fg(Color::Indexed(245)),
+            Some(paint) => Style::new().fg(Color::Indexed(paint.background)),
+            None if marked.is_some() => Style::new().dim(),
+            None => Style::new(),
         };
-        Span::styled(text, style)
+        let mut spans = shape(hull).map(|part| Span::styled(part, steel));
+        if square.mark != Mark::Unshot {
+            spans[1] = Span::styled(square.mark.sign().to_string(), filled);
+        }
+        spans.into()
     }
 }
 
-/// A grey that shows on light and dark backgrounds.
-const STEEL: Color = Color::Indexed(245);
-
-pub(super) fn painted(paint: Paint) -> Style {
+fn painted(paint: Paint) -> Style {
     (Style::new().fg(Color::Indexed(paint.ink()))).bg(Color::Indexed(paint.background))
 }
 
-fn glyphs(square: Square) -> String {
-    let Some(hull) = square.hull else {
-        return square.text().replace('.', "·");
-    };
-    let [left, middle, right] = match hull {
-        Hull::Whole => ['◄', '█', '►'],
-        Hull::Left => ['◄', '█', '█'],
-        Hull::Across => ['█', '█', '█'],
-        Hull::Right => ['█', '█', '►'],
-        Hull::Top => ['▗', '█', '▖'],
-        Hull::Down => ['▐', '█', '▌'],
-        Hull::Bottom => ['▝', '█', '▘'],
-    };
-    match square.mark {
-        Mark::Unshot => String::from_iter([left, middle, right]),
-        _ => square.text(),
+/// No hull fills its square, so water shows between ships that lie side by side.
+fn shape(hull: Hull) -> [&'static str; 3] {
+    match hull {
+        Hull::Whole => ["◄", "▇", "►"],
+        Hull::Left => ["◄", "▇", "▇"],
+        Hull::Across => ["▇", "▇", "▇"],
+        Hull::Right => ["▇", "▇", "►"],
+        Hull::Top => ["▗", "█", "▖"],
+        Hull::Down => ["▐", "█", "▌"],
+        Hull::Bottom => ["▝", "█", "▘"],
     }
 }
 
@@ -125,7 +123,8 @@ impl Widget for &Sea {
         let header: String = letters.map(|letter| format!(" {letter} ")).collect();
         let rows = rows.map(|row| {
             let number = Span::raw(format!("{:>2} ", row + 1));
-            let squares = (columns.clone()).map(move |column| self.span(Cell::new(column, row)));
+            let squares =
+                (columns.clone()).flat_map(move |column| self.spans(Cell::new(column, row)));
             Line::from_iter(std::iter::once(number).chain(squares))
         });
         let lines = std::iter::once(Line::from(format!("   {header}"))).chain(rows);
