@@ -20,6 +20,7 @@ pub(crate) fn stop_flag() -> Result<&'static AtomicBool> {
         STOP.store(true, Ordering::SeqCst);
         std::thread::sleep(GRACE);
         bship_bots::end_all();
+        bship_play::restore_terminal();
         std::process::exit(INTERRUPTED.into());
     };
     ctrlc::set_handler(handler)

@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use bship_core::{Placer, Player, Rng, Rules, Streams};
 
 pub use plain::play_by_lines;
-pub use screen::play_on_screen;
+pub use screen::{play_on_screen, restore_terminal};
 pub use tic_tac_toe::play_tic_tac_toe;
 
 /// All that a game of Battleship against a person needs.

@@ -16,8 +16,8 @@ mod tournament;
 
 pub use arena::ArenaRequest;
 pub use benchmark::{
-    BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGames, merge, play_again,
-    read_layouts,
+    BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGame, StoredGames, WantedGame,
+    find_game, merge, play_again, read_layouts,
 };
 pub use contestant::{Bots, Forfeit, MOST_PLAYERS};
 pub use error::{Error, ErrorKind, Result};

@@ -7,4 +7,6 @@ pub(crate) mod list;
 pub(crate) mod man;
 pub(crate) mod merge;
 pub(crate) mod play;
+pub(crate) mod replay;
+pub(crate) mod report;
 pub(crate) mod tournament;

@@ -4,7 +4,7 @@ use bship_core::{Catalog, Keyword, Placer};
 use bship_play::{Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
 use bship_runner::{Error, ErrorKind, Result};
 
-use crate::flags::{PlacementFlag, RuleFlags, SeedChoice, keyword};
+use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword};
 use crate::{console, signals};
 
 /// Play a game against a strategy
@@ -33,20 +33,6 @@ pub(crate) struct Flags {
     rules: RuleFlags,
     #[command(flatten)]
     placement: PlacementFlag,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Arena {
-    Battleship,
-    TicTacToe,
-}
-
-impl Keyword for Arena {
-    const KIND: &str = "arena";
-    const ALL: &[(Self, &str)] = &[
-        (Self::Battleship, "battleship"),
-        (Self::TicTacToe, "tic-tac-toe"),
-    ];
 }
 
 impl Flags {

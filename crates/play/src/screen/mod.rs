@@ -5,6 +5,7 @@ mod sea;
 mod state;
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -17,6 +18,8 @@ use ratatui::crossterm::{cursor, execute};
 use crate::inbox::Inbox;
 use crate::{Exit, Setting};
 use state::State;
+
+static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
 
 /// Plays one game on the terminal, and leaves its end and its seed there.
 pub fn play_on_screen(setting: &Setting<'_>) -> io::Result<Exit> {
@@ -60,6 +63,7 @@ struct Screen;
 impl Screen {
     fn enter() -> io::Result<Screen> {
         enable_raw_mode()?;
+        IS_ON_SCREEN.store(true, Ordering::SeqCst);
         let screen = Screen;
         execute!(io::stdout(), EnterAlternateScreen)?;
         Ok(screen)
@@ -68,6 +72,14 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        restore_terminal();
+    }
+}
+
+/// Leaves the full screen, if a game is on it. Call it before ending the process from another
+/// thread, as after a signal that came while the computer was thinking.
+pub fn restore_terminal() {
+    if IS_ON_SCREEN.swap(false, Ordering::SeqCst) {
         // A terminal that has gone cannot be restored.
         let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
         let _ = disable_raw_mode();

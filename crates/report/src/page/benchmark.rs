@@ -3,7 +3,8 @@
 use bship_runner::format::{Benchmark, HeadToHead};
 use maud::{Markup, PreEscaped, html};
 
-use super::chart::{self, Gauge, Row, Series};
+use super::chart::{self, Row, Series};
+use super::gauge::Gauge;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
 use crate::benchmark::{Ranking, mean, rules_line, shots_saved};
@@ -84,14 +85,8 @@ fn rows<'a>(ranking: &Ranking<'a>) -> Vec<Row<'a>> {
 fn chart_sections(ranking: &Ranking<'_>) -> Markup {
     let rows = rows(ranking);
     let series: Vec<Series<'_>> = rows.iter().map(|row| row.bars.clone()).collect();
-    let distributions = html! { figure { (chart::distributions(&rows)) } };
-    let of_bars = "How often each number of shots was needed. The upright line is the mean.";
-    let of_curves =
-        "The share of games that were over within so many shots. Further left is better.";
-    html! {
-        (section("distributions", "Shots to finish", of_bars, distributions))
-        (section("cumulative", "Games finished", of_curves, chart::cumulative(&series)))
-    }
+    let note = "How often each number of shots was needed. The upright line is the mean.";
+    chart::sections(&rows, note, &series)
 }
 
 fn matrix_section(ranking: &Ranking<'_>) -> Markup {

@@ -7,7 +7,7 @@ use bship_core::printable;
 use bship_runner::format::Bar;
 use maud::{Markup, html};
 
-use crate::figures::{Estimate, fixed};
+use super::section;
 
 /// After Okabe and Ito's palette for colour-blind readers; each reads on white and on black.
 const COLOURS: [&str; 7] = [
@@ -75,7 +75,7 @@ fn round_step(size: f64) -> f64 {
     steps.find(|&step| step >= size).unwrap_or(10.0 * unit)
 }
 
-fn percent(share: f64) -> String {
+pub(super) fn percent(share: f64) -> String {
     format!("{:.2}%", share * 100.0)
 }
 
@@ -186,6 +186,16 @@ fn outline(series: &Series<'_>) -> Markup {
     } }
 }
 
+/// Both charts, each with its heading.
+pub(super) fn sections(rows: &[Row<'_>], of_rows: &str, curves: &[Series<'_>]) -> Markup {
+    let of_curves =
+        "The share of games that were over within so many shots. Further left is better.";
+    html! {
+        (section("distributions", "Shots to finish", of_rows, html! { figure { (distributions(rows)) } }))
+        (section("cumulative", "Games finished", of_curves, cumulative(curves)))
+    }
+}
+
 /// The height of [`distributions`].
 pub(super) fn distributions_height(rows: usize) -> f64 {
     rows as f64 * ROW_HEIGHT + AXIS_HEIGHT
@@ -233,7 +243,7 @@ pub(super) fn distributions(rows: &[Row<'_>]) -> Markup {
 }
 
 /// The share of games that were over within each number of shots, with a key.
-pub(super) fn cumulative(series: &[Series<'_>]) -> Markup {
+fn cumulative(series: &[Series<'_>]) -> Markup {
     const TOP: f64 = 10.0;
     let (axis, bottom) = (Axis::covering(series.iter()), TOP + CURVES_HEIGHT);
     let curve = |series: &Series<'_>| {
@@ -277,45 +287,6 @@ pub(super) fn cumulative(series: &[Series<'_>]) -> Markup {
                     @for series in series.iter().rev() { (stroke(series, &curve(series))) }
                 }))
                 (axis.labels(bottom, "games finished"))
-            }
-        }
-    }
-}
-
-/// A scale for the small drawings in a table's rows: a bar from `origin`, and its interval.
-pub(super) struct Gauge {
-    origin: f64,
-    low: f64,
-    high: f64,
-}
-
-impl Gauge {
-    pub(super) fn covering(origin: f64, estimates: impl Iterator<Item = Estimate>) -> Gauge {
-        let ends = |e: Estimate| {
-            e.interval
-                .into_iter()
-                .flat_map(<[f64; 2]>::from)
-                .chain(e.value)
-        };
-        let widen = |(low, high): (f64, f64), end: f64| (low.min(end), high.max(end));
-        let (low, high) = estimates.flat_map(ends).fold((origin, origin), widen);
-        Gauge { origin, low, high }
-    }
-
-    pub(super) fn draw(&self, estimate: Estimate, colour: &str) -> Markup {
-        let span = (self.high - self.low).max(f64::MIN_POSITIVE);
-        let place = |value: f64| percent((value - self.low) / span);
-        html! {
-            svg.chart width="100%" height="16" aria-hidden="true" {
-                @if let Some(value) = estimate.value {
-                    rect x=(place(value.min(self.origin))) width=(percent((value - self.origin).abs() / span))
-                        y="2" height="12" rx="2" fill=(colour) { title { (fixed(value, 2)) } }
-                }
-                line.axis x1=(place(self.origin)) x2=(place(self.origin)) y1="0" y2="16" {}
-                @if let Some((low, high)) = estimate.interval {
-                    line.mean x1=(place(low)) x2=(place(high)) y1="8" y2="8" {}
-                    @for x in [place(low), place(high)] { line.mean x1=(x) x2=(x) y1="4" y2="12" {} }
-                }
             }
         }
     }

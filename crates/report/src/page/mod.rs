@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod chart;
+mod gauge;
 mod matrix;
 mod replay;
 mod tournament;

@@ -4,7 +4,8 @@ use bship_core::printable;
 use bship_runner::format::{Pairing, Tournament, shell_line};
 use maud::{Markup, html};
 
-use super::chart::{self, Gauge};
+use super::chart;
+use super::gauge::Gauge;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
 use crate::benchmark::rules_line;
