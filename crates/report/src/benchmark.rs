@@ -138,13 +138,7 @@ impl<'a> Ranking<'a> {
         let (one, other) = (printable(&pair.strategy), printable(&pair.opponent));
         let saved = shots_saved(pair);
         let decimals = decimals_for(saved.value.into_iter().chain(saved.half_width()));
-        let lead = |saved: Estimate| {
-            let range = saved
-                .range(decimals)
-                .map(|range| format!(" (95%: {range})"));
-            let shots = fixed(saved.value, decimals);
-            format!("{shots} shots a game{}", range.unwrap_or_default())
-        };
+        let lead = |saved: Estimate| format!("{} shots a game", saved.plus_minus(decimals));
         match pair.verdict {
             Verdict::Better => format!("{one} is better than {other} by {}.", lead(saved)),
             Verdict::Worse => format!("{other} is better than {one} by {}.", lead(saved.negated())),

@@ -69,17 +69,10 @@ impl Estimate {
         }
     }
 
-    /// `68.3 to 73.9`.
-    pub(crate) fn range(self, decimals: usize) -> Option<String> {
-        let (low, high) = self.interval?;
-        let (low, high) = (fixed(low, decimals), fixed(high, decimals));
-        Some(format!("{low} to {high}"))
-    }
-
     /// `71.2 (68.3 to 73.9)`.
     pub(crate) fn with_range(self, decimals: usize) -> String {
-        let range = self.range(decimals).map(|range| format!(" ({range})"));
-        fixed(self.value, decimals) + &range.unwrap_or_default()
+        let range = |(low, high)| format!(" ({} to {})", fixed(low, decimals), fixed(high, decimals));
+        fixed(self.value, decimals) + &self.interval.map(range).unwrap_or_default()
     }
 
     /// `44.80 ± 0.18`.

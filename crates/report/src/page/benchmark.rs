@@ -98,7 +98,7 @@ fn matrix_section(ranking: &Ranking<'_>) -> Markup {
         })
     };
     let note = "How often the row's strategy needed fewer shots than the column's on the same \
-        layout, with a draw as half, and its wins – losses – draws. Blue is ahead, orange behind.";
+        layout, with a draw as half. Blue is ahead, orange behind.";
     section("matrix", "Wins and losses", note, matrix(&labels, meeting))
 }
 

@@ -3,6 +3,7 @@
 use bship_core::printable;
 use maud::{Markup, html};
 
+use super::breakable;
 use crate::figures::{fixed, grouped};
 
 /// With more players than this, a column is named by its rank and a cell holds one figure.
@@ -24,26 +25,27 @@ pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<M
             .map_or(0.0, |percent| (percent - 50.0) / 50.0);
         let side = if lead < 0.0 { "loss" } else { "win" };
         let tint = format!("background:rgb(var(--{side})/{:.2})", lead.abs() * 0.5);
-        let record = meeting.record.map(grouped).join(" – ");
+        let [wins, losses, draws] = meeting.record.map(grouped);
+        let record = [wins + " won", losses + " lost", draws + " drawn"];
         html! {
             @if is_full {
-                td style=(tint) { b { (fixed(meeting.win_percent, 1)) "%" } small { (record) } }
+                td style=(tint) { b { (fixed(meeting.win_percent, 1)) "%" } @for line in record { small { (line) } } }
             } @else {
-                td style=(tint) title=(record) { (fixed(meeting.win_percent, 0)) }
+                td style=(tint) title=(record.join(", ")) { (fixed(meeting.win_percent, 0)) }
             }
         }
     };
     html! {
-        div.scroll tabindex="0" { table.matrix.compact[!is_full] {
+        div.scroll tabindex="0" { table.matrix.compact[!is_full] style={ "--players:" (labels.len()) } {
             thead { tr {
                 th.left { "row against column" }
                 @for (index, label) in labels.iter().enumerate() {
-                    th scope="col" { @if is_full { (printable(label)) } @else { (index + 1) } }
+                    th scope="col" { @if is_full { (breakable(&printable(label))) } @else { (index + 1) } }
                 }
             } }
             tbody { @for (row, label) in labels.iter().enumerate() {
                 tr {
-                    th scope="row" { span.label { @if !is_full { (row + 1) ". " } (printable(label)) } }
+                    th scope="row" { span.label { @if !is_full { (row + 1) ". " } (breakable(&printable(label))) } }
                     @for column in 0..labels.len() {
                         (meeting(row, column).map_or_else(|| html! { td.none {} }, cell))
                     }

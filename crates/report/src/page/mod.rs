@@ -98,7 +98,7 @@ fn table_with_drawings<Row>(
                 tr { @for (index, column) in table.columns.iter().enumerate() {
                     @let text = &column.cells[row];
                     @match column.kind {
-                        Kind::Label => th scope="row" { span.label { (text) } },
+                        Kind::Label => th scope="row" { span.label { (breakable(text)) } },
                         kind => td class=[class(kind)] { (text) },
                     }
                     @if after == Some(index) { td.drawing { (drawing(row)) } }
@@ -106,6 +106,11 @@ fn table_with_drawings<Row>(
             } }
         } }
     }
+}
+
+/// A label that may break before each of its options.
+fn breakable(label: &str) -> Markup {
+    html! { @for part in label.split_inclusive([':', '@']) { (part) wbr; } }
 }
 
 /// A run's settings, each with its name.

@@ -62,8 +62,8 @@ fn matrix_section(league: &League<'_>) -> Markup {
                 record: [p.wins, p.losses, p.draws],
             })
     };
-    let note = "How often the row's player beat the column's, with a draw as half, and its wins – \
-        losses – draws. Blue is ahead, orange behind.";
+    let note = "How often the row's player beat the column's, with a draw as half. \
+        Blue is ahead, orange behind.";
     section("matrix", "Wins and losses", note, matrix(&labels, meeting))
 }
 
