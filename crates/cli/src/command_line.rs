@@ -33,6 +33,7 @@ pub(crate) struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     List(commands::list::Flags),
+    Compare(commands::compare::Flags),
     Tournament(Box<commands::tournament::Flags>),
     Layouts(commands::layouts::Flags),
     Report(commands::report::Flags),
@@ -73,6 +74,7 @@ impl CommandLine {
         match self.command {
             None => self.benchmark.run(catalog),
             Some(Command::List(flags)) => flags.run(catalog),
+            Some(Command::Compare(flags)) => flags.run(catalog),
             Some(Command::Tournament(flags)) => flags.run(catalog),
             Some(Command::Layouts(flags)) => flags.run(),
             Some(Command::Report(flags)) => flags.run(),

@@ -6,6 +6,7 @@
 
 mod benchmark;
 mod board;
+mod compare;
 mod figures;
 mod page;
 mod palette;
@@ -15,6 +16,7 @@ mod terminal;
 mod tournament;
 
 pub use board::{Hull, Mark, Picture, Square};
+pub use compare::comparison_table;
 pub use figures::counted;
 pub use page::{distribution_svg, page, replay_page};
 pub use palette::Paint;

@@ -17,7 +17,7 @@ const HISTOGRAM_WIDTH: u64 = 17;
 pub(crate) const PLAIN: &str = "";
 pub(crate) const BOLD: &str = "1";
 pub(crate) const FAINT: &str = "2";
-const ALARM: &str = "1;33";
+pub(crate) const ALARM: &str = "1;33";
 
 /// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
 pub fn tables(run: &Run, colour: bool) -> String {

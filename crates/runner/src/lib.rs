@@ -4,6 +4,7 @@
 
 mod arena;
 mod benchmark;
+mod compare;
 mod contestant;
 mod error;
 pub mod format;
@@ -19,6 +20,7 @@ pub use benchmark::{
     BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGame, StoredGames, WantedGame,
     find_game, merge, play_again, read_layouts,
 };
+pub use compare::compare;
 pub use contestant::{Bots, Forfeit, MOST_PLAYERS};
 pub use error::{Error, ErrorKind, Result};
 pub use resume::open_run;

@@ -1,4 +1,5 @@
 //! The command, run as its users run it.
 
+mod compare;
 mod layouts;
 mod support;

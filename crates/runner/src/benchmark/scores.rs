@@ -113,16 +113,6 @@ impl Scores {
 
     fn result(&self, player: usize, histogram: &Histogram) -> StrategyResult {
         let summary = histogram.summary();
-        let share = |games: u64| figure(games as f64 / summary.games as f64);
-        let bars = histogram.iter().scan(0, |so_far, (shots, games)| {
-            *so_far += games;
-            Some(Bar {
-                shots: shots.into(),
-                games,
-                share: share(games),
-                cumulative: share(*so_far),
-            })
-        });
         let (ci_low, ci_high) = ends(summary.interval);
         StrategyResult {
             strategy: self.settings.strategies[player].clone(),
@@ -139,7 +129,7 @@ impl Scores {
             forfeits: self.forfeits[player].total(),
             forfeits_by_cause: self.forfeits[player].by_cause(),
             revision: self.revisions.get(player).copied().flatten(),
-            distribution: bars.collect(),
+            distribution: Bar::all_of(histogram),
         }
     }
 
@@ -168,6 +158,23 @@ impl Scores {
             verdict,
             games_needed,
         }
+    }
+}
+
+impl Bar {
+    /// A bar for each number of shots that occurred.
+    pub(crate) fn all_of(histogram: &Histogram) -> Vec<Bar> {
+        let share = |games: u64| figure(games as f64 / histogram.games() as f64);
+        let bars = histogram.iter().scan(0, |so_far, (shots, games)| {
+            *so_far += games;
+            Some(Bar {
+                shots: shots.into(),
+                games,
+                share: share(games),
+                cumulative: share(*so_far),
+            })
+        });
+        bars.collect()
     }
 }
 

@@ -6,6 +6,7 @@
 #![allow(missing_docs, reason = "docs/files.md describes each key")]
 
 mod benchmark;
+mod comparison;
 mod settings;
 mod tournament;
 
@@ -13,6 +14,7 @@ use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
 pub use benchmark::{Bar, Benchmark, HeadToHead, Record, Stop, StrategyResult, Verdict};
+pub use comparison::{Change, Compared, Comparison};
 pub(crate) use settings::without_number;
 pub use settings::{
     BenchmarkSettings, BotSettings, CommandSettings, LayoutsSettings, RulesSettings, Seed, Shard,

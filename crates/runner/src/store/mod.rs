@@ -11,6 +11,7 @@ pub use folder::{Destination, Mode, read_run, write_file};
 pub(crate) use forfeit_log::{ForfeitCounts, ForfeitLog};
 pub(crate) use journal::{Journal, JournalReader, first_lines, outcome_text, read_outcome};
 pub(crate) use mismatch::differences;
+pub(crate) use tables::DISTRIBUTION;
 
 /// The settings and every figure.
 pub const RUN_JSON: &str = "run.json";

@@ -3,7 +3,7 @@
 use crate::format::{Benchmark, Run, Tournament};
 
 const SUMMARY: &str = "summary.csv";
-const DISTRIBUTION: &str = "distribution.csv";
+pub(crate) const DISTRIBUTION: &str = "distribution.csv";
 const HEAD_TO_HEAD: &str = "head_to_head.csv";
 const PAIRINGS: &str = "pairings.csv";
 const STANDINGS: &str = "standings.csv";

@@ -1,6 +1,7 @@
 # /// script
 # dependencies = ["scipy"]
 # ///
+# mypy: disable-error-code="import-not-found, import-untyped"
 """Prints reference.json: inputs for the statistics, with the answers that SciPy gives."""
 
 import json

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use bship_core::{Catalog, printable};
+use bship_runner::format::{Comparison, Verdict};
+use bship_runner::{Error, Result, compare};
+
+use crate::console;
+
+/// Tell whether the strategies of a new run are better or worse than those of an old one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench compare results/before results/after --fail-if-worse
+  bship-bench compare theirs.csv results/after --pair hunter=density")]
+pub(crate) struct Flags {
+    /// A run's folder, one of its CSV files, or any CSV file with the columns strategy and shots
+    old: PathBuf,
+    /// The same, for the new run
+    new: PathBuf,
+    /// Compare these two strategies instead of those with the same label; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    pair: Vec<String>,
+    /// Exit with status 1 if a strategy is significantly worse in the new run
+    #[arg(long)]
+    fail_if_worse: bool,
+    /// Print the comparison as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let comparison = compare(&self.old, &self.new, &self.pair, catalog)?;
+        let printed = if self.json {
+            comparison.notes.iter().for_each(console::warn);
+            console::print_json(&comparison)
+        } else {
+            console::print(bship_report::comparison_table(
+                &comparison,
+                console::colour(),
+            ))
+        };
+        // A reader that has left must not open the gate.
+        if self.fail_if_worse {
+            gate(&comparison)?;
+        }
+        printed
+    }
+}
+
+fn gate(comparison: &Comparison) -> Result<()> {
+    let worse: Vec<String> = (comparison.strategies.iter())
+        .filter(|change| change.verdict == Verdict::Worse)
+        .map(|change| printable(&change.strategy))
+        .collect();
+    if worse.is_empty() {
+        return Ok(());
+    }
+    Err(Error::failed(format!(
+        "significantly worse in the new run: {}",
+        worse.join(", ")
+    )))
+}

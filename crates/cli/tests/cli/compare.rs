@@ -1,0 +1,331 @@
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+const BOTH: &str = "--strategies random,parity-hunt --games 60";
+
+/// A sandbox with a run in `old`, and one with these arguments in `new`.
+fn runs(new: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{BOTH} --out old"));
+    sandbox.ok(&format!("{new} --out new"));
+    sandbox
+}
+
+#[track_caller]
+fn compare(sandbox: &Sandbox, arguments: &str) -> Value {
+    sandbox.ok(&format!("compare {arguments} --json")).json()
+}
+
+fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
+    text.lines().map(|line| change(line) + "\n").collect()
+}
+
+fn utf_16(text: &str) -> Vec<u8> {
+    let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    units.flat_map(u16::to_le_bytes).collect()
+}
+
+/// The same table, as people and their programs save it.
+fn savings(clean: &str) -> Vec<Vec<u8>> {
+    let (header, rows) = clean.split_once('\n').unwrap();
+    let mut sorted: Vec<&str> = rows.lines().collect();
+    sorted.sort_by(|a, b| b.cmp(a));
+    let texts = [
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r# a \"note,\r"),
+        clean.trim_end().to_owned(),
+        clean.to_uppercase(),
+        clean.replace(',', ";").replace('.', ","),
+        clean.replace(',', " , "),
+        clean.replace('\n', "\n\n,,,\n  # a note\n"),
+        format!("\u{feff}{clean}"),
+        format!("Shots, by strategy\n# strategy,shots\n\n{clean}"),
+        format!("{header}\n{}", sorted.join("\n")),
+        format!("{header}\n{clean}"),
+        each_line(clean, |line| format!("\"{}\"", line.replace(',', "\", \""))),
+        each_line(clean, |line| format!("note,{line},\"two\nlines, quoted\"")),
+        each_line(clean, |line| Vec::from_iter(line.rsplit(',')).join(",")),
+    ];
+    let from_a_spreadsheet = utf_16(&clean.replace(',', "\t").replace('\n', "\r\n"));
+    texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([from_a_spreadsheet])
+        .collect()
+}
+
+#[test]
+fn a_paired_comparison_has_the_figures_of_one_run_with_both_strategies() {
+    let sandbox = runs("--strategies parity-hunt --games 100");
+    let comparison = compare(&sandbox, "old new --pair random=parity");
+    let (change, together) = (&comparison["strategies"][0], sandbox.json("old/run.json"));
+    assert_eq!(comparison["paired"], true);
+    assert_eq!(change["new"]["games"], 60);
+    for key in [
+        "strategy",
+        "difference",
+        "difference_low",
+        "difference_high",
+        "p_holm",
+        "verdict",
+    ] {
+        assert_eq!(change[key], together["head_to_head"][1][key], "{key}");
+    }
+}
+
+#[test]
+fn a_run_is_the_same_as_itself_by_any_of_its_names() {
+    let sandbox = runs(BOTH);
+    for name in [
+        "new",
+        "new/games.csv",
+        "new/summary.csv",
+        "new/head_to_head.csv",
+        "new/run.json",
+    ] {
+        (sandbox.ok(&format!("compare old {name} --fail-if-worse")))
+            .prints("Paired")
+            .prints("parity-hunt took the same shots as before in every game");
+    }
+}
+
+#[test]
+fn a_shard_is_paired_over_the_games_that_it_has() {
+    let sandbox = runs(&format!("{BOTH} --shard 2/3"));
+    let change = &compare(&sandbox, "old new")["strategies"][0];
+    assert_eq!(
+        (&change["old"]["games"], &change["difference_high"]),
+        (&json!(20), &json!(0.0))
+    );
+    sandbox.ok(&format!("{BOTH} --shard 1/3 --out first"));
+    sandbox
+        .ok("compare first new")
+        .prints("Welch's test: the runs share no games");
+}
+
+#[test]
+fn other_seeds_take_welchs_test_whatever_the_file() {
+    let sandbox = runs(&format!("{BOTH} --seed 1"));
+    sandbox
+        .ok("compare old new")
+        .prints("Welch's test: the runs have other seeds");
+    sandbox.write("alone.csv", sandbox.read("new/games.csv"));
+    let expected = compare(&sandbox, "old new");
+    for name in ["alone.csv", "new/distribution.csv"] {
+        let found = compare(&sandbox, &format!("old {name}"));
+        assert_eq!(found["paired"], false);
+        assert_eq!(found["strategies"], expected["strategies"]);
+    }
+}
+
+#[test]
+fn another_programs_file_has_the_figures_that_scipy_gives() {
+    let sandbox = Sandbox::new();
+    let file = |shots: &str| format!("Shots,Strategy\n{}", shots.replace(' ', ",Mine\n"));
+    sandbox.write("old.csv", file("41 52 47 60 39 "));
+    sandbox.write("new.csv", file("55.0 61.0 58.0 70.0 49.0 66.0 "));
+    let change = &compare(&sandbox, "old.csv new.csv")["strategies"][0];
+    let figures =
+        ["difference", "difference_low", "difference_high", "p_holm"].map(|key| &change[key]);
+    assert_eq!(
+        json!(figures),
+        json!([12.033333, 0.752322, 23.314345, 0.0392818])
+    );
+}
+
+#[test]
+fn what_differs_is_said_before_any_figure() {
+    let sandbox = runs("--strategies random --games 60 --board 9x9 --placement edges");
+    let output = (sandbox.ok("compare old new"))
+        .prints("board was 10x10 and is now 9x9; placement was uniform and is now edges")
+        .prints("The old run also has parity-hunt, not compared");
+    assert!(output.stdout.find("board was") < output.stdout.find("Mean shots"));
+    sandbox.ok("compare old new --json").says("board was 10x10");
+}
+
+#[test]
+fn the_same_layouts_file_pairs_runs_of_any_seed() {
+    let sandbox = Sandbox::new();
+    let layouts = sandbox.ok("layouts --games 30").stdout;
+    sandbox.write("a.txt", &layouts);
+    sandbox.write("b.txt", layouts.to_lowercase());
+    sandbox.write("c.txt", sandbox.ok("layouts --games 30 --seed 5").stdout);
+    for (name, seed) in [("a", 1), ("b", 2), ("c", 1)] {
+        sandbox.ok(&format!(
+            "--strategies random --layouts {name}.txt --seed {seed} --out {name}"
+        ));
+    }
+    assert_eq!(compare(&sandbox, "a b")["paired"], true);
+    assert_eq!(compare(&sandbox, "a c")["paired"], false);
+}
+
+#[test]
+fn the_gate_closes_only_on_a_significant_loss() {
+    let sandbox = runs(&format!("{BOTH} --seed 1"));
+    sandbox
+        .ok("compare old new --fail-if-worse")
+        .prints("cannot tell");
+    sandbox
+        .ok("compare old new --fail-if-worse --pair random=parity-hunt")
+        .prints("is better");
+    sandbox
+        .ok("compare old new --pair parity-hunt=random")
+        .prints("is worse");
+    let gated = sandbox.run("compare old new --pair parity-hunt=random --fail-if-worse --json");
+    assert_eq!(
+        gated.exits(1).says("worse").json()["strategies"][0]["verdict"],
+        "worse"
+    );
+}
+
+#[test]
+fn labels_with_options_can_be_paired() {
+    let sandbox = runs("--strategies adjacency:memory=off,adjacency:memory=on --games 60");
+    (sandbox.ok("compare new new --pair hunt:memory=off=adjacency-tactics:memory=on"))
+        .prints("than adjacency-tactics:memory=off");
+    sandbox
+        .run("compare old new")
+        .exits(2)
+        .says("no strategy is in both runs");
+    sandbox
+        .run("compare old old --pair random=randon")
+        .exits(2)
+        .says("did you mean 'random'");
+    sandbox
+        .run("compare old old --pair random")
+        .exits(2)
+        .says("write the old label");
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let sandbox = runs(BOTH);
+    let games = sandbox.read("new/games.csv");
+    let two_columns = each_line(&games, |line| {
+        Vec::from_iter(line.split(','))[1..3].join(",")
+    });
+    let result = |content: &[u8]| {
+        sandbox.write("new/saved.csv", content);
+        let comparison = compare(&sandbox, "new/saved.csv old --pair random=parity-hunt");
+        let change = &comparison["strategies"][0];
+        json!([
+            comparison["paired"],
+            change["difference"],
+            change["p_holm"],
+            change["old"]["games"]
+        ])
+    };
+    let [distribution, summary] =
+        ["new/distribution.csv", "new/summary.csv"].map(|name| sandbox.read(name));
+    for clean in [games, two_columns, distribution, summary] {
+        let expected = result(clean.as_bytes());
+        for saved in savings(&clean) {
+            assert_eq!(
+                result(&saved),
+                expected,
+                "{}",
+                String::from_utf8_lossy(&saved)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_row_is_named_by_its_line() {
+    let sandbox = Sandbox::new();
+    for (row, cause) in [
+        ("a,many", "the column shots needs a whole number"),
+        ("a,4.5", "the column shots needs a whole number"),
+        ("a,", "the column shots needs a whole number"),
+        (",40", "the row names no strategy"),
+        ("a", "the row has too few cells"),
+        ("a,40,\"open", "a quote is never closed"),
+    ] {
+        for end in ["\n", "\r\n", "\r"] {
+            let lines = ["Title", "strategy,shots", "a,40", "", "# note", row, "a,50"];
+            sandbox.write("bad.csv", lines.join(end));
+            sandbox
+                .run("compare bad.csv bad.csv")
+                .exits(2)
+                .says(&format!("line 6: {cause}"));
+        }
+    }
+}
+
+#[test]
+fn what_holds_no_games_is_refused() {
+    let sandbox = runs(BOTH);
+    let crowd: String = (0..65).map(|number| format!("s{number},40\n")).collect();
+    for (content, cause) in [
+        (String::new(), "no header"),
+        ("strategy,shots\n".to_owned(), "no games"),
+        (
+            "strategy,shots,shots\na,1,2\n".to_owned(),
+            "two columns are called shots",
+        ),
+        (
+            sandbox.read("old/summary.csv"),
+            "no games.csv lies beside it",
+        ),
+        (
+            format!("strategy,shots\n{crowd}"),
+            "more than 64 strategies",
+        ),
+    ] {
+        sandbox.write("file.csv", content);
+        sandbox.run("compare old file.csv").exits(2).says(cause);
+    }
+    sandbox
+        .run("compare old missing")
+        .exits(2)
+        .says("cannot read missing");
+    sandbox.write(
+        "new/twice.csv",
+        sandbox.read("new/games.csv") + "7,random,90,finished\n",
+    );
+    sandbox
+        .run("compare old new/twice.csv")
+        .exits(2)
+        .says("game 7 of random is there twice");
+}
+
+#[test]
+fn a_games_file_cut_short_never_gives_a_wrong_figure() {
+    let sandbox = runs(BOTH);
+    let (games, finished) = (sandbox.read("new/games.csv"), sandbox.read("new/run.json"));
+    let killed = finished.replace("\"complete\": true", "\"complete\": false");
+    for end in 400..450 {
+        sandbox.write("new/games.csv", &games[..end]);
+        sandbox.write("new/run.json", &finished);
+        sandbox.run("compare old new").exits(2).says("games.csv");
+        sandbox.write("new/run.json", &killed);
+        let output = sandbox
+            .ok("compare old new")
+            .prints("The new run is incomplete");
+        assert_eq!(
+            output.stdout.matches("the same shots").count(),
+            2,
+            "{}",
+            output.stdout
+        );
+    }
+}
+
+#[test]
+fn control_codes_in_a_label_do_not_reach_the_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.csv",
+        "strategy,shots\n\x1b[2Jx,40\n\x1b[2Jx,42\n\x1by,9\n",
+    );
+    sandbox.write("b.csv", "strategy,shots\n\x1b[2Jx,41\n");
+    for arguments in [
+        "a.csv b.csv",
+        "a.csv b.csv --json",
+        "a.csv b.csv --pair x=y",
+    ] {
+        let output = sandbox.run(&format!("compare {arguments}"));
+        assert!(!(output.stdout + &output.stderr).contains('\x1b'));
+    }
+}

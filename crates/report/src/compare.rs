@@ -1,0 +1,85 @@
+//! What is said of two runs against each other.
+
+use bship_core::printable;
+use bship_runner::format::{Change, Comparison, Verdict};
+
+use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value};
+use crate::table::Table;
+use crate::terminal::{ALARM, BOLD, PLAIN, Sheet};
+
+/// The notes, the table and a sentence for each strategy, with a line end.
+pub fn comparison_table(comparison: &Comparison, colour: bool) -> String {
+    let mut sheet = Sheet::new(colour);
+    sheet.prose(PLAIN, &method(comparison));
+    sheet.paragraph(ALARM, &comparison.notes);
+    sheet.paragraph(BOLD, ["Mean shots to sink the fleet, fewer is better"]);
+    sheet.table(&table(comparison));
+    sheet.paragraph(PLAIN, comparison.strategies.iter().map(sentence));
+    sheet.text
+}
+
+pub(crate) fn difference(change: &Change) -> Estimate {
+    Estimate::new(
+        change.difference,
+        change.difference_low,
+        change.difference_high,
+    )
+}
+
+pub(crate) fn method(comparison: &Comparison) -> String {
+    match &comparison.why_unpaired {
+        None => {
+            "Paired: both runs met the same layouts, and the games that they share are compared."
+                .to_owned()
+        }
+        Some(reason) => format!("Unpaired, by Welch's test: {reason}."),
+    }
+}
+
+pub(crate) fn table(comparison: &Comparison) -> Table<'_, Change> {
+    let changes = &comparison.strategies;
+    let decimals = decimals_for(changes.iter().filter_map(|c| difference(c).half_width()));
+    let table = match changes.iter().all(is_same_strategy) {
+        true => Table::of(changes).label("strategy", |c| &c.strategy),
+        false => (Table::of(changes).label("old strategy", |c| &c.old.strategy))
+            .label("new strategy", |c| &c.strategy),
+    };
+    let games = |change: &Change| match (change.old.games, change.new.games) {
+        (old, new) if old == new => grouped(old),
+        (old, new) => format!("{} / {}", grouped(old), grouped(new)),
+    };
+    table
+        .figure("games", games)
+        .figure("old", |c| fixed(c.old.mean, decimals))
+        .figure("new", |c| fixed(c.new.mean, decimals))
+        .figure("new - old (95%)", |c| difference(c).with_range(decimals))
+        .figure("p (Holm)", |c| p_value(c.p_holm))
+}
+
+pub(crate) fn sentence(change: &Change) -> String {
+    let (name, before) = match is_same_strategy(change) {
+        true => (printable(&change.strategy), "before".to_owned()),
+        false => (printable(&change.strategy), printable(&change.old.strategy)),
+    };
+    let gap = change.difference.map(f64::abs);
+    let gap = fixed(gap, decimals_for(gap));
+    match (change.verdict, difference(change).interval) {
+        (Verdict::Better, _) => format!("{name} is better than {before} by {gap} shots a game."),
+        (Verdict::Worse, _) => format!("{name} is worse than {before} by {gap} shots a game."),
+        (_, Some((0.0, 0.0))) => format!("{name} took the same shots as {before} in every game."),
+        _ => {
+            let needed = change.games_needed.map(|games| {
+                format!(
+                    "; if the gap of {gap} shots is real, about {} would",
+                    counted(games, "game")
+                )
+            });
+            let needed = needed.unwrap_or_default();
+            format!("These runs cannot tell whether {name} is better than {before}{needed}.")
+        }
+    }
+}
+
+fn is_same_strategy(change: &Change) -> bool {
+    change.old.strategy == change.new.strategy
+}
