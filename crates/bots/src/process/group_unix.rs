@@ -3,8 +3,12 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Once;
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit,
+    waitid,
+};
 
 use super::Ends;
 
@@ -17,6 +21,8 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn spawn(mut command: Command) -> io::Result<(Group, Option<Ends>)> {
+        static RAISED: Once = Once::new();
+        RAISED.call_once(raise_file_limit);
         let mut leader = command.process_group(0).spawn()?;
         let (input, output) = (leader.stdin.take(), leader.stdout.take());
         let ends = Ends::new(input, output, leader.stderr.take());
@@ -50,6 +56,19 @@ impl Group {
             let _ = guard.wait();
         }
         self.leader.wait().ok()
+    }
+}
+
+/// Each process costs four open files, so a class of bots on every thread passes the usual limit
+/// of 256 or 1,024, and sound bots would forfeit. macOS may refuse the larger figure.
+fn raise_file_limit() {
+    let limit = getrlimit(Resource::Nofile);
+    for wanted in [10_240, 65_536] {
+        let wanted = limit.maximum.map_or(wanted, |most| most.min(wanted));
+        if limit.current.is_some_and(|current| current < wanted) {
+            let current = Some(wanted);
+            let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+        }
     }
 }
 

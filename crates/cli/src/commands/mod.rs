@@ -1,6 +1,7 @@
 //! One file for each subcommand: its flags, and what it does with them.
 
 pub(crate) mod benchmark;
+pub(crate) mod check_bot;
 pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod layouts;

@@ -6,7 +6,7 @@ mod rules;
 mod run;
 mod values;
 
-pub(crate) use bots::BotFlags;
+pub(crate) use bots::{BotFlags, TimeoutFlags};
 pub(crate) use output::OutputFlags;
 pub(crate) use rules::{Arena, PlacementFlag, RuleFlags};
 pub(crate) use run::{RunFlags, USUAL_STRATEGIES};
