@@ -1,6 +1,7 @@
 //! Every place for every ship as bit masks, and those of them that a position leaves.
 
 use std::cmp::Reverse;
+use std::iter::successors;
 
 use bship_core::{Board, Cell, Direction, MAX_SIDE, Rules, Ship, conflict};
 
@@ -41,10 +42,14 @@ impl<const WORDS: usize> Mask<WORDS> {
     pub(super) fn meets(&self, other: &Self) -> bool {
         (0..WORDS).fold(0, |shared, word| shared | self.0[word] & other.0[word]) != 0
     }
+}
 
-    fn count(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
+/// The places of a word's bits, from the lowest.
+#[inline]
+pub(super) fn bits(word: u32) -> impl Iterator<Item = usize> {
+    let left = successors(Some(word), |left| Some(left & left.wrapping_sub(1)));
+    left.take_while(|&left| left != 0)
+        .map(|left| left.trailing_zeros() as usize)
 }
 
 /// A cell's place in reading order.
@@ -123,11 +128,8 @@ impl<const WORDS: usize> Berths<WORDS> {
         let mut first = self.first[length];
         let across = (Direction::Across, (columns + 1).saturating_sub(length));
         for (direction, starts_in_row) in [across, (Direction::Down, columns)] {
-            for &(mut starts) in &placements.starts(direction)[..rows] {
-                while starts != 0 {
-                    visit((first + starts.trailing_zeros() as usize) as BerthId);
-                    starts &= starts - 1;
-                }
+            for &starts in &placements.starts(direction)[..rows] {
+                bits(starts).for_each(|column| visit((first + column) as BerthId));
                 first += starts_in_row;
             }
         }
@@ -140,8 +142,8 @@ pub(super) struct Kind {
     pub(super) ships: u32,
     /// The places that neither cover a hit nor lie too near one.
     pub(super) free: Vec<BerthId>,
-    /// The places that cover hits and lie too near no other, each with the number that it covers.
-    pub(super) on_hits: Vec<(BerthId, u32)>,
+    /// The places that cover hits and lie too near no other.
+    pub(super) on_hits: Vec<BerthId>,
 }
 
 impl Kind {
@@ -166,7 +168,7 @@ impl Kind {
                 if !zone.meets(&hits) {
                     free.push(id);
                 } else if zone.within(&hits) == body.within(&hits) {
-                    on_hits.push((id, body.within(&hits).count()));
+                    on_hits.push(id);
                 }
             });
             Kind {

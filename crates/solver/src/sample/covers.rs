@@ -1,14 +1,10 @@
 //! The ways to put ships on all the hits.
 
-use bship_core::{Cell, Rng};
+use bship_core::{MAX_SHIPS, Rng};
 
-use super::NoLayout;
-use super::berths::{Berths, Kind, Mask, NO_BERTH, index_of};
+use super::berths::{Berths, Kind, Mask, NO_BERTH, bits};
 use super::lineage::{Generation, Lineage, Step};
-
-/// A weight is multiplied by this for each hit that is covered. That favours the ways that have
-/// less left to explain, and cancels in the end, when each has covered them all.
-const CREDIT_FOR_A_HIT: f64 = 2.0;
+use super::outlook::{Choice, Outlook};
 
 /// Some of a layout's ships.
 #[derive(Clone, Copy)]
@@ -18,10 +14,12 @@ pub(super) struct Partial<const WORDS: usize> {
     pub(super) unplaced: u32,
 }
 
+#[derive(Clone)]
 pub(super) struct Covers<const WORDS: usize> {
     pub(super) partials: Vec<Partial<WORDS>>,
     /// In proportion to the ways to add each one's free ships, were there no conflicts.
     pub(super) weights: Vec<f64>,
+    pub(super) lineage: Lineage,
 }
 
 /// A cover with one more hit explained.
@@ -33,15 +31,15 @@ struct Branch {
 }
 
 impl<const WORDS: usize> Covers<WORDS> {
-    /// Lists the covers, or a fair draw of about `most` of them. A draw may come out empty.
+    /// Lists the covers. Whenever they grow to more than `most`, a fair draw is kept if there is a
+    /// stream to `draw` from, and otherwise the result is `None`.
     pub(super) fn list(
         berths: &Berths<WORDS>,
         kinds: &[Kind],
-        hits: &[Cell],
+        outlook: &Outlook,
         most: usize,
-        lineage: &mut Lineage,
-        rng: &mut Rng,
-    ) -> Result<Self, NoLayout> {
+        mut draw: Option<&mut Rng>,
+    ) -> Option<Self> {
         let nothing_placed = Partial {
             denied: Mask::EMPTY,
             unplaced: kinds.iter().map(|kind| kind.ships).sum(),
@@ -49,75 +47,83 @@ impl<const WORDS: usize> Covers<WORDS> {
         let mut covers = Covers {
             partials: vec![nothing_placed],
             weights: vec![1.0],
+            lineage: Lineage::default(),
         };
-        let (mut branches, mut is_whole_list) = (Vec::new(), true);
-        for hit in hits.iter().map(|&hit| index_of(berths.board, hit)) {
+        let (mut branches, mut open_before) = (Vec::new(), outlook.open_worth(0));
+        for (turn, &hit) in outlook.hits.iter().enumerate() {
             if (covers.partials.iter()).all(|partial| partial.denied.contains(hit)) {
                 continue;
             }
-            covers.branch(berths, kinds, hit, &mut branches);
+            let open = outlook.open_worth(turn + 1);
+            covers.reweigh(kinds, |kind| open[kind] / open_before[kind]);
+            covers.branch(
+                berths,
+                kinds,
+                hit,
+                outlook.choices_at(turn),
+                &open,
+                &mut branches,
+            );
             if branches.len() > most {
-                thin(&mut branches, most, rng);
-                is_whole_list = false;
+                thin(&mut branches, most, draw.as_mut()?);
             }
-            covers = covers.follow(berths, &branches);
-            lineage.push(Generation {
-                steps: branches.iter().map(|branch| branch.step).collect(),
-                is_free: false,
-            });
+            covers.follow(berths, &branches);
+            open_before = open;
         }
-        let never_free = kinds.iter().filter(|kind| kind.free.is_empty());
-        let never_free: u32 = never_free.map(|kind| kind.ships).sum();
-        for (partial, weight) in covers.partials.iter().zip(&mut covers.weights) {
-            if partial.unplaced & never_free != 0 {
-                *weight = 0.0;
-            }
-        }
-        if is_whole_list && covers.weights.iter().all(|&weight| weight == 0.0) {
-            return Err(NoLayout::Impossible);
-        }
-        Ok(covers)
+        let free = outlook.open_worth(outlook.hits.len());
+        covers.reweigh(kinds, |kind| match kinds[kind].free.is_empty() {
+            true => 0.0,
+            false => free[kind] / open_before[kind],
+        });
+        Some(covers)
     }
 
-    /// Every way for each cover to explain this hit too.
-    fn branch(&self, berths: &Berths<WORDS>, kinds: &[Kind], hit: usize, all: &mut Vec<Branch>) {
-        let mut choices = Vec::new();
-        for kind in kinds {
-            for &(berth, hits) in &kind.on_hits {
-                if berths.get(berth).body.contains(hit) {
-                    let credit = (0..hits).fold(1.0, |credit, _| credit * CREDIT_FOR_A_HIT);
-                    // A ship that is placed here no longer has its free places to choose from.
-                    choices.push((kind.ships, berth, credit / kind.free.len().max(1) as f64));
-                }
-            }
+    /// Multiplies each weight by a factor for each unplaced ship, which depends on its kind.
+    fn reweigh(&mut self, kinds: &[Kind], factor_of: impl Fn(usize) -> f64) {
+        let mut factors = [1.0; MAX_SHIPS];
+        for (index, kind) in kinds.iter().enumerate() {
+            bits(kind.ships).for_each(|ship| factors[ship] = factor_of(index));
         }
-        all.clear();
+        for (partial, weight) in self.partials.iter().zip(&mut self.weights) {
+            bits(partial.unplaced).for_each(|ship| *weight *= factors[ship]);
+        }
+    }
+
+    /// Every way for each cover to explain this hit too. A ship that is placed trades the `open`
+    /// worth of its kind for that of its place.
+    fn branch(
+        &self,
+        berths: &Berths<WORDS>,
+        kinds: &[Kind],
+        hit: usize,
+        choices: &[Choice],
+        open: &[f64],
+        branches: &mut Vec<Branch>,
+    ) {
+        branches.clear();
         for (parent, (partial, &weight)) in (0..).zip(self.partials.iter().zip(&self.weights)) {
             let mut add = |berth, ship, weight| {
                 let step = Step { parent, berth };
-                all.push(Branch { step, ship, weight });
+                branches.push(Branch { step, ship, weight });
             };
             // No zone reaches a hit that its ship does not cover.
             if partial.denied.contains(hit) {
                 add(NO_BERTH, 0, weight);
                 continue;
             }
-            for &(ships, berth, factor) in &choices {
-                let twins = ships & partial.unplaced;
-                if twins != 0 && !berths.get(berth).body.meets(&partial.denied) {
+            for choice in choices {
+                let twins = kinds[choice.kind].ships & partial.unplaced;
+                if twins != 0 && !berths.get(choice.berth).body.meets(&partial.denied) {
                     // The first of equal ships stands for them all.
                     let first = twins & twins.wrapping_neg();
-                    add(
-                        berth,
-                        first,
-                        weight * factor * f64::from(twins.count_ones()),
-                    );
+                    let factor = f64::from(twins.count_ones()) * choice.worth / open[choice.kind];
+                    add(choice.berth, first, weight * factor);
                 }
             }
         }
     }
 
-    fn follow(&self, berths: &Berths<WORDS>, branches: &[Branch]) -> Self {
+    fn follow(&mut self, berths: &Berths<WORDS>, branches: &[Branch]) {
         let child = |branch: &Branch| {
             let parent = &self.partials[usize::from(branch.step.parent)];
             Partial {
@@ -125,10 +131,14 @@ impl<const WORDS: usize> Covers<WORDS> {
                 unplaced: parent.unplaced & !branch.ship,
             }
         };
-        Covers {
-            partials: branches.iter().map(child).collect(),
-            weights: branches.iter().map(|branch| branch.weight).collect(),
-        }
+        self.partials = branches.iter().map(child).collect();
+        self.weights.clear();
+        self.weights
+            .extend(branches.iter().map(|branch| branch.weight));
+        self.lineage.push(Generation {
+            steps: branches.iter().map(|branch| branch.step).collect(),
+            is_free: false,
+        });
     }
 }
 

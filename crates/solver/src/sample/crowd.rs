@@ -11,8 +11,9 @@ use super::lineage::{Generation, Lineage, Step};
 /// Where a ship seldom fits, the crowd goes on smaller after this many tries for each member.
 const MOST_TRIES_EACH: usize = 32;
 
-/// Whole layouts: the last generation of a [`Lineage`].
+/// Whole layouts: the last generation of a lineage.
 pub(super) struct Crowd {
+    pub(super) lineage: Lineage,
     pub(super) size: usize,
     /// An estimate of the number of layouts that fit, times a constant of the position.
     pub(super) weight: f64,
@@ -23,15 +24,15 @@ impl Crowd {
     pub(super) fn grow<const WORDS: usize>(
         berths: &Berths<WORDS>,
         kinds: &[Kind],
-        covers: &Covers<WORDS>,
+        covers: Covers<WORDS>,
         size: usize,
-        lineage: &mut Lineage,
         rng: &mut Rng,
     ) -> Option<Crowd> {
         let mut weight: f64 = covers.weights.iter().sum();
         if weight == 0.0 {
             return None;
         }
+        let mut lineage = covers.lineage;
         let steps = share_out(&covers.weights, weight, size, rng);
         let cover_of = |step: &Step| covers.partials[usize::from(step.parent)];
         let mut partials: Vec<_> = steps.iter().map(cover_of).collect();
@@ -68,7 +69,11 @@ impl Crowd {
             }
         }
         let size = partials.len();
-        Some(Crowd { size, weight })
+        Some(Crowd {
+            lineage,
+            size,
+            weight,
+        })
     }
 }
 

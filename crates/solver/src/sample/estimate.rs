@@ -1,7 +1,7 @@
 use bship_core::{Board, Cell};
 
 use super::berths::{Berths, index_of};
-use super::lineage::Lineage;
+use super::crowd::Crowd;
 
 /// The chance of a ship on each cell, by sampled layouts. Slices are in reading order.
 #[derive(Clone, Debug)]
@@ -59,11 +59,12 @@ impl Tally {
         self.unit.is_none()
     }
 
-    /// Adds the first `layouts` of a batch, which share its weight.
-    pub(super) fn add(&mut self, lineage: &Lineage, layouts: usize, weight: f64) {
-        let each = weight / layouts as f64;
+    /// Adds at most so many of a crowd's layouts, which share its weight.
+    pub(super) fn add(&mut self, crowd: &Crowd, most: usize) {
+        let layouts = crowd.size.min(most);
+        let each = crowd.weight / layouts as f64;
         let each = each / *self.unit.get_or_insert(each);
-        let uses = lineage.uses(layouts, self.weights[0].len());
+        let uses = crowd.lineage.uses(layouts, self.weights[0].len());
         for (weights, uses) in self.weights.iter_mut().zip(uses) {
             for (weight, uses) in weights.iter_mut().zip(uses) {
                 *weight += each * f64::from(uses);

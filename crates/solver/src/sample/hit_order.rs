@@ -8,7 +8,7 @@ use bship_core::Cell;
 
 use crate::position::Position;
 
-/// Sinkings, then the hits line by line: long lines before short, closed ones before open.
+/// Line by line: long lines before short, closed ones before open, and in each its sinkings first.
 pub(super) fn most_telling_first(position: &Position) -> Vec<Cell> {
     let board = position.rules().board();
     let line_through = |hit: Cell, (columns, rows): (isize, isize)| {
@@ -25,7 +25,7 @@ pub(super) fn most_telling_first(position: &Position) -> Vec<Cell> {
     let mut hits: Vec<Cell> = position.hits().iter().collect();
     hits.sort_by_cached_key(|&hit| {
         let line = line_through(hit, (1, 0)).min(line_through(hit, (0, 1)));
-        (!position.sinkings().contains(hit), line)
+        (line, !position.sinkings().contains(hit))
     });
     hits
 }

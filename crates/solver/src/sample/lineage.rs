@@ -10,13 +10,14 @@ pub(super) struct Step {
     pub(super) berth: BerthId,
 }
 
+#[derive(Clone)]
 pub(super) struct Generation {
     pub(super) steps: Vec<Step>,
     /// Whether the ships that it added cover no hit.
     pub(super) is_free: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Lineage(Vec<Generation>);
 
 impl Lineage {

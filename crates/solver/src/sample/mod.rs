@@ -17,6 +17,7 @@ mod crowd;
 mod estimate;
 mod hit_order;
 mod lineage;
+mod outlook;
 
 use bship_core::{Rng, Rules};
 
@@ -25,7 +26,7 @@ use berths::{Berths, Kind};
 use covers::Covers;
 use crowd::Crowd;
 pub use estimate::Estimate;
-use lineage::Lineage;
+use outlook::Outlook;
 
 /// The most samples that an option or flag may ask for.
 pub const MOST_SAMPLES: u64 = 10_000_000;
@@ -92,28 +93,34 @@ fn estimate<const WORDS: usize>(
     rng: &mut Rng,
 ) -> Result<Estimate, NoLayout> {
     let kinds = Kind::all(berths, position);
-    let hits = hit_order::most_telling_first(position);
-    let mut tally = estimate::Tally::new(berths);
+    let mut outlook = Outlook::plain(berths, &kinds, &hit_order::most_telling_first(position));
     let batches = samples.div_ceil(LARGEST_BATCH);
     let mut size = samples.div_ceil(batches).max(SMALLEST_CROWD);
-    for batch in 0..batches {
-        let wanted = (samples + batch) / batches;
-        loop {
-            let mut lineage = Lineage::default();
-            let covers = Covers::list(berths, &kinds, &hits, size, &mut lineage, rng)?;
-            let crowd = Crowd::grow(berths, &kinds, &covers, size, &mut lineage, rng);
-            match crowd {
-                Some(crowd) => tally.add(&lineage, crowd.size.min(wanted), crowd.weight),
-                // A crowd that dies out counts as a batch of no weight.
-                None if !tally.is_empty() => {}
-                None if size < LARGEST_CROWD => {
-                    size = (4 * size).min(LARGEST_CROWD);
-                    continue;
-                }
-                None => return Err(NoLayout::NotFound),
-            }
-            break;
+    let whole_list = Covers::list(berths, &kinds, &outlook, size, None);
+    match &whole_list {
+        Some(covers) if covers.weights.iter().all(|&weight| weight == 0.0) => {
+            return Err(NoLayout::Impossible);
         }
+        Some(_) => {}
+        None => outlook.fit_prices(berths, &kinds),
+    }
+
+    let (mut tally, mut batch) = (estimate::Tally::new(berths), 0);
+    while batch < batches {
+        let covers = whole_list
+            .clone()
+            .or_else(|| Covers::list(berths, &kinds, &outlook, size, Some(rng)));
+        match covers.and_then(|covers| Crowd::grow(berths, &kinds, covers, size, rng)) {
+            Some(crowd) => tally.add(&crowd, (samples + batch) / batches),
+            // A crowd that dies out counts as a batch of no weight.
+            None if !tally.is_empty() => {}
+            None if size < LARGEST_CROWD => {
+                size = (4 * size).min(LARGEST_CROWD);
+                continue;
+            }
+            None => return Err(NoLayout::NotFound),
+        }
+        batch += 1;
     }
     Ok(tally.finish(berths))
 }

@@ -1,0 +1,130 @@
+//! Guesses how many layouts a half-made cover will lead to, so that the right ones are kept when
+//! there are too many. The guess only steers: it cancels out of the final weights.
+//!
+//! Each hit has a price, and a place is worth the product of its hits' prices. A cover's outlook is
+//! the product, over its ships, of the worth of the ship's place or, if it has none yet, of all
+//! the places that are still open to it.
+
+use std::ops::Range;
+
+use bship_core::Cell;
+
+use super::berths::{BerthId, Berths, Kind, index_of};
+
+/// A place on hits for one kind of ship.
+pub(super) struct Choice {
+    pub(super) kind: usize,
+    pub(super) berth: BerthId,
+    pub(super) worth: f64,
+    /// The turn of its first hit. Later it would overlap the ship that covers that hit.
+    turn: usize,
+}
+
+pub(super) struct Outlook {
+    /// Each hit's place in reading order, by its turn.
+    pub(super) hits: Vec<usize>,
+    /// By turn.
+    choices: Vec<Choice>,
+    /// For each kind, the worth of all its free places.
+    free: Vec<f64>,
+}
+
+impl Outlook {
+    /// Every hit at a price of 1, which does where no cover is dropped.
+    pub(super) fn plain<const WORDS: usize>(
+        berths: &Berths<WORDS>,
+        kinds: &[Kind],
+        hits: &[Cell],
+    ) -> Outlook {
+        // Above 0, since it is divided by. Covers that leave such a ship free are dropped later.
+        const NO_FREE_PLACE: f64 = 0.001;
+        let hits: Vec<usize> = hits
+            .iter()
+            .map(|&hit| index_of(berths.board, hit))
+            .collect();
+        let mut choices = Vec::with_capacity(kinds.iter().map(|kind| kind.on_hits.len()).sum());
+        for (kind, Kind { on_hits, .. }) in kinds.iter().enumerate() {
+            choices.extend(on_hits.iter().filter_map(|&berth| {
+                let turn = hits
+                    .iter()
+                    .position(|&hit| berths.get(berth).body.contains(hit))?;
+                Some(Choice {
+                    kind,
+                    berth,
+                    worth: 1.0,
+                    turn,
+                })
+            }));
+        }
+        choices.sort_by_key(|choice| choice.turn);
+        let free = kinds
+            .iter()
+            .map(|kind| NO_FREE_PLACE.max(kind.free.len() as f64));
+        Outlook {
+            hits,
+            choices,
+            free: free.collect(),
+        }
+    }
+
+    /// Sets the prices so that, if each ship chose its place alone by worth, each hit would be
+    /// covered once on average (iterative scaling).
+    pub(super) fn fit_prices<const WORDS: usize>(
+        &mut self,
+        berths: &Berths<WORDS>,
+        kinds: &[Kind],
+    ) {
+        const SWEEPS: usize = 12;
+        // Where no layout fits, prices would grow without end.
+        const WORTHS: Range<f64> = 1e-6..1e12;
+        let choices_on = |&hit: &usize| {
+            let covers = |&index: &usize| berths.get(self.choices[index].berth).body.contains(hit);
+            (0..self.choices.len()).filter(covers).collect()
+        };
+        let choices_on: Vec<Vec<usize>> = self.hits.iter().map(choices_on).collect();
+        for _ in 0..SWEEPS {
+            let mut totals = self.open_worth(0);
+            for on_hit in &choices_on {
+                let ships_on = |choice: &Choice| {
+                    f64::from(kinds[choice.kind].ships.count_ones()) * choice.worth
+                        / totals[choice.kind]
+                };
+                let ships: f64 = on_hit
+                    .iter()
+                    .map(|&index| ships_on(&self.choices[index]))
+                    .sum();
+                let rise = 1.0 / ships;
+                let is_in_range =
+                    |&index: &usize| WORTHS.contains(&(self.choices[index].worth * rise));
+                if !on_hit.iter().all(is_in_range) {
+                    continue;
+                }
+                for &index in on_hit {
+                    let choice = &mut self.choices[index];
+                    totals[choice.kind] += choice.worth * (rise - 1.0);
+                    choice.worth *= rise;
+                }
+            }
+        }
+    }
+
+    /// The places whose first hit has this turn.
+    pub(super) fn choices_at(&self, turn: usize) -> &[Choice] {
+        let from = |turn| self.choices.partition_point(|choice| choice.turn < turn);
+        &self.choices[from(turn)..from(turn + 1)]
+    }
+
+    /// For each kind, the worth of the places that are open when this turn comes.
+    pub(super) fn open_worth(&self, turn: usize) -> Vec<f64> {
+        let mut worth = self.free.clone();
+        for choice in self
+            .choices
+            .iter()
+            .rev()
+            .take_while(|choice| choice.turn >= turn)
+        {
+            worth[choice.kind] += choice.worth;
+        }
+        worth
+    }
+}
