@@ -40,6 +40,8 @@ pub struct Game {
     ship_at: [u8; GRID_CELLS],
     cells_left: [u8; MAX_SHIPS],
     afloat: usize,
+    /// What is said of a hit on each ship, and of its sinking. Only the cell is left to fill in.
+    answers: [[Shot; 2]; MAX_SHIPS],
 }
 
 const WATER: u8 = u8::MAX;
@@ -47,7 +49,12 @@ const WATER: u8 = u8::MAX;
 impl Game {
     /// A referee with no fleet yet: [`start`](Game::start) hides one.
     pub fn new(rules: &Rules) -> Game {
+        let answers = std::array::from_fn(|index| {
+            let length = rules.fleet().get(index).map_or(0, |&length| length as u8);
+            answers(rules.reveal(), index as u8, length)
+        });
         Game {
+            answers,
             book: Logbook::new(rules),
             layout: Layout::blank(0),
             ship_at: [WATER; GRID_CELLS],
@@ -64,6 +71,10 @@ impl Game {
             ship.cells()
                 .for_each(|cell| self.ship_at[cell.index()] = index as u8);
             self.cells_left[index] = ship.length() as u8;
+            if self.book.view().rules().reveal() == Reveal::Cells {
+                self.answers[index][1] =
+                    announce(ship.start(), Outcome::Sunk, Detail::Cells(*ship));
+            }
         }
         self.layout = *layout;
         self.afloat = layout.ships().len();
@@ -101,10 +112,12 @@ impl Game {
     /// Fires one shot and answers it at once.
     #[inline]
     pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
+        // Read first: a processor may hold a load back until the stores before it are placed.
+        let ship = self.ship_at[cell.index()];
         if !self.book.take(cell) {
             return Err(self.illegal(cell));
         }
-        Ok(self.answer(cell))
+        Ok(self.answer(cell, ship))
     }
 
     /// The shots in a salvo of a shooter with so many ships of its own afloat.
@@ -126,7 +139,8 @@ impl Game {
         let first = self.view().shots().len();
         for index in 0..self.view().pending().len() {
             if !self.is_over() {
-                self.answer(self.view().pending()[index]);
+                let cell = self.view().pending()[index];
+                self.answer(cell, self.ship_at[cell.index()]);
             }
         }
         self.book.end_salvo();
@@ -191,35 +205,19 @@ impl Game {
     }
 
     #[inline(always)]
-    fn answer(&mut self, cell: Cell) -> Shot {
-        let index = self.ship_at[cell.index()];
-        if index == WATER {
+    fn answer(&mut self, cell: Cell, ship: u8) -> Shot {
+        if ship == WATER {
             let miss = announce(cell, Outcome::Miss, Detail::None);
             self.book.answer(miss);
             return miss;
         }
-        let hit = self.strike(cell, index);
+        let index = usize::from(ship) % MAX_SHIPS;
+        self.cells_left[index] -= 1;
+        let sunk = usize::from(self.cells_left[index] == 0);
+        self.afloat -= sunk;
+        let hit = self.answers[index][sunk].at(cell);
         self.book.answer(hit);
         hit
-    }
-
-    #[inline]
-    fn strike(&mut self, cell: Cell, index: u8) -> Shot {
-        let ship = self.layout.ships()[usize::from(index)];
-        let left = &mut self.cells_left[usize::from(index)];
-        *left -= 1;
-        let sunk = *left == 0;
-        self.afloat -= usize::from(sunk);
-        let length = ship.length() as u8;
-        let (outcome, detail) = match (self.view().rules().reveal(), sunk) {
-            (Reveal::EveryHit, false) => (Outcome::Hit, Detail::Ship { index, length }),
-            (Reveal::EveryHit, true) => (Outcome::Sunk, Detail::Ship { index, length }),
-            (Reveal::Nothing, _) | (_, false) => (Outcome::Hit, Detail::None),
-            (Reveal::Sunk, true) => (Outcome::Sunk, Detail::None),
-            (Reveal::Length, true) => (Outcome::Sunk, Detail::Length(length)),
-            (Reveal::Cells, true) => (Outcome::Sunk, Detail::Cells(ship)),
-        };
-        announce(cell, outcome, detail)
     }
 
     #[cold]
@@ -231,5 +229,20 @@ impl Game {
             format!("shot {cell}, which is off the {board} board")
         };
         Fault::new(Cause::Illegal, message)
+    }
+}
+
+/// The answers to a hit on a ship and to its sinking, but for the cells of reveal `cells`.
+fn answers(reveal: Reveal, index: u8, length: u8) -> [Shot; 2] {
+    let answer = |outcome, detail| announce(Cell::new(0, 0), outcome, detail);
+    let (hit, named) = (
+        answer(Outcome::Hit, Detail::None),
+        Detail::Ship { index, length },
+    );
+    match reveal {
+        Reveal::Nothing => [hit, hit],
+        Reveal::Sunk | Reveal::Cells => [hit, answer(Outcome::Sunk, Detail::None)],
+        Reveal::Length => [hit, answer(Outcome::Sunk, Detail::Length(length))],
+        Reveal::EveryHit => [answer(Outcome::Hit, named), answer(Outcome::Sunk, named)],
     }
 }

@@ -68,6 +68,12 @@ impl Shot {
         self.cell
     }
 
+    /// The same answer for another cell.
+    #[inline]
+    pub(crate) fn at(self, cell: Cell) -> Shot {
+        Shot { cell, ..self }
+    }
+
     /// Miss, hit or sunk.
     #[inline]
     pub fn outcome(self) -> Outcome {

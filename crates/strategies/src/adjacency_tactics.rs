@@ -1,8 +1,8 @@
 //! How most people play: shoot at random until a hit, then follow it up.
 
-use bship_core::{Cell, Entry, Rng, Strategy, View};
+use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
 
-use crate::notes::{Cross, Notes};
+use crate::notes::{Notes, Order};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -11,6 +11,7 @@ pub(crate) fn entry() -> Entry {
         |rules, options| {
             let fresh = AdjacencyTactics {
                 notes: Notes::new(rules),
+                chase: Chase::default(),
                 memory: options.choice("memory") == "on",
             };
             Ok(move || fresh.clone())
@@ -28,37 +29,63 @@ pub(crate) fn entry() -> Entry {
 #[derive(Clone)]
 struct AdjacencyTactics {
     notes: Notes,
+    chase: Chase,
     memory: bool,
 }
 
 impl Strategy for AdjacencyTactics {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        let news = self.notes.read(view);
-        if !self.memory && news.iter().any(|shot| shot.is_sunk()) {
-            self.notes.forget_open_hits();
-        }
-        match follow_up(&self.notes, rng) {
+        self.notes.read(view, |notes, shot| {
+            if shot.is_sunk() && !self.memory {
+                notes.forget_open_hits();
+            }
+            self.chase.hear(shot, notes);
+        });
+        match self.chase.next_shot(&self.notes, rng) {
             Some(cell) => cell,
             None => self.notes.any_candidate(view, rng),
         }
     }
 }
 
-/// An end of a line of open hits, or else a neighbour of an open hit.
-#[inline(always)]
-pub(crate) fn follow_up(notes: &Notes, rng: &mut Rng) -> Option<Cell> {
-    for hit in notes.open_hits() {
-        let ends = notes.open().through(hit).line_ends() & notes.candidates().through(hit);
-        if let Some(cell) = ends.pick(rng) {
-            return Some(cell);
+/// Follows up the open hits: those that no sinking explains.
+#[derive(Clone, Default)]
+pub(crate) struct Chase {
+    /// The open hit to shoot around; none while hunting.
+    hit: Option<Cell>,
+}
+
+impl Chase {
+    #[inline(always)]
+    pub(crate) fn hear(&mut self, shot: Shot, notes: &Notes) {
+        if shot.is_hit() {
+            self.hit = Some(shot.cell());
+            if !notes.open().contains(shot.cell()) {
+                self.go_back(notes);
+            }
         }
     }
-    for hit in notes.open_hits() {
-        let neighbours = Cross::around(hit) & notes.candidates().through(hit);
-        if let Some(cell) = neighbours.pick(rng) {
-            return Some(cell);
+
+    /// An end of the hit's line, or else one of its neighbours; `None` if it is time to hunt.
+    #[inline(always)]
+    pub(crate) fn next_shot(&mut self, notes: &Notes, rng: &mut Rng) -> Option<Cell> {
+        loop {
+            let (hit, candidates) = (self.hit?, notes.candidates());
+            let end = candidates.line_end(notes.open(), hit);
+            match end.or_else(|| candidates.neighbour(hit, Order::shuffled(rng))) {
+                Some(cell) => return Some(cell),
+                None => self.go_back(notes),
+            }
         }
     }
-    None
+
+    /// Turns to an open hit that has a lead, one in a line first.
+    #[inline]
+    fn go_back(&mut self, notes: &Notes) {
+        self.hit = None;
+        if notes.has_open_hits() {
+            self.hit = notes.best_lead();
+        }
+    }
 }

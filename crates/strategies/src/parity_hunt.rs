@@ -5,8 +5,8 @@
 
 use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, View};
 
-use crate::adjacency_tactics::follow_up;
-use crate::notes::Notes;
+use crate::adjacency_tactics::Chase;
+use crate::notes::{Lines, Notes};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -17,17 +17,8 @@ pub(crate) fn entry() -> Entry {
     .alias("parity")
 }
 
-/// The number of candidates on each diagonal, as [`diagonals_of`] numbers them.
-type Tally = [u8; 128];
-
-/// The two diagonals through a cell. Those of one slant are 0 to 63, and of the other 64 to 127.
-#[inline]
-fn diagonals_of(cell: Cell) -> [usize; 2] {
-    [cell.row() + cell.column(), 96 + cell.row() - cell.column()]
-}
-
 struct Lattice {
-    diagonals: Vec<u8>,
+    set: Lines,
     cells: Vec<Cell>,
 }
 
@@ -36,23 +27,18 @@ impl Lattice {
         // The two slants of a chessboard are the same.
         let slants = if length <= 2 { 1 } else { 2 };
         let lattice = |slant: usize, offset| {
-            let diagonal = |&cell: &Cell| diagonals_of(cell)[slant];
-            let on_it = |cell: &Cell| diagonal(cell) % length == offset;
-            let cells: Vec<Cell> = board.cells().filter(on_it).collect();
-            let mut diagonals: Vec<u8> = cells.iter().map(|cell| diagonal(cell) as u8).collect();
-            diagonals.sort_unstable();
-            diagonals.dedup();
-            Lattice { diagonals, cells }
+            let diagonal = |cell: &Cell| cell.row() + cell.column() * [1, length - 1][slant];
+            let cells = board
+                .cells()
+                .filter(|cell| diagonal(cell) % length == offset);
+            Lattice {
+                set: cells.clone().collect(),
+                cells: cells.collect(),
+            }
         };
         (0..slants * length)
             .map(|index| lattice(index / length, index % length))
             .collect()
-    }
-
-    #[inline]
-    fn candidates(&self, tally: &Tally) -> usize {
-        let on = |&diagonal: &u8| usize::from(tally[usize::from(diagonal) % tally.len()]);
-        self.diagonals.iter().map(on).sum()
     }
 }
 
@@ -60,33 +46,26 @@ struct Tables {
     /// The lattices of each length.
     lattices: Vec<Vec<Lattice>>,
     notes: Notes,
-    tally: Tally,
 }
 
 impl Tables {
     fn new(rules: &Rules) -> Tables {
-        let (board, mut tally) = (rules.board(), [0; _]);
-        for diagonal in board.cells().flat_map(diagonals_of) {
-            tally[diagonal] += 1;
-        }
         let longest = rules.fleet().iter().copied().max().unwrap_or(1);
+        let lattices = (0..=longest).map(|length| Lattice::all(rules.board(), length));
         Tables {
-            lattices: (0..=longest)
-                .map(|length| Lattice::all(board, length))
-                .collect(),
+            lattices: lattices.collect(),
             notes: Notes::new(rules),
-            tally,
         }
     }
 }
 
 impl Factory for Tables {
-    #[inline]
+    #[inline(always)]
     fn start(&self) -> impl Strategy {
         ParityHunt {
             tables: self,
             notes: self.notes.clone(),
-            tally: self.tally,
+            chase: Chase::default(),
             lattice: None,
             is_settled: false,
             bag: [Cell::new(0, 0); _],
@@ -98,11 +77,11 @@ impl Factory for Tables {
 struct ParityHunt<'a> {
     tables: &'a Tables,
     notes: Notes,
-    tally: Tally,
+    chase: Chase,
     lattice: Option<&'a Lattice>,
-    /// Misses on the emptiest lattice leave it the emptiest, so it stands until another shot comes.
+    /// Misses on the emptiest lattice leave it the emptiest, so it stands until the next hit.
     is_settled: bool,
-    /// The lattice's cells that have not been drawn. Some may have been shot in a follow-up.
+    /// The lattice's cells that have not been drawn. Some may no longer be candidates.
     bag: [Cell; MAX_SIDE * MAX_SIDE],
     bag_size: usize,
 }
@@ -110,22 +89,19 @@ struct ParityHunt<'a> {
 impl Strategy for ParityHunt<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        let news = self.notes.read_and_tell(view, |struck| {
-            for diagonal in diagonals_of(struck) {
-                self.tally[diagonal] -= 1;
-            }
+        self.notes.read(view, |notes, shot| {
+            self.chase.hear(shot, notes);
+            self.is_settled &= !shot.is_hit();
         });
-        self.is_settled &= news.iter().all(|shot| !shot.is_hit());
-        if let Some(cell) = follow_up(&self.notes, rng) {
-            self.is_settled = false;
+        if let Some(cell) = self.chase.next_shot(&self.notes, rng) {
             return cell;
         }
         loop {
             if !self.is_settled || self.bag_size == 0 {
-                self.choose_lattice(rng.bits());
-            }
-            if self.bag_size == 0 {
-                return self.notes.any_candidate(view, rng);
+                self.choose_lattice(view.rules().board(), rng.bits());
+                if self.bag_size == 0 {
+                    return self.notes.any_candidate(view, rng);
+                }
             }
             let cell = self.draw_from_bag(rng);
             if self.notes.candidates().contains(cell) {
@@ -139,22 +115,25 @@ impl ParityHunt<'_> {
     /// Takes the smallest ship's lattice that has the fewest candidates, but has some. A tie goes
     /// to the present lattice, or else by `luck`.
     #[inline(never)]
-    fn choose_lattice(&mut self, luck: u64) {
+    fn choose_lattice(&mut self, board: Board, luck: u64) {
         let length = self.notes.afloat().shortest().unwrap_or(1);
         let is_present = |lattice| self.lattice.is_some_and(|it| std::ptr::eq(it, lattice));
-        let lattices = &self.tables.lattices[length];
-        let emptiest = lattices.iter().enumerate().min_by_key(|&(index, lattice)| {
-            let none_last = lattice.candidates(&self.tally).wrapping_sub(1) as u16;
-            let lot = luck.wrapping_mul(2 * index as u64 + 1) >> 32;
-            u64::from(none_last) << 33 | u64::from(!is_present(lattice)) << 32 | lot
+        let lattices = (0u64..).zip(&self.tables.lattices[length]);
+        let emptiest = lattices.min_by_key(|&(index, lattice)| {
+            let candidates = self
+                .notes
+                .candidates()
+                .count_shared(&lattice.set, board.rows());
+            let lot = luck.rotate_left(11 * index as u32) >> 40;
+            // One number, not a tuple, so that comparing takes no branch.
+            u64::from(candidates.wrapping_sub(1)) << 32
+                | u64::from(!is_present(lattice)) << 31
+                | lot
         });
         if let Some((_, lattice)) = emptiest.filter(|&(_, lattice)| !is_present(lattice)) {
-            let mut size = 0;
-            for &cell in &lattice.cells {
-                self.bag[size] = cell;
-                size += usize::from(self.notes.candidates().contains(cell));
-            }
-            (self.lattice, self.bag_size) = (Some(lattice), size);
+            self.bag_size = lattice.cells.len();
+            self.bag[..self.bag_size].copy_from_slice(&lattice.cells);
+            self.lattice = Some(lattice);
         }
         self.is_settled = true;
     }

@@ -1,6 +1,7 @@
 //! Every place for every ship, as bit masks, and the draws made from them.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use super::Placement;
 use crate::board::Board;
@@ -13,6 +14,9 @@ use crate::ship::{Direction, Ship};
 /// Under `edges` a place weighs 1 + this × the share of its cells on the border. It puts 39% of
 /// the classic fleet's cells there, as in people's fleets.
 const BORDER_LIKING_PERCENT: usize = 100;
+
+/// So many ships take their places from one draw of 64 bits. No ship has 2^11 places.
+const SHIPS_TO_A_DRAW: usize = 5;
 
 /// A set of cells in reading order.
 #[derive(Clone, Copy)]
@@ -35,8 +39,18 @@ impl<const WORDS: usize> Mask<WORDS> {
     }
 
     #[inline]
+    fn within(self, other: &Self) -> Self {
+        Mask(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
     pub(super) fn meets(&self, other: &Self) -> bool {
-        (0..WORDS).fold(0, |shared, word| shared | self.0[word] & other.0[word]) != 0
+        !self.within(other).is_empty()
     }
 }
 
@@ -80,7 +94,7 @@ impl<const WORDS: usize> Berth<WORDS> {
 /// The places for ships of one length.
 #[derive(Default)]
 struct Kind<const WORDS: usize> {
-    berths: Vec<Berth<WORDS>>,
+    berths: Arc<[Berth<WORDS>]>,
     heaviest: usize,
 }
 
@@ -110,8 +124,16 @@ impl<const WORDS: usize> Kind<WORDS> {
 pub(super) struct Berths<const WORDS: usize> {
     by_length: Vec<Kind<WORDS>>,
     fleet: Vec<usize>,
-    /// Each ship's index and length. Long ships conflict soonest, so a bad draw ends early.
-    longest_first: Vec<(usize, usize)>,
+    /// The longest ships first: they conflict soonest, so a bad draw ends early.
+    squads: Vec<Squad<WORDS>>,
+}
+
+/// Ships that take their places from one draw, read as a number with a digit for each.
+struct Squad<const WORDS: usize> {
+    /// Each one's index in the fleet, and its places.
+    ships: Vec<(usize, Arc<[Berth<WORDS>]>)>,
+    /// Draws that leave less than this would favour some places (Lemire's method).
+    least_fair_rest: u64,
 }
 
 impl<const WORDS: usize> Berths<WORDS> {
@@ -123,7 +145,7 @@ impl<const WORDS: usize> Berths<WORDS> {
             if !fleet.contains(&length) {
                 return Kind::default();
             }
-            let berths: Vec<_> = Ship::all(board, length)
+            let berths: Arc<[_]> = Ship::all(board, length)
                 .map(|ship| Berth::new(board, ship, touching, placement))
                 .collect();
             Kind {
@@ -131,21 +153,32 @@ impl<const WORDS: usize> Berths<WORDS> {
                 berths,
             }
         };
-        let by_length = (0..=board.columns().max(board.rows())).map(kind).collect();
-        let mut longest_first: Vec<_> = fleet.iter().copied().enumerate().collect();
-        longest_first.sort_by_key(|&(_, length)| Reverse(length));
+        let by_length: Vec<_> = (0..=board.columns().max(board.rows())).map(kind).collect();
+        let mut longest_first: Vec<usize> = (0..fleet.len()).collect();
+        longest_first.sort_by_key(|&index| Reverse(fleet[index]));
+        let squad = |indices: &[usize]| {
+            let ship = |&index: &usize| (index, Arc::clone(&by_length[fleet[index]].berths));
+            let ships: Vec<_> = indices.iter().map(ship).collect();
+            let ways: u64 = ships
+                .iter()
+                .map(|(_, places)| places.len() as u64)
+                .product();
+            Squad {
+                ships,
+                least_fair_rest: ways.wrapping_neg() % ways,
+            }
+        };
         Berths {
+            squads: longest_first.chunks(SHIPS_TO_A_DRAW).map(squad).collect(),
             by_length,
             fleet,
-            longest_first,
         }
     }
 
     /// Each ship's places, the longest ship's first.
     pub(super) fn longest_first(&self) -> impl Iterator<Item = &[Berth<WORDS>]> {
-        self.longest_first
-            .iter()
-            .map(|&(_, length)| &self.by_length[length].berths[..])
+        let ships = self.squads.iter().flat_map(|squad| &squad.ships);
+        ships.map(|(_, places)| &places[..])
     }
 
     /// Draws each ship with no regard for the others and starts again at any conflict, so every
@@ -154,14 +187,20 @@ impl<const WORDS: usize> Berths<WORDS> {
         let mut layout = Layout::blank(self.fleet.len());
         'attempt: loop {
             let mut denied = Mask::EMPTY;
-            for &(index, length) in &self.longest_first {
-                let berths = &self.by_length[length].berths;
-                let berth = &berths[rng.below(berths.len())];
-                if berth.body.meets(&denied) {
+            for squad in &self.squads {
+                // One test for a whole squad costs less than a guessed branch for each ship.
+                let (mut rest, mut contested) = (rng.bits(), Mask::EMPTY);
+                for (index, places) in &squad.ships {
+                    let scaled = u128::from(rest) * places.len() as u128;
+                    let berth = &places[(scaled >> u64::BITS) as usize];
+                    rest = scaled as u64;
+                    contested = contested.with(&denied.within(&berth.body));
+                    denied = denied.with(&berth.zone);
+                    layout.set(*index, berth.ship);
+                }
+                if !contested.is_empty() || rest < squad.least_fair_rest {
                     continue 'attempt;
                 }
-                denied = denied.with(&berth.zone);
-                layout.set(index, berth.ship);
             }
             return layout;
         }

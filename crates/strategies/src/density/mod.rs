@@ -2,7 +2,7 @@
 
 mod line;
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, View};
+use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View};
 
 use crate::notes::{Notes, bits};
 use crate::tie_order::TieOrder;
@@ -85,12 +85,14 @@ struct Density<'a> {
 impl Strategy for Density<'_> {
     #[inline]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        for shot in self.notes.read_and_tell(view, |cell| self.stale.add(cell)) {
+        self.notes.read(view, |_, shot| {
             self.stale.add(shot.cell());
-            if shot.is_sunk() {
+            let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
+            if shot.is_sunk() || shows_water {
                 self.stale = Stale::ALL;
             }
-        }
+        });
+        view.pending().iter().for_each(|&cell| self.stale.add(cell));
         self.count_stale_lines();
         let orders = &self.tables.tie_orders;
         let order = (self.tie_order).get_or_insert_with(|| &orders[rng.below(orders.len())]);

@@ -1,9 +1,12 @@
 //! Sets of cells as one word of bits for each row and each column.
 
+use std::hint::select_unpredictable;
 use std::iter::from_fn;
-use std::ops::{BitAnd, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use bship_core::{Board, Cell, Rng};
+use bship_core::Cell;
+
+use super::order::Order;
 
 /// More than the rows or columns of any board, and more than any cell's row or column.
 const LINES: usize = u32::BITS as usize;
@@ -26,12 +29,6 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub(crate) fn whole(board: Board) -> Lines {
-        let mut lines = Lines::default();
-        board.cells().for_each(|cell| lines.insert(cell));
-        lines
-    }
-
     #[inline]
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         self.rows[cell.row()] >> cell.column() & 1 == 1
@@ -39,14 +36,33 @@ impl Lines {
 
     #[inline]
     pub(crate) fn insert(&mut self, cell: Cell) {
-        self.rows[cell.row()] |= 1 << cell.column();
-        self.columns[cell.column()] |= 1 << cell.row();
+        let (row, column) = (self.rows[cell.row()], self.columns[cell.column()]);
+        self.rows[cell.row()] = row | 1 << cell.column();
+        self.columns[cell.column()] = column | 1 << cell.row();
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, cell: Cell) {
-        self.rows[cell.row()] &= !(1 << cell.column());
-        self.columns[cell.column()] &= !(1 << cell.row());
+        let (row, column) = (self.rows[cell.row()], self.columns[cell.column()]);
+        self.rows[cell.row()] = row & !(1 << cell.column());
+        self.columns[cell.column()] = column & !(1 << cell.row());
+    }
+
+    /// The number of cells that both sets have in the first so many rows.
+    #[inline]
+    pub(crate) fn count_shared(&self, other: &Lines, rows: usize) -> u32 {
+        let fours = self
+            .rows
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .zip(other.rows.as_chunks::<4>().0);
+        let pair = |rows: &[u32]| u64::from(rows[0]) | u64::from(rows[1]) << 32;
+        (fours.take(rows.div_ceil(4)))
+            .map(|(a, b)| {
+                (pair(a) & pair(b)).count_ones() + (pair(&a[2..]) & pair(&b[2..])).count_ones()
+            })
+            .sum()
     }
 
     /// One bit for each column.
@@ -67,14 +83,41 @@ impl Lines {
         bits(rows).flat_map(|row| bits(self.rows[row]).map(move |column| Cell::new(column, row)))
     }
 
-    /// The set's cells in the row and column of `centre`.
+    /// A cell of this set that comes next after two of `others` in the row or column of `centre`.
     #[inline]
-    pub(crate) fn through(&self, centre: Cell) -> Cross {
-        Cross::new(
-            centre,
-            self.rows[centre.row()],
-            self.columns[centre.column()],
-        )
+    pub(crate) fn line_end(&self, others: &Lines, centre: Cell) -> Option<Cell> {
+        // The row is the low half of a word and the column the high half. No board fills a half,
+        // so what a short shift moves from one into the other is off the board.
+        let cross = |lines: &Lines| {
+            u64::from(lines.rows[centre.row()]) | u64::from(lines.columns[centre.column()]) << LINES
+        };
+        let pairs = cross(others) & cross(others) >> 1;
+        let ends = (pairs << 2 | pairs >> 1) & cross(self);
+        let bit = (ends != 0).then(|| ends.trailing_zeros() as usize)?;
+        let (across, down) = (
+            Cell::new(bit % LINES, centre.row()),
+            Cell::new(centre.column(), bit % LINES),
+        );
+        Some(select_unpredictable(bit < LINES, across, down))
+    }
+
+    /// A bit for each of a cell's neighbours that is in the set: left, up, right and down.
+    #[inline]
+    pub(super) fn sides(&self, cell: Cell) -> usize {
+        let either_side = |line: u32, place: usize| (line << 1 >> place) as usize & 0b101;
+        either_side(self.rows[cell.row()], cell.column())
+            | either_side(self.columns[cell.column()], cell.row()) << 1
+    }
+
+    /// The first of a cell's four neighbours, in this order, that is in the set.
+    #[inline]
+    pub(crate) fn neighbour(&self, cell: Cell, order: Order) -> Option<Cell> {
+        let (columns, rows) = order.first_of(self.sides(cell))?;
+        let step = |place: usize, by: i8| place.wrapping_add_signed(by.into()) % LINES;
+        Some(Cell::new(
+            step(cell.column(), columns),
+            step(cell.row(), rows),
+        ))
     }
 
     /// The columns, and the rows, of the unbroken runs through a cell of the set.
@@ -92,65 +135,10 @@ impl Lines {
     }
 }
 
-/// Some of the cells in one cell's row and column.
-#[derive(Clone, Copy)]
-pub(crate) struct Cross {
-    centre: Cell,
-    /// The row in the low half and the column in the high half. No board fills a half, so what a
-    /// short shift moves from one into the other is off the board.
-    cells: u64,
-}
-
-impl Cross {
-    #[inline]
-    fn new(centre: Cell, row: u32, column: u32) -> Cross {
-        let cells = u64::from(row) | u64::from(column) << LINES;
-        Cross { centre, cells }
-    }
-
-    /// The four cells next to `centre`, some of which may be off the board.
-    #[inline]
-    pub(crate) fn around(centre: Cell) -> Cross {
-        let Cross { cells, .. } = Cross::new(centre, 1 << centre.column(), 1 << centre.row());
-        let cells = cells << 1 | cells >> 1;
-        Cross { centre, cells }
-    }
-
-    /// The cells that come next after two of these in a line.
-    #[inline]
-    pub(crate) fn line_ends(self) -> Cross {
-        let Cross { centre, cells } = self;
-        let cells = (cells << 1 & cells << 2) | (cells >> 1 & cells >> 2);
-        Cross { centre, cells }
-    }
-
-    /// One of the first four cells, each equally likely.
-    #[inline]
-    pub(crate) fn pick(self, rng: &mut Rng) -> Option<Cell> {
-        if self.cells == 0 {
-            return None;
-        }
-        // A fixed number of steps, since a loop that ends by chance is slow.
-        let (mut left, mut count) = ([self.cells; 4], 1);
-        for step in 1..left.len() {
-            left[step] = left[step - 1] & left[step - 1].wrapping_sub(1);
-            count += usize::from(left[step] != 0);
-        }
-        let bit = left[rng.below(count) % left.len()].trailing_zeros() as usize;
-        let (in_row, place) = (bit < LINES, bit % LINES);
-        let column = std::hint::select_unpredictable(in_row, place, self.centre.column());
-        let row = std::hint::select_unpredictable(in_row, self.centre.row(), place);
-        Some(Cell::new(column, row))
-    }
-}
-
-/// For two crosses with the same centre.
-impl BitAnd for Cross {
-    type Output = Cross;
-
-    #[inline]
-    fn bitand(self, other: Cross) -> Cross {
-        let cells = self.cells & other.cells;
-        Cross { cells, ..self }
+impl FromIterator<Cell> for Lines {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Lines {
+        let mut lines = Lines::default();
+        cells.into_iter().for_each(|cell| lines.insert(cell));
+        lines
     }
 }

@@ -2,12 +2,14 @@
 
 mod afloat;
 mod lines;
+mod order;
 mod sinking;
 
 use bship_core::{Cell, Rng, Rules, Shot, Touching, View};
 
 pub(crate) use afloat::Afloat;
-pub(crate) use lines::{Cross, Lines, bits};
+pub(crate) use lines::{Lines, bits};
+pub(crate) use order::Order;
 
 #[derive(Clone)]
 pub(crate) struct Notes {
@@ -26,7 +28,7 @@ pub(crate) struct Notes {
 impl Notes {
     pub(crate) fn new(rules: &Rules) -> Notes {
         Notes {
-            candidates: Lines::whole(rules.board()),
+            candidates: rules.board().cells().collect(),
             open: Lines::default(),
             open_rows: 0,
             chased: None,
@@ -35,31 +37,20 @@ impl Notes {
         }
     }
 
-    /// Takes in the shots that are new since the last call, and returns them.
+    /// Takes in the shots that are new since the last call, and tells of each once it is noted.
     #[inline(always)]
-    pub(crate) fn read<'a>(&mut self, view: &'a View) -> &'a [Shot] {
-        self.read_and_tell(view, |_| {})
-    }
-
-    /// As [`read`](Notes::read), and tells of each cell that stops being a candidate.
-    #[inline(always)]
-    pub(crate) fn read_and_tell<'a>(
-        &mut self,
-        view: &'a View,
-        mut struck: impl FnMut(Cell),
-    ) -> &'a [Shot] {
-        let news = &view.shots()[self.shots_read..];
-        for &shot in news {
+    pub(crate) fn read(&mut self, view: &View, mut noted: impl FnMut(&mut Notes, Shot)) {
+        while let Some(&shot) = view.shots().get(self.shots_read) {
             self.shots_read += 1;
-            self.strike_out(shot.cell(), &mut struck);
+            self.candidates.remove(shot.cell());
             if shot.is_hit() {
-                self.note_hit(shot, view, &mut struck);
+                self.note_hit(shot, view);
             }
+            noted(self, shot);
         }
         for &cell in view.pending() {
-            self.strike_out(cell, &mut struck);
+            self.candidates.remove(cell);
         }
-        news
     }
 
     /// The cells that are worth a shot.
@@ -74,10 +65,18 @@ impl Notes {
         &self.open
     }
 
-    /// The same, one by one in reading order.
+    /// An open hit that has a candidate at the end of its line, or else beside it.
+    #[inline(never)]
+    pub(crate) fn best_lead(&self) -> Option<Cell> {
+        let in_line = |&hit: &Cell| self.candidates.line_end(&self.open, hit).is_some();
+        let beside = |&hit: &Cell| self.candidates.sides(hit) != 0;
+        let mut hits = self.open.cells_in(self.open_rows);
+        hits.clone().find(in_line).or_else(|| hits.find(beside))
+    }
+
     #[inline]
-    pub(crate) fn open_hits(&self) -> impl Iterator<Item = Cell> {
-        self.open.cells_in(self.open_rows)
+    pub(crate) fn has_open_hits(&self) -> bool {
+        self.open_rows != 0
     }
 
     #[inline]
@@ -86,7 +85,7 @@ impl Notes {
     }
 
     pub(crate) fn forget_open_hits(&mut self) {
-        if self.open_rows != 0 {
+        if self.has_open_hits() {
             (self.open, self.open_rows) = (Lines::default(), 0);
         }
         self.chased = None;
@@ -97,7 +96,7 @@ impl Notes {
     pub(crate) fn any_candidate(&self, view: &View, rng: &mut Rng) -> Cell {
         let unshot = view.unshot();
         let cell = unshot[rng.below(unshot.len())];
-        if self.candidates.contains(cell) {
+        if view.rules().touching() == Touching::Any || self.candidates.contains(cell) {
             return cell;
         }
         let drawn = self.nth_candidate(unshot, rng.fraction());
@@ -112,21 +111,13 @@ impl Notes {
     }
 
     #[inline(always)]
-    fn strike_out(&mut self, cell: Cell, struck: &mut impl FnMut(Cell)) {
-        if self.candidates.contains(cell) {
-            self.candidates.remove(cell);
-            struck(cell);
-        }
-    }
-
-    #[inline(always)]
-    fn note_hit(&mut self, shot: Shot, view: &View, struck: &mut impl FnMut(Cell)) {
+    fn note_hit(&mut self, shot: Shot, view: &View) {
         self.chased = self.chased.or(shot.ship_index());
         if self.chased == shot.ship_index() {
             self.open_hit(shot.cell());
         }
         if view.rules().touching() != Touching::Any {
-            self.note_water(shot, view, struck);
+            self.note_water(shot, view);
         }
         if shot.is_sunk() {
             self.note_sinking(shot, view);
@@ -147,11 +138,11 @@ impl Notes {
 
     /// Where ships may not lie side by side, hits that are side by side belong to one ship.
     #[inline(never)]
-    fn note_water(&mut self, shot: Shot, view: &View, struck: &mut impl FnMut(Cell)) {
+    fn note_water(&mut self, shot: Shot, view: &View) {
         let board = view.rules().board();
         let mut water = |cell: Cell, columns: isize, rows: isize| {
             if let Some(cell) = board.step(cell, columns, rows) {
-                self.strike_out(cell, struck);
+                self.candidates.remove(cell);
             }
         };
         for (columns, rows) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
