@@ -4,14 +4,13 @@
 
 mod chances;
 mod count;
-mod cpu;
 mod placements;
 mod position;
 mod sample;
 
+pub use bship_core::Cpu;
 pub use chances::Chances;
 pub use count::{AMPLE_BUDGET, Counter, Counts, count};
-pub use cpu::Cpu;
 pub use placements::Placements;
 pub use position::Position;
 pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};

@@ -1,6 +1,6 @@
 use bship_core::{Board, Cell, Direction, Ship};
 
-use crate::cpu::Cpu;
+use crate::Cpu;
 
 /// Layouts are counted with interchangeable ships not told apart. The closed form does tell its
 /// four apart, so a layout weighs 4! and its division by their orders always comes out even.

@@ -8,7 +8,7 @@ use super::bits::{Grid, Starts};
 use super::clusters::{Clusters, MOST_SHIPS, Member};
 use super::counts::UNIT;
 use super::field::{Lane, update};
-use crate::cpu::Cpu;
+use crate::Cpu;
 
 /// Interchangeable ships that have not been placed yet.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ mod search;
 
 use bship_core::{Rules, View};
 
-use crate::cpu::Cpu;
+use crate::Cpu;
 use crate::position::Position;
 pub use counts::Counts;
 use search::{AnySearch, Search};

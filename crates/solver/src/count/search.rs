@@ -5,7 +5,7 @@ use bship_core::{Rules, Touching};
 use super::bits::{Bits, Grid};
 use super::counts::{Counts, Kind, UNIT};
 use super::last_ships::{Group, LastShips, ships_in};
-use crate::cpu::Cpu;
+use crate::Cpu;
 use crate::position::Position;
 
 /// A loop gives up once the rest, at its pace so far, would take this many times the steps left.
