@@ -100,7 +100,9 @@ impl Game {
     /// How many of the fleet's cells have been hit.
     pub fn hits(&self) -> usize {
         let ships = self.layout.ships().iter().zip(self.cells_left);
-        ships.map(|(ship, left)| ship.length() - usize::from(left)).sum()
+        ships
+            .map(|(ship, left)| ship.length() - usize::from(left))
+            .sum()
     }
 
     /// Whether the whole fleet has sunk.

@@ -1,0 +1,208 @@
+use std::collections::HashMap;
+
+use bship_core::{
+    Board, Layout, Placement, Placer, RuleSet, Rules, Setup, Ship, Streams, Touching, conflict,
+};
+
+use crate::support::{all_layouts, random_rules, rules, too_near};
+
+fn draws(rules: &Rules, placement: Placement, count: u64) -> impl Iterator<Item = Layout> {
+    let (placer, streams) = (Placer::new(rules, placement).unwrap(), Streams::layouts(1));
+    (1..=count).map(move |game| placer.draw(&mut streams.game(game)))
+}
+
+#[test]
+fn small_boards_have_the_known_numbers_of_layouts() {
+    for (side, fleet, touching, known) in [
+        (4, [3, 2], Touching::Any, 264),
+        (4, [3, 2], Touching::Corners, 120),
+        (4, [3, 2], Touching::None, 104),
+        (10, [2, 2], Touching::Any, 31_252),
+        (10, [2, 2], Touching::None, 27_904),
+    ] {
+        let rules = rules(side, side, &fleet, touching);
+        let places = |ship: usize| Ship::all(rules.board(), fleet[ship]);
+        let pairs = places(0).flat_map(|one| places(1).map(move |other| [one, other]));
+        assert_eq!(
+            pairs
+                .filter(|ships| Layout::new(&rules, ships).is_ok())
+                .count(),
+            known
+        );
+        assert_eq!(all_layouts(&rules).len(), known);
+    }
+}
+
+#[test]
+fn a_ship_of_one_cell_has_one_place_for_each_cell() {
+    assert_eq!(Ship::all(Board::new(3, 2).unwrap(), 1).count(), 6);
+}
+
+#[test]
+fn conflicts_are_those_of_the_cells() {
+    let ships: Vec<Ship> = (1..=4)
+        .flat_map(|l| Ship::all(Board::new(6, 5).unwrap(), l))
+        .collect();
+    for touching in [Touching::Any, Touching::Corners, Touching::None] {
+        for (&one, &other) in ships
+            .iter()
+            .flat_map(|one| ships.iter().map(move |b| (one, b)))
+        {
+            assert_eq!(
+                conflict(one, other, touching),
+                too_near(one, other, touching)
+            );
+        }
+    }
+}
+
+#[test]
+fn every_placement_draws_legal_layouts_in_fleet_order() {
+    let mut rng = Streams::players(2).game(1);
+    for _ in 0..150 {
+        let (rules, placer) = random_rules(&mut rng);
+        for _ in 0..20 {
+            let layout = placer.draw(&mut rng);
+            assert_eq!(Layout::new(&rules, layout.ships()), Ok(layout), "{rules}");
+        }
+    }
+}
+
+#[test]
+fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
+    for (rules, placement, kept_apart) in [
+        (
+            rules(4, 4, &[3, 2], Touching::Any),
+            Placement::Uniform,
+            Touching::Any,
+        ),
+        (
+            rules(3, 3, &[2, 3, 2, 2], Touching::Any),
+            Placement::Uniform,
+            Touching::Any,
+        ),
+        (
+            rules(5, 3, &[1, 3, 2, 1], Touching::Corners),
+            Placement::Uniform,
+            Touching::Corners,
+        ),
+        (
+            rules(5, 4, &[3, 2, 1, 1], Touching::None),
+            Placement::Uniform,
+            Touching::None,
+        ),
+        (
+            rules(26, 5, &[25, 24], Touching::Any),
+            Placement::Spaced,
+            Touching::None,
+        ),
+    ] {
+        let legal = all_layouts(
+            &Setup {
+                touching: kept_apart,
+                ..Setup::from(&rules)
+            }
+            .check()
+            .unwrap(),
+        );
+        let mut seen: HashMap<&[Ship], f64> = legal.iter().map(|ships| (&ships[..], 0.0)).collect();
+        for layout in draws(&rules, placement, 100 * legal.len() as u64) {
+            let count = seen.get(layout.ships()).expect("a legal layout") + 1.0;
+            let (&key, _) = seen.get_key_value(layout.ships()).unwrap();
+            seen.insert(key, count);
+        }
+        let chi_squared: f64 = seen
+            .values()
+            .map(|count| (count - 100.0).powi(2) / 100.0)
+            .sum();
+        let freedom = legal.len() as f64 - 1.0;
+        assert!(
+            chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
+            "{rules}: {chi_squared}"
+        );
+    }
+}
+
+#[test]
+fn sequential_has_the_bias_that_uniform_lacks() {
+    let rules = rules(5, 1, &[2, 2], Touching::Any);
+    let third = 1.0 / 3.0;
+    for (placement, shares) in [
+        (Placement::Uniform, [third; 3]),
+        (Placement::Sequential, [0.375, 0.25, 0.375]),
+    ] {
+        // The three pictures differ in their one cell of water: A1, C1 or E1.
+        let mut water = [0.0_f64; 3];
+        for layout in draws(&rules, placement, 40_000) {
+            let is_water = |&cell: &_| !layout.ships().iter().any(|ship| ship.covers(cell));
+            water[rules.board().cells().find(is_water).unwrap().column() / 2] += 1.0 / 40_000.0;
+        }
+        assert!(
+            water
+                .iter()
+                .zip(shares)
+                .all(|(seen, due)| (seen - due).abs() < 0.01),
+            "{water:?}"
+        );
+    }
+}
+
+#[test]
+fn edges_puts_as_many_cells_on_the_border_as_people_do() {
+    let rules = RuleSet::Classic.rules();
+    for (placement, due) in [(Placement::Uniform, 0.294), (Placement::Edges, 0.39)] {
+        let on_border = |layout: Layout| {
+            let cells = layout.ships().iter().flat_map(|ship| ship.cells());
+            cells
+                .filter(|&cell| rules.board().neighbours(cell).count() < 4)
+                .count()
+        };
+        let share = draws(&rules, placement, 20_000)
+            .map(on_border)
+            .sum::<usize>() as f64
+            / 340_000.0;
+        assert!((share - due).abs() < 0.008, "{placement:?}: {share}");
+    }
+}
+
+#[test]
+fn the_classic_fleet_fits_five_by_five() {
+    let rules = rules(5, 5, &[5, 4, 3, 3, 2], Touching::Any);
+    assert!(
+        draws(&rules, Placement::Uniform, 20).all(|one| Layout::new(&rules, one.ships()).is_ok())
+    );
+}
+
+#[test]
+fn a_fleet_that_cannot_be_packed_or_hardly_ever_drawn_is_refused() {
+    let refusal =
+        |rules: Rules, placement| Placer::new(&rules, placement).err().unwrap().to_string();
+    for placement in [Placement::Uniform, Placement::Sequential, Placement::Edges] {
+        assert!(
+            refusal(rules(3, 3, &[3, 3, 3], Touching::None), placement).contains("not be placed")
+        );
+    }
+    assert!(refusal(rules(3, 3, &[3, 3, 3], Touching::Any), Placement::Spaced).contains("spaced"));
+    // 2 × 10! of 20^10 draws are legal with ten, which is 7 in ten million; with twelve it is 0.3.
+    assert!(Placer::new(&rules(10, 10, &[10; 10], Touching::Any), Placement::Uniform).is_ok());
+    let full = rules(12, 12, &[12; 12], Touching::Any);
+    assert!(Placer::new(&full, Placement::Sequential).is_ok());
+    assert!(refusal(full, Placement::Uniform).contains("one draw in ten million"));
+}
+
+#[test]
+fn impossible_fleets_are_named() {
+    let refusal = |fleet: Vec<usize>| {
+        let setup = Setup {
+            board: Board::new(4, 4).unwrap(),
+            fleet,
+            ..RuleSet::Classic.setup()
+        };
+        setup.check().unwrap_err().to_string()
+    };
+    assert!(refusal(vec![5]).starts_with("a 5-ship does not fit a 4x4 board"));
+    assert!(refusal(vec![4; 5]).starts_with("the fleet's 20 cells"));
+    assert!(refusal(vec![2, 0]).contains("at least one cell"));
+    assert!(refusal(vec![]).contains("not 0"));
+    assert!(refusal(vec![1; 33]).contains("not 33"));
+}

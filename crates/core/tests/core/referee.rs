@@ -1,0 +1,196 @@
+use bship_core::{
+    Cause, Cell, Fault, Game, Layout, Reveal, RuleSet, Rules, Shooter, Shot, Side, Streams, Turns,
+    View, duel,
+};
+
+use crate::support::random_rules;
+
+/// Fires a list of cells, and checks the view that it is shown.
+struct Script {
+    cells: Vec<Cell>,
+    fired: usize,
+    heard: Vec<String>,
+    enemy: Vec<String>,
+}
+
+impl Script {
+    fn new(cells: &[Cell]) -> Script {
+        Script {
+            cells: cells.to_vec(),
+            fired: 0,
+            heard: Vec::new(),
+            enemy: Vec::new(),
+        }
+    }
+}
+
+impl Shooter for Script {
+    fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
+        let fired = &self.cells[..self.fired];
+        let answered = view.shots().iter().map(|shot| shot.cell());
+        assert!(
+            answered
+                .chain(view.pending().iter().copied())
+                .eq(fired.iter().copied())
+        );
+        assert_eq!(view.shots().len(), self.heard.len());
+        assert_eq!(
+            view.unshot().len() + fired.len(),
+            view.rules().board().area()
+        );
+        assert!(view.unshot().iter().all(|&cell| view.is_unshot(cell)));
+        assert!(!fired.iter().any(|&cell| view.is_unshot(cell)));
+        let hits = view.shots().iter().filter(|shot| shot.is_hit());
+        assert_eq!(*view.hits(), hits.map(|shot| shot.cell()).collect());
+        self.fired += 1;
+        Ok(self.cells[self.fired - 1])
+    }
+
+    fn hear_result(&mut self, shot: Shot) {
+        self.heard.push(shot.to_string());
+    }
+
+    fn hear_enemy(&mut self, shot: Shot) {
+        self.enemy.push(shot.to_string());
+    }
+}
+
+fn afloat(layout: &Layout, fired: &[Cell]) -> usize {
+    layout
+        .ships()
+        .iter()
+        .filter(|ship| !ship.cells().all(|cell| fired.contains(&cell)))
+        .count()
+}
+
+/// What is announced for the last of the shots `fired`.
+fn announcement(rules: &Rules, layout: &Layout, fired: &[Cell]) -> String {
+    let cell = *fired.last().unwrap();
+    let mut ships = layout.ships().iter().enumerate();
+    let Some((index, ship)) = ships.find(|(_, ship)| ship.cells().any(|own| own == cell)) else {
+        return format!("{cell} miss");
+    };
+    match (
+        rules.reveal(),
+        ship.cells().all(|cell| fired.contains(&cell)),
+    ) {
+        (Reveal::EveryHit, true) => format!("{cell} sunk ship{}", index + 1),
+        (Reveal::EveryHit, false) => format!("{cell} hit ship{}", index + 1),
+        (Reveal::Sunk, true) => format!("{cell} sunk"),
+        (Reveal::Length, true) => format!("{cell} sunk {}", ship.length()),
+        (Reveal::Cells, true) => format!("{cell} sunk {ship}"),
+        _ => format!("{cell} hit"),
+    }
+}
+
+/// Adds one turn's announcements to `log`.
+fn slow_turn(
+    rules: &Rules,
+    layout: &Layout,
+    cells: &[Cell],
+    own_ships: usize,
+    log: &mut Vec<String>,
+) {
+    for shots in 1.. {
+        log.push(announcement(rules, layout, &cells[..=log.len()]));
+        let goes_on = match rules.turns() {
+            Turns::Salvo => shots < own_ships,
+            Turns::AgainOnHit => !log.last().unwrap().ends_with("miss"),
+            _ => false,
+        };
+        if !goes_on || afloat(layout, &cells[..log.len()]) == 0 {
+            return;
+        }
+    }
+}
+
+#[test]
+fn solo_games_and_duels_go_as_a_slow_referee_says() {
+    let mut rng = Streams::players(3).game(1);
+    for _ in 0..120 {
+        let (rules, placer) = random_rules(&mut rng);
+        // The same referees serve several games, so nothing may be left over from one.
+        let mut games = [Game::new(&rules), Game::new(&rules)];
+        for _ in 0..2 {
+            let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
+            let orders = [0, 1].map(|_| {
+                let mut cells: Vec<Cell> = rules.board().cells().collect();
+                rng.shuffle(&mut cells);
+                cells
+            });
+            let left =
+                |side: usize, log: &[String]| afloat(&layouts[side], &orders[side][..log.len()]);
+
+            let (mut script, mut log) = (Script::new(&orders[0]), Vec::new());
+            games[0].start(&layouts[0]);
+            games[0].play_solo(&mut script).unwrap();
+            while left(0, &log) > 0 {
+                slow_turn(
+                    &rules,
+                    &layouts[0],
+                    &orders[0],
+                    rules.fleet().len(),
+                    &mut log,
+                );
+            }
+            assert_eq!(script.heard, log, "{rules}");
+
+            let (mut logs, mut mover) = ([Vec::new(), Vec::new()], 0);
+            loop {
+                let own_ships = left(1 - mover, &logs[1 - mover]);
+                slow_turn(
+                    &rules,
+                    &layouts[mover],
+                    &orders[mover],
+                    own_ships,
+                    &mut logs[mover],
+                );
+                if left(mover, &logs[mover]) == 0 {
+                    break;
+                }
+                mover = 1 - mover;
+            }
+            let [mut one, mut other] = orders.each_ref().map(|cells| Script::new(cells));
+            games
+                .iter_mut()
+                .zip(&layouts)
+                .for_each(|(game, layout)| game.start(layout));
+            let [first, second] = &mut games;
+            let sides = [
+                Side {
+                    shooter: &mut one,
+                    target: first,
+                },
+                Side {
+                    shooter: &mut other,
+                    target: second,
+                },
+            ];
+            assert_eq!(duel(sides), (mover, None), "{rules}");
+            assert_eq!([one.heard, other.heard], logs);
+            assert_eq!([other.enemy, one.enemy], logs);
+            let misses = logs[0].iter().filter(|shot| shot.ends_with("miss")).count();
+            assert_eq!(games[0].hits(), logs[0].len() - misses);
+        }
+    }
+}
+
+#[test]
+fn a_repeated_or_off_board_shot_is_illegal_in_a_salvo_too() {
+    let ships = ["A1-E1", "A3-D3", "A5-C5", "A7-C7", "A9-B9"].map(|ship| ship.parse().unwrap());
+    for rules in [RuleSet::Classic.rules(), RuleSet::Salvo.rules()] {
+        for (second, message) in [
+            (Cell::new(0, 0), "shot A1 twice"),
+            (Cell::new(10, 0), "shot K1, which is off the 10x10 board"),
+            (
+                Cell::new(32, usize::MAX),
+                "shot (31, 31), which is off the 10x10 board",
+            ),
+        ] {
+            let mut game = Game::new(&rules);
+            game.start(&Layout::new(&rules, &ships).unwrap());
+            let played = game.play_solo(&mut Script::new(&[Cell::new(0, 0), second]));
+            assert_eq!(played, Err(Fault::new(Cause::Illegal, message)));
+        }
+    }
+}
