@@ -2,6 +2,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
 use crate::error::{Error, Result};
 
 /// The bytes in a mebibyte.
@@ -22,4 +24,12 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
         return Err(Error::in_file(path, problem));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// A hash in hexadecimal, as `sha256sum` prints it.
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -190,3 +190,32 @@ pub fn signal(child: &std::process::Child, name: &str) {
             .success()
     );
 }
+
+/// Comparing folders.
+impl Sandbox {
+    /// The names in a folder, sorted.
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|e| e.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Asserts that two run folders have the same files, and the same bytes in those with no timing.
+    #[track_caller]
+    pub fn assert_same_run(&self, one: &str, other: &str) {
+        // A kill may leave a hidden temporary file.
+        let visible = |folder| {
+            self.files(folder)
+                .into_iter()
+                .filter(|name| !name.starts_with('.'))
+        };
+        assert_eq!(Vec::from_iter(visible(one)), Vec::from_iter(visible(other)));
+        for name in visible(one).filter(|name| !["run.json", "report.html"].contains(&&name[..])) {
+            let [one, other] = [one, other].map(|folder| self.read(&format!("{folder}/{name}")));
+            assert!(one == other, "{name} differs");
+        }
+    }
+}

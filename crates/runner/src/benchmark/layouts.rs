@@ -4,12 +4,11 @@ use std::fmt::Write;
 use std::path::Path;
 
 use bship_core::{Keyword, Layout, Placement, Placer, Rules, Streams, parse_layouts};
-use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::format::{BenchmarkSettings, LayoutsSettings};
 use crate::store::{LAYOUTS_TXT, write_file};
-use crate::text::{MIB, read_text};
+use crate::text::{MIB, read_text, sha256};
 
 const LARGEST_FILE: u64 = 64 * MIB;
 
@@ -80,10 +79,7 @@ impl LayoutList {
             .iter()
             .try_for_each(|layout| writeln!(text, "{layout}"))
             .map_err(Error::failed)?;
-        let sha256 = Sha256::digest(&text)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let sha256 = sha256(text.as_bytes());
         let settings = LayoutsSettings {
             count: layouts.len() as u64,
             sha256,

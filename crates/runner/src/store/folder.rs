@@ -12,7 +12,7 @@ use super::{
 };
 use crate::error::{Error, Result, shown};
 use crate::format::{FORMAT, Run};
-use crate::text::{MIB, read_text};
+use crate::text::{MIB, read_text, sha256};
 
 const LOCK: &str = ".lock";
 const DEFAULT_PARENT: &str = "results";
@@ -127,12 +127,22 @@ impl RunFolder {
         &self.path
     }
 
-    /// Removes an old run's files, and no others. Its `layouts.txt` goes unless it is to be kept.
+    /// Removes an old run's files, and no others. Its copy of the layouts goes too, unless it is to
+    /// be kept.
     pub(crate) fn clear(&self, keep_layouts: bool) -> Result<()> {
-        let has_layouts =
-            |run| matches!(run, Run::Benchmark(run) if run.settings.layouts.is_some());
-        let drop_layouts = !keep_layouts && read_run(&self.path).is_ok_and(has_layouts);
+        let drop_layouts = !keep_layouts && self.has_own_layouts();
         self.remove(own_files().chain(drop_layouts.then_some(LAYOUTS_TXT)))
+    }
+
+    /// Whether `layouts.txt` is as the old run would have written it, and so not a user's own.
+    fn has_own_layouts(&self) -> bool {
+        let Ok(Run::Benchmark(run)) = read_run(&self.path) else {
+            return false;
+        };
+        run.settings.layouts.is_some_and(|recorded| {
+            fs::read(self.path.join(LAYOUTS_TXT))
+                .is_ok_and(|bytes| sha256(&bytes) == recorded.sha256)
+        })
     }
 
     /// Records the run as incomplete, and removes the tables that its games will outdate.

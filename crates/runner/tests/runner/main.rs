@@ -1,0 +1,3 @@
+//! Runs with strategies that no user would list.
+
+mod faults;
