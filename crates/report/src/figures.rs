@@ -71,7 +71,8 @@ impl Estimate {
 
     /// `71.2 (68.3 to 73.9)`.
     pub(crate) fn with_range(self, decimals: usize) -> String {
-        let range = |(low, high)| format!(" ({} to {})", fixed(low, decimals), fixed(high, decimals));
+        let range =
+            |(low, high)| format!(" ({} to {})", fixed(low, decimals), fixed(high, decimals));
         fixed(self.value, decimals) + &self.interval.map(range).unwrap_or_default()
     }
 

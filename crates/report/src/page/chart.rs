@@ -224,7 +224,7 @@ pub(super) fn distributions(rows: &[Row<'_>]) -> Markup {
                 text x="-6" y=(top + 9.0) text-anchor="end" { (most) "%" }
                 text x="-6" y=(bottom) text-anchor="end" { "0" }
                 svg y=(top - 21.0) width="100%" height="20" style="overflow:hidden" {
-                    text y="14" { tspan.name { (row.bars.label) } tspan dx="8" { (row.remark) } }
+                    text y="14" { tspan.name { (row.bars.label) } tspan.remark dx="8" { (row.remark) } }
                 }
                 (axis.plot(top, BARS_HEIGHT, most, html! {
                     (columns(&row.bars))

@@ -156,7 +156,7 @@ impl Settings {
         let body = html! {
             dl { @for (name, value) in &self.0 { div.wide[value.len() > 24] { dt { (name) } dd { (value) } } } }
             p.note { "This command repeats the run, with bship-bench " (printable(version)) ":" }
-            pre { code #command { (uncut(command)) } }
+            pre { code #command { @for word in uncut(command).split_inclusive(' ') { span { (word) } } } }
         };
         section("settings", "Settings", "", body)
     }

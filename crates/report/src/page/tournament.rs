@@ -92,7 +92,7 @@ fn pairings_section(league: &League<'_>) -> Markup {
 fn settings(run: &Tournament) -> Settings {
     let (mut list, settings) = (Settings::default(), &run.settings);
     list.add("arena", Some(&settings.arena));
-    list.add("games for each pairing", Some(grouped(settings.games)));
+    list.add("games", Some(grouped(settings.games)));
     list.add("seed", Some(settings.seed.0));
     list.add("gauntlet", settings.gauntlet.as_ref());
     list.rules(settings.rules.as_ref());

@@ -64,10 +64,7 @@ fn the_ranking_puts_the_fewest_shots_first() {
 
 #[test]
 fn each_verdict_has_its_sentence() {
-    assert_solo_says(
-        |_| {},
-        "s1 is better than s2 by 1.00 ± 0.25 shots a game.",
-    );
+    assert_solo_says(|_| {}, "s1 is better than s2 by 1.00 ± 0.25 shots a game.");
     let undecided = |run: &mut Benchmark| {
         run.head_to_head[0].verdict = Verdict::Undecided;
         run.head_to_head[0].games_needed = Some(45_000);

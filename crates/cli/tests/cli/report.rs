@@ -1,0 +1,58 @@
+use crate::support::Sandbox;
+
+#[test]
+fn report_repeats_the_tables_and_the_page_of_a_run_or_a_tournament() {
+    let sandbox = Sandbox::new();
+    for (job, folder) in [("--strategies", "run"), ("tournament --players", "cup")] {
+        let printed = sandbox
+            .ok(&format!("{job} hunt,parity --games 50 --out {folder}"))
+            .stdout;
+        let path = format!("{folder}/report.html");
+        let page = sandbox.read(&path);
+        std::fs::remove_file(sandbox.path(&path)).unwrap();
+        let (tables, _) = printed.rsplit_once("\n\n").unwrap();
+        sandbox.ok(&format!("report {folder}")).prints(tables);
+        assert_eq!(sandbox.read(&path), page);
+    }
+    sandbox
+        .run("report cup --svg chart.svg")
+        .exits(2)
+        .says("leave out --svg");
+    sandbox.ok("report run --svg chart.svg");
+    assert!(sandbox.read("chart.svg").contains("parity-hunt"));
+}
+
+#[test]
+fn the_figures_come_from_the_games() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--strategies random --games 2 --out run");
+    let games = "game,strategy,shots,outcome\n1,random,20,finished\n2,random,101,crash\n";
+    sandbox.write("run/games.csv", games);
+    sandbox
+        .ok("report run")
+        .prints("60.50")
+        .prints("forfeited 1 game (1 crash)");
+    assert!(
+        sandbox
+            .read("run/report.html")
+            .contains("<h2>Forfeits</h2>")
+    );
+}
+
+#[test]
+fn a_folder_that_is_no_run_or_a_page_that_cannot_be_written_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.run("report absent").exits(2).says("no such folder");
+    sandbox.ok("--strategies random --games 1 --out run");
+    sandbox
+        .run("report run --svg absent/chart.svg")
+        .exits(1)
+        .says("cannot write");
+    std::fs::remove_file(sandbox.path("run/report.html")).unwrap();
+    std::fs::create_dir(sandbox.path("run/report.html")).unwrap();
+    sandbox
+        .run("report run")
+        .exits(1)
+        .says("cannot write")
+        .prints("Ranking");
+}

@@ -1,0 +1,86 @@
+use bship_core::{RuleSet, Ship, Touching, conflict};
+use bship_report::{Replay, replay_page};
+use bship_runner::format::Record;
+
+use crate::boards::small_rules;
+use crate::runs::HOSTILE;
+
+const SHOTS: [&str; 6] = [
+    "B2 miss",
+    "A1 hit",
+    "B1 hit",
+    "C1 sunk 3",
+    "D2 hit",
+    "D3 sunk 2",
+];
+
+fn record(shots: &[&str]) -> Record {
+    Record {
+        game: 7,
+        strategy: HOSTILE.to_owned(),
+        layout: vec!["A1-C1".to_owned(), "D2-D3".to_owned()],
+        shots: shots.iter().map(|&shot| shot.to_owned()).collect(),
+        forfeit: None,
+    }
+}
+
+/// Each shot's chance in percent, as the transcript has it.
+fn chances(set: RuleSet) -> Vec<f64> {
+    let replay = Replay::new(&small_rules(set), &record(&SHOTS)).unwrap();
+    let text = replay.transcript(false);
+    let rows = text.lines().skip(1).take(SHOTS.len());
+    rows.map(|row| row.split_whitespace().nth_back(2).unwrap().parse().unwrap())
+        .collect()
+}
+
+/// The percent of layouts with a ship on `cell`, among those with none on the `misses`.
+fn counted_chance(cell: &str, misses: &[&str]) -> f64 {
+    let board = small_rules(RuleSet::Classic).board();
+    let has =
+        |(a, b): (Ship, Ship), cell: &str| [a, b].iter().any(|s| s.covers(cell.parse().unwrap()));
+    let pairs = Ship::all(board, 3).flat_map(|a| Ship::all(board, 2).map(move |b| (a, b)));
+    let legal = pairs.filter(|&(a, b)| !conflict(a, b, Touching::Any));
+    let fitting: Vec<_> = legal
+        .filter(|&pair| !misses.iter().any(|miss| has(pair, miss)))
+        .collect();
+    100.0 * fitting.iter().filter(|&&pair| has(pair, cell)).count() as f64 / fitting.len() as f64
+}
+
+#[test]
+fn a_shots_chance_comes_from_the_answers_before_it() {
+    let (single, salvo) = (chances(RuleSet::Classic), chances(RuleSet::Salvo));
+    assert!((single[0] - counted_chance("B2", &[])).abs() < 1.5);
+    assert!((single[1] - counted_chance("A1", &["B2"])).abs() < 1.5);
+    // The second shot of a salvo does not know the first one's answer.
+    assert!((salvo[1] - counted_chance("A1", &[])).abs() < 1.5);
+    assert!((single[1] - salvo[1]).abs() > 3.0);
+}
+
+#[test]
+fn a_record_that_breaks_the_rules_is_refused() {
+    let cases: [(&[&str], &str); 5] = [
+        (&["B2 hit"], "does not give 'B2 hit'"),
+        (&["B2 miss", "B2 miss"], "twice"),
+        (&["Z9 miss"], "off the 4x3 board"),
+        (&SHOTS[..5], "do not end the game"),
+        (&[&SHOTS[..], &["A3 miss"]].concat(), "A3 miss"),
+    ];
+    for (shots, reason) in cases {
+        let refusal = Replay::new(&small_rules(RuleSet::Classic), &record(shots)).err();
+        assert!(
+            refusal.is_some_and(|text| text.contains(reason)),
+            "{reason}"
+        );
+    }
+}
+
+#[test]
+fn a_forfeit_before_the_first_shot_is_shown_and_its_label_stays_text() {
+    let mut record = record(&[]);
+    record.forfeit = Some("crash".to_owned());
+    let replay = Replay::new(&small_rules(RuleSet::Classic), &record).unwrap();
+    let (text, page) = (replay.transcript(false), replay_page(&replay, &[]));
+    assert!(text.contains("crash") && !text.contains('\x1b'));
+    assert!(page.contains("forfeited game 7 after 0 shots") && !page.contains("NaN"));
+    assert_eq!(page.matches("<script").count(), 1);
+}
