@@ -45,6 +45,11 @@ fn percent(chance: Option<f64>) -> String {
 
 impl Replay {
     /// Referees a record again. The error says how it breaks the rules.
+    pub fn check(rules: &Rules, record: &Record) -> Result<(), String> {
+        fire_again(&mut Game::new(rules), record).map(drop)
+    }
+
+    /// Checks a record and works out the chances before each shot, which takes far longer.
     pub fn new(rules: &Rules, record: &Record) -> Result<Replay, String> {
         let mut game = Game::new(rules);
         let views = fire_again(&mut game, record)?;

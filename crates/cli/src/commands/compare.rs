@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use bship_core::{Catalog, printable};
 use bship_runner::format::{Comparison, Verdict};
-use bship_runner::{Error, Result, compare};
+use bship_runner::{Error, Result, compare, write_file};
 
 use crate::console;
 
@@ -25,11 +25,17 @@ pub(crate) struct Flags {
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
+    /// Also write a page that draws the two runs together
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let comparison = compare(&self.old, &self.new, &self.pair, catalog)?;
+        if let Some(path) = &self.html {
+            write_file(path, bship_report::comparison_page(&comparison).as_bytes())?;
+        }
         let printed = if self.json {
             comparison.notes.iter().for_each(console::warn);
             console::print_json(&comparison)

@@ -86,24 +86,27 @@ impl Flags {
         warnings.extend(check.clone().err());
 
         let rules = run.settings.rules.check()?;
-        let replay = Replay::new(&rules, &record).map_err(|problem| {
-            let game = record.game;
+        let damaged = |problem| {
+            let record = format!("the record of game {}", record.game);
             Error::in_file(
                 &self.run,
-                format!("the record of game {game} is damaged: {problem}; restore records.jsonl"),
+                format!("{record} is damaged: {problem}; restore records.jsonl"),
             )
-        })?;
+        };
+        let replay = || Replay::new(&rules, &record).map_err(damaged);
         if let Some(path) = &self.html {
             write_file(
                 path,
-                bship_report::replay_page(&replay, &warnings).as_bytes(),
+                bship_report::replay_page(&replay()?, &warnings).as_bytes(),
             )?;
         }
         if self.json {
+            Replay::check(&rules, &record).map_err(damaged)?;
             console::print(serde_json::to_string(&record).map_err(Error::failed)? + "\n")?;
         } else if let Some(path) = &self.html {
             console::print(format!("The page is\n{}\n", console::path(path)))?;
         } else {
+            let replay = replay()?;
             if console::is_screen() {
                 animate(&replay, self.delay, stop)?;
             }

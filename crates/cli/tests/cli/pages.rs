@@ -19,6 +19,7 @@ fn the_pages_work_in_chromium() {
     a_faulty_page_is_noticed(&sandbox, &mut browser);
     a_runs_figures_are_those_of_its_files(&sandbox, &mut browser);
     a_tournaments_figures_are_those_of_its_files(&sandbox, &mut browser);
+    a_comparison_draws_both_runs(&sandbox, &mut browser);
     a_replays_controls_work(&sandbox, &mut browser);
     a_hostile_name_stays_text(&sandbox, &mut browser);
 }
@@ -92,6 +93,7 @@ fn a_runs_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut Browse
     }
 
     // The charts' units are shots across and percent upward.
+    browser.eval("document.querySelectorAll('.curve').forEach(c => c.style.strokeDasharray = 0)");
     let bars = sandbox.rows("run/distribution.csv");
     for row in &bars {
         let rank = rank(&row["strategy"]);
@@ -154,6 +156,22 @@ fn a_tournaments_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut
         let [share, low, high] = ["win_percent", "win_low", "win_high"].map(|c| number(&row, c));
         assert_eq!(shown[2..4], [&*row["wins"], &*row["losses"]]);
         assert_eq!(shown[5], format!("{share:.1} ({low:.1} to {high:.1})"));
+    }
+}
+
+fn a_comparison_draws_both_runs(sandbox: &Sandbox, browser: &mut Browser) {
+    let call = "compare run run --pair random=parity-hunt --html both.html --json";
+    let difference = sandbox.ok(call).json()["strategies"][0]["difference"].as_f64();
+    visit(browser, sandbox, "both.html");
+    assert_eq!(browser.text("h1"), "In the new run, parity-hunt is better.");
+    let shown = &browser.rows("#changes")[0][5];
+    assert!(
+        shown.starts_with(&format!("{:.2} (", difference.unwrap())),
+        "{shown}"
+    );
+    for chart in ["#distributions", "#cumulative"] {
+        let paths = format!("document.querySelectorAll('{chart} figure path').length");
+        assert_eq!(browser.eval(&paths), 2);
     }
 }
 

@@ -168,11 +168,11 @@ fn each_turn_rule_gives_its_shots() {
 #[test]
 fn tic_tac_toe_ends_in_a_win_a_loss_or_a_draw() {
     let sandbox = Sandbox::new();
-    let moves = "D4\nB2\nB2\nA1\nC3\nB1\nB3\nA2\nC2\nC1\nA3\n";
+    let moves = "D4\nB2\nB2\nB1\nA2\nC2\nB3\nA3\nC1\nC3\nA1\n";
     let mut endings = String::new();
     for (opponent, seed) in ["random", "minimax"]
         .into_iter()
-        .flat_map(|o| (0..6).map(move |s| (o, s)))
+        .flat_map(|o| (0..9).map(move |s| (o, s)))
     {
         let flags = format!("--arena tic-tac-toe --opponent {opponent} --seed {seed}");
         let text = play(&sandbox, &flags, moves);

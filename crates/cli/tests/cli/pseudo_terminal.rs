@@ -1,6 +1,7 @@
 //! The command in a pseudo-terminal, seen through a terminal emulator.
 
 use std::io::{Read, Write};
+use std::num::NonZero;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -27,7 +28,7 @@ impl Terminal {
         let command = blocking::Command::from(command).env("TERM", "xterm-256color");
         let child = command.env_remove("NO_COLOR").spawn(pts).unwrap();
         let pty = Arc::new(pty);
-        let emulator = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let emulator = Arc::new(Mutex::new(vt100::Parser::new(side(24), side(80), 0)));
         let (source, sink) = (Arc::clone(&pty), Arc::clone(&emulator));
         let reader = thread::spawn(move || {
             let mut bytes = [0; 4096];
@@ -53,7 +54,7 @@ impl Terminal {
             .lock()
             .unwrap()
             .screen_mut()
-            .set_size(rows, columns);
+            .set_size(side(rows), side(columns));
         self.pty.resize(Size::new(rows, columns)).unwrap();
     }
 
@@ -85,4 +86,8 @@ impl Terminal {
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         screen.contents()
     }
+}
+
+fn side(length: u16) -> NonZero<u16> {
+    NonZero::new(length).unwrap()
 }

@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod chart;
+mod comparison;
 mod gauge;
 mod matrix;
 mod replay;
@@ -13,6 +14,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::table::{Kind, Table};
 pub use benchmark::distribution_svg;
+pub use comparison::comparison_page;
 pub use replay::replay_page;
 
 /// A run's `report.html`.
