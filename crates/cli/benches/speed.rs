@@ -22,7 +22,13 @@ const TRIES: usize = 3;
 /// A strategy and its games, the yardstick's player and its games, and the least ratio to keep.
 const STRATEGIES: [(&str, u64, &str, u64, f64); 9] = [
     ("random", 1_000_000, "random", 1_000_000, 1.4),
-    ("adjacency-tactics:memory=off", 500_000, "adjacency", 500_000, 1.3),
+    (
+        "adjacency-tactics:memory=off",
+        500_000,
+        "adjacency",
+        500_000,
+        1.3,
+    ),
     ("adjacency-tactics", 500_000, "adjacency", 500_000, 1.3),
     ("parity-hunt", 500_000, "adjacency", 500_000, 1.3),
     ("density", 200_000, "density", 10_000, 15.0),
@@ -50,7 +56,9 @@ struct Cost {
 }
 
 fn main() -> Result<()> {
-    let Ok(bench) = Bench::try_parse().map_err(|error| error.print()) else { return Ok(()) };
+    let Ok(bench) = Bench::try_parse().map_err(|error| error.print()) else {
+        return Ok(());
+    };
     let wants = |name: &str| {
         bench.bench && (bench.sections.is_empty() || bench.sections.iter().any(|s| s == name))
     };
@@ -74,9 +82,15 @@ fn main() -> Result<()> {
 
 fn measure(folder: &Path, arguments: &str) -> Result<Cost> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bship-bench"));
-    command.args(shell_words::split(arguments)?).current_dir(folder);
+    command
+        .args(shell_words::split(arguments)?)
+        .current_dir(folder);
     let began = Instant::now();
-    let used = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?.wait4()?;
+    let used = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()?
+        .wait4()?;
     if !used.status.success() {
         return Err(format!("bship-bench {arguments} failed").into());
     }
@@ -101,15 +115,33 @@ fn least(mut figure: impl FnMut() -> Result<f64>) -> Result<f64> {
 
 /// The last run's mean with its interval.
 fn mean_shots(folder: &Path) -> Result<String> {
-    let run: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.join("run/run.json"))?)?;
-    let figure = |key: &str| run["strategies"][0][key].as_f64().ok_or("run.json lacks a figure");
-    Ok(format!("{:.2} ± {:.2}", figure("mean")?, figure("ci_high")? - figure("mean")?))
+    let run: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("run/run.json"))?)?;
+    let figure = |key: &str| {
+        run["strategies"][0][key]
+            .as_f64()
+            .ok_or("run.json lacks a figure")
+    };
+    Ok(format!(
+        "{:.2} ± {:.2}",
+        figure("mean")?,
+        figure("ci_high")? - figure("mean")?
+    ))
 }
 
 fn ask_yardstick(program: &Path, arguments: &str, key: &str) -> Result<f64> {
-    let printed = String::from_utf8(Command::new(program).args(arguments.split(' ')).output()?.stdout)?;
-    let value = printed.split_whitespace().find_map(|word| word.strip_prefix(key));
-    Ok(value.ok_or_else(|| format!("the yardstick printed no {key}"))?.parse()?)
+    let printed = String::from_utf8(
+        Command::new(program)
+            .args(arguments.split(' '))
+            .output()?
+            .stdout,
+    )?;
+    let value = printed
+        .split_whitespace()
+        .find_map(|word| word.strip_prefix(key));
+    Ok(value
+        .ok_or_else(|| format!("the yardstick printed no {key}"))?
+        .parse()?)
 }
 
 fn strategies(folder: &Path, yardstick: Option<&Path>) -> Result<()> {
@@ -124,8 +156,12 @@ fn strategies(folder: &Path, yardstick: Option<&Path>) -> Result<()> {
                 theirs = theirs.max(ask_yardstick(program, &arguments, "games_per_second=")?);
             }
         }
-        let ratio = (theirs > 0.0)
-            .then(|| format!("{:.2} × its {peer}, {theirs} (target {target})", own / theirs));
+        let ratio = (theirs > 0.0).then(|| {
+            format!(
+                "{:.2} × its {peer}, {theirs} (target {target})",
+                own / theirs
+            )
+        });
         let (mean, ratio) = (mean_shots(folder)?, ratio.unwrap_or_default());
         println!("| {label} | {games} | {mean} | {own:.0} | {ratio} |");
     }
@@ -133,7 +169,10 @@ fn strategies(folder: &Path, yardstick: Option<&Path>) -> Result<()> {
     println!("\nadvise on the empty board: {own:.1} ms");
     if let Some(program) = yardstick {
         let theirs = least(|| ask_yardstick(program, "count", "milliseconds="))?;
-        println!("{:.1} × the yardstick's count, {theirs} ms (target 10)", theirs / own);
+        println!(
+            "{:.1} × the yardstick's count, {theirs} ms (target 10)",
+            theirs / own
+        );
     }
     Ok(())
 }
@@ -143,23 +182,45 @@ fn scale(folder: &Path) -> Result<()> {
         let arguments = format!("--strategies density --games 400000 --threads {threads}");
         least(|| Ok(play(folder, &arguments)?.clock_seconds))
     };
-    println!("\ndensity on two threads: {:.2} × one", on_threads(1)? / on_threads(2)?);
+    println!(
+        "\ndensity on two threads: {:.2} × one",
+        on_threads(1)? / on_threads(2)?
+    );
     println!("\n| command | CPU seconds | peak MB |");
-    let row = |name: &str, cost: Cost| println!("| {name} | {:.1} | {:.0} |", cost.cpu_seconds, cost.megabytes);
+    let row = |name: &str, cost: Cost| {
+        println!(
+            "| {name} | {:.1} | {:.0} |",
+            cost.cpu_seconds, cost.megabytes
+        )
+    };
     let long = "--strategies random,parity-hunt --games 10000000";
-    for arguments in [long, "--games 10000", "--games 100000", "--strategies exact,planner --games 100000"] {
+    for arguments in [
+        long,
+        "--games 10000",
+        "--games 100000",
+        "--strategies exact,planner --games 100000",
+    ] {
         row(arguments, play(folder, arguments)?);
     }
     for shard in 1..=2 {
-        measure(folder, &format!("{long} --quiet --shard {shard}/2 --out part-{shard}"))?;
+        measure(
+            folder,
+            &format!("{long} --quiet --shard {shard}/2 --out part-{shard}"),
+        )?;
     }
-    row("merge, of the first row's games", play(folder, "merge part-1 part-2")?);
+    row(
+        "merge, of the first row's games",
+        play(folder, "merge part-1 part-2")?,
+    );
     Ok(())
 }
 
 fn rules(folder: &Path) -> Result<()> {
     println!("\n| rules | strategy | games | mean shots | games a CPU second |");
-    for rules in ["--rules russian", "--board 20x20 --fleet 5,5,4,4,3,3,3,3,2,2"] {
+    for rules in [
+        "--rules russian",
+        "--board 20x20 --fleet 5,5,4,4,3,3,3,3,2,2",
+    ] {
         for (label, games) in [
             ("random", 50_000),
             ("adjacency-tactics", 50_000),
@@ -168,9 +229,15 @@ fn rules(folder: &Path) -> Result<()> {
             ("monte-carlo", 200),
             ("planner", 200),
         ] {
-            let cost = play(folder, &format!("{rules} --strategies {label} --games {games}"))?;
+            let cost = play(
+                folder,
+                &format!("{rules} --strategies {label} --games {games}"),
+            )?;
             let speed = f64::from(games) / cost.cpu_seconds;
-            println!("| {rules} | {label} | {games} | {} | {speed:.0} |", mean_shots(folder)?);
+            println!(
+                "| {rules} | {label} | {games} | {} | {speed:.0} |",
+                mean_shots(folder)?
+            );
         }
     }
     Ok(())
@@ -185,17 +252,30 @@ fn duels(folder: &Path) -> Result<()> {
         ("parity-hunt,density", 100_000),
     ] {
         let duel = cpu(format!("tournament --players {pair} --games {games}"))?;
-        println!("| {pair} | {:.2} |", duel / cpu(format!("--strategies {pair} --games {games}"))?);
+        println!(
+            "| {pair} | {:.2} |",
+            duel / cpu(format!("--strategies {pair} --games {games}"))?
+        );
     }
-    let seconds = cpu("tournament --arena tic-tac-toe --players random,random --games 2000000".into())?;
-    println!("\nrandom tic-tac-toe: {:.0} games a CPU second", 2e6 / seconds);
+    let seconds =
+        cpu("tournament --arena tic-tac-toe --players random,random --games 2000000".into())?;
+    println!(
+        "\nrandom tic-tac-toe: {:.0} games a CPU second",
+        2e6 / seconds
+    );
     Ok(())
 }
 
 fn bots(folder: &Path) -> Result<()> {
     let starter = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bots/starter.py");
     std::fs::copy(starter, folder.join("bot.py"))?;
-    let cost = play(folder, "--strategies py --bot 'py=python3 bot.py' --games 10000")?;
-    println!("\n10,000 games of the Python starter: {:.1} s on the clock", cost.clock_seconds);
+    let cost = play(
+        folder,
+        "--strategies py --bot 'py=python3 bot.py' --games 10000",
+    )?;
+    println!(
+        "\n10,000 games of the Python starter: {:.1} s on the clock",
+        cost.clock_seconds
+    );
     Ok(())
 }

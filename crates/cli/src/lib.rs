@@ -1,4 +1,82 @@
 //! Tells which Battleship strategy is better, by how much, and how sure that is.
+//!
+//! This library is for a strategy's author. Implement [`Strategy`], name it with an [`Entry`], and
+//! hand that to [`main`]: your program is then the whole `bship-bench` command, with your strategy
+//! beside the built-in ones. Results are read from the run's files.
+//!
+//! Everything here is stable: later versions only add to it.
+//!
+//! # A strategy
+//!
+//! ```no_run
+//! use bship_bench::{Cell, Chances, Entry, Rng, Strategy, View};
+//!
+//! struct Likeliest;
+//!
+//! impl Strategy for Likeliest {
+//!     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+//!         let likeliest = Chances::of(view, rng).and_then(|chances| chances.likeliest());
+//!         likeliest.unwrap_or(view.unshot()[0])
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     bship_bench::main([Entry::new("likeliest", "the best chance of a hit", || Likeliest)])
+//! }
+//! ```
+//!
+//! # Options and shared tables
+//!
+//! [`Entry::prepared`] is called once for each run. Its [`Factory`] is shared by all threads, and
+//! the strategies that it starts may borrow from it. This one plays as `stripes:gap=3`.
+//!
+//! ```
+//! use bship_bench::{Cell, Entry, Factory, Refusal, Rng, Strategy, View};
+//!
+//! struct Route(Vec<Cell>);
+//!
+//! impl Factory for Route {
+//!     fn start(&self) -> impl Strategy {
+//!         Stripes(self.0.iter())
+//!     }
+//! }
+//!
+//! struct Stripes<'a>(std::slice::Iter<'a, Cell>);
+//!
+//! impl Strategy for Stripes<'_> {
+//!     fn shoot(&mut self, _: &View, _: &mut Rng) -> Cell {
+//!         *self.0.next().expect("the route has every cell")
+//!     }
+//! }
+//!
+//! let stripes = Entry::prepared("stripes", "diagonals, spaced out", |rules, options| {
+//!     let gap = options.number("gap") as usize;
+//!     if gap > rules.board().columns() {
+//!         return Err(Refusal::new("the gap is wider than the board; lower it"));
+//!     }
+//!     let mut route: Vec<Cell> = rules.board().cells().collect();
+//!     route.sort_by_key(|cell| (cell.column() + cell.row()) % gap);
+//!     Ok(Route(route))
+//! })
+//! .number_option("gap", "cells from one diagonal to the next", 2, 1..=26)
+//! .revision(2);
+//! ```
+//!
+//! # Cells and ships
+//!
+//! ```
+//! use bship_bench::{Board, Cell, CellSet, Ship};
+//!
+//! let board = Board::new(10, 10).unwrap();
+//! let corner: Cell = "J1".parse()?;
+//! assert_eq!((corner.column(), corner.row()), (9, 0));
+//! assert_eq!(board.neighbours(corner).count(), 2);
+//!
+//! let through: Vec<Ship> = Ship::all(board, 3).filter(|ship| ship.covers(corner)).collect();
+//! assert_eq!(through, ["H1-J1".parse()?, "J1-J3".parse()?]);
+//! assert_eq!(through.iter().flat_map(|ship| ship.cells()).collect::<CellSet>().len(), 5);
+//! # Ok::<(), bship_bench::NotationError>(())
+//! ```
 
 mod command_line;
 mod commands;
@@ -16,6 +94,7 @@ pub use bship_core::{
     Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
 use bship_runner::{Error, ErrorKind, Result};
+pub use bship_solver::Chances;
 
 /// Runs the whole `bship-bench` command on this process's arguments, with these strategies beside
 /// the built-in ones. Call it once, and return its status from `main`.

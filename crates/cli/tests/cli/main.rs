@@ -6,6 +6,7 @@ mod browser;
 mod compare;
 mod config;
 mod layouts;
+mod manual;
 mod merge;
 #[cfg(unix)]
 mod pages;

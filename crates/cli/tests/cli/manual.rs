@@ -1,0 +1,131 @@
+//! The docs and the help say what the program does.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{Output, Sandbox, has_tool, repository};
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(repository(name)).unwrap()
+}
+
+/// A command's arguments, with few games so that it is quick.
+fn shortened(arguments: &str) -> String {
+    let mut words = shell_words::split(arguments.split(" > ").next().unwrap()).unwrap();
+    let plays = words[0].starts_with("--") || words[0] == "tournament";
+    match words.iter().position(|word| word == "--games") {
+        Some(flag) => words[flag + 1] = "3".into(),
+        None if plays => words.extend(["--games".into(), "3".into()]),
+        None => {}
+    }
+    shell_words::join(words)
+}
+
+#[test]
+fn the_commands_of_the_readme_and_the_main_pages_run() {
+    let sandbox = Sandbox::new();
+    for folder in ["bots", "configs"] {
+        for file in std::fs::read_dir(repository(folder))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            if let Ok(content) = std::fs::read(file.path()) {
+                sandbox.write(&format!("{folder}/{}", file.file_name().display()), content);
+            }
+        }
+    }
+    let has_tools = ["python3", "node"]
+        .iter()
+        .all(|tool| has_tool(tool, "the docs' bots"));
+    for name in ["README.md", "docs/running.md", "docs/tournaments.md"] {
+        let text = page(name);
+        let blocks = text
+            .split("```sh\n")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
+        let lines: Vec<&str> = blocks.flat_map(str::lines).collect();
+        assert!(lines.len() >= 4, "{name}");
+        for line in lines {
+            let starts = ["bship-bench ", "cargo run --release -- "];
+            let arguments = starts
+                .iter()
+                .find_map(|start| line.strip_prefix(start))
+                .unwrap();
+            if has_tools || !(line.contains("--bot") || line.contains("contest")) {
+                sandbox.ok(&shortened(arguments));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file_and_the_readme_lists_every_page() {
+    let readme = page("README.md");
+    let docs = std::fs::read_dir(repository("docs")).unwrap();
+    let docs = docs.map(|file| format!("docs/{}", file.unwrap().file_name().display()));
+    for name in docs
+        .filter(|name| name.ends_with(".md"))
+        .chain(["README.md".into()])
+    {
+        assert!(
+            name == "README.md" || readme.contains(&format!("({name})")),
+            "{name}"
+        );
+        for link in page(&name).split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            let path = repository(&name).parent().unwrap().join(target);
+            assert!(
+                target.starts_with("https://") || path.exists(),
+                "{name}: {target}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_subcommand_has_an_example_a_completion_and_a_man_page() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.ok("--help").prints("Examples:").stdout;
+    let (completions, _) = (
+        sandbox.ok("completions fish").stdout,
+        sandbox.ok("man --out man"),
+    );
+    sandbox.ok("man").prints(".TH bship-bench 1");
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(names.len() >= 12, "{names:?}");
+    for name in names {
+        let help = sandbox.ok(&format!("{name} --help")).stdout;
+        let examples = help.split("\nExample").nth(1).unwrap_or_default();
+        assert!(examples.contains(&format!("bship-bench {name}")), "{name}");
+        assert!(completions.contains(&format!("-a \"{name}\"")), "{name}");
+        assert!(
+            sandbox.path(&format!("man/bship-bench-{name}.1")).exists(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_guides_strategy_is_ranked_through_the_stable_api() {
+    assert!(page("docs/own-strategy.md").contains(&page("crates/cli/examples/own_strategy.rs")));
+    let binary = Path::new(env!("CARGO_BIN_EXE_bship-bench"));
+    let example = binary.with_file_name("examples").join("own_strategy");
+    let (sandbox, mut command) = (Sandbox::new(), Command::new(example));
+    command
+        .args(["--strategies", "random,checkers", "--games", "200"])
+        .current_dir(sandbox.path("."));
+    let output = command
+        .output()
+        .expect("`cargo test` or `cargo build --examples` builds it");
+    let ranked = Output::from(output)
+        .exits(0)
+        .prints("checkers is better than random");
+    assert_eq!(ranked.stderr, "");
+}
