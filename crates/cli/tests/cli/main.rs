@@ -2,7 +2,11 @@
 
 mod benchmark;
 #[cfg(unix)]
+mod bots;
+#[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod check_bot;
 mod compare;
 mod config;
 mod layouts;
@@ -14,9 +18,15 @@ mod play;
 #[cfg(unix)]
 mod play_on_screen;
 #[cfg(unix)]
+mod programs;
+#[cfg(unix)]
 mod pseudo_terminal;
+#[cfg(unix)]
+mod referees;
 mod replay;
 mod report;
 mod resume;
+#[cfg(unix)]
+mod robocode;
 mod support;
 mod tournament;

@@ -1,0 +1,106 @@
+use crate::programs::{GRANDCHILD, puppet, run_watching_grandchildren, script};
+use crate::support::{Sandbox, has_tool, quoted, repository};
+
+#[test]
+fn the_starters_pass_under_every_turn_rule() {
+    let starters = [
+        ("python3", "starter.py"),
+        ("node", "starter.js"),
+        ("python3", "placer.py"),
+    ];
+    for (interpreter, file) in starters
+        .into_iter()
+        .filter(|(tool, file)| has_tool(tool, file))
+    {
+        let bot = script(interpreter, &format!("bots/{file}"));
+        for rules in [
+            "--board 12x7 --touching corners --reveal cells",
+            "--rules russian",
+            "--rules salvo --reveal every-hit",
+        ] {
+            let output = Sandbox::new().ok(&format!("check-bot {bot} --games 2 {rules}"));
+            assert!(output.stdout.lines().all(|line| line.starts_with("ok ")));
+        }
+    }
+}
+
+#[test]
+fn flags_may_stand_before_or_after_an_unquoted_command() {
+    let sandbox = Sandbox::new();
+    let bot = format!("sh -u {}", quoted("crates/bots/tests/bots/puppet.sh"));
+    let small = "--board 2x1 --fleet 2";
+    for call in [
+        format!("{small} --games 3 {bot} :"),
+        format!("{bot} : {small} --games=3"),
+        format!("{small} {bot} : --games 3"),
+        format!("{small} --games 3 -- {bot} : --games 4"),
+    ] {
+        (sandbox.ok(&format!("check-bot {call}"))).prints("sank 3 of 3 fleets, in 2.0 shots");
+    }
+    (sandbox
+        .run(&format!("check-bot {bot} --games 3 more"))
+        .exits(2))
+    .says("put the flags first");
+    sandbox
+        .run("check-bot \"it's\"")
+        .exits(2)
+        .says("opens a quote");
+}
+
+#[test]
+fn a_beginners_slips_fail_with_their_likely_cause() {
+    if !has_tool("python3", "check-bot's likely causes") {
+        return;
+    }
+    let starter = std::fs::read_to_string(repository("bots/starter.py")).unwrap();
+    for (right, wrong, flags, cause) in [
+        (
+            "{y}\", flush=True",
+            "{y}\"",
+            "--move-timeout 200ms",
+            "not flushed",
+        ),
+        (
+            "{x} {y}",
+            "{x + 1} {y + 1}",
+            "",
+            "likely cause: counting from 1",
+        ),
+        (
+            "{x} {y}",
+            "{y} {x}",
+            "--board 12x6",
+            "likely cause: x and y are swapped",
+        ),
+        ("int(keys[\"seed\"])", "", "", "likely cause: its luck"),
+    ] {
+        let sandbox = Sandbox::new();
+        assert!(starter.contains(right));
+        sandbox.write("bot.py", starter.replace(right, wrong));
+        // -E keeps PYTHONUNBUFFERED from mending the first slip.
+        let output = sandbox.run(&format!("check-bot --games 4 {flags} python3 -E bot.py"));
+        output
+            .exits(1)
+            .prints("> shoot")
+            .prints(cause)
+            .says("the bot failed");
+    }
+}
+
+#[test]
+fn a_command_that_cannot_start_fails_the_handshake() {
+    (Sandbox::new().run("check-bot ./no-such-bot").exits(1))
+        .prints("FAIL  handshake: could not be started");
+}
+
+#[test]
+fn an_interrupted_check_blames_nothing_and_leaves_no_process() {
+    let bot = puppet(&format!("case $word in shoot) {GRANDCHILD} wait; esac"));
+    let call = format!("check-bot --move-timeout 60s {bot}");
+    assert_eq!(
+        run_watching_grandchildren(&call, Some("INT"))
+            .exits(130)
+            .stdout,
+        ""
+    );
+}
