@@ -82,6 +82,11 @@ impl RunFlags {
         };
         let run = match played {
             Err(error) if has_begun => return Err(Error::failed(format!("{error}\n{}", go_on()))),
+            // A bot that was ended while it started is not to blame.
+            Err(_) if signals::is_stopped() => {
+                let stopped = "Stopped before the first new game.";
+                return Err(Error::new(ErrorKind::Interrupted, stopped));
+            }
             played => played?,
         };
         let shown = self.output.show(&run, &destination);
