@@ -102,6 +102,28 @@ fn a_record_stands_in_for_a_changed_strategy_and_is_checked() {
 }
 
 #[test]
+fn a_game_is_played_again_where_its_record_or_its_row_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!(
+        "--strategies parity {SMALL} --games 3 --record --out run"
+    ));
+    let (first, last) = (recorded(&sandbox, 0), recorded(&sandbox, 2));
+    let records = sandbox.read("run/records.jsonl");
+    sandbox.write(
+        "run/records.jsonl",
+        records.split_inclusive('\n').next().unwrap(),
+    );
+    assert_eq!(sandbox.ok("replay run --game 3 --json").json(), last);
+    std::fs::remove_file(sandbox.path("run/games.csv")).unwrap();
+    assert_eq!(sandbox.ok("replay run --json").json(), first);
+    sandbox.ok("replay run").prints("could not be checked");
+    sandbox
+        .run("replay run --game best")
+        .exits(2)
+        .says("give --game a number");
+}
+
+#[test]
 fn a_bots_game_comes_from_its_record_or_from_the_bot_given_again() {
     if !has_tool("python3", "the replay of a bot's game") {
         return;

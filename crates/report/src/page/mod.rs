@@ -149,7 +149,8 @@ impl Settings {
     }
 
     fn revisions<'a>(&mut self, players: impl Iterator<Item = (&'a String, Option<u32>)>) {
-        let known = players.filter_map(|(label, revision)| Some(format!("{label} {}", revision?)));
+        let known =
+            players.filter_map(|(label, revision)| Some(format!("{label} ({})", revision?)));
         let known = known.collect::<Vec<_>>().join(", ");
         self.add("revisions", (!known.is_empty()).then_some(known));
     }

@@ -28,7 +28,7 @@ pub struct StoredGame {
     pub number: u64,
     /// Absent if the folder was kept without `games.csv`.
     pub score: Option<Score>,
-    /// Absent if the folder has no `records.jsonl`.
+    /// Absent unless `records.jsonl` has the game.
     pub record: Option<Record>,
 }
 
@@ -65,30 +65,40 @@ pub fn find_game(
         return unchecked.ok_or_else(|| absent(number, numbers.end));
     }
 
-    let records = folder.join(RECORDS_JSONL);
-    let mut games = StoredGames::open(folder, settings, settings.record && records.exists())?;
+    let mut games = StoredGames::open(folder, settings, false)?;
     let mut end = numbers.start;
     while let Some((found, scores)) = games.next_game()? {
-        end = found + 1;
         if found == number {
-            let score = Some(scores[strategy]);
-            let mut lines = games.record_lines().split_inclusive(|&byte| byte == b'\n');
-            let record = lines.nth(strategy).map(serde_json::from_slice).transpose();
-            let damaged = |_| {
-                Error::in_file(
-                    &records,
-                    format!("game {number} is damaged; restore the file"),
-                )
-            };
-            let record = record.map_err(damaged)?;
             return Ok(StoredGame {
                 number,
-                score,
-                record,
+                score: Some(scores[strategy]),
+                record: find_record(folder, settings, strategy, number)?,
             });
         }
+        end = found + 1;
     }
     Err(absent(number, end))
+}
+
+fn find_record(
+    folder: &Path,
+    settings: &BenchmarkSettings,
+    strategy: usize,
+    number: u64,
+) -> Result<Option<Record>> {
+    let path = folder.join(RECORDS_JSONL);
+    if !settings.record || !path.exists() {
+        return Ok(None);
+    }
+    let mut games = StoredGames::open(folder, settings, true)?;
+    while games.next_game()?.is_some_and(|(found, _)| found < number) {}
+    let mut lines = games.record_lines().split_inclusive(|&byte| byte == b'\n');
+    let damaged = |_| Error::in_file(&path, format!("game {number} is damaged; restore the file"));
+    lines
+        .nth(strategy)
+        .map(serde_json::from_slice)
+        .transpose()
+        .map_err(damaged)
 }
 
 fn no_games(folder: &Path) -> Error {
