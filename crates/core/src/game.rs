@@ -10,6 +10,13 @@ pub trait Shooter {
     /// Chooses the next shot.
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault>;
 
+    /// A guess at where the last shot stands in [`View::unshot`]. A right one saves a look-up, for
+    /// which the next shot would have to wait; a wrong one changes nothing.
+    #[inline(always)]
+    fn likely_place(&self) -> usize {
+        usize::MAX
+    }
+
     /// Hears the answer to one of its own shots.
     fn hear_result(&mut self, _shot: Shot) {}
 
@@ -49,10 +56,10 @@ const WATER: u8 = u8::MAX;
 impl Game {
     /// A referee with no fleet yet: [`start`](Game::start) hides one.
     pub fn new(rules: &Rules) -> Game {
-        let answers = std::array::from_fn(|index| {
-            let length = rules.fleet().get(index).map_or(0, |&length| length as u8);
-            answers(rules.reveal(), index as u8, length)
-        });
+        let mut answers = [[Shot::MISS; 2]; MAX_SHIPS];
+        for (index, &length) in rules.fleet().iter().enumerate() {
+            answers[index] = answers_for(rules.reveal(), index as u8, length as u8);
+        }
         Game {
             answers,
             book: Logbook::new(rules),
@@ -73,7 +80,7 @@ impl Game {
             self.cells_left[index] = ship.length() as u8;
             if self.book.view().rules().reveal() == Reveal::Cells {
                 self.answers[index][1] =
-                    announce(ship.start(), Outcome::Sunk, Detail::Cells(*ship));
+                    announce(Cell::new(0, 0), Outcome::Sunk, Detail::Cells(*ship));
             }
         }
         self.layout = *layout;
@@ -112,11 +119,15 @@ impl Game {
     }
 
     /// Fires one shot and answers it at once.
-    #[inline]
+    #[inline(always)]
     pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
-        // Read first: a processor may hold a load back until the stores before it are placed.
+        self.fire_from(cell, usize::MAX)
+    }
+
+    #[inline(always)]
+    fn fire_from(&mut self, cell: Cell, likely_place: usize) -> Result<Shot, Fault> {
         let ship = self.ship_at[cell.index()];
-        if !self.book.take(cell) {
+        if !self.book.take(cell, likely_place) {
             return Err(self.illegal(cell));
         }
         Ok(self.answer(cell, ship))
@@ -170,7 +181,7 @@ impl Game {
     }
 
     /// Lets the shooter sink the fleet with nobody shooting back.
-    #[inline]
+    #[inline(always)]
     pub fn play_solo<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<(), Fault> {
         if self.view().rules().turns() == Turns::Salvo {
             while !self.is_over() {
@@ -186,11 +197,12 @@ impl Game {
     #[inline(always)]
     fn play_shot<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<Shot, Fault> {
         let cell = shooter.shoot(self.view())?;
-        let shot = self.fire(cell)?;
+        let shot = self.fire_from(cell, shooter.likely_place())?;
         shooter.hear_result(shot);
         Ok(shot)
     }
 
+    #[inline(always)]
     fn play_salvo<S: Shooter + ?Sized>(
         &mut self,
         shooter: &mut S,
@@ -209,7 +221,7 @@ impl Game {
     #[inline(always)]
     fn answer(&mut self, cell: Cell, ship: u8) -> Shot {
         if ship == WATER {
-            let miss = announce(cell, Outcome::Miss, Detail::None);
+            let miss = Shot::MISS.moved_to(cell);
             self.book.answer(miss);
             return miss;
         }
@@ -217,7 +229,7 @@ impl Game {
         self.cells_left[index] -= 1;
         let sunk = usize::from(self.cells_left[index] == 0);
         self.afloat -= sunk;
-        let hit = self.answers[index][sunk].at(cell);
+        let hit = self.answers[index][sunk].moved_to(cell);
         self.book.answer(hit);
         hit
     }
@@ -235,7 +247,7 @@ impl Game {
 }
 
 /// The answers to a hit on a ship and to its sinking, but for the cells of reveal `cells`.
-fn answers(reveal: Reveal, index: u8, length: u8) -> [Shot; 2] {
+fn answers_for(reveal: Reveal, index: u8, length: u8) -> [Shot; 2] {
     let answer = |outcome, detail| announce(Cell::new(0, 0), outcome, detail);
     let (hit, named) = (
         answer(Outcome::Hit, Detail::None),

@@ -7,13 +7,17 @@ use sha2::{Digest, Sha256};
 /// One game's random stream. A strategy that takes all of its luck from here plays the same game
 /// for the same seed, on any machine and at any thread count.
 #[derive(Clone, Debug)]
-pub struct Rng(Xoshiro256PlusPlus);
+pub struct Rng {
+    generator: Xoshiro256PlusPlus,
+    /// What [`below`](Rng::below) last gave.
+    pub(crate) last_below: usize,
+}
 
 impl Rng {
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        self.generator.next_u64()
     }
 
     /// A number from 0 up to but not including `bound`, each equally likely; 0 if `bound` is 0.
@@ -24,8 +28,9 @@ impl Rng {
         loop {
             let scaled = u128::from(self.bits()) * u128::from(bound);
             let fraction = scaled as u64;
-            if fraction >= bound || fraction >= bound.wrapping_neg() % bound {
-                return (scaled >> u64::BITS) as usize;
+            if fraction >= bound || fraction >= least_fair_fraction(bound) {
+                self.last_below = (scaled >> u64::BITS) as usize;
+                return self.last_below;
             }
         }
     }
@@ -49,6 +54,13 @@ impl Rng {
             items.swap(last, self.below(last + 1));
         }
     }
+}
+
+/// Apart, so that the division does not weigh on the draws that never need it.
+#[cold]
+#[inline(never)]
+fn least_fair_fraction(bound: u64) -> u64 {
+    bound.wrapping_neg() % bound
 }
 
 /// A family of streams, one for each game. Its key is a one-way hash, so one family tells nothing
@@ -88,7 +100,10 @@ impl Streams {
         for word in state.as_chunks_mut::<8>().0 {
             *word = split_mix(u64::from_le_bytes(*word), number).to_le_bytes();
         }
-        Rng(Xoshiro256PlusPlus::from_seed(state))
+        Rng {
+            generator: Xoshiro256PlusPlus::from_seed(state),
+            last_below: 0,
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 use std::fmt;
 
+use crate::board::{Board, MAX_SIDE};
 use crate::cell::Cell;
 use crate::names::Keyword;
-use crate::ship::Ship;
+use crate::ship::{Direction, Ship};
 
 /// What a shot was announced as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,90 +46,130 @@ pub enum Detail {
 
 /// A shot and all that was announced about it, written `B2 miss` or `B2 sunk 3`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Shot {
-    cell: Cell,
-    outcome: Outcome,
-    detail: Detail,
-}
+pub struct Shot(
+    /// One word, which the game loop moves and tests in single instructions: the cell's index in
+    /// the low 16 bits, then the fields below.
+    u64,
+);
+
+const HIT: u64 = 1 << 16;
+const SUNK: u64 = 1 << 17;
+/// A byte for the ship's length, 0 if it is not told.
+const LENGTH_AT: u32 = 24;
+/// A byte for the ship's number in the fleet from 1, 0 if it is not told.
+const NUMBER_AT: u32 = 32;
+/// Where a sunk ship lay: one of two directions, and 16 bits for its top left cell.
+const ACROSS: u64 = 1 << 40;
+const DOWN: u64 = 1 << 41;
+const START_AT: u32 = 48;
 
 /// Makes a shot. The caller sees to it that the detail is the one that the rules reveal.
 #[inline]
 pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
-    Shot {
-        cell,
-        outcome,
-        detail,
-    }
+    let outcome = match outcome {
+        Outcome::Miss => 0,
+        Outcome::Hit => HIT,
+        Outcome::Sunk => HIT | SUNK,
+    };
+    let detail = match detail {
+        Detail::None => 0,
+        Detail::Length(length) => u64::from(length) << LENGTH_AT,
+        Detail::Ship { index, length } => {
+            u64::from(length) << LENGTH_AT | (u64::from(index) + 1) << NUMBER_AT
+        }
+        Detail::Cells(ship) => {
+            let direction = match ship.direction() {
+                Direction::Across => ACROSS,
+                Direction::Down => DOWN,
+            };
+            let start = ship.start().index() as u64;
+            (ship.length() as u64) << LENGTH_AT | direction | start << START_AT
+        }
+    };
+    Shot(outcome | detail).moved_to(cell)
 }
 
 impl Shot {
+    /// A miss at `A1`, to fill a table.
+    pub(crate) const MISS: Shot = Shot(0);
+
+    /// The same answer as this one at `A1`, for another cell.
+    #[inline]
+    pub(crate) fn moved_to(self, cell: Cell) -> Shot {
+        Shot(self.0 | cell.index() as u64)
+    }
+
     /// The cell that was shot.
     #[inline]
     pub fn cell(self) -> Cell {
-        self.cell
-    }
-
-    /// The same answer for another cell.
-    #[inline]
-    pub(crate) fn at(self, cell: Cell) -> Shot {
-        Shot { cell, ..self }
+        Cell::from_index(self.0 as usize)
     }
 
     /// Miss, hit or sunk.
     #[inline]
     pub fn outcome(self) -> Outcome {
-        self.outcome
+        match (self.is_hit(), self.is_sunk()) {
+            (false, _) => Outcome::Miss,
+            (true, false) => Outcome::Hit,
+            (true, true) => Outcome::Sunk,
+        }
     }
 
     /// Whether it struck a ship. A sinking is a hit.
     #[inline]
     pub fn is_hit(self) -> bool {
-        self.outcome != Outcome::Miss
+        self.0 & HIT != 0
     }
 
     /// Whether it was announced as a sinking.
     #[inline]
     pub fn is_sunk(self) -> bool {
-        self.outcome == Outcome::Sunk
+        self.0 & SUNK != 0
     }
 
     /// The length of the ship that it struck, if what was announced tells that.
     #[inline]
     pub fn ship_length(self) -> Option<usize> {
-        match self.detail {
-            Detail::None => None,
-            Detail::Length(length) | Detail::Ship { length, .. } => Some(length.into()),
-            Detail::Cells(ship) => Some(ship.length()),
-        }
+        Some(self.byte(LENGTH_AT)).filter(|&length| length > 0)
     }
 
     /// The struck ship's index in [`Rules::fleet`](crate::Rules::fleet), under reveal `every-hit`.
     #[inline]
     pub fn ship_index(self) -> Option<usize> {
-        match self.detail {
-            Detail::Ship { index, .. } => Some(index.into()),
-            _ => None,
-        }
+        self.byte(NUMBER_AT).checked_sub(1)
     }
 
     /// Where the sunk ship lay, under reveal `cells`.
     #[inline]
     pub fn sunk_ship(self) -> Option<Ship> {
-        match self.detail {
-            Detail::Cells(ship) => Some(ship),
-            _ => None,
-        }
+        let direction = match self.0 & (ACROSS | DOWN) {
+            ACROSS => Direction::Across,
+            DOWN => Direction::Down,
+            _ => return None,
+        };
+        let start = Cell::from_index((self.0 >> START_AT) as usize);
+        Ship::new(
+            Board::new(MAX_SIDE, MAX_SIDE)?,
+            start,
+            direction,
+            self.byte(LENGTH_AT),
+        )
+    }
+
+    #[inline]
+    fn byte(self, at: u32) -> usize {
+        usize::from((self.0 >> at) as u8)
     }
 }
 
 impl fmt::Display for Shot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.cell, self.outcome.keyword())?;
-        match self.detail {
-            Detail::None => Ok(()),
-            Detail::Length(length) => write!(f, " {length}"),
-            Detail::Ship { index, .. } => write!(f, " ship{}", usize::from(index) + 1),
-            Detail::Cells(ship) => write!(f, " {ship}"),
+        write!(f, "{} {}", self.cell(), self.outcome().keyword())?;
+        match (self.sunk_ship(), self.ship_index(), self.ship_length()) {
+            (Some(ship), ..) => write!(f, " {ship}"),
+            (_, Some(index), _) => write!(f, " ship{}", index + 1),
+            (.., Some(length)) => write!(f, " {length}"),
+            _ => Ok(()),
         }
     }
 }

@@ -1,4 +1,5 @@
 use crate::cell::Cell;
+use crate::cpu::Cpu;
 use crate::fault::Fault;
 use crate::game::{Game, Shooter};
 use crate::rng::Rng;
@@ -35,7 +36,24 @@ struct Seated<S> {
 impl<S: Strategy> Shooter for Seated<S> {
     #[inline(always)]
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
+        self.rng.last_below = usize::MAX;
         Ok(self.strategy.shoot(view, &mut self.rng))
+    }
+
+    /// A strategy that draws a number has most often drawn its cell's place.
+    #[inline(always)]
+    fn likely_place(&self) -> usize {
+        self.rng.last_below
+    }
+}
+
+/// Keeps a strategy apart from its stream, which can then stay in the processor's registers.
+struct Lent<'a, S>(&'a mut S);
+
+impl<S: Strategy> Strategy for Lent<'_, S> {
+    #[inline(always)]
+    fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+        self.0.shoot(view, rng)
     }
 }
 
@@ -59,10 +77,16 @@ pub(crate) trait AnyFactory: Send + Sync {
 impl<F: Factory> AnyFactory for F {
     fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
         Fault::catch(|| {
-            game.play_solo(&mut Seated {
-                strategy: self.start(),
-                rng,
-            })
+            Cpu::detect().run(
+                #[inline(always)]
+                || {
+                    let mut strategy = self.start();
+                    game.play_solo(&mut Seated {
+                        strategy: Lent(&mut strategy),
+                        rng,
+                    })
+                },
+            )
         })?
     }
 

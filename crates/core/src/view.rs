@@ -9,7 +9,9 @@ use crate::shot::Shot;
 #[derive(Clone)]
 pub struct View {
     rules: Rules,
-    shots: Vec<Shot>,
+    /// Not a `Vec`, whose pointer and capacity would cost the game loop a tenth of its time.
+    shots: [Shot; GRID_CELLS],
+    answered: usize,
     pending: Vec<Cell>,
     hits: CellSet,
     unshot: Unshot,
@@ -26,7 +28,7 @@ impl View {
     /// after a salvo it grows by several.
     #[inline]
     pub fn shots(&self) -> &[Shot] {
-        &self.shots
+        &self.shots[..self.answered % GRID_CELLS]
     }
 
     /// The shots of this salvo, which have no answer yet. Under other turn rules there are none.
@@ -39,7 +41,7 @@ impl View {
     /// not reading order, but the same shots always give the same order.
     #[inline]
     pub fn unshot(&self) -> &[Cell] {
-        &self.unshot.cells[..self.unshot.count]
+        &self.unshot.cells[..self.unshot.count % GRID_CELLS]
     }
 
     /// Whether the cell may be shot: it is on the board, and neither answered nor pending.
@@ -58,7 +60,7 @@ impl View {
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("View").field("rules", &self.rules))
-            .field("shots", &self.shots)
+            .field("shots", &self.shots())
             .field("pending", &self.pending)
             .finish_non_exhaustive()
     }
@@ -90,9 +92,12 @@ impl Unshot {
         }
     }
 
-    #[inline]
-    fn remove(&mut self, cell: Cell) -> bool {
-        let slot = usize::from(self.slots[cell.index()]);
+    #[inline(always)]
+    fn remove(&mut self, cell: Cell, likely_slot: usize) -> bool {
+        let slot = match self.cells[..self.count % GRID_CELLS].get(likely_slot) {
+            Some(&there) if there == cell => likely_slot,
+            _ => usize::from(self.slots[cell.index()]),
+        };
         if slot >= GRID_CELLS {
             return false;
         }
@@ -119,7 +124,8 @@ impl Logbook {
         let fresh = Unshot::whole_board(rules);
         let view = View {
             rules: rules.clone(),
-            shots: Vec::with_capacity(rules.board().area()),
+            shots: [Shot::MISS; GRID_CELLS],
+            answered: 0,
             pending: Vec::with_capacity(rules.fleet().len()),
             hits: CellSet::new(),
             unshot: fresh.clone(),
@@ -137,7 +143,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn record(&mut self, shot: Shot) -> bool {
-        let legal = self.take(shot.cell());
+        let legal = self.take(shot.cell(), usize::MAX);
         if legal {
             self.answer(shot);
         }
@@ -148,7 +154,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn aim(&mut self, cell: Cell) -> bool {
-        let legal = self.take(cell);
+        let legal = self.take(cell, usize::MAX);
         if legal {
             self.view.pending.push(cell);
         }
@@ -156,18 +162,20 @@ impl Logbook {
     }
 
     /// Takes the cell out of those that may be shot, if it is one of them.
-    #[inline]
-    pub(crate) fn take(&mut self, cell: Cell) -> bool {
-        self.view.unshot.remove(cell)
+    #[inline(always)]
+    pub(crate) fn take(&mut self, cell: Cell, likely_place: usize) -> bool {
+        self.view.unshot.remove(cell, likely_place)
     }
 
     /// Adds the answer for a cell that has been taken.
     #[inline]
     pub(crate) fn answer(&mut self, shot: Shot) {
+        let view = &mut self.view;
         if shot.is_hit() {
-            self.view.hits.insert(shot.cell());
+            view.hits.insert(shot.cell());
         }
-        self.view.shots.push(shot);
+        view.shots[view.answered % GRID_CELLS] = shot;
+        view.answered += 1;
     }
 
     pub(crate) fn end_salvo(&mut self) {
@@ -178,12 +186,13 @@ impl Logbook {
     pub(crate) fn clear(&mut self) {
         let View {
             rules,
-            shots,
+            answered,
             pending,
             hits,
             unshot,
+            ..
         } = &mut self.view;
-        shots.clear();
+        *answered = 0;
         pending.clear();
         *hits = CellSet::new();
         let (area, span) = (self.fresh.count, rules.board().rows() * GRID_SIDE);

@@ -36,13 +36,17 @@ struct AdjacencyTactics {
 impl Strategy for AdjacencyTactics {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(view, |notes, shot| {
-            if shot.is_sunk() && !self.memory {
-                notes.forget_open_hits();
-            }
-            self.chase.hear(shot, notes);
-        });
-        match self.chase.next_shot(&self.notes, rng) {
+        self.notes.read(
+            view,
+            #[inline(always)]
+            |notes, shot| {
+                if shot.is_sunk() && !self.memory {
+                    notes.forget_open_hits();
+                }
+                self.chase.hear(shot, notes, rng);
+            },
+        );
+        match self.chase.next_shot(&self.notes) {
             Some(cell) => cell,
             None => self.notes.any_candidate(view, rng),
         }
@@ -54,12 +58,17 @@ impl Strategy for AdjacencyTactics {
 pub(crate) struct Chase {
     /// The open hit to shoot around; none while hunting.
     hit: Option<Cell>,
+    /// The order for its neighbours, shuffled anew for each chase.
+    order: Order,
 }
 
 impl Chase {
     #[inline(always)]
-    pub(crate) fn hear(&mut self, shot: Shot, notes: &Notes) {
+    pub(crate) fn hear(&mut self, shot: Shot, notes: &Notes, rng: &mut Rng) {
         if shot.is_hit() {
+            if self.hit.is_none() {
+                self.order = Order::shuffled(rng);
+            }
             self.hit = Some(shot.cell());
             if !notes.open().contains(shot.cell()) {
                 self.go_back(notes);
@@ -69,11 +78,11 @@ impl Chase {
 
     /// An end of the hit's line, or else one of its neighbours; `None` if it is time to hunt.
     #[inline(always)]
-    pub(crate) fn next_shot(&mut self, notes: &Notes, rng: &mut Rng) -> Option<Cell> {
+    pub(crate) fn next_shot(&mut self, notes: &Notes) -> Option<Cell> {
         loop {
             let (hit, candidates) = (self.hit?, notes.candidates());
             let end = candidates.line_end(notes.open(), hit);
-            match end.or_else(|| candidates.neighbour(hit, Order::shuffled(rng))) {
+            match end.or_else(|| candidates.neighbour(hit, self.order)) {
                 Some(cell) => return Some(cell),
                 None => self.go_back(notes),
             }

@@ -11,7 +11,6 @@ mod notes;
 mod parity_hunt;
 mod planner;
 mod random;
-mod tie_order;
 
 use bship_core::Entry;
 

@@ -3,7 +3,7 @@
 //! A ship of length L cannot avoid every L-th diagonal. Those diagonals are a *lattice*, and there
 //! are 2L of them: two slants, each at L offsets.
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, View};
+use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View};
 
 use crate::adjacency_tactics::Chase;
 use crate::notes::{Lines, Notes};
@@ -17,28 +17,50 @@ pub(crate) fn entry() -> Entry {
     .alias("parity")
 }
 
+/// A hunt follows one of so many shuffles of its lattice, from a random place in it. That is as
+/// good as drawing each cell, and much faster.
+const SHUFFLES: usize = 16;
+
 struct Lattice {
-    set: Lines,
-    cells: Vec<Cell>,
+    cells: Lines,
+    size: usize,
+    /// Each shuffle twice over, so that a round of all the cells may start anywhere in it.
+    shuffles: Vec<Cell>,
 }
 
 impl Lattice {
     fn all(board: Board, length: usize) -> Vec<Lattice> {
         // The two slants of a chessboard are the same.
-        let slants = if length <= 2 { 1 } else { 2 };
-        let lattice = |slant: usize, offset| {
-            let diagonal = |cell: &Cell| cell.row() + cell.column() * [1, length - 1][slant];
-            let cells = board
-                .cells()
-                .filter(|cell| diagonal(cell) % length == offset);
-            Lattice {
-                set: cells.clone().collect(),
-                cells: cells.collect(),
-            }
+        let slants = [1, length - 1]
+            .into_iter()
+            .take(if length <= 2 { 1 } else { 2 });
+        let lattices = slants.flat_map(|slant| (0..length).map(move |offset| (slant, offset)));
+        let mut rng = Streams::new(0, &["lattices"]).game(length as u64);
+        let lattice = |(slant, offset)| {
+            let is_on_it = |cell: &Cell| (cell.row() + slant * cell.column()) % length == offset;
+            Lattice::new(board.cells().filter(is_on_it).collect(), &mut rng)
         };
-        (0..slants * length)
-            .map(|index| lattice(index / length, index % length))
-            .collect()
+        lattices.map(lattice).collect()
+    }
+
+    fn new(mut cells: Vec<Cell>, rng: &mut Rng) -> Lattice {
+        let mut shuffles = Vec::new();
+        for _ in 0..SHUFFLES {
+            rng.shuffle(&mut cells);
+            shuffles.extend(cells.iter().chain(&cells));
+        }
+        Lattice {
+            size: cells.len(),
+            cells: cells.into_iter().collect(),
+            shuffles,
+        }
+    }
+
+    /// All its cells, in a random order.
+    #[inline(always)]
+    fn round(&self, rng: &mut Rng) -> &[Cell] {
+        let start = 2 * self.size * rng.below(SHUFFLES) + rng.below(self.size);
+        &self.shuffles[start..][..self.size]
     }
 }
 
@@ -50,8 +72,10 @@ struct Tables {
 
 impl Tables {
     fn new(rules: &Rules) -> Tables {
-        let longest = rules.fleet().iter().copied().max().unwrap_or(1);
-        let lattices = (0..=longest).map(|length| Lattice::all(rules.board(), length));
+        let lattices = (0..=MAX_SIDE).map(|length| match rules.fleet().contains(&length) {
+            true => Lattice::all(rules.board(), length),
+            false => Vec::new(),
+        });
         Tables {
             lattices: lattices.collect(),
             notes: Notes::new(rules),
@@ -68,8 +92,7 @@ impl Factory for Tables {
             chase: Chase::default(),
             lattice: None,
             is_settled: false,
-            bag: [Cell::new(0, 0); _],
-            bag_size: 0,
+            round: &[],
         }
     }
 }
@@ -81,31 +104,36 @@ struct ParityHunt<'a> {
     lattice: Option<&'a Lattice>,
     /// Misses on the emptiest lattice leave it the emptiest, so it stands until the next hit.
     is_settled: bool,
-    /// The lattice's cells that have not been drawn. Some may no longer be candidates.
-    bag: [Cell; MAX_SIDE * MAX_SIDE],
-    bag_size: usize,
+    /// The lattice's cells that have not had their turn. Some may no longer be candidates.
+    round: &'a [Cell],
 }
 
 impl Strategy for ParityHunt<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(view, |notes, shot| {
-            self.chase.hear(shot, notes);
-            self.is_settled &= !shot.is_hit();
-        });
-        if let Some(cell) = self.chase.next_shot(&self.notes, rng) {
+        self.notes.read(
+            view,
+            #[inline(always)]
+            |notes, shot| {
+                self.chase.hear(shot, notes, rng);
+                self.is_settled &= !shot.is_hit();
+            },
+        );
+        if let Some(cell) = self.chase.next_shot(&self.notes) {
             return cell;
         }
         loop {
-            if !self.is_settled || self.bag_size == 0 {
-                self.choose_lattice(view.rules().board(), rng.bits());
-                if self.bag_size == 0 {
-                    return self.notes.any_candidate(view, rng);
-                }
+            if !self.is_settled || self.round.is_empty() {
+                self.choose_lattice(view.rules().board(), rng);
             }
-            let cell = self.draw_from_bag(rng);
-            if self.notes.candidates().contains(cell) {
-                return cell;
+            // One stale cell is passed over with no branch for the processor to guess.
+            if let [first, _, ..] = self.round {
+                self.round = &self.round[usize::from(!self.notes.candidates().contains(*first))..];
+            }
+            match self.round.split_off_first() {
+                Some(&cell) if self.notes.candidates().contains(cell) => return cell,
+                Some(_) => {}
+                None => return self.notes.any_candidate(view, rng),
             }
         }
     }
@@ -113,36 +141,32 @@ impl Strategy for ParityHunt<'_> {
 
 impl ParityHunt<'_> {
     /// Takes the smallest ship's lattice that has the fewest candidates, but has some. A tie goes
-    /// to the present lattice, or else by `luck`.
-    #[inline(never)]
-    fn choose_lattice(&mut self, board: Board, luck: u64) {
-        let length = self.notes.afloat().shortest().unwrap_or(1);
-        let is_present = |lattice| self.lattice.is_some_and(|it| std::ptr::eq(it, lattice));
-        let lattices = (0u64..).zip(&self.tables.lattices[length]);
-        let emptiest = lattices.min_by_key(|&(index, lattice)| {
+    /// to the present lattice, or else by lot.
+    #[inline(always)]
+    fn choose_lattice(&mut self, board: Board, rng: &mut Rng) {
+        const NO_CANDIDATES: u64 = (u32::MAX as u64) << 32;
+        let lattices = &self.tables.lattices[self.notes.afloat().shortest().unwrap_or(0)];
+        let is_present =
+            |lattice: &Lattice| self.lattice.is_some_and(|it| std::ptr::eq(it, lattice));
+        // Candidates, tie and index make one number, so that comparing takes no branch.
+        let (mut best, mut lots) = (NO_CANDIDATES, rng.bits());
+        for (index, lattice) in lattices.iter().enumerate() {
             let candidates = self
                 .notes
                 .candidates()
-                .count_shared(&lattice.set, board.rows());
-            let lot = luck.rotate_left(11 * index as u32) >> 40;
-            // One number, not a tuple, so that comparing takes no branch.
-            u64::from(candidates.wrapping_sub(1)) << 32
-                | u64::from(!is_present(lattice)) << 31
-                | lot
-        });
-        if let Some((_, lattice)) = emptiest.filter(|&(_, lattice)| !is_present(lattice)) {
-            self.bag_size = lattice.cells.len();
-            self.bag[..self.bag_size].copy_from_slice(&lattice.cells);
-            self.lattice = Some(lattice);
+                .count_shared(&lattice.cells, board.rows());
+            lots = lots.rotate_left(11);
+            let tie = if is_present(lattice) {
+                0
+            } else {
+                lots >> 40 | 1
+            };
+            best = best.min(u64::from(candidates.wrapping_sub(1)) << 32 | tie << 8 | index as u64);
         }
-        self.is_settled = true;
-    }
-
-    #[inline(always)]
-    fn draw_from_bag(&mut self, rng: &mut Rng) -> Cell {
-        let drawn = rng.below(self.bag_size);
-        self.bag_size -= 1;
-        let last = self.bag[self.bag_size];
-        std::mem::replace(&mut self.bag[drawn], last)
+        let emptiest = (best < NO_CANDIDATES).then(|| &lattices[usize::from(best as u8)]);
+        if !emptiest.is_some_and(is_present) {
+            self.round = emptiest.map_or(&[], |lattice| lattice.round(rng));
+        }
+        (self.lattice, self.is_settled) = (emptiest, true);
     }
 }

@@ -9,7 +9,7 @@ pub(crate) fn entry() -> Entry {
 struct Random;
 
 impl Strategy for Random {
-    #[inline]
+    #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         let unshot = view.unshot();
         unshot[rng.below(unshot.len())]

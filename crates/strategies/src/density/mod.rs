@@ -1,12 +1,13 @@
 //! Shoots the cell that the most placements cover, each ship counted as if it were alone.
 
 mod line;
+mod tie_order;
 
 use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View};
 
 use crate::notes::{Notes, bits};
-use crate::tie_order::TieOrder;
-use line::{Line, LineCounter, Scores};
+use line::{Counts, Line, LineTable, SMALL_SIDE, is_small};
+use tie_order::TieOrder;
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -18,7 +19,7 @@ pub(crate) fn entry() -> Entry {
 
 struct Tables {
     board: Board,
-    counter: LineCounter,
+    lines: LineTable,
     tie_orders: Vec<TieOrder>,
     notes: Notes,
 }
@@ -28,20 +29,28 @@ impl Tables {
         let (board, notes) = (rules.board(), Notes::new(rules));
         Tables {
             board,
-            counter: LineCounter::new(board, notes.afloat()),
-            tie_orders: TieOrder::all(board),
+            lines: LineTable::new(board, notes.afloat()),
+            tie_orders: TieOrder::all(
+                board,
+                if is_small(board) {
+                    SMALL_SIDE
+                } else {
+                    MAX_SIDE
+                },
+            ),
             notes,
         }
     }
 }
 
 impl Factory for Tables {
-    #[inline]
+    #[inline(always)]
     fn start(&self) -> impl Strategy {
         Density {
             tables: self,
             tie_order: None,
             notes: self.notes.clone(),
+            counts: self.lines.counts(self.notes.afloat()),
             stale: Stale::ALL,
             across: [0; _],
             down: [0; _],
@@ -65,7 +74,7 @@ impl Stale {
         columns: !0,
     };
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, cell: Cell) {
         self.rows |= 1 << cell.row();
         self.columns |= 1 << cell.column();
@@ -76,60 +85,82 @@ struct Density<'a> {
     tables: &'a Tables,
     tie_order: Option<&'a TieOrder>,
     notes: Notes,
+    /// The table for the ships afloat, if there is one.
+    counts: Option<&'a Counts>,
     stale: Stale,
-    /// For each cell in reading order, the weight of the placements over it in each direction.
+    /// The weight of the placements over each cell in each direction, row after row. A row takes
+    /// [`SMALL_SIDE`] places on a small board, and [`MAX_SIDE`] on others.
     across: [i32; MAX_SIDE * MAX_SIDE],
     down: [i32; MAX_SIDE * MAX_SIDE],
 }
 
 impl Strategy for Density<'_> {
-    #[inline]
+    #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(view, |_, shot| {
-            self.stale.add(shot.cell());
-            let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
-            if shot.is_sunk() || shows_water {
-                self.stale = Stale::ALL;
-            }
-        });
+        self.notes.read(
+            view,
+            #[inline(always)]
+            |notes, shot| {
+                self.stale.add(shot.cell());
+                let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
+                if shot.is_sunk() || shows_water {
+                    self.stale = Stale::ALL;
+                    self.counts = self.tables.lines.counts(notes.afloat());
+                }
+            },
+        );
+        // A salvo's shots count as misses until they are answered, which spreads it out.
         view.pending().iter().for_each(|&cell| self.stale.add(cell));
-        self.count_stale_lines();
+
         let orders = &self.tables.tie_orders;
-        let order = (self.tie_order).get_or_insert_with(|| &orders[rng.below(orders.len())]);
-        let scores = self.across.iter().zip(&self.down).map(|(a, d)| a + d);
-        match order.best(scores) {
-            Some(cell) => cell,
-            None => self.notes.any_candidate(view, rng),
-        }
+        let order = *(self.tie_order).get_or_insert_with(|| &orders[rng.below(orders.len())]);
+        let densest = match is_small(self.tables.board) {
+            true => self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE),
+            false => self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows()),
+        };
+        densest.unwrap_or_else(|| self.notes.any_candidate(view, rng))
     }
 }
 
 impl Density<'_> {
-    #[inline]
-    fn count_stale_lines(&mut self) {
-        let Tables { board, counter, .. } = self.tables;
-        let (columns, rows, notes) = (board.columns(), board.rows(), &self.notes);
-        let stale = std::mem::replace(&mut self.stale, Stale::NONE);
-        let mut scores: Scores = [0; _];
-        for row in bits(stale.rows & !(!0 << rows)) {
-            let line = Line {
-                candidates: notes.candidates().row(row),
-                open: notes.open().row(row),
-                shortest_ship: 1,
-            };
-            counter.count(line, notes.afloat(), &mut scores);
-            self.across[row * columns..][..columns].copy_from_slice(&scores[..columns]);
+    /// Counts the stale lines again, and finds the best cell in so many rows.
+    #[inline(always)]
+    fn densest<const SIDE: usize, const LANES: usize>(
+        &mut self,
+        order: &TieOrder,
+        rows: usize,
+    ) -> Option<Cell> {
+        let (board, stale) = (
+            self.tables.board,
+            std::mem::replace(&mut self.stale, Stale::NONE),
+        );
+        for row in bits(stale.rows & !(!0 << board.rows())) {
+            let scores = self.count::<SIDE, LANES>(Line {
+                candidates: self.notes.candidates().row(row),
+                open: self.notes.open().row(row),
+            });
+            self.across.as_chunks_mut().0[row] = scores;
         }
-        for column in bits(stale.columns & !(!0 << columns)) {
-            let line = Line {
-                candidates: notes.candidates().column(column),
-                open: notes.open().column(column),
-                shortest_ship: 2,
-            };
-            counter.count(line, notes.afloat(), &mut scores);
-            for (row, &score) in scores[..rows].iter().enumerate() {
-                self.down[row * columns + column] = score;
+        for column in bits(stale.columns & !(!0 << board.columns())) {
+            let scores = self.count::<SIDE, LANES>(Line {
+                candidates: self.notes.candidates().column(column),
+                open: self.notes.open().column(column),
+            });
+            for (row, score) in self.down.as_chunks_mut::<SIDE>().0.iter_mut().zip(scores) {
+                row[column] = score;
             }
+        }
+        order.best(&self.across[..rows * SIDE], &self.down[..rows * SIDE])
+    }
+
+    #[inline(always)]
+    fn count<const SIDE: usize, const LANES: usize>(&self, line: Line) -> [i32; SIDE] {
+        match self.counts {
+            Some(counts) if SIDE == SMALL_SIDE && line.open == 0 => {
+                let counts = &counts[line.candidates as usize];
+                std::array::from_fn(|place| counts[place].into())
+            }
+            _ => line.count::<SIDE, LANES>(self.notes.afloat()),
         }
     }
 }

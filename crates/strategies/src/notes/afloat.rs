@@ -11,7 +11,7 @@ pub(crate) struct Afloat {
 }
 
 impl Afloat {
-    pub(super) fn new(fleet: &[usize]) -> Afloat {
+    pub(crate) fn new(fleet: &[usize]) -> Afloat {
         let mut afloat = Afloat::default();
         for &length in fleet {
             afloat.ships[length] += 1;
@@ -20,10 +20,15 @@ impl Afloat {
         afloat
     }
 
-    /// Each length with its number of ships, the shortest first.
     #[inline]
-    pub(crate) fn by_length(&self) -> impl Iterator<Item = (usize, u8)> + Clone {
-        bits(self.lengths).map(|length| (length, self.ships[length]))
+    pub(crate) fn of_length(&self, length: usize) -> u8 {
+        self.ships[length]
+    }
+
+    /// 0 if there is no ship.
+    #[inline]
+    pub(crate) fn longest(&self) -> usize {
+        (self.lengths | 1).ilog2() as usize
     }
 
     #[inline]

@@ -49,20 +49,21 @@ impl Lines {
     }
 
     /// The number of cells that both sets have in the first so many rows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count_shared(&self, other: &Lines, rows: usize) -> u32 {
-        let fours = self
-            .rows
-            .as_chunks::<4>()
-            .0
-            .iter()
-            .zip(other.rows.as_chunks::<4>().0);
-        let pair = |rows: &[u32]| u64::from(rows[0]) | u64::from(rows[1]) << 32;
-        (fours.take(rows.div_ceil(4)))
-            .map(|(a, b)| {
-                (pair(a) & pair(b)).count_ones() + (pair(&a[2..]) & pair(&b[2..])).count_ones()
-            })
-            .sum()
+        // Two rows to a word, and a fixed number of them for the usual boards.
+        let pair = |lines: &Lines, row: usize| {
+            u64::from(lines.rows[row]) | u64::from(lines.rows[row + 1]) << LINES
+        };
+        let mut count = 0;
+        for first in [0, 10, 20] {
+            if first < rows {
+                for row in (0..5).map(|pair| first + 2 * pair) {
+                    count += (pair(self, row) & pair(other, row)).count_ones();
+                }
+            }
+        }
+        count
     }
 
     /// One bit for each column.

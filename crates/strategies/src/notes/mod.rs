@@ -5,7 +5,7 @@ mod lines;
 mod order;
 mod sinking;
 
-use bship_core::{Cell, Rng, Rules, Shot, Touching, View};
+use bship_core::{Cell, Reveal, Rng, Rules, Shot, Touching, View};
 
 pub(crate) use afloat::Afloat;
 pub(crate) use lines::{Lines, bits};
@@ -19,6 +19,7 @@ pub(crate) struct Notes {
     open: Lines,
     /// A bit for each row that has an open hit.
     open_rows: u32,
+    open_count: usize,
     /// The ship that has the open hits, where every hit names its ship.
     chased: Option<usize>,
     afloat: Afloat,
@@ -31,6 +32,7 @@ impl Notes {
             candidates: rules.board().cells().collect(),
             open: Lines::default(),
             open_rows: 0,
+            open_count: 0,
             chased: None,
             afloat: Afloat::new(rules.fleet()),
             shots_read: 0,
@@ -84,11 +86,10 @@ impl Notes {
         &self.afloat
     }
 
+    #[inline(always)]
     pub(crate) fn forget_open_hits(&mut self) {
-        if self.has_open_hits() {
-            (self.open, self.open_rows) = (Lines::default(), 0);
-        }
-        self.chased = None;
+        self.open = Lines::default();
+        (self.open_rows, self.open_count, self.chased) = (0, 0, None);
     }
 
     /// A candidate, each equally likely. Late in a salvo there may be none: then any unshot cell.
@@ -112,26 +113,37 @@ impl Notes {
 
     #[inline(always)]
     fn note_hit(&mut self, shot: Shot, view: &View) {
-        self.chased = self.chased.or(shot.ship_index());
-        if self.chased == shot.ship_index() {
-            self.open_hit(shot.cell());
-        }
         if view.rules().touching() != Touching::Any {
             self.note_water(shot, view);
         }
-        if shot.is_sunk() {
-            self.note_sinking(shot, view);
+        if view.rules().reveal() == Reveal::EveryHit {
+            return self.note_named_hit(shot, view);
+        }
+        match shot.ship_length() {
+            // The usual sinking, which explains every open hit.
+            Some(length) if length == self.open_count + 1 => {
+                self.forget_open_hits();
+                self.afloat.sink(length);
+            }
+            _ => {
+                self.open_hit(shot.cell());
+                if shot.is_sunk() {
+                    self.note_sinking(shot);
+                }
+            }
         }
     }
 
     #[inline]
     fn open_hit(&mut self, cell: Cell) {
+        self.open_count += 1;
         self.open.insert(cell);
         self.open_rows |= 1 << cell.row();
     }
 
     #[inline]
     fn close_hit(&mut self, cell: Cell) {
+        self.open_count -= usize::from(self.open.contains(cell));
         self.open.remove(cell);
         self.open_rows &= !(u32::from(self.open.row(cell.row()) == 0) << cell.row());
     }

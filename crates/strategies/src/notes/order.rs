@@ -29,6 +29,12 @@ static FIRST_STEPS: [[(i8, i8); 16]; 24] = {
 #[derive(Clone, Copy)]
 pub(crate) struct Order(&'static [(i8, i8); 16]);
 
+impl Default for Order {
+    fn default() -> Order {
+        Order(&FIRST_STEPS[0])
+    }
+}
+
 impl Order {
     #[inline]
     pub(crate) fn shuffled(rng: &mut Rng) -> Order {

@@ -8,18 +8,34 @@ use super::Notes;
 
 impl Notes {
     #[inline(never)]
-    pub(super) fn note_sinking(&mut self, shot: Shot, view: &View) {
-        let length = if let Some(ship) = shot.sunk_ship() {
-            ship.cells().for_each(|cell| self.close_hit(cell));
-            Some(ship.length())
-        } else if shot.ship_index().is_some() {
-            self.chase_next_ship(&view.shots()[..self.shots_read]);
-            shot.ship_length()
-        } else {
-            self.close_common_hits(shot)
+    pub(super) fn note_sinking(&mut self, shot: Shot) {
+        let length = match shot.sunk_ship() {
+            Some(ship) => {
+                ship.cells().for_each(|cell| self.close_hit(cell));
+                Some(ship.length())
+            }
+            None => self.close_common_hits(shot),
         };
         if let Some(length) = length {
             self.afloat.sink(length);
+        }
+    }
+
+    /// Where every hit names its ship, one ship is chased at a time.
+    #[inline(never)]
+    pub(super) fn note_named_hit(&mut self, shot: Shot, view: &View) {
+        if let Some(length) = shot.ship_length().filter(|_| shot.is_sunk()) {
+            self.afloat.sink(length);
+            self.chase_next_ship(&view.shots()[..self.shots_read]);
+        } else {
+            self.open_if_chased(shot);
+        }
+    }
+
+    fn open_if_chased(&mut self, shot: Shot) {
+        self.chased = self.chased.or(shot.ship_index());
+        if self.chased == shot.ship_index() {
+            self.open_hit(shot.cell());
         }
     }
 
@@ -29,11 +45,8 @@ impl Notes {
         let sinkings = shots.iter().filter(|shot| shot.is_sunk());
         let sunk = sinkings.fold(0, |sunk, shot| sunk | bit(shot));
         self.forget_open_hits();
-        for shot in shots.iter().filter(|shot| bit(shot) & !sunk != 0) {
-            self.chased = self.chased.or(shot.ship_index());
-            if self.chased == shot.ship_index() {
-                self.open_hit(shot.cell());
-            }
+        for &shot in shots.iter().filter(|shot| bit(shot) & !sunk != 0) {
+            self.open_if_chased(shot);
         }
     }
 
