@@ -1,8 +1,11 @@
 use bship_core::{Board, Cell, Rng, View};
 
+use crate::count::Counter;
 use crate::position::Position;
 use crate::sample::Sampler;
 
+/// About a twentieth of a second: enough for the empty classic board.
+const BUDGET: u64 = 50_000_000;
 /// Enough for about half a percentage point.
 const SAMPLES: usize = 20_000;
 
@@ -23,6 +26,14 @@ impl Chances {
     /// `None` if no layout fits, or if those that do are too rare for sampling to find one.
     pub fn of(view: &View, rng: &mut Rng) -> Option<Chances> {
         let position = Position::of(view);
+        if let Some(counts) = Counter::new(view.rules()).count(&position, BUDGET) {
+            let total = Some(counts.total_weight()).filter(|&total| total > 0)? as f64;
+            let chances = counts
+                .cell_weights()
+                .into_iter()
+                .map(|weight| weight as f64 / total);
+            return Some(Chances::new(view, chances.collect(), true));
+        }
         let estimate = Sampler::new(view.rules()).estimate(&position, SAMPLES, rng);
         Some(Chances::new(
             view,

@@ -24,6 +24,11 @@ impl<const WORDS: usize> Mask<WORDS> {
     }
 
     #[inline]
+    pub(super) fn word(&self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    #[inline]
     pub(super) fn contains(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
@@ -75,7 +80,7 @@ pub(super) struct Berths<const WORDS: usize> {
     pub(super) board: Board,
     pub(super) all: Vec<Berth<WORDS>>,
     /// Each berth but [`NO_BERTH`] as a ship, the shortest first.
-    pub(super) ships: Vec<Ship>,
+    ships: Vec<Ship>,
     /// The first berth of each length.
     first: [usize; MAX_SIDE + 1],
 }
@@ -118,6 +123,16 @@ impl<const WORDS: usize> Berths<WORDS> {
     #[inline]
     pub(super) fn get(&self, id: BerthId) -> &Berth<WORDS> {
         &self.all[usize::from(id)]
+    }
+
+    /// Each length that the fleet has, with the first of its berths and their ships.
+    pub(super) fn by_length(&self) -> impl Iterator<Item = (usize, usize, &[Ship])> {
+        let lengths = (1..=MAX_SIDE).filter(|&length| self.first[length] > 0);
+        lengths.map(|length| {
+            let ships = &self.ships[self.first[length] - 1..];
+            let count = ships.partition_point(|ship| ship.length() == length);
+            (length, self.first[length], &ships[..count])
+        })
     }
 
     /// Calls `visit` with each placement of the set, which it numbers as [`Ship::all`] orders them.

@@ -3,7 +3,7 @@
 use bship_core::{MAX_SHIPS, Rng};
 
 use super::berths::{Berths, Kind, Mask, NO_BERTH, bits};
-use super::lineage::{Generation, Lineage, Step};
+use super::lineage::{Lineage, Step};
 use super::outlook::{Choice, Outlook};
 
 /// Some of a layout's ships.
@@ -14,7 +14,6 @@ pub(super) struct Partial<const WORDS: usize> {
     pub(super) unplaced: u32,
 }
 
-#[derive(Clone)]
 pub(super) struct Covers<const WORDS: usize> {
     pub(super) partials: Vec<Partial<WORDS>>,
     /// In proportion to the ways to add each one's free ships, were there no conflicts.
@@ -78,6 +77,15 @@ impl<const WORDS: usize> Covers<WORDS> {
         Some(covers)
     }
 
+    /// A bit for each ship that some cover of any weight leaves free; `None` if none has weight.
+    pub(super) fn free_ships(&self) -> Option<u32> {
+        let covers = self.partials.iter().zip(&self.weights);
+        let unplaced = covers
+            .filter(|&(_, &weight)| weight > 0.0)
+            .map(|(it, _)| it.unplaced);
+        unplaced.reduce(|all, unplaced| all | unplaced)
+    }
+
     /// Multiplies each weight by a factor for each unplaced ship, which depends on its kind.
     fn reweigh(&mut self, kinds: &[Kind], factor_of: impl Fn(usize) -> f64) {
         let mut factors = [1.0; MAX_SHIPS];
@@ -135,15 +143,13 @@ impl<const WORDS: usize> Covers<WORDS> {
         self.weights.clear();
         self.weights
             .extend(branches.iter().map(|branch| branch.weight));
-        self.lineage.push(Generation {
-            steps: branches.iter().map(|branch| branch.step).collect(),
-            is_free: false,
-        });
+        let steps = branches.iter().map(|branch| branch.step);
+        self.lineage.generations.push(steps.collect());
     }
 }
 
 /// Leaves about `most` branches, and each one's expected weight as it was. Those above a bar stay
-/// as they are; a lighter one is raised to the bar or dropped, by lot.
+/// as they are; the lighter ones are laid end to end, and one is drawn from each bar's length.
 fn thin(branches: &mut Vec<Branch>, most: usize, rng: &mut Rng) {
     // Any bar is fair. Each pass lowers it towards the one that fills all the room.
     const PASSES: usize = 3;
@@ -160,17 +166,20 @@ fn thin(branches: &mut Vec<Branch>, most: usize, rng: &mut Rng) {
         }
         bar = light_weight / most.saturating_sub(heavy).max(1) as f64;
     }
-    let mut until_next = rng.fraction() * bar;
+    // A fresh lot for each length: one lot for all would take the same branch of every parent.
+    bar = bar.max(f64::MIN_POSITIVE);
+    let mut lot = rng.fraction();
+    let mut until_next = lot * bar;
     branches.retain_mut(|branch| {
-        if branch.weight >= bar {
-            return true;
+        if branch.weight < bar {
+            until_next -= std::mem::take(&mut branch.weight);
+            while until_next < 0.0 {
+                let next_lot = rng.fraction();
+                until_next += (1.0 - lot + next_lot) * bar;
+                lot = next_lot;
+                branch.weight += bar;
+            }
         }
-        until_next -= branch.weight;
-        let is_drawn = until_next < 0.0;
-        if is_drawn {
-            until_next += bar;
-            branch.weight = bar;
-        }
-        is_drawn
+        branch.weight > 0.0
     });
 }

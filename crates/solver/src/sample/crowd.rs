@@ -1,181 +1,244 @@
 //! Adds the free ships to a crowd of partial layouts that all weigh the same.
+//!
+//! The crowd is held as columns of words, and a member that meets a conflict is only marked, so the
+//! loops have no branches and run in the processor's vectors. All is inlined for [`Cpu::run`].
+//!
+//! [`Cpu::run`]: crate::Cpu::run
 
-use std::hint::select_unpredictable;
+use std::iter::repeat_n;
 
 use bship_core::Rng;
 
-use super::berths::{BerthId, Berths, Kind, NO_BERTH};
-use super::covers::{Covers, Partial};
-use super::lineage::{Generation, Lineage, Step};
+use super::berths::{BerthId, bits};
+use super::covers::Covers;
+use super::deck::Deck;
 
-/// Where a ship seldom fits, the crowd goes on smaller after this many tries for each member.
-const MOST_TRIES_EACH: usize = 32;
+/// When fewer than one member in so many is left, copies of those fill the crowd again.
+const THINNEST: usize = 4;
 
-/// Whole layouts: the last generation of a lineage.
-pub(super) struct Crowd {
-    pub(super) lineage: Lineage,
-    pub(super) size: usize,
-    /// An estimate of the number of layouts that fit, times a constant of the position.
+pub(super) struct Crowd<const WORDS: usize> {
+    /// For each word of a mask, that word of the cells that each member denies to further ships.
+    denied: [Vec<u64>; WORDS],
+    /// Not 0 for a member that has met a conflict.
+    conflicts: Vec<u64>,
+    /// Since the first filling, and since each later one.
+    stages: Vec<Stage>,
+    /// What each member weighs, on a scale that depends only on the position.
     pub(super) weight: f64,
 }
 
-impl Crowd {
-    /// About `size` layouts; `None` if the crowd dies out.
-    pub(super) fn grow<const WORDS: usize>(
-        berths: &Berths<WORDS>,
-        kinds: &[Kind],
-        covers: Covers<WORDS>,
+struct Stage {
+    /// How many members each cover, or each member of the stage before, became.
+    copies: Vec<usize>,
+    /// For each member, a bit for each ship that its cover left free.
+    free_ships: Vec<u32>,
+    deals: Vec<Deal>,
+}
+
+/// One ship's places, dealt to every member that lacks it.
+struct Deal {
+    deck: usize,
+    ship: usize,
+    /// Where each round began.
+    cuts: Vec<usize>,
+}
+
+impl<const WORDS: usize> Crowd<WORDS> {
+    /// Shares a crowd of this size among the covers and deals it all the free ships. `None` if it
+    /// dies out on the way.
+    #[inline(always)]
+    pub(super) fn grow(
+        covers: &Covers<WORDS>,
+        decks: &[Deck],
         size: usize,
         rng: &mut Rng,
-    ) -> Option<Crowd> {
-        let mut weight: f64 = covers.weights.iter().sum();
-        if weight == 0.0 {
-            return None;
-        }
-        let mut lineage = covers.lineage;
-        let steps = share_out(&covers.weights, weight, size, rng);
-        let cover_of = |step: &Step| covers.partials[usize::from(step.parent)];
-        let mut partials: Vec<_> = steps.iter().map(cover_of).collect();
-        let unplaced = (partials.iter()).fold(0, |all, partial| all | partial.unplaced);
-        lineage.push(Generation {
-            steps,
-            is_free: false,
-        });
-
-        let mut spare = Vec::new();
-        for kind in kinds.iter().filter(|kind| kind.ships & unplaced != 0) {
-            let mut deck = kind.free.clone();
-            rng.shuffle(&mut deck);
-            deck.extend_from_within(..);
-            let mut ships = kind.ships & unplaced;
-            while ships != 0 {
-                let ship = ships & ships.wrapping_neg();
-                ships ^= ship;
-                let deal = Deal {
-                    berths,
-                    deck: &deck,
-                    ship,
-                };
-                let (steps, tries) = deal.extend(&partials, &mut spare, size, rng);
-                if steps.is_empty() {
-                    return None;
+    ) -> Option<Self> {
+        let weight = covers.weights.iter().sum();
+        let copies = share_out(covers.weights.iter().copied(), weight, size, rng)?;
+        let partials = covers.partials.iter();
+        let word = |word| copied(partials.clone().map(|it| it.denied.word(word)), &copies);
+        let mut crowd = Crowd {
+            denied: std::array::from_fn(word),
+            conflicts: vec![0; size],
+            stages: Vec::new(),
+            weight,
+        };
+        let mut stage = Stage {
+            free_ships: copied(partials.map(|partial| partial.unplaced), &copies),
+            copies,
+            deals: Vec::new(),
+        };
+        for (index, deck) in decks.iter().enumerate() {
+            for ship in bits(deck.ships) {
+                if THINNEST * crowd.survivors() < size {
+                    stage = crowd.refill(stage, rng)?;
                 }
-                weight *= steps.len() as f64 / tries as f64;
-                std::mem::swap(&mut partials, &mut spare);
-                lineage.push(Generation {
-                    steps,
-                    is_free: true,
+                let cuts = crowd.deal(deck, ship, &stage.free_ships, rng);
+                stage.deals.push(Deal {
+                    deck: index,
+                    ship,
+                    cuts,
                 });
             }
         }
-        let size = partials.len();
-        Some(Crowd {
-            lineage,
-            size,
-            weight,
+        crowd.stages.push(stage);
+        Some(crowd)
+    }
+
+    /// The number of members that have met no conflict.
+    #[inline(always)]
+    pub(super) fn survivors(&self) -> usize {
+        self.conflicts
+            .iter()
+            .map(|&conflict| usize::from(conflict == 0))
+            .sum()
+    }
+
+    /// Gives the ship a place in each member that lacks it, and returns the cuts.
+    #[inline(always)]
+    fn deal(&mut self, deck: &Deck, ship: usize, free_ships: &[u32], rng: &mut Rng) -> Vec<usize> {
+        let round = deck.cards.len();
+        let cuts: Vec<usize> = free_ships.chunks(round).map(|_| rng.below(round)).collect();
+        for (word, denied) in self.denied.iter_mut().enumerate() {
+            let rounds = denied
+                .chunks_mut(round)
+                .zip(self.conflicts.chunks_mut(round));
+            for ((denied, conflicts), (free_ships, &cut)) in
+                rounds.zip(free_ships.chunks(round).zip(&cuts))
+            {
+                let (bodies, zones) = deck.words_from(cut, word);
+                deal_round(denied, conflicts, free_ships, 1 << ship, bodies, zones);
+            }
+        }
+        cuts
+    }
+
+    /// Ends a stage, and begins one with copies of the survivors; `None` if there are none.
+    fn refill(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
+        let (size, survivors) = (self.conflicts.len(), self.survivors() as f64);
+        let weights = self
+            .conflicts
+            .iter()
+            .map(|&conflict| f64::from(conflict == 0));
+        let copies = share_out(weights, survivors, size, rng)?;
+        let parents = copied(0..size, &copies);
+        self.weight *= survivors / size as f64;
+        self.conflicts.fill(0);
+        for denied in &mut self.denied {
+            *denied = parents.iter().map(|&parent| denied[parent]).collect();
+        }
+        let free_ships = parents
+            .iter()
+            .map(|&parent| ended.free_ships[parent])
+            .collect();
+        self.stages.push(ended);
+        Some(Stage {
+            copies,
+            free_ships,
+            deals: Vec::new(),
         })
     }
-}
 
-/// Gives each cover its share of a crowd, rounded by lot, and mixes them evenly: later steps try
-/// the front of a crowd more often than its back.
-fn share_out(weights: &[f64], total: f64, size: usize, rng: &mut Rng) -> Vec<Step> {
-    // Steps of the golden section spread most evenly, and reach every place if coprime.
-    let stride = (size * 618 / 1000..).find(|&stride| gcd(stride, size) == 1);
-    let stride = stride.unwrap_or(1);
-    let mut steps = vec![Step::default(); size];
-    let (mut place, mut given) = (rng.below(size), 0);
-    let mut due = rng.fraction();
-    let last = weights.iter().rposition(|&weight| weight > 0.0);
-    for (cover, weight) in weights.iter().enumerate() {
-        due += weight / total * size as f64;
-        // Rounding must leave no place empty.
-        let until = if Some(cover) == last {
-            size
-        } else {
-            size.min(due as usize)
-        };
-        for _ in given..until {
-            steps[place].parent = cover as u16;
-            place = (place + stride).min((place + stride).wrapping_sub(size));
-        }
-        given = given.max(until);
-    }
-    steps
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// Deals one ship's free places to a crowd. Dealing from a deck, cut anew for each round, gives
-/// every place the same chance as drawing would, with less noise and less work.
-struct Deal<'a, const WORDS: usize> {
-    berths: &'a Berths<WORDS>,
-    /// The places in a shuffled order, twice over, so that a round may start anywhere.
-    deck: &'a [BerthId],
-    /// The ship's bit.
-    ship: u32,
-}
-
-impl<const WORDS: usize> Deal<'_, WORDS> {
-    /// Goes round the parents until about `size` have taken the ship without conflict, or had it
-    /// already. Returns the children's steps and the number of tries.
-    fn extend(
+    /// Takes an even draw of `wanted` survivors, which are whole layouts. Tells how many of them
+    /// have a free ship on each berth, and returns how many grew from each cover.
+    #[inline(always)]
+    pub(super) fn harvest(
         &self,
-        parents: &[Partial<WORDS>],
-        children: &mut Vec<Partial<WORDS>>,
-        size: usize,
+        wanted: usize,
+        decks: &[Deck],
         rng: &mut Rng,
-    ) -> (Vec<Step>, usize) {
-        // A round goes on when the crowd is nearly full, rather than ending in many short ones.
-        const SHORTEST_ROUND: usize = 16;
-        let places = self.deck.len() / 2;
-        children.resize(size + SHORTEST_ROUND, parents[0]);
-        let mut steps = vec![Step::default(); size + SHORTEST_ROUND];
-        let (mut born, mut tries, mut next) = (0, 0, 0);
-        while born < size && tries < MOST_TRIES_EACH * size {
-            let round = (size - born)
-                .max(SHORTEST_ROUND)
-                .min(places)
-                .min(parents.len() - next);
-            let hand = &self.deck[rng.below(places)..][..round];
-            let room = (&mut children[born..][..round], &mut steps[born..][..round]);
-            born += self.deal_round(hand, &parents[next..][..round], next as u16, room);
-            tries += round;
-            next = if next + round == parents.len() {
-                0
-            } else {
-                next + round
-            };
+        mut free_ships_on: impl FnMut(BerthId, u32),
+    ) -> Vec<u32> {
+        let mut heirs: Vec<u32> = Vec::with_capacity(self.conflicts.len());
+        heirs.extend(
+            self.conflicts
+                .iter()
+                .map(|&conflict| u32::from(conflict == 0)),
+        );
+        thin_evenly(&mut heirs, self.survivors(), wanted, rng);
+        let mut uses = Vec::new();
+        for stage in self.stages.iter().rev() {
+            for Deal { deck, ship, cuts } in &stage.deals {
+                let cards = &decks[*deck].cards;
+                uses.clear();
+                uses.resize(2 * cards.len(), 0);
+                let rounds = heirs
+                    .chunks(cards.len())
+                    .zip(stage.free_ships.chunks(cards.len()));
+                for ((heirs, free_ships), &cut) in rounds.zip(cuts) {
+                    count_round(&mut uses[cut..], heirs, free_ships, 1 << ship);
+                }
+                let (first, second) = uses.split_at(cards.len());
+                for (&card, (first, second)) in cards.iter().zip(first.iter().zip(second)) {
+                    free_ships_on(card, first + second);
+                }
+            }
+            let mut left = &heirs[..];
+            let sum_of =
+                |&copies: &usize| left.split_off(..copies).map_or(0, |them| them.iter().sum());
+            heirs = stage.copies.iter().map(sum_of).collect();
         }
-        children.truncate(born);
-        steps.truncate(born);
-        (steps, tries)
+        heirs
     }
+}
 
-    /// Every try is written, and one that conflicts is written over: there is no branch to guess.
-    #[inline]
-    fn deal_round(
-        &self,
-        hand: &[BerthId],
-        parents: &[Partial<WORDS>],
-        first_parent: u16,
-        (children, steps): (&mut [Partial<WORDS>], &mut [Step]),
-    ) -> usize {
-        let (mut born, mut parent) = (0, first_parent);
-        for (&dealt, Partial { denied, unplaced }) in hand.iter().zip(parents) {
-            let berth = select_unpredictable(unplaced & self.ship != 0, dealt, NO_BERTH);
-            let place = self.berths.get(berth);
-            let fits = !place.body.meets(denied);
-            children[born] = Partial {
-                denied: denied.with(&place.zone),
-                unplaced: *unplaced,
-            };
-            steps[born] = Step { parent, berth };
-            born += usize::from(fits);
-            parent += 1;
+#[inline(always)]
+fn deal_round(
+    denied: &mut [u64],
+    conflicts: &mut [u64],
+    free_ships: &[u32],
+    ship: u32,
+    bodies: &[u64],
+    zones: &[u64],
+) {
+    let members = denied.iter_mut().zip(conflicts).zip(free_ships);
+    for (((denied, conflict), free_ships), (body, zone)) in members.zip(bodies.iter().zip(zones)) {
+        let lacks_it = u64::from(free_ships & ship != 0).wrapping_neg();
+        *conflict |= *denied & body & lacks_it;
+        *denied |= zone & lacks_it;
+    }
+}
+
+#[inline(always)]
+fn count_round(uses: &mut [u32], heirs: &[u32], free_ships: &[u32], ship: u32) {
+    for (uses, (&heirs, free_ships)) in uses.iter_mut().zip(heirs.iter().zip(free_ships)) {
+        *uses = uses.wrapping_add(if free_ships & ship != 0 { heirs } else { 0 });
+    }
+}
+
+/// Each item's share of `size`, rounded up or down by lot; `None` if nothing has any weight.
+fn share_out(
+    weights: impl Iterator<Item = f64>,
+    total: f64,
+    size: usize,
+    rng: &mut Rng,
+) -> Option<Vec<usize>> {
+    let (lot, mut sum, mut given) = (rng.fraction(), 0.0, 0);
+    let share = |weight| {
+        sum += weight;
+        // The last sum is the total to the last bit, so the shares come to exactly `size`.
+        let due = ((sum / total * size as f64 + lot) as u32 as usize).min(size);
+        due - std::mem::replace(&mut given, due)
+    };
+    (total > 0.0).then(|| weights.map(share).collect())
+}
+
+fn copied<T: Clone>(items: impl Iterator<Item = T>, copies: &[usize]) -> Vec<T> {
+    let mut all = Vec::with_capacity(copies.iter().sum());
+    items
+        .zip(copies)
+        .for_each(|(item, &copies)| all.extend(repeat_n(item, copies)));
+    all
+}
+
+/// Leaves `wanted` of the `ones` among the flags, evenly spaced and each with the same chance.
+fn thin_evenly(flags: &mut [u32], ones: usize, wanted: usize, rng: &mut Rng) {
+    if wanted < ones {
+        let mut credit = rng.below(ones);
+        for flag in flags {
+            credit += wanted * *flag as usize;
+            *flag = u32::from(credit >= ones);
+            credit -= ones * *flag as usize;
         }
-        born
     }
 }

@@ -1,7 +1,9 @@
-use bship_core::{Board, Cell};
+use bship_core::{Board, Cell, Direction, Rng, Ship};
 
 use super::berths::{Berths, index_of};
+use super::covers::Covers;
 use super::crowd::Crowd;
+use super::deck::Deck;
 
 /// The chance of a ship on each cell, by sampled layouts. Slices are in reading order.
 #[derive(Clone, Debug)]
@@ -36,12 +38,13 @@ impl Estimate {
     }
 }
 
-/// The weight of the layouts on each berth, over all batches.
+/// The weight of the layouts on each berth, over all crowds.
 pub(super) struct Tally {
-    /// For hit ships, and for free ones.
-    weights: [Vec<f64>; 2],
+    hit_ships: Vec<f64>,
+    free_ships: Vec<f64>,
     total: f64,
-    /// What a layout of the first batch weighed. In this unit one batch gives whole numbers, so
+    layouts: usize,
+    /// What the first layout weighed. Where all weigh the same this unit gives whole numbers, so
     /// that a cell under every layout has a chance of exactly 1.
     unit: Option<f64>,
 }
@@ -49,50 +52,50 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn new<const WORDS: usize>(berths: &Berths<WORDS>) -> Tally {
         Tally {
-            weights: [vec![0.0; berths.all.len()], vec![0.0; berths.all.len()]],
+            hit_ships: vec![0.0; berths.all.len()],
+            free_ships: vec![0.0; berths.all.len()],
             total: 0.0,
+            layouts: 0,
             unit: None,
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.unit.is_none()
+    pub(super) fn layouts(&self) -> usize {
+        self.layouts
     }
 
-    /// Adds at most so many of a crowd's layouts, which share its weight.
-    pub(super) fn add(&mut self, crowd: &Crowd, most: usize) {
-        let layouts = crowd.size.min(most);
-        let each = crowd.weight / layouts as f64;
-        let each = each / *self.unit.get_or_insert(each);
-        let uses = crowd.lineage.uses(layouts, self.weights[0].len());
-        for (weights, uses) in self.weights.iter_mut().zip(uses) {
-            for (weight, uses) in weights.iter_mut().zip(uses) {
-                *weight += each * f64::from(uses);
-            }
-        }
+    /// Adds a crowd's layouts, up to `most` in all.
+    #[inline(always)]
+    pub(super) fn add<const WORDS: usize>(
+        &mut self,
+        crowd: &Crowd<WORDS>,
+        covers: &Covers<WORDS>,
+        decks: &[Deck],
+        most: usize,
+        rng: &mut Rng,
+    ) {
+        let layouts = crowd.survivors().min(most - self.layouts);
+        let each = crowd.weight / *self.unit.get_or_insert(crowd.weight);
+        let heirs = crowd.harvest(layouts, decks, rng, |berth, layouts| {
+            self.free_ships[usize::from(berth)] += each * f64::from(layouts);
+        });
+        covers.lineage.trace(heirs, |berth, layouts| {
+            self.hit_ships[usize::from(berth)] += each * f64::from(layouts);
+        });
         self.total += each * layouts as f64;
+        self.layouts += layouts;
     }
 
     pub(super) fn finish<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
         let board = berths.board;
-        let mut hit_ships = vec![0.0; board.area()];
-        let mut free_ships: Vec<(usize, Vec<f64>)> = Vec::new();
-        let [hit, free] = (self.weights.each_ref()).map(|weights| {
-            let ships = berths.ships.iter().zip(&weights[1..]);
-            ships.filter(|&(_, &weight)| weight > 0.0)
-        });
-        for (ship, weight) in hit {
-            (ship.cells()).for_each(|cell| hit_ships[index_of(board, cell)] += weight);
-        }
-        for (ship, weight) in free {
-            if free_ships
-                .last()
-                .is_none_or(|(length, _)| *length != ship.length())
-            {
-                free_ships.push((ship.length(), vec![0.0; board.area()]));
-            }
-            if let Some((_, cells)) = free_ships.last_mut() {
-                (ship.cells()).for_each(|cell| cells[index_of(board, cell)] += weight);
+        let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
+        for (length, first, ships) in berths.by_length() {
+            spread(board, ships, &self.hit_ships[first..], &mut hit_ships);
+            let weights = &self.free_ships[first..][..ships.len()];
+            if weights.iter().any(|&weight| weight > 0.0) {
+                let mut cells = vec![0.0; board.area()];
+                spread(board, ships, weights, &mut cells);
+                free_ships.push((length, cells));
             }
         }
         let mut any_ship = hit_ships.clone();
@@ -113,6 +116,25 @@ impl Tally {
             any_ship,
             hit_ships,
             free_ships,
+        }
+    }
+}
+
+/// Adds each ship's weight to its cells.
+fn spread(board: Board, ships: &[Ship], weights: &[f64], cells: &mut [f64]) {
+    for (ship, &weight) in ships
+        .iter()
+        .zip(weights)
+        .filter(|&(_, &weight)| weight > 0.0)
+    {
+        let step = if ship.direction() == Direction::Across {
+            1
+        } else {
+            board.columns()
+        };
+        let start = index_of(board, ship.start());
+        for along in 0..ship.length() {
+            cells[start + along * step] += weight;
         }
     }
 }

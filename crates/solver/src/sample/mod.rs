@@ -3,10 +3,10 @@
 //! Drawing whole fleets until one fits stalls as soon as there are a few hits, or many ships. So a
 //! crowd of partial layouts grows here one ship at a time (sequential Monte Carlo):
 //!
-//! 1. [`covers`] puts ships on the hits in every possible way. Only when the ways outnumber the
-//!    crowd are some dropped by lot, and their weight given to the others.
-//! 2. [`crowd`] shares the crowd among the covers by weight, then adds each free ship at random.
-//!    A partial layout that meets a conflict drops out, and others are tried again in its stead.
+//! 1. [`covers`] puts ships on the hits in every possible way. Only when the ways are too many are
+//!    some dropped by lot, and their weight given to the others.
+//! 2. [`crowd`] shares a crowd among the covers by weight, then adds each free ship at random. A
+//!    member that meets a conflict drops out; when few are left, copies of them fill the crowd.
 //!
 //! Neither step favours one layout over another, so the estimate converges to the exact chances,
 //! and the work grows with the number of ships, not with the rarity of a legal fleet.
@@ -14,29 +14,36 @@
 mod berths;
 mod covers;
 mod crowd;
+mod deck;
 mod estimate;
 mod hit_order;
 mod lineage;
 mod outlook;
 
+use std::ops::RangeInclusive;
+
 use bship_core::{Rng, Rules};
 
+use crate::Cpu;
 use crate::position::Position;
 use berths::{Berths, Kind};
 use covers::Covers;
 use crowd::Crowd;
+use deck::Deck;
 pub use estimate::Estimate;
+use estimate::Tally;
 use outlook::Outlook;
 
 /// The most samples that an option or flag may ask for.
 pub const MOST_SAMPLES: u64 = 10_000_000;
 
-/// More samples than this are drawn in batches, so that memory stays flat.
-const LARGEST_BATCH: usize = 4096;
-/// A smaller crowd than this would too often die out, or descend from one partial layout.
-const SMALLEST_CROWD: usize = 64;
-/// A crowd that dies out is tried again at four times the size, up to this.
-const LARGEST_CROWD: usize = 16_384;
+/// A smaller crowd would too often descend from one member. More samples than the largest gives are
+/// drawn in several crowds, so that memory stays flat.
+const CROWD_SIZES: RangeInclusive<usize> = 64..=4096;
+/// While every crowd dies out, the next is four times as large, up to this.
+const DESPERATE_CROWD: usize = 32_768;
+/// The work ends, with the layouts found so far, after this many members for each sample wanted.
+const MOST_MEMBERS_EACH: usize = 32;
 
 /// Why there is no estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,33 +101,46 @@ fn estimate<const WORDS: usize>(
 ) -> Result<Estimate, NoLayout> {
     let kinds = Kind::all(berths, position);
     let mut outlook = Outlook::plain(berths, &kinds, &hit_order::most_telling_first(position));
-    let batches = samples.div_ceil(LARGEST_BATCH);
-    let mut size = samples.div_ceil(batches).max(SMALLEST_CROWD);
+    let fitted = |size: usize| size.clamp(*CROWD_SIZES.start(), *CROWD_SIZES.end());
+    let mut size = fitted(samples);
     let whole_list = Covers::list(berths, &kinds, &outlook, size, None);
-    match &whole_list {
-        Some(covers) if covers.weights.iter().all(|&weight| weight == 0.0) => {
-            return Err(NoLayout::Impossible);
+    let free_ships = match &whole_list {
+        Some(covers) => covers.free_ships().ok_or(NoLayout::Impossible)?,
+        None => {
+            outlook.fit_prices(berths, &kinds);
+            u32::MAX
         }
-        Some(_) => {}
-        None => outlook.fit_prices(berths, &kinds),
-    }
+    };
+    let decks: Vec<Deck> = (kinds.iter())
+        .filter(|kind| kind.ships & free_ships != 0 && !kind.free.is_empty())
+        .map(|kind| Deck::new(berths, kind.ships & free_ships, &kind.free, rng))
+        .collect();
 
-    let (mut tally, mut batch) = (estimate::Tally::new(berths), 0);
-    while batch < batches {
-        let covers = whole_list
-            .clone()
-            .or_else(|| Covers::list(berths, &kinds, &outlook, size, Some(rng)));
-        match covers.and_then(|covers| Crowd::grow(berths, &kinds, covers, size, rng)) {
-            Some(crowd) => tally.add(&crowd, (samples + batch) / batches),
-            // A crowd that dies out counts as a batch of no weight.
-            None if !tally.is_empty() => {}
-            None if size < LARGEST_CROWD => {
-                size = (4 * size).min(LARGEST_CROWD);
-                continue;
-            }
-            None => return Err(NoLayout::NotFound),
+    let (mut tally, mut members) = (Tally::new(berths), 0);
+    loop {
+        let drawn = match whole_list {
+            Some(_) => None,
+            None => Covers::list(berths, &kinds, &outlook, size / 2, Some(rng)),
+        };
+        if let Some(covers) = whole_list.as_ref().or(drawn.as_ref()) {
+            Cpu::detect().run(
+                #[inline(always)]
+                || {
+                    if let Some(crowd) = Crowd::grow(covers, &decks, size, rng) {
+                        tally.add(&crowd, covers, &decks, samples, rng);
+                    }
+                },
+            );
         }
-        batch += 1;
+        members += size;
+        size = match tally.layouts() {
+            0 if size == DESPERATE_CROWD => return Err(NoLayout::NotFound),
+            0 => (4 * size).min(DESPERATE_CROWD),
+            found if found == samples || members / MOST_MEMBERS_EACH >= samples => {
+                return Ok(tally.finish(berths));
+            }
+            // A little more than the pace so far asks for, so that this crowd is the last.
+            found => fitted((samples - found).saturating_mul(members + members / 16) / found),
+        };
     }
-    Ok(tally.finish(berths))
 }

@@ -4,3 +4,4 @@ mod brute;
 mod cases;
 mod count;
 mod position;
+mod sample;

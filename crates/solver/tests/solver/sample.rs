@@ -1,0 +1,187 @@
+use bship_core::{Board, Keyword, Layout, Logbook, Reveal, Rng, RuleSet, Ship, Touching, View};
+use bship_solver::{Chances, Estimate, NoLayout, Position, Sampler};
+
+use crate::{brute, cases};
+
+fn sample(view: &View, samples: usize, rng: &mut Rng) -> Result<Estimate, NoLayout> {
+    Sampler::new(view.rules()).estimate(&Position::of(view), samples, rng)
+}
+
+/// The share of the layouts in which a ship that `counts` covers each cell.
+fn shares(board: Board, layouts: &[Layout], counts: impl Fn(Ship) -> bool) -> Vec<f64> {
+    let mut shares = vec![0.0; board.area()];
+    for &ship in layouts
+        .iter()
+        .flat_map(Layout::ships)
+        .filter(|&&ship| counts(ship))
+    {
+        for cell in ship.cells() {
+            shares[cell.row() * board.columns() + cell.column()] += 1.0 / layouts.len() as f64;
+        }
+    }
+    shares
+}
+
+fn widest_gap(one: &[f64], other: &[f64]) -> f64 {
+    assert_eq!(one.len(), other.len());
+    (one.iter().zip(other)).fold(0.0, |gap, (a, b)| f64::max(gap, (a - b).abs()))
+}
+
+#[test]
+fn samples_converge_to_the_chances_of_the_worked_cases() {
+    let mut rng = brute::rng(1);
+    for case in cases::all() {
+        let (estimate, name) = (sample(&case.view(), 200_000, &mut rng), &case.name);
+        if case.layouts == 0 {
+            assert!(estimate.is_err(), "{name}");
+            continue;
+        }
+        let chance = |&count: &u128| count as f64 / case.layouts as f64;
+        let exact: Vec<f64> = case.counts.concat().iter().map(chance).collect();
+        let gap = widest_gap(estimate.unwrap().any_ship(), &exact);
+        assert!(gap < 0.006, "{name}: off by {gap}");
+    }
+}
+
+#[test]
+fn hit_and_free_ships_converge_under_every_touching_rule_and_reveal_level() {
+    let mut rng = brute::rng(2);
+    for rules in brute::every_rule((5, 4), &[2, 3, 2]) {
+        let (board, mut layouts) = (rules.board(), brute::all_layouts(&rules));
+        for view in brute::random_game(&rules, &mut rng) {
+            layouts = brute::fitting(&layouts, &view);
+            let estimate = sample(&view, 40_000, &mut rng).unwrap();
+            let is_hit = |ship: Ship| ship.cells().any(|cell| view.hits().contains(cell));
+            let mut gap = widest_gap(estimate.any_ship(), &shares(board, &layouts, |_| true));
+            gap = gap.max(widest_gap(
+                estimate.hit_ships(),
+                &shares(board, &layouts, is_hit),
+            ));
+            for (length, chances) in estimate.free_ships() {
+                let is_free = |ship: Ship| ship.length() == length && !is_hit(ship);
+                gap = gap.max(widest_gap(chances, &shares(board, &layouts, is_free)));
+            }
+            assert!(gap < 0.02, "off by {gap} in {view:?}");
+        }
+    }
+}
+
+#[test]
+fn dropping_covers_by_lot_leaves_the_chances_as_they_were() {
+    // No two hits are in line, so each ship is on one, in far more ways than a crowd has members.
+    let rules = brute::rules((7, 7), &[4, 3, 3, 2, 2], Touching::Any, Reveal::Nothing);
+    let mut book = Logbook::new(&rules);
+    for cell in ["A3", "B6", "D2", "E5", "G4"] {
+        let hit = bship_core::Outcome::Hit;
+        let shot = bship_core::announce(cell.parse().unwrap(), hit, bship_core::Detail::None);
+        assert!(book.record(shot));
+    }
+    let (position, mut rng) = (Position::of(book.view()), brute::rng(3));
+    let mut fleets = vec![Vec::new()];
+    for ship in position.ships() {
+        let is_hit = |ship: &Ship| ship.cells().any(|cell| position.hits().contains(cell));
+        let on_hits: Vec<Ship> = ship.iter().filter(is_hit).collect();
+        let longer = fleets.iter().flat_map(|placed: &Vec<Ship>| {
+            let fits = |ship: &&Ship| bship_core::check_placement(&rules, placed, **ship).is_ok();
+            on_hits
+                .iter()
+                .filter(fits)
+                .map(|&ship| [placed, &[ship][..]].concat())
+        });
+        fleets = longer.collect();
+    }
+    let layouts: Vec<Layout> = fleets
+        .iter()
+        .map(|f| Layout::new(&rules, f).unwrap())
+        .collect();
+    let exact = shares(
+        rules.board(),
+        &brute::fitting(&layouts, book.view()),
+        |_| true,
+    );
+    let gap = widest_gap(
+        sample(book.view(), 400_000, &mut rng).unwrap().any_ship(),
+        &exact,
+    );
+    assert!(gap < 0.006, "off by {gap}");
+}
+
+#[test]
+fn the_empty_classic_board_has_its_known_chances() {
+    let book = Logbook::new(&RuleSet::Classic.rules());
+    let estimate = sample(book.view(), 1_000_000, &mut brute::rng(4)).unwrap();
+    for (cell, layouts) in [("A1", 2_407_483_864.0), ("E5", 6_428_054_040.0)] {
+        let gap = estimate.at(cell.parse().unwrap()) - layouts / 30_093_975_536.0;
+        assert!(gap.abs() < 0.002, "{cell} is off by {gap}");
+    }
+}
+
+#[test]
+fn one_sample_is_one_whole_layout() {
+    let mut rng = brute::rng(5);
+    for view in brute::random_game(&RuleSet::Russian.rules(), &mut rng) {
+        let estimate = sample(&view, 1, &mut rng).unwrap();
+        assert!((estimate.any_ship().iter()).all(|&chance| chance == 0.0 || chance == 1.0));
+        assert_eq!(estimate.any_ship().iter().sum::<f64>(), 20.0);
+        let agrees = |shot: &bship_core::Shot| (estimate.at(shot.cell()) == 1.0) == shot.is_hit();
+        assert!(view.shots().iter().all(agrees));
+    }
+}
+
+#[test]
+fn layouts_are_found_all_through_a_game_on_large_and_tight_boards() {
+    let mut rng = brute::rng(6);
+    let armada = [5, 4, 3, 2].repeat(8);
+    for &(reveal, _) in Reveal::ALL {
+        for (board, fleet) in [((26, 26), &armada[..]), ((5, 5), &[5, 4, 3, 3, 2])] {
+            let rules = brute::rules(board, fleet, Touching::Any, reveal);
+            let (sampler, views) = (Sampler::new(&rules), brute::random_game(&rules, &mut rng));
+            for view in views.iter().step_by(views.len().div_ceil(12)) {
+                let estimate = sampler
+                    .estimate(&Position::of(view), 200, &mut rng)
+                    .unwrap();
+                let cells: f64 = estimate.any_ship().iter().sum();
+                assert!((cells - fleet.iter().sum::<usize>() as f64).abs() < 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
+fn chances_are_sampled_where_counting_is_dear() {
+    let book = Logbook::new(&RuleSet::Russian.rules());
+    let chances = Chances::of(book.view(), &mut brute::rng(7)).unwrap();
+    assert!(!chances.is_exact());
+    let cells: f64 = book
+        .view()
+        .unshot()
+        .iter()
+        .map(|&cell| chances.at(cell))
+        .sum();
+    assert!((cells - 20.0).abs() < 1e-6);
+    assert_eq!(chances.at("K1".parse().unwrap()), 0.0);
+}
+
+#[test]
+fn chances_are_counted_where_that_is_cheap() {
+    let mut rng = brute::rng(8);
+    for case in cases::all() {
+        let (view, name) = (case.view(), &case.name);
+        let Some(chances) = Chances::of(&view, &mut rng) else {
+            assert_eq!(case.layouts, 0, "{name}");
+            continue;
+        };
+        assert!(chances.is_exact(), "{name}");
+        for (cell, count) in view.rules().board().cells().zip(case.counts.concat()) {
+            assert_eq!(
+                chances.at(cell),
+                count as f64 / case.layouts as f64,
+                "{name}"
+            );
+        }
+    }
+    let book = Logbook::new(&RuleSet::Classic.rules());
+    let chances = Chances::of(book.view(), &mut rng).unwrap();
+    assert!(chances.is_exact());
+    assert_eq!(chances.likeliest(), "E5".parse().ok());
+}
