@@ -182,8 +182,10 @@ fn the_gate_closes_only_on_a_significant_loss() {
 #[test]
 fn labels_with_options_can_be_paired() {
     let sandbox = runs("--strategies adjacency:memory=off,adjacency:memory=on --games 60");
-    (sandbox.ok("compare new new --pair hunt:memory=off=adjacency-tactics:memory=on"))
-        .prints("than adjacency-tactics:memory=off");
+    let pair = "new new --pair hunt:memory=off=adjacency-tactics:memory=on";
+    let change = &compare(&sandbox, pair)["strategies"][0];
+    assert_eq!(change["old"]["strategy"], "adjacency-tactics:memory=off");
+    assert_eq!(change["strategy"], "adjacency-tactics:memory=on");
     sandbox
         .run("compare old new")
         .exits(2)

@@ -72,26 +72,20 @@ fn read_pair<'a>(
             .collect();
         UnknownName::new(kind, name, labels.iter().map(String::as_str)).to_string()
     };
-    let divides = || (text.match_indices('=')).map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let mut with_old = divides().filter_map(|(left, right)| Some((find(old, left)?, right)));
-    if let Some(found) = (with_old.clone()).find_map(|(old, right)| {
-        Some(Match {
-            old,
-            new: find(new, right)?,
-        })
-    }) {
-        return Ok(found);
-    }
-    let with_new = divides().find(|(_, right)| find(new, right).is_some());
-    Err(
-        match (with_old.next_back(), with_new.or(divides().next())) {
-            (Some((_, right)), _) => unknown(new, "strategy of the new run", right),
-            (None, Some((left, _))) => unknown(old, "strategy of the old run", left),
+    let divides = (text.match_indices('=')).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let mut problem = None;
+    for (left, right) in divides {
+        match (find(old, left), find(new, right)) {
+            (Some(old), Some(new)) => return Ok(Match { old, new }),
+            (Some(_), None) => problem = Some(unknown(new, "strategy of the new run", right)),
+            (None, Some(_)) => problem = Some(unknown(old, "strategy of the old run", left)),
             (None, None) => {
-                "write the old label, '=' and the new label, as in parity-hunt=density".into()
+                problem.get_or_insert_with(|| unknown(old, "strategy of the old run", left));
             }
-        },
-    )
+        }
+    }
+    let usage = "write the old label, '=' and the new label, as in parity-hunt=density";
+    Err(problem.unwrap_or_else(|| usage.to_owned()))
 }
 
 pub(super) fn listed<'a>(strategies: impl IntoIterator<Item = &'a Strategy>) -> String {

@@ -6,6 +6,8 @@ mod rows;
 mod shared;
 mod sheet;
 mod source;
+#[cfg(test)]
+mod tests;
 mod whole_numbers;
 
 use std::path::Path;
@@ -22,7 +24,11 @@ use crate::format::{Bar, Change, Compared, Comparison, Verdict, ends, figure, p_
 /// Compares the strategies that both sides have or, if any are given, these `OLD=NEW` pairs. A side
 /// is a run's folder or a CSV file. The catalog only resolves the aliases in the pairs.
 pub fn compare(old: &Path, new: &Path, pairs: &[String], catalog: &Catalog) -> Result<Comparison> {
-    let (old, new) = (Source::read(old)?, Source::read(new)?);
+    let (mut old, mut new) = (Source::read(old)?, Source::read(new)?);
+    match new.run {
+        Some(_) => old.spell_as(&new),
+        None => new.spell_as(&old),
+    }
     let matches = match pairs {
         [] => matching::by_label(&old, &new)?,
         _ => matching::as_asked(&old, &new, pairs, catalog)?,

@@ -1,6 +1,6 @@
 //! Whether two runs may be paired, and what a reader must know of them first.
 
-use bship_core::printable;
+use bship_core::{fold_name, printable};
 
 use super::matching::{Match, listed};
 use super::rows::Form;
@@ -55,7 +55,7 @@ fn settings(source: &Source) -> Option<&BenchmarkSettings> {
 
 fn recorded<'a>(source: &'a Source, strategy: &Strategy) -> Option<&'a StrategyResult> {
     let mut results = source.run.as_ref()?.strategies.iter();
-    results.find(|result| result.strategy == strategy.label)
+    results.find(|result| fold_name(&result.strategy) == fold_name(&strategy.label))
 }
 
 /// Where the layouts came from, in words that are the same only for the same source.

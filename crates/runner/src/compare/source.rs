@@ -66,6 +66,15 @@ impl Source {
         (self.strategies.iter()).find(|strategy| fold_name(&strategy.label) == folded)
     }
 
+    /// Takes over the spelling of the labels that both sides have.
+    pub(super) fn spell_as(&mut self, other: &Source) {
+        for strategy in &mut self.strategies {
+            if let Some(same) = other.find(&strategy.label) {
+                strategy.label.clone_from(&same.label);
+            }
+        }
+    }
+
     /// Unlike a file, which its user may have filtered, a folder must be whole.
     fn of_folder(folder: &Path) -> Result<Source> {
         let run = run_in(folder)?;

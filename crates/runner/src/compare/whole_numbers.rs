@@ -26,7 +26,7 @@ impl WholeNumbers {
     pub(super) fn games(name: &'static str) -> WholeNumbers {
         WholeNumbers {
             name,
-            allowed: 0..=1 << f64::MANTISSA_DIGITS,
+            allowed: 0..=10u64.pow(15),
             may_be_grouped: true,
             seen_without_decimals: false,
         }

@@ -38,7 +38,9 @@ def summary(histogram: Bins) -> Case:
     mean, sd, games = moments(histogram)
     low, high = stats.t.interval(0.95, games - 1, mean, sd / math.sqrt(games))
     values, weights = zip(*histogram, strict=True)
-    ranks = np.quantile(values, [0.5, 0.9, 0.99], weights=weights, method="inverted_cdf")
+    ranks = np.quantile(
+        values, [0.5, 0.9, 0.99], weights=weights, method="inverted_cdf"
+    )
     return {"input": histogram, "answer": [mean, low, high, sd, *map(int, ranks)]}
 
 
@@ -46,11 +48,16 @@ def paired(games: int, gap: float) -> Case:
     first = shots(games, 50, 9)
     second = [x + y - 50 for x, y in zip(first, shots(games, 50 + gap, 4), strict=True)]
     test = stats.ttest_rel(first, second)
-    return {"input": [first, second], "answer": [*test.confidence_interval(), test.pvalue]}
+    return {
+        "input": [first, second],
+        "answer": [*test.confidence_interval(), test.pvalue],
+    }
 
 
 def welch(first: Bins, second: Bins) -> Case:
-    test = stats.ttest_ind_from_stats(*moments(first), *moments(second), equal_var=False)
+    test = stats.ttest_ind_from_stats(
+        *moments(first), *moments(second), equal_var=False
+    )
     return {"input": [first, second], "answer": [test.pvalue]}
 
 
@@ -85,7 +92,9 @@ def ratings(players: int, meetings: list[tuple[int, int, int, int, int]]) -> Cas
 def main() -> None:
     sizes = [(2, 1), (3, 1), (10, 1), (100, 1), (40, 2000), (40, 3000), (40, 10**9)]
     cases = {
-        "summary": [summary(bins(shots(games, 50, 9), weight)) for games, weight in sizes],
+        "summary": [
+            summary(bins(shots(games, 50, 9), weight)) for games, weight in sizes
+        ],
         "paired": [paired(games, gap) for games in (2, 5, 40) for gap in (0.3, 12)],
         "welch": [
             welch(bins(shots(2, 50, 9)), bins(shots(3, 60, 3))),
