@@ -1,0 +1,333 @@
+# Dask leaves its constructors without annotations.
+# mypy: allow-untyped-calls
+"""Plays a bship-bench run in shards on a Dask cluster, and merges them on this machine.
+
+Every argument that is not listed here goes to bship-bench.
+"""
+
+import argparse
+import io
+import json
+import math
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+RETRIES = 2
+MOST_SHARDS = 1_000_000
+# Enough shards for each thread that a slow or lost one does not hold up the end.
+SHARDS_FOR_EACH_THREAD = 4
+# A shard's files pass through memory on their way back.
+MOST_GAMES_IN_A_SHARD = 1_000_000
+MOST_GAMES_IN_A_RECORDED_SHARD = 20_000
+
+
+class RunError(Exception):
+    """Ends the driver, with a message and an exit status as its two arguments."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs. It holds files by their content, since no disk is shared."""
+
+    command: list[str]
+    directory: Path
+    config: tuple[Path, bytes] | None
+    layouts: bytes | None
+
+
+def play_shard(job: Job, shard: str) -> bytes:
+    """Runs on a worker, and returns the shard's folder as a ZIP archive."""
+    with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as name:
+        scratch = Path(name)
+        out = scratch / "shard"
+        command = [*job.command, "--shard", shard, "--out", str(out), "--quiet"]
+        if job.config is not None:
+            path, content = job.config
+            # A config's bots start from its folder, so a worker's own copy is better.
+            if not (path.is_file() and path.read_bytes() == content):
+                path = scratch / "config.toml"
+                path.write_bytes(content)
+            command += ["--config", str(path)]
+        if job.layouts is not None:
+            (scratch / "layouts.txt").write_bytes(job.layouts)
+            command += ["--layouts", str(scratch / "layouts.txt")]
+        run(command, job.directory if job.directory.is_dir() else scratch)
+        packed = io.BytesIO()
+        with zipfile.ZipFile(
+            packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive:
+            for file in out.iterdir():
+                archive.write(file, file.name)
+        return packed.getvalue()
+
+
+def run(command: list[str], directory: Path) -> None:
+    """Runs bship-bench, and passes on what it says only if it fails."""
+    try:
+        done = subprocess.run(command, cwd=directory, capture_output=True, check=False)
+    except OSError as cause:
+        remedy = "install it on every machine, or give --binary"
+        raise RunError(
+            f"cannot run {command[0]}: {cause.strerror}; {remedy}", FAILED
+        ) from None
+    if done.returncode != 0:
+        said = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
+        status = BAD_INPUT if done.returncode == BAD_INPUT else FAILED
+        raise RunError(
+            said or f"{command[0]} ended with status {done.returncode}", status
+        )
+
+
+def try_out(command: list[str], shards: int = MOST_SHARDS) -> None:
+    """Has bship-bench check the arguments here, on the first few games.
+
+    Only it knows the number of games, and it refuses more shards than that.
+    """
+    try:
+        run([*command, "--shard", f"1/{shards}"], Path.cwd())
+    except RunError as error:
+        if shards == 1 or error.args[1] != BAD_INPUT:
+            raise
+        try_out(command, shards // 10)
+
+
+def prepare(
+    options: argparse.Namespace, passed_on: list[str]
+) -> tuple[Job, dict[str, Any]]:
+    """Returns the job, and its settings as bship-bench understands them."""
+    binary = shutil.which(options.binary) if os.sep in options.binary else None
+    command = [str(Path(binary).resolve()) if binary else options.binary, *passed_on]
+    command += ["--threads", options.threads]
+    with tempfile.TemporaryDirectory() as name:
+        trial = [*command, "--out", name]
+        for flag, path in (
+            ("--config", options.config),
+            ("--layouts", options.layouts),
+        ):
+            trial += [flag, str(path)] if path else []
+        try_out(trial)
+        settings = json.loads(Path(name, "run.json").read_bytes())["settings"]
+        layouts = (
+            Path(name, "layouts.txt").read_bytes() if settings["layouts"] else None
+        )
+    config = (
+        (options.config.resolve(), options.config.read_bytes())
+        if options.config
+        else None
+    )
+    return Job(command, Path.cwd(), config, layouts), settings
+
+
+class Inbox:
+    """The folder beside --out in which shards wait to be merged. Each one is whole or absent."""
+
+    def __init__(self, options: argparse.Namespace, settings: dict[str, Any]) -> None:
+        self.folder = Path(f"{options.out.resolve()}.shards")
+        self._plan = self.folder / "plan.json"
+        self._settings = settings
+        self.count: int | None = options.shards
+        if (options.out / "run.json").exists() and not options.force:
+            remedy = "choose another --out, or add --force to replace it"
+            raise RunError(f"{options.out} already holds a run; {remedy}", BAD_INPUT)
+        if not self._plan.exists():
+            return
+        if options.resume:
+            plan = json.loads(self._plan.read_bytes())
+            changed = [
+                key for key in settings if settings[key] != plan["settings"].get(key)
+            ]
+            if changed:
+                problem = f"{self.folder} was begun with other settings ({', '.join(changed)})"
+                raise RunError(
+                    f"{problem}; give the same arguments to resume", BAD_INPUT
+                )
+            self.count = plan["shards"]
+        elif options.force:
+            self.remove()
+        else:
+            remedy = "add --resume to go on with them, or --force to drop them"
+            raise RunError(f"{self.folder} holds shards; {remedy}", BAD_INPUT)
+
+    def open(self, threads: int) -> list[str]:
+        """Settles the number of shards, and names those that are still to be played."""
+        games, recorded = self._settings["games"], self._settings["record"]
+        largest = MOST_GAMES_IN_A_RECORDED_SHARD if recorded else MOST_GAMES_IN_A_SHARD
+        enough = max(SHARDS_FOR_EACH_THREAD * threads, math.ceil(games / largest))
+        self.count = count = min(self.count or enough, games, MOST_SHARDS)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not self._plan.exists():
+            self._plan.write_text(
+                json.dumps({"shards": count, "settings": self._settings})
+            )
+        missing = (
+            i for i in range(1, count + 1) if not (self.folder / str(i)).exists()
+        )
+        return [f"{index}/{count}" for index in missing]
+
+    def store(self, shard: str, packed: bytes) -> None:
+        arriving = self.folder / "arriving"
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            shutil.rmtree(arriving, ignore_errors=True)
+            archive.extractall(arriving)
+        arriving.rename(self.folder / shard.partition("/")[0])
+
+    def shards(self) -> list[str]:
+        """The names of the shards that are here."""
+        return [path.name for path in self.folder.iterdir() if path.name.isdigit()]
+
+    def remove(self) -> None:
+        shutil.rmtree(self.folder)
+
+
+@contextmanager
+def connect(options: argparse.Namespace) -> Iterator[Client]:
+    if options.scheduler:
+        with Client(options.scheduler) as client:
+            yield client
+        return
+    local = LocalCluster(
+        n_workers=options.workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:8787",
+    )
+    with local, Client(local) as client:
+        yield client
+
+
+def play(options: argparse.Namespace, job: Job, inbox: Inbox) -> None:
+    def tell(text: str) -> None:
+        if not options.quiet:
+            print(text, file=sys.stderr)
+
+    with connect(options) as client:
+        tell(f"The dashboard is at {client.dashboard_link}")
+        if not client.nthreads():
+            tell("Waiting for a worker to join")
+            client.wait_for_workers(1)
+        missing = inbox.open(sum(client.nthreads().values()))
+        # As a task the job is sent once, and outlives any worker that holds it.
+        shared_job = client.submit(lambda: job, pure=False)
+        shards = {
+            client.submit(
+                play_shard, shared_job, shard, retries=RETRIES, pure=False
+            ): shard
+            for shard in missing
+        }
+        for future in as_completed(shards):
+            shard = shards.pop(future)
+            try:
+                inbox.store(shard, future.result())
+            except KilledWorker:
+                raise RunError(
+                    f"shard {shard} lost one worker after another", FAILED
+                ) from None
+            except RunError as error:
+                raise RunError(f"shard {shard}: {error.args[0]}", FAILED) from None
+            future.release()
+            tell(f"Shard {shard} is back, {len(shards)} to go")
+
+
+def merge(options: argparse.Namespace, job: Job, inbox: Inbox) -> int:
+    switches = [
+        f"--{name}" for name in ("force", "json", "quiet") if getattr(options, name)
+    ]
+    command = [
+        job.command[0],
+        "merge",
+        *inbox.shards(),
+        "--out",
+        str(options.out.resolve()),
+    ]
+    status = subprocess.run(
+        command + switches, cwd=inbox.folder, check=False
+    ).returncode
+    if status == 0:
+        inbox.remove()
+    return status
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    add = parser.add_argument
+    add(
+        "--out", type=Path, required=True, metavar="DIR", help="the merged run's folder"
+    )
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="a running cluster (default: start a local one)",
+    )
+    add(
+        "--workers",
+        type=positive,
+        metavar="N",
+        help="of a local cluster (default: one a core)",
+    )
+    add(
+        "--shards",
+        type=positive,
+        metavar="N",
+        help="(default: four or more a worker thread)",
+    )
+    add(
+        "--binary",
+        default="bship-bench",
+        metavar="PATH",
+        help="the same on every machine",
+    )
+    add("--threads", default="1", metavar="T", help="for each shard (default: 1)")
+    add("--config", type=Path, metavar="FILE", help="sent to the workers")
+    add("--layouts", type=Path, metavar="FILE", help="sent to the workers")
+    add(
+        "--resume", action="store_true", help="keep the shards that came back last time"
+    )
+    add("--force", action="store_true", help="replace the run in --out")
+    add("--json", action="store_true", help="print run.json instead of the tables")
+    add("--quiet", action="store_true", help="show no progress")
+    return parser.parse_known_args([word for word in sys.argv[1:] if word != "--"])
+
+
+def main() -> int:
+    options, passed_on = parse_arguments()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        job, settings = prepare(options, passed_on)
+        inbox = Inbox(options, settings)
+        play(options, job, inbox)
+        return merge(options, job, inbox)
+    except RunError as error:
+        print(f"error: {error.args[0]}", file=sys.stderr)
+        return int(error.args[1])
+    except OSError as cause:
+        print(f"error: {cause}", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        print(
+            "Stopped. Add --resume to go on with the shards that are back.",
+            file=sys.stderr,
+        )
+        return INTERRUPTED
+
+
+if __name__ == "__main__":
+    sys.exit(main())
