@@ -1,5 +1,6 @@
 use crate::fault::Fault;
 use crate::game::{Game, Shooter};
+use crate::rules::Turns;
 
 /// One side of a duel.
 pub struct Side<'a> {
@@ -35,4 +36,38 @@ fn take_turn(mover: &mut Side<'_>, other: &mut Side<'_>) -> Result<bool, Fault> 
         other.shooter.hear_enemy(shot);
     }
     Ok(mover.target.is_over())
+}
+
+/// How a duel would have gone, worked out from two solo games.
+///
+/// A strategy hears nothing of the enemy's shots, and except in salvos they cost it none of its own.
+/// So each side may play to its end alone, which is faster than taking turns.
+pub struct SoloDuel {
+    /// The side whose game ended first: it won, unless it ended in a fault.
+    pub ended_by: usize,
+    /// The cells that each side had hit by then.
+    pub hits: [usize; 2],
+}
+
+impl SoloDuel {
+    /// Side 0 moves first. Each game is over, or was left at its shooter's fault.
+    pub fn of(games: &[Game; 2]) -> SoloDuel {
+        let again_on_hit = games[0].view().rules().turns() == Turns::AgainOnHit;
+        let mut hits = games.each_ref().map(Game::hits);
+        let last_turn = |side: usize| match (games[side].view().shots().len(), again_on_hit) {
+            (shots, true) => shots - hits[side] + 1,
+            (shots, false) => shots + usize::from(!games[side].is_over()),
+        };
+        let ended_by = usize::from(last_turn(1) < last_turn(0));
+        let (other, turns_had) = (1 - ended_by, last_turn(ended_by) - 1 + ended_by);
+        let mut shots = games[other].view().shots();
+        if again_on_hit {
+            let turns = shots.split_inclusive(|shot| !shot.is_hit()).take(turns_had);
+            shots = &shots[..turns.map(<[_]>::len).sum()];
+        } else {
+            shots = &shots[..turns_had];
+        }
+        hits[other] = shots.iter().filter(|shot| shot.is_hit()).count();
+        SoloDuel { ended_by, hits }
+    }
 }

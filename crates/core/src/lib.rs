@@ -30,7 +30,7 @@ pub use catalog::{Catalog, CatalogError, Choice, Listing};
 pub use cell::{Cell, NotationError};
 pub use cell_set::CellSet;
 pub use cpu::Cpu;
-pub use duel::{Side, duel};
+pub use duel::{Side, SoloDuel, duel};
 pub use entry::{Entry, Refusal};
 pub use fault::{Cause, Fault};
 pub use game::{Game, Shooter};

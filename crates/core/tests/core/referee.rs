@@ -1,6 +1,6 @@
 use bship_core::{
-    Cause, Cell, Fault, Game, Layout, Reveal, RuleSet, Rules, Shooter, Shot, Side, Streams, Turns,
-    View, duel,
+    Cause, Cell, Fault, Game, Layout, Reveal, RuleSet, Rules, Shooter, Shot, Side, SoloDuel,
+    Streams, Turns, View, duel,
 };
 
 use crate::support::random_rules;
@@ -193,4 +193,54 @@ fn a_repeated_or_off_board_shot_is_illegal_in_a_salvo_too() {
             assert_eq!(played, Err(Fault::new(Cause::Illegal, message)));
         }
     }
+}
+
+#[test]
+fn two_solo_games_tell_how_their_duel_goes() {
+    let (mut rng, mut faults) = (Streams::players(8).game(1), 0);
+    for _ in 0..200 {
+        let (rules, placer) = random_rules(&mut rng);
+        if rules.turns() == Turns::Salvo {
+            continue;
+        }
+        let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
+        let orders = [0, 1].map(|_| {
+            let mut cells: Vec<Cell> = rules.board().cells().collect();
+            rng.shuffle(&mut cells);
+            if let Some(cell) = cells.get_mut(rng.below(3 * rules.board().area())) {
+                *cell = Cell::new(31, 31);
+            }
+            cells
+        });
+        let mut games = [Game::new(&rules), Game::new(&rules)];
+        let played = [0, 1].map(|side| {
+            games[side].start(&layouts[side]);
+            games[side].play_solo(&mut Script::new(&orders[side]))
+        });
+        let SoloDuel { ended_by, hits } = SoloDuel::of(&games);
+        let fault = played[ended_by].clone().err();
+        faults += usize::from(fault.is_some());
+
+        let [first, second] = &mut games;
+        first.start(&layouts[0]);
+        second.start(&layouts[1]);
+        let [mut one, mut other] = orders.each_ref().map(|cells| Script::new(cells));
+        let sides = [
+            Side {
+                shooter: &mut one,
+                target: first,
+            },
+            Side {
+                shooter: &mut other,
+                target: second,
+            },
+        ];
+        assert_eq!(
+            duel(sides),
+            (ended_by ^ usize::from(fault.is_some()), fault),
+            "{rules}"
+        );
+        assert_eq!(games.each_ref().map(Game::hits), hits, "{rules}");
+    }
+    assert!(faults > 20);
 }

@@ -1,10 +1,7 @@
-use bship_bots::Ending;
-use bship_core::{
-    Catalog, Fault, Game, Keyword, Layout, Placement, Placer, Rules, Shooter, Side, Streams,
-    bot_seed, duel,
-};
+use bship_core::{Catalog, Game, Keyword, Placement, Placer, Rules};
 
-use super::{Arena, Court, Grain, Outcome, Pair, first_mover, side_streams};
+use super::duel::{Duellist, play};
+use super::{Arena, Court, Grain, Pair, first_mover, side_streams};
 use crate::contestant::{Bots, Contestant, Seat};
 use crate::error::{Error, Result};
 use crate::format::{PlayerInfo, RulesSettings, TournamentSettings, without_number};
@@ -37,14 +34,6 @@ pub(super) struct Battleship {
     placers: Vec<(Placement, Placer)>,
     /// Each player's places in `contestants` and `placers`.
     players: Vec<(usize, usize)>,
-}
-
-/// One side of a pairing, on one thread.
-struct Duellist<'a, 'seat> {
-    seat: &'a mut Seat<'seat>,
-    placer: &'a Placer,
-    layout_streams: Streams,
-    own_streams: Streams,
 }
 
 impl Battleship {
@@ -154,86 +143,5 @@ impl Arena for Battleship {
             }));
             Ok(())
         })
-    }
-}
-
-/// Plays one game. `sides` are in the order of moving; the outcome is in the pairing's order.
-fn play(game: u64, mut sides: [&mut Duellist<'_, '_>; 2], targets: &mut [Game; 2]) -> Outcome {
-    let mut hits = [0, 0];
-    let (winner, fault, begun) = match hide_fleets(game, &mut sides, targets) {
-        Err((loser, fault)) => (1 - loser, Some(fault), loser + 1),
-        Ok(()) => {
-            let (winner, fault) = shoot_it_out(game, &mut sides, targets);
-            hits = targets.each_ref().map(Game::hits);
-            (winner, fault, 2)
-        }
-    };
-    let forfeit = fault.map(|fault| sides[1 - winner].seat.forfeit(fault));
-    for (index, side) in sides.iter_mut().enumerate().take(begun) {
-        match side.seat {
-            Seat::Bot(bot) if index == winner => bot.end(Ending::Won),
-            Seat::Bot(bot) if forfeit.is_none() => bot.end(Ending::Lost),
-            _ => {}
-        }
-    }
-    let first = first_mover(game);
-    let scores = [hits[first] as f64, hits[1 - first] as f64];
-    Outcome {
-        forfeit,
-        ..Outcome::of_game(Some(winner ^ first), scores)
-    }
-}
-
-/// The first mover places first, and the first fault ends it.
-fn hide_fleets(
-    game: u64,
-    sides: &mut [&mut Duellist<'_, '_>; 2],
-    targets: &mut [Game; 2],
-) -> Result<(), (usize, Fault)> {
-    for (index, side) in sides.iter_mut().enumerate() {
-        targets[1 - index].start(&side.hide_fleet(game).map_err(|fault| (index, fault))?);
-    }
-    Ok(())
-}
-
-fn shoot_it_out(
-    game: u64,
-    sides: &mut [&mut Duellist<'_, '_>; 2],
-    targets: &mut [Game; 2],
-) -> (usize, Option<Fault>) {
-    let [mut first, mut second] = match sides.each_mut().map(|side| side.shooter(game)) {
-        [Ok(first), Ok(second)] => [first, second],
-        [Err(fault), _] => return (1, Some(fault)),
-        [_, Err(fault)] => return (0, Some(fault)),
-    };
-    let [first_target, second_target] = targets;
-    duel([
-        Side {
-            shooter: &mut *first,
-            target: first_target,
-        },
-        Side {
-            shooter: &mut *second,
-            target: second_target,
-        },
-    ])
-}
-
-impl Duellist<'_, '_> {
-    fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
-        if let Seat::Bot(bot) = self.seat {
-            bot.begin(game, bot_seed(&self.own_streams, game))?;
-            if let Some(layout) = bot.place()? {
-                return Ok(layout);
-            }
-        }
-        Ok(self.placer.draw(&mut self.layout_streams.game(game)))
-    }
-
-    fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {
-        match self.seat {
-            Seat::Strategy(player) => player.shooter(self.own_streams.game(game)),
-            Seat::Bot(bot) => Ok(Box::new(&mut **bot)),
-        }
     }
 }

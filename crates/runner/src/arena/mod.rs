@@ -1,6 +1,7 @@
 //! The games that a tournament can be held in. A tournament sees outcomes and never a move.
 
 mod battleship;
+mod duel;
 mod referee;
 mod tic_tac_toe;
 

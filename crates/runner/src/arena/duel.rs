@@ -1,0 +1,151 @@
+//! One game of Battleship between two contestants.
+
+use bship_bots::Ending;
+use bship_core::{
+    Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed, duel,
+};
+
+use super::{Outcome, first_mover};
+use crate::contestant::{Forfeit, Seat};
+
+/// One side of a pairing, on one thread.
+pub(super) struct Duellist<'a, 'seat> {
+    pub(super) seat: &'a mut Seat<'seat>,
+    pub(super) placer: &'a Placer,
+    pub(super) layout_streams: Streams,
+    pub(super) own_streams: Streams,
+}
+
+/// Both sides, in the order of moving.
+type Sides<'a, 'b, 'seat> = [&'a mut Duellist<'b, 'seat>; 2];
+
+/// How a game ended, in the order of moving.
+struct End {
+    winner: usize,
+    hits: [usize; 2],
+    forfeit: Option<Box<Forfeit>>,
+}
+
+/// Plays one game on two referees. The outcome is in the pairing's order.
+pub(super) fn play(game: u64, mut sides: Sides<'_, '_, '_>, targets: &mut [Game; 2]) -> Outcome {
+    let is_salvo = targets[0].view().rules().turns() == Turns::Salvo;
+    let End {
+        winner,
+        hits,
+        forfeit,
+    } = match hide_fleets(game, &mut sides, targets) {
+        Err(end) => end,
+        Ok(()) => match (&*sides[0].seat, &*sides[1].seat) {
+            (&Seat::Strategy(first), &Seat::Strategy(second)) if !is_salvo => {
+                play_apart(game, [first, second], &mut sides, targets)
+            }
+            _ => take_turns(game, &mut sides, targets),
+        },
+    };
+    let first = first_mover(game);
+    let scores = [hits[first] as f64, hits[1 - first] as f64];
+    Outcome {
+        forfeit,
+        ..Outcome::of_game(Some(winner ^ first), scores)
+    }
+}
+
+/// The first mover places first, and the first fault ends the game.
+fn hide_fleets(
+    game: u64,
+    sides: &mut Sides<'_, '_, '_>,
+    targets: &mut [Game; 2],
+) -> Result<(), End> {
+    for side in 0..2 {
+        match sides[side].hide_fleet(game) {
+            Ok(layout) => targets[1 - side].start(&layout),
+            Err(fault) => {
+                // Only a side that has placed knows of this game.
+                sides[..side]
+                    .iter_mut()
+                    .for_each(|earlier| earlier.hear(Ending::Won));
+                let forfeit = Some(sides[side].seat.forfeit(fault));
+                return Err(End {
+                    winner: 1 - side,
+                    hits: [0, 0],
+                    forfeit,
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn play_apart(
+    game: u64,
+    players: [&Player; 2],
+    sides: &mut Sides<'_, '_, '_>,
+    targets: &mut [Game; 2],
+) -> End {
+    let mut forfeits = [0, 1].map(|side| {
+        let played =
+            players[side].play_solo(&mut targets[side], sides[side].own_streams.game(game));
+        played.err().map(|fault| sides[side].seat.forfeit(fault))
+    });
+    let SoloDuel { ended_by, hits } = SoloDuel::of(targets);
+    let forfeit = forfeits[ended_by].take();
+    End {
+        winner: ended_by ^ usize::from(forfeit.is_some()),
+        hits,
+        forfeit,
+    }
+}
+
+fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2]) -> End {
+    let [first_target, second_target] = targets;
+    let (winner, fault) = match sides.each_mut().map(|side| side.shooter(game)) {
+        [Ok(mut first), Ok(mut second)] => duel([
+            Side {
+                shooter: &mut *first,
+                target: first_target,
+            },
+            Side {
+                shooter: &mut *second,
+                target: second_target,
+            },
+        ]),
+        [Err(fault), _] => (1, Some(fault)),
+        [_, Err(fault)] => (0, Some(fault)),
+    };
+    sides[winner].hear(Ending::Won);
+    let loser = &mut sides[1 - winner];
+    let forfeit = fault.map(|fault| loser.seat.forfeit(fault));
+    if forfeit.is_none() {
+        loser.hear(Ending::Lost);
+    }
+    End {
+        winner,
+        hits: targets.each_ref().map(Game::hits),
+        forfeit,
+    }
+}
+
+impl Duellist<'_, '_> {
+    fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
+        if let Seat::Bot(bot) = self.seat {
+            bot.begin(game, bot_seed(&self.own_streams, game))?;
+            if let Some(layout) = bot.place()? {
+                return Ok(layout);
+            }
+        }
+        Ok(self.placer.draw(&mut self.layout_streams.game(game)))
+    }
+
+    fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {
+        match self.seat {
+            Seat::Strategy(player) => player.shooter(self.own_streams.game(game)),
+            Seat::Bot(bot) => Ok(Box::new(&mut **bot)),
+        }
+    }
+
+    fn hear(&mut self, ending: Ending) {
+        if let Seat::Bot(bot) = self.seat {
+            bot.end(ending);
+        }
+    }
+}
