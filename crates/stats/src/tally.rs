@@ -10,11 +10,10 @@ use crate::moments::Moments;
 use crate::record::{Record, score_percent};
 use crate::verdict::{Finding, judge};
 
-/// Games wait as plain rows until there are this many for each strategy. Rows are far smaller than
-/// the joint histograms of many strategies, and a batch fills each histogram while it is in cache.
-const BATCH_FOR_EACH_STRATEGY: usize = 4096;
+/// Games enter the joint histograms this many at a time, which fills each while it is in cache.
+const BATCH: u64 = 8192;
 
-/// All that a run's tables need to know of its games, in memory that more games do not outgrow.
+/// All that a run's tables need to know of its games, in memory that the board's size bounds.
 #[derive(Clone, Debug)]
 pub struct Tally {
     games: u64,
@@ -65,8 +64,7 @@ impl Tally {
                 *sum += u64::from(u32::from(own.abs_diff(other)).pow(2));
             }
         }
-        let batch = BATCH_FOR_EACH_STRATEGY * shots.len();
-        if self.waiting.first().is_some_and(|rows| rows.len() == batch) {
+        if self.games.is_multiple_of(BATCH) && self.joints_save_memory() {
             self.absorb_waiting();
         }
     }
@@ -103,13 +101,21 @@ impl Tally {
         rows
     }
 
+    /// Many strategies on a large board have joint histograms that plain rows take millions of games
+    /// to outgrow.
+    fn joints_save_memory(&self) -> bool {
+        let longest = self.histograms.iter().map(|games| games.counts().len());
+        let joint_bytes = self.joints.len() as u64 * (longest.max().unwrap_or(0) as u64).pow(2);
+        self.games * (size_of::<u16>() * self.waiting.len()) as u64 >= joint_bytes
+    }
+
     fn absorb_waiting(&mut self) {
         for ((first, second), joint) in pairs(self.waiting.len()).zip(&mut self.joints) {
             for (&own, &other) in self.waiting[first].iter().zip(&self.waiting[second]) {
                 joint.add(own, other);
             }
         }
-        self.waiting.iter_mut().for_each(Vec::clear);
+        self.waiting.fill(Vec::new());
     }
 
     fn differences(&self) -> impl Iterator<Item = Moments> {

@@ -29,8 +29,8 @@ fn points(own: u16, other: u16) -> f64 {
 
 #[test]
 fn every_ordered_pair_has_the_figures_of_its_games() {
-    // The longer runs fill the joint histograms: sparsely, and past what a byte holds.
-    for (count, spread) in [(50, 9), (13_000, 339), (30_000, 2)] {
+    // The longer runs fill the joint histograms: thinly, and past what a byte holds.
+    for (count, spread) in [(200, 339), (17_000, 50), (30_000, 2)] {
         let games = games(count, spread);
         let rows = tally(games.clone()).head_to_head(Method::Fixed);
         let order: Vec<_> = rows
