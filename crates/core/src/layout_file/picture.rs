@@ -14,9 +14,9 @@ const WATER: char = '.';
 /// Whether a line is a row that would be misread because its ships start a comment.
 pub(super) fn is_drawn_with_hashes(rules: &Rules, line: &str) -> bool {
     let drawn = || line.chars().filter(|&letter| !is_separator(letter));
-    drawn().all(|letter| letter == '#' || letter == WATER)
+    line.contains('#')
         && line.contains(WATER)
-        && line.contains('#')
+        && drawn().all(|letter| letter == '#' || letter == WATER)
         && drawn().count() == rules.board().columns()
 }
 
@@ -54,8 +54,8 @@ impl<'a> Row<'a> {
     }
 
     fn symbols(&self) -> impl Iterator<Item = char> {
-        let capital = |letter: char| letter.to_uppercase().next().unwrap_or(letter);
-        (self.0.chars().filter(|&letter| !is_separator(letter))).map(capital)
+        (self.0.chars().filter(|&letter| !is_separator(letter)))
+            .map(|letter| letter.to_ascii_uppercase())
     }
 
     fn width(&self) -> usize {
