@@ -226,7 +226,8 @@ impl Picture {
             let mut line = format!("{:>2} ", row + 1);
             for square in squares {
                 let text = format!("{}{}", if square.chosen { "*" } else { gap }, square.text());
-                line += &match square.paint().filter(|_| colour) {
+                let paint = square.chosen.then_some(Paint::AIMED).or(square.paint());
+                line += &match paint.filter(|_| colour) {
                     Some(paint) => paint.apply(&text),
                     None => text,
                 };

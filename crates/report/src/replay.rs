@@ -159,9 +159,7 @@ impl Replay {
             true => {
                 "Chances are counted exactly, with every layout that fits as likely as another."
             }
-            false => {
-                "Chances take every layout that fits as equally likely; some are sampled estimates."
-            }
+            false => "Chances take every layout that fits as equally likely; some are sampled.",
         }
     }
 }

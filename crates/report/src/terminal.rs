@@ -89,7 +89,8 @@ fn tournament(sheet: &mut Sheet, run: &Tournament) {
 
 /// A distribution in a few characters. Bins are equally wide and end at the most shots.
 fn histogram(strategy: &StrategyResult, span: &RangeInclusive<u32>) -> String {
-    const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    // A full block would touch the row above.
+    const LEVELS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let length = u64::from(span.end() - span.start()) + 1;
     let bin_width = length.div_ceil(HISTOGRAM_WIDTH);
     let mut bins = vec![0.0; length.div_ceil(bin_width) as usize];
@@ -97,7 +98,7 @@ fn histogram(strategy: &StrategyResult, span: &RangeInclusive<u32>) -> String {
         bins[(u64::from(span.end() - bar.shots) / bin_width) as usize] += bar.games as f64;
     }
     let tallest = bins.iter().copied().fold(1.0, f64::max);
-    let level = |games: &f64| LEVELS[(games / tallest * 8.0).ceil() as usize];
+    let level = |games: &f64| LEVELS[(games / tallest * 7.0).ceil() as usize];
     bins.iter().rev().map(level).collect()
 }
 
