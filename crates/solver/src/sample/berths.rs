@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use bship_core::{Board, Cell, Direction, MAX_SIDE, Rules, Ship, conflict};
 
-use crate::placements::Placements;
+use crate::placements::{DIRECTIONS, Placements};
 use crate::position::Position;
 
 /// A set of cells in reading order.
@@ -78,46 +78,48 @@ pub(super) const NO_BERTH: BerthId = 0;
 
 pub(super) struct Berths<const WORDS: usize> {
     pub(super) board: Board,
+    /// For each of the fleet's lengths and each direction, a berth for each start cell in reading
+    /// order. It is empty where the ship would not fit.
     pub(super) all: Vec<Berth<WORDS>>,
-    /// Each berth but [`NO_BERTH`] as a ship, the shortest first.
-    ships: Vec<Ship>,
-    /// The first berth of each length.
+    /// The first berth of each length; 0 for one that the fleet lacks.
     first: [usize; MAX_SIDE + 1],
+}
+
+impl<const WORDS: usize> Berth<WORDS> {
+    const EMPTY: Self = Berth {
+        body: Mask::EMPTY,
+        zone: Mask::EMPTY,
+    };
+
+    fn new(rules: &Rules, ship: Ship) -> Self {
+        let (board, start, end) = (rules.board(), ship.start(), ship.end());
+        let columns = start.column().saturating_sub(1)..=end.column() + 1;
+        let around = (start.row().saturating_sub(1)..=end.row() + 1)
+            .flat_map(|row| columns.clone().map(move |column| Cell::new(column, row)));
+        let denied = around.filter(|&cell| {
+            let speck = Ship::new(board, cell, Direction::Across, 1);
+            speck.is_some_and(|speck| conflict(ship, speck, rules.touching()))
+        });
+        Berth {
+            body: Mask::of(board, ship.cells()),
+            zone: Mask::of(board, denied),
+        }
+    }
 }
 
 impl<const WORDS: usize> Berths<WORDS> {
     pub(super) fn new(rules: &Rules) -> Self {
-        let board = rules.board();
-        let (mut ships, mut first) = (Vec::new(), [0; _]);
+        let (board, mut all, mut first) = (rules.board(), vec![Berth::EMPTY], [0; _]);
         for length in (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length)) {
-            first[length] = 1 + ships.len();
-            ships.extend(Ship::all(board, length));
-        }
-        let berth = |&ship: &Ship| {
-            let (start, end) = (ship.start(), ship.end());
-            let columns = start.column().saturating_sub(1)..=end.column() + 1;
-            let around = (start.row().saturating_sub(1)..=end.row() + 1)
-                .flat_map(|row| columns.clone().map(move |column| Cell::new(column, row)));
-            let denied = around.filter(|&cell| {
-                let speck = Ship::new(board, cell, Direction::Across, 1);
-                speck.is_some_and(|speck| conflict(ship, speck, rules.touching()))
-            });
-            Berth {
-                body: Mask::of(board, ship.cells()),
-                zone: Mask::of(board, denied),
+            first[length] = all.len();
+            for direction in DIRECTIONS {
+                let ships = board
+                    .cells()
+                    .map(|start| Ship::new(board, start, direction, length));
+                all.extend(ships.map(|ship| ship.map_or(Berth::EMPTY, |it| Berth::new(rules, it))));
             }
-        };
-        let none = Berth {
-            body: Mask::EMPTY,
-            zone: Mask::EMPTY,
-        };
-        let all = [none].into_iter().chain(ships.iter().map(berth)).collect();
-        Berths {
-            board,
-            all,
-            ships,
-            first,
         }
+        Berths { board, all, first }
     }
 
     #[inline]
@@ -125,27 +127,21 @@ impl<const WORDS: usize> Berths<WORDS> {
         &self.all[usize::from(id)]
     }
 
-    /// Each length that the fleet has, with the first of its berths and their ships.
-    pub(super) fn by_length(&self) -> impl Iterator<Item = (usize, usize, &[Ship])> {
-        let lengths = (1..=MAX_SIDE).filter(|&length| self.first[length] > 0);
-        lengths.map(|length| {
-            let ships = &self.ships[self.first[length] - 1..];
-            let count = ships.partition_point(|ship| ship.length() == length);
-            (length, self.first[length], &ships[..count])
-        })
+    /// Each length that the fleet has, with the first of its berths.
+    pub(super) fn lengths(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.first
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, first)| first > 0)
     }
 
-    /// Calls `visit` with each placement of the set, which it numbers as [`Ship::all`] orders them.
     #[inline]
     fn each(&self, placements: &Placements, mut visit: impl FnMut(BerthId)) {
-        let (columns, rows, length) =
-            (self.board.columns(), self.board.rows(), placements.length());
-        let mut first = self.first[length];
-        let across = (Direction::Across, (columns + 1).saturating_sub(length));
-        for (direction, starts_in_row) in [across, (Direction::Down, columns)] {
-            for &starts in &placements.starts(direction)[..rows] {
+        let mut first = self.first[placements.length()];
+        for direction in DIRECTIONS {
+            for &starts in &placements.starts(direction)[..self.board.rows()] {
                 bits(starts).for_each(|column| visit((first + column) as BerthId));
-                first += starts_in_row;
+                first += self.board.columns();
             }
         }
     }

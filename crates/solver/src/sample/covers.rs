@@ -48,13 +48,16 @@ impl<const WORDS: usize> Covers<WORDS> {
             weights: vec![1.0],
             lineage: Lineage::default(),
         };
-        let (mut branches, mut open_before) = (Vec::new(), outlook.open_worth(0));
+        let (mut branches, mut open) = (Vec::new(), outlook.open_worth(0));
         for (turn, &hit) in outlook.hits.iter().enumerate() {
             if (covers.partials.iter()).all(|partial| partial.denied.contains(hit)) {
                 continue;
             }
-            let open = outlook.open_worth(turn + 1);
-            covers.reweigh(kinds, |kind| open[kind] / open_before[kind]);
+            // The outlook matters only to a draw.
+            if draw.is_some() {
+                let before = std::mem::replace(&mut open, outlook.open_worth(turn + 1));
+                covers.reweigh(kinds, |kind| open[kind] / before[kind]);
+            }
             covers.branch(
                 berths,
                 kinds,
@@ -67,12 +70,11 @@ impl<const WORDS: usize> Covers<WORDS> {
                 thin(&mut branches, most, draw.as_mut()?);
             }
             covers.follow(berths, &branches);
-            open_before = open;
         }
         let free = outlook.open_worth(outlook.hits.len());
         covers.reweigh(kinds, |kind| match kinds[kind].free.is_empty() {
             true => 0.0,
-            false => free[kind] / open_before[kind],
+            false => free[kind] / open[kind],
         });
         Some(covers)
     }

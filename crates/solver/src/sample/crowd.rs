@@ -5,13 +5,14 @@
 //!
 //! [`Cpu::run`]: crate::Cpu::run
 
-use std::iter::repeat_n;
+use std::hint::select_unpredictable;
+use std::slice::{Iter, IterMut};
 
 use bship_core::Rng;
 
 use super::berths::{BerthId, bits};
 use super::covers::Covers;
-use super::deck::Deck;
+use super::deck::{Deck, LANES};
 
 /// When fewer than one member in so many is left, copies of those fill the crowd again.
 const THINNEST: usize = 4;
@@ -56,9 +57,12 @@ impl<const WORDS: usize> Crowd<WORDS> {
         let weight = covers.weights.iter().sum();
         let copies = share_out(covers.weights.iter().copied(), weight, size, rng)?;
         let partials = covers.partials.iter();
-        let word = |word| copied(partials.clone().map(|it| it.denied.word(word)), &copies);
+        let mut denied = [const { Vec::new() }; WORDS];
+        for (word, denied) in denied.iter_mut().enumerate() {
+            *denied = copied(partials.clone().map(|it| it.denied.word(word)), &copies);
+        }
         let mut crowd = Crowd {
-            denied: std::array::from_fn(word),
+            denied,
             conflicts: vec![0; size],
             stages: Vec::new(),
             weight,
@@ -97,17 +101,22 @@ impl<const WORDS: usize> Crowd<WORDS> {
     /// Gives the ship a place in each member that lacks it, and returns the cuts.
     #[inline(always)]
     fn deal(&mut self, deck: &Deck, ship: usize, free_ships: &[u32], rng: &mut Rng) -> Vec<usize> {
-        let round = deck.cards.len();
-        let cuts: Vec<usize> = free_ships.chunks(round).map(|_| rng.below(round)).collect();
+        let (size, round) = (free_ships.len(), deck.round());
+        let cuts: Vec<usize> = (0..size.div_ceil(round))
+            .map(|_| rng.below(deck.cards.len()))
+            .collect();
         for (word, denied) in self.denied.iter_mut().enumerate() {
-            let rounds = denied
-                .chunks_mut(round)
-                .zip(self.conflicts.chunks_mut(round));
-            for ((denied, conflicts), (free_ships, &cut)) in
-                rounds.zip(free_ships.chunks(round).zip(&cuts))
-            {
-                let (bodies, zones) = deck.words_from(cut, word);
-                deal_round(denied, conflicts, free_ships, 1 << ship, bodies, zones);
+            let (bodies, zones) = deck.words(word);
+            for (index, &cut) in cuts.iter().enumerate() {
+                let members = index * round..size.min((index + 1) * round);
+                deal_round(
+                    (
+                        &mut denied[members.clone()],
+                        &mut self.conflicts[members.clone()],
+                    ),
+                    (&free_ships[members], 1 << ship),
+                    (&bodies[cut..], &zones[cut..]),
+                );
             }
         }
         cuts
@@ -149,28 +158,31 @@ impl<const WORDS: usize> Crowd<WORDS> {
         rng: &mut Rng,
         mut free_ships_on: impl FnMut(BerthId, u32),
     ) -> Vec<u32> {
-        let mut heirs: Vec<u32> = Vec::with_capacity(self.conflicts.len());
-        heirs.extend(
-            self.conflicts
-                .iter()
-                .map(|&conflict| u32::from(conflict == 0)),
-        );
+        let mut heirs = vec![0; self.conflicts.len()];
+        for (heirs, &conflict) in heirs.iter_mut().zip(&self.conflicts) {
+            *heirs = u32::from(conflict == 0);
+        }
         thin_evenly(&mut heirs, self.survivors(), wanted, rng);
         let mut uses = Vec::new();
         for stage in self.stages.iter().rev() {
             for Deal { deck, ship, cuts } in &stage.deals {
-                let cards = &decks[*deck].cards;
+                let (deck, size) = (&decks[*deck], heirs.len());
                 uses.clear();
-                uses.resize(2 * cards.len(), 0);
-                let rounds = heirs
-                    .chunks(cards.len())
-                    .zip(stage.free_ships.chunks(cards.len()));
-                for ((heirs, free_ships), &cut) in rounds.zip(cuts) {
-                    count_round(&mut uses[cut..], heirs, free_ships, 1 << ship);
+                uses.resize(deck.span(), 0);
+                for (index, &cut) in cuts.iter().enumerate() {
+                    let members = index * deck.round()..size.min((index + 1) * deck.round());
+                    let free_ships = (&stage.free_ships[members.clone()], 1 << ship);
+                    count_round(&mut uses[cut..], &heirs[members], free_ships);
                 }
-                let (first, second) = uses.split_at(cards.len());
-                for (&card, (first, second)) in cards.iter().zip(first.iter().zip(second)) {
-                    free_ships_on(card, first + second);
+                let (cards, repeats) = uses.split_at_mut(deck.cards.len());
+                for repeat in repeats.chunks(cards.len()) {
+                    cards
+                        .iter_mut()
+                        .zip(repeat)
+                        .for_each(|(uses, more)| *uses += more);
+                }
+                for (&card, &mut uses) in deck.cards.iter().zip(cards) {
+                    free_ships_on(card, uses);
                 }
             }
             let mut left = &heirs[..];
@@ -184,26 +196,43 @@ impl<const WORDS: usize> Crowd<WORDS> {
 
 #[inline(always)]
 fn deal_round(
-    denied: &mut [u64],
-    conflicts: &mut [u64],
-    free_ships: &[u32],
-    ship: u32,
-    bodies: &[u64],
-    zones: &[u64],
+    (denied, conflicts): (&mut [u64], &mut [u64]),
+    (free_ships, ship): (&[u32], u32),
+    (bodies, zones): (&[u64], &[u64]),
 ) {
-    let members = denied.iter_mut().zip(conflicts).zip(free_ships);
-    for (((denied, conflict), free_ships), (body, zone)) in members.zip(bodies.iter().zip(zones)) {
-        let lacks_it = u64::from(free_ships & ship != 0).wrapping_neg();
-        *conflict |= *denied & body & lacks_it;
-        *denied |= zone & lacks_it;
+    let members = lanes_mut(denied)
+        .zip(lanes_mut(conflicts))
+        .zip(lanes(free_ships));
+    let cards = lanes(bodies).zip(lanes(zones));
+    for (((denied, conflicts), &free_ships), (&bodies, &zones)) in members.zip(cards) {
+        let (mut now_denied, mut now_conflicts) = (*denied, *conflicts);
+        for lane in 0..LANES {
+            let lacks_it = u64::from(free_ships[lane] & ship != 0).wrapping_neg();
+            now_conflicts[lane] |= now_denied[lane] & bodies[lane] & lacks_it;
+            now_denied[lane] |= zones[lane] & lacks_it;
+        }
+        (*denied, *conflicts) = (now_denied, now_conflicts);
     }
 }
 
 #[inline(always)]
-fn count_round(uses: &mut [u32], heirs: &[u32], free_ships: &[u32], ship: u32) {
-    for (uses, (&heirs, free_ships)) in uses.iter_mut().zip(heirs.iter().zip(free_ships)) {
-        *uses = uses.wrapping_add(if free_ships & ship != 0 { heirs } else { 0 });
+fn count_round(uses: &mut [u32], heirs: &[u32], (free_ships, ship): (&[u32], u32)) {
+    for (uses, (&heirs, &free_ships)) in lanes_mut(uses).zip(lanes(heirs).zip(lanes(free_ships))) {
+        for lane in 0..LANES {
+            let lacked_it = u32::from(free_ships[lane] & ship != 0).wrapping_neg();
+            uses[lane] = uses[lane].wrapping_add(heirs[lane] & lacked_it);
+        }
     }
+}
+
+#[inline(always)]
+fn lanes<T>(items: &[T]) -> Iter<'_, [T; LANES]> {
+    items.as_chunks().0.iter()
+}
+
+#[inline(always)]
+fn lanes_mut<T>(items: &mut [T]) -> IterMut<'_, [T; LANES]> {
+    items.as_chunks_mut().0.iter_mut()
 }
 
 /// Each item's share of `size`, rounded up or down by lot; `None` if nothing has any weight.
@@ -223,11 +252,15 @@ fn share_out(
     (total > 0.0).then(|| weights.map(share).collect())
 }
 
-fn copied<T: Clone>(items: impl Iterator<Item = T>, copies: &[usize]) -> Vec<T> {
-    let mut all = Vec::with_capacity(copies.iter().sum());
-    items
-        .zip(copies)
-        .for_each(|(item, &copies)| all.extend(repeat_n(item, copies)));
+#[inline(always)]
+fn copied<T: Copy + Default>(items: impl Iterator<Item = T>, copies: &[usize]) -> Vec<T> {
+    let mut all = vec![T::default(); copies.iter().sum()];
+    let mut left = &mut all[..];
+    for (item, &copies) in items.zip(copies) {
+        for place in left.split_off_mut(..copies).unwrap_or_default() {
+            *place = item;
+        }
+    }
     all
 }
 
@@ -238,7 +271,7 @@ fn thin_evenly(flags: &mut [u32], ones: usize, wanted: usize, rng: &mut Rng) {
         for flag in flags {
             credit += wanted * *flag as usize;
             *flag = u32::from(credit >= ones);
-            credit -= ones * *flag as usize;
+            credit = select_unpredictable(credit >= ones, credit.wrapping_sub(ones), credit);
         }
     }
 }

@@ -1,4 +1,4 @@
-use bship_core::{Board, Cell, Direction, Rng, Ship};
+use bship_core::{Board, Cell, Rng};
 
 use super::berths::{Berths, index_of};
 use super::covers::Covers;
@@ -76,25 +76,35 @@ impl Tally {
     ) {
         let layouts = crowd.survivors().min(most - self.layouts);
         let each = crowd.weight / *self.unit.get_or_insert(crowd.weight);
-        let heirs = crowd.harvest(layouts, decks, rng, |berth, layouts| {
-            self.free_ships[usize::from(berth)] += each * f64::from(layouts);
+        let (hit_ships, free_ships) = (&mut self.hit_ships[..], &mut self.free_ships[..]);
+        let heirs = crowd.harvest(layouts, decks, rng, move |berth, layouts| {
+            free_ships[usize::from(berth)] += each * f64::from(layouts);
         });
-        covers.lineage.trace(heirs, |berth, layouts| {
-            self.hit_ships[usize::from(berth)] += each * f64::from(layouts);
+        covers.lineage.trace(heirs, move |berth, layouts| {
+            hit_ships[usize::from(berth)] += each * f64::from(layouts);
         });
         self.total += each * layouts as f64;
         self.layouts += layouts;
     }
 
+    #[inline(always)]
     pub(super) fn finish<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
         let board = berths.board;
         let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
-        for (length, first, ships) in berths.by_length() {
-            spread(board, ships, &self.hit_ships[first..], &mut hit_ships);
-            let weights = &self.free_ships[first..][..ships.len()];
-            if weights.iter().any(|&weight| weight > 0.0) {
+        for (length, first) in berths.lengths() {
+            let its_berths = first..first + 2 * board.area();
+            if has_any(&self.hit_ships[its_berths.clone()]) {
+                spread(
+                    board,
+                    length,
+                    &self.hit_ships[its_berths.clone()],
+                    &mut hit_ships,
+                );
+            }
+            let weights = &self.free_ships[its_berths];
+            if has_any(weights) {
                 let mut cells = vec![0.0; board.area()];
-                spread(board, ships, weights, &mut cells);
+                spread(board, length, weights, &mut cells);
                 free_ships.push((length, cells));
             }
         }
@@ -120,21 +130,24 @@ impl Tally {
     }
 }
 
-/// Adds each ship's weight to its cells.
-fn spread(board: Board, ships: &[Ship], weights: &[f64], cells: &mut [f64]) {
-    for (ship, &weight) in ships
+#[inline(always)]
+fn has_any(weights: &[f64]) -> bool {
+    weights
         .iter()
-        .zip(weights)
-        .filter(|&(_, &weight)| weight > 0.0)
-    {
-        let step = if ship.direction() == Direction::Across {
-            1
-        } else {
-            board.columns()
-        };
-        let start = index_of(board, ship.start());
-        for along in 0..ship.length() {
-            cells[start + along * step] += weight;
+        .fold(0, |bits, weight| bits | weight.to_bits())
+        != 0
+}
+
+/// Adds the weights of one length's berths, across and then down, to the cells that they cover.
+#[inline(always)]
+fn spread(board: Board, length: usize, weights: &[f64], cells: &mut [f64]) {
+    let (across, down) = weights.split_at(board.area());
+    for (step, weights) in [(1, across), (board.columns(), down)] {
+        for along in 0..length {
+            let covered = cells.get_mut(along * step..).unwrap_or_default();
+            for (cell, weight) in covered.iter_mut().zip(weights) {
+                *cell += weight;
+            }
         }
     }
 }

@@ -29,7 +29,7 @@ use crate::position::Position;
 use berths::{Berths, Kind};
 use covers::Covers;
 use crowd::Crowd;
-use deck::Deck;
+use deck::{Deck, LANES};
 pub use estimate::Estimate;
 use estimate::Tally;
 use outlook::Outlook;
@@ -101,7 +101,10 @@ fn estimate<const WORDS: usize>(
 ) -> Result<Estimate, NoLayout> {
     let kinds = Kind::all(berths, position);
     let mut outlook = Outlook::plain(berths, &kinds, &hit_order::most_telling_first(position));
-    let fitted = |size: usize| size.clamp(*CROWD_SIZES.start(), *CROWD_SIZES.end());
+    let fitted = |size: usize| {
+        size.clamp(*CROWD_SIZES.start(), *CROWD_SIZES.end())
+            .next_multiple_of(LANES)
+    };
     let mut size = fitted(samples);
     let whole_list = Covers::list(berths, &kinds, &outlook, size, None);
     let free_ships = match &whole_list {
@@ -137,7 +140,10 @@ fn estimate<const WORDS: usize>(
             0 if size == DESPERATE_CROWD => return Err(NoLayout::NotFound),
             0 => (4 * size).min(DESPERATE_CROWD),
             found if found == samples || members / MOST_MEMBERS_EACH >= samples => {
-                return Ok(tally.finish(berths));
+                return Ok(Cpu::detect().run(
+                    #[inline(always)]
+                    || tally.finish(berths),
+                ));
             }
             // A little more than the pace so far asks for, so that this crowd is the last.
             found => fitted((samples - found).saturating_mul(members + members / 16) / found),

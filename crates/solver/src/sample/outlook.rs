@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use bship_core::Cell;
+use bship_core::{Cell, MAX_SHIPS};
 
 use super::berths::{BerthId, Berths, Kind, index_of};
 
@@ -26,7 +26,7 @@ pub(super) struct Outlook {
     /// By turn.
     choices: Vec<Choice>,
     /// For each kind, the worth of all its free places.
-    free: Vec<f64>,
+    free: [f64; MAX_SHIPS],
 }
 
 impl Outlook {
@@ -57,13 +57,14 @@ impl Outlook {
             }));
         }
         choices.sort_by_key(|choice| choice.turn);
-        let free = kinds
-            .iter()
-            .map(|kind| NO_FREE_PLACE.max(kind.free.len() as f64));
+        let mut free = [0.0; _];
+        for (free, kind) in free.iter_mut().zip(kinds) {
+            *free = NO_FREE_PLACE.max(kind.free.len() as f64);
+        }
         Outlook {
             hits,
             choices,
-            free: free.collect(),
+            free,
         }
     }
 
@@ -115,8 +116,8 @@ impl Outlook {
     }
 
     /// For each kind, the worth of the places that are open when this turn comes.
-    pub(super) fn open_worth(&self, turn: usize) -> Vec<f64> {
-        let mut worth = self.free.clone();
+    pub(super) fn open_worth(&self, turn: usize) -> [f64; MAX_SHIPS] {
+        let mut worth = self.free;
         for choice in self
             .choices
             .iter()
