@@ -22,6 +22,7 @@ mod rng;
 mod rules;
 mod ship;
 mod shot;
+mod shot_log;
 mod strategy;
 mod view;
 
@@ -45,5 +46,6 @@ pub use rules::{
 };
 pub use ship::{Direction, Ship};
 pub use shot::{Detail, Outcome, Shot, announce};
+pub use shot_log::{LoggedShot, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
 pub use view::{Logbook, View};

@@ -8,10 +8,10 @@ use bship_core::printable;
 pub(crate) const ABSENT: &str = "-";
 
 /// `12,345`.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+pub fn grouped(number: impl Into<u128>) -> String {
+    match number.into() {
+        number @ 0..1000 => number.to_string(),
+        number => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }
 

@@ -17,7 +17,7 @@ mod tournament;
 
 pub use board::{Hull, Mark, Picture, Square};
 pub use compare::comparison_table;
-pub use figures::counted;
+pub use figures::{counted, grouped};
 pub use page::{comparison_page, distribution_svg, page, replay_page};
 pub use palette::Paint;
 pub use replay::Replay;

@@ -1,5 +1,6 @@
 //! One file for each subcommand: its flags, and what it does with them.
 
+pub(crate) mod advise;
 pub(crate) mod benchmark;
 pub(crate) mod check_bot;
 pub(crate) mod compare;

@@ -1,5 +1,6 @@
 //! The command, run as its users run it.
 
+mod advise;
 mod benchmark;
 #[cfg(unix)]
 mod bots;

@@ -4,5 +4,6 @@ mod catalog;
 mod notation;
 mod placement;
 mod referee;
+mod shot_log;
 mod streams;
 mod support;

@@ -1,0 +1,157 @@
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, repository};
+
+fn cases() -> Vec<Value> {
+    let path = repository("crates/solver/tests/solver/positions.json");
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// Writes the case's log, and gives the command that reads it.
+fn command_for(sandbox: &Sandbox, case: &Value) -> String {
+    let shots = case["shots"].as_array().unwrap().iter();
+    let log: String = shots
+        .map(|shot| format!("{}\n", shot.as_str().unwrap()))
+        .collect();
+    sandbox.write("log.txt", log);
+    format!("advise log.txt --json {}", case["flags"].as_str().unwrap())
+}
+
+fn cells(grid: &Value) -> Vec<&Value> {
+    let rows = grid.as_array().unwrap().iter();
+    rows.flat_map(|row| row.as_array().unwrap()).collect()
+}
+
+#[test]
+fn every_worked_position_comes_out_right_by_either_method() {
+    let sandbox = Sandbox::new();
+    for case in cases() {
+        let (command, name) = (command_for(&sandbox, &case), &case["name"]);
+        for (flag, method, error) in [
+            ("", "exact", 1e-12),
+            ("--method monte-carlo", "monte-carlo", 0.01),
+        ] {
+            let output = sandbox.run(&format!("{command} {flag}"));
+            if let Some(line) = case.get("impossible_line") {
+                let output = output
+                    .exits(2)
+                    .says(&format!("line {line}: no layout fits"));
+                assert_eq!(output.stdout, "", "{name}");
+                continue;
+            }
+            let advice = output.exits(0).json();
+            assert_eq!(advice["method"], method, "{name}");
+            assert_eq!(
+                advice["planner"].is_null(),
+                case["likeliest"].is_null(),
+                "{name}"
+            );
+            let (counts, chances) = (cells(&case["counts"]), cells(&advice["probabilities"]));
+            assert_eq!(counts.len(), chances.len(), "{name}");
+            for (count, chance) in counts.iter().zip(chances) {
+                let exact = count.as_f64().unwrap() / case["layouts"].as_f64().unwrap();
+                assert!((chance.as_f64().unwrap() - exact).abs() < error, "{name}");
+            }
+            if method == "exact" {
+                assert_eq!(advice["layouts"], case["layouts"].to_string(), "{name}");
+                assert_eq!(
+                    advice["counts"].to_string().replace('"', ""),
+                    case["counts"].to_string()
+                );
+                assert_eq!(advice["likeliest"], case["likeliest"], "{name}");
+            } else {
+                assert_eq!([&advice["layouts"], &advice["counts"]], [&json!(null); 2]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_empty_board_has_its_known_counts() {
+    let sandbox = Sandbox::new();
+    let advice = sandbox
+        .run_with_input("advise - --json", "")
+        .exits(0)
+        .json();
+    assert_eq!(advice["layouts"], "30093975536");
+    assert_eq!(advice["counts"][0][0], "2407483864");
+    assert_eq!(advice["counts"][4][4], "6428054040");
+    assert_eq!(advice["likeliest"], "E5");
+}
+
+#[test]
+fn the_board_is_readable_without_colour() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run_with_input("advise - --board 6x3 --fleet 4,2", "E1 miss\nB3 hit\n");
+    let output = (output.exits(0).prints("o miss   X hit"))
+        .prints("Layouts left: 43 (exact")
+        .prints("Likeliest cells: C3 86.0%, D3 76.7%, A3 51.2%")
+        .prints("The planner's shot: ");
+    let row: Vec<&str> = output
+        .stdout
+        .lines()
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .collect();
+    assert_eq!(row, ["1", "16", "21", "21", "16", "o", "5"]);
+    assert!(!output.stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn layouts_that_cannot_be_counted_are_sampled_unless_exact_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", "E5 sunk\n");
+    let command = "advise log.txt --rules russian --samples 2000";
+    sandbox
+        .ok(command)
+        .prints("too many to count (monte-carlo: the chances are from a sample of 2,000)");
+    let refused = sandbox.run(&format!("{command} --method exact"));
+    refused.exits(2).says("give --method monte-carlo");
+}
+
+#[test]
+fn the_impossible_line_is_counted_as_the_file_has_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", "# mine\n\nB2 hit\n\nC3 hit\nE5 miss\n");
+    let refused = sandbox.run("advise log.txt --rules russian");
+    refused
+        .exits(2)
+        .says("line 5: no layout fits the shots up to 'C3 hit'");
+    let refused = sandbox.run("advise log.txt --board 5x5 --fleet 5,5,5,5 --touching none");
+    refused.exits(2).says("no layout fits the rules");
+}
+
+#[test]
+fn a_log_in_utf_16_gets_the_same_advice() {
+    let (sandbox, log) = (Sandbox::new(), "B2 hit\r\nC2 sunk 2\r\n");
+    let wide: Vec<u8> = format!("\u{feff}{log}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    sandbox.write("wide.txt", wide);
+    sandbox.write("plain.txt", log);
+    assert_eq!(
+        sandbox.ok("advise wide.txt").stdout,
+        sandbox.ok("advise plain.txt").stdout
+    );
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("typo.txt", "A1 miss\nB2 hti\n");
+    sandbox.write("huge.txt", "#".repeat((1 << 20) + 1));
+    for (arguments, cause) in [
+        ("typo.txt", "line 2: 'hti' is not an answer"),
+        ("huge.txt", "limit of 1 MiB"),
+        ("missing.txt", "missing.txt"),
+        ("typo.txt --samples 0", "from 1 to 10000000"),
+        ("typo.txt --method exakt", "did you mean 'exact'"),
+    ] {
+        sandbox
+            .run(&format!("advise {arguments}"))
+            .exits(2)
+            .says(cause);
+    }
+}
