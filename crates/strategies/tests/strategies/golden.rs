@@ -1,0 +1,114 @@
+//! A transcript of each strategy and placement at its revision, which fails when play changes and
+//! the revision does not. After raising a revision or adding a strategy, write its file with
+//!
+//! ```sh
+//! BSHIP_WRITE_GOLDEN=1 cargo test -p bship-strategies golden
+//! ```
+//!
+//! That overwrites nothing. To redo a revision that has not been released, delete its file first.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use bship_core::{Keyword, Placement, Placer, Streams};
+
+use crate::support::{CLASSIC, Table, catalog, labels, rules};
+
+/// Each with its number of games. The first game is written out, and of the others the length.
+const RULES: [(&str, u64); 6] = [
+    (CLASSIC, 8),
+    ("8x8 4,3,2,2,1,1 none sunk again-on-hit", 2),
+    ("8x6 4,3,2 any sunk alternate", 8),
+    ("6x8 4,3,2 corners nothing alternate", 4),
+    ("7x7 4,3,3 any every-hit salvo", 4),
+    ("13x11 6,3 any cells alternate", 2),
+];
+
+fn strategy_transcript(label: &str) -> String {
+    let section = |(text, games): (&str, u64)| {
+        let Some(mut table) = Table::new(label, &rules(text)) else {
+            return format!("{text}\nrefused\n");
+        };
+        let shots = table.play(1).view().shots().iter();
+        let cells: Vec<String> = shots.map(|shot| shot.cell().to_string()).collect();
+        let lengths: Vec<usize> = (2..=games)
+            .map(|number| table.play(number).view().shots().len())
+            .collect();
+        format!("{text}\n{}\n{lengths:?}\n", cells.join(" "))
+    };
+    RULES.map(section).join("\n")
+}
+
+fn placement_transcript(placement: Placement) -> String {
+    let section = |(text, _): (&str, u64)| {
+        let (placer, streams) = (
+            Placer::new(&rules(text), placement).unwrap(),
+            Streams::layouts(0),
+        );
+        let layouts = (1..=3).map(|game| format!("{}\n", placer.draw(&mut streams.game(game))));
+        format!("{text}\n{}", layouts.collect::<String>())
+    };
+    RULES.map(section).join("\n")
+}
+
+/// Compares a folder with the transcripts that it should hold, by name and revision.
+fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/golden")
+        .join(folder);
+    // Not every file system takes a colon.
+    let file =
+        |name: String, revision| folder.join(format!("{}.r{revision}.txt", name.replace(':', ".")));
+    let wanted: BTreeMap<_, _> = transcripts
+        .map(|(name, revision, text)| (file(name, revision), text))
+        .collect();
+    if std::env::var_os("BSHIP_WRITE_GOLDEN").is_some() {
+        fs::create_dir_all(&folder).unwrap();
+        let files = fs::read_dir(&folder)
+            .unwrap()
+            .map(|file| file.unwrap().path());
+        for outdated in files.filter(|path| !wanted.contains_key(path)) {
+            fs::remove_file(outdated).unwrap();
+        }
+        for (path, text) in wanted.iter().filter(|(path, _)| !path.exists()) {
+            fs::write(path, text).unwrap();
+        }
+    }
+    let write = "BSHIP_WRITE_GOLDEN=1 cargo test -p bship-strategies golden";
+    for (path, text) in wanted {
+        let name = path.display();
+        let kept = fs::read_to_string(&path).unwrap_or_else(|_| panic!("no {name}; run: {write}"));
+        for (kept, played) in kept.lines().zip(text.lines()) {
+            assert_eq!(
+                played, kept,
+                "play differs from {name}; raise the revision and run: {write}"
+            );
+        }
+        assert_eq!(kept.lines().count(), text.lines().count(), "{name}");
+    }
+}
+
+#[test]
+fn each_strategy_plays_as_its_revision_did() {
+    let transcript = |label: String| {
+        let (revision, text) = (
+            catalog().choose(&label).unwrap().revision(),
+            strategy_transcript(&label),
+        );
+        (label, revision, text)
+    };
+    check("strategies", labels().into_iter().map(transcript));
+}
+
+#[test]
+fn each_placement_hides_as_its_revision_did() {
+    let transcript = |&(placement, name): &(Placement, &str)| {
+        (
+            name.to_owned(),
+            placement.revision(),
+            placement_transcript(placement),
+        )
+    };
+    check("placements", Placement::ALL.iter().map(transcript));
+}
