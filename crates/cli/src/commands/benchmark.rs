@@ -114,7 +114,7 @@ impl Flags {
             ));
         };
         let layouts = read_layouts(path, rules)?;
-        let count = layouts.len() as u64;
+        let count = layouts.count() as u64;
         let games = self.games.unwrap_or(count);
         if games > count {
             console::warn(format_args!(

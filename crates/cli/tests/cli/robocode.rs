@@ -1,24 +1,11 @@
-use std::io::Write;
 use std::path::Path;
 
 use crate::programs::command;
-use crate::support::{Output, Sandbox, has_tool, quoted, repository};
+use crate::support::{Output, Sandbox, has_tool, may_run, quoted, repository};
 
 fn has_robocode(test: &str) -> bool {
     let found = Path::new("/usr/share/java/robocode.jar").exists();
-    if !found {
-        assert!(
-            std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none(),
-            "{test} needs Robocode"
-        );
-        // Not `eprintln!`, which the test harness would swallow.
-        writeln!(
-            std::io::stderr(),
-            "skipped {test}: Robocode is not installed"
-        )
-        .unwrap();
-    }
-    found && has_tool("javac", test)
+    may_run(found, "Robocode", test) && has_tool("javac", test)
 }
 
 #[test]

@@ -143,24 +143,29 @@ pub fn quoted(path: &str) -> String {
     shell_words::quote(repository(path).to_str().unwrap()).into_owned()
 }
 
-/// Whether a program can be run. If not, says that `test` is skipped, or fails where
-/// `BSHIP_REQUIRE_TOOLS` is set.
+/// Whether a program can be run, as [`may_run`] judges it.
 pub fn has_tool(program: &str, test: &str) -> bool {
-    let found = Command::new(program)
-        .arg("--version")
-        .output()
-        .is_ok_and(|o| o.status.success());
+    let version = Command::new(program).arg("--version").output();
+    may_run(
+        version.is_ok_and(|output| output.status.success()),
+        program,
+        test,
+    )
+}
+
+/// Returns `found`. Without the tool, it says that `test` is skipped, or fails where
+/// `BSHIP_REQUIRE_TOOLS` is set.
+#[allow(
+    clippy::explicit_write,
+    reason = "the test harness would swallow `eprintln!`"
+)]
+pub fn may_run(found: bool, tool: &str, test: &str) -> bool {
     if !found {
         assert!(
             std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none(),
-            "{test} needs {program}"
+            "{test} needs {tool}"
         );
-        // Not `eprintln!`, which the test harness would swallow.
-        writeln!(
-            std::io::stderr(),
-            "skipped {test}: {program} is not installed"
-        )
-        .unwrap();
+        writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed").unwrap();
     }
     found
 }

@@ -11,17 +11,17 @@ pub use error::LayoutFileError;
 use error::Problem;
 use picture::{Picture, Row};
 
-use crate::layout::Layout;
+use crate::layout_list::LayoutList;
 use crate::rules::Rules;
 
 /// More lines of other text than this are no title, but the wrong file.
 const LONGEST_TITLE: usize = 20;
 
 /// Reads every layout of a file, in order. There is at least one.
-pub fn parse_layouts(rules: &Rules, text: &str) -> Result<Vec<Layout>, LayoutFileError> {
+pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFileError> {
     let mut reader = Reader {
         rules,
-        layouts: Vec::new(),
+        layouts: LayoutList::new(rules),
         picture: Picture::default(),
         title: None,
     };
@@ -48,7 +48,7 @@ fn is_separator(letter: char) -> bool {
 
 struct Reader<'a> {
     rules: &'a Rules,
-    layouts: Vec<Layout>,
+    layouts: LayoutList,
     picture: Picture,
     title: Option<Title>,
 }
@@ -75,10 +75,10 @@ impl Reader<'_> {
         }
         match ship_line::read(self.rules, content) {
             Ok(layout) => {
-                if let Some(title) = self.title.take().filter(|_| !self.layouts.is_empty()) {
+                if let Some(title) = self.title.take().filter(|_| self.layouts.count() > 0) {
                     return Err(title.fault);
                 }
-                self.layouts.push(layout);
+                self.layouts.push(&layout);
                 self.picture.pause(self.rules)
             }
             Err(_) if Row::read(self.rules, content, 0).begins_a_picture(self.rules) => {
@@ -92,7 +92,7 @@ impl Reader<'_> {
 
     fn read_row(&mut self, number: usize, content: &str) -> Result<(), LayoutFileError> {
         let finished = self.picture.add_row(self.rules, number, content)?;
-        self.layouts.extend(finished);
+        finished.iter().for_each(|layout| self.layouts.push(layout));
         Ok(())
     }
 
@@ -106,11 +106,11 @@ impl Reader<'_> {
         self.picture.pause(self.rules)
     }
 
-    fn finish(mut self) -> Result<Vec<Layout>, LayoutFileError> {
+    fn finish(mut self) -> Result<LayoutList, LayoutFileError> {
         self.picture.finish(self.rules)?;
         match self.title {
             Some(title) => Err(title.fault),
-            None if self.layouts.is_empty() => Err(LayoutFileError::empty()),
+            None if self.layouts.count() == 0 => Err(LayoutFileError::empty()),
             None => Ok(self.layouts),
         }
     }

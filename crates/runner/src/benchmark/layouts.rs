@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use bship_core::{Keyword, Layout, Placement, Placer, Rules, Streams, parse_layouts};
+use bship_core::{Keyword, Layout, LayoutList, Placement, Placer, Rules, Streams, parse_layouts};
 
 use crate::error::{Error, Result};
 use crate::format::{BenchmarkSettings, LayoutsSettings};
@@ -13,18 +13,18 @@ use crate::text::{MIB, read_text, sha256};
 const LARGEST_FILE: u64 = 64 * MIB;
 
 /// Reads a user's layouts file, which must hold at least one.
-pub fn read_layouts(path: &Path, rules: &Rules) -> Result<Vec<Layout>> {
+pub fn read_layouts(path: &Path, rules: &Rules) -> Result<LayoutList> {
     read_at_most(path, rules, LARGEST_FILE)
 }
 
-fn read_at_most(path: &Path, rules: &Rules, limit: u64) -> Result<Vec<Layout>> {
+fn read_at_most(path: &Path, rules: &Rules, limit: u64) -> Result<LayoutList> {
     parse_layouts(rules, &read_text(path, limit)?).map_err(|error| Error::in_file(path, error))
 }
 
 /// The layout of each game.
 pub(super) enum Layouts {
     Drawn(Placer, Streams),
-    Listed(LayoutList),
+    Listed(OwnLayouts),
 }
 
 impl Layouts {
@@ -37,7 +37,7 @@ impl Layouts {
     pub(super) fn of_run(folder: &Path, settings: &BenchmarkSettings) -> Result<Layouts> {
         let rules = settings.rules.check()?;
         if let Some(recorded) = &settings.layouts {
-            return LayoutList::stored(folder, &rules, recorded).map(Layouts::Listed);
+            return OwnLayouts::stored(folder, &rules, recorded).map(Layouts::Listed);
         }
         let placement = Placement::from_keyword(settings.placement.as_deref().unwrap_or_default());
         Layouts::drawn(&rules, placement.map_err(Error::input)?, settings.seed.0)
@@ -47,13 +47,11 @@ impl Layouts {
     pub(super) fn of_game(&self, game: u64) -> Layout {
         match self {
             Layouts::Drawn(placer, streams) => placer.draw(&mut streams.game(game)),
-            Layouts::Listed(list) => {
-                list.layouts[(game.wrapping_sub(1) % list.layouts.len() as u64) as usize]
-            }
+            Layouts::Listed(list) => list.layouts.cyclic(game.wrapping_sub(1)),
         }
     }
 
-    pub(super) fn list(&self) -> Option<&LayoutList> {
+    pub(super) fn list(&self) -> Option<&OwnLayouts> {
         match self {
             Layouts::Drawn(..) => None,
             Layouts::Listed(list) => Some(list),
@@ -61,19 +59,16 @@ impl Layouts {
     }
 }
 
-/// A user's layouts; never none.
-pub(super) struct LayoutList {
-    layouts: Vec<Layout>,
+/// A user's layouts.
+pub(super) struct OwnLayouts {
+    layouts: LayoutList,
     /// In the main notation, one to a line.
     text: String,
     pub(super) settings: LayoutsSettings,
 }
 
-impl LayoutList {
-    pub(super) fn new(layouts: Vec<Layout>) -> Result<LayoutList> {
-        if layouts.is_empty() {
-            return Err(Error::input("the layouts file holds no layout; add one"));
-        }
+impl OwnLayouts {
+    pub(super) fn new(layouts: LayoutList) -> Result<OwnLayouts> {
         let mut text = String::new();
         layouts
             .iter()
@@ -81,10 +76,10 @@ impl LayoutList {
             .map_err(Error::failed)?;
         let sha256 = sha256(text.as_bytes());
         let settings = LayoutsSettings {
-            count: layouts.len() as u64,
+            count: layouts.count() as u64,
             sha256,
         };
-        Ok(LayoutList {
+        Ok(OwnLayouts {
             layouts,
             text,
             settings,
@@ -95,7 +90,7 @@ impl LayoutList {
     pub(super) fn stored(folder: &Path, rules: &Rules, recorded: &LayoutsSettings) -> Result<Self> {
         let path = folder.join(LAYOUTS_TXT);
         // A picture of a crowded board is shorter than its line, so the copy may pass the limit.
-        let list = LayoutList::new(read_at_most(&path, rules, 4 * LARGEST_FILE)?)?;
+        let list = OwnLayouts::new(read_at_most(&path, rules, 4 * LARGEST_FILE)?)?;
         if list.settings != *recorded {
             let problem = "these are not the layouts that the run played; restore the file";
             return Err(Error::in_file(&path, problem));
@@ -105,7 +100,7 @@ impl LayoutList {
 
     /// Whether the folder has these very layouts, perhaps in the user's own file.
     pub(super) fn is_in(&self, folder: &Path, rules: &Rules) -> bool {
-        LayoutList::stored(folder, rules, &self.settings).is_ok()
+        OwnLayouts::stored(folder, rules, &self.settings).is_ok()
     }
 
     pub(super) fn save_in(&self, folder: &Path) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Joins shards into the files of one run.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::layouts::LayoutList;
+use super::layouts::OwnLayouts;
 use super::scores::{Score, Scores};
 use super::stored::{GameFiles, Kept, StoredGames, write_rows};
 use super::write::unlike;
@@ -28,7 +28,7 @@ pub fn merge(folders: &[PathBuf], destination: &mut Destination) -> Result<Run> 
     })?;
     let rules = shards.settings.rules.check()?;
     let layouts = (shards.settings.layouts.as_ref())
-        .map(|recorded| LayoutList::stored(shards.first, &rules, recorded))
+        .map(|recorded| OwnLayouts::stored(shards.first, &rules, recorded))
         .transpose()?;
 
     let folder = RunFolder::claim(destination)?;
@@ -101,8 +101,8 @@ impl<'a> Shards<'a> {
                 let problem = format!("shard {shard} is not of the same run as {first}: {found}");
                 return Err(Error::in_file(folder, problem + "; leave one of them out"));
             }
-            if !shards.by_index.contains_key(&shard.index()) {
-                shards.by_index.insert(shard.index(), (shard, folder));
+            if let Entry::Vacant(place) = shards.by_index.entry(shard.index()) {
+                place.insert((shard, folder));
                 shards.timing.add(&run.timing);
             }
         }

@@ -1,8 +1,8 @@
 //! From what the user asked for to a run that can be played.
 
-use bship_core::{Catalog, Keyword, Layout, Placement, Rules};
+use bship_core::{Catalog, Keyword, LayoutList, Placement, Rules};
 
-use super::layouts::{LayoutList, Layouts};
+use super::layouts::{Layouts, OwnLayouts};
 use super::play::Solo;
 use crate::contestant::{Bots, Contestant, check_player_count};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ pub enum Fleets {
     /// A new one for each game.
     Drawn(Placement),
     /// These in order, and round again.
-    Listed(Vec<Layout>),
+    Listed(LayoutList),
 }
 
 /// A solo run as it was asked for.
@@ -68,7 +68,7 @@ impl BenchmarkRequest {
                 Layouts::drawn(&self.rules, placement, self.seed)?,
                 Some(placement),
             ),
-            Fleets::Listed(layouts) => (Layouts::Listed(LayoutList::new(layouts)?), None),
+            Fleets::Listed(layouts) => (Layouts::Listed(OwnLayouts::new(layouts)?), None),
         };
         let contestants = (labels.iter())
             .map(|label| Contestant::prepare(label, &self.rules, catalog, &self.bots))

@@ -34,7 +34,7 @@ pub(super) struct Block {
     /// By game, then by strategy.
     pub(super) scores: Vec<Score>,
     /// One for each forfeit in `scores`, in the same order.
-    pub(super) forfeits: Vec<Box<Forfeit>>,
+    pub(super) forfeits: Vec<Forfeit>,
     pub(super) rows: Vec<u8>,
     pub(super) records: Vec<u8>,
     /// The time that each strategy took.
@@ -111,7 +111,7 @@ impl Solo {
                     let (score, forfeit) = self.play(seat, game, number, layout);
                     scores[slot] = score;
                     if let Some(forfeit) = forfeit {
-                        forfeits.push((slot, forfeit));
+                        forfeits.push((slot, *forfeit));
                     }
                     if self.record {
                         let label = &self.contestants[player].label;

@@ -203,7 +203,8 @@ proptest! {
         let lines = layouts.map(|layout| layout.to_string()).join("\n");
         let pictures = layouts.map(|layout| picture(rules.board(), &layout, symbols)).join("\n");
         for text in [lines, pictures] {
-            prop_assert_eq!(parse_layouts(&rules, &text), Ok(layouts.to_vec()), "{}", text);
+            let read = parse_layouts(&rules, &text).map(|list| Vec::from_iter(list.iter()));
+            prop_assert_eq!(read, Ok(layouts.to_vec()), "{}", text);
         }
     }
 
