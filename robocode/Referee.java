@@ -7,22 +7,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.SortedSet;
+import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import robocode.BattleResults;
 import robocode.control.BattleSpecification;
 import robocode.control.BattlefieldSpecification;
+import robocode.control.RandomFactory;
 import robocode.control.RobocodeEngine;
 import robocode.control.RobotSpecification;
 import robocode.control.events.BattleAdaptor;
 import robocode.control.events.BattleCompletedEvent;
 import robocode.control.events.BattleErrorEvent;
 import robocode.control.events.BattleMessageEvent;
+import robocode.control.events.RoundEndedEvent;
+import robocode.control.events.RoundStartedEvent;
+import robocode.control.events.TurnEndedEvent;
+import robocode.control.snapshot.IRobotSnapshot;
 
 /**
  * Plays one match on Robocode's engine and prints its result as a line of JSON. It is one file
@@ -44,8 +53,6 @@ public final class Referee {
             robocode.cpu.constant=61489146913198506
             robocode.versionchecked=01/01/2099 0:00:00
             """;
-
-    private static final int ATTEMPTS = 5;
 
     private Referee() {}
 
@@ -95,37 +102,19 @@ public final class Referee {
         return toJson(fight(engine, battle, seed), rounds);
     }
 
-    /** A robot that starts a round late changes the match, so such a match is played again. */
     private static BattleResults[] fight(RobocodeEngine engine, BattleSpecification battle, long seed)
             throws Refusal, ReflectiveOperationException {
-        System.setProperty("RANDOMSEED", Long.toString(seed));
-        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            seedMathRandom(seed);
-            Observer observer = new Observer();
-            engine.addBattleListener(observer);
-            engine.runBattle(battle, true);
-            engine.removeBattleListener(observer);
-            if (observer.failure != null) {
-                throw new Refusal(observer.failure);
-            }
-            if (observer.results.length != 2) {
-                throw new Refusal("Robocode did not finish a match of two robots");
-            }
-            if (!observer.startedLate) {
-                return observer.results;
-            }
+        Observer observer = new Observer();
+        engine.addBattleListener(observer);
+        engine.addBattleListener(new Pacer(seed));
+        engine.runBattle(battle, true);
+        if (observer.failure != null) {
+            throw new Refusal(observer.failure);
         }
-        throw new Refusal("a robot took over 250 ms to start a round in each of " + ATTEMPTS
-                + " tries; make it start faster, or use fewer --threads on a busy machine");
-    }
-
-    /** Robocode's own way of doing this stopped working in Java 12. */
-    private static void seedMathRandom(long seed) throws ReflectiveOperationException {
-        Field generator = Class.forName("java.lang.Math$RandomNumberGeneratorHolder")
-                .getDeclaredField("randomNumberGenerator");
-        generator.setAccessible(true);
-        // The engine draws the starting places from the seed itself.
-        ((Random) generator.get(null)).setSeed(~seed);
+        if (observer.results.length != 2) {
+            throw new Refusal("Robocode did not finish a match of two robots");
+        }
+        return observer.results;
     }
 
     /** A round in which both robots die is a first place for both. */
@@ -224,10 +213,75 @@ public final class Referee {
         }
     }
 
+    /**
+     * Makes a match depend on its seed alone. Robocode does not wait for a robot that is slow to
+     * start a round or is handling its own death, so on a busy machine such a robot would miss
+     * events. These methods run on the battle's thread, and hold it up.
+     */
+    private static final class Pacer extends BattleAdaptor {
+        private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
+        private static final long NAP = TimeUnit.MICROSECONDS.toNanos(50);
+
+        private final SplittableRandom seeds;
+        private final Random mathRandom;
+        private List<Thread> robots = List.of();
+
+        Pacer(long seed) throws ReflectiveOperationException {
+            // Robocode's own way of reaching this generator does not work on Java 17.
+            Field generator = Class.forName("java.lang.Math$RandomNumberGeneratorHolder")
+                    .getDeclaredField("randomNumberGenerator");
+            generator.setAccessible(true);
+            mathRandom = (Random) generator.get(null);
+            seeds = new SplittableRandom(seed);
+            seedRound();
+        }
+
+        /** A dead robot runs beside the living one, so their last draws come in any order. */
+        private void seedRound() {
+            RandomFactory.getRandom().setSeed(seeds.nextLong());
+            mathRandom.setSeed(seeds.nextLong());
+        }
+
+        @Override
+        public void onRoundStarted(RoundStartedEvent event) {
+            // Each round has new threads, named after their robots.
+            List<String> names =
+                    Stream.of(event.getStartSnapshot().getRobots()).map(IRobotSnapshot::getName).toList();
+            Thread[] threads = new Thread[2 * Thread.activeCount()];
+            robots = Arrays.stream(threads, 0, Thread.enumerate(threads))
+                    .filter(thread -> names.contains(thread.getName()))
+                    .toList();
+            awaitRobots();
+        }
+
+        @Override
+        public void onTurnEnded(TurnEndedEvent event) {
+            awaitRobots();
+        }
+
+        @Override
+        public void onRoundEnded(RoundEndedEvent event) {
+            seedRound();
+        }
+
+        private void awaitRobots() {
+            long began = System.nanoTime();
+            for (Thread robot : robots) {
+                while (robot.isAlive() && robot.getState() != Thread.State.WAITING) {
+                    if (System.nanoTime() - began > PATIENCE) {
+                        // It is stuck, and the engine will stop it as the round ends.
+                        robots = List.of();
+                        return;
+                    }
+                    LockSupport.parkNanos(NAP);
+                }
+            }
+        }
+    }
+
     /** Hears how a battle went. Robocode reports trouble only as text. */
     private static final class Observer extends BattleAdaptor {
         volatile BattleResults[] results = {};
-        volatile boolean startedLate;
         volatile String failure;
 
         @Override
@@ -238,9 +292,9 @@ public final class Referee {
         @Override
         public void onBattleMessage(BattleMessageEvent event) {
             String message = event.getMessage();
-            startedLate |= message.contains("still has not started");
             if (message.contains("could not be started or loaded")) {
-                failure = message.strip();
+                // The engine's dots of progress come in the same message.
+                failure = message.replaceAll("(?m)^\\.+", "").strip();
             }
         }
 
