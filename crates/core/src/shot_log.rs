@@ -11,7 +11,6 @@ use crate::view::Logbook;
 const LONGEST_TITLE: usize = 20;
 /// More words than any shot has; the rest of a line is not looked at.
 const MOST_WORDS: usize = 32;
-const DASHES: [char; 3] = ['-', '–', '—'];
 
 /// The classic ships: name, length, and place among the ships of that length.
 const NAMES: [(&str, usize, usize); 5] = [
@@ -47,12 +46,19 @@ pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<Vec<LoggedShot>, Shot
     // Lines end with LF, CRLF or CR alone.
     for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let fault = |problem| ShotLogError { line, problem };
+        if hides_a_shot(rules, text) {
+            let remedy = "take the # out, or put a space after it to make the line a remark";
+            return Err(fault(format!(
+                "a shot follows a number or word that starts with #; {remedy}"
+            )));
+        }
         let words = words(text);
         if words.is_empty() {
             continue;
         }
         let number = words[0].parse::<u64>().ok();
-        let shot = match read_shot(rules, &words[usize::from(number.is_some())..]) {
+        let numbering = words.iter().take_while(|word| word.parse::<u64>().is_ok());
+        let shot = match read_shot(rules, &words[numbering.count()..]) {
             Ok(shot) => shot,
             Err(problem)
                 if shots.is_empty() && title.len() < LONGEST_TITLE && !was_meant(&words) =>
@@ -88,17 +94,24 @@ pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<Vec<LoggedShot>, Shot
     }
 }
 
-/// A line's words in lower case, up to any comment. Whatever is no letter or digit parts words, be
-/// it a space, a spreadsheet's comma and quotes, or the dash between a ship's ends.
+/// A space, a spreadsheet's commas and quotes, the dash between a ship's ends, and the like.
+fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || "-–—,;|:.!=>*`\"'()[]\u{feff}".contains(letter)
+}
+
+/// A line's words in lower case, up to any remark.
 fn words(line: &str) -> Vec<String> {
     let content = line.split('#').next().unwrap_or_default();
-    let is_separator = |letter: char| {
-        letter.is_whitespace()
-            || DASHES.contains(&letter)
-            || ",;|:.!=>*\"'()[]\u{feff}".contains(letter)
-    };
     let words = content.split(is_separator).filter(|word| !word.is_empty());
     words.take(MOST_WORDS).map(str::to_lowercase).collect()
+}
+
+/// Whether a line is like `#3 B2 miss` or a spreadsheet's `#REF!,B2,miss`, which may be no remark.
+fn hides_a_shot(rules: &Rules, line: &str) -> bool {
+    let remark = line.trim_start_matches(is_separator).strip_prefix('#');
+    let remark = remark.filter(|remark| remark.starts_with(char::is_alphanumeric));
+    remark
+        .is_some_and(|remark| read_shot(rules, words(remark).get(1..).unwrap_or_default()).is_ok())
 }
 
 /// Whether a line that is no shot is near enough to one that it must not pass for a title.

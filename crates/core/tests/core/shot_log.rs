@@ -43,6 +43,7 @@ fn a_log_as_people_save_and_type_it_reads_as_a_clean_one() {
         "\u{feff}  j10\tMISS \n\n,,\n# lucky\nb2 Hit # again\nC2\u{a0}Sunk  2",
         "Game against Sam\n\ncell;result;ship\n\"J10\";\"miss\";\n\"B2\";\"hit\";\n\"C2\";\"sunk\";\"2\"",
         "1. J10: missed\n2) B2 - hit!\n3 C2 -> hit and sunk (destroyer)",
+        "```\n1.0,J10,miss\n#A1 miss\n# 2 A1 miss\n2.0,B2,hit\n3.0,C2,sunk,2\n```",
         "shot,column,row,result\n1,J,10,miss\n2,B,2,hit\n3,C,2,sunk,2",
         "| cell | result |\n| --- | --- |\n| J10 | miss |\n| B2 | hit |\n| C2 | sunk 2 |",
     ] {
@@ -113,6 +114,12 @@ fn a_bad_line_is_named_with_its_cause() {
             "A1 miss, B1 hit",
             "write one shot to a line",
         ),
+        (
+            Reveal::Length,
+            "#1 A1 miss",
+            "line 1: a shot follows a number",
+        ),
+        (Reveal::Length, "#N/A,A1,miss", "starts with #"),
         (Reveal::Length, "A1 miss 3", "a miss tells of no ship"),
         (Reveal::Length, "A1 sunk 258", "has no 258-ship"),
         (

@@ -18,7 +18,7 @@ use crate::support::{CLASSIC, Table, catalog, labels, rules};
 /// Each with its number of games. The first game is written out, and of the others the length.
 const RULES: [(&str, u64); 6] = [
     (CLASSIC, 8),
-    ("8x8 4,3,2,2,1,1 none sunk again-on-hit", 2),
+    ("7x7 3,2,2,1,1 none sunk again-on-hit", 2),
     ("8x6 4,3,2 any sunk alternate", 8),
     ("6x8 4,3,2 corners nothing alternate", 4),
     ("7x7 4,3,3 any every-hit salvo", 4),
