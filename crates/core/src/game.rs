@@ -1,6 +1,7 @@
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
+use crate::rng::Rng;
 use crate::rules::{MAX_SHIPS, Reveal, Rules, Turns};
 use crate::shot::{Detail, Outcome, Shot, announce};
 use crate::view::{Logbook, View};
@@ -194,6 +195,26 @@ impl Game {
         Ok(())
     }
 
+    /// Plays the game that `rng.pick(view.unshot())` would, with no salvos. No shot depends on an
+    /// answer, so all go down as misses and the hits are put right afterwards. That spares the
+    /// processor a wrong guess at each hit.
+    #[inline(always)]
+    pub(crate) fn play_at_random(&mut self, rng: &mut Rng) {
+        let cells_left = &self.cells_left[..self.layout.ships().len()];
+        let to_find: usize = cells_left.iter().map(|&left| usize::from(left)).sum();
+        let (mut hits, mut found) = ([0u16; GRID_CELLS], 0);
+        self.book.miss_at_random(rng, |number, cell| {
+            hits[found % GRID_CELLS] = number as u16;
+            found += usize::from(self.ship_at[cell.index()] != WATER);
+            found < to_find
+        });
+        for number in hits[..found].iter().map(|&number| usize::from(number)) {
+            let cell = self.view().shots()[number].cell();
+            let hit = self.strike(cell, self.ship_at[cell.index()]);
+            self.book.correct(number, hit);
+        }
+    }
+
     #[inline(always)]
     fn play_shot<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<Shot, Fault> {
         let cell = shooter.shoot(self.view())?;
@@ -225,13 +246,18 @@ impl Game {
             self.book.answer(miss);
             return miss;
         }
+        let hit = self.strike(cell, ship);
+        self.book.answer(hit);
+        hit
+    }
+
+    #[inline(always)]
+    fn strike(&mut self, cell: Cell, ship: u8) -> Shot {
         let index = usize::from(ship) % MAX_SHIPS;
         self.cells_left[index] -= 1;
         let sunk = usize::from(self.cells_left[index] == 0);
         self.afloat -= sunk;
-        let hit = self.answers[index][sunk].moved_to(cell);
-        self.book.answer(hit);
-        hit
+        self.answers[index][sunk].moved_to(cell)
     }
 
     #[cold]

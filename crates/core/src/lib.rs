@@ -33,7 +33,7 @@ pub use cell::{Cell, NotationError};
 pub use cell_set::CellSet;
 pub use cpu::Cpu;
 pub use duel::{Side, SoloDuel, duel};
-pub use entry::{Entry, Refusal};
+pub use entry::{Entry, Refusal, known_to_be_random};
 pub use fault::{Cause, Fault};
 pub use game::{Game, Shooter};
 pub use layout::{Layout, LayoutError, check_placement, conflict};

@@ -3,6 +3,7 @@ use crate::cpu::Cpu;
 use crate::fault::Fault;
 use crate::game::{Game, Shooter};
 use crate::rng::Rng;
+use crate::rules::Turns;
 use crate::view::View;
 
 /// A way of choosing shots. A fresh value is made for each game.
@@ -93,6 +94,26 @@ impl<F: Factory> AnyFactory for F {
     fn shooter(&self, rng: Rng) -> Result<Box<dyn Shooter + '_>, Fault> {
         let strategy = Fault::catch(|| self.start())?;
         Ok(Box::new(Guarded(Seated { strategy, rng })))
+    }
+}
+
+/// A factory whose strategy is `rng.pick(view.unshot())`, for which the referee has a faster loop.
+pub(crate) struct AtRandom(pub(crate) Box<dyn AnyFactory>);
+
+impl AnyFactory for AtRandom {
+    fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
+        if game.is_over() || game.view().rules().turns() == Turns::Salvo {
+            return self.0.play_solo(game, rng);
+        }
+        Cpu::detect().run(
+            #[inline(always)]
+            || game.play_at_random(&mut { rng }),
+        );
+        Ok(())
+    }
+
+    fn shooter(&self, rng: Rng) -> Result<Box<dyn Shooter + '_>, Fault> {
+        self.0.shooter(rng)
     }
 }
 

@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::cell_set::CellSet;
+use crate::rng::Rng;
 use crate::rules::Rules;
 use crate::shot::Shot;
 
@@ -102,11 +103,17 @@ impl Unshot {
             return false;
         }
         self.count -= 1;
-        let last = self.cells[self.count % GRID_CELLS];
+        self.replace(cell, slot, self.count);
+        true
+    }
+
+    /// Moves the list's last cell into the slot of one that leaves.
+    #[inline(always)]
+    fn replace(&mut self, cell: Cell, slot: usize, last_slot: usize) {
+        let last = self.cells[last_slot % GRID_CELLS];
         self.cells[slot] = last;
         self.slots[last.index()] = slot as u16;
         self.slots[cell.index()] = Unshot::ABSENT;
-        true
     }
 }
 
@@ -176,6 +183,41 @@ impl Logbook {
         }
         view.shots[view.answered % GRID_CELLS] = shot;
         view.answered += 1;
+    }
+
+    /// Adds misses at random cells until `goes_on`, told each one's index and cell, says no.
+    #[inline(always)]
+    pub(crate) fn miss_at_random(
+        &mut self,
+        rng: &mut Rng,
+        mut goes_on: impl FnMut(usize, Cell) -> bool,
+    ) {
+        let View {
+            shots,
+            answered,
+            unshot,
+            ..
+        } = &mut self.view;
+        let (mut count, mut number) = (unshot.count, *answered);
+        while count > 0 {
+            let slot = rng.below(count) % GRID_CELLS;
+            let cell = unshot.cells[slot];
+            count -= 1;
+            unshot.replace(cell, slot, count);
+            shots[number % GRID_CELLS] = Shot::MISS.moved_to(cell);
+            number += 1;
+            if !goes_on(number - 1, cell) {
+                break;
+            }
+        }
+        (unshot.count, *answered) = (count, number);
+    }
+
+    /// Makes a hit of the miss with this index.
+    #[inline(always)]
+    pub(crate) fn correct(&mut self, index: usize, hit: Shot) {
+        self.view.hits.insert(hit.cell());
+        self.view.shots[index] = hit;
     }
 
     pub(crate) fn end_salvo(&mut self) {

@@ -1,9 +1,9 @@
 //! The bottom of the scale.
 
-use bship_core::{Cell, Entry, Rng, Strategy, View};
+use bship_core::{Cell, Entry, Rng, Strategy, View, known_to_be_random};
 
 pub(crate) fn entry() -> Entry {
-    Entry::new("random", "any unshot cell", || Random)
+    known_to_be_random(Entry::new("random", "any unshot cell", || Random))
 }
 
 struct Random;

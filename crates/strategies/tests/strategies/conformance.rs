@@ -89,7 +89,9 @@ fn a_strategy_plays_the_same_turn_by_turn_as_in_one_go() {
             let own_ships = whole.layout().ships().len();
             table.game.play_turn(&mut *shooter, own_ships).unwrap();
         }
-        assert_eq!(table.game.view().shots(), whole.view().shots());
+        let (view, whole) = (table.game.view(), whole.view());
+        assert_eq!(view.shots(), whole.shots());
+        assert_eq!((view.hits(), view.unshot()), (whole.hits(), whole.unshot()));
     });
 }
 
