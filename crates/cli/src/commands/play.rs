@@ -1,6 +1,6 @@
 use std::io::{self, IsTerminal};
 
-use bship_core::{Catalog, Keyword, Placer};
+use bship_core::{Catalog, Keyword, Placement, Placer};
 use bship_play::{Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
 use bship_runner::{Error, ErrorKind, Result};
 
@@ -55,13 +55,8 @@ impl Flags {
 
     fn battleship(&self, catalog: &Catalog) -> Result<io::Result<Exit>> {
         let rules = self.rules.check()?;
-        let (strategy, placement) = match self.opponent.split_once('@') {
-            Some((strategy, placer)) => (
-                strategy,
-                Keyword::from_keyword(placer).map_err(Error::input)?,
-            ),
-            None => (self.opponent.as_str(), self.placement.or_uniform()),
-        };
+        let (strategy, placement) = Placement::split_from(&self.opponent).map_err(Error::input)?;
+        let placement = placement.unwrap_or(self.placement.or_uniform());
         let choice = catalog.choose(strategy).map_err(Error::input)?;
         let has_person = io::stdin().is_terminal();
         let setting = Setting {

@@ -5,7 +5,7 @@ mod feasibility;
 
 use crate::board::Board;
 use crate::layout::Layout;
-use crate::names::Keyword;
+use crate::names::{Keyword, UnknownName};
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
 use berths::Berths;
@@ -34,6 +34,14 @@ impl Keyword for Placement {
 }
 
 impl Placement {
+    /// Splits a player's `shooter[@placer]`.
+    pub fn split_from(player: &str) -> Result<(&str, Option<Placement>), UnknownName> {
+        match player.split_once('@') {
+            Some((shooter, placer)) => Ok((shooter, Some(Placement::from_keyword(placer)?))),
+            None => Ok((player, None)),
+        }
+    }
+
     /// One line for `list`.
     pub fn description(self) -> &'static str {
         match self {

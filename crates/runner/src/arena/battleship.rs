@@ -6,19 +6,8 @@ use crate::contestant::{Bots, Contestant, Seat};
 use crate::error::{Error, Result};
 use crate::format::{PlayerInfo, RulesSettings, TournamentSettings, without_number};
 
-/// Splits `shooter[@placer]`.
-fn read_player(text: &str) -> Result<(&str, Option<Placement>)> {
-    let Some((shooter, placer)) = text.split_once('@') else {
-        return Ok((text, None));
-    };
-    Ok((
-        shooter,
-        Some(Placement::from_keyword(placer).map_err(Error::input)?),
-    ))
-}
-
 pub(super) fn label(text: &str, catalog: &Catalog, bots: &Bots) -> Result<String> {
-    let (shooter, placement) = read_player(text)?;
+    let (shooter, placement) = Placement::split_from(text).map_err(Error::input)?;
     let placer = placement.map_or(String::new(), |placement| {
         format!("@{}", placement.keyword())
     });
@@ -51,7 +40,8 @@ impl Battleship {
         [settings.start_timeout, settings.move_timeout] = bots.timeout_settings();
         let (mut contestants, mut placers, mut players) = (Vec::new(), Vec::new(), Vec::new());
         for label in &settings.players {
-            let (shooter, placement) = read_player(without_number(label))?;
+            let (shooter, placement) =
+                Placement::split_from(without_number(label)).map_err(Error::input)?;
             let placement = placement.unwrap_or(usual_placement);
             let placer = find_or_add(
                 &mut placers,
