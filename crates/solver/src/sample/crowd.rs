@@ -105,19 +105,19 @@ impl<const WORDS: usize> Crowd<WORDS> {
         let cuts: Vec<usize> = (0..size.div_ceil(round))
             .map(|_| rng.below(deck.cards.len()))
             .collect();
-        for (word, denied) in self.denied.iter_mut().enumerate() {
-            let (bodies, zones) = deck.words(word);
-            for (index, &cut) in cuts.iter().enumerate() {
-                let members = index * round..size.min((index + 1) * round);
-                deal_round(
-                    (
-                        &mut denied[members.clone()],
-                        &mut self.conflicts[members.clone()],
-                    ),
-                    (&free_ships[members], 1 << ship),
-                    (&bodies[cut..], &zones[cut..]),
-                );
-            }
+        for (index, &cut) in cuts.iter().enumerate() {
+            let members = index * round..size.min((index + 1) * round);
+            let cards = cut..cut + members.len();
+            let denied = self.denied.each_mut();
+            deal_round(
+                denied.map(|denied| denied[members.clone()].as_chunks_mut().0),
+                &mut self.conflicts[members.clone()],
+                (&free_ships[members], 1 << ship),
+                std::array::from_fn(|word| {
+                    let (bodies, zones) = deck.words(word);
+                    [bodies, zones].map(|words| words[cards.clone()].as_chunks().0)
+                }),
+            );
         }
         cuts
     }
@@ -195,23 +195,29 @@ impl<const WORDS: usize> Crowd<WORDS> {
 }
 
 #[inline(always)]
-fn deal_round(
-    (denied, conflicts): (&mut [u64], &mut [u64]),
+fn deal_round<const WORDS: usize>(
+    denied: [&mut [[u64; LANES]]; WORDS],
+    conflicts: &mut [u64],
     (free_ships, ship): (&[u32], u32),
-    (bodies, zones): (&[u64], &[u64]),
+    cards: [[&[[u64; LANES]]; 2]; WORDS],
 ) {
-    let members = lanes_mut(denied)
-        .zip(lanes_mut(conflicts))
-        .zip(lanes(free_ships));
-    let cards = lanes(bodies).zip(lanes(zones));
-    for (((denied, conflicts), &free_ships), (&bodies, &zones)) in members.zip(cards) {
-        let (mut now_denied, mut now_conflicts) = (*denied, *conflicts);
+    for (group, (conflicts, free_ships)) in lanes_mut(conflicts).zip(lanes(free_ships)).enumerate()
+    {
+        let (mut lacks_it, mut met) = ([0; LANES], *conflicts);
         for lane in 0..LANES {
-            let lacks_it = u64::from(free_ships[lane] & ship != 0).wrapping_neg();
-            now_conflicts[lane] |= now_denied[lane] & bodies[lane] & lacks_it;
-            now_denied[lane] |= zones[lane] & lacks_it;
+            lacks_it[lane] = u64::from(free_ships[lane] & ship != 0).wrapping_neg();
         }
-        (*denied, *conflicts) = (now_denied, now_conflicts);
+        for word in 0..WORDS {
+            let [bodies, zones] = cards[word];
+            let (bodies, zones, mut now_denied) =
+                (bodies[group], zones[group], denied[word][group]);
+            for lane in 0..LANES {
+                met[lane] |= now_denied[lane] & bodies[lane] & lacks_it[lane];
+                now_denied[lane] |= zones[lane] & lacks_it[lane];
+            }
+            denied[word][group] = now_denied;
+        }
+        *conflicts = met;
     }
 }
 

@@ -1,6 +1,6 @@
-use bship_core::{Board, Cell, Rng};
+use bship_core::{Board, Cell, Cpu, Rng};
 
-use super::berths::{Berths, index_of};
+use super::berths::{Berths, Kind, NO_BERTH, index_of};
 use super::covers::Covers;
 use super::crowd::Crowd;
 use super::deck::Deck;
@@ -64,6 +64,38 @@ impl Tally {
         self.layouts
     }
 
+    /// Every layout, if no cover leaves two ships free and there are at most `most` to try. They
+    /// weigh the same, since each stands for all orders of its equal ships.
+    pub(super) fn of_all<const WORDS: usize>(
+        berths: &Berths<WORDS>,
+        kinds: &[Kind],
+        covers: &Covers<WORDS>,
+        most: usize,
+    ) -> Option<Tally> {
+        let places_of = |unplaced: u32| match kinds.iter().find(|kind| kind.ships & unplaced != 0) {
+            Some(kind) => unplaced.is_power_of_two().then_some(&kind.free[..]),
+            None => Some(&[NO_BERTH][..]),
+        };
+        let to_try = (covers.partials.iter()).map(|cover| Some(places_of(cover.unplaced)?.len()));
+        to_try.sum::<Option<usize>>().filter(|&all| all <= most)?;
+
+        let mut tally = Tally::new(berths);
+        let mut heirs = vec![0; covers.partials.len()];
+        for (cover, heirs) in covers.partials.iter().zip(&mut heirs) {
+            for &berth in places_of(cover.unplaced)? {
+                let fits = !berths.get(berth).body.meets(&cover.denied);
+                tally.free_ships[usize::from(berth)] += f64::from(fits);
+                *heirs += u32::from(fits);
+            }
+            tally.layouts += *heirs as usize;
+        }
+        covers.lineage.trace(heirs, |berth, layouts| {
+            tally.hit_ships[usize::from(berth)] += f64::from(layouts);
+        });
+        tally.total = tally.layouts as f64;
+        Some(tally)
+    }
+
     /// Adds a crowd's layouts, up to `most` in all.
     #[inline(always)]
     pub(super) fn add<const WORDS: usize>(
@@ -87,8 +119,15 @@ impl Tally {
         self.layouts += layouts;
     }
 
-    #[inline(always)]
     pub(super) fn finish<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
+        Cpu::detect().run(
+            #[inline(always)]
+            || self.spread_over_cells(berths),
+        )
+    }
+
+    #[inline(always)]
+    fn spread_over_cells<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
         let board = berths.board;
         let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
         for (length, first) in berths.lengths() {

@@ -9,7 +9,8 @@
 //!    member that meets a conflict drops out; when few are left, copies of them fill the crowd.
 //!
 //! Neither step favours one layout over another, so the estimate converges to the exact chances,
-//! and the work grows with the number of ships, not with the rarity of a legal fleet.
+//! and the work grows with the number of ships, not with the rarity of a legal fleet. Late in a
+//! game, fewer layouts may be left than samples are wanted; then each is taken once.
 
 mod berths;
 mod covers;
@@ -107,6 +108,14 @@ fn estimate<const WORDS: usize>(
     };
     let mut size = fitted(samples);
     let whole_list = Covers::list(berths, &kinds, &outlook, size, None);
+    if let Some(covers) = &whole_list
+        && let Some(all) = Tally::of_all(berths, &kinds, covers, samples)
+    {
+        return match all.layouts() {
+            0 => Err(NoLayout::Impossible),
+            _ => Ok(all.finish(berths)),
+        };
+    }
     let free_ships = match &whole_list {
         Some(covers) => covers.free_ships().ok_or(NoLayout::Impossible)?,
         None => {
@@ -140,10 +149,7 @@ fn estimate<const WORDS: usize>(
             0 if size == DESPERATE_CROWD => return Err(NoLayout::NotFound),
             0 => (4 * size).min(DESPERATE_CROWD),
             found if found == samples || members / MOST_MEMBERS_EACH >= samples => {
-                return Ok(Cpu::detect().run(
-                    #[inline(always)]
-                    || tally.finish(berths),
-                ));
+                return Ok(tally.finish(berths));
             }
             // A little more than the pace so far asks for, so that this crowd is the last.
             found => fitted((samples - found).saturating_mul(members + members / 16) / found),

@@ -185,3 +185,21 @@ fn chances_are_counted_where_that_is_cheap() {
     assert!(chances.is_exact());
     assert_eq!(chances.likeliest(), "E5".parse().ok());
 }
+
+#[test]
+fn the_chances_are_exact_once_every_ship_but_one_is_hit_and_the_layouts_are_few() {
+    let mut rng = brute::rng(9);
+    for rules in brute::every_rule((5, 4), &[2, 3, 2]) {
+        let (mut layouts, mut listed) = (brute::all_layouts(&rules), 0);
+        for view in brute::random_game(&rules, &mut rng) {
+            layouts = brute::fitting(&layouts, &view);
+            if view.hits().len() > 3 {
+                let estimate = sample(&view, 4001, &mut rng).unwrap();
+                let exact = shares(rules.board(), &layouts, |_| true);
+                assert!(widest_gap(estimate.any_ship(), &exact) < 1e-9, "{view:?}");
+                listed += 1;
+            }
+        }
+        assert!(listed > 0);
+    }
+}
