@@ -26,7 +26,9 @@ pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Result<Counting<Gre
 pub(crate) struct Greedy;
 
 impl Method for Greedy {
-    const BUDGET: u64 = u64::MAX;
+    fn budget(&self) -> u64 {
+        u64::MAX
+    }
 
     fn choose(&self, question: &Question) -> Option<Cell> {
         let cells = question.position.rules().board().cells();

@@ -14,6 +14,9 @@ mod random;
 
 use bship_core::Entry;
 
+/// For the example that fits the deep planner's weights.
+pub use planner::deep;
+
 /// Every built-in strategy, the weakest first.
 pub fn entries() -> Vec<Entry> {
     vec![

@@ -18,13 +18,12 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0[index / 64] ^= 1 << (index % 64);
     }
 
-    /// Adds the members of one row, whose first cell is `index`.
+    /// Puts a row before the members, which move on by its width.
     #[inline(always)]
-    fn add_row(&mut self, index: usize, row: u32) {
-        let shifted = u128::from(row) << (index % 64);
-        self.0[index / 64] |= shifted as u64;
-        if let Some(next) = self.0.get_mut(index / 64 + 1) {
-            *next |= (shifted >> 64) as u64;
+    fn prepend(&mut self, row: u32, width: usize) {
+        let mut carry = u64::from(row);
+        for word in &mut self.0 {
+            (*word, carry) = (*word << width | carry, *word >> (64 - width));
         }
     }
 
@@ -168,14 +167,13 @@ impl<const WORDS: usize> Grid<WORDS> {
     }
 
     pub fn starts(&self, placements: &Placements) -> Starts<WORDS> {
-        Starts(DIRECTIONS.map(|direction| {
-            let mut bits = Bits::EMPTY;
-            let rows = &placements.starts(direction)[..self.board.rows()];
-            for (row, &starts) in rows.iter().enumerate() {
-                bits.add_row(row * self.board.columns(), starts);
+        let mut starts = [Bits::EMPTY; 2];
+        for row in (0..self.board.rows()).rev() {
+            for (bits, direction) in starts.iter_mut().zip(DIRECTIONS) {
+                bits.prepend(placements.starts(direction)[row], self.board.columns());
             }
-            bits
-        }))
+        }
+        Starts(starts)
     }
 
     /// Where a ship lies.

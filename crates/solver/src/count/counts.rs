@@ -23,7 +23,7 @@ pub struct Counts {
 }
 
 /// Ships that are interchangeable, since they have the same possible placements.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Kind {
     pub length: usize,
     /// A bit for each one's index in the fleet.
@@ -84,6 +84,20 @@ impl Counts {
             let weights = [self.weights_of(kind, 0), self.weights_of(kind, 1)];
             (self.kinds[kind].length, weights)
         })
+    }
+
+    /// Takes out the layouts of a later position of the same game, which leaves those that give
+    /// other answers. That is quicker than counting them.
+    ///
+    /// # Panics
+    ///
+    /// If the later shots have told equal ships apart, as only reveal `every-hit` does.
+    pub fn subtract(&mut self, later: &Counts) {
+        assert_eq!(self.kinds, later.kinds, "other ships are interchangeable");
+        self.total -= later.total;
+        for (weight, later) in self.weights.iter_mut().zip(&later.weights) {
+            *weight -= later;
+        }
     }
 
     #[inline]

@@ -119,8 +119,12 @@ impl<T: Lane, const CELLS: usize> Padded<T, CELLS> {
         out: &mut [T; CELLS],
         value: impl Fn(usize, T, T) -> T,
     ) {
-        // A known count lets the sum stay in a register.
-        match count {
+        // A known count lets the sum stay in a register. On large boards that is not worth the code.
+        match if const { CELLS > 128 } {
+            usize::MAX
+        } else {
+            count
+        } {
             0 => self.short_window::<0>(step, out, value),
             1 => self.short_window::<1>(step, out, value),
             2 => self.short_window::<2>(step, out, value),

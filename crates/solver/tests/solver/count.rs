@@ -1,4 +1,6 @@
-use bship_core::{Cell, Layout, Logbook, Reveal, RuleSet, Rules, Touching, View};
+use bship_core::{
+    Cell, Detail, Layout, Logbook, Outcome, Reveal, RuleSet, Rules, Touching, View, announce,
+};
 use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, Position, count};
 
 use crate::{brute, cases};
@@ -184,4 +186,19 @@ fn a_count_too_large_to_hold_is_refused() {
     let fits = count(&empty_board(&boats(17)), u64::MAX).unwrap();
     assert_eq!(fits.layouts(), orders * 561);
     assert!(count(&empty_board(&boats(18)), u64::MAX).is_none());
+}
+
+#[test]
+fn taking_out_the_layouts_of_a_miss_leaves_those_of_a_hit() {
+    let rules = brute::rules((5, 4), &[3, 2, 2], Touching::Any, Reveal::Length);
+    let after = |outcome| {
+        let mut book = Logbook::new(&rules);
+        assert!(book.record(announce(Cell::new(1, 2), outcome, Detail::None)));
+        book.view().clone()
+    };
+    let mut counts = count(&empty_board(&rules), u64::MAX).unwrap();
+    counts.subtract(&count(&after(Outcome::Miss), u64::MAX).unwrap());
+    let hit = after(Outcome::Hit);
+    let fitting = brute::fitting(&brute::all_layouts(&rules), &hit);
+    assert_agrees(&counts, &fitting, &hit);
 }

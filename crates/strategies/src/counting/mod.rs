@@ -5,6 +5,8 @@
 //! their choices can be looked up.
 
 mod memo;
+#[cfg(test)]
+mod tests;
 mod turning;
 
 use bship_core::{Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, View, announce};
@@ -22,7 +24,7 @@ const CHEAP_NOTES: usize = 2;
 /// A rule for choosing shots. Its choice must depend on nothing but the question.
 pub(crate) trait Method: Send + Sync + 'static {
     /// The most steps that one count may take.
-    const BUDGET: u64;
+    fn budget(&self) -> u64;
 
     /// One of the cells that are not taken; `None` if it sees no chance on any.
     fn choose(&self, question: &Question) -> Option<Cell>;
@@ -138,11 +140,11 @@ impl<M: Method> CountingPlayer<'_, M> {
                 taken,
             })
         };
-        let choice = match self.counter.count(position, M::BUDGET) {
+        let choice = match self.counter.count(position, method.budget()) {
             Some(counts) if !pending.is_empty() => {
                 let (supposed, counts) =
                     (suppose_misses(position, counts, pending), counts.clone());
-                let supposed_counts = self.counter.count(&supposed, M::BUDGET);
+                let supposed_counts = self.counter.count(&supposed, method.budget());
                 (supposed_counts.and_then(|counts| ask(&supposed, Some(counts))))
                     .or_else(|| ask(position, Some(&counts)))
             }

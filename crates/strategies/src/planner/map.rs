@@ -3,6 +3,7 @@
 use std::ops::{Add, Div, Index, Mul, Sub};
 
 use bship_core::{Board, Cell, CellSet};
+use bship_solver::Cpu;
 
 /// Sums are taken in this many fixed lanes, so they are the same with vectors and without.
 const LANES: usize = 8;
@@ -82,25 +83,6 @@ impl<const N: usize> Map<N> {
         let most = self.max();
         self.0.iter().position(|&value| value == most && most > 0.0)
     }
-
-    /// For each cell, joins `count` numbers that lie `step` apart, from the cell on. Off the map
-    /// they are 0.
-    #[inline(always)]
-    fn join_along(&self, step: isize, count: usize, join: impl Fn(f32, f32) -> f32) -> Self {
-        let padded = [[0.0; N], self.0, [0.0; N]];
-        let mut joined = *self;
-        for along in 1..count as isize {
-            let first = N.saturating_add_signed(step * along).min(2 * N);
-            for (value, &next) in joined
-                .0
-                .iter_mut()
-                .zip(&padded.as_flattened()[first..][..N])
-            {
-                *value = join(*value, next);
-            }
-        }
-        joined
-    }
 }
 
 /// The placements of one length on one board.
@@ -108,43 +90,78 @@ impl<const N: usize> Map<N> {
 pub struct Lines {
     /// The ships' length.
     pub length: usize,
-    columns: isize,
+    columns: usize,
+    cpu: Cpu,
 }
 
 impl Lines {
     /// The placements of this length.
-    #[inline(always)]
-    pub fn new(board: Board, length: usize) -> Lines {
-        let columns = board.columns() as isize;
-        Lines { length, columns }
+    pub fn new(cpu: Cpu, board: Board, length: usize) -> Lines {
+        Lines {
+            length,
+            columns: board.columns(),
+            cpu,
+        }
     }
 
     /// For each placement, the sum over its cells. What stands at a start from which the ship would
     /// leave the board means nothing.
-    #[inline(always)]
     pub fn sums<const N: usize>(self, cells: &Map<N>) -> Placed<N> {
-        self.joined(cells, |sum, value| sum + value)
+        self.joined(cells, f32::add)
     }
 
     /// As [`sums`](Lines::sums), joining the cells' numbers in another way.
-    #[inline(always)]
+    #[inline(never)]
     pub fn joined<const N: usize>(
         self,
         cells: &Map<N>,
         join: impl Fn(f32, f32) -> f32,
     ) -> Placed<N> {
-        [
-            cells.join_along(1, self.length, &join),
-            cells.join_along(self.columns, self.length, &join),
-        ]
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let padded = [cells.0, [0.0; N]];
+                let along = |step| (0..self.length).map(move |along| along * step);
+                [
+                    join_shifted(padded.as_flattened(), along(1), &join),
+                    join_shifted(padded.as_flattened(), along(self.columns), &join),
+                ]
+            },
+        )
     }
 
     /// For each cell, the sum over the placements that cover it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn cover<const N: usize>(self, [across, down]: &Placed<N>) -> Map<N> {
-        let add = |sum, value| sum + value;
-        across.join_along(-1, self.length, add) + down.join_along(-self.columns, self.length, add)
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let padded = [[0.0; N], across.0, [0.0; N], down.0];
+                let back = |step| (0..self.length).map(move |back| N.saturating_sub(back * step));
+                let (across, down) = padded.as_flattened().split_at(2 * N);
+                join_shifted::<N>(across, back(1), f32::add)
+                    + join_shifted(down, back(self.columns), f32::add)
+            },
+        )
     }
+}
+
+/// Joins the maps that start at these places in `values`, which is two maps long.
+#[inline(always)]
+fn join_shifted<const N: usize>(
+    values: &[f32],
+    starts: impl Iterator<Item = usize>,
+    join: impl Fn(f32, f32) -> f32,
+) -> Map<N> {
+    let mut maps = starts.map(|start| &values[start.min(N)..][..N]);
+    let mut joined = Map::ZERO;
+    joined.0.copy_from_slice(maps.next().unwrap_or(&[0.0; N]));
+    for map in maps {
+        for (value, &next) in joined.0.iter_mut().zip(map) {
+            *value = join(*value, next);
+        }
+    }
+    joined
 }
 
 /// Applies a function to each placement's pair of numbers.

@@ -1,14 +1,20 @@
 //! The strongest player. It knows the chances, and shoots with an eye to the search for the last
 //! ship. `votes.rs` is its rule, and `docs/solver.md` says what each idea is worth.
 
+pub mod deep;
 mod map;
 mod outlook;
+#[cfg(test)]
+mod tests;
 mod votes;
 
+use std::sync::OnceLock;
+
 use bship_core::{Cell, Entry, Rules, Streams};
-use bship_solver::{Cpu, Sampler};
+use bship_solver::{Counter, Cpu, Position, Sampler};
 
 use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
+use deep::{Judge, Survey};
 use map::cell_at;
 use outlook::Outlook;
 
@@ -16,21 +22,46 @@ use outlook::Outlook;
 const SMALL_MAP: usize = 104;
 const LARGE_MAP: usize = 680;
 
-/// The layouts drawn for a shot where counting costs too much.
-const SAMPLES: usize = 1000;
+/// Rules whose empty board takes no more steps than this are counted throughout.
+const FULL_BUDGET: u64 = 20_000_000;
+/// Under other rules, a position is counted if that is about as quick as sampling it.
+const SMALL_BUDGET: u64 = 200_000;
+
+/// A few samples show which ships are afloat. More are drawn only to place a ship that is hit.
+const HUNTING_SAMPLES: usize = 64;
+const TARGET_SAMPLES: usize = 1000;
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
         "planner",
         "exact chances, and shots that also serve the search for the last ship",
-        |rules, _| Ok(prepare(rules, MEMO_ENTRIES)),
+        |rules, options| {
+            let is_deep = options.choice("effort") == "deep";
+            Ok(prepare(rules, is_deep, Cpu::detect(), MEMO_ENTRIES))
+        },
+    )
+    .choice_option(
+        "effort",
+        "deep adds a fitted network, for the classic board and fleet",
+        &["normal", "deep"],
     )
 }
 
-pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Counting<Planner> {
+pub(crate) fn prepare(
+    rules: &Rules,
+    is_deep: bool,
+    cpu: Cpu,
+    memo_entries: usize,
+) -> Counting<Planner> {
+    let budget = match Counter::new(rules).count(&Position::new(rules), FULL_BUDGET) {
+        Some(_) => FULL_BUDGET,
+        None => SMALL_BUDGET,
+    };
     let planner = Planner {
-        cpu: Cpu::detect(),
-        sampler: std::sync::OnceLock::new(),
+        budget,
+        judge: Judge::suiting(rules).filter(|_| is_deep),
+        cpu,
+        sampler: OnceLock::new(),
         streams: Streams::new(0, &["planner"]),
     };
     Counting::new(planner, rules, memo_entries)
@@ -38,20 +69,27 @@ pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Counting<Planner> {
 
 pub(crate) struct Planner {
     cpu: Cpu,
+    budget: u64,
+    judge: Option<Judge>,
     /// Made when first needed, which under the classic rules is never.
-    sampler: std::sync::OnceLock<Sampler>,
+    sampler: OnceLock<Sampler>,
     /// The samples do not come from the game's stream, so that a choice can be looked up later.
     streams: Streams,
 }
 
 impl Method for Planner {
-    /// Enough for the classic rules.
-    const BUDGET: u64 = 5_000_000;
+    fn budget(&self) -> u64 {
+        self.budget
+    }
 
     fn choose(&self, question: &Question) -> Option<Cell> {
-        let board = question.position.rules().board();
-        let index = match board.area() {
-            ..=SMALL_MAP => self.vote::<SMALL_MAP>(question),
+        let (position, taken) = (question.position, question.taken);
+        let board = position.rules().board();
+        let index = match (&self.judge, question.counts, board.area()) {
+            (Some(judge), Some(counts), _) => {
+                judge.choose(self.cpu, &Survey::new(self.cpu, position, counts, taken))
+            }
+            (_, _, ..=SMALL_MAP) => self.vote::<SMALL_MAP>(question),
             _ => self.vote::<LARGE_MAP>(question),
         };
         Some(cell_at(board, index?))
@@ -65,7 +103,7 @@ impl Planner {
             #[inline(always)]
             || {
                 let outlook = match question.counts {
-                    Some(counts) => Outlook::<N>::counted(position, counts, taken),
+                    Some(counts) => Outlook::<N>::counted(self.cpu, position, counts, taken),
                     None => self.sample(question)?,
                 };
                 votes::choose(&outlook)
@@ -77,7 +115,11 @@ impl Planner {
         let (position, taken) = (question.position, question.taken);
         let sampler = self.sampler.get_or_init(|| Sampler::new(position.rules()));
         let mut rng = self.streams.game(position.shot().len() as u64);
-        let estimate = sampler.estimate(position, SAMPLES, &mut rng).ok()?;
-        Some(Outlook::sampled(position, &estimate, taken))
+        let mut outlook = |samples| {
+            let estimate = sampler.estimate(position, samples, &mut rng).ok()?;
+            Some(Outlook::sampled(position, &estimate, taken))
+        };
+        let hunting = outlook(HUNTING_SAMPLES).filter(Outlook::is_hunting);
+        hunting.or_else(|| outlook(TARGET_SAMPLES))
     }
 }

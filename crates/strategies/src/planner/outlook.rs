@@ -1,18 +1,22 @@
 //! The chances, split by what a shot could find: a ship already hit, or a free ship of some length.
 
 use bship_core::{Board, CellSet, Direction, Touching};
-use bship_solver::{Counts, Estimate, Position};
+use bship_solver::{Counts, Cpu, Estimate, Position};
 
 use super::map::{Lines, Map, Placed, index_of, pairwise};
 
 /// The chances on the cells that may be shot; the others have none.
 pub struct Outlook<const N: usize> {
+    /// The number of cells on the board.
+    pub area: usize,
     /// 1 on the cells that may be shot.
     pub open: Map<N>,
     /// The chance that a ship which has been hit covers each cell.
     pub hit: Map<N>,
     /// The lengths that a ship with no hit may have, the shortest first.
     pub free: Vec<Free<N>>,
+    /// Where it was counted, the chance of each placement of each ship that is hit but afloat.
+    pub struck: Vec<(Lines, Placed<N>)>,
 }
 
 /// The ships of one length that have no hit.
@@ -31,27 +35,33 @@ impl<const N: usize> Outlook<N> {
         let mut open = Map::of(board, taken).mark(|taken| taken == 0.0);
         open.0[board.area()..].fill(0.0);
         Outlook {
+            area: board.area(),
             open,
             hit: Map::ZERO,
             free: Vec::with_capacity(4),
+            struck: Vec::new(),
         }
     }
 
     /// The exact chances.
     #[inline(always)]
-    pub fn counted(position: &Position, counts: &Counts, taken: &CellSet) -> Self {
+    pub fn counted(cpu: Cpu, position: &Position, counts: &Counts, taken: &CellSet) -> Self {
         let board = position.rules().board();
         let mut outlook = Outlook::blank(board, taken);
         let hits = Map::of(board, position.hits());
         for (length, weights) in counts.placement_weights() {
-            let lines = Lines::new(board, length);
+            let lines = Lines::new(cpu, board, length);
             let total = counts.total_weight();
             let placed = [shares(weights[0], total), shares(weights[1], total)];
             let free = pairwise(&placed, &lines.sums(&hits), |chance, hits| {
                 if hits == 0.0 { chance } else { 0.0 }
             });
-            let hit = lines.cover(&pairwise(&placed, &free, |all, free| all - free));
-            outlook.hit = outlook.hit + hit * outlook.open;
+            let struck = pairwise(&placed, &free, |all, free| all - free);
+            let hit = lines.cover(&struck) * outlook.open;
+            if hit.max() > 0.0 {
+                outlook.hit = outlook.hit + hit;
+                outlook.struck.push((lines, struck));
+            }
             outlook.add_free(lines, free);
         }
         outlook
@@ -75,7 +85,7 @@ impl<const N: usize> Outlook<N> {
         }
         outlook.hit = outlook.hit * outlook.open;
         for (length, chances) in estimate.free_ships() {
-            let lines = Lines::new(board, length);
+            let lines = Lines::new(Cpu::PORTABLE, board, length);
             let placed = pairwise(
                 &lines.joined(&room, f32::min),
                 &starts(board, length),
@@ -110,6 +120,12 @@ impl<const N: usize> Outlook<N> {
                 },
             ),
         }
+    }
+
+    /// Whether every ship that has been hit is known to be sunk.
+    #[inline(always)]
+    pub fn is_hunting(&self) -> bool {
+        self.hit.max() == 0.0
     }
 
     /// The chance of a hit on each cell.

@@ -2,7 +2,7 @@
 //! is worth more if it belongs to an economical search for that ship.
 
 use super::map::{Lines, Map, Placed, pairwise};
-use super::outlook::{Free, Outlook};
+use super::outlook::Outlook;
 
 const ROUNDS: usize = 6;
 /// Keeps a placement from dividing by zero when none of its cells has votes.
@@ -11,6 +11,8 @@ const LEAST_STRENGTH: f32 = 0.001;
 const VOTE_BONUS: f32 = 0.5;
 /// While a hit is open some shots beside it will miss, so they had better serve the search too.
 const FREE_WEIGHT_BESIDE_A_HIT: f32 = 2.4;
+/// On a small board there is little search to serve, so that weight shrinks with the area.
+const CELLS_PER_WEIGHT: f32 = 30.0;
 /// A chance this high is 1 but for rounding.
 pub const CERTAIN: f32 = 0.99999;
 
@@ -21,10 +23,13 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
     if chance.max() >= CERTAIN {
         return chance.best();
     }
-    let Some(smallest) = outlook.free.iter().find(|free| free.lines.length > 1) else {
+    // A ship of one cell can be anywhere, so no search for it is better than another.
+    let Some(smallest) = outlook.free.first().filter(|free| free.lines.length > 1) else {
         return chance.best();
     };
-    let mut election = Election::new(smallest);
+    let [across, down] = smallest.placed;
+    let voters = [across.mark(|p| p > 0.0), down.mark(|p| p > 0.0)];
+    let mut election = Election::new(smallest.lines, voters);
     for _ in 0..ROUNDS {
         election.hold_round();
     }
@@ -34,15 +39,14 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
 /// What each cell is worth, given the election for the smallest free ship.
 #[inline(always)]
 pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> Map<N> {
-    let is_hunting = outlook.hit.max() == 0.0;
+    let is_hunting = outlook.is_hunting();
     let smallest = election.lines.length;
     let mut scores = outlook.hit;
     for free in &outlook.free {
         let ratio = smallest as f32 / free.lines.length as f32;
         let weight = match is_hunting {
-            _ if free.lines.length == 1 => 0.1,
             true => ratio * ratio,
-            false => FREE_WEIGHT_BESIDE_A_HIT,
+            false => (outlook.area as f32 / CELLS_PER_WEIGHT).clamp(1.0, FREE_WEIGHT_BESIDE_A_HIT),
         };
         let mut worth = free.cover * weight;
         if free.lines.length == smallest {
@@ -59,9 +63,9 @@ pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> M
 pub struct Election<const N: usize> {
     /// The ship's length.
     pub lines: Lines,
-    /// 1 for each placement that it may have.
+    /// The vote of each placement that it may have, at most 1.
     pub voters: Placed<N>,
-    /// The number of those through each cell.
+    /// The votes of the placements through each cell.
     pub through: Map<N>,
     /// What each cell got in the last round.
     pub votes: Map<N>,
@@ -70,12 +74,10 @@ pub struct Election<const N: usize> {
 impl<const N: usize> Election<N> {
     /// Before the first round, a cell stands by the number of placements through it.
     #[inline(always)]
-    pub fn new(free: &Free<N>) -> Self {
-        let [across, down] = free.placed;
-        let voters = [across.mark(|p| p > 0.0), down.mark(|p| p > 0.0)];
-        let through = free.lines.cover(&voters);
+    pub fn new(lines: Lines, voters: Placed<N>) -> Self {
+        let through = lines.cover(&voters);
         Election {
-            lines: free.lines,
+            lines,
             voters,
             through,
             votes: through,

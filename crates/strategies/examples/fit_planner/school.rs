@@ -1,0 +1,165 @@
+//! The players and critics of every phase, and what they learn from the latest batches of games.
+
+use std::collections::VecDeque;
+
+use bship_core::{Cpu, Rng, RuleSet};
+use bship_solver::Counter;
+use bship_strategies::deep::{self, FEATURES, Network, PHASES, SHOTS_PER_OUTPUT};
+
+use crate::critic::{self, MISSES_PER_OUTPUT};
+use crate::learner::Learner;
+use crate::tree::{Choice, Lessons, Tree, Verdict};
+
+const BATCH_GAMES: usize = 1000;
+const EXAM_GAMES: usize = 2500;
+const LESSONS_EACH_STEP: usize = 128;
+/// One lesson in so many goes to show how a network's inputs vary.
+const SURVEY_STRIDE: usize = 16;
+
+/// How one kind of network is taught.
+struct Course {
+    rate: f32,
+    /// The lessons are drawn from so many of the latest batches.
+    batches: usize,
+    /// How often each is drawn, on average.
+    uses: usize,
+}
+
+const PLAYERS: Course = Course {
+    rate: 0.00015,
+    batches: 16,
+    uses: 2,
+};
+
+const CRITICS: Course = Course {
+    rate: 0.001,
+    batches: 4,
+    uses: 5,
+};
+
+pub struct School {
+    players: [Learner; PHASES],
+    critics: [Learner; PHASES],
+    /// The latest first.
+    batches: VecDeque<Lessons>,
+    rng: Rng,
+}
+
+impl School {
+    /// Players that shoot as the voting planner does, and critics that know nothing.
+    pub fn new(mut rng: Rng) -> School {
+        School {
+            players: std::array::from_fn(|_| Learner::new(FEATURES, &mut rng)),
+            critics: std::array::from_fn(|_| Learner::new(critic::INPUTS, &mut rng)),
+            batches: VecDeque::new(),
+            rng,
+        }
+    }
+
+    /// Plays a batch of games, and keeps its lessons.
+    pub fn play(&mut self, temperature: f32) {
+        let mut tree = self.tree(temperature);
+        tree.play(BATCH_GAMES);
+        let lessons = tree.lessons;
+        self.batches.push_front(lessons);
+        self.batches.truncate(PLAYERS.batches.max(CRITICS.batches));
+    }
+
+    /// The mean shots when every choice is the players' best.
+    pub fn examine(&mut self) -> f32 {
+        self.tree(0.0).play(EXAM_GAMES)
+    }
+
+    pub fn teach_players(&mut self, pace: f32) {
+        for (phase, player) in self.players.iter_mut().enumerate() {
+            let batches = self.batches.iter().map(|batch| &batch.choices[phase][..]);
+            PLAYERS.teach(player, batches, pace, &mut self.rng);
+        }
+    }
+
+    pub fn teach_critics(&mut self, pace: f32) {
+        for (phase, critic) in self.critics.iter_mut().enumerate() {
+            let batches = self.batches.iter().map(|batch| &batch.verdicts[phase][..]);
+            CRITICS.teach(critic, batches, pace, &mut self.rng);
+        }
+    }
+
+    /// The players' weights, as the planner reads them.
+    pub fn weights(&self) -> Vec<u8> {
+        let networks = self.players.iter().map(|player| &player.steady);
+        networks.flat_map(Network::bytes).collect()
+    }
+
+    fn tree(&mut self, temperature: f32) -> Tree<'_> {
+        Tree {
+            players: self.players.each_ref().map(|player| &player.steady),
+            critics: self.critics.each_ref().map(|critic| &critic.steady),
+            temperature,
+            rng: &mut self.rng,
+            lessons: Lessons::default(),
+            cpu: Cpu::detect(),
+            counter: Counter::new(&RuleSet::Classic.rules()),
+        }
+    }
+}
+
+impl Course {
+    fn teach<'a, L: Lesson + 'a>(
+        &self,
+        learner: &mut Learner,
+        batches: impl Iterator<Item = &'a [L]>,
+        pace: f32,
+        rng: &mut Rng,
+    ) {
+        let batches: Vec<&[L]> = batches.take(self.batches).collect();
+        let latest = batches[0];
+        learner.survey(latest.iter().step_by(SURVEY_STRIDE).map(L::inputs));
+        for _ in 0..latest.len() * self.uses / LESSONS_EACH_STEP {
+            for _ in 0..LESSONS_EACH_STEP {
+                let batch = batches[rng.below(batches.len())];
+                batch[rng.below(batch.len())].add_gradient(learner);
+            }
+            learner.step(self.rate * pace);
+        }
+    }
+}
+
+trait Lesson {
+    fn inputs(&self) -> &[f32];
+
+    /// Adds the gradient of the lesson's squared error.
+    fn add_gradient(&self, learner: &mut Learner);
+}
+
+impl Lesson for Verdict {
+    fn inputs(&self) -> &[f32] {
+        &self.inputs
+    }
+
+    fn add_gradient(&self, critic: &mut Learner) {
+        let activations = critic.activations(&self.inputs);
+        let error = Network::output(&activations) - self.misses / MISSES_PER_OUTPUT;
+        critic.add_gradient(&self.inputs, &activations, self.weight * error);
+    }
+}
+
+impl Lesson for Choice {
+    fn inputs(&self) -> &[f32] {
+        &self.candidates[self.chosen].0
+    }
+
+    /// The chosen cell's regret, less that of an average choice, should match the excess.
+    fn add_gradient(&self, player: &mut Learner) {
+        let (mut expected, mut judged) = (0.0, Vec::with_capacity(self.candidates.len()));
+        for (index, (features, chance)) in self.candidates.iter().enumerate() {
+            let activations = player.activations(features);
+            let share = f32::from(index == self.chosen) - chance;
+            expected += share * deep::regret(features, &activations);
+            judged.push((features, activations, share));
+        }
+        let error = self.weight * (expected - self.excess) / SHOTS_PER_OUTPUT;
+        for (features, activations, share) in judged {
+            player.add_gradient(features, &activations, error * share);
+        }
+    }
+}

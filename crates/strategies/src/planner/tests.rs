@@ -1,0 +1,79 @@
+use bship_core::{Board, Cell, Cpu, Direction, Game, Placement, Placer, RuleSet, Ship, Streams};
+use bship_solver::{Position, count};
+
+use super::map::{Lines, Map, Placed, index_of};
+use super::outlook::Outlook;
+use super::votes::Election;
+use super::{LARGE_MAP, SMALL_MAP};
+
+fn slot(board: Board, ship: Ship) -> (usize, usize) {
+    let down = ship.direction() == Direction::Down;
+    (down.into(), index_of(board, ship.start()))
+}
+
+fn placed<const N: usize>(board: Board, ships: impl Iterator<Item = (Ship, f32)>) -> Placed<N> {
+    let mut placed = [Map::ZERO; 2];
+    for (ship, value) in ships {
+        let (direction, start) = slot(board, ship);
+        placed[direction].0[start] = value;
+    }
+    placed
+}
+
+#[test]
+fn sums_over_placements_agree_with_walking_their_cells() {
+    for (columns, rows, length) in [(7, 5, 3), (26, 26, 26), (26, 2, 9), (1, 9, 2), (4, 3, 1)] {
+        let board = Board::new(columns, rows).unwrap();
+        let lines = Lines::new(Cpu::detect(), board, length);
+        let value = |cell: Cell| (7 * index_of(board, cell) % 11) as f32;
+        let mut cells = Map::<LARGE_MAP>::ZERO;
+        (board.cells()).for_each(|cell| cells.0[index_of(board, cell)] = value(cell));
+        let (sums, ships) = (lines.sums(&cells), Ship::all(board, length));
+        for ship in ships.clone() {
+            let (direction, start) = slot(board, ship);
+            assert_eq!(sums[direction][start], ship.cells().map(value).sum());
+        }
+        let valued = ships.map(|ship| (ship, value(ship.end())));
+        let cover = lines.cover::<LARGE_MAP>(&placed(board, valued.clone()));
+        for cell in board.cells() {
+            let through = valued.clone().filter(|(ship, _)| ship.covers(cell));
+            let expected: f32 = through.map(|(_, value)| value).sum();
+            assert_eq!(cover[index_of(board, cell)], expected);
+        }
+    }
+}
+
+#[test]
+fn the_outlook_adds_up_to_the_exact_chances() {
+    let (rules, mut rng) = (RuleSet::Classic.rules(), Streams::layouts(2).game(1));
+    let mut game = Game::new(&rules);
+    game.start(
+        &Placer::new(&rules, Placement::Uniform)
+            .unwrap()
+            .draw(&mut rng),
+    );
+    while !game.is_over() {
+        let (position, counts) = (
+            Position::of(game.view()),
+            count(game.view(), u64::MAX).unwrap(),
+        );
+        let outlook =
+            Outlook::<SMALL_MAP>::counted(Cpu::detect(), &position, &counts, position.shot());
+        let chances = outlook.chance();
+        for &cell in game.view().unshot() {
+            let exact = counts.at(cell) as f32 / counts.layouts() as f32;
+            assert!((chances[index_of(rules.board(), cell)] - exact).abs() < 1e-5);
+        }
+        game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn votes_gather_on_the_fewest_cells_that_meet_every_placement() {
+    let board = Board::new(5, 1).unwrap();
+    let voters = placed::<SMALL_MAP>(board, Ship::all(board, 2).map(|ship| (ship, 1.0)));
+    let mut election = Election::new(Lines::new(Cpu::detect(), board, 2), voters);
+    (0..6).for_each(|_| election.hold_round());
+    let votes = election.votes.0.map(f32::round);
+    assert_eq!(votes[..5], [0.0, 2.0, 0.0, 2.0, 0.0]);
+}
