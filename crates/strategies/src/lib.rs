@@ -12,7 +12,7 @@ mod parity_hunt;
 mod planner;
 mod random;
 
-use bship_core::Entry;
+use bship_core::{Entry, known_to_be_random};
 
 /// For the example that fits the deep planner's weights.
 pub use planner::deep;
@@ -20,7 +20,7 @@ pub use planner::deep;
 /// Every built-in strategy, the weakest first.
 pub fn entries() -> Vec<Entry> {
     vec![
-        random::entry(),
+        known_to_be_random(random::entry()),
         adjacency_tactics::entry(),
         parity_hunt::entry(),
         density::entry(),

@@ -1,9 +1,9 @@
 //! The bottom of the scale.
 
-use bship_core::{Cell, Entry, Rng, Strategy, View, known_to_be_random};
+use bship_core::{Cell, Entry, Rng, Strategy, View};
 
 pub(crate) fn entry() -> Entry {
-    known_to_be_random(Entry::new("random", "any unshot cell", || Random))
+    Entry::new("random", "any unshot cell", || Random)
 }
 
 struct Random;
