@@ -243,6 +243,7 @@ fn a_bad_row_is_named_by_its_line() {
         (",40", "the row names no strategy"),
         ("a", "the row has too few cells"),
         ("a,40,\"open", "a quote is never closed"),
+        ("#,\"open\na,\"40\"", "a quote is never closed"),
     ] {
         for end in ["\n", "\r\n", "\r"] {
             let lines = ["Title", "strategy,shots", "a,40", "", "# note", row, "a,50"];

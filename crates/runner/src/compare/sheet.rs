@@ -71,7 +71,7 @@ impl Sheet {
                 let rows: Box<dyn Read> = Box::new(below.chain(text));
                 return Ok(Some(Sheet {
                     path: path.to_owned(),
-                    reader: dialect(separator).comment(Some(b'#')).from_reader(rows),
+                    reader: dialect(separator).from_reader(rows),
                     lines_above: index + end.line() - 1,
                     header,
                     row: ByteRecord::new(),
@@ -94,14 +94,15 @@ impl Sheet {
             if !read.map_err(|cause| Error::reading(&self.path, cause))? {
                 return Ok(false);
             }
-            if self.row.as_slice().ends_with(ENDING) {
+            let is_comment = is_comment(self.cell(0));
+            let text = self.row.as_slice();
+            if text.ends_with(ENDING) || is_comment && text.contains(&b'\n') {
                 return Err(self.fault("a quote is never closed; close it or remove it"));
             }
             let is_named = |&column: &usize| {
                 (self.cell(column)).eq_ignore_ascii_case(self.header.0[column].as_bytes())
             };
             let is_empty = |&column: &usize| self.cell(column).is_empty();
-            let is_comment = self.cell(0).starts_with(b"#");
             if !(is_comment || columns.iter().all(is_empty) || columns.iter().all(is_named)) {
                 return Ok(true);
             }
@@ -133,6 +134,18 @@ fn dialect(separator: u8) -> ReaderBuilder {
     builder
 }
 
+/// A spreadsheet's errors, such as `#REF!` and `#N/A`, start as a comment does but stand in a row.
+fn is_comment(first_cell: &[u8]) -> bool {
+    let is_error = match first_cell {
+        [b'#', word @ .., b'!' | b'?'] => {
+            let is_code = |byte: &u8| byte.is_ascii_uppercase() || b"/0".contains(byte);
+            !word.is_empty() && word.iter().all(is_code)
+        }
+        other => other == b"#N/A",
+    };
+    first_cell.starts_with(b"#") && !is_error
+}
+
 /// A cell without its spaces, or the quotes that a space in front has left in it.
 fn bare(cell: &[u8]) -> &[u8] {
     match cell.trim_ascii() {
@@ -141,7 +154,7 @@ fn bare(cell: &[u8]) -> &[u8] {
     }
 }
 
-/// Turns CRLF and CR into LF, by which alone `csv` counts lines and ends comments.
+/// Turns CRLF and CR into LF, by which alone `csv` counts lines.
 struct LineFeeds<R> {
     source: R,
     after_return: bool,

@@ -28,6 +28,16 @@ fn read(content: &[u8]) -> Result<Vec<(u64, String, u16)>> {
     Ok(games)
 }
 
+#[test]
+fn a_spreadsheets_error_in_the_first_column_is_not_a_comment() {
+    for error in ["#REF!", "#DIV/0!", "#NAME?", "#N/A"] {
+        let refusal = read(format!("game,strategy,shots\n{error},a,40\n").as_bytes());
+        assert!(refusal.unwrap_err().to_string().contains(error));
+        let beside = read(format!("note,strategy,shots\n{error},a,40\n#2,b,50\n").as_bytes());
+        assert_eq!(beside.unwrap(), [(0, "a".to_owned(), 40)]);
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 100,
