@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use bship_core::Catalog;
 use bship_runner::Result;
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands;
@@ -46,12 +47,29 @@ enum Command {
     Man(commands::man::Flags),
 }
 
+/// The second word of an unquoted command looks like a subcommand or a stray argument.
+fn with_tip_on_quotes(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
+    let is_unquoted = |words: &[OsString]| {
+        (words[0] == "--bot" || words[0] == "--referee")
+            && !words[2].as_encoded_bytes().starts_with(b"--")
+    };
+    if arguments.windows(3).any(is_unquoted) {
+        let tip = "put the whole command in quotes, as in --bot mine=\"python3 bot.py\"";
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+    }
+    error
+}
+
 impl CommandLine {
     /// Reads this process's arguments. Help, and a call that clap refuses, end the process.
     pub(crate) fn read() -> Result<CommandLine> {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
         let root = CommandLine::command();
-        let matches = root.clone().get_matches_from(&arguments);
+        let matches = (root.clone().try_get_matches_from(&arguments))
+            .unwrap_or_else(|error| with_tip_on_quotes(error, &arguments).exit());
         let (command, typed, first_flag) = match matches.subcommand() {
             Some((name, typed)) => (root.find_subcommand(name).unwrap_or(&root), typed, 2),
             None => (&root, &matches, 1),

@@ -33,7 +33,7 @@ impl Config {
             let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
             let (problem, example) = (
                 printable(error.message()),
-                "games = 100 or rules = \"russian\"",
+                "games = 100 or rules = \"russian\", and a key has only A to Z, digits, - and _",
             );
             Error::in_file(
                 path,
@@ -54,8 +54,10 @@ impl Config {
                 .map_err(|problem| Error::in_file(path, format!("{key}: {problem}")))?;
         }
         // Two keys may clash although each is right.
+        let referee = config.referee.as_ref().map(|_| "--referee=any".into());
+        let all: Vec<OsString> = config.arguments.iter().cloned().chain(referee).collect();
         reader
-            .try_flags(&config.arguments)
+            .try_flags(&all)
             .map_err(|problem| Error::in_file(path, problem))?;
         Ok(config)
     }

@@ -25,6 +25,7 @@ mod ship;
 mod shot;
 mod shot_log;
 mod strategy;
+mod typed;
 mod view;
 
 pub use board::{Board, BoardError, MAX_SIDE, parse_board};

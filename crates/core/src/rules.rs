@@ -57,6 +57,7 @@ pub enum RuleSet {
     Salvo,
 }
 
+#[doc(hidden)]
 impl Keyword for Touching {
     const KIND: &str = "touching rule";
     const ALL: &[(Self, &str)] = &[
@@ -66,6 +67,7 @@ impl Keyword for Touching {
     ];
 }
 
+#[doc(hidden)]
 impl Keyword for Reveal {
     const KIND: &str = "reveal level";
     const ALL: &[(Self, &str)] = &[
@@ -77,6 +79,7 @@ impl Keyword for Reveal {
     ];
 }
 
+#[doc(hidden)]
 impl Keyword for Turns {
     const KIND: &str = "turn rule";
     const ALL: &[(Self, &str)] = &[
@@ -233,12 +236,6 @@ impl Rules {
     #[inline]
     pub fn turns(&self) -> Turns {
         self.0.turns
-    }
-}
-
-impl From<&Rules> for Setup {
-    fn from(rules: &Rules) -> Setup {
-        rules.0.clone()
     }
 }
 

@@ -17,6 +17,7 @@ pub enum Outcome {
     Sunk,
 }
 
+#[doc(hidden)]
 impl Keyword for Outcome {
     const KIND: &str = "outcome";
     const ALL: &[(Self, &str)] = &[

@@ -5,10 +5,9 @@ use crate::names::{Keyword, printable};
 use crate::rules::{Reveal, Rules, fleet_text};
 use crate::ship::Ship;
 use crate::shot::{Detail, Outcome, Shot, announce};
+use crate::typed::{LONGEST_TITLE, numbered_lines};
 use crate::view::Logbook;
 
-/// More lines of other text than this are no title, but the wrong file.
-const LONGEST_TITLE: usize = 20;
 /// More words than any shot has; the rest of a line is not looked at.
 const MOST_WORDS: usize = 32;
 
@@ -43,8 +42,7 @@ pub struct ShotLogError {
 pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<Vec<LoggedShot>, ShotLogError> {
     let (mut shots, mut book) = (Vec::<LoggedShot>::new(), Logbook::new(rules));
     let (mut title, mut last_number) = (Vec::new(), None);
-    // Lines end with LF, CRLF or CR alone.
-    for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    for (line, text) in numbered_lines(text) {
         let fault = |problem| ShotLogError { line, problem };
         if hides_a_shot(rules, text) {
             let remedy = "take the # out, or put a space after it to make the line a remark";
@@ -132,7 +130,11 @@ fn outcome_of(word: &str) -> Option<Outcome> {
 }
 
 fn read_shot(rules: &Rules, words: &[String]) -> Result<Shot, String> {
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let words: Vec<&str> = words
+        .iter()
+        .map(String::as_str)
+        .filter(|&word| word != "the")
+        .collect();
     let (cell, words) = match words[..] {
         [column, row, ..] if column.len() == 1 && row.parse::<u8>().is_ok() => {
             (format!("{column}{row}"), &words[2..])

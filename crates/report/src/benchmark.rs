@@ -149,6 +149,11 @@ impl<'a> Ranking<'a> {
             Verdict::Undecided => {
                 let seen = match (pair.wins, pair.losses) {
                     (0, 0) => "they took the same number of shots in every game".to_owned(),
+                    _ if self.run.settings.until_decided
+                        && saved.half_width() < saved.value.map(f64::abs) =>
+                    {
+                        "--until-decided trusts no verdict from so few games".to_owned()
+                    }
                     _ => format!(
                         "the gap of {} shots may be luck",
                         fixed(saved.value, decimals)

@@ -17,14 +17,14 @@ mod tournament;
 
 pub use arena::ArenaRequest;
 pub use benchmark::{
-    BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGame, StoredGames, WantedGame,
-    find_game, merge, play_again, read_layouts,
+    BenchmarkPlan, BenchmarkRequest, Fleets, Replayed, Score, StoredGame, WantedGame, find_game,
+    merge, play_again, read_layouts,
 };
 pub use compare::compare;
-pub use contestant::{Bots, Forfeit, MOST_PLAYERS};
+pub use contestant::{Bots, Forfeit};
 pub use error::{Error, ErrorKind, Result};
 pub use resume::open_run;
 pub use schedule::{Controls, Observer};
-pub use store::{Destination, GAMES_CSV, Mode, REPORT_HTML, RUN_JSON, read_run, write_file};
+pub use store::{Destination, Mode, REPORT_HTML, export, read_run, write_file};
 pub use text::{MIB, read_text};
 pub use tournament::{TournamentPlan, TournamentRequest};

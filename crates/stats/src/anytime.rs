@@ -18,12 +18,6 @@ pub fn is_look(games: u64) -> bool {
     games >= FIRST_LOOK && games.is_multiple_of(LOOK_EVERY)
 }
 
-/// The first number of games above this one at which a run may stop.
-pub fn next_look(games: u64) -> u64 {
-    let passed = games - games % LOOK_EVERY;
-    passed.saturating_add(LOOK_EVERY).max(FIRST_LOOK)
-}
-
 /// Robbins's normal-mixture boundary, with the error rate split over a run's pairs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Boundary {

@@ -19,7 +19,7 @@ mod student;
 mod tally;
 mod verdict;
 
-pub use anytime::{is_look, next_look};
+pub use anytime::is_look;
 pub use difference::{Difference, Paired, welch};
 pub use head_to_head::{HeadToHead, Method};
 pub use histogram::{Histogram, Summary};

@@ -8,6 +8,9 @@ use crate::student::critical_z;
 /// The normal deviate that is passed one time in five: a test of 80% power.
 const Z_POWER: f64 = 0.841_621_233_572_914_3;
 
+/// No run may be longer, so a higher estimate helps nobody.
+const MOST_GAMES: f64 = 1e12;
+
 /// What the games show of a strategy against another. Fewer shots are better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -20,7 +23,7 @@ pub enum Verdict {
     /// The games do not tell.
     CannotTell {
         /// About how many games in all would, if the difference is as it seems. `None` if it seems
-        /// to be 0, or if one game gives no spread to go by.
+        /// to be 0 or too small for any run, or if one game gives no spread to go by.
         games_needed: Option<u64>,
     },
 }
@@ -54,7 +57,9 @@ impl Verdict {
             games.checked_next_multiple_of(10u64.pow(games.ilog10().saturating_sub(1)))
         };
         Verdict::CannotTell {
-            games_needed: needed.and_then(round_up),
+            games_needed: needed
+                .filter(|&games| games <= MOST_GAMES)
+                .and_then(round_up),
         }
     }
 }

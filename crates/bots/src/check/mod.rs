@@ -124,11 +124,23 @@ impl Examiner<'_> {
     }
 
     fn failed_game(&self, (trial, fault, evidence): (&Trial, &Fault, &Evidence)) -> Verdict {
+        let mut causes = causes::of_forfeit(fault, trial, &self.trials, self.rules);
+        if self.fails_only_after_a_game() {
+            causes.insert(0, REMEMBERS.to_owned());
+        }
         Verdict::Fail {
             what: format!("in game {} it {fault}", trial.number),
             evidence: evidence.clone(),
-            causes: causes::of_forfeit(fault, trial, &self.trials, self.rules),
+            causes,
         }
+    }
+
+    /// Whether it fails again and again, but never in a fresh process, such as follows a forfeit.
+    fn fails_only_after_a_game(&self) -> bool {
+        let is_sound = |trial: &Trial| trial.forfeit.is_none();
+        self.forfeits().count() > 1
+            && self.trials.first().is_some_and(is_sound)
+            && self.trials.windows(2).all(|two| two.iter().any(is_sound))
     }
 
     /// Judges the solo games or the duels. A timeout is left to the item on speed.

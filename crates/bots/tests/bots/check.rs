@@ -96,6 +96,12 @@ fn unseeded_luck_is_told_from_memory() {
 }
 
 #[test]
+fn a_bot_that_does_not_start_afresh_is_told_so() {
+    let stale = "case $word in end) played=1;; shoot) [ \"$played\" ] && exit 1; esac";
+    assert_finds(stale, "legal shots", "it keeps something");
+}
+
+#[test]
 fn an_unclean_exit_is_found() {
     assert_finds(
         "case $word in quit) exit 1; esac",

@@ -8,8 +8,8 @@ use bship_runner::{BenchmarkRequest, Error, Fleets, Result, read_layouts};
 
 use crate::console;
 use crate::flags::{
-    BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, USUAL_STRATEGIES, names_in,
-    parse_games,
+    BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, names_in, parse_games,
+    usual_strategies,
 };
 
 const USUAL_GAMES: u64 = 10_000;
@@ -65,7 +65,7 @@ impl Flags {
         let (rules, destination) = (self.rules.check()?, self.run.destination()?);
         let (fleets, games) = self.fleets_and_games(&rules)?;
         let strategies = if self.strategies.is_empty() {
-            USUAL_STRATEGIES.map(str::to_owned).to_vec()
+            usual_strategies(catalog)
         } else {
             names_in(&self.strategies)
         };

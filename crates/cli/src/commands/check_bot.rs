@@ -40,9 +40,15 @@ impl Flags {
         if signals::is_stopped() {
             return Err(Error::new(ErrorKind::Interrupted, "Interrupted."));
         }
-        console::print(&checklist)?;
+        // A reader that has left must not turn a failure into a pass.
+        let printed = console::print(&checklist);
         match checklist.failures().join(", ") {
-            items if items.is_empty() => Ok(()),
+            items if items.is_empty() => {
+                if rules.board().columns() == rules.board().rows() {
+                    console::note("A square board hides swapped x and y; try --board 12x8 too.");
+                }
+                printed
+            }
             items => Err(Error::failed(format!("the bot failed: {items}"))),
         }
     }

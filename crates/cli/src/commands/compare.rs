@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use bship_core::{Catalog, printable};
 use bship_runner::format::{Comparison, Verdict};
-use bship_runner::{Error, Result, compare, write_file};
+use bship_runner::{Error, Result, compare, export};
 
 use crate::console;
 
@@ -34,7 +34,7 @@ impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let comparison = compare(&self.old, &self.new, &self.pair, catalog)?;
         if let Some(path) = &self.html {
-            write_file(path, bship_report::comparison_page(&comparison).as_bytes())?;
+            export(path, &bship_report::comparison_page(&comparison))?;
         }
         let printed = if self.json {
             comparison.notes.iter().for_each(console::warn);

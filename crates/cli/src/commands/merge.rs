@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use bship_runner::Result;
 
 use crate::flags::OutputFlags;
+use crate::signals;
 
 /// Join shards into the files of one run
 #[derive(clap::Args)]
@@ -21,6 +22,7 @@ pub(crate) struct Flags {
 impl Flags {
     pub(crate) fn run(self) -> Result<()> {
         let mut destination = self.output.destination();
+        signals::stop_flag()?;
         let run = bship_runner::merge(&self.shards, &mut destination)?;
         self.output.show(&run, &destination)
     }

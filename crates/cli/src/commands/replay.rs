@@ -7,8 +7,8 @@ use bship_core::{Catalog, Keyword, Placement, UnknownName, fold_name, printable}
 use bship_report::{Replay, counted};
 use bship_runner::format::{Benchmark, Record, Run};
 use bship_runner::{
-    Bots, Error, ErrorKind, Result, Score, StoredGame, WantedGame, find_game, play_again, read_run,
-    write_file,
+    Bots, Error, ErrorKind, Result, Score, StoredGame, WantedGame, export, find_game, play_again,
+    read_run,
 };
 
 use crate::flags::{BotFlags, parse_games, parse_timeout};
@@ -77,14 +77,23 @@ impl Flags {
         );
         // A signal ends a bot, which must not be taken for its crash.
         interrupted(stop)?;
+        let found = found?;
+        found.warnings.iter().for_each(console::warn);
+        let check = found.check.clone().map(drop).map_err(Error::failed);
+        match self.show(&run, found, stop) {
+            // A reader that has left must not turn a failure into a pass.
+            Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
+            shown => check.and(shown),
+        }
+    }
+
+    fn show(&self, run: &Benchmark, found: Found, stop: &AtomicBool) -> Result<()> {
         let Found {
             record,
             mut warnings,
             check,
-        } = found?;
-        warnings.iter().for_each(console::warn);
+        } = found;
         warnings.extend(check.clone().err());
-
         let rules = run.settings.rules.check()?;
         let damaged = |problem| {
             let record = format!("the record of game {}", record.game);
@@ -95,10 +104,7 @@ impl Flags {
         };
         let replay = || Replay::new(&rules, &record).map_err(damaged);
         if let Some(path) = &self.html {
-            write_file(
-                path,
-                bship_report::replay_page(&replay()?, &warnings).as_bytes(),
-            )?;
+            export(path, &bship_report::replay_page(&replay()?, &warnings))?;
         }
         if self.json {
             Replay::check(&rules, &record).map_err(damaged)?;
@@ -115,7 +121,7 @@ impl Flags {
                 .iter()
                 .try_for_each(|how| console::print(format!("{how}\n")))?;
         }
-        check.map(drop).map_err(Error::failed)
+        Ok(())
     }
 
     fn place_of_strategy(&self, labels: &[String], catalog: &Catalog) -> Result<usize> {
@@ -253,7 +259,8 @@ fn compare(stored: &StoredGame, game: &Record) -> Result<(), String> {
     };
     Err(format!(
         "game {} does not end as recorded: {difference}; the player or the run's files have \
-         changed, or the player has luck that does not come from the game's seed",
+         changed, or the player has luck that does not come from the game's seed, or it keeps \
+         something from the game before",
         stored.number
     ))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use bship_runner::format::Run;
-use bship_runner::{Error, REPORT_HTML, Result, open_run, write_file};
+use bship_runner::{Error, REPORT_HTML, Result, export, open_run, write_file};
 
 use crate::console;
 
@@ -22,7 +22,7 @@ impl Flags {
         match (&self.svg, &run) {
             (None, _) => {}
             (Some(path), Run::Benchmark(run)) => {
-                write_file(path, bship_report::distribution_svg(run).as_bytes())?;
+                export(path, &bship_report::distribution_svg(run))?;
             }
             (Some(_), Run::Tournament(_)) => {
                 return Err(Error::input(

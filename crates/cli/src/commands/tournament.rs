@@ -6,8 +6,8 @@ use bship_runner::{ArenaRequest, Error, Result, TournamentRequest};
 
 use crate::console;
 use crate::flags::{
-    Arena, BotFlags, PlacementFlag, RuleFlags, RunFlags, USUAL_STRATEGIES, keyword, names_in,
-    parse_games, parse_timeout,
+    Arena, BotFlags, PlacementFlag, RuleFlags, RunFlags, keyword, names_in, parse_games,
+    parse_timeout, usual_strategies,
 };
 
 const USUAL_MATCH_TIMEOUT: Duration = Duration::from_mins(10);
@@ -53,7 +53,7 @@ impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let (arena, destination) = (self.arena(catalog)?, self.run.destination()?);
         let request = TournamentRequest {
-            players: self.players(&arena),
+            players: self.players(&arena, catalog),
             arena,
             gauntlet: self.gauntlet,
             games: self.games,
@@ -100,7 +100,7 @@ impl Flags {
         Ok(other_game)
     }
 
-    fn players(&self, arena: &ArenaRequest) -> Vec<String> {
+    fn players(&self, arena: &ArenaRequest, catalog: &Catalog) -> Vec<String> {
         match arena {
             // A referee's players may have spaces in their names.
             ArenaRequest::Referee(_) => (self.players.iter().flat_map(|list| list.split(',')))
@@ -113,7 +113,7 @@ impl Flags {
                 .map(|&(_, name)| name.to_owned())
                 .collect(),
             ArenaRequest::Battleship { .. } if self.bots.count() > 1 => Vec::new(),
-            ArenaRequest::Battleship { .. } => USUAL_STRATEGIES.map(str::to_owned).to_vec(),
+            ArenaRequest::Battleship { .. } => usual_strategies(catalog),
         }
     }
 }

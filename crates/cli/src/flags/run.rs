@@ -1,6 +1,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use bship_core::Catalog;
 use bship_runner::format::{Run, own_command};
 use bship_runner::{Controls, Destination, Error, ErrorKind, Mode, Result};
 
@@ -10,9 +11,16 @@ use crate::{console, signals};
 
 const MOST_THREADS: u64 = 1024;
 
-/// Who plays when nobody is named.
-pub(crate) const USUAL_STRATEGIES: [&str; 4] =
-    ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
+const USUAL_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
+
+/// Who plays when nobody is named. The entries of an author's own program do too.
+pub(crate) fn usual_strategies(catalog: &Catalog) -> Vec<String> {
+    let own = catalog.listings().skip(bship_strategies::entries().len());
+    let names = USUAL_STRATEGIES
+        .into_iter()
+        .chain(own.map(|listing| listing.name));
+    names.map(str::to_owned).collect()
+}
 
 /// What the main job and a tournament share.
 #[derive(clap::Args)]

@@ -264,6 +264,10 @@ fn bad_input_gets_one_message_and_nothing_is_written() {
         ("--bot python3", "give the bot a name"),
         ("--bot '+SUM(A1)=true'", "cannot be a name"),
         ("--bot Random=true", "a strategy is called 'Random'"),
+        (
+            "--bot mine=python3 bot.py",
+            "put the whole command in quotes",
+        ),
         ("--bot a=true --bot A=true", "another bot is called"),
         ("--bot a=true --move-timeout 5", "with its unit"),
     ] {
@@ -321,6 +325,18 @@ fn a_users_own_layouts_txt_is_left_as_it_is() {
     assert_eq!(sandbox.read("layouts.txt"), own);
     sandbox.ok("--strategies hunt --games 3 --out . --force");
     assert_eq!(sandbox.read("layouts.txt"), own);
+
+    // As `layouts` prints it, the file is just what a run's own copy would be.
+    sandbox.write("plain/layouts.txt", sandbox.read("other.txt"));
+    sandbox.ok("--strategies random --layouts plain/layouts.txt --out plain");
+    sandbox.ok("--strategies random --layouts other.txt --out copied");
+    for folder in ["plain", "copied"] {
+        sandbox.ok(&format!(
+            "--strategies hunt --games 3 --out {folder} --force"
+        ));
+    }
+    assert_eq!(sandbox.read("plain/layouts.txt"), sandbox.read("other.txt"));
+    assert!(!sandbox.path("copied/layouts.txt").exists());
 }
 
 #[cfg(target_os = "linux")]

@@ -190,9 +190,44 @@ fn the_guide_leads_from_an_empty_folder_to_a_ranked_bot() {
         .lines()
         .filter_map(|l| l.strip_prefix("bship-bench "))
         .collect();
-    assert_eq!(calls.len(), 3);
+    assert_eq!(calls.len(), 4);
     for call in calls {
         let output = sandbox.ok(&call.replace("--games 1000", "--games 10"));
         assert!(!output.stderr.contains("forfeit"), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn the_printed_command_repeats_a_forfeit_of_a_bot_from_a_config_in_another_folder() {
+    let sandbox = Sandbox::new();
+    let stalls = "while read word rest; do [ $word = rules ] && echo ready; done";
+    sandbox.write("class/bot.sh", stalls);
+    sandbox.write(
+        "class/run.toml",
+        "move-timeout = '50ms'\n[bot]\nmine = 'sh bot.sh'\n",
+    );
+    let told = sandbox
+        .ok("--strategies mine --config class/run.toml --games 1 --out run")
+        .stderr;
+    let command = told
+        .lines()
+        .find_map(|line| line.split_once("bship-bench replay"));
+    let replayed = sandbox.ok(&format!("replay{}", command.unwrap().1));
+    replayed.says("50ms").prints("it ends as recorded");
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_failed_check_into_a_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--strategies random --games 1 --out run");
+    sandbox.write(
+        "run/games.csv",
+        "game,strategy,shots,outcome\n1,random,17,finished\n",
+    );
+    for call in ["check-bot false", "replay run"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(call).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{call}");
     }
 }

@@ -284,11 +284,11 @@ fn what_holds_no_games_is_refused() {
         .exits(2)
         .says("cannot read missing");
     sandbox.write(
-        "new/twice.csv",
+        "new/games.csv",
         sandbox.read("new/games.csv") + "7,random,90,finished\n",
     );
     sandbox
-        .run("compare old new/twice.csv")
+        .run("compare old new/games.csv")
         .exits(2)
         .says("game 7 of random is there twice");
 }
@@ -331,4 +331,20 @@ fn control_codes_in_a_label_do_not_reach_the_terminal() {
         let output = sandbox.run(&format!("compare {arguments}"));
         assert!(!(output.stdout + &output.stderr).contains('\x1b'));
     }
+}
+
+#[test]
+fn another_runs_file_does_not_take_the_settings_of_the_folder_that_it_lies_in() {
+    let sandbox = Sandbox::new();
+    for seed in [1, 2] {
+        sandbox.ok(&format!(
+            "--strategies hunt --games 40 --seed {seed} --out {seed}"
+        ));
+        sandbox.write(
+            &format!("2/copy{seed}.csv"),
+            sandbox.read(&format!("{seed}/games.csv")),
+        );
+    }
+    let paired = |file| sandbox.ok(&format!("compare 2/{file} 2 --json")).json()["paired"].clone();
+    assert_eq!([paired("copy1.csv"), paired("copy2.csv")], [false, true]);
 }

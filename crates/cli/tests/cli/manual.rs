@@ -119,7 +119,7 @@ fn the_guides_strategy_is_ranked_through_the_stable_api() {
     let example = binary.with_file_name("examples").join("own_strategy");
     let (sandbox, mut command) = (Sandbox::new(), Command::new(example));
     command
-        .args(["--strategies", "random,checkers", "--games", "200"])
+        .args(["--games", "200"])
         .current_dir(sandbox.path("."));
     let output = command
         .output()

@@ -80,3 +80,18 @@ fn a_referee_that_never_ends_is_stopped_with_its_children() {
         run_watching_grandchildren(&call, Some(signal)).exits(130);
     }
 }
+
+#[test]
+fn a_longer_match_that_fails_leaves_the_shorter_one() {
+    let sandbox = Sandbox::new();
+    let referee = shell(&format!("[ -e broken ] && exit 3; {ALL_WON}"));
+    let call = format!("tournament --referee {referee} --players a,b --out run --resume");
+    let wins = || sandbox.rows("run/pairings.csv")[0]["wins"].clone();
+    sandbox.ok(&format!("{call} --games 5"));
+    sandbox.write("broken", "");
+    sandbox.run(&format!("{call} --games 9")).exits(1);
+    assert_eq!(wins(), "5");
+    std::fs::remove_file(sandbox.path("broken")).unwrap();
+    sandbox.ok(&format!("{call} --games 9"));
+    assert_eq!(wins(), "9");
+}

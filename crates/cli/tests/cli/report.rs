@@ -56,3 +56,27 @@ fn a_folder_that_is_no_run_or_a_page_that_cannot_be_written_is_an_error() {
         .says("cannot write")
         .prints("Ranking");
 }
+
+#[test]
+fn no_page_or_picture_replaces_a_runs_data() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--strategies random --games 3 --out run");
+    let games = sandbox.read("run/games.csv");
+    for call in [
+        "report run --svg",
+        "replay run --html",
+        "compare run run --html",
+    ] {
+        (sandbox.run(&format!("{call} run/games.csv")).exits(2)).says("belongs to a run");
+    }
+    assert_eq!(sandbox.read("run/games.csv"), games);
+}
+
+#[test]
+fn a_run_json_without_strategies_is_damaged() {
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.ok("--strategies random --games 3 --json").json();
+    run["settings"]["strategies"] = serde_json::json!([]);
+    sandbox.write("bare/run.json", run.to_string());
+    sandbox.run("replay bare").exits(2).says("damaged");
+}

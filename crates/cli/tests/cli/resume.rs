@@ -125,6 +125,25 @@ fn resume_starts_extends_keeps_the_seed_and_leaves_a_whole_run_alone() {
 }
 
 #[test]
+fn a_whole_run_that_was_kept_without_a_bulky_file_is_left_alone() {
+    for (arguments, bulky) in [
+        (SOLO, "games.csv"),
+        (SOLO, "records.jsonl"),
+        (DUELS, "duels.csv"),
+    ] {
+        let (sandbox, call) = (
+            Sandbox::new(),
+            format!("{arguments} --games 9 --out run --resume"),
+        );
+        sandbox.ok(&call);
+        fs::remove_file(sandbox.path("run").join(bulky)).unwrap();
+        let before = (sandbox.files("run"), sandbox.read("run/run.json"));
+        sandbox.ok(&call).prints("adjacency-tactics");
+        assert_eq!((sandbox.files("run"), sandbox.read("run/run.json")), before);
+    }
+}
+
+#[test]
 fn other_settings_revisions_or_layouts_are_refused_by_name() {
     let sandbox = Sandbox::new();
     sandbox.write("own.txt", sandbox.ok("layouts --games 9").stdout);

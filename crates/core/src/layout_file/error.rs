@@ -15,7 +15,7 @@ pub struct LayoutFileError {
 pub(super) enum Problem {
     #[error("there are no layouts; write one on each line, as in A1-E1 A3-D3 A5-C5 A7-C7 A9-B9")]
     Empty,
-    #[error("{0} (a comment starts with '#')")]
+    #[error("{0} (a comment starts with '#', and a picture has '.' for water)")]
     Notation(#[from] NotationError),
     #[error("{0}; correct the layout, or give the rules that it was made for")]
     Illegal(#[from] LayoutError),

@@ -13,9 +13,7 @@ use picture::{Picture, Row};
 
 use crate::layout_list::LayoutList;
 use crate::rules::Rules;
-
-/// More lines of other text than this are no title, but the wrong file.
-const LONGEST_TITLE: usize = 20;
+use crate::typed::{LONGEST_TITLE, numbered_lines};
 
 /// Reads every layout of a file, in order. There is at least one.
 pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFileError> {
@@ -25,15 +23,10 @@ pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFile
         picture: Picture::default(),
         title: None,
     };
-    for (index, line) in lines(text).enumerate() {
-        reader.read(index + 1, line)?;
+    for (number, line) in numbered_lines(text) {
+        reader.read(number, line)?;
     }
     reader.finish()
-}
-
-/// Lines end with LF, CRLF or CR alone.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
 }
 
 /// What may stand between ships or cells: spaces, and what spreadsheets and tables put there. A

@@ -10,7 +10,7 @@ const DASHES: [char; 3] = ['-', '–', '—'];
 
 pub(super) fn read(rules: &Rules, line: &str) -> Result<Layout, Problem> {
     let mut words = words(line).peekable();
-    words.next_if(|word| is_numbering(word));
+    words.next_if(|word| is_label(word));
     let ships = words.map(str::parse).collect::<Result<Vec<Ship>, _>>()?;
     Ok(Layout::new(rules, &ships)?)
 }
@@ -30,11 +30,11 @@ pub(super) fn was_meant(rules: &Rules, line: &str) -> bool {
         || cells.count() >= rules.fleet().len()
 }
 
-/// `12`, `12.`, `12:` or `12)` in front of a layout.
-fn is_numbering(word: &str) -> bool {
-    word.trim_end_matches(['.', ':', ')'])
-        .parse::<u32>()
-        .is_ok()
+/// `12`, `12.`, `12)` or `Alice:` in front of a layout.
+fn is_label(word: &str) -> bool {
+    let is_name = |name: &str| name.parse::<Ship>().is_err();
+    word.strip_suffix(':').is_some_and(is_name)
+        || word.trim_end_matches(['.', ')']).parse::<u32>().is_ok()
 }
 
 /// The text of each ship. Spaces beside a dash do not part its ends.

@@ -100,7 +100,9 @@ fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
         let legal = all_layouts(
             &Setup {
                 touching: kept_apart,
-                ..Setup::from(&rules)
+                board: rules.board(),
+                fleet: rules.fleet().to_vec(),
+                ..bship_core::RuleSet::Classic.setup()
             }
             .check()
             .unwrap(),

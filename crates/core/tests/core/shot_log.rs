@@ -44,6 +44,7 @@ fn a_log_as_people_save_and_type_it_reads_as_a_clean_one() {
         "Game against Sam\n\ncell;result;ship\n\"J10\";\"miss\";\n\"B2\";\"hit\";\n\"C2\";\"sunk\";\"2\"",
         "1. J10: missed\n2) B2 - hit!\n3 C2 -> hit and sunk (destroyer)",
         "```\n1.0,J10,miss\n#A1 miss\n# 2 A1 miss\n2.0,B2,hit\n3.0,C2,sunk,2\n```",
+        "J10 miss\nB2 hit\nC2 hit, sunk the destroyer",
         "shot,column,row,result\n1,J,10,miss\n2,B,2,hit\n3,C,2,sunk,2",
         "| cell | result |\n| --- | --- |\n| J10 | miss |\n| B2 | hit |\n| C2 | sunk 2 |",
     ] {

@@ -48,7 +48,7 @@ fn standings_section(league: &League<'_>) -> Markup {
     let drawing = |rank: usize| gauge.draw(rating(&standings[rank]), chart::colour(0));
     let body = table_with_drawings(&league.standings(), Some(RATING_COLUMN), drawing);
     let note = "Score is the player's share of all points. Ratings are on the Elo scale with mean \
-        0, higher is better; they only sum up the pairings, which come first.";
+        0, higher is better; they only sum up the pairings below, which tell more.";
     section("standings", "Standings", note, body)
 }
 

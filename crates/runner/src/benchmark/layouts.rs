@@ -7,7 +7,7 @@ use bship_core::{Keyword, Layout, LayoutList, Placement, Placer, Rules, Streams,
 
 use crate::error::{Error, Result};
 use crate::format::{BenchmarkSettings, LayoutsSettings};
-use crate::store::{LAYOUTS_TXT, write_file};
+use crate::store::{Destination, LAYOUTS_TXT, Mode, write_file};
 use crate::text::{MIB, read_text, sha256};
 
 const LARGEST_FILE: u64 = 64 * MIB;
@@ -98,9 +98,20 @@ impl OwnLayouts {
         Ok(list)
     }
 
-    /// Whether the folder has these very layouts, perhaps in the user's own file.
-    pub(super) fn is_in(&self, folder: &Path, rules: &Rules) -> bool {
-        OwnLayouts::stored(folder, rules, &self.settings).is_ok()
+    /// Whether the run's folder has these very layouts, perhaps in the user's own file. Refuses to
+    /// replace a file of the user's that has others.
+    pub(super) fn is_at(&self, destination: &Destination, rules: &Rules) -> Result<bool> {
+        let Some(folder) = &destination.folder else {
+            return Ok(false);
+        };
+        let found = OwnLayouts::stored(folder, rules, &self.settings).is_ok();
+        let may_replace = destination.mode == Mode::Force || destination.earlier_run()?.is_some();
+        let path = folder.join(LAYOUTS_TXT);
+        if path.exists() && !found && !may_replace {
+            let problem = "the run would replace this file; choose another --out, or add --force";
+            return Err(Error::in_file(&path, problem));
+        }
+        Ok(found)
     }
 
     pub(super) fn save_in(&self, folder: &Path) -> Result<()> {

@@ -30,13 +30,15 @@ pub fn merge(folders: &[PathBuf], destination: &mut Destination) -> Result<Run> 
     let layouts = (shards.settings.layouts.as_ref())
         .map(|recorded| OwnLayouts::stored(shards.first, &rules, recorded))
         .transpose()?;
+    let has_layouts =
+        (layouts.as_ref()).map_or(Ok(false), |list| list.is_at(destination, &rules))?;
 
     let folder = RunFolder::claim(destination)?;
-    folder.clear(false)?;
+    folder.clear(has_layouts)?;
     folder.begin(&unplayed)?;
-    layouts
-        .iter()
-        .try_for_each(|list| list.save_in(folder.path()))?;
+    if let Some(list) = layouts.filter(|_| !has_layouts) {
+        list.save_in(folder.path())?;
+    }
     shards.copy_games(folder.path())?;
     shards.copy_forfeit_logs(folder.path())?;
     let run = Run::Benchmark(scores.to_run(shards.timing));

@@ -16,5 +16,4 @@ pub use merge::merge;
 pub use plan::{BenchmarkPlan, BenchmarkRequest, Fleets};
 pub use replay::{Replayed, play_again};
 pub use scores::Score;
-pub use stored::StoredGames;
 pub(crate) use stored::rebuild;

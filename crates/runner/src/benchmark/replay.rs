@@ -6,7 +6,6 @@ use bship_core::{Catalog, Game};
 
 use super::layouts::Layouts;
 use super::play::{Solo, record};
-use super::scores::Score;
 use crate::contestant::{Bots, Contestant, Forfeit};
 use crate::error::Result;
 use crate::format::{BenchmarkSettings, Record};
@@ -14,16 +13,10 @@ use crate::panics;
 
 /// A game as today's strategy plays it.
 pub struct Replayed {
-    /// The layout and the shots.
-    pub game: Game,
-    /// The same as `records.jsonl` would hold them.
+    /// The layout and the shots, as `records.jsonl` would hold them.
     pub record: Record,
-    /// The same as `games.csv` would hold it.
-    pub score: Score,
     /// What went wrong, if it forfeited.
     pub forfeit: Option<Forfeit>,
-    /// The strategy's revision today; a bot has none.
-    pub revision: Option<u32>,
 }
 
 /// Plays game `number` of the run in `folder` again. `label` is one of the `catalog`'s strategies
@@ -41,17 +34,14 @@ pub fn play_again(
     if contestant.is_bot() {
         bots.try_out(&rules, 1)?;
     }
-    let (layouts, revision) = (Layouts::of_run(folder, settings)?, contestant.revision);
+    let layouts = Layouts::of_run(folder, settings)?;
     let (layout, mut game) = (layouts.of_game(number), Game::new(&rules));
     let solo = Solo::new(rules, settings.seed.0, layouts, vec![contestant], false);
     let mut seat = solo.contestants[0].seat(&solo.rules);
     let (score, forfeit) = panics::quietly(|| solo.play(&mut seat, &mut game, number, &layout));
     let record = record(number, label, &game, score);
     Ok(Replayed {
-        game,
         record,
-        score,
         forfeit: forfeit.map(|boxed| *boxed),
-        revision,
     })
 }

@@ -9,21 +9,29 @@ use super::plan::BenchmarkPlan;
 use super::play::Block;
 use super::scores::Scores;
 use super::stored::{GameFiles, Kept, StoredGames};
-use crate::error::{Error, Result};
-use crate::format::{Benchmark, BenchmarkSettings, Run, Timing, own_command, shell_line};
+use crate::error::Result;
+use crate::format::{Benchmark, BenchmarkSettings, Run, Timing, own_command};
 use crate::resume::{refuse_differences, stopped_while_reading};
 use crate::schedule::{Controls, play_in_order};
 use crate::store::{
-    Destination, ForfeitLog, LAYOUTS_TXT, Mode, RunFolder, differences, first_lines,
+    Destination, ForfeitLog, GAMES_CSV, RECORDS_JSONL, RunFolder, differences, first_lines,
 };
 
 impl BenchmarkPlan {
     /// Plays the run into a folder. If it is stopped, the result is an incomplete run.
     pub fn run(self, destination: &mut Destination, controls: Controls<'_>) -> Result<Run> {
         destination.check()?;
-        let has_layouts = self.finds_its_layouts(destination)?;
+        let has_layouts = match self.solo.layouts.list() {
+            Some(list) => list.is_at(destination, &self.solo.rules)?,
+            None => false,
+        };
         if let Some(earlier) = destination.earlier_run()? {
-            self.resumable(earlier, destination)?;
+            let earlier = self.resumable(earlier, destination)?;
+            let is_done = earlier.complete && earlier.settings.games == self.settings.games;
+            let records = self.settings.record.then_some(RECORDS_JSONL);
+            if is_done && destination.lacks_any([GAMES_CSV].into_iter().chain(records)) {
+                return Ok(Run::Benchmark(earlier));
+            }
         }
         self.bots.try_out(&self.solo.rules, controls.threads)?;
         let folder = RunFolder::claim(destination)?;
@@ -64,23 +72,6 @@ impl BenchmarkPlan {
             .iter()
             .map(|contestant| contestant.revision)
             .collect()
-    }
-
-    /// Whether the folder has this run's layouts file already. Refuses to replace a user's own.
-    fn finds_its_layouts(&self, destination: &Destination) -> Result<bool> {
-        let (Some(list), Some(folder)) = (self.solo.layouts.list(), &destination.folder) else {
-            return Ok(false);
-        };
-        let (found, path) = (
-            list.is_in(folder, &self.solo.rules),
-            folder.join(LAYOUTS_TXT),
-        );
-        let may_replace = destination.mode == Mode::Force || destination.earlier_run()?.is_some();
-        if path.exists() && !found && !may_replace {
-            let problem = "the run would replace this file; choose another --out, or add --force";
-            return Err(Error::in_file(&path, problem));
-        }
-        Ok(found)
     }
 
     /// The earlier run, if this plan is the same but for more games.
@@ -211,15 +202,8 @@ impl Writer<'_> {
         ]
         .map(str::to_owned)
         .to_vec();
-        for bot in settings
-            .bots
-            .iter()
-            .filter(|bot| bot.name == *label && !settings.record)
-        {
-            words.extend([
-                "--bot".to_owned(),
-                format!("{label}={}", shell_line(&bot.program.command)),
-            ]);
+        if !settings.record {
+            words.extend(settings.bot_arguments(label));
         }
         (
             format!("{label} forfeited game {game}"),

@@ -140,8 +140,18 @@ impl Source {
             let folded = fold_name(&strategy.label);
             labels.iter().position(|label| fold_name(label) == folded)
         };
-        let is_a_copy =
-            self.form != Form::Bare && self.strategies.iter().all(|s| place(s).is_some());
+        let is_among_its_games = |strategy: &Strategy| {
+            let recorded = place(strategy).and_then(|place| run.strategies.get(place));
+            recorded.is_some_and(|recorded| {
+                let shared = (recorded.distribution.iter()).map(|bar| {
+                    let shots = u16::try_from(bar.shots).unwrap_or_default();
+                    bar.games.min(strategy.games.count(shots))
+                });
+                // An unfinished run's figures may lag behind its games.
+                !run.complete || shared.fold(0, u64::saturating_add) == strategy.games.games()
+            })
+        };
+        let is_a_copy = self.form != Form::Bare && self.strategies.iter().all(is_among_its_games);
         if !is_a_copy && !self.path.ends_with(GAMES_CSV) {
             return;
         }

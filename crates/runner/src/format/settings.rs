@@ -144,6 +144,14 @@ pub struct CommandSettings {
     pub folder: Option<String>,
 }
 
+impl CommandSettings {
+    /// As a flag's value. No flag names a folder, so `env` changes to it.
+    fn line(&self) -> String {
+        let moved = (self.folder.iter()).flat_map(|folder| ["env", "-C", folder].map(String::from));
+        shell_line(&moved.chain(self.command.clone()).collect::<Vec<_>>())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BotSettings {
     pub name: String,
@@ -183,6 +191,19 @@ impl BenchmarkSettings {
             (games as u64).saturating_add(1)
         };
         first_after(index - 1)..first_after(index)
+    }
+
+    /// The flags that bring this player in again, if it is a bot.
+    pub(crate) fn bot_arguments(&self, label: &str) -> Vec<String> {
+        let mut line = Arguments::default();
+        if let Some(bot) = self.bots.iter().find(|bot| bot.name == label) {
+            line.bots(
+                std::slice::from_ref(bot),
+                &self.start_timeout,
+                &self.move_timeout,
+            );
+        }
+        line.0
     }
 
     pub(super) fn arguments(&self) -> Vec<String> {
@@ -239,12 +260,7 @@ impl TournamentSettings {
         line.value("arena", own_arena.then_some(&self.arena));
         line.rules(self.rules.as_ref(), self.placement.as_deref());
         line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
-        line.value(
-            "referee",
-            self.referee
-                .as_ref()
-                .map(|referee| shell_line(&referee.command)),
-        );
+        line.value("referee", self.referee.as_ref().map(CommandSettings::line));
         line.value("match-timeout", self.match_timeout.as_ref());
         line.0
     }
@@ -282,10 +298,7 @@ impl Arguments {
 
     fn bots(&mut self, bots: &[BotSettings], start: &Option<String>, answer: &Option<String>) {
         for bot in bots {
-            self.value(
-                "bot",
-                Some(format!("{}={}", bot.name, shell_line(&bot.program.command))),
-            );
+            self.value("bot", Some(format!("{}={}", bot.name, bot.program.line())));
         }
         self.value("start-timeout", start.as_ref());
         self.value("move-timeout", answer.as_ref());

@@ -15,6 +15,8 @@ use crate::format::{FORMAT, Run};
 use crate::text::{MIB, read_text, sha256};
 
 const LOCK: &str = ".lock";
+/// Marks a `layouts.txt` that was there before the run, which `--force` must leave.
+const USERS_LAYOUTS: &str = ".keep-layouts";
 const DEFAULT_PARENT: &str = "results";
 
 /// What to do with a run that is already in the folder.
@@ -49,22 +51,37 @@ impl Destination {
             .transpose()
     }
 
-    /// Refuses a folder in which something would be lost. It writes nothing.
+    /// Whether one of these files is missing. A finished run may be kept without its bulky ones.
+    pub(crate) fn lacks_any(&self, names: impl IntoIterator<Item = &'static str>) -> bool {
+        let is_absent = |name| (self.folder.iter()).any(|folder| !folder.join(name).exists());
+        names.into_iter().any(is_absent)
+    }
+
+    /// Refuses a folder that is in use, or in which something would be lost. It writes nothing.
     pub(crate) fn check(&self) -> Result<()> {
         let Some(folder) = &self.folder else {
             return Ok(());
         };
+        if let Ok(lock) = File::open(folder.join(LOCK)) {
+            refuse_if_busy(folder, lock.try_lock_shared())?;
+        }
+        self.check_files(folder)
+    }
+
+    fn check_files(&self, folder: &Path) -> Result<()> {
         if folder.is_file() {
             return Err(Error::in_file(
                 folder,
                 "this is a file; give --out a folder",
             ));
         }
-        let found = own_files().find(|name| folder.join(name).exists());
-        let problem = match (self.mode, found) {
+        let found: Vec<_> = own_files()
+            .filter(|name| folder.join(name).exists())
+            .collect();
+        let problem = match (self.mode, found.first().copied()) {
             (Mode::Force, _) | (_, None) | (Mode::Resume, Some(RUN_JSON)) => return Ok(()),
             (_, Some(RUN_JSON)) => "already holds a run".to_owned(),
-            (_, Some(name)) => format!("holds a {name} but no {RUN_JSON}"),
+            (_, Some(_)) => format!("holds a {} but no {RUN_JSON}", found.join(" and a ")),
         };
         let remedy = "choose another --out, or add --force to replace it";
         Err(Error::input(format!(
@@ -72,6 +89,15 @@ impl Destination {
             shown(folder)
         )))
     }
+}
+
+fn refuse_if_busy(folder: &Path, tried: std::result::Result<(), TryLockError>) -> Result<()> {
+    // Some cluster file systems have no locks at all, which is no reason to refuse a run.
+    if let Err(TryLockError::WouldBlock) = tried {
+        let problem = "is in use by another process; wait for it, or choose another --out";
+        return Err(Error::input(format!("{} {problem}", shown(folder))));
+    }
+    Ok(())
 }
 
 /// What only a run writes, `run.json` first. A `layouts.txt` may be the user's own.
@@ -108,18 +134,14 @@ impl RunFolder {
         destination.folder = Some(path.clone());
         let lock_path = path.join(LOCK);
         let lock = File::create(&lock_path).map_err(|cause| Error::writing(&path, cause))?;
-        // Some cluster file systems have no locks at all, which is no reason to refuse a run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            let problem = "is in use by another process; wait for it, or choose another --out";
-            return Err(Error::input(format!("{} {problem}", shown(&path))));
-        }
+        refuse_if_busy(&path, lock.try_lock())?;
         let folder = RunFolder {
             path,
             page: destination.page,
             _lock: lock,
         };
         // Another process may have come and gone since the first look.
-        destination.check()?;
+        destination.check_files(&folder.path)?;
         Ok(folder)
     }
 
@@ -130,19 +152,25 @@ impl RunFolder {
     /// Removes an old run's files, and no others. Its copy of the layouts goes too, unless it is to
     /// be kept.
     pub(crate) fn clear(&self, keep_layouts: bool) -> Result<()> {
-        let drop_layouts = !keep_layouts && self.has_own_layouts();
-        self.remove(own_files().chain(drop_layouts.then_some(LAYOUTS_TXT)))
+        let is_own = self.has_own_layouts();
+        self.remove(own_files().chain((is_own && !keep_layouts).then_some(LAYOUTS_TXT)))?;
+        match keep_layouts && !is_own {
+            true => write_file(&self.path.join(USERS_LAYOUTS), b""),
+            false => self.remove([USERS_LAYOUTS].into_iter()),
+        }
     }
 
-    /// Whether `layouts.txt` is as the old run would have written it, and so not a user's own.
+    /// Whether the old run wrote `layouts.txt`, and nobody has changed it.
     fn has_own_layouts(&self) -> bool {
         let Ok(Run::Benchmark(run)) = read_run(&self.path) else {
             return false;
         };
-        run.settings.layouts.is_some_and(|recorded| {
-            fs::read(self.path.join(LAYOUTS_TXT))
-                .is_ok_and(|bytes| sha256(&bytes) == recorded.sha256)
-        })
+        let is_users = self.path.join(USERS_LAYOUTS).exists();
+        !is_users
+            && run.settings.layouts.is_some_and(|recorded| {
+                fs::read(self.path.join(LAYOUTS_TXT))
+                    .is_ok_and(|bytes| sha256(&bytes) == recorded.sha256)
+            })
     }
 
     /// Records the run as incomplete, and removes the tables that its games will outdate.
@@ -203,6 +231,20 @@ fn new_folder() -> Result<PathBuf> {
     }
 }
 
+/// Writes a page or picture that the user has named, unless that would replace a run's data.
+pub fn export(path: &Path, content: &str) -> Result<()> {
+    let mut data = own_files()
+        .chain([LAYOUTS_TXT])
+        .filter(|&name| name != REPORT_HTML);
+    if data.any(|name| path.ends_with(name)) && path.with_file_name(RUN_JSON).exists() {
+        return Err(Error::in_file(
+            path,
+            "this file belongs to a run; choose another name",
+        ));
+    }
+    write_file(path, content.as_bytes())
+}
+
 /// Replaces a file in one step, so that it is never seen half written. A file that already has
 /// this content is left alone.
 pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
@@ -252,5 +294,10 @@ pub fn read_run(folder: &Path) -> Result<Run> {
         let problem = format!("it has format {format}, and this version reads {FORMAT}");
         return Err(Error::in_file(&path, problem + "; upgrade bship-bench"));
     }
-    serde_json::from_str(&text).map_err(damaged)
+    match serde_json::from_str(&text).map_err(damaged)? {
+        Run::Benchmark(run) if run.settings.strategies.is_empty() => {
+            Err(damaged(serde::de::Error::custom("it names no strategy")))
+        }
+        run => Ok(run),
+    }
 }

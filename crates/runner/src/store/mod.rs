@@ -7,7 +7,7 @@ mod mismatch;
 mod tables;
 
 pub(crate) use folder::RunFolder;
-pub use folder::{Destination, Mode, read_run, write_file};
+pub use folder::{Destination, Mode, export, read_run, write_file};
 pub(crate) use forfeit_log::{ForfeitCounts, ForfeitLog};
 pub(crate) use journal::{Journal, JournalReader, first_lines, outcome_text, read_outcome};
 pub(crate) use mismatch::differences;

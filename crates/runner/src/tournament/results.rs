@@ -85,15 +85,13 @@ impl Results {
         }
     }
 
-    /// Sets a pairing's whole match, in place of any shorter one.
+    /// Sets a pairing's whole match, in place of any shorter one. That stays if this one failed.
     pub(super) fn set_match(&mut self, pairing: usize, result: Result<Outcome, String>) {
-        let (outcome, failure) = match result {
-            Ok(outcome) => (outcome, None),
-            Err(reason) => (Outcome::default(), Some(reason)),
-        };
-        self.totals[pairing] = Totals::default();
-        self.totals[pairing].add(outcome.record, outcome.scores);
-        self.failures[pairing] = failure;
+        if let Ok(outcome) = &result {
+            self.totals[pairing] = Totals::default();
+            self.totals[pairing].add(outcome.record, outcome.scores);
+        }
+        self.failures[pairing] = result.err();
     }
 
     pub(super) fn games(&self, pairing: usize) -> u64 {

@@ -20,11 +20,16 @@ impl TournamentPlan {
     /// incomplete run.
     pub fn run(self, destination: &mut Destination, controls: Controls<'_>) -> Result<Run> {
         destination.check()?;
-        self.resumed(destination)?;
+        let has_duels = self.arena.grain() != Grain::Matches;
+        if let Some(earlier) = self.resumed(destination)?
+            && (earlier.complete && earlier.settings.games == self.settings.games)
+            && destination.lacks_any(has_duels.then_some(DUELS_CSV))
+        {
+            return Ok(Run::Tournament(earlier));
+        }
         self.arena.try_out(controls.threads)?;
         let folder = RunFolder::claim(destination)?;
 
-        let has_duels = self.arena.grain() != Grain::Matches;
         let mut results = Results::new(self.settings.clone(), self.players.clone());
         let (earlier, mut kept) = (self.resumed(destination)?, 0);
         match &earlier {

@@ -1,6 +1,6 @@
 //! Each figure of a tally against the slow way to work it out.
 
-use bship_stats::{Meeting, Method, Paired, Record, Verdict, holm, is_look, next_look, ratings};
+use bship_stats::{Meeting, Method, Paired, Record, Verdict, holm, is_look, ratings};
 
 use crate::{assert_close, stream, tally};
 
@@ -135,7 +135,6 @@ fn the_anytime_interval_follows_its_formula() {
 fn looks_come_every_hundred_games_from_two_hundred() {
     let looks: Vec<u64> = (0..=450).filter(|&games| is_look(games)).collect();
     assert_eq!(looks, [200, 300, 400]);
-    assert_eq!([0, 199, 200, 201].map(next_look), [200, 200, 300, 300]);
 }
 
 #[test]
