@@ -101,6 +101,8 @@ fn ships_may_be_parted_and_joined_in_many_ways() {
     }
     let numbered = each_line(LINES, |i, line| format!("{}. {line}", i + 1));
     assert_eq!(classic(&numbered).as_deref(), Ok(LINES));
+    let named = each_line(LINES, |_, line| format!("Zoë: {line}"));
+    assert_eq!(classic(&named).as_deref(), Ok(LINES));
 }
 
 #[test]
