@@ -1,6 +1,6 @@
 //! The chances, split by what a shot could find: a ship already hit, or a free ship of some length.
 
-use bship_core::{Board, CellSet, Direction, Touching};
+use bship_core::{Board, CellSet, Direction, Rules, Touching};
 use bship_solver::{Counts, Cpu, Estimate, Position};
 
 use super::map::{Lines, Map, Placed, index_of, pairwise};
@@ -9,6 +9,8 @@ use super::map::{Lines, Map, Placed, index_of, pairwise};
 pub struct Outlook<const N: usize> {
     /// The number of cells on the board.
     pub area: usize,
+    /// Whether the rules keep ships apart, so that each one that is found clears the water around it.
+    pub is_spaced: bool,
     /// 1 on the cells that may be shot.
     pub open: Map<N>,
     /// The chance that a ship which has been hit covers each cell.
@@ -31,11 +33,13 @@ pub struct Free<const N: usize> {
 
 impl<const N: usize> Outlook<N> {
     #[inline(always)]
-    fn blank(board: Board, taken: &CellSet) -> Self {
+    fn blank(rules: &Rules, taken: &CellSet) -> Self {
+        let board = rules.board();
         let mut open = Map::of(board, taken).mark(|taken| taken == 0.0);
         open.0[board.area()..].fill(0.0);
         Outlook {
             area: board.area(),
+            is_spaced: rules.touching() != Touching::Any,
             open,
             hit: Map::ZERO,
             free: Vec::with_capacity(4),
@@ -47,7 +51,7 @@ impl<const N: usize> Outlook<N> {
     #[inline(always)]
     pub fn counted(cpu: Cpu, position: &Position, counts: &Counts, taken: &CellSet) -> Self {
         let board = position.rules().board();
-        let mut outlook = Outlook::blank(board, taken);
+        let mut outlook = Outlook::blank(position.rules(), taken);
         let hits = Map::of(board, position.hits());
         for (length, weights) in counts.placement_weights() {
             let lines = Lines::new(cpu, board, length);
@@ -72,7 +76,7 @@ impl<const N: usize> Outlook<N> {
     /// chances would drown the small differences between the cells of an open sea.
     pub fn sampled(position: &Position, estimate: &Estimate, taken: &CellSet) -> Self {
         let (board, touching) = (position.rules().board(), position.rules().touching());
-        let mut outlook = Outlook::blank(board, taken);
+        let mut outlook = Outlook::blank(position.rules(), taken);
         let mut room = outlook.open;
         for (cell, &chance) in board.cells().zip(estimate.hit_ships()) {
             outlook.hit.0[index_of(board, cell)] = chance as f32;

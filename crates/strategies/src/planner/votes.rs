@@ -44,9 +44,14 @@ pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> M
     let mut scores = outlook.hit;
     for free in &outlook.free {
         let ratio = smallest as f32 / free.lines.length as f32;
-        let weight = match is_hunting {
-            true => ratio * ratio,
-            false => (outlook.area as f32 / CELLS_PER_WEIGHT).clamp(1.0, FREE_WEIGHT_BESIDE_A_HIT),
+        let weight = match (is_hunting, outlook.is_spaced) {
+            // A long ship clears much water, and a miss beside a hit would be cleared anyway.
+            (true, true) => ratio,
+            (false, true) => 1.0,
+            (true, false) => ratio * ratio,
+            (false, false) => {
+                (outlook.area as f32 / CELLS_PER_WEIGHT).clamp(1.0, FREE_WEIGHT_BESIDE_A_HIT)
+            }
         };
         let mut worth = free.cover * weight;
         if free.lines.length == smallest {
