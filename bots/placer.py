@@ -15,19 +15,25 @@ def cells(x: int, y: int, direction: str, length: int) -> list[Cell]:
     return [(x + i, y) if direction == "h" else (x, y + i) for i in range(length)]
 
 
-def place(board: list[Cell], fleet: list[int], touching: str, luck: random.Random) -> str:
+def place(
+    board: list[Cell], fleet: list[int], touching: str, luck: random.Random
+) -> str:
     """Put each ship on a random free berth, and start again if one finds none."""
     while True:
         free, ships = set(board), []
         for length in fleet:
             berths = [(x, y, way) for x, y in board for way in "hv"]
-            berths = [berth for berth in berths if free.issuperset(cells(*berth, length))]
+            berths = [
+                berth for berth in berths if free.issuperset(cells(*berth, length))
+            ]
             if not berths:
                 break
             x, y, way = luck.choice(berths)
             ships.append(f"{x} {y} {way}")
             for column, row in cells(x, y, way, length):
-                free -= {(column + right, row + down) for right, down in KEEP_CLEAR[touching]}
+                free -= {
+                    (column + right, row + down) for right, down in KEEP_CLEAR[touching]
+                }
         else:
             return " ".join(ships)
 
@@ -36,7 +42,11 @@ for line in sys.stdin:
     word, *rest = line.split() or [""]
     keys = dict(pair.split("=", 1) for pair in rest if "=" in pair)
     if word == "rules":
-        board = [(x, y) for x in range(int(keys["width"])) for y in range(int(keys["height"]))]
+        board = [
+            (x, y)
+            for x in range(int(keys["width"]))
+            for y in range(int(keys["height"]))
+        ]
         fleet = [int(length) for length in keys["fleet"].split(",")]
         touching = keys["touching"]
         print("ready place", flush=True)
