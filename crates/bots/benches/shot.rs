@@ -1,4 +1,7 @@
 //! The CPU time that this side of the pipes adds to each shot of the Python starter.
+//!
+//! It is measured with every core at work, as in a run, and with one worker. A lone worker also
+//! pays for waking the idle core that its bot is on, which is dear on a virtual machine.
 
 #[cfg(not(unix))]
 fn main() {
@@ -6,16 +9,36 @@ fn main() {
 }
 
 #[cfg(unix)]
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    use std::time::{Duration, Instant};
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-    use bship_bots::{Bot, Ending, Program, Timeouts};
-    use bship_core::{Game, Placement, Placer, RuleSet, Streams, bot_seed};
+#[cfg(unix)]
+fn main() -> Result<()> {
+    use std::thread;
+    use std::time::Duration;
+
     use rustix::time::{ClockId, clock_gettime};
 
-    const GAMES: u64 = 10_000;
     let own_cpu = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
+    for workers in [thread::available_parallelism()?.get(), 1] {
+        let before = own_cpu()?;
+        let threads: Vec<_> = (0..workers).map(|_| thread::spawn(play_games)).collect();
+        let mut shots = 0;
+        for thread in threads {
+            shots += thread.join().map_err(|_| "a worker panicked")??;
+        }
+        let each = (own_cpu()? - before) / shots;
+        println!("{workers} at work, {shots} shots: {each:.1?} of our CPU time a shot");
+    }
+    Ok(())
+}
 
+/// Returns the number of shots.
+#[cfg(unix)]
+fn play_games() -> Result<u32> {
+    use bship_bots::{Bot, Ending, Program, Timeouts};
+    use bship_core::{Game, Placement, Placer, RuleSet, Streams, bot_seed};
+
+    const GAMES: u64 = 5_000;
     let starter = Program::parse("python3 ../../bots/starter.py")?;
     let rules = RuleSet::Classic.rules();
     let placer = Placer::new(&rules, Placement::Uniform)?;
@@ -23,7 +46,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut game, mut shots) = (Game::new(&rules), 0);
     let mut bot = Bot::new(starter, &rules, Timeouts::default());
     bot.start()?;
-    let (began, cpu_before) = (Instant::now(), own_cpu()?);
     for number in 1..=GAMES {
         game.start(&placer.draw(&mut layouts.game(number)));
         bot.begin(number, bot_seed(&players, number))?;
@@ -31,7 +53,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         bot.end(Ending::Finished);
         shots += game.view().shots().len() as u32;
     }
-    let (took, each) = (began.elapsed(), (own_cpu()? - cpu_before) / shots);
-    println!("{GAMES} games, {shots} shots in {took:.1?}: {each:.1?} of our CPU time a shot");
-    Ok(())
+    Ok(shots)
 }
