@@ -4,6 +4,7 @@
 pub mod deep;
 mod map;
 mod outlook;
+mod sampled;
 #[cfg(test)]
 mod tests;
 mod votes;
@@ -26,10 +27,6 @@ const LARGE_MAP: usize = 680;
 const FULL_BUDGET: u64 = 20_000_000;
 /// Under other rules, a position is counted if that is about as quick as sampling it.
 const SMALL_BUDGET: u64 = 200_000;
-
-/// A few samples show which ships are afloat. More are drawn only to place a ship that is hit.
-const HUNTING_SAMPLES: usize = 64;
-const TARGET_SAMPLES: usize = 1000;
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -115,11 +112,6 @@ impl Planner {
         let (position, taken) = (question.position, question.taken);
         let sampler = self.sampler.get_or_init(|| Sampler::new(position.rules()));
         let mut rng = self.streams.game(position.shot().len() as u64);
-        let mut outlook = |samples| {
-            let estimate = sampler.estimate(position, samples, &mut rng).ok()?;
-            Some(Outlook::sampled(position, &estimate, taken))
-        };
-        let hunting = outlook(HUNTING_SAMPLES).filter(Outlook::is_hunting);
-        hunting.or_else(|| outlook(TARGET_SAMPLES))
+        sampled::outlook(sampler, position, taken, &mut rng)
     }
 }

@@ -1,9 +1,9 @@
 //! The chances, split by what a shot could find: a ship already hit, or a free ship of some length.
 
-use bship_core::{Board, CellSet, Direction, Rules, Touching};
-use bship_solver::{Counts, Cpu, Estimate, Position};
+use bship_core::{CellSet, Rules, Touching};
+use bship_solver::{Counts, Cpu, Position};
 
-use super::map::{Lines, Map, Placed, index_of, pairwise};
+use super::map::{Lines, Map, Placed, pairwise};
 
 /// The chances on the cells that may be shot; the others have none.
 pub struct Outlook<const N: usize> {
@@ -33,7 +33,7 @@ pub struct Free<const N: usize> {
 
 impl<const N: usize> Outlook<N> {
     #[inline(always)]
-    fn blank(rules: &Rules, taken: &CellSet) -> Self {
+    pub(super) fn blank(rules: &Rules, taken: &CellSet) -> Self {
         let board = rules.board();
         let mut open = Map::of(board, taken).mark(|taken| taken == 0.0);
         open.0[board.area()..].fill(0.0);
@@ -66,48 +66,15 @@ impl<const N: usize> Outlook<N> {
                 outlook.hit = outlook.hit + hit;
                 outlook.struck.push((lines, struck));
             }
-            outlook.add_free(lines, free);
-        }
-        outlook
-    }
-
-    /// Takes from the samples where the hit ships lie and how many ships of each length are free.
-    /// Those are then spread evenly over the room that is left, because the noise of sampled
-    /// chances would drown the small differences between the cells of an open sea.
-    pub fn sampled(position: &Position, estimate: &Estimate, taken: &CellSet) -> Self {
-        let (board, touching) = (position.rules().board(), position.rules().touching());
-        let mut outlook = Outlook::blank(position.rules(), taken);
-        let mut room = outlook.open;
-        for (cell, &chance) in board.cells().zip(estimate.hit_ships()) {
-            outlook.hit.0[index_of(board, cell)] = chance as f32;
-            for (columns, rows) in kept_clear(touching).filter(|_| chance > 0.0) {
-                if let Some(near) = board.step(cell, columns, rows) {
-                    let room = &mut room.0[index_of(board, near)];
-                    *room = room.min(1.0 - chance as f32);
-                }
+            if (free[0] + free[1]).max() > 0.0 {
+                outlook.add_free(lines, free, lines.cover(&free) * outlook.open);
             }
-        }
-        outlook.hit = outlook.hit * outlook.open;
-        for (length, chances) in estimate.free_ships() {
-            let lines = Lines::new(Cpu::PORTABLE, board, length);
-            let placed = pairwise(
-                &lines.joined(&room, f32::min),
-                &starts(board, length),
-                |a, b| a * b,
-            );
-            let ships = chances.iter().sum::<f64>() as f32 / length as f32;
-            let scale = ships / (placed[0] + placed[1]).sum().max(f32::EPSILON);
-            outlook.add_free(lines, placed.map(|placed| placed * scale));
         }
         outlook
     }
 
     #[inline(always)]
-    fn add_free(&mut self, lines: Lines, placed: Placed<N>) {
-        if (placed[0] + placed[1]).max() == 0.0 {
-            return;
-        }
-        let cover = lines.cover(&placed) * self.open;
+    pub(super) fn add_free(&mut self, lines: Lines, placed: Placed<N>, cover: Map<N>) {
         let shorter = |free: &Free<N>| free.lines.length < lines.length;
         let place = self.free.partition_point(shorter);
         match self.free.get_mut(place) {
@@ -154,25 +121,4 @@ fn shares<const N: usize>(weights: &[u64], total: u64) -> Map<N> {
         *share = (weight >> excess) as i32 as f32 * scale;
     }
     shares
-}
-
-/// The steps from a ship's cell to those that no other ship may cover.
-fn kept_clear(touching: Touching) -> impl Iterator<Item = (isize, isize)> {
-    let reach = match touching {
-        Touching::Any => 0,
-        Touching::Corners => 1,
-        _ => 2,
-    };
-    let around = (-1..=1).flat_map(|columns| (-1..=1).map(move |rows| (columns, rows)));
-    around.filter(move |&(columns, rows): &(isize, isize)| columns.abs() + rows.abs() <= reach)
-}
-
-/// 1 for each placement that lies on the board.
-fn starts<const N: usize>(board: Board, length: usize) -> Placed<N> {
-    let mut starts = [Map::ZERO; 2];
-    for ship in bship_core::Ship::all(board, length) {
-        let down = ship.direction() == Direction::Down;
-        starts[usize::from(down)].0[index_of(board, ship.start())] = 1.0;
-    }
-    starts
 }

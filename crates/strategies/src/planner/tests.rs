@@ -1,10 +1,12 @@
-use bship_core::{Board, Cell, Cpu, Direction, Game, Placement, Placer, RuleSet, Ship, Streams};
-use bship_solver::{Position, count};
+use bship_core::{
+    Board, Cell, Cpu, Direction, Game, Placement, Placer, RuleSet, Rules, Ship, Streams,
+};
+use bship_solver::{Position, Sampler, count};
 
 use super::map::{Lines, Map, Placed, index_of};
 use super::outlook::Outlook;
 use super::votes::Election;
-use super::{LARGE_MAP, SMALL_MAP};
+use super::{LARGE_MAP, SMALL_MAP, sampled};
 
 fn slot(board: Board, ship: Ship) -> (usize, usize) {
     let down = ship.direction() == Direction::Down;
@@ -66,6 +68,39 @@ fn the_outlook_adds_up_to_the_exact_chances() {
         }
         game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
     }
+}
+
+/// On the empty board, how far the sampled outlook and as many plain samples are from the chances
+/// by far more samples, as sums of squares.
+fn errors_of_outlook_and_samples(rules: &Rules) -> (f64, f64) {
+    let (sampler, position) = (Sampler::new(rules), Position::new(rules));
+    let mut rng = Streams::layouts(3).game(1);
+    let truth = sampler.estimate(&position, 200_000, &mut rng).unwrap();
+    let error = |chance: &dyn Fn(usize) -> f64| -> f64 {
+        let truth = truth.any_ship().iter().enumerate();
+        truth
+            .map(|(cell, truth)| (chance(cell) - truth).powi(2))
+            .sum()
+    };
+    let (mut blended, mut plain) = (0.0, 0.0);
+    for _ in 0..10 {
+        let outlook = sampled::outlook::<LARGE_MAP>(&sampler, &position, position.shot(), &mut rng);
+        let chances = outlook.unwrap().chance();
+        blended += error(&|cell| chances[cell].into());
+        let samples = sampler.estimate(&position, 1000, &mut rng).unwrap();
+        plain += error(&|cell| samples.any_ship()[cell]);
+    }
+    (blended, plain)
+}
+
+#[test]
+fn the_sampled_outlook_sheds_noise_on_an_open_sea_and_sees_crowding_on_a_tight_one() {
+    let mut open_sea = RuleSet::Classic.setup();
+    open_sea.board = Board::new(20, 20).unwrap();
+    let (blended, plain) = errors_of_outlook_and_samples(&open_sea.check().unwrap());
+    assert!(blended < plain / 2.0, "{blended} {plain}");
+    let (blended, plain) = errors_of_outlook_and_samples(&RuleSet::Russian.rules());
+    assert!(blended < plain * 1.5, "{blended} {plain}");
 }
 
 #[test]

@@ -1,0 +1,99 @@
+//! The outlook where counting costs too much.
+//!
+//! On an open sea the noise of sampled chances drowns the small differences between cells, and an
+//! even spread of the free ships is nearer the truth. On a crowded board the ships push each other
+//! to the border, which only the samples show. So the outlook is a blend of the two.
+
+use bship_core::{Board, CellSet, Direction, Rng, Touching};
+use bship_solver::{Cpu, Position, Sampler};
+
+use super::map::{Lines, Map, Placed, index_of, pairwise};
+use super::outlook::Outlook;
+
+const SAMPLES: usize = 1000;
+
+/// `None` if no layout was found.
+pub(super) fn outlook<const N: usize>(
+    sampler: &Sampler,
+    position: &Position,
+    taken: &CellSet,
+    rng: &mut Rng,
+) -> Option<Outlook<N>> {
+    let estimate = sampler.estimate(position, SAMPLES, rng).ok()?;
+    let (board, touching) = (position.rules().board(), position.rules().touching());
+    let mut outlook = Outlook::blank(position.rules(), taken);
+    let (open, hit) = (outlook.open, map_of(estimate.hit_ships()));
+    outlook.hit = hit * open;
+    let room = room_beside(board, touching, &hit, open);
+    for (length, chances) in estimate.free_ships() {
+        let lines = Lines::new(Cpu::PORTABLE, board, length);
+        let fits = lines.joined(&room, f32::min);
+        let fits = pairwise(&fits, &starts(board, length), |fit, start| fit * start);
+        let (places, drawn) = ((fits[0] + fits[1]).sum(), map_of(chances));
+        if places > 0.0 {
+            let ships_per_place = drawn.sum() / length as f32 / places.max(f32::EPSILON);
+            let placed = fits.map(|fit| fit * ships_per_place);
+            let cover = blend(lines.cover(&placed) * open, drawn * open);
+            outlook.add_free(lines, placed, cover);
+        }
+    }
+    Some(outlook)
+}
+
+/// Moves towards the samples by the share of the gap that their noise cannot explain
+/// (James and Stein's shrinkage). A small chance p has a variance of about p ÷ samples.
+fn blend<const N: usize>(even: Map<N>, drawn: Map<N>) -> Map<N> {
+    let gap = drawn - even;
+    let noise = drawn.sum() / SAMPLES as f32;
+    let trust = 1.0 - noise / (gap * gap).sum().max(f32::EPSILON);
+    even + gap * trust.max(0.0)
+}
+
+fn map_of<const N: usize>(chances: &[f64]) -> Map<N> {
+    let mut map = Map::ZERO;
+    for (value, &chance) in map.0.iter_mut().zip(chances) {
+        *value = chance as f32;
+    }
+    map
+}
+
+/// About the chance that the ships which are hit leave each open cell to another ship.
+fn room_beside<const N: usize>(
+    board: Board,
+    touching: Touching,
+    hit: &Map<N>,
+    open: Map<N>,
+) -> Map<N> {
+    let mut room = open;
+    for cell in board.cells() {
+        let chance = hit[index_of(board, cell)];
+        for (columns, rows) in kept_clear(touching).filter(|_| chance > 0.0) {
+            if let Some(near) = board.step(cell, columns, rows) {
+                let room = &mut room.0[index_of(board, near)];
+                *room = room.min(1.0 - chance);
+            }
+        }
+    }
+    room
+}
+
+/// The steps from a ship's cell to those that no other ship may cover.
+fn kept_clear(touching: Touching) -> impl Iterator<Item = (isize, isize)> {
+    let reach = match touching {
+        Touching::Any => 0,
+        Touching::Corners => 1,
+        _ => 2,
+    };
+    let around = (-1..=1).flat_map(|columns| (-1..=1).map(move |rows| (columns, rows)));
+    around.filter(move |&(columns, rows): &(isize, isize)| columns.abs() + rows.abs() <= reach)
+}
+
+/// 1 for each placement that lies on the board.
+fn starts<const N: usize>(board: Board, length: usize) -> Placed<N> {
+    let mut starts = [Map::ZERO; 2];
+    for ship in bship_core::Ship::all(board, length) {
+        let down = ship.direction() == Direction::Down;
+        starts[usize::from(down)].0[index_of(board, ship.start())] = 1.0;
+    }
+    starts
+}
