@@ -16,13 +16,15 @@ use bship_core::{Keyword, Placement, Placer, Streams};
 use crate::support::{CLASSIC, Table, catalog, labels, rules};
 
 /// Each with its number of games. The first game is written out, and of the others the length.
-const RULES: [(&str, u64); 6] = [
+const RULES: [(&str, u64); 7] = [
     (CLASSIC, 8),
     ("7x7 3,2,2,1,1 none sunk again-on-hit", 2),
     ("8x6 4,3,2 any sunk alternate", 8),
     ("6x8 4,3,2 corners nothing alternate", 4),
     ("7x7 4,3,3 any every-hit salvo", 4),
     ("13x11 6,3 any cells alternate", 2),
+    // Too many layouts to count, so the planner samples.
+    ("10x10 4,3,3,2,2,2,1,1,1,1 none length alternate", 2),
 ];
 
 fn strategy_transcript(label: &str) -> String {
