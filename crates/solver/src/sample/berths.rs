@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::iter::successors;
 
-use bship_core::{Board, Cell, Direction, MAX_SIDE, Rules, Ship, conflict};
+use bship_core::{Board, Cell, Direction, MAX_SIDE, Rules, Ship, Touching, conflict};
 
 use crate::placements::{DIRECTIONS, Placements};
 use crate::position::Position;
@@ -78,6 +78,7 @@ pub(super) const NO_BERTH: BerthId = 0;
 
 pub(super) struct Berths<const WORDS: usize> {
     pub(super) board: Board,
+    pub(super) may_touch: bool,
     /// For each of the fleet's lengths and each direction, a berth for each start cell in reading
     /// order. It is empty where the ship would not fit.
     pub(super) all: Vec<Berth<WORDS>>,
@@ -119,7 +120,12 @@ impl<const WORDS: usize> Berths<WORDS> {
                 all.extend(ships.map(|ship| ship.map_or(Berth::EMPTY, |it| Berth::new(rules, it))));
             }
         }
-        Berths { board, all, first }
+        Berths {
+            board,
+            may_touch: rules.touching() == Touching::Any,
+            all,
+            first,
+        }
     }
 
     #[inline]
@@ -173,7 +179,8 @@ impl Kind {
         }
         groups.sort_by_key(|(placements, _)| Reverse(placements.length()));
         let kind = |(placements, ships)| {
-            let (mut free, mut on_hits) = (Vec::with_capacity(2 * berths.board.area()), Vec::new());
+            let mut free = Vec::with_capacity(2 * berths.board.area());
+            let mut on_hits = Vec::with_capacity(2 * berths.board.area());
             berths.each(placements, |id| {
                 let Berth { body, zone } = berths.get(id);
                 if !zone.meets(&hits) {

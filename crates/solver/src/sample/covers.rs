@@ -6,6 +6,9 @@ use super::berths::{Berths, Kind, Mask, NO_BERTH, bits};
 use super::lineage::{Lineage, Step};
 use super::outlook::{Choice, Outlook};
 
+/// Room for this many saves most lists from growing.
+const USUAL_COVERS: usize = 40;
+
 /// Some of a layout's ships.
 #[derive(Clone, Copy)]
 pub(super) struct Partial<const WORDS: usize> {
@@ -44,11 +47,14 @@ impl<const WORDS: usize> Covers<WORDS> {
             unplaced: kinds.iter().map(|kind| kind.ships).sum(),
         };
         let mut covers = Covers {
-            partials: vec![nothing_placed],
-            weights: vec![1.0],
-            lineage: Lineage::default(),
+            partials: Vec::with_capacity(USUAL_COVERS),
+            weights: Vec::with_capacity(USUAL_COVERS),
+            lineage: Lineage::with_capacity(outlook.hits.len(), 2 * USUAL_COVERS),
         };
-        let (mut branches, mut open) = (Vec::new(), outlook.open_worth(0));
+        covers.partials.push(nothing_placed);
+        covers.weights.push(1.0);
+        let mut branches = Vec::with_capacity(USUAL_COVERS);
+        let mut open = outlook.open_worth(0);
         for (turn, &hit) in outlook.hits.iter().enumerate() {
             if (covers.partials.iter()).all(|partial| partial.denied.contains(hit)) {
                 continue;
@@ -134,19 +140,20 @@ impl<const WORDS: usize> Covers<WORDS> {
     }
 
     fn follow(&mut self, berths: &Berths<WORDS>, branches: &[Branch]) {
-        let child = |branch: &Branch| {
-            let parent = &self.partials[usize::from(branch.step.parent)];
-            Partial {
+        let parents = self.partials.len();
+        for branch in branches {
+            let parent = self.partials[usize::from(branch.step.parent)];
+            self.partials.push(Partial {
                 denied: parent.denied.with(&berths.get(branch.step.berth).zone),
                 unplaced: parent.unplaced & !branch.ship,
-            }
-        };
-        self.partials = branches.iter().map(child).collect();
+            });
+        }
+        self.partials.drain(..parents);
         self.weights.clear();
         self.weights
             .extend(branches.iter().map(|branch| branch.weight));
         let steps = branches.iter().map(|branch| branch.step);
-        self.lineage.generations.push(steps.collect());
+        self.lineage.add_generation(steps);
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Crowd<const WORDS: usize> {
     denied: [Vec<u64>; WORDS],
     /// Not 0 for a member that has met a conflict.
     conflicts: Vec<u64>,
+    /// The number of members that have met none.
+    pub(super) survivors: usize,
     /// Since the first filling, and since each later one.
     stages: Vec<Stage>,
     /// What each member weighs, on a scale that depends only on the position.
@@ -64,6 +66,7 @@ impl<const WORDS: usize> Crowd<WORDS> {
         let mut crowd = Crowd {
             denied,
             conflicts: vec![0; size],
+            survivors: size,
             stages: Vec::new(),
             weight,
         };
@@ -74,7 +77,7 @@ impl<const WORDS: usize> Crowd<WORDS> {
         };
         for (index, deck) in decks.iter().enumerate() {
             for ship in bits(deck.ships) {
-                if THINNEST * crowd.survivors() < size {
+                if THINNEST * crowd.survivors < size {
                     stage = crowd.refill(stage, rng)?;
                 }
                 let cuts = crowd.deal(deck, ship, &stage.free_ships, rng);
@@ -89,15 +92,6 @@ impl<const WORDS: usize> Crowd<WORDS> {
         Some(crowd)
     }
 
-    /// The number of members that have met no conflict.
-    #[inline(always)]
-    pub(super) fn survivors(&self) -> usize {
-        self.conflicts
-            .iter()
-            .map(|&conflict| usize::from(conflict == 0))
-            .sum()
-    }
-
     /// Gives the ship a place in each member that lacks it, and returns the cuts.
     #[inline(always)]
     fn deal(&mut self, deck: &Deck, ship: usize, free_ships: &[u32], rng: &mut Rng) -> Vec<usize> {
@@ -108,23 +102,28 @@ impl<const WORDS: usize> Crowd<WORDS> {
         for (index, &cut) in cuts.iter().enumerate() {
             let members = index * round..size.min((index + 1) * round);
             let cards = cut..cut + members.len();
+            let mut columns = [[&[][..]; 2]; WORDS];
+            for (word, [bodies, zones]) in columns.iter_mut().enumerate() {
+                let words = deck.words(word);
+                *bodies = words.0[cards.clone()].as_chunks().0;
+                *zones = words.1[cards.clone()].as_chunks().0;
+            }
             let denied = self.denied.each_mut();
             deal_round(
                 denied.map(|denied| denied[members.clone()].as_chunks_mut().0),
                 &mut self.conflicts[members.clone()],
                 (&free_ships[members], 1 << ship),
-                std::array::from_fn(|word| {
-                    let (bodies, zones) = deck.words(word);
-                    [bodies, zones].map(|words| words[cards.clone()].as_chunks().0)
-                }),
+                columns,
             );
         }
+        let survives = |&conflict: &u64| usize::from(conflict == 0);
+        self.survivors = self.conflicts.iter().map(survives).sum();
         cuts
     }
 
     /// Ends a stage, and begins one with copies of the survivors; `None` if there are none.
     fn refill(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
-        let (size, survivors) = (self.conflicts.len(), self.survivors() as f64);
+        let (size, survivors) = (self.conflicts.len(), self.survivors as f64);
         let weights = self
             .conflicts
             .iter()
@@ -133,6 +132,7 @@ impl<const WORDS: usize> Crowd<WORDS> {
         let parents = copied(0..size, &copies);
         self.weight *= survivors / size as f64;
         self.conflicts.fill(0);
+        self.survivors = size;
         for denied in &mut self.denied {
             *denied = parents.iter().map(|&parent| denied[parent]).collect();
         }
@@ -162,7 +162,7 @@ impl<const WORDS: usize> Crowd<WORDS> {
         for (heirs, &conflict) in heirs.iter_mut().zip(&self.conflicts) {
             *heirs = u32::from(conflict == 0);
         }
-        thin_evenly(&mut heirs, self.survivors(), wanted, rng);
+        thin_evenly(&mut heirs, self.survivors, wanted, rng);
         let mut uses = Vec::new();
         for stage in self.stages.iter().rev() {
             for Deal { deck, ship, cuts } in &stage.deals {
@@ -260,13 +260,15 @@ fn share_out(
 
 #[inline(always)]
 fn copied<T: Copy + Default>(items: impl Iterator<Item = T>, copies: &[usize]) -> Vec<T> {
-    let mut all = vec![T::default(); copies.iter().sum()];
-    let mut left = &mut all[..];
+    let mut all = vec![T::default(); copies.iter().sum::<usize>() + LANES];
+    let mut end = 0;
     for (item, &copies) in items.zip(copies) {
-        for place in left.split_off_mut(..copies).unwrap_or_default() {
-            *place = item;
-        }
+        // Writing whole groups saves branches. The next item overwrites the excess.
+        let places = &mut all[end..end + copies / LANES * LANES + LANES];
+        lanes_mut(places).for_each(|group| *group = [item; LANES]);
+        end += copies;
     }
+    all.truncate(end);
     all
 }
 

@@ -1,6 +1,6 @@
 use bship_core::Rng;
 
-use super::berths::{BerthId, Berths};
+use super::berths::{Berth, BerthId, Berths};
 
 /// Crowds and rounds are multiples of this, so that their loops have no odd ends.
 pub(super) const LANES: usize = 8;
@@ -14,6 +14,8 @@ pub(super) struct Deck {
     /// For each word of a mask, that word of each card's body and then of each card's zone. The
     /// cards are repeated, so that a round may start at any of them.
     words: Vec<u64>,
+    /// The columns for each word: one will do where ships may touch, since a zone is then a body.
+    columns: usize,
 }
 
 impl Deck {
@@ -29,20 +31,21 @@ impl Deck {
             ships,
             cards,
             words: Vec::new(),
+            columns: if berths.may_touch { 1 } else { 2 },
         };
         let (cards, span) = (deck.cards.len(), deck.span());
-        deck.words = vec![0; 2 * WORDS * span];
-        let words = &mut deck.words[..];
-        for (place, &card) in deck.cards.iter().enumerate() {
-            let berth = berths.get(card);
-            for word in 0..WORDS {
-                words[2 * word * span + place] = berth.body.word(word);
-                words[(2 * word + 1) * span + place] = berth.zone.word(word);
-            }
-        }
-        for column in words.chunks_exact_mut(span) {
-            for again in (cards..span).step_by(cards) {
-                column.copy_within(..cards.min(span - again), again);
+        let words = &mut deck.words;
+        words.reserve(deck.columns * WORDS * span);
+        for word in 0..WORDS {
+            for column in 0..deck.columns {
+                let first = words.len();
+                words.extend(deck.cards.iter().map(|&card| {
+                    let Berth { body, zone } = berths.get(card);
+                    [body, zone][column].word(word)
+                }));
+                for again in (cards..span).step_by(cards) {
+                    words.extend_from_within(first..first + cards.min(span - again));
+                }
             }
         }
         deck
@@ -63,6 +66,8 @@ impl Deck {
     /// One word of the cards' bodies, and of their zones.
     #[inline(always)]
     pub(super) fn words(&self, word: usize) -> (&[u64], &[u64]) {
-        self.words[2 * word * self.span()..][..2 * self.span()].split_at(self.span())
+        let column = |index: usize| &self.words[index * self.span()..][..self.span()];
+        let first = word * self.columns;
+        (column(first), column(first + self.columns - 1))
     }
 }

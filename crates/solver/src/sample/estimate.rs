@@ -106,7 +106,7 @@ impl Tally {
         most: usize,
         rng: &mut Rng,
     ) {
-        let layouts = crowd.survivors().min(most - self.layouts);
+        let layouts = crowd.survivors.min(most - self.layouts);
         let each = crowd.weight / *self.unit.get_or_insert(crowd.weight);
         let (hit_ships, free_ships) = (&mut self.hit_ships[..], &mut self.free_ships[..]);
         let heirs = crowd.harvest(layouts, decks, rng, move |berth, layouts| {
