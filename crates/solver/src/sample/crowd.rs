@@ -103,10 +103,12 @@ impl<const WORDS: usize> Crowd<WORDS> {
             let members = index * round..size.min((index + 1) * round);
             let cards = cut..cut + members.len();
             let mut columns = [[&[][..]; 2]; WORDS];
-            for (word, [bodies, zones]) in columns.iter_mut().enumerate() {
-                let words = deck.words(word);
-                *bodies = words.0[cards.clone()].as_chunks().0;
-                *zones = words.1[cards.clone()].as_chunks().0;
+            for (word, pair) in columns.iter_mut().enumerate() {
+                let (bodies, zones) = deck.words(word);
+                *pair = [
+                    bodies[cards.clone()].as_chunks().0,
+                    zones[cards.clone()].as_chunks().0,
+                ];
             }
             let denied = self.denied.each_mut();
             deal_round(

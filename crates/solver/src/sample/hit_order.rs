@@ -25,6 +25,7 @@ pub(super) fn most_telling_first(position: &Position) -> Vec<Cell> {
         (Reverse(span), before + after, first)
     };
     let mut hits = Vec::with_capacity(position.hits().len());
+    // `extend` would cost monte-carlo about 1% of its speed.
     position.hits().iter().for_each(|hit| hits.push(hit));
     hits.sort_by_cached_key(|&hit| {
         let line = line_through(hit, (1, 0)).min(line_through(hit, (0, 1)));
