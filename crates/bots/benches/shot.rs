@@ -35,7 +35,7 @@ fn main() -> Result<()> {
 /// Returns the number of shots.
 #[cfg(unix)]
 fn play_games() -> Result<u32> {
-    use bship_bots::{Bot, Ending, Program, Timeouts};
+    use bship_bots::{Bot, Ending, Processes, Program, Timeouts};
     use bship_core::{Game, Placement, Placer, RuleSet, Streams, bot_seed};
 
     const GAMES: u64 = 5_000;
@@ -44,7 +44,7 @@ fn play_games() -> Result<u32> {
     let placer = Placer::new(&rules, Placement::Uniform)?;
     let (layouts, players) = (Streams::layouts(0), Streams::players(0));
     let (mut game, mut shots) = (Game::new(&rules), 0);
-    let mut bot = Bot::new(starter, &rules, Timeouts::default());
+    let mut bot = Bot::new(starter, &rules, Timeouts::default(), &Processes::default());
     bot.start()?;
     for number in 1..=GAMES {
         game.start(&placer.draw(&mut layouts.game(number)));

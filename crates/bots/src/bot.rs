@@ -3,7 +3,7 @@ use std::time::Duration;
 use bship_core::{Cause, Cell, Fault, Layout, Rules, Shooter, Shot, View, printable};
 
 use crate::evidence::Evidence;
-use crate::process::{Exit, Process};
+use crate::process::{Exit, Process, Processes};
 use crate::program::Program;
 use crate::session::Session;
 use crate::wire::{self, Ending};
@@ -44,6 +44,7 @@ pub struct Bot {
     program: Program,
     rules: Rules,
     timeouts: Timeouts,
+    processes: Processes,
     session: Option<Session>,
     places: bool,
     /// The process has played a game before this one.
@@ -58,11 +59,12 @@ pub struct Bot {
 
 impl Bot {
     /// A bot with no process yet.
-    pub fn new(program: Program, rules: &Rules, timeouts: Timeouts) -> Bot {
+    pub fn new(program: Program, rules: &Rules, timeouts: Timeouts, processes: &Processes) -> Bot {
         Bot {
             program,
             rules: rules.clone(),
             timeouts,
+            processes: processes.clone(),
             session: None,
             places: false,
             is_used: false,
@@ -82,7 +84,8 @@ impl Bot {
             fault,
             evidence: Box::new(evidence),
         };
-        let process = (self.program.command().and_then(Process::spawn)).map_err(|error| {
+        let spawn = |command| Process::spawn(command, &self.processes);
+        let process = self.program.command().and_then(spawn).map_err(|error| {
             let fault = Fault::new(Cause::Crash, self.program.explain(&error));
             failure(fault, Evidence::default())
         })?;

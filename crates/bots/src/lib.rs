@@ -17,7 +17,7 @@ mod wire;
 pub use bot::{Bot, StartError, Timeouts};
 pub use check::{Checklist, check};
 pub use evidence::Evidence;
-pub use process::end_all;
+pub use process::Processes;
 pub use program::{Program, ProgramError};
 pub use referee::{MatchResult, Referee, RefereeError};
 pub use wire::Ending;

@@ -4,7 +4,7 @@ use bship_core::printable;
 use serde::Deserialize;
 
 use crate::evidence::{Evidence, Tail};
-use crate::process::{Deadline, LONGEST_LINE, Process};
+use crate::process::{Deadline, LONGEST_LINE, Process, Processes};
 use crate::program::Program;
 
 const EXAMPLE: &str = r#"{"wins": 47, "losses": 53, "draws": 0}"#;
@@ -45,6 +45,7 @@ impl Referee {
     /// Runs the referee once. It is given the seed's low 31 bits, which fit any language's integer.
     pub fn play(
         &self,
+        processes: &Processes,
         player: &str,
         opponent: &str,
         games: u64,
@@ -53,7 +54,7 @@ impl Referee {
         let numbers = [games.to_string(), (seed & (u32::MAX >> 1)).to_string()];
         let spawned = self.program.command().and_then(|mut command| {
             command.args([player, opponent]).args(numbers);
-            Process::spawn(command)
+            Process::spawn(command, processes)
         });
         let mut process = spawned.map_err(|error| RefereeError {
             problem: self.program.explain(&error),
@@ -66,7 +67,7 @@ impl Referee {
             problem,
             evidence: Box::new(Evidence {
                 output: log.lines(),
-                errors: process.streams.errors.lines(),
+                errors: process.buffers.errors.lines(),
                 ..Evidence::default()
             }),
         })
@@ -86,7 +87,7 @@ fn judge(
     let mut total = MatchResult::default();
     process.close_input();
     loop {
-        while let Some(line) = process.streams.inbox.next_line() {
+        while let Some(line) = process.buffers.inbox.next_line() {
             if line.trim_ascii_start().starts_with(b"{") {
                 total.add(line)?;
             } else {
@@ -96,7 +97,7 @@ fn judge(
         if total.games() > games {
             return Err(format!("reported more games than the {games} asked for"));
         }
-        if process.streams.inbox.is_closed() {
+        if process.buffers.inbox.is_closed() {
             break;
         }
         if deadline.left().is_zero() {

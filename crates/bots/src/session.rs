@@ -34,7 +34,7 @@ impl Session {
 
     /// Queues a line. It goes out with the next request, which saves the bot a wake-up.
     pub(crate) fn tell(&mut self, line: &str) {
-        let outbox = &mut self.process.streams.outbox;
+        let outbox = &mut self.process.buffers.outbox;
         outbox.extend_from_slice(line.as_bytes());
         outbox.push(b'\n');
         self.exchange.push_line("> ", line.as_bytes());
@@ -68,8 +68,8 @@ impl Session {
     fn await_answer(&mut self, deadline: Deadline) -> Result<(), Fault> {
         let mut is_late = false;
         while !self.take_answer()? {
-            if self.process.streams.inbox.is_closed() || is_late {
-                let is_mid_line = !self.process.streams.inbox.rest().is_empty();
+            if self.process.buffers.inbox.is_closed() || is_late {
+                let is_mid_line = !self.process.buffers.inbox.rest().is_empty();
                 self.was_silent = is_late && !is_mid_line;
                 let what = if is_mid_line {
                     "end its line"
@@ -88,7 +88,7 @@ impl Session {
 
     /// Takes lines up to the first that is not a remark, and returns whether there was one.
     fn take_answer(&mut self) -> Result<bool, Fault> {
-        while let Some(line) = self.process.streams.inbox.next_line() {
+        while let Some(line) = self.process.buffers.inbox.next_line() {
             self.exchange.push_line("< ", line);
             if line.len() > LONGEST_LINE {
                 let message = format!("wrote a line of more than {LONGEST_LINE} bytes");
@@ -104,7 +104,7 @@ impl Session {
 
     /// Gives it a moment to read its input, if it still can.
     fn let_read(&mut self, deadline: Deadline) -> Result<(), Fault> {
-        if self.process.streams.inbox.is_closed() || deadline.left().is_zero() {
+        if self.process.buffers.inbox.is_closed() || deadline.left().is_zero() {
             return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
         }
         self.process.pump(deadline.nap());
@@ -115,7 +115,7 @@ impl Session {
     fn lapse(&mut self, timeout: String) -> Fault {
         // A program's pipes close a moment before it can be seen to have exited.
         const EXITING: Duration = Duration::from_secs(1);
-        if !self.process.streams.inbox.is_closed() && !self.process.has_exited() {
+        if !self.process.buffers.inbox.is_closed() && !self.process.has_exited() {
             return Fault::new(Cause::Timeout, timeout);
         }
         self.was_silent = false;
@@ -129,7 +129,7 @@ impl Session {
     pub(crate) fn settle(&mut self, limit: Duration) -> Result<(), Fault> {
         let deadline = Deadline::after(limit);
         while !self.take_answer()? {
-            if self.process.backlog() == 0 && !self.process.streams.inbox.is_closed() {
+            if self.process.backlog() == 0 && !self.process.buffers.inbox.is_closed() {
                 return Ok(());
             }
             self.let_read(deadline)?;
@@ -156,7 +156,7 @@ impl Session {
             self.tell("end forfeit");
         }
         self.tell("quit");
-        let is_flooding = self.process.streams.inbox.is_full();
+        let is_flooding = self.process.buffers.inbox.is_full();
         let grace = if is_flooding { Duration::ZERO } else { GRACE };
         self.close(exchange, grace).1
     }
@@ -166,13 +166,13 @@ impl Session {
         let exited = self.process.await_exit(Deadline::after(limit));
         let exit = self.process.end();
         let mut output = Tail::default();
-        output.push(self.process.streams.inbox.rest());
+        output.push(self.process.buffers.inbox.rest());
         let output = output.lines();
         let evidence = Evidence {
             exchange,
             held_back: self.was_silent && exited && !output.is_empty(),
             output,
-            errors: self.process.streams.errors.lines(),
+            errors: self.process.buffers.errors.lines(),
         };
         (exit, evidence)
     }

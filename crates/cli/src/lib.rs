@@ -118,8 +118,5 @@ pub fn main(entries: impl IntoIterator<Item = Entry>) -> ExitCode {
 fn run(entries: impl IntoIterator<Item = Entry>) -> Result<()> {
     let entries = bship_strategies::entries().into_iter().chain(entries);
     let catalog = Catalog::new(entries).map_err(Error::input)?;
-    let result = command_line::CommandLine::read()?.run(&catalog);
-    // After a stop or an error, workers may still hold bots.
-    bship_bots::end_all();
-    result
+    command_line::CommandLine::read()?.run(&catalog)
 }

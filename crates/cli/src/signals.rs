@@ -19,7 +19,6 @@ pub(crate) fn stop_flag() -> Result<&'static AtomicBool> {
     let handler = || {
         STOP.store(true, Ordering::SeqCst);
         std::thread::sleep(GRACE);
-        bship_bots::end_all();
         bship_play::restore_terminal();
         std::process::exit(INTERRUPTED.into());
     };

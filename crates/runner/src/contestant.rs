@@ -97,7 +97,8 @@ impl Bots {
     /// Starts each bot once, so that a mistyped command is an error and not thousands of losses.
     pub(crate) fn try_out(&self, rules: &Rules, threads: usize) -> Result<()> {
         let try_one = |(name, program): &(String, Program)| {
-            let started = Bot::new(program.clone(), rules, self.timeouts).start();
+            let started =
+                Bot::new(program.clone(), rules, self.timeouts, &Default::default()).start();
             started
                 .err()
                 .map(|error| format!("the bot {name} cannot play: {error}"))
@@ -204,9 +205,12 @@ impl Contestant {
     pub(crate) fn seat(&self, rules: &Rules) -> Seat<'_> {
         match &self.kind {
             Kind::Strategy(player) => Seat::Strategy(player),
-            Kind::Bot(program, timeouts) => {
-                Seat::Bot(Box::new(Bot::new(program.clone(), rules, *timeouts)))
-            }
+            Kind::Bot(program, timeouts) => Seat::Bot(Box::new(Bot::new(
+                program.clone(),
+                rules,
+                *timeouts,
+                &Default::default(),
+            ))),
         }
     }
 }

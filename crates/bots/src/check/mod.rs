@@ -10,6 +10,7 @@ use bship_core::{Cause, Fault, Placer, Rules, printable};
 
 use crate::bot::{Bot, StartError, Timeouts};
 use crate::evidence::Evidence;
+use crate::process::Processes;
 use crate::program::Program;
 pub use checklist::Checklist;
 use checklist::Verdict;
@@ -28,6 +29,7 @@ const AFTER_HANDSHAKE: [&str; 6] = [
 
 /// Plays so many solo games and two duels against the placer's fleets, and then all of them again.
 pub fn check(
+    processes: &Processes,
     program: &Program,
     rules: &Rules,
     placer: &Placer,
@@ -36,7 +38,7 @@ pub fn check(
 ) -> Checklist {
     let mut checklist = Checklist::default();
     let mut examiner = Examiner {
-        bot: Bot::new(program.clone(), rules, timeouts),
+        bot: Bot::new(program.clone(), rules, timeouts, processes),
         rules,
         placer,
         trials: Vec::new(),

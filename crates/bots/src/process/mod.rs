@@ -7,7 +7,7 @@ mod inbox;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(windows, path = "pipes_threaded.rs")]
 mod pipes;
-mod roll;
+mod registry;
 
 use std::io;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
@@ -18,8 +18,8 @@ use crate::evidence::Tail;
 use inbox::Inbox;
 pub(crate) use inbox::LONGEST_LINE;
 use pipes::Pipes;
-use roll::Enrolled;
-pub use roll::end_all;
+pub use registry::Processes;
+use registry::Registered;
 
 /// How often to look whether a program has exited while a child of its own holds its pipes open.
 const EXIT_CHECK: Duration = Duration::from_millis(50);
@@ -81,9 +81,9 @@ impl Ends {
     }
 }
 
-/// Our side of a program's three streams.
+/// Our side of a program's three standard streams.
 #[derive(Default)]
-pub(crate) struct Streams {
+pub(crate) struct Buffers {
     /// What is still to be written.
     pub(crate) outbox: Vec<u8>,
     pub(crate) inbox: Inbox,
@@ -92,21 +92,21 @@ pub(crate) struct Streams {
 
 /// A program in a process group of its own, which ends when this is dropped.
 pub(crate) struct Process {
-    pub(crate) streams: Streams,
+    pub(crate) buffers: Buffers,
     pipes: Pipes,
-    group: Enrolled,
+    group: Registered,
     exit_checked: Instant,
     exited: bool,
 }
 
 impl Process {
-    pub(crate) fn spawn(mut command: Command) -> io::Result<Process> {
+    pub(crate) fn spawn(mut command: Command, processes: &Processes) -> io::Result<Process> {
         (command.stdin(Stdio::piped()))
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let (group, ends) = Enrolled::spawn(command)?;
+        let (group, ends) = processes.spawn(command)?;
         Ok(Process {
-            streams: Streams::default(),
+            buffers: Buffers::default(),
             pipes: Pipes::new(ends.ok_or(io::ErrorKind::BrokenPipe)?)?,
             group,
             exit_checked: Instant::now(),
@@ -119,10 +119,10 @@ impl Process {
         if self.exit_checked.elapsed() >= EXIT_CHECK {
             self.has_exited();
         }
-        let came = self.pipes.exchange(&mut self.streams, wait.min(EXIT_CHECK));
+        let came = self.pipes.exchange(&mut self.buffers, wait.min(EXIT_CHECK));
         if self.exited && !came && wait >= EXIT_CHECK {
             // Only a process that left the group can still hold the pipe.
-            self.streams.inbox.close();
+            self.buffers.inbox.close();
         }
         came
     }
@@ -140,7 +140,7 @@ impl Process {
     /// Keeps the pipes moving until it exits or the time is up, and returns whether it exited.
     pub(crate) fn await_exit(&mut self, deadline: Deadline) -> bool {
         while !self.has_exited() && !deadline.left().is_zero() {
-            self.streams.inbox.make_room();
+            self.buffers.inbox.make_room();
             self.pump(deadline.nap());
         }
         self.exited
@@ -151,7 +151,7 @@ impl Process {
 
     /// The bytes that it is known not to have read.
     pub(crate) fn backlog(&self) -> usize {
-        self.streams.outbox.len() + self.pipes.unread()
+        self.buffers.outbox.len() + self.pipes.unread()
     }
 
     /// Writes what fits, and then ends its input.
@@ -166,7 +166,7 @@ impl Process {
         let status = self.group.with(group::Group::end);
         let deadline = Deadline::after(EXIT_CHECK);
         while self.pipes.has_errors_open() && !deadline.left().is_zero() {
-            self.pipes.exchange(&mut self.streams, deadline.left());
+            self.pipes.exchange(&mut self.buffers, deadline.left());
         }
         Exit(status.filter(|_| by_itself))
     }

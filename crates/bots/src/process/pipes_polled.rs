@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
-use super::{Ends, Process, Streams};
+use super::{Buffers, Ends, Process};
 
 const READ_SIZE: usize = 64 * 1024;
 
@@ -33,17 +33,17 @@ impl Pipes {
     }
 
     /// Writes what fits, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, streams: &mut Streams, wait: Duration) -> bool {
-        let is_clogged = self.write(&mut streams.outbox);
-        let [_, has_output, has_errors] = self.wait(is_clogged, !streams.inbox.is_full(), wait);
+    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> bool {
+        let is_clogged = self.write(&mut buffers.outbox);
+        let [_, has_output, has_errors] = self.wait(is_clogged, !buffers.inbox.is_full(), wait);
         if has_output {
-            streams.inbox.push(read(&mut self.output, &mut self.buffer));
+            buffers.inbox.push(read(&mut self.output, &mut self.buffer));
             if self.output.is_none() {
-                streams.inbox.close();
+                buffers.inbox.close();
             }
         }
         if has_errors {
-            (streams.errors).push(read(&mut self.errors, &mut self.buffer));
+            (buffers.errors).push(read(&mut self.errors, &mut self.buffer));
         }
         has_output || has_errors
     }

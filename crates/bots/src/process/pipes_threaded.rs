@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Ends, Streams, lock};
+use super::{Buffers, Ends, lock};
 use crate::evidence::Tail;
 
 const READ_SIZE: usize = 64 * 1024;
@@ -56,26 +56,26 @@ impl Pipes {
     }
 
     /// Hands over the input, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, streams: &mut Streams, wait: Duration) -> bool {
-        if let Some(input) = self.input.as_ref().filter(|_| !streams.outbox.is_empty()) {
-            (self.unwritten).fetch_add(streams.outbox.len(), Ordering::Relaxed);
+    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> bool {
+        if let Some(input) = self.input.as_ref().filter(|_| !buffers.outbox.is_empty()) {
+            (self.unwritten).fetch_add(buffers.outbox.len(), Ordering::Relaxed);
             // If the reader has gone, the bytes stay counted as unread.
-            let _ = input.send(std::mem::take(&mut streams.outbox));
+            let _ = input.send(std::mem::take(&mut buffers.outbox));
         }
         let mut came = false;
-        if streams.inbox.is_full() || streams.inbox.is_closed() {
+        if buffers.inbox.is_full() || buffers.inbox.is_closed() {
             thread::sleep(wait.min(NAP));
         } else {
             let received = self.output.recv_timeout(wait);
             came = received.is_ok();
             match received {
-                Ok(bytes) => streams.inbox.push(&bytes),
-                Err(RecvTimeoutError::Disconnected) => streams.inbox.close(),
+                Ok(bytes) => buffers.inbox.push(&bytes),
+                Err(RecvTimeoutError::Disconnected) => buffers.inbox.close(),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
         self.error_reader.take_if(|reader| reader.is_finished());
-        (streams.errors).push(std::mem::take(&mut *lock(&self.errors)).bytes());
+        (buffers.errors).push(std::mem::take(&mut *lock(&self.errors)).bytes());
         came
     }
 

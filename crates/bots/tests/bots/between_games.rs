@@ -52,7 +52,7 @@ fn a_stall_after_the_last_shot_costs_no_game() {
         ..PATIENT
     };
     let program = puppet("case $word$game in end1) sleep 600; esac");
-    let mut bot = Bot::new(program, &rules(), timeouts);
+    let mut bot = new_bot(program, &rules(), timeouts);
     assert_eq!(
         [play(&mut bot, 1), play(&mut bot, 2)],
         [Ok(SHOTS), Ok(SHOTS)]

@@ -7,7 +7,14 @@ use crate::support::*;
 
 fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
     let placer = Placer::new(&rules(), Placement::Uniform).unwrap();
-    check(&puppet(quirk), &rules(), &placer, timeouts, 5)
+    check(
+        &Default::default(),
+        &puppet(quirk),
+        &rules(),
+        &placer,
+        timeouts,
+        5,
+    )
 }
 
 /// The item that fails, alone, for this cause.

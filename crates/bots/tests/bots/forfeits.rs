@@ -96,7 +96,7 @@ fn every_way_of_not_answering_is_a_timeout() {
         "printf '0 0'; sleep 600",
     ] {
         let program = puppet(&format!("case $word in shoot) {stall}; esac"));
-        let (fault, _) = play(&mut Bot::new(program, &rules(), BRISK), 1).unwrap_err();
+        let (fault, _) = play(&mut new_bot(program, &rules(), BRISK), 1).unwrap_err();
         assert_eq!(fault.cause, Cause::Timeout, "{stall}: {fault}");
         assert_has(fault, "within 100ms");
     }
@@ -112,7 +112,7 @@ fn a_bot_that_answers_without_reading_times_out() {
     let mut game = Game::new(&rules);
     let placer = Placer::new(&rules, Placement::Uniform).unwrap();
     game.start(&placer.draw(&mut Streams::layouts(0).game(1)));
-    let played = play_in(&mut Bot::new(shell(script), &rules, BRISK), 1, game);
+    let played = play_in(&mut new_bot(shell(script), &rules, BRISK), 1, game);
     assert_has(played.unwrap_err().0, "did not read its input for 100ms");
 }
 
@@ -124,7 +124,7 @@ fn a_late_answer_is_not_taken_for_the_next_shot() {
         answer: Duration::from_secs(1),
         ..PATIENT
     };
-    let mut bot = Bot::new(program, &rules(), timeouts);
+    let mut bot = new_bot(program, &rules(), timeouts);
     assert_eq!(play(&mut bot, 1).unwrap_err().0.cause, Cause::Timeout);
     assert_eq!(play(&mut bot, 2), Ok(SHOTS));
 }

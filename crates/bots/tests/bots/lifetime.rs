@@ -1,4 +1,4 @@
-use bship_bots::{Bot, Timeouts};
+use bship_bots::{Bot, Processes, Timeouts};
 
 use crate::support::*;
 
@@ -7,7 +7,7 @@ fn with_grandchild(witness: &Witness, quirk: &str, timeouts: Timeouts) -> Bot {
         "case $word in bship) {};; {quirk} esac",
         Witness::GRANDCHILD
     );
-    Bot::new(
+    new_bot(
         puppet(&quirk).in_folder(witness.folder()),
         &rules(),
         timeouts,
@@ -49,7 +49,7 @@ fn a_bot_that_will_not_quit_is_ended() {
 fn a_bot_has_time_to_finish_after_quit() {
     let folder = tempfile::tempdir().unwrap();
     let program = puppet("case $word in quit) sleep 0.2; seq 50000; echo >saved; esac");
-    let mut bot = Bot::new(program.in_folder(folder.path()), &rules(), PATIENT);
+    let mut bot = new_bot(program.in_folder(folder.path()), &rules(), PATIENT);
     bot.start().unwrap();
     drop(bot);
     assert!(folder.path().join("saved").exists());
@@ -63,4 +63,23 @@ fn a_bot_outlives_the_thread_that_started_it() {
     };
     let mut bot = std::thread::spawn(start).join().unwrap().unwrap();
     assert_eq!(play(&mut bot, 1), Ok(SHOTS));
+}
+
+#[test]
+fn ending_one_run_leaves_the_others_and_later_ones_alone() {
+    let witness = Witness::new();
+    let quirk = format!("case $word in bship) {};; esac", Witness::GRANDCHILD);
+    let (program, run) = (
+        puppet(&quirk).in_folder(witness.folder()),
+        Processes::default(),
+    );
+    let (mut ended, mut beside) = (Bot::new(program, &rules(), PATIENT, &run), bot(""));
+    ended.start().unwrap();
+    beside.start().unwrap();
+    run.end_all();
+    witness.assert_none_survived();
+    let refusal = Bot::new(puppet(""), &rules(), PATIENT, &run).start();
+    assert_has(refusal.unwrap_err(), "the run is stopping");
+    assert_eq!(play(&mut beside, 1), Ok(SHOTS));
+    assert_eq!(play(&mut bot(""), 1), Ok(SHOTS));
 }

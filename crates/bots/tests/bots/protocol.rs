@@ -7,7 +7,7 @@ use crate::support::*;
 fn heard(rules: &Rules, quirk: &str, games: impl FnOnce(&mut Bot)) -> String {
     let folder = tempfile::tempdir().unwrap();
     let program = puppet(&format!("echo \"$line\" >>heard; {quirk}")).in_folder(folder.path());
-    games(&mut Bot::new(program, rules, PATIENT));
+    games(&mut new_bot(program, rules, PATIENT));
     std::fs::read_to_string(folder.path().join("heard")).unwrap()
 }
 

@@ -5,7 +5,8 @@ use bship_bots::{MatchResult, Program, Referee};
 use crate::support::*;
 
 fn judge(program: Program, timeout: Duration) -> Result<MatchResult, String> {
-    (Referee { program, timeout }.play("a b", "c", 10, u32::MAX)).map_err(|error| error.to_string())
+    (Referee { program, timeout }.play(&Default::default(), "a b", "c", 10, u32::MAX))
+        .map_err(|error| error.to_string())
 }
 
 fn script(text: &str) -> Result<MatchResult, String> {

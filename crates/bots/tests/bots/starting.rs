@@ -6,7 +6,7 @@ use bship_core::Cause;
 use crate::support::*;
 
 fn start_error(program: Program, timeouts: Timeouts) -> String {
-    (Bot::new(program, &rules(), timeouts).start().unwrap_err()).to_string()
+    (new_bot(program, &rules(), timeouts).start().unwrap_err()).to_string()
 }
 
 #[test]
@@ -27,8 +27,8 @@ fn a_relative_program_starts_from_its_folder() {
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("sh")).unwrap();
     std::fs::write(folder.path().join("bot"), "echo ready; read -r line").unwrap();
     let program = program(&["./sh", "bot"]).in_folder(folder.path());
-    Bot::new(program, &rules(), PATIENT).start().unwrap();
-    Bot::new(puppet("").in_folder(""), &rules(), PATIENT)
+    new_bot(program, &rules(), PATIENT).start().unwrap();
+    new_bot(puppet("").in_folder(""), &rules(), PATIENT)
         .start()
         .unwrap();
 }
@@ -63,14 +63,14 @@ fn a_failed_handshake_shows_what_it_printed() {
 #[test]
 fn a_slow_start_is_not_held_to_the_moves_limit() {
     let program = puppet("case $word in bship) sleep 0.3; esac");
-    Bot::new(program, &rules(), BRISK).start().unwrap();
+    new_bot(program, &rules(), BRISK).start().unwrap();
 }
 
 #[test]
 fn a_failed_restart_forfeits_with_its_own_evidence() {
     let folder = tempfile::tempdir().unwrap();
     let quirk = "[ -e ran ] && echo locked >&2 && exit 5; case $word in shoot) : >ran; exit; esac";
-    let mut bot = Bot::new(puppet(quirk).in_folder(folder.path()), &rules(), PATIENT);
+    let mut bot = new_bot(puppet(quirk).in_folder(folder.path()), &rules(), PATIENT);
     assert!(play(&mut bot, 1).is_err());
     let (fault, evidence) = play(&mut bot, 2).unwrap_err();
     assert_eq!(fault.cause, Cause::Crash);

@@ -3,7 +3,7 @@ use std::process::Command;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use bship_bots::{Bot, Ending, Evidence, Program, Timeouts};
+use bship_bots::{Bot, Ending, Evidence, Processes, Program, Timeouts};
 use bship_core::{Fault, Game, Layout, RuleSet, Rules, Setup, Ship, parse_board};
 use tempfile::TempDir;
 
@@ -57,8 +57,12 @@ pub fn puppet(quirk: &str) -> Program {
     program(&["sh", script, quirk])
 }
 
+pub fn new_bot(program: Program, rules: &Rules, timeouts: Timeouts) -> Bot {
+    Bot::new(program, rules, timeouts, &Processes::default())
+}
+
 pub fn bot(quirk: &str) -> Bot {
-    Bot::new(puppet(quirk), &rules(), PATIENT)
+    new_bot(puppet(quirk), &rules(), PATIENT)
 }
 
 /// The shots that the puppet needs in [`play`].

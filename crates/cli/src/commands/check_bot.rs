@@ -36,7 +36,14 @@ impl Flags {
         let placer = Placer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
         let games = self.games.unwrap_or(USUAL_GAMES);
         signals::stop_flag()?;
-        let checklist = check(&program, &rules, &placer, self.timeouts.timeouts(), games);
+        let checklist = check(
+            &Default::default(),
+            &program,
+            &rules,
+            &placer,
+            self.timeouts.timeouts(),
+            games,
+        );
         if signals::is_stopped() {
             return Err(Error::new(ErrorKind::Interrupted, "Interrupted."));
         }

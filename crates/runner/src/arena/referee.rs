@@ -56,6 +56,7 @@ impl Arena for Refereed {
             let (player, opponent) = (without_number(player), without_number(opponent));
             let result = (self.referee)
                 .play(
+                    &Default::default(),
                     player,
                     opponent,
                     games.end - games.start,

@@ -1,0 +1,86 @@
+//! The live process groups of one run, by which any thread can end them all.
+
+use std::process::Command;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::{fmt, io};
+
+use super::group::Group;
+use super::{Ends, lock};
+
+type SharedGroup = Arc<Mutex<Group>>;
+
+/// The bots' and referees' processes of one run. Clones are handles to the same registry.
+#[derive(Clone, Default)]
+pub struct Processes(Arc<Registry>);
+
+#[derive(Default)]
+struct Registry {
+    state: Mutex<State>,
+    failure: OnceLock<String>,
+}
+
+#[derive(Default)]
+struct State {
+    groups: Vec<SharedGroup>,
+    is_ended: bool,
+}
+
+impl Processes {
+    /// Ends each of this run's programs with its whole process group, and refuses to start more.
+    ///
+    /// Any thread may call it. Those that wait for a program return at once with a crash that is
+    /// not the program's fault, so the caller stops keeping results first.
+    pub fn end_all(&self) {
+        let mut state = lock(&self.0.state);
+        state.is_ended = true;
+        for group in state.groups.drain(..) {
+            lock(&group).end();
+        }
+    }
+
+    /// The first failure on our own side, with its cause and remedy. A result that was finished
+    /// after it may blame a program falsely, and must not be kept.
+    pub fn failure(&self) -> Option<String> {
+        self.0.failure.get().cloned()
+    }
+
+    pub(super) fn spawn(&self, command: Command) -> io::Result<(Registered, Option<Ends>)> {
+        // Held while spawning, so that no group can start unseen by `end_all`.
+        let mut state = lock(&self.0.state);
+        if state.is_ended {
+            let kind = io::ErrorKind::Interrupted;
+            return Err(io::Error::new(kind, "the run is stopping"));
+        }
+        let (group, ends) = Group::spawn(command)?;
+        let group = Arc::new(Mutex::new(group));
+        state.groups.push(Arc::clone(&group));
+        let processes = self.clone();
+        Ok((Registered { group, processes }, ends))
+    }
+}
+
+impl fmt::Debug for Processes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Processes").finish_non_exhaustive()
+    }
+}
+
+/// A group that is in the registry until it is dropped, which ends it.
+pub(super) struct Registered {
+    group: SharedGroup,
+    processes: Processes,
+}
+
+impl Registered {
+    pub(super) fn with<T>(&self, action: impl FnOnce(&mut Group) -> T) -> T {
+        action(&mut lock(&self.group))
+    }
+}
+
+impl Drop for Registered {
+    fn drop(&mut self) {
+        self.with(Group::end);
+        let mut state = lock(&self.processes.0.state);
+        (state.groups).retain(|group| !Arc::ptr_eq(group, &self.group));
+    }
+}
