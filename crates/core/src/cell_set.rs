@@ -26,7 +26,13 @@ impl CellSet {
     /// Adds a cell.
     #[inline]
     pub fn insert(&mut self, cell: Cell) {
-        self.words[cell.index() / WORD_BITS] |= 1 << (cell.index() % WORD_BITS);
+        self.insert_if(true, cell);
+    }
+
+    /// Has no branch, for a condition that the processor cannot predict.
+    #[inline]
+    pub(crate) fn insert_if(&mut self, condition: bool, cell: Cell) {
+        self.words[cell.index() / WORD_BITS] |= u64::from(condition) << (cell.index() % WORD_BITS);
     }
 
     /// Takes a cell out.

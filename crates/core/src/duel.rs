@@ -1,6 +1,72 @@
+use std::borrow::BorrowMut;
+
+use crate::cell::Cell;
 use crate::fault::Fault;
-use crate::game::{Game, Shooter};
+use crate::game::{Game, Shooter, Step};
 use crate::rules::Turns;
+use crate::shot::Shot;
+
+/// The referee of two sides that take turns. It owns their games or borrows them.
+#[derive(Clone)]
+pub struct Duel<G = Game> {
+    targets: [G; 2],
+    mover: usize,
+}
+
+impl<G: BorrowMut<Game>> Duel<G> {
+    /// Each side shoots at the game with its index, which has just been started. Side 0 is first.
+    pub fn new(targets: [G; 2]) -> Duel<G> {
+        Duel { targets, mover: 0 }
+    }
+
+    /// The game that holds this side's shots, and hides the other side's fleet.
+    pub fn target(&self, side: usize) -> &Game {
+        self.targets[side].borrow()
+    }
+
+    /// The side whose shot is next, or else the winner.
+    pub fn mover(&self) -> usize {
+        self.mover
+    }
+
+    /// The side that has sunk the other's fleet.
+    pub fn winner(&self) -> Option<usize> {
+        self.target(self.mover).is_over().then_some(self.mover)
+    }
+
+    /// Takes one shot of the mover's. A shot that is refused changes nothing.
+    #[inline(always)]
+    pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
+        let [first, second] = self.targets.each_mut().map(G::borrow_mut);
+        let (target, own) = match self.mover {
+            0 => (first, second),
+            _ => (second, first),
+        };
+        let answers = target.shoot(cell)?;
+        let (answered, ends_turn) = (answers.answered.len(), answers.ends_turn);
+        own.own_ships = target.ships_afloat();
+        self.mover ^= usize::from(ends_turn && !target.is_over());
+        let shots = target.view().shots();
+        Ok(Step {
+            answered: &shots[shots.len() - answered..],
+            ends_turn,
+        })
+    }
+
+    /// Lets the shooter play out the mover's turn, and returns its answered shots.
+    #[inline]
+    pub fn play_turn(&mut self, shooter: &mut dyn Shooter) -> Result<&[Shot], Fault> {
+        let side = self.mover;
+        let first = self.target(side).view().shots().len();
+        loop {
+            let step = self.shoot(shooter.shoot(self.target(side).view())?)?;
+            (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
+            if step.ends_turn {
+                return Ok(&self.target(side).view().shots()[first..]);
+            }
+        }
+    }
+}
 
 /// One side of a duel.
 pub struct Side<'a> {
@@ -10,32 +76,19 @@ pub struct Side<'a> {
     pub target: &'a mut Game,
 }
 
-/// Plays turn by turn, side 0 first. Returns the winner's index, and the loser's fault if a fault
-/// decided it.
-pub fn duel(sides: [Side<'_>; 2]) -> (usize, Option<Fault>) {
-    let [mut first, mut second] = sides;
-    loop {
-        match take_turn(&mut first, &mut second) {
-            Ok(false) => {}
-            Ok(true) => return (0, None),
-            Err(fault) => return (1, Some(fault)),
-        }
-        match take_turn(&mut second, &mut first) {
-            Ok(false) => {}
-            Ok(true) => return (1, None),
-            Err(fault) => return (0, Some(fault)),
+/// Plays a duel to its end, side 0 first. Returns the winner's index, and the loser's fault if a
+/// fault decided it.
+pub fn duel([first, second]: [Side<'_>; 2]) -> (usize, Option<Fault>) {
+    let shooters = [first.shooter, second.shooter];
+    let mut duel = Duel::new([first.target, second.target]);
+    while duel.winner().is_none() {
+        let (mover, other) = (duel.mover, 1 - duel.mover);
+        match duel.play_turn(shooters[mover]) {
+            Ok(shots) => (shots.iter()).for_each(|&shot| shooters[other].hear_enemy(shot)),
+            Err(fault) => return (other, Some(fault)),
         }
     }
-}
-
-/// Returns whether the mover has won.
-#[inline(always)]
-fn take_turn(mover: &mut Side<'_>, other: &mut Side<'_>) -> Result<bool, Fault> {
-    let own_ships = other.target.ships_afloat();
-    for &shot in mover.target.play_turn(mover.shooter, own_ships)? {
-        other.shooter.hear_enemy(shot);
-    }
-    Ok(mover.target.is_over())
+    (duel.mover, None)
 }
 
 /// How a duel would have gone, worked out from two solo games.

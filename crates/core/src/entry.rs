@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use crate::catalog::Listing;
 use crate::options::{OptionKind, OptionSpec, Options};
 use crate::rules::Rules;
-use crate::strategy::{AtRandom, Factory, Player};
+use crate::strategy::{Factory, Player};
 
 type Prepare = dyn Fn(&Rules, &Options) -> Result<Player, Refusal> + Send + Sync;
 
@@ -40,9 +40,8 @@ impl Entry {
             options: Vec::new(),
             revision: 1,
         };
-        let prepare = move |rules: &Rules, options: &Options| {
-            prepare(rules, options).map(|factory| Player(Box::new(factory)))
-        };
+        let prepare =
+            move |rules: &Rules, options: &Options| prepare(rules, options).map(Player::new);
         Entry {
             listing,
             prepare: Box::new(prepare),
@@ -103,18 +102,6 @@ impl Entry {
     fn option(mut self, option: OptionSpec) -> Entry {
         self.listing.options.push(option);
         self
-    }
-}
-
-/// Lets the referee play an entry's solo games in one go. They are the same games only if its
-/// strategy is `rng.pick(view.unshot())`.
-pub fn known_to_be_random(Entry { listing, prepare }: Entry) -> Entry {
-    let prepare = move |rules: &Rules, options: &Options| {
-        prepare(rules, options).map(|player| Player(Box::new(AtRandom(player.0))))
-    };
-    Entry {
-        listing,
-        prepare: Box::new(prepare),
     }
 }
 

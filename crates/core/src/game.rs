@@ -1,7 +1,6 @@
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
-use crate::rng::Rng;
 use crate::rules::{MAX_SHIPS, Reveal, Rules, Turns};
 use crate::shot::{Detail, Outcome, Shot, announce};
 use crate::view::{Logbook, View};
@@ -10,13 +9,6 @@ use crate::view::{Logbook, View};
 pub trait Shooter {
     /// Chooses the next shot.
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault>;
-
-    /// A guess at where the last shot stands in [`View::unshot`]. A right one saves a look-up, for
-    /// which the next shot would have to wait; a wrong one changes nothing.
-    #[inline(always)]
-    fn likely_place(&self) -> usize {
-        usize::MAX
-    }
 
     /// Hears the answer to one of its own shots.
     fn hear_result(&mut self, _shot: Shot) {}
@@ -39,25 +31,37 @@ impl<S: Shooter> Shooter for &mut S {
     }
 }
 
+/// What one shot led to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<'a> {
+    /// The shot with its answer. In a salvo there is none until the last, which brings them all.
+    pub answered: &'a [Shot],
+    /// Whether the shooter's turn is over, as it is when the game is.
+    pub ends_turn: bool,
+}
+
 /// The referee of one hidden fleet and the shots at it. One value serves game after game.
 #[derive(Clone)]
 pub struct Game {
     book: Logbook,
     layout: Layout,
-    /// The index of the ship on each cell.
+    /// The index of the ship on each cell, or [`WATER`].
     ship_at: [u8; GRID_CELLS],
-    cells_left: [u8; MAX_SHIPS],
+    cells_left: [u16; WATER + 1],
     afloat: usize,
     /// What is said of a hit on each ship, and of its sinking. Only the cell is left to fill in.
-    answers: [[Shot; 2]; MAX_SHIPS],
+    answers: [[Shot; 2]; WATER + 1],
+    /// The shooter's own ships afloat. With nobody shooting back, that is the whole fleet.
+    pub(crate) own_ships: usize,
 }
 
-const WATER: u8 = u8::MAX;
+/// A sentinel ship that never sinks and answers "miss", so that answering needs no branch.
+const WATER: usize = MAX_SHIPS;
 
 impl Game {
     /// A referee with no fleet yet: [`start`](Game::start) hides one.
     pub fn new(rules: &Rules) -> Game {
-        let mut answers = [[Shot::MISS; 2]; MAX_SHIPS];
+        let mut answers = [[Shot::MISS; 2]; WATER + 1];
         for (index, &length) in rules.fleet().iter().enumerate() {
             answers[index] = answers_for(rules.reveal(), index as u8, length as u8);
         }
@@ -65,20 +69,22 @@ impl Game {
             answers,
             book: Logbook::new(rules),
             layout: Layout::blank(0),
-            ship_at: [WATER; GRID_CELLS],
-            cells_left: [0; MAX_SHIPS],
+            ship_at: [WATER as u8; GRID_CELLS],
+            cells_left: [0; WATER + 1],
             afloat: 0,
+            own_ships: 0,
         }
     }
 
     /// Begins a game against a layout that is legal under this referee's rules.
     pub fn start(&mut self, layout: &Layout) {
         self.book.clear();
-        self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER);
+        self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER as u8);
+        self.cells_left[WATER] = u16::MAX;
         for (index, ship) in layout.ships().iter().enumerate() {
             ship.cells()
                 .for_each(|cell| self.ship_at[cell.index()] = index as u8);
-            self.cells_left[index] = ship.length() as u8;
+            self.cells_left[index] = ship.length() as u16;
             if self.book.view().rules().reveal() == Reveal::Cells {
                 self.answers[index][1] =
                     announce(Cell::new(0, 0), Outcome::Sunk, Detail::Cells(*ship));
@@ -86,6 +92,7 @@ impl Game {
         }
         self.layout = *layout;
         self.afloat = layout.ships().len();
+        self.own_ships = self.afloat;
     }
 
     /// What the shooter knows.
@@ -119,151 +126,87 @@ impl Game {
         self.afloat == 0
     }
 
-    /// Fires one shot and answers it at once.
+    /// Takes one shot by the turn rule. Every game, duel and replay steps through here. A shot
+    /// that is refused changes nothing.
+    #[inline(always)]
+    pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
+        let first = self.view().shots().len();
+        let ends_turn = match self.view().rules().turns() {
+            Turns::Salvo => self.add_to_salvo(cell)?,
+            turns => !self.fire(cell)?.is_hit() || turns != Turns::AgainOnHit || self.is_over(),
+        };
+        let answered = self.view().shots().get(first..).unwrap_or_default();
+        Ok(Step {
+            answered,
+            ends_turn,
+        })
+    }
+
+    /// Answers one shot at once, whatever the turn rule.
     #[inline(always)]
     pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
-        self.fire_from(cell, usize::MAX)
-    }
-
-    #[inline(always)]
-    fn fire_from(&mut self, cell: Cell, likely_place: usize) -> Result<Shot, Fault> {
-        let ship = self.ship_at[cell.index()];
-        if !self.book.take(cell, likely_place) {
+        if self.is_over() || !self.book.take(cell) {
             return Err(self.illegal(cell));
         }
-        Ok(self.answer(cell, ship))
+        Ok(self.answer(cell))
     }
 
-    /// The shots in a salvo of a shooter with so many ships of its own afloat.
-    pub fn salvo_size(&self, own_ships: usize) -> usize {
-        own_ships.min(self.view().unshot().len() + self.view().pending().len())
+    /// The shots in this salvo, those that are pending included.
+    pub fn salvo_size(&self) -> usize {
+        (self.own_ships).min(self.view().unshot().len() + self.view().pending().len())
     }
 
-    /// Adds a shot to the salvo, unanswered.
-    pub fn aim(&mut self, cell: Cell) -> Result<(), Fault> {
-        if self.book.aim(cell) {
-            Ok(())
-        } else {
-            Err(self.illegal(cell))
-        }
-    }
-
-    /// Answers the salvo in the order fired, up to the fleet's last sinking.
-    pub fn answer_salvo(&mut self) -> &[Shot] {
-        let first = self.view().shots().len();
+    /// Answers the pending shots in the order fired, up to the fleet's last sinking. A whole salvo
+    /// needs no such call, but a record leaves out the shots that were never answered.
+    pub fn answer_salvo(&mut self) {
         for index in 0..self.view().pending().len() {
             if !self.is_over() {
-                let cell = self.view().pending()[index];
-                self.answer(cell, self.ship_at[cell.index()]);
+                self.answer(self.view().pending()[index]);
             }
         }
         self.book.end_salvo();
-        &self.view().shots()[first..]
-    }
-
-    /// Plays one turn of a shooter with `own_ships` afloat, and returns its answered shots.
-    #[inline]
-    pub fn play_turn<S: Shooter + ?Sized>(
-        &mut self,
-        shooter: &mut S,
-        own_ships: usize,
-    ) -> Result<&[Shot], Fault> {
-        let first = self.view().shots().len();
-        match self.view().rules().turns() {
-            Turns::Salvo => self.play_salvo(shooter, own_ships)?,
-            turns => {
-                while self.play_shot(shooter)?.is_hit()
-                    && turns == Turns::AgainOnHit
-                    && !self.is_over()
-                {}
-            }
-        }
-        Ok(&self.view().shots()[first..])
     }
 
     /// Lets the shooter sink the fleet with nobody shooting back.
     #[inline(always)]
     pub fn play_solo<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<(), Fault> {
-        if self.view().rules().turns() == Turns::Salvo {
-            while !self.is_over() {
-                self.play_salvo(shooter, self.layout.ships().len())?;
-            }
-        }
         while !self.is_over() {
-            self.play_shot(shooter)?;
-        }
-        Ok(())
-    }
-
-    /// Plays the game that `rng.pick(view.unshot())` would, with no salvos. No shot depends on an
-    /// answer, so all go down as misses and the hits are put right afterwards. That spares the
-    /// processor a wrong guess at each hit.
-    #[inline(always)]
-    pub(crate) fn play_at_random(&mut self, rng: &mut Rng) {
-        let cells_left = &self.cells_left[..self.layout.ships().len()];
-        let to_find: usize = cells_left.iter().map(|&left| usize::from(left)).sum();
-        let (mut hits, mut found) = ([0u16; GRID_CELLS], 0);
-        self.book.miss_at_random(rng, |number, cell| {
-            hits[found % GRID_CELLS] = number as u16;
-            found += usize::from(self.ship_at[cell.index()] != WATER);
-            found < to_find
-        });
-        for number in hits[..found].iter().map(|&number| usize::from(number)) {
-            let cell = self.view().shots()[number].cell();
-            let hit = self.strike(cell, self.ship_at[cell.index()]);
-            self.book.correct(number, hit);
-        }
-    }
-
-    #[inline(always)]
-    fn play_shot<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<Shot, Fault> {
-        let cell = shooter.shoot(self.view())?;
-        let shot = self.fire_from(cell, shooter.likely_place())?;
-        shooter.hear_result(shot);
-        Ok(shot)
-    }
-
-    #[inline(always)]
-    fn play_salvo<S: Shooter + ?Sized>(
-        &mut self,
-        shooter: &mut S,
-        own_ships: usize,
-    ) -> Result<(), Fault> {
-        for _ in 0..self.salvo_size(own_ships) {
             let cell = shooter.shoot(self.view())?;
-            self.aim(cell)?;
+            (self.shoot(cell)?.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
         }
-        self.answer_salvo()
-            .iter()
-            .for_each(|&shot| shooter.hear_result(shot));
         Ok(())
     }
 
-    #[inline(always)]
-    fn answer(&mut self, cell: Cell, ship: u8) -> Shot {
-        if ship == WATER {
-            let miss = Shot::MISS.moved_to(cell);
-            self.book.answer(miss);
-            return miss;
+    /// Returns whether the shot was the salvo's last.
+    #[inline]
+    fn add_to_salvo(&mut self, cell: Cell) -> Result<bool, Fault> {
+        if self.is_over() || !self.book.aim(cell) {
+            return Err(self.illegal(cell));
         }
-        let hit = self.strike(cell, ship);
-        self.book.answer(hit);
-        hit
+        let is_whole = self.view().pending().len() >= self.salvo_size();
+        if is_whole {
+            self.answer_salvo();
+        }
+        Ok(is_whole)
     }
 
     #[inline(always)]
-    fn strike(&mut self, cell: Cell, ship: u8) -> Shot {
-        let index = usize::from(ship) % MAX_SHIPS;
-        self.cells_left[index] -= 1;
-        let sunk = usize::from(self.cells_left[index] == 0);
+    fn answer(&mut self, cell: Cell) -> Shot {
+        let ship = usize::from(self.ship_at[cell.index()]);
+        self.cells_left[ship] -= 1;
+        let sunk = usize::from(self.cells_left[ship] == 0);
         self.afloat -= sunk;
-        self.answers[index][sunk].moved_to(cell)
+        let shot = self.answers[ship][sunk].moved_to(cell);
+        self.book.answer(shot);
+        shot
     }
 
     #[cold]
     fn illegal(&self, cell: Cell) -> Fault {
         let board = self.view().rules().board();
-        let message = if board.contains(cell) {
+        let message = if self.is_over() {
+            format!("shot {cell} after the fleet had sunk")
+        } else if board.contains(cell) {
             format!("shot {cell} twice")
         } else {
             format!("shot {cell}, which is off the {board} board")

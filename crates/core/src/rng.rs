@@ -7,17 +7,18 @@ use sha2::{Digest, Sha256};
 /// One game's random stream. A strategy that takes all of its luck from here plays the same game
 /// for the same seed, on any machine and at any thread count.
 #[derive(Clone, Debug)]
-pub struct Rng {
-    generator: Xoshiro256PlusPlus,
-    /// What [`below`](Rng::below) last gave.
-    pub(crate) last_below: usize,
-}
+pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
+    /// A stream for a unit test. The same seed always gives the same one.
+    pub fn seeded(seed: u64) -> Rng {
+        Rng(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.generator.next_u64()
+        self.0.next_u64()
     }
 
     /// A number from 0 up to but not including `bound`, each equally likely; 0 if `bound` is 0.
@@ -29,8 +30,7 @@ impl Rng {
             let scaled = u128::from(self.bits()) * u128::from(bound);
             let fraction = scaled as u64;
             if fraction >= bound || fraction >= least_fair_fraction(bound) {
-                self.last_below = (scaled >> u64::BITS) as usize;
-                return self.last_below;
+                return (scaled >> u64::BITS) as usize;
             }
         }
     }
@@ -100,10 +100,7 @@ impl Streams {
         for word in state.as_chunks_mut::<8>().0 {
             *word = split_mix(u64::from_le_bytes(*word), number).to_le_bytes();
         }
-        Rng {
-            generator: Xoshiro256PlusPlus::from_seed(state),
-            last_below: 0,
-        }
+        Rng(Xoshiro256PlusPlus::from_seed(state))
     }
 }
 

@@ -2,7 +2,6 @@ use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::cell_set::CellSet;
-use crate::rng::Rng;
 use crate::rules::Rules;
 use crate::shot::Shot;
 
@@ -93,27 +92,19 @@ impl Unshot {
         }
     }
 
+    /// A swap-remove: the list's last cell takes the slot of the one that leaves.
     #[inline(always)]
-    fn remove(&mut self, cell: Cell, likely_slot: usize) -> bool {
-        let slot = match self.cells[..self.count % GRID_CELLS].get(likely_slot) {
-            Some(&there) if there == cell => likely_slot,
-            _ => usize::from(self.slots[cell.index()]),
-        };
+    fn remove(&mut self, cell: Cell) -> bool {
+        let slot = usize::from(self.slots[cell.index()]);
         if slot >= GRID_CELLS {
             return false;
         }
         self.count -= 1;
-        self.replace(cell, slot, self.count);
-        true
-    }
-
-    /// Moves the list's last cell into the slot of one that leaves.
-    #[inline(always)]
-    fn replace(&mut self, cell: Cell, slot: usize, last_slot: usize) {
-        let last = self.cells[last_slot % GRID_CELLS];
+        let last = self.cells[self.count % GRID_CELLS];
         self.cells[slot] = last;
         self.slots[last.index()] = slot as u16;
         self.slots[cell.index()] = Unshot::ABSENT;
+        true
     }
 }
 
@@ -150,7 +141,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn record(&mut self, shot: Shot) -> bool {
-        let legal = self.take(shot.cell(), usize::MAX);
+        let legal = self.take(shot.cell());
         if legal {
             self.answer(shot);
         }
@@ -161,7 +152,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn aim(&mut self, cell: Cell) -> bool {
-        let legal = self.take(cell, usize::MAX);
+        let legal = self.take(cell);
         if legal {
             self.view.pending.push(cell);
         }
@@ -170,54 +161,17 @@ impl Logbook {
 
     /// Takes the cell out of those that may be shot, if it is one of them.
     #[inline(always)]
-    pub(crate) fn take(&mut self, cell: Cell, likely_place: usize) -> bool {
-        self.view.unshot.remove(cell, likely_place)
+    pub(crate) fn take(&mut self, cell: Cell) -> bool {
+        self.view.unshot.remove(cell)
     }
 
     /// Adds the answer for a cell that has been taken.
     #[inline]
     pub(crate) fn answer(&mut self, shot: Shot) {
         let view = &mut self.view;
-        if shot.is_hit() {
-            view.hits.insert(shot.cell());
-        }
+        view.hits.insert_if(shot.is_hit(), shot.cell());
         view.shots[view.answered % GRID_CELLS] = shot;
         view.answered += 1;
-    }
-
-    /// Adds misses at random cells until `goes_on`, told each one's index and cell, says no.
-    #[inline(always)]
-    pub(crate) fn miss_at_random(
-        &mut self,
-        rng: &mut Rng,
-        mut goes_on: impl FnMut(usize, Cell) -> bool,
-    ) {
-        let View {
-            shots,
-            answered,
-            unshot,
-            ..
-        } = &mut self.view;
-        let (mut count, mut number) = (unshot.count, *answered);
-        while count > 0 {
-            let slot = rng.below(count) % GRID_CELLS;
-            let cell = unshot.cells[slot];
-            count -= 1;
-            unshot.replace(cell, slot, count);
-            shots[number % GRID_CELLS] = Shot::MISS.moved_to(cell);
-            number += 1;
-            if !goes_on(number - 1, cell) {
-                break;
-            }
-        }
-        (unshot.count, *answered) = (count, number);
-    }
-
-    /// Makes a hit of the miss with this index.
-    #[inline(always)]
-    pub(crate) fn correct(&mut self, index: usize, hit: Shot) {
-        self.view.hits.insert(hit.cell());
-        self.view.shots[index] = hit;
     }
 
     pub(crate) fn end_salvo(&mut self) {

@@ -1,17 +1,17 @@
 //! The shooting, taken one of the person's shots at a time.
 
-use bship_core::{Cell, Fault, Game, Layout, Shooter, Shot, Turns, View};
+use bship_core::{Cell, Duel, Fault, Game, Layout, Shooter, Shot, Turns, View};
 use bship_report::{Picture, counted};
 use bship_solver::Chances;
 
 use crate::Setting;
 
+const PERSON: usize = 0;
+const COMPUTER: usize = 1;
+
 pub(crate) struct Battle<'a> {
     setting: &'a Setting<'a>,
-    /// The computer's fleet, and the person's shots at it.
-    attack: Game,
-    /// The person's fleet, and the computer's shots at it.
-    defence: Game,
+    duel: Duel,
     /// A fault ends the game, so it takes the strategy's place.
     computer: Result<Box<dyn Shooter + 'a>, Fault>,
 }
@@ -43,28 +43,33 @@ impl<'a> Battle<'a> {
         defence.start(fleet);
         Battle {
             setting,
-            attack,
-            defence,
+            duel: Duel::new([attack, defence]),
             computer: setting.opponent.shooter(setting.stream("computer's shots")),
         }
     }
 
     /// What the person knows of the computer's fleet.
     pub(crate) fn view(&self) -> &View {
-        self.attack.view()
+        self.attack().view()
     }
 
+    /// The computer's fleet, and the person's shots at it.
+    fn attack(&self) -> &Game {
+        self.duel.target(PERSON)
+    }
+
+    /// The person's fleet, and the computer's shots at it.
     pub(crate) fn defence(&self) -> &Game {
-        &self.defence
+        self.duel.target(COMPUTER)
     }
 
     /// The computer's side, which is no secret once the game is over.
     pub(crate) fn revealed(&self) -> Option<&Game> {
-        self.verdict().map(|_| &self.attack)
+        self.verdict().map(|_| self.attack())
     }
 
     pub(crate) fn own_picture(&self) -> Picture {
-        Picture::new(self.defence.view()).with_fleet(self.defence.layout().ships())
+        Picture::new(self.defence().view()).with_fleet(self.defence().layout().ships())
     }
 
     pub(crate) fn enemy_picture(&self) -> Picture {
@@ -82,28 +87,24 @@ impl<'a> Battle<'a> {
     /// Fires the person's shot and, if that ends the turn, the computer's answer. A shot that is
     /// refused changes nothing.
     pub(crate) fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
-        let (board, turns) = (self.setting.rules.board(), self.setting.rules.turns());
-        let refusal = |_| match board.contains(cell) {
-            true => format!("you have already shot at {cell}"),
-            false => format!("{cell} is off the {board} board"),
-        };
-        let mut exchange = Exchange::default();
-        let is_turn_over = if turns == Turns::Salvo {
-            self.attack.aim(cell).map_err(refusal)?;
-            let is_whole = self.view().pending().len() == self.salvo_size();
-            if is_whole {
-                exchange.person = self.attack.answer_salvo().to_vec();
-            }
-            is_whole
-        } else {
-            let shot = self.attack.fire(cell).map_err(refusal)?;
-            exchange.person.push(shot);
-            !(shot.is_hit() && turns == Turns::AgainOnHit)
-        };
-        if is_turn_over && !self.attack.is_over() {
-            exchange.computer = self.computers_turn();
+        let board = self.setting.rules.board();
+        let step = self
+            .duel
+            .shoot(cell)
+            .map_err(|_| match board.contains(cell) {
+                true => format!("you have already shot at {cell}"),
+                false => format!("{cell} is off the {board} board"),
+            })?;
+        let person = step.answered.to_vec();
+        let earlier = self.defence().view().shots().len();
+        if self.duel.mover() == COMPUTER
+            && let Ok(computer) = &mut self.computer
+            && let Err(fault) = self.duel.play_turn(&mut **computer)
+        {
+            self.computer = Err(fault);
         }
-        Ok(exchange)
+        let computer = self.defence().view().shots()[earlier..].to_vec();
+        Ok(Exchange { person, computer })
     }
 
     /// What is asked of the person now.
@@ -111,7 +112,10 @@ impl<'a> Battle<'a> {
         match self.setting.rules.turns() {
             Turns::Salvo => {
                 let number = self.view().pending().len() + 1;
-                format!("Shot {number} of your salvo of {}", self.salvo_size())
+                format!(
+                    "Shot {number} of your salvo of {}",
+                    self.attack().salvo_size()
+                )
             }
             Turns::AgainOnHit if self.view().shots().last().is_some_and(|s| s.is_hit()) => {
                 "Your shot again, after a hit".to_owned()
@@ -130,13 +134,13 @@ impl<'a> Battle<'a> {
         let shots = |game: &Game| counted(game.view().shots().len() as u64, "shot");
         if let Err(fault) = &self.computer {
             Some(format!("You win: {label} {fault}, and forfeits."))
-        } else if self.attack.is_over() {
-            let shots = shots(&self.attack);
+        } else if self.attack().is_over() {
+            let shots = shots(self.attack());
             Some(format!(
                 "You win: you sank the fleet of {label} in {shots}."
             ))
-        } else if self.defence.is_over() {
-            let shots = shots(&self.defence);
+        } else if self.defence().is_over() {
+            let shots = shots(self.defence());
             Some(format!("You lose: {label} sank your fleet in {shots}."))
         } else {
             None
@@ -145,7 +149,7 @@ impl<'a> Battle<'a> {
 
     /// The lines that close a game: both boards, the hidden fleet and the verdict.
     pub(crate) fn ending(&self) -> Option<String> {
-        let (verdict, fleet) = (self.verdict()?, self.attack.layout());
+        let (verdict, fleet) = (self.verdict()?, self.attack().layout());
         Some(format!(
             "{}The computer's fleet was {fleet}.\n{verdict}",
             self.boards()
@@ -161,20 +165,5 @@ impl<'a> Battle<'a> {
             self.enemy_picture().draw(colour),
             own.legend(colour)
         )
-    }
-
-    fn salvo_size(&self) -> usize {
-        self.attack.salvo_size(self.defence.ships_afloat())
-    }
-
-    fn computers_turn(&mut self) -> Vec<Shot> {
-        let earlier = self.defence.view().shots().len();
-        if let Ok(computer) = &mut self.computer
-            && let Err(fault) =
-                (self.defence).play_turn(&mut **computer, self.attack.ships_afloat())
-        {
-            self.computer = Err(fault);
-        }
-        self.defence.view().shots()[earlier..].to_vec()
     }
 }

@@ -1,6 +1,6 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
-use bship_core::{Cell, Game, Layout, Rules, Ship, Shot, Streams, Turns, View, printable};
+use bship_core::{Cell, Game, Layout, Rules, Ship, Shot, Streams, View, printable};
 use bship_runner::format::Record;
 use bship_solver::Chances;
 
@@ -170,24 +170,17 @@ fn fire_again(game: &mut Game, record: &Record) -> Result<Vec<View>, String> {
     let ships: Result<Vec<Ship>, _> = record.layout.iter().map(|ship| ship.parse()).collect();
     let ships = ships.map_err(|error| error.to_string())?;
     game.start(&Layout::new(&rules, &ships).map_err(|error| error.to_string())?);
-    let salvo = if rules.turns() == Turns::Salvo {
-        ships.len()
-    } else {
-        1
-    };
     let mut views = Vec::new();
-    for turn in record.shots.chunks(salvo) {
-        for shot in turn {
-            let cell = shot.split(' ').next().unwrap_or_default().parse::<Cell>();
-            views.push(game.view().clone());
-            let aimed = game.aim(cell.map_err(|error| error.to_string())?);
-            aimed.map_err(|fault| format!("it {fault}"))?;
-        }
-        let answers = game.answer_salvo().iter().map(Shot::to_string);
-        if !answers.eq(turn.iter().cloned()) {
-            let turn = printable(&turn.join(", "));
-            return Err(format!("its layout does not give '{turn}'"));
-        }
+    for shot in &record.shots {
+        let cell = shot.split(' ').next().unwrap_or_default().parse::<Cell>();
+        views.push(game.view().clone());
+        let step = game.shoot(cell.map_err(|error| error.to_string())?);
+        step.map_err(|fault| format!("it {fault}"))?;
+    }
+    game.answer_salvo();
+    let mut answers = game.view().shots().iter().map(Shot::to_string);
+    if let Some(shot) = (record.shots.iter()).find(|&shot| answers.next().as_ref() != Some(shot)) {
+        return Err(format!("its layout does not give '{}'", printable(shot)));
     }
     if game.is_over() == record.forfeit.is_some() {
         return Err("its shots do not end the game as it says".to_owned());

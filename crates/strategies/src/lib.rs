@@ -12,7 +12,7 @@ mod parity_hunt;
 mod planner;
 mod random;
 
-use bship_core::{Entry, known_to_be_random};
+use bship_core::Entry;
 
 /// For the example that fits the deep planner's weights.
 pub use planner::deep;
@@ -20,7 +20,7 @@ pub use planner::deep;
 /// Every built-in strategy, the weakest first.
 pub fn entries() -> Vec<Entry> {
     vec![
-        known_to_be_random(random::entry()),
+        random::entry(),
         adjacency_tactics::entry(),
         parity_hunt::entry(),
         density::entry(),

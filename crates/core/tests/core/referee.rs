@@ -1,6 +1,6 @@
 use bship_core::{
-    Cause, Cell, Fault, Game, Layout, Reveal, RuleSet, Rules, Shooter, Shot, Side, SoloDuel,
-    Streams, Turns, View, duel,
+    Cause, Cell, Duel, Fault, Game, Layout, Reveal, RuleSet, Rules, Setup, Shooter, Shot, Side,
+    SoloDuel, Streams, Turns, View, duel,
 };
 
 use crate::support::random_rules;
@@ -243,4 +243,49 @@ fn two_solo_games_tell_how_their_duel_goes() {
         assert_eq!(games.each_ref().map(Game::hits), hits, "{rules}");
     }
     assert!(faults > 20);
+}
+
+/// Each step of a duel between two fleets of `A1-B1` and `A3`, as `mover: answers`, with a full
+/// stop where the turn ends.
+fn steps(turns: Turns, cells: &str) -> Vec<String> {
+    let setup = Setup {
+        fleet: vec![2, 1],
+        turns,
+        ..RuleSet::Classic.setup()
+    };
+    let rules = setup.check().unwrap();
+    let ships = ["A1-B1", "A3"].map(|ship| ship.parse().unwrap());
+    let mut game = Game::new(&rules);
+    game.start(&Layout::new(&rules, &ships).unwrap());
+    let mut duel = Duel::new([game.clone(), game]);
+    let step = |cell: &str| match (duel.mover(), duel.shoot(cell.parse().unwrap())) {
+        (mover, Ok(step)) if step.ends_turn => format!("{mover}: {:?}.", step.answered),
+        (mover, Ok(step)) => format!("{mover}: {:?}", step.answered),
+        (mover, Err(fault)) => format!("{mover}: {fault}"),
+    };
+    cells.split(' ').map(step).collect()
+}
+
+#[test]
+fn a_step_tells_what_was_answered_and_a_refused_one_changes_nothing() {
+    let again = [
+        "0: [A1 hit]",
+        "0: shot A1 twice",
+        "0: [J9 miss].",
+        "1: [A3 sunk 1]",
+        "1: [A1 hit]",
+        "1: [B1 sunk 2].",
+        "1: shot C1 after the fleet had sunk",
+    ];
+    assert_eq!(steps(Turns::AgainOnHit, "A1 A1 J9 A3 A1 B1 C1"), again);
+    let salvo = [
+        "0: []",
+        "0: shot A3 twice",
+        "0: [A3 sunk 1, A1 hit].",
+        "1: [J9 miss].",
+        "0: []",
+        "0: [B1 sunk 2].",
+        "0: shot D1 after the fleet had sunk",
+    ];
+    assert_eq!(steps(Turns::Salvo, "A3 A3 A1 J9 B1 C1 D1"), salvo);
 }

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use bship_core::{Streams, bot_seed};
+use bship_core::{Rng, Streams, bot_seed};
 
 /// The vectors come from a separate implementation of SHA-256 keys, SplitMix64 and xoshiro256++.
 #[test]
@@ -55,4 +55,9 @@ fn there_is_nothing_to_pick_from_nothing() {
 fn purposes_that_join_to_the_same_text_have_other_streams() {
     let first = |words: &[&str]| Streams::new(0, words).game(1).bits();
     assert_ne!(first(&["ab", "c"]), first(&["a", "bc"]));
+}
+
+#[test]
+fn a_seeded_stream_is_xoshiro_started_by_split_mix() {
+    assert_eq!(Rng::seeded(1).bits(), 0xcfc5_d07f_6f03_c29b);
 }

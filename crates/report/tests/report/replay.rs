@@ -63,7 +63,10 @@ fn a_record_that_breaks_the_rules_is_refused() {
         (&["B2 miss", "B2 miss"], "twice"),
         (&["Z9 miss"], "off the 4x3 board"),
         (&SHOTS[..5], "do not end the game"),
-        (&[&SHOTS[..], &["A3 miss"]].concat(), "A3 miss"),
+        (
+            &[&SHOTS[..], &["A3 miss"]].concat(),
+            "A3 after the fleet had sunk",
+        ),
     ];
     for (shots, reason) in cases {
         let refusal = Replay::new(&small_rules(RuleSet::Classic), &record(shots)).err();

@@ -1,6 +1,8 @@
 //! What every strategy must do under every set of rules that it does not refuse.
 
-use bship_core::{Game, Keyword, Reveal, Rules, Side, Touching, Turns, conflict, duel};
+use bship_core::{
+    Factory, Game, Keyword, Reveal, Rules, Side, Strategy, Touching, Turns, conflict, duel,
+};
 
 use crate::support::{CLASSIC, Table, labels, rules};
 
@@ -85,13 +87,24 @@ fn a_strategy_plays_the_same_turn_by_turn_as_in_one_go() {
         let whole = table.play(1).clone();
         table.start(1);
         let mut shooter = table.player.shooter(table.streams.game(1)).unwrap();
-        while !table.game.is_over() {
-            let own_ships = whole.layout().ships().len();
-            table.game.play_turn(&mut *shooter, own_ships).unwrap();
-        }
+        table.game.play_solo(&mut *shooter).unwrap();
         let (view, whole) = (table.game.view(), whole.view());
         assert_eq!(view.shots(), whole.shots());
         assert_eq!((view.hits(), view.unshot()), (whole.hits(), whole.unshot()));
+    });
+}
+
+#[test]
+fn a_strategy_plays_the_same_inside_another() {
+    for_each_table(&few_rules(), |_, mut table| {
+        let alone = table.play(1).clone();
+        table.start(1);
+        let (mut inner, mut rng) = (table.player.start(), table.streams.game(1));
+        while !table.game.is_over() {
+            let cell = inner.shoot(table.game.view(), &mut rng);
+            table.game.shoot(cell).unwrap();
+        }
+        assert_eq!(table.game.view().shots(), alone.view().shots());
     });
 }
 
