@@ -36,12 +36,12 @@ fn main() -> Result<()> {
 #[cfg(unix)]
 fn play_games() -> Result<u32> {
     use bship_bots::{Bot, Ending, Processes, Program, Timeouts};
-    use bship_core::{Game, Placement, Placer, RuleSet, Streams, bot_seed};
+    use bship_core::{Game, Hiding, RandomPlacer, RuleSet, Streams, bot_seed};
 
     const GAMES: u64 = 5_000;
     let starter = Program::parse("python3 ../../bots/starter.py")?;
     let rules = RuleSet::Classic.rules();
-    let placer = Placer::new(&rules, Placement::Uniform)?;
+    let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
     let (layouts, players) = (Streams::layouts(0), Streams::players(0));
     let (mut game, mut shots) = (Game::new(&rules), 0);
     let mut bot = Bot::new(starter, &rules, Timeouts::default(), &Processes::default());

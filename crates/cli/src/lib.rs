@@ -89,12 +89,19 @@ mod signals;
 use std::process::ExitCode;
 
 use bship_core::Catalog;
+use bship_core::Result;
 pub use bship_core::{
     Board, Cell, CellSet, Direction, Entry, Factory, NotationError, Options, Outcome, Refusal,
     Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
-use bship_runner::{Error, ErrorKind, Result};
+pub use bship_core::{Error, ErrorKind, Layout, LayoutError, Placer, Player};
 pub use bship_solver::Chances;
+
+/// Prepares a built-in strategy, named as in `planner:effort=deep`, for use inside one's own.
+pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {
+    let catalog = Catalog::new(bship_strategies::entries());
+    catalog.choose(label)?.prepare(rules)
+}
 
 /// Runs the whole `bship-bench` command on this process's arguments, with these strategies beside
 /// the built-in ones. Call it once, and return its status from `main`.
@@ -105,18 +112,17 @@ pub fn main(entries: impl IntoIterator<Item = Entry>) -> ExitCode {
     match error.kind() {
         ErrorKind::ClosedPipe => ExitCode::SUCCESS,
         ErrorKind::Interrupted => {
-            console::note(error);
+            console::note(error.with_flags());
             ExitCode::from(signals::INTERRUPTED)
         }
         kind => {
-            console::note(format_args!("error: {error}"));
+            console::note(format_args!("error: {}", error.with_flags()));
             ExitCode::from(if kind == ErrorKind::Input { 2 } else { 1 })
         }
     }
 }
 
 fn run(entries: impl IntoIterator<Item = Entry>) -> Result<()> {
-    let entries = bship_strategies::entries().into_iter().chain(entries);
-    let catalog = Catalog::new(entries).map_err(Error::input)?;
+    let catalog = Catalog::new(bship_strategies::entries()).with(entries)?;
     command_line::CommandLine::read()?.run(&catalog)
 }

@@ -1,164 +1,110 @@
-//! Finds the strategy that `name:key=value` stands for.
+//! Finds the strategy or placer that `name:key=value` stands for.
 
-use crate::entry::Entry;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use crate::entry::{Entry, Listing, Prepare, Refusal, Role};
+use crate::error::{Error, Result};
 use crate::fault::Fault;
-use crate::names::{UnknownName, check_name, fold_name, printable};
-use crate::options::{OptionKind, OptionSpec, Options};
+use crate::names::{Keyword, UnknownName, check_name, fold_name, printable};
+use crate::options::Options;
+use crate::placement::{Hiding, Placer};
 use crate::rules::Rules;
 use crate::strategy::Player;
 
-/// What an entry says of itself.
+/// The built-in strategies' names of the first release. Any later one gives way to a user's.
+const TAKEN: &str = "random adjacency-tactics adjacency hunt parity-hunt parity density \
+    monte-carlo mc exact planner";
+
+fn about(name: &str, problem: impl Display) -> Error {
+    Error::input(format!("{}: {problem}", printable(name)))
+}
+
+/// All the strategies and placers that a program knows.
 #[derive(Clone, Debug)]
-pub struct Listing {
-    /// The main spelling.
-    pub name: &'static str,
-    /// One line.
-    pub description: &'static str,
-    /// Other names.
-    pub aliases: Vec<&'static str>,
-    /// The options that it takes.
-    pub options: Vec<OptionSpec>,
-    /// Rises whenever its play changes.
-    pub revision: u32,
+pub struct Catalog {
+    entries: Vec<Entry>,
+    built_in: usize,
 }
-
-impl Listing {
-    fn names(&self) -> impl Iterator<Item = &'static str> {
-        std::iter::once(self.name).chain(self.aliases.iter().copied())
-    }
-
-    /// Every word that can become part of a label.
-    fn words(&self) -> impl Iterator<Item = &'static str> {
-        let choices = self.options.iter().flat_map(|option| match option.kind {
-            OptionKind::Choice(words) => words,
-            OptionKind::Number(_) => &[],
-        });
-        self.names()
-            .chain(self.options.iter().map(|option| option.key))
-            .chain(choices.copied())
-    }
-}
-
-/// A strategy that cannot be had.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum CatalogError {
-    /// No entry has the name.
-    #[error(transparent)]
-    Unknown(#[from] UnknownName),
-    /// The entry, or the way that it was asked for, is at fault.
-    #[error("{name}: {problem}")]
-    Strategy {
-        /// Its name or label.
-        name: String,
-        /// The cause and the remedy.
-        problem: String,
-    },
-}
-
-impl CatalogError {
-    fn about(name: &str, problem: impl ToString) -> CatalogError {
-        CatalogError::Strategy {
-            name: printable(name),
-            problem: problem.to_string(),
-        }
-    }
-}
-
-/// All the strategies that a command knows.
-#[derive(Debug)]
-pub struct Catalog(Vec<Entry>);
 
 impl Catalog {
-    /// Checks that every name is plain text and stands for one entry.
-    pub fn new(entries: impl IntoIterator<Item = Entry>) -> Result<Catalog, CatalogError> {
-        let mut catalog = Catalog(Vec::new());
-        for entry in entries {
-            let listing = &entry.listing;
-            let fault = |problem: String| CatalogError::about(listing.name, problem);
+    /// The random placers, and these built-in entries.
+    pub fn new(built_in: impl IntoIterator<Item = Entry>) -> Catalog {
+        let placers = Hiding::ALL.iter().map(|(hiding, _)| hiding.entry());
+        let entries: Vec<Entry> = placers.chain(built_in).collect();
+        let built_in = entries.len();
+        Catalog { entries, built_in }
+    }
+
+    /// Adds a user's entries, whose names must be plain text and not taken.
+    pub fn with(mut self, own: impl IntoIterator<Item = Entry>) -> Result<Catalog> {
+        for entry in own {
+            let (listing, role) = (&entry.listing, entry.role());
+            let fault = |problem: String| about(&listing.name, problem);
             listing.words().try_for_each(check_name).map_err(fault)?;
-            if let Some(name) = listing.names().find(|name| catalog.knows(name)) {
+            if let Some(name) = listing.names().find(|name| self.is_taken(role, name)) {
+                let role = role.keyword();
                 return Err(fault(format!(
-                    "another strategy is called '{name}'; rename this one"
+                    "another {role} is called '{name}'; rename this one"
                 )));
             }
-            catalog.0.push(entry);
+            self.entries.push(entry);
         }
-        Ok(catalog)
+        Ok(self)
     }
 
-    /// Each entry, in the order given.
-    pub fn listings(&self) -> impl Iterator<Item = &Listing> {
-        self.0.iter().map(|entry| &entry.listing)
+    /// Whether a new entry or bot may not have this name.
+    pub fn is_taken(&self, role: Role, name: &str) -> bool {
+        let is_reserved = match role {
+            Role::Strategy => TAKEN.split(' ').any(|taken| taken == fold_name(name)),
+            Role::Placer => Hiding::from_keyword(name).is_ok(),
+        };
+        (self.find(role, name)).is_some_and(|index| is_reserved || index >= self.built_in)
     }
 
-    /// Whether an entry has this name or alias, in any letter case.
-    pub fn knows(&self, name: &str) -> bool {
-        self.find(name).is_some()
-    }
-
-    /// Reads `name[:key=value]...`.
-    pub fn choose(&self, text: &str) -> Result<Choice<'_>, CatalogError> {
-        let mut parts = text.split(':');
-        let name = parts.next().unwrap_or_default();
-        let entry = self.find(name).ok_or_else(|| {
-            UnknownName::new(
-                "strategy",
-                name,
-                self.listings().map(|listing| listing.name),
-            )
-        })?;
-        let listing = &entry.listing;
-        let fault = |problem: String| CatalogError::about(listing.name, problem);
-
-        let mut given: Vec<(&'static str, String)> = Vec::new();
-        for part in parts {
-            let (key, value) = read_option(listing, part).map_err(fault)?;
-            if given.iter().any(|(earlier, _)| *earlier == key) {
-                return Err(fault(format!("{key} is given twice; keep one")));
-            }
-            given.push((key, value));
-        }
-        given.sort();
-        let label = (given.iter()).fold(listing.name.to_owned(), |label, (key, value)| {
-            format!("{label}:{key}={value}")
-        });
-        // A lookup takes the first match, so the defaults go last.
-        given.extend(
-            listing
-                .options
-                .iter()
-                .map(|option| (option.key, option.default.clone())),
-        );
-        Ok(Choice {
-            entry,
-            options: Options(given),
-            label,
+    /// Each entry of a role, in the order given, but those that have given way.
+    pub fn listings(&self, role: Role) -> impl Iterator<Item = &Listing> {
+        let all = self.entries.iter().map(|entry| &entry.listing).enumerate();
+        all.filter_map(move |(index, listing)| {
+            (self.find(role, &listing.name) == Some(index)).then_some(listing)
         })
     }
 
-    fn find(&self, name: &str) -> Option<&Entry> {
-        let name = fold_name(name);
-        self.0
-            .iter()
-            .find(|entry| entry.listing.names().any(|known| fold_name(known) == name))
+    /// The names of the user's own strategies.
+    pub fn own_strategies(&self) -> impl Iterator<Item = &str> {
+        let own = self.entries[self.built_in..].iter();
+        (own.filter(|entry| entry.role() == Role::Strategy)).map(|entry| &entry.listing.name[..])
     }
-}
 
-fn read_option(listing: &Listing, text: &str) -> Result<(&'static str, String), String> {
-    let (key, value) = text
-        .split_once('=')
-        .map_or((text, None), |(key, value)| (key, Some(value)));
-    let Some(spec) = listing
-        .options
-        .iter()
-        .find(|spec| fold_name(spec.key) == fold_name(key))
-    else {
-        let keys = listing.options.iter().map(|spec| spec.key);
-        return Err(UnknownName::new("option", key, keys).to_string());
-    };
-    let value =
-        value.ok_or_else(|| format!("{0} needs a value, as in {0}={1}", spec.key, spec.default))?;
-    Ok((spec.key, spec.check(value)?))
+    /// Whether `name[:key=value]...` starts with the name of an entry.
+    pub fn knows(&self, role: Role, text: &str) -> bool {
+        let name = text.split(':').next().unwrap_or_default();
+        self.find(role, name).is_some()
+    }
+
+    /// Reads a strategy's `name[:key=value]...`.
+    pub fn choose(&self, text: &str) -> Result<Choice<'_>> {
+        self.choose_as(Role::Strategy, text)
+    }
+
+    /// Reads a strategy's or a placer's `name[:key=value]...`.
+    pub fn choose_as(&self, role: Role, text: &str) -> Result<Choice<'_>> {
+        let mut parts = text.split(':');
+        let name = parts.next().unwrap_or_default();
+        let known = self.listings(role).map(|listing| &listing.name[..]);
+        let index = self.find(role, name);
+        let index = index.ok_or_else(|| UnknownName::new(role.keyword(), name, known))?;
+        Choice::new(&self.entries[index], parts)
+    }
+
+    /// The last entry of that name, so that a user's comes before a built-in one.
+    fn find(&self, role: Role, name: &str) -> Option<usize> {
+        let name = fold_name(name);
+        self.entries.iter().rposition(|entry| {
+            entry.role() == role && entry.listing.names().any(|known| fold_name(known) == name)
+        })
+    }
 }
 
 /// An entry with checked options.
@@ -169,21 +115,63 @@ pub struct Choice<'a> {
     label: String,
 }
 
-impl Choice<'_> {
+impl<'a> Choice<'a> {
+    pub(crate) fn new<'t>(entry: &'a Entry, given: impl Iterator<Item = &'t str>) -> Result<Self> {
+        let (listing, mut options) = (&entry.listing, BTreeMap::new());
+        for text in given {
+            let fault = |problem: String| about(&listing.name, problem);
+            let (key, value) = listing.read_option(text).map_err(fault)?;
+            if options.insert(key.to_owned(), value).is_some() {
+                return Err(fault(format!("{key} is given twice; keep one")));
+            }
+        }
+        let label = (options.iter()).fold(listing.name.clone(), |label, (key, value)| {
+            format!("{label}:{key}={value}")
+        });
+        for option in &listing.options {
+            (options.entry(option.key.clone())).or_insert_with(|| option.default.clone());
+        }
+        Ok(Choice {
+            entry,
+            options: Options(options),
+            label,
+        })
+    }
+
     /// Its name in every file: the main spelling, and the given options sorted.
     pub fn label(&self) -> &str {
         &self.label
     }
 
-    /// The entry's revision.
-    pub fn revision(&self) -> u32 {
-        self.entry.listing.revision
+    /// What its entry says of itself.
+    pub fn listing(&self) -> &'a Listing {
+        &self.entry.listing
+    }
+
+    /// Every option's value, given or default.
+    pub fn options(&self) -> &BTreeMap<String, String> {
+        &self.options.0
     }
 
     /// Prepares the strategy for a run, unless it refuses the rules.
-    pub fn prepare(&self, rules: &Rules) -> Result<Player, CatalogError> {
-        Fault::catch(|| (self.entry.prepare)(rules, &self.options))
-            .map_err(|panic| CatalogError::about(&self.label, panic))?
-            .map_err(|refusal| CatalogError::about(&self.label, refusal))
+    pub fn prepare(&self, rules: &Rules) -> Result<Player> {
+        match &self.entry.prepare {
+            Prepare::Strategy(prepare) => self.guarded(|| prepare(rules, &self.options)),
+            Prepare::Placer(_) => Err(about(&self.label, "it is a placer; give a strategy")),
+        }
+    }
+
+    /// Prepares the placer for a run, unless it refuses the rules.
+    pub fn prepare_placer(&self, rules: &Rules) -> Result<Arc<dyn Placer>> {
+        match &self.entry.prepare {
+            Prepare::Placer(prepare) => self.guarded(|| prepare(rules, &self.options)),
+            Prepare::Strategy(_) => Err(about(&self.label, "it is a strategy; give a placer")),
+        }
+    }
+
+    fn guarded<T>(&self, prepare: impl FnOnce() -> Result<T, Refusal>) -> Result<T> {
+        Fault::catch(prepare)
+            .map_err(|panic| about(&self.label, panic))?
+            .map_err(|refusal| about(&self.label, refusal))
     }
 }

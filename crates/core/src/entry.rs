@@ -1,54 +1,143 @@
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::catalog::Listing;
-use crate::options::{OptionKind, OptionSpec, Options};
+use crate::catalog::Choice;
+use crate::error::Error;
+use crate::layout::Layout;
+use crate::names::{Keyword, UnknownName, fold_name};
+use crate::options::{OptionKind, OptionSpec, Options, decimal_text};
+use crate::placement::Placer;
+use crate::rng::Rng;
 use crate::rules::Rules;
 use crate::strategy::{Factory, Player};
 
-type Prepare = dyn Fn(&Rules, &Options) -> Result<Player, Refusal> + Send + Sync;
+/// What an entry is for. A strategy and a placer may share a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It shoots.
+    Strategy,
+    /// It hides fleets.
+    Placer,
+}
 
-/// A strategy's line in the list: its name, its options and how to make it.
+impl Keyword for Role {
+    const KIND: &str = "role";
+    const ALL: &[(Self, &str)] = &[(Self::Strategy, "strategy"), (Self::Placer, "placer")];
+}
+
+/// What an entry says of itself.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    /// The main spelling.
+    pub name: String,
+    /// One line.
+    pub description: String,
+    /// Other names.
+    pub aliases: Vec<String>,
+    /// The options that it takes.
+    pub options: Vec<OptionSpec>,
+    /// Rises whenever its play changes.
+    pub revision: u32,
+}
+
+impl Listing {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        (std::iter::once(&self.name).chain(&self.aliases)).map(String::as_str)
+    }
+
+    /// Every word that can become part of a label.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let of_options = self.options.iter().flat_map(|option| match &option.kind {
+            OptionKind::Choice(words) => words.iter().chain([&option.key]),
+            _ => [].iter().chain([&option.key]),
+        });
+        self.names().chain(of_options.map(String::as_str))
+    }
+
+    /// The option with this key, in any letter case.
+    pub fn option(&self, key: &str) -> Result<&OptionSpec, UnknownName> {
+        let keys = self.options.iter().map(|spec| &spec.key[..]);
+        let found = (self.options.iter()).find(|spec| fold_name(&spec.key) == fold_name(key));
+        found.ok_or_else(|| UnknownName::new("option", key, keys))
+    }
+
+    /// Reads `key=value` into the main spellings of both.
+    pub(crate) fn read_option(&self, text: &str) -> Result<(&str, String), String> {
+        let (key, value) = text.split_once('=').unzip();
+        let spec = (self.option(key.unwrap_or(text))).map_err(|unknown| unknown.to_string())?;
+        let OptionSpec { key, default, .. } = spec;
+        let value = value.ok_or_else(|| format!("{key} needs a value, as in {key}={default}"))?;
+        Ok((key, spec.check(value)?))
+    }
+}
+
+type Preparer<T> = Arc<dyn Fn(&Rules, &Options) -> Result<T, Refusal> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) enum Prepare {
+    Strategy(Preparer<Player>),
+    Placer(Preparer<Arc<dyn Placer>>),
+}
+
+/// A strategy's or a placer's line in the list: its name, its options and how to make it.
+#[derive(Clone)]
 pub struct Entry {
     pub(crate) listing: Listing,
-    pub(crate) prepare: Box<Prepare>,
+    pub(crate) prepare: Prepare,
 }
 
 impl Entry {
     /// An entry whose strategy needs no preparing: `start` makes a fresh one for each game.
     ///
     /// A name has letters, digits, `-`, `_` and `.`; the description is one line for `list`.
-    pub fn new(
-        name: &'static str,
-        description: &'static str,
-        start: impl Factory + Clone,
-    ) -> Entry {
+    pub fn new(name: &str, description: &str, start: impl Factory + Clone) -> Entry {
         Entry::prepared(name, description, move |_, _| Ok(start.clone()))
     }
 
     /// An entry that is prepared once for each run. `prepare` may refuse the rules or options;
     /// otherwise it gives the factory that all threads share.
     pub fn prepared<F: Factory>(
-        name: &'static str,
-        description: &'static str,
+        name: &str,
+        description: &str,
         prepare: impl Fn(&Rules, &Options) -> Result<F, Refusal> + Send + Sync + 'static,
     ) -> Entry {
+        let prepare =
+            move |rules: &Rules, options: &Options| prepare(rules, options).map(Player::new);
+        Entry::of(name, description, Prepare::Strategy(Arc::new(prepare)))
+    }
+
+    /// An entry that hides fleets, for `--placement` and `shooter@placer`. `prepare` is called once
+    /// for each run, and may refuse the rules or options.
+    pub fn placer<P: Placer>(
+        name: &str,
+        description: &str,
+        prepare: impl Fn(&Rules, &Options) -> Result<P, Refusal> + Send + Sync + 'static,
+    ) -> Entry {
+        let prepare = move |rules: &Rules, options: &Options| {
+            let (placer, rules) = (prepare(rules, options)?, rules.clone());
+            // A layout does not remember the rules that it was made for.
+            let checked = move |rng: &mut Rng| {
+                Layout::new(&rules, placer.place(rng).ships())
+                    .unwrap_or_else(|error| panic!("its layout is for other rules: {error}"))
+            };
+            Ok(Arc::new(checked) as Arc<dyn Placer>)
+        };
+        Entry::of(name, description, Prepare::Placer(Arc::new(prepare)))
+    }
+
+    pub(crate) fn of(name: &str, description: &str, prepare: Prepare) -> Entry {
         let listing = Listing {
-            name,
-            description,
+            name: name.to_owned(),
+            description: description.to_owned(),
             aliases: Vec::new(),
             options: Vec::new(),
             revision: 1,
         };
-        let prepare =
-            move |rules: &Rules, options: &Options| prepare(rules, options).map(Player::new);
-        Entry {
-            listing,
-            prepare: Box::new(prepare),
-        }
+        Entry { listing, prepare }
     }
 
-    /// Sets the revision, which starts at 1. Raise it whenever the strategy's play changes: runs
+    /// Sets the revision, which starts at 1. Raise it whenever the entry's play changes: runs
     /// record it, so that old results are not taken for new.
     #[must_use]
     pub fn revision(mut self, revision: u32) -> Entry {
@@ -58,8 +147,8 @@ impl Entry {
 
     /// Adds another name that the command line accepts.
     #[must_use]
-    pub fn alias(mut self, alias: &'static str) -> Entry {
-        self.listing.aliases.push(alias);
+    pub fn alias(mut self, alias: &str) -> Entry {
+        self.listing.aliases.push(alias.to_owned());
         self
     }
 
@@ -67,41 +156,60 @@ impl Entry {
     #[must_use]
     pub fn number_option(
         self,
-        key: &'static str,
-        description: &'static str,
+        key: &str,
+        description: &str,
         default: u64,
         range: RangeInclusive<u64>,
     ) -> Entry {
         let kind = OptionKind::Number(range);
-        self.option(OptionSpec {
-            key,
-            description,
-            kind,
-            default: default.to_string(),
-        })
+        self.option(key, description, kind, default.to_string())
+    }
+
+    /// Declares an option, given as `name:key=-1.5`, that [`Options::decimal`] reads. A label has
+    /// one spelling for each value: `1.10` and `+11e-1` are both `1.1`.
+    #[must_use]
+    pub fn decimal_option(
+        self,
+        key: &str,
+        description: &str,
+        default: f64,
+        range: RangeInclusive<f64>,
+    ) -> Entry {
+        let kind = OptionKind::Decimal(range);
+        self.option(key, description, kind, decimal_text(default))
     }
 
     /// Declares an option, given as `name:key=word`, that [`Options::choice`] reads. The first word
     /// is the default.
     #[must_use]
-    pub fn choice_option(
-        self,
-        key: &'static str,
-        description: &'static str,
-        words: &'static [&'static str],
-    ) -> Entry {
-        let default = words.first().copied().unwrap_or_default().to_owned();
-        self.option(OptionSpec {
-            key,
-            description,
-            kind: OptionKind::Choice(words),
-            default,
-        })
+    pub fn choice_option(self, key: &str, description: &str, words: &[&str]) -> Entry {
+        let words: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
+        let default = words.first().cloned().unwrap_or_default();
+        self.option(key, description, OptionKind::Choice(words), default)
     }
 
-    fn option(mut self, option: OptionSpec) -> Entry {
-        self.listing.options.push(option);
+    /// Prepares the entry's strategy as a run would, with options such as `edge=1.1:depth=2`, or
+    /// with none for the defaults.
+    pub fn prepare(&self, options: &str, rules: &Rules) -> Result<Player, Error> {
+        let given = options.split(':').filter(|option| !option.is_empty());
+        Choice::new(self, given)?.prepare(rules)
+    }
+
+    fn option(mut self, key: &str, description: &str, kind: OptionKind, default: String) -> Entry {
+        self.listing.options.push(OptionSpec {
+            key: key.to_owned(),
+            description: description.to_owned(),
+            kind,
+            default,
+        });
         self
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        match self.prepare {
+            Prepare::Strategy(_) => Role::Strategy,
+            Prepare::Placer(_) => Role::Placer,
+        }
     }
 }
 
@@ -113,14 +221,21 @@ impl fmt::Debug for Entry {
     }
 }
 
-/// Why a strategy will not play under these rules or options.
+/// Why a strategy or placer will not play under these rules or options.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(String);
 
 impl Refusal {
-    /// The reason is shown after the strategy's name, and should name a remedy.
+    /// The reason is shown after the entry's name, and should name a remedy.
     pub fn new(reason: impl Into<String>) -> Refusal {
         Refusal(reason.into())
+    }
+}
+
+/// So that `?` passes on the refusal of a built-in strategy that an entry uses.
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal::new(error.with_flags())
     }
 }

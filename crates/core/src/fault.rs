@@ -45,9 +45,9 @@ impl Fault {
         }
     }
 
-    /// Runs a strategy's code, and turns its panic into a crash.
+    /// Runs a strategy's or a placer's code, and turns its panic into a crash.
     #[inline]
-    pub(crate) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
+    pub fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
         // The strategy is dropped after a panic and the referee starts afresh, so no broken state
         // is seen again.
         catch_unwind(AssertUnwindSafe(code)).map_err(Fault::from_panic)

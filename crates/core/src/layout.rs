@@ -41,6 +41,7 @@ pub fn check_placement(rules: &Rules, placed: &[Ship], ship: Ship) -> Result<(),
 
 /// Ships that are not a legal layout.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum LayoutError {
     #[error("the ships' lengths are {found}, but the fleet is {fleet}")]
@@ -53,7 +54,7 @@ pub enum LayoutError {
     Contact { ship: Ship, other: Ship },
 }
 
-/// Where a whole fleet lies. A strategy is never handed one.
+/// Where a whole fleet lies. A strategy is never handed the hidden one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Layout {
     ships: [Ship; MAX_SHIPS],

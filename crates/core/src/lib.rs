@@ -11,6 +11,7 @@ mod cell_set;
 mod cpu;
 mod duel;
 mod entry;
+mod error;
 mod fault;
 mod game;
 mod layout;
@@ -29,20 +30,21 @@ mod typed;
 mod view;
 
 pub use board::{Board, BoardError, MAX_SIDE, parse_board};
-pub use catalog::{Catalog, CatalogError, Choice, Listing};
+pub use catalog::{Catalog, Choice};
 pub use cell::{Cell, NotationError};
 pub use cell_set::CellSet;
 pub use cpu::Cpu;
 pub use duel::{Duel, Side, SoloDuel, duel};
-pub use entry::{Entry, Refusal};
+pub use entry::{Entry, Listing, Refusal, Role};
+pub use error::{Error, ErrorKind, Result, shown};
 pub use fault::{Cause, Fault};
 pub use game::{Game, Shooter, Step};
 pub use layout::{Layout, LayoutError, check_placement, conflict};
 pub use layout_file::{LayoutFileError, parse_layouts};
 pub use layout_list::LayoutList;
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
-pub use options::{OptionKind, OptionSpec, Options};
-pub use placement::{Placement, PlacementError, Placer};
+pub use options::{OptionKind, OptionSpec, Options, decimal_text};
+pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
 pub use rng::{Rng, Streams, bot_seed};
 pub use rules::{
     MAX_SHIPS, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, fleet_text, parse_fleet,

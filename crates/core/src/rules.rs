@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::board::Board;
+use crate::error::Error;
 use crate::names::{Keyword, printable};
 
 /// The most ships in a fleet.
@@ -146,7 +147,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Checks sizes only. Whether the ships can be packed is for a [`Placer`](crate::Placer) to find.
+    /// Checks sizes only. Whether the ships can be packed is for a [`RandomPlacer`](crate::RandomPlacer) to find.
     pub fn check(self) -> Result<Rules, RulesError> {
         let board = self.board;
         if !(1..=MAX_SHIPS).contains(&self.fleet.len()) {
@@ -208,6 +209,41 @@ pub fn fleet_text(fleet: &[usize]) -> String {
 pub struct Rules(Setup);
 
 impl Rules {
+    /// The boxed game: ships of 5, 4, 3, 3 and 2 cells on 10x10, which may touch.
+    pub fn classic() -> Rules {
+        RuleSet::Classic.rules()
+    }
+
+    /// Ten ships that do not touch, and another shot after a hit.
+    pub fn russian() -> Rules {
+        RuleSet::Russian.rules()
+    }
+
+    /// The classic rules with another board and fleet, if the ships' sizes suit the board.
+    pub fn new(board: Board, fleet: &[usize]) -> Result<Rules, Error> {
+        let mut setup = RuleSet::Classic.setup();
+        (setup.board, setup.fleet) = (board, fleet.to_vec());
+        Ok(setup.check()?)
+    }
+
+    /// These rules with another touching rule.
+    #[must_use]
+    pub fn with_touching(self, touching: Touching) -> Rules {
+        Rules(Setup { touching, ..self.0 })
+    }
+
+    /// These rules with another reveal level.
+    #[must_use]
+    pub fn with_reveal(self, reveal: Reveal) -> Rules {
+        Rules(Setup { reveal, ..self.0 })
+    }
+
+    /// These rules with another turn rule.
+    #[must_use]
+    pub fn with_turns(self, turns: Turns) -> Rules {
+        Rules(Setup { turns, ..self.0 })
+    }
+
     /// The board's size.
     #[inline]
     pub fn board(&self) -> Board {

@@ -39,7 +39,11 @@ impl Exchange {
 impl<'a> Battle<'a> {
     pub(crate) fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
         let (mut attack, mut defence) = (Game::new(setting.rules), Game::new(setting.rules));
-        attack.start(&setting.placer.draw(&mut setting.stream("computer's fleet")));
+        attack.start(
+            &setting
+                .placer
+                .place(&mut setting.stream("computer's fleet")),
+        );
         defence.start(fleet);
         Battle {
             setting,

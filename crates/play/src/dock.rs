@@ -83,7 +83,7 @@ impl<'a> Dock<'a> {
     /// Places the ships that are left at random, or the whole fleet anew if none is left.
     pub(crate) fn fill(&mut self) -> Result<(), String> {
         if self.placed.is_empty() || self.next_length().is_none() {
-            self.placed = self.setting.placer.draw(&mut self.rng).ships().to_vec();
+            self.placed = self.setting.placer.place(&mut self.rng).ships().to_vec();
             return Ok(());
         }
         let (rules, kept) = (self.setting.rules, self.placed.len());

@@ -28,7 +28,7 @@ pub struct Setting<'a> {
     /// Its label.
     pub label: &'a str,
     /// How the computer hides its fleet.
-    pub placer: &'a Placer,
+    pub placer: &'a dyn Placer,
     /// The same seed and the same moves give the same game.
     pub seed: u64,
     /// Whether to use colour.

@@ -1,7 +1,7 @@
 //! Whoever plays Battleship in a run: a strategy or a bot.
 
 use bship_bots::{Bot, Program, Timeouts};
-use bship_core::{Catalog, CatalogError, Fault, Player, Rules, UnknownName, check_name, fold_name};
+use bship_core::{Catalog, Fault, Player, Role, Rules, UnknownName, check_name, fold_name};
 
 use crate::error::{Error, Result};
 use crate::format::{BotSettings, CommandSettings};
@@ -39,8 +39,8 @@ impl Bots {
         };
         for (name, program) in named {
             check_name(&name).map_err(Error::input)?;
-            if catalog.knows(&name) || bots.find(&name).is_some() {
-                let owner = if catalog.knows(&name) {
+            if catalog.is_taken(Role::Strategy, &name) || bots.find(&name).is_some() {
+                let owner = if catalog.is_taken(Role::Strategy, &name) {
                     "a strategy"
                 } else {
                     "another bot"
@@ -161,15 +161,15 @@ impl Contestant {
         }
         match catalog.choose(text) {
             Ok(choice) => Ok(choice.label().to_owned()),
-            Err(CatalogError::Unknown(_)) => {
+            Err(_) if !catalog.knows(Role::Strategy, text) => {
                 let known = catalog
-                    .listings()
-                    .map(|listing| listing.name)
+                    .listings(Role::Strategy)
+                    .map(|listing| &listing.name[..])
                     .chain(bots.names());
                 let name = text.split(':').next().unwrap_or_default();
                 Err(Error::input(UnknownName::new("strategy", name, known)))
             }
-            Err(error) => Err(Error::input(error)),
+            Err(error) => Err(error),
         }
     }
 
@@ -187,10 +187,11 @@ impl Contestant {
                 kind,
             });
         }
-        let choice = catalog.choose(label).map_err(Error::input)?;
-        let player = panics::quietly(|| choice.prepare(rules))
-            .map_err(|error| Error::input(format!("{error}{}", panics::take_place())))?;
-        let (label, revision) = (choice.label().to_owned(), Some(choice.revision()));
+        let choice = catalog.choose(label)?;
+        let player = panics::quietly(|| choice.prepare(rules)).map_err(|error| {
+            Error::input(format!("{}{}", error.with_flags(), panics::take_place()))
+        })?;
+        let (label, revision) = (choice.label().to_owned(), Some(choice.listing().revision));
         Ok(Contestant {
             label,
             revision,

@@ -6,7 +6,9 @@ mod arena;
 mod benchmark;
 mod compare;
 mod contestant;
-mod error;
+mod error {
+    pub use bship_core::{Error, ErrorKind, Result, shown};
+}
 pub mod format;
 mod panics;
 mod resume;

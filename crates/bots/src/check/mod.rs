@@ -32,7 +32,7 @@ pub fn check(
     processes: &Processes,
     program: &Program,
     rules: &Rules,
-    placer: &Placer,
+    placer: &dyn Placer,
     timeouts: Timeouts,
     games: u64,
 ) -> Checklist {
@@ -74,7 +74,7 @@ fn failed_start(error: StartError) -> Verdict {
 struct Examiner<'a> {
     bot: Bot,
     rules: &'a Rules,
-    placer: &'a Placer,
+    placer: &'a dyn Placer,
     trials: Vec<Trial>,
 }
 

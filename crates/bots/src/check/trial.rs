@@ -28,7 +28,7 @@ pub(super) struct Trial {
 pub(super) fn play(
     bot: &mut Bot,
     rules: &Rules,
-    placer: &Placer,
+    placer: &dyn Placer,
     number: u64,
     is_duel: bool,
 ) -> Trial {
@@ -36,7 +36,7 @@ pub(super) fn play(
 }
 
 /// Plays a game again. The first answer that differs is its fault.
-pub(super) fn replay(bot: &mut Bot, rules: &Rules, placer: &Placer, before: &Trial) -> Trial {
+pub(super) fn replay(bot: &mut Bot, rules: &Rules, placer: &dyn Placer, before: &Trial) -> Trial {
     Watched::new(bot, before.number, before.is_duel, Some(before)).finish(rules, placer)
 }
 
@@ -59,7 +59,7 @@ impl<'a> Watched<'a> {
         Watched { bot, trial, before }
     }
 
-    fn finish(mut self, rules: &Rules, placer: &Placer) -> Trial {
+    fn finish(mut self, rules: &Rules, placer: &dyn Placer) -> Trial {
         match self.play(rules, placer) {
             Ok(ending) => self.bot.end(ending),
             Err(fault) => self.trial.forfeit = Some((fault, self.bot.forfeit())),
@@ -77,11 +77,11 @@ impl<'a> Watched<'a> {
         Err(Fault::new(Cause::Protocol, message))
     }
 
-    fn play(&mut self, rules: &Rules, placer: &Placer) -> Result<Ending, Fault> {
+    fn play(&mut self, rules: &Rules, placer: &dyn Placer) -> Result<Ending, Fault> {
         let number = self.trial.number;
         let mut luck = Streams::layouts(SEED).game(number);
         let mut enemy_waters = Game::new(rules);
-        enemy_waters.start(&placer.draw(&mut luck));
+        enemy_waters.start(&placer.place(&mut luck));
         (self.bot).begin(number, bot_seed(&Streams::players(SEED), number))?;
         if !self.trial.is_duel {
             return enemy_waters.play_solo(self).map(|()| Ending::Finished);
@@ -90,7 +90,7 @@ impl<'a> Watched<'a> {
         self.trial.fleet = placed.map(|_| self.bot.last_answer().to_owned());
         self.compare(self.before.and_then(|before| before.fleet.as_ref()))?;
         let mut own_waters = Game::new(rules);
-        own_waters.start(&placed.unwrap_or_else(|| placer.draw(&mut luck)));
+        own_waters.start(&placed.unwrap_or_else(|| placer.place(&mut luck)));
         let mut sides = [
             Side {
                 shooter: self,

@@ -1,12 +1,12 @@
 use std::time::Duration;
 
 use bship_bots::{Checklist, Timeouts, check};
-use bship_core::{Placement, Placer};
+use bship_core::{Hiding, RandomPlacer};
 
 use crate::support::*;
 
 fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
-    let placer = Placer::new(&rules(), Placement::Uniform).unwrap();
+    let placer = RandomPlacer::new(&rules(), Hiding::Uniform).unwrap();
     check(
         &Default::default(),
         &puppet(quirk),

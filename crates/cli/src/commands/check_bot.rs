@@ -1,5 +1,5 @@
 use bship_bots::{Program, check};
-use bship_core::Placer;
+use bship_core::RandomPlacer;
 use bship_runner::{Error, ErrorKind, Result};
 use clap::{Args, FromArgMatches};
 
@@ -33,7 +33,8 @@ impl Flags {
     pub(crate) fn run(mut self) -> Result<()> {
         let program = self.take_program()?;
         let rules = self.rules.check()?;
-        let placer = Placer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
+        let placer =
+            RandomPlacer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
         let games = self.games.unwrap_or(USUAL_GAMES);
         signals::stop_flag()?;
         let checklist = check(

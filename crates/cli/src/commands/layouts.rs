@@ -1,6 +1,6 @@
 use std::io::{BufWriter, Write};
 
-use bship_core::{Placer, Streams};
+use bship_core::{RandomPlacer, Streams};
 use bship_runner::{Error, Result};
 
 use crate::console;
@@ -25,7 +25,8 @@ pub(crate) struct Flags {
 impl Flags {
     pub(crate) fn run(self) -> Result<()> {
         let rules = self.rules.check()?;
-        let placer = Placer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
+        let placer =
+            RandomPlacer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
         let seed = self.seed.resolve()?;
         if self.seed == SeedChoice::Random {
             console::note(format_args!("The seed is {seed}."));

@@ -1,4 +1,4 @@
-use bship_core::{Catalog, Keyword, Listing, OptionKind, Placement, RuleSet, printable};
+use bship_core::{Catalog, Keyword, Listing, Role, RuleSet, printable};
 use bship_runner::Result;
 use bship_tictactoe::Player;
 
@@ -20,11 +20,11 @@ impl Flags {
         if self.arena != Some(Arena::TicTacToe) {
             sections.push(section(
                 "Strategies (--strategies name[:key=value]...)",
-                catalog.listings().flat_map(strategy_rows),
+                catalog.listings(Role::Strategy).flat_map(rows),
             ));
-            sections.push(keywords::<Placement>(
+            sections.push(section(
                 "Placers (--placement, or strategy@placer in a tournament)",
-                |placement| placement.description().to_owned(),
+                catalog.listings(Role::Placer).flat_map(rows),
             ));
             sections.push(keywords::<RuleSet>("Rule sets (--rules)", |set| {
                 set.rules().to_string()
@@ -40,25 +40,22 @@ impl Flags {
     }
 }
 
-fn strategy_rows(listing: &Listing) -> Vec<(&'static str, String)> {
+fn rows(listing: &Listing) -> Vec<(&str, String)> {
     let mut facts = format!("revision {}", listing.revision);
     if !listing.aliases.is_empty() {
         facts += &format!("; also called {}", listing.aliases.join(", "));
     }
     let mut rows = vec![
-        (listing.name, printable(listing.description)),
+        (&listing.name[..], printable(&listing.description)),
         ("", format!("  {facts}")),
     ];
     for option in &listing.options {
-        let values = match &option.kind {
-            OptionKind::Number(range) => format!("{}..{}", range.start(), range.end()),
-            OptionKind::Choice(words) => words.join("|"),
-        };
+        let values = &option.kind;
         rows.push((
             "",
             format!("  :{}={values} (default {})", option.key, option.default),
         ));
-        rows.push(("", format!("    {}", printable(option.description))));
+        rows.push(("", format!("    {}", printable(&option.description))));
     }
     rows
 }
@@ -72,7 +69,7 @@ fn keywords<K: Keyword>(title: &str, describe: fn(K) -> String) -> String {
     )
 }
 
-fn section(title: &str, rows: impl Iterator<Item = (&'static str, String)>) -> String {
+fn section<'a>(title: &str, rows: impl Iterator<Item = (&'a str, String)>) -> String {
     let rows: Vec<_> = rows.collect();
     let width = rows
         .iter()

@@ -1,6 +1,6 @@
 use std::io::{self, IsTerminal};
 
-use bship_core::{Catalog, Keyword, Placement, Placer};
+use bship_core::{Catalog, Keyword, Role};
 use bship_play::{Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
 use bship_runner::{Error, ErrorKind, Result};
 
@@ -55,14 +55,16 @@ impl Flags {
 
     fn battleship(&self, catalog: &Catalog) -> Result<io::Result<Exit>> {
         let rules = self.rules.check()?;
-        let (strategy, placement) = Placement::split_from(&self.opponent).map_err(Error::input)?;
-        let placement = placement.unwrap_or(self.placement.or_uniform());
-        let choice = catalog.choose(strategy).map_err(Error::input)?;
+        let (strategy, placer) = self.opponent.split_once('@').unzip();
+        let placer = placer.unwrap_or(self.placement.or_uniform().keyword());
+        let choice = catalog.choose(strategy.unwrap_or(&self.opponent))?;
         let has_person = io::stdin().is_terminal();
         let setting = Setting {
             rules: &rules,
-            placer: &Placer::new(&rules, placement).map_err(Error::input)?,
-            opponent: &choice.prepare(&rules).map_err(Error::input)?,
+            placer: &*catalog
+                .choose_as(Role::Placer, placer)?
+                .prepare_placer(&rules)?,
+            opponent: &choice.prepare(&rules)?,
             label: choice.label(),
             seed: self.seed.resolve()?,
             colour: console::colour(),

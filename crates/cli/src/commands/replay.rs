@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bship_core::{Catalog, Keyword, Placement, UnknownName, fold_name, printable};
+use bship_core::{Catalog, Hiding, Keyword, UnknownName, fold_name, printable};
 use bship_report::{Replay, counted};
 use bship_runner::format::{Benchmark, Record, Run};
 use bship_runner::{
@@ -218,17 +218,17 @@ fn changes(run: &Benchmark, label: &str, catalog: &Catalog) -> Vec<String> {
         .settings
         .placement
         .as_deref()
-        .and_then(|name| Placement::from_keyword(name).ok());
+        .and_then(|name| Hiding::from_keyword(name).ok());
     let revisions = [
         (
             label,
             result.and_then(|r| r.revision),
-            catalog.choose(label).ok().map(|c| c.revision()),
+            catalog.choose(label).ok().map(|c| c.listing().revision),
         ),
         (
             "the placement",
             run.settings.placement_revision,
-            placement.map(Placement::revision),
+            placement.map(|_| 1),
         ),
     ];
     let changed = revisions.into_iter().filter_map(|(name, then, now)| {

@@ -1,5 +1,5 @@
 use bship_core::{
-    Board, Keyword, Placement, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
+    Board, Hiding, Keyword, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
     parse_board, parse_fleet,
 };
 use bship_runner::{Error, Result};
@@ -59,13 +59,13 @@ impl RuleFlags {
 #[command(next_help_heading = "Rules")]
 pub(crate) struct PlacementFlag {
     /// How fleets are hidden (default: uniform)
-    #[arg(long, value_name = "PLACER", value_parser = keyword::<Placement>())]
-    pub(crate) placement: Option<Placement>,
+    #[arg(long, value_name = "PLACER", value_parser = keyword::<Hiding>())]
+    pub(crate) placement: Option<Hiding>,
 }
 
 impl PlacementFlag {
-    pub(crate) fn or_uniform(&self) -> Placement {
-        self.placement.unwrap_or(Placement::Uniform)
+    pub(crate) fn or_uniform(&self) -> Hiding {
+        self.placement.unwrap_or(Hiding::Uniform)
     }
 }
 

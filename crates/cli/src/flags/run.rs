@@ -15,10 +15,7 @@ const USUAL_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt
 
 /// Who plays when nobody is named. The entries of an author's own program do too.
 pub(crate) fn usual_strategies(catalog: &Catalog) -> Vec<String> {
-    let own = catalog.listings().skip(bship_strategies::entries().len());
-    let names = USUAL_STRATEGIES
-        .into_iter()
-        .chain(own.map(|listing| listing.name));
+    let names = USUAL_STRATEGIES.into_iter().chain(catalog.own_strategies());
     names.map(str::to_owned).collect()
 }
 
@@ -89,7 +86,13 @@ impl RunFlags {
             )
         };
         let run = match played {
-            Err(error) if has_begun => return Err(Error::failed(format!("{error}\n{}", go_on()))),
+            Err(error) if has_begun => {
+                return Err(Error::failed(format!(
+                    "{}\n{}",
+                    error.with_flags(),
+                    go_on()
+                )));
+            }
             // A bot that was ended while it started is not to blame.
             Err(_) if signals::is_stopped() => {
                 let stopped = "Stopped before the first new game.";

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Placement;
+use super::Hiding;
 use crate::board::Board;
 use crate::cell::Cell;
 use crate::layout::{Layout, conflict};
@@ -64,7 +64,7 @@ pub(super) struct Berth<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Berth<WORDS> {
-    fn new(board: Board, ship: Ship, touching: Touching, placement: Placement) -> Self {
+    fn new(board: Board, ship: Ship, touching: Touching, placement: Hiding) -> Self {
         let (start, end) = (ship.start(), ship.end());
         let around = (start.row().saturating_sub(1)..=end.row() + 1).flat_map(|row| {
             (start.column().saturating_sub(1)..=end.column() + 1).map(move |c| Cell::new(c, row))
@@ -73,7 +73,7 @@ impl<const WORDS: usize> Berth<WORDS> {
             Ship::new(board, cell, Direction::Across, 1)
                 .is_some_and(|speck| conflict(ship, speck, touching))
         });
-        let weight = if placement == Placement::Edges {
+        let weight = if placement == Hiding::Edges {
             let on_border = ship
                 .cells()
                 .filter(|&cell| board.neighbours(cell).count() < 4)
@@ -139,7 +139,7 @@ struct Squad<const WORDS: usize> {
 impl<const WORDS: usize> Berths<WORDS> {
     pub(super) const CELLS: usize = WORDS * 64;
 
-    pub(super) fn new(rules: &Rules, touching: Touching, placement: Placement) -> Self {
+    pub(super) fn new(rules: &Rules, touching: Touching, placement: Hiding) -> Self {
         let (board, fleet) = (rules.board(), rules.fleet().to_vec());
         let kind = |length| {
             if !fleet.contains(&length) {

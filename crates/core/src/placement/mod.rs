@@ -3,16 +3,33 @@
 mod berths;
 mod feasibility;
 
+use std::sync::Arc;
+
 use crate::board::Board;
+use crate::entry::{Entry, Prepare, Refusal};
 use crate::layout::Layout;
-use crate::names::{Keyword, UnknownName};
+use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
 use berths::Berths;
 
-/// A way of hiding a fleet.
+/// A way of hiding fleets. All threads of a run share it.
+///
+/// Any closure from a random stream to a layout is a placer.
+pub trait Placer: Send + Sync + 'static {
+    /// Hides a fleet, with all of its luck taken from `rng`.
+    fn place(&self, rng: &mut Rng) -> Layout;
+}
+
+impl<F: Fn(&mut Rng) -> Layout + Send + Sync + 'static> Placer for F {
+    fn place(&self, rng: &mut Rng) -> Layout {
+        self(rng)
+    }
+}
+
+/// A way of hiding a fleet at random.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placement {
+pub enum Hiding {
     /// Every legal layout is equally likely.
     Uniform,
     /// Ship by ship, each on any place that is left.
@@ -23,7 +40,7 @@ pub enum Placement {
     Spaced,
 }
 
-impl Keyword for Placement {
+impl Keyword for Hiding {
     const KIND: &str = "placement";
     const ALL: &[(Self, &str)] = &[
         (Self::Uniform, "uniform"),
@@ -33,39 +50,34 @@ impl Keyword for Placement {
     ];
 }
 
-impl Placement {
-    /// Splits a player's `shooter[@placer]`.
-    pub fn split_from(player: &str) -> Result<(&str, Option<Placement>), UnknownName> {
-        match player.split_once('@') {
-            Some((shooter, placer)) => Ok((shooter, Some(Placement::from_keyword(placer)?))),
-            None => Ok((player, None)),
-        }
-    }
-
-    /// One line for `list`.
-    pub fn description(self) -> &'static str {
-        match self {
-            Placement::Uniform => "every legal layout is equally likely",
-            Placement::Sequential => "ship by ship, as most programs do",
-            Placement::Edges => "ship by ship, favouring the border as people do",
-            Placement::Spaced => "as uniform, but no two ships touch",
-        }
-    }
-
-    /// Rises whenever a seed gives other layouts than before.
-    pub fn revision(self) -> u32 {
-        1
+impl Hiding {
+    pub(crate) fn entry(self) -> Entry {
+        let description = match self {
+            Hiding::Uniform => "every legal layout is equally likely",
+            Hiding::Sequential => "ship by ship, as most programs do",
+            Hiding::Edges => "ship by ship, favouring the border as people do",
+            Hiding::Spaced => "as uniform, but no two ships touch",
+        };
+        let prepare = move |rules: &Rules, _: &_| match RandomPlacer::new(rules, self) {
+            Ok(placer) => Ok(Arc::new(placer) as Arc<dyn Placer>),
+            Err(error) => Err(Refusal::new(error.to_string())),
+        };
+        Entry::of(
+            self.keyword(),
+            description,
+            Prepare::Placer(Arc::new(prepare)),
+        )
     }
 
     fn is_ship_by_ship(self) -> bool {
-        matches!(self, Placement::Sequential | Placement::Edges)
+        matches!(self, Hiding::Sequential | Hiding::Edges)
     }
 }
 
 /// A fleet that a placement cannot hide.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the fleet {fleet} {problem} on a {board} board with touching {touching}; {remedy}")]
-pub struct PlacementError {
+pub struct HidingError {
     fleet: String,
     board: Board,
     touching: &'static str,
@@ -74,8 +86,8 @@ pub struct PlacementError {
 }
 
 /// Draws layouts for one set of rules.
-pub struct Placer {
-    placement: Placement,
+pub struct RandomPlacer {
+    placement: Hiding,
     berths: AnyBerths,
 }
 
@@ -85,11 +97,11 @@ enum AnyBerths {
     Large(Berths<11>),
 }
 
-impl Placer {
+impl RandomPlacer {
     /// Refuses, in bounded work, a fleet for which a draw would take too long or never end.
-    pub fn new(rules: &Rules, placement: Placement) -> Result<Placer, PlacementError> {
+    pub fn new(rules: &Rules, placement: Hiding) -> Result<RandomPlacer, HidingError> {
         let touching = match placement {
-            Placement::Spaced => Touching::None,
+            Hiding::Spaced => Touching::None,
             _ => rules.touching(),
         };
         let berths = if rules.board().area() <= Berths::<2>::CELLS {
@@ -97,7 +109,7 @@ impl Placer {
         } else {
             AnyBerths::Large(checked_berths(rules, touching, placement)?)
         };
-        Ok(Placer { placement, berths })
+        Ok(RandomPlacer { placement, berths })
     }
 
     /// Hides a fleet.
@@ -111,11 +123,17 @@ impl Placer {
     }
 }
 
+impl Placer for RandomPlacer {
+    fn place(&self, rng: &mut Rng) -> Layout {
+        self.draw(rng)
+    }
+}
+
 fn checked_berths<const WORDS: usize>(
     rules: &Rules,
     touching: Touching,
-    placement: Placement,
-) -> Result<Berths<WORDS>, PlacementError> {
+    placement: Hiding,
+) -> Result<Berths<WORDS>, HidingError> {
     let berths = Berths::new(rules, touching, placement);
     let feasible = if placement.is_ship_by_ship() {
         feasibility::ship_by_ship_ends(&berths)
@@ -126,7 +144,7 @@ fn checked_berths<const WORDS: usize>(
         return Ok(berths);
     }
     let (problem, remedy) = match (feasibility::has_layout(&berths), placement) {
-        (false, Placement::Spaced) => (
+        (false, Hiding::Spaced) => (
             "could not be spaced",
             "choose another placement, or change --fleet or --board",
         ),
@@ -134,7 +152,7 @@ fn checked_berths<const WORDS: usize>(
             "could not be placed",
             "change --fleet, --board or --touching",
         ),
-        (true, Placement::Uniform | Placement::Spaced) => (
+        (true, Hiding::Uniform | Hiding::Spaced) => (
             "is legal in fewer than one draw in ten million",
             "try --placement sequential or --layouts, or change --fleet or --board",
         ),
@@ -144,7 +162,7 @@ fn checked_berths<const WORDS: usize>(
         ),
     };
     let (fleet, board, touching) = (fleet_text(rules.fleet()), rules.board(), touching.keyword());
-    Err(PlacementError {
+    Err(HidingError {
         fleet,
         board,
         touching,

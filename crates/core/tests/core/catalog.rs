@@ -1,4 +1,6 @@
-use bship_core::{Catalog, Cell, Entry, Refusal, Rng, RuleSet, Strategy, View};
+use bship_core::{
+    Board, Catalog, Cell, Entry, Error, Layout, Refusal, Rng, Role, RuleSet, Rules, Strategy, View,
+};
 
 struct First;
 
@@ -22,7 +24,9 @@ fn catalog() -> Catalog {
         "",
         &["calm", "cross", "lost"],
     );
-    Catalog::new([picky, Entry::new("first", "", || First)]).unwrap()
+    let picky = picky.decimal_option("edge", "", 1.0, -2.0..=2.5);
+    let own = [picky, Entry::new("first", "", || First)];
+    Catalog::new([]).with(own).unwrap()
 }
 
 #[test]
@@ -47,6 +51,14 @@ fn each_mistake_is_named_with_its_remedy() {
         (
             "po:dept=1",
             "picky-one: unknown option 'dept'; did you mean 'depth'?",
+        ),
+        (
+            "po:edge=nan",
+            "picky-one: edge is a number from -2 to 2.5, not 'nan'",
+        ),
+        (
+            "po:edge=-2.01",
+            "picky-one: edge is a number from -2 to 2.5, not '-2.01'",
         ),
         ("po:depth", "picky-one: depth needs a value, as in depth=3"),
         (
@@ -97,6 +109,81 @@ fn a_name_that_is_taken_or_would_act_as_a_formula_is_refused() {
             Entry::new("first", "", || First),
             Entry::new(name, "", || First),
         ];
-        assert!(Catalog::new(entries).is_err(), "{name}");
+        assert!(Catalog::new([]).with(entries).is_err(), "{name}");
     }
+}
+
+#[test]
+fn a_decimal_has_one_spelling() {
+    let catalog = catalog();
+    for (typed, spelled) in [
+        ("1.10", "1.1"),
+        ("+11e-1", "1.1"),
+        ("-0.0", "0"),
+        ("2.", "2"),
+        ("-.5", "-0.5"),
+    ] {
+        let choice = catalog.choose(&format!("po:edge={typed}")).unwrap();
+        assert_eq!(choice.label(), format!("picky-one:edge={spelled}"));
+        assert_eq!(
+            (
+                &choice.options()["edge"][..],
+                &choice.options()["depth"][..]
+            ),
+            (spelled, "3")
+        );
+    }
+}
+
+#[test]
+fn a_later_built_in_name_gives_way_and_one_of_the_first_release_does_not() {
+    let entry = |name, description| Entry::new(name, description, || First);
+    let built_in = Catalog::new([entry("density", "ours"), entry("newcomer", "ours")]);
+    assert!(built_in.clone().with([entry("Density", "")]).is_err());
+    assert!(!built_in.is_taken(Role::Strategy, "newcomer"));
+
+    let catalog = built_in
+        .with([entry("Newcomer", "mine"), entry("edges", "mine")])
+        .unwrap();
+    assert_eq!(
+        catalog.choose("newcomer").unwrap().listing().description,
+        "mine"
+    );
+    let listed = catalog
+        .listings(Role::Strategy)
+        .map(|listing| &listing.name);
+    assert_eq!(Vec::from_iter(listed), ["density", "Newcomer", "edges"]);
+    assert!(
+        catalog
+            .choose_as(Role::Placer, "edges")
+            .unwrap()
+            .prepare_placer(&Rules::classic())
+            .is_ok()
+    );
+}
+
+#[test]
+#[should_panic(expected = "its layout is for other rules: the ships' lengths are 2")]
+fn a_placer_cannot_pass_off_a_layout_of_other_rules() {
+    let tiny = Rules::new(Board::new(2, 1).unwrap(), &[2]).unwrap();
+    let layout = Layout::new(&tiny, &["A1-B1".parse().unwrap()]).unwrap();
+    let entry = Entry::placer("tiny", "", move |_, _| Ok(move |_: &mut Rng| layout));
+    let catalog = Catalog::new([]).with([entry]).unwrap();
+    let choice = catalog.choose_as(Role::Placer, "tiny").unwrap();
+    let placer = choice.prepare_placer(&Rules::classic()).unwrap();
+    placer.place(&mut bship_core::Streams::layouts(0).game(1));
+}
+
+#[test]
+fn an_error_names_settings_in_the_words_of_its_reader() {
+    let error = Error::input("`bot --games 3` failed; drop --until-decided, --games or --other");
+    assert_eq!(
+        error.to_string(),
+        "`bot --games 3` failed; drop `until_decided`, `games` or --other"
+    );
+    assert!(
+        error
+            .with_flags()
+            .contains("drop --until-decided, --games or")
+    );
 }

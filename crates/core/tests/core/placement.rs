@@ -1,13 +1,16 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Board, Layout, Placement, Placer, RuleSet, Rules, Setup, Ship, Streams, Touching, conflict,
+    Board, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Ship, Streams, Touching, conflict,
 };
 
 use crate::support::{all_layouts, random_rules, rules, too_near};
 
-fn draws(rules: &Rules, placement: Placement, count: u64) -> impl Iterator<Item = Layout> {
-    let (placer, streams) = (Placer::new(rules, placement).unwrap(), Streams::layouts(1));
+fn draws(rules: &Rules, placement: Hiding, count: u64) -> impl Iterator<Item = Layout> {
+    let (placer, streams) = (
+        RandomPlacer::new(rules, placement).unwrap(),
+        Streams::layouts(1),
+    );
     (1..=count).map(move |game| placer.draw(&mut streams.game(game)))
 }
 
@@ -73,27 +76,27 @@ fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
     for (rules, placement, kept_apart) in [
         (
             rules(4, 4, &[3, 2], Touching::Any),
-            Placement::Uniform,
+            Hiding::Uniform,
             Touching::Any,
         ),
         (
             rules(3, 3, &[2, 3, 2, 2], Touching::Any),
-            Placement::Uniform,
+            Hiding::Uniform,
             Touching::Any,
         ),
         (
             rules(5, 3, &[1, 3, 2, 1], Touching::Corners),
-            Placement::Uniform,
+            Hiding::Uniform,
             Touching::Corners,
         ),
         (
             rules(5, 4, &[3, 2, 1, 1], Touching::None),
-            Placement::Uniform,
+            Hiding::Uniform,
             Touching::None,
         ),
         (
             rules(26, 5, &[25, 24], Touching::Any),
-            Placement::Spaced,
+            Hiding::Spaced,
             Touching::None,
         ),
     ] {
@@ -130,8 +133,8 @@ fn sequential_has_the_bias_that_uniform_lacks() {
     let rules = rules(5, 1, &[2, 2], Touching::Any);
     let third = 1.0 / 3.0;
     for (placement, shares) in [
-        (Placement::Uniform, [third; 3]),
-        (Placement::Sequential, [0.375, 0.25, 0.375]),
+        (Hiding::Uniform, [third; 3]),
+        (Hiding::Sequential, [0.375, 0.25, 0.375]),
     ] {
         // The three pictures differ in their one cell of water: A1, C1 or E1.
         let mut water = [0.0_f64; 3];
@@ -152,7 +155,7 @@ fn sequential_has_the_bias_that_uniform_lacks() {
 #[test]
 fn edges_puts_as_many_cells_on_the_border_as_people_do() {
     let rules = RuleSet::Classic.rules();
-    for (placement, due) in [(Placement::Uniform, 0.294), (Placement::Edges, 0.39)] {
+    for (placement, due) in [(Hiding::Uniform, 0.294), (Hiding::Edges, 0.39)] {
         let on_border = |layout: Layout| {
             let cells = layout.ships().iter().flat_map(|ship| ship.cells());
             cells
@@ -170,26 +173,28 @@ fn edges_puts_as_many_cells_on_the_border_as_people_do() {
 #[test]
 fn the_classic_fleet_fits_five_by_five() {
     let rules = rules(5, 5, &[5, 4, 3, 3, 2], Touching::Any);
-    assert!(
-        draws(&rules, Placement::Uniform, 20).all(|one| Layout::new(&rules, one.ships()).is_ok())
-    );
+    assert!(draws(&rules, Hiding::Uniform, 20).all(|one| Layout::new(&rules, one.ships()).is_ok()));
 }
 
 #[test]
 fn a_fleet_that_cannot_be_packed_or_hardly_ever_drawn_is_refused() {
-    let refusal =
-        |rules: Rules, placement| Placer::new(&rules, placement).err().unwrap().to_string();
-    for placement in [Placement::Uniform, Placement::Sequential, Placement::Edges] {
+    let refusal = |rules: Rules, placement| {
+        RandomPlacer::new(&rules, placement)
+            .err()
+            .unwrap()
+            .to_string()
+    };
+    for placement in [Hiding::Uniform, Hiding::Sequential, Hiding::Edges] {
         assert!(
             refusal(rules(3, 3, &[3, 3, 3], Touching::None), placement).contains("not be placed")
         );
     }
-    assert!(refusal(rules(3, 3, &[3, 3, 3], Touching::Any), Placement::Spaced).contains("spaced"));
+    assert!(refusal(rules(3, 3, &[3, 3, 3], Touching::Any), Hiding::Spaced).contains("spaced"));
     // 2 × 10! of 20^10 draws are legal with ten, which is 7 in ten million; with twelve it is 0.3.
-    assert!(Placer::new(&rules(10, 10, &[10; 10], Touching::Any), Placement::Uniform).is_ok());
+    assert!(RandomPlacer::new(&rules(10, 10, &[10; 10], Touching::Any), Hiding::Uniform).is_ok());
     let full = rules(12, 12, &[12; 12], Touching::Any);
-    assert!(Placer::new(&full, Placement::Sequential).is_ok());
-    assert!(refusal(full, Placement::Uniform).contains("one draw in ten million"));
+    assert!(RandomPlacer::new(&full, Hiding::Sequential).is_ok());
+    assert!(refusal(full, Hiding::Uniform).contains("one draw in ten million"));
 }
 
 #[test]

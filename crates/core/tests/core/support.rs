@@ -1,4 +1,6 @@
-use bship_core::{Board, Keyword, Placement, Placer, Rng, RuleSet, Rules, Setup, Ship, Touching};
+use bship_core::{
+    Board, Hiding, Keyword, RandomPlacer, Rng, RuleSet, Rules, Setup, Ship, Touching,
+};
 
 pub fn rules(columns: usize, rows: usize, fleet: &[usize], touching: Touching) -> Rules {
     let board = Board::new(columns, rows).unwrap();
@@ -17,7 +19,7 @@ pub fn any<K: Keyword>(rng: &mut Rng) -> K {
 }
 
 /// Rules of any kind, on a board with room to spare, and a placer for them.
-pub fn random_rules(rng: &mut Rng) -> (Rules, Placer) {
+pub fn random_rules(rng: &mut Rng) -> (Rules, RandomPlacer) {
     loop {
         let most = rng.pick(&[5, 12, 26]).unwrap();
         let board = Board::new(1 + rng.below(most), 1 + rng.below(most)).unwrap();
@@ -31,7 +33,7 @@ pub fn random_rules(rng: &mut Rng) -> (Rules, Placer) {
             turns: any(rng),
         };
         if let (Ok(rules), true) = (setup.check(), is_roomy)
-            && let Ok(placer) = Placer::new(&rules, any::<Placement>(rng))
+            && let Ok(placer) = RandomPlacer::new(&rules, any::<Hiding>(rng))
         {
             return (rules, placer);
         }

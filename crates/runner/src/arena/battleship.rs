@@ -1,4 +1,4 @@
-use bship_core::{Catalog, Game, Keyword, Placement, Placer, Rules};
+use bship_core::{Catalog, Game, Hiding, Keyword, RandomPlacer, Rules};
 
 use super::duel::{Duellist, play};
 use super::{Arena, Court, Grain, Pair, first_mover, side_streams};
@@ -6,8 +6,15 @@ use crate::contestant::{Bots, Contestant, Seat};
 use crate::error::{Error, Result};
 use crate::format::{PlayerInfo, RulesSettings, TournamentSettings, without_number};
 
+fn split(player: &str) -> Result<(&str, Option<Hiding>)> {
+    match player.split_once('@') {
+        Some((shooter, placer)) => Ok((shooter, Some(Hiding::from_keyword(placer)?))),
+        None => Ok((player, None)),
+    }
+}
+
 pub(super) fn label(text: &str, catalog: &Catalog, bots: &Bots) -> Result<String> {
-    let (shooter, placement) = Placement::split_from(text).map_err(Error::input)?;
+    let (shooter, placement) = split(text)?;
     let placer = placement.map_or(String::new(), |placement| {
         format!("@{}", placement.keyword())
     });
@@ -20,7 +27,7 @@ pub(super) struct Battleship {
     bots: Bots,
     /// Players that differ only in their placement share one, and so its tables and cache.
     contestants: Vec<Contestant>,
-    placers: Vec<(Placement, Placer)>,
+    placers: Vec<(Hiding, RandomPlacer)>,
     /// Each player's places in `contestants` and `placers`.
     players: Vec<(usize, usize)>,
 }
@@ -29,7 +36,7 @@ impl Battleship {
     pub(super) fn open(
         settings: &mut TournamentSettings,
         rules: Rules,
-        usual_placement: Placement,
+        usual_placement: Hiding,
         bots: Bots,
         catalog: &Catalog,
     ) -> Result<Battleship> {
@@ -40,8 +47,7 @@ impl Battleship {
         [settings.start_timeout, settings.move_timeout] = bots.timeout_settings();
         let (mut contestants, mut placers, mut players) = (Vec::new(), Vec::new(), Vec::new());
         for label in &settings.players {
-            let (shooter, placement) =
-                Placement::split_from(without_number(label)).map_err(Error::input)?;
+            let (shooter, placement) = split(without_number(label))?;
             let placement = placement.unwrap_or(usual_placement);
             let placer = find_or_add(
                 &mut placers,
@@ -49,7 +55,7 @@ impl Battleship {
                 || {
                     Ok((
                         placement,
-                        Placer::new(&rules, placement).map_err(Error::input)?,
+                        RandomPlacer::new(&rules, placement).map_err(Error::input)?,
                     ))
                 },
             )?;
@@ -114,7 +120,7 @@ impl Arena for Battleship {
         let (placement, _) = self.placers[placer];
         info.revision = self.contestants[contestant].revision;
         info.placement = Some(placement.keyword().to_owned());
-        info.placement_revision = Some(placement.revision());
+        info.placement_revision = Some(1);
     }
 
     fn try_out(&self, threads: usize) -> Result<()> {

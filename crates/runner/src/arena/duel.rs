@@ -2,7 +2,8 @@
 
 use bship_bots::Ending;
 use bship_core::{
-    Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed, duel,
+    Fault, Game, Layout, Player, RandomPlacer, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
+    duel,
 };
 
 use super::{Outcome, first_mover};
@@ -11,7 +12,7 @@ use crate::contestant::{Forfeit, Seat};
 /// One side of a pairing, on one thread.
 pub(super) struct Duellist<'a, 'seat> {
     pub(super) seat: &'a mut Seat<'seat>,
-    pub(super) placer: &'a Placer,
+    pub(super) placer: &'a RandomPlacer,
     pub(super) layout_streams: Streams,
     pub(super) own_streams: Streams,
 }

@@ -8,7 +8,7 @@ mod tic_tac_toe;
 use std::ops::Range;
 
 use bship_bots::Referee;
-use bship_core::{Catalog, Placement, Rules};
+use bship_core::{Catalog, Hiding, Rules};
 use bship_stats::Record;
 
 use crate::contestant::{Bots, Forfeit};
@@ -22,7 +22,7 @@ pub enum ArenaRequest {
         /// The rules.
         rules: Rules,
         /// How the fleet of a player that names no placement is hidden.
-        placement: Placement,
+        placement: Hiding,
         /// The other programs that play.
         bots: Bots,
     },

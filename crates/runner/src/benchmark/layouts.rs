@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use bship_core::{Keyword, Layout, LayoutList, Placement, Placer, Rules, Streams, parse_layouts};
+use bship_core::{
+    Hiding, Keyword, Layout, LayoutList, RandomPlacer, Rules, Streams, parse_layouts,
+};
 
 use crate::error::{Error, Result};
 use crate::format::{BenchmarkSettings, LayoutsSettings};
@@ -23,13 +25,13 @@ fn read_at_most(path: &Path, rules: &Rules, limit: u64) -> Result<LayoutList> {
 
 /// The layout of each game.
 pub(super) enum Layouts {
-    Drawn(Placer, Streams),
+    Drawn(RandomPlacer, Streams),
     Listed(OwnLayouts),
 }
 
 impl Layouts {
-    pub(super) fn drawn(rules: &Rules, placement: Placement, seed: u64) -> Result<Layouts> {
-        let placer = Placer::new(rules, placement).map_err(Error::input)?;
+    pub(super) fn drawn(rules: &Rules, placement: Hiding, seed: u64) -> Result<Layouts> {
+        let placer = RandomPlacer::new(rules, placement).map_err(Error::input)?;
         Ok(Layouts::Drawn(placer, Streams::layouts(seed)))
     }
 
@@ -39,7 +41,7 @@ impl Layouts {
         if let Some(recorded) = &settings.layouts {
             return OwnLayouts::stored(folder, &rules, recorded).map(Layouts::Listed);
         }
-        let placement = Placement::from_keyword(settings.placement.as_deref().unwrap_or_default());
+        let placement = Hiding::from_keyword(settings.placement.as_deref().unwrap_or_default());
         Layouts::drawn(&rules, placement.map_err(Error::input)?, settings.seed.0)
     }
 

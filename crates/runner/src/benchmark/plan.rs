@@ -1,6 +1,6 @@
 //! From what the user asked for to a run that can be played.
 
-use bship_core::{Catalog, Keyword, LayoutList, Placement, Rules};
+use bship_core::{Catalog, Hiding, Keyword, LayoutList, Rules};
 
 use super::layouts::{Layouts, OwnLayouts};
 use super::play::Solo;
@@ -11,7 +11,7 @@ use crate::format::{BenchmarkSettings, RulesSettings, Seed, Shard};
 /// The fleets to shoot at.
 pub enum Fleets {
     /// A new one for each game.
-    Drawn(Placement),
+    Drawn(Hiding),
     /// These in order, and round again.
     Listed(LayoutList),
 }
@@ -80,7 +80,7 @@ impl BenchmarkRequest {
             seed: Seed(self.seed),
             rules: RulesSettings::of(&self.rules),
             placement: placement.map(|placement| placement.keyword().to_owned()),
-            placement_revision: placement.map(Placement::revision),
+            placement_revision: placement.map(|_| 1),
             layouts: layouts.list().map(|list| list.settings.clone()),
             record: self.record,
             until_decided: self.margin.is_some(),

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use bship_core::{Catalog, Cell, Entry, Placement, Rng, RuleSet, Strategy, View};
+use bship_core::{Catalog, Cell, Entry, Hiding, Rng, RuleSet, Strategy, View};
 use bship_runner::format::Run;
 use bship_runner::{
     ArenaRequest, BenchmarkRequest, Bots, Controls, Destination, Fleets, Mode, Observer, Result,
@@ -28,7 +28,6 @@ fn catalog() -> Catalog {
         Entry::new("panics", "", || Faulty(|_| panic!("lost \x1b[2J"))),
         Entry::new("stillborn", "", || -> Faulty { panic!("no start") }),
     ])
-    .unwrap()
 }
 
 #[derive(Default)]
@@ -75,7 +74,7 @@ fn a_fault_forfeits_that_game_alone_and_is_told_once() {
         games: 400,
         seed: 0,
         rules: RuleSet::Classic.rules(),
-        fleets: Fleets::Drawn(Placement::Uniform),
+        fleets: Fleets::Drawn(Hiding::Uniform),
         record: true,
         margin: None,
         shard: None,
@@ -136,7 +135,7 @@ fn a_fault_forfeits_that_game_alone_and_is_told_once() {
 #[test]
 fn in_a_duel_the_first_fault_loses() {
     let folder = tempfile::tempdir().unwrap();
-    let (rules, placement) = (RuleSet::Classic.rules(), Placement::Uniform);
+    let (rules, placement) = (RuleSet::Classic.rules(), Hiding::Uniform);
     let request = TournamentRequest {
         arena: ArenaRequest::Battleship {
             rules,

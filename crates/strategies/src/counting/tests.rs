@@ -1,6 +1,6 @@
 use bship_core::{
-    Board, Catalog, Cell, Cpu, Entry, Game, Keyword, Layout, Logbook, Placement, Placer, Player,
-    Reveal, Rng, RuleSet, Rules, Setup, Ship, Shot, Streams, Touching, View,
+    Board, Cell, Cpu, Entry, Game, Hiding, Keyword, Layout, Logbook, Player, RandomPlacer, Reveal,
+    Rng, RuleSet, Rules, Setup, Ship, Shot, Streams, Touching, View,
 };
 use bship_solver::count;
 
@@ -23,8 +23,7 @@ fn player_with(who: Who, rules: &Rules, cpu: Cpu, memo: usize) -> Player {
             Ok(planner::prepare(rules, matches!(who, Who::Deep), cpu, memo))
         }),
     };
-    let catalog = Catalog::new([entry]).unwrap();
-    catalog.choose("it").unwrap().prepare(rules).unwrap()
+    entry.prepare("", rules).unwrap()
 }
 
 fn player(who: Who, rules: &Rules) -> Player {
@@ -51,7 +50,7 @@ fn play_against(player: &Player, rules: &Rules, layout: &Layout, rng: Rng) -> Ve
 }
 
 fn play(player: &Player, rules: &Rules, games: impl Iterator<Item = u64>) -> Vec<Vec<Shot>> {
-    let placer = Placer::new(rules, Placement::Uniform).unwrap();
+    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
     let layout = |game| placer.draw(&mut Streams::layouts(7).game(game));
     games
         .map(|game| play_against(player, rules, &layout(game), luck(game)))

@@ -1,5 +1,5 @@
 use bship_core::{
-    Board, Cell, Cpu, Direction, Game, Placement, Placer, RuleSet, Rules, Ship, Streams,
+    Board, Cell, Cpu, Direction, Game, Hiding, RandomPlacer, RuleSet, Rules, Ship, Streams,
 };
 use bship_solver::{Position, Sampler, count};
 
@@ -50,7 +50,7 @@ fn the_outlook_adds_up_to_the_exact_chances() {
     let (rules, mut rng) = (RuleSet::Classic.rules(), Streams::layouts(2).game(1));
     let mut game = Game::new(&rules);
     game.start(
-        &Placer::new(&rules, Placement::Uniform)
+        &RandomPlacer::new(&rules, Hiding::Uniform)
             .unwrap()
             .draw(&mut rng),
     );

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use bship_core::{Keyword, Placement, Placer, Streams};
+use bship_core::{Hiding, Keyword, RandomPlacer, Streams};
 
 use crate::support::{CLASSIC, Table, catalog, labels, rules};
 
@@ -42,10 +42,10 @@ fn strategy_transcript(label: &str) -> String {
     RULES.map(section).join("\n")
 }
 
-fn placement_transcript(placement: Placement) -> String {
+fn placement_transcript(placement: Hiding) -> String {
     let section = |(text, _): (&str, u64)| {
         let (placer, streams) = (
-            Placer::new(&rules(text), placement).unwrap(),
+            RandomPlacer::new(&rules(text), placement).unwrap(),
             Streams::layouts(0),
         );
         let layouts = (1..=3).map(|game| format!("{}\n", placer.draw(&mut streams.game(game))));
@@ -95,7 +95,7 @@ fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>)
 fn each_strategy_plays_as_its_revision_did() {
     let transcript = |label: String| {
         let (revision, text) = (
-            catalog().choose(&label).unwrap().revision(),
+            catalog().choose(&label).unwrap().listing().revision,
             strategy_transcript(&label),
         );
         (label, revision, text)
@@ -105,12 +105,16 @@ fn each_strategy_plays_as_its_revision_did() {
 
 #[test]
 fn each_placement_hides_as_its_revision_did() {
-    let transcript = |&(placement, name): &(Placement, &str)| {
+    let transcript = |&(placement, name): &(Hiding, &str)| {
         (
             name.to_owned(),
-            placement.revision(),
+            catalog()
+                .choose_as(bship_core::Role::Placer, name)
+                .unwrap()
+                .listing()
+                .revision,
             placement_transcript(placement),
         )
     };
-    check("placements", Placement::ALL.iter().map(transcript));
+    check("placements", Hiding::ALL.iter().map(transcript));
 }

@@ -1,21 +1,22 @@
 use bship_core::{
-    Catalog, Game, Keyword, OptionKind, Placement, Placer, Player, Rules, Setup, Streams,
+    Catalog, Game, Hiding, Keyword, OptionKind, Player, RandomPlacer, Rules, Setup, Streams,
     parse_board, parse_fleet,
 };
 
 pub fn catalog() -> Catalog {
-    Catalog::new(bship_strategies::entries()).unwrap()
+    Catalog::new(bship_strategies::entries())
 }
 
 /// Each strategy as it comes, with each other word of an option, and with each least number.
 pub fn labels() -> Vec<String> {
     let mut labels = Vec::new();
-    for listing in catalog().listings() {
+    for listing in catalog().listings(bship_core::Role::Strategy) {
         labels.push(listing.name.to_owned());
         for option in &listing.options {
             let values = match &option.kind {
                 OptionKind::Number(range) => vec![range.start().to_string()],
-                OptionKind::Choice(words) => words.iter().map(|&word| word.to_owned()).collect(),
+                OptionKind::Choice(words) => words.clone(),
+                OptionKind::Decimal(range) => vec![range.start().to_string()],
             };
             let others = values.iter().filter(|value| **value != option.default);
             labels.extend(others.map(|value| format!("{}:{}={value}", listing.name, option.key)));
@@ -43,7 +44,7 @@ pub fn rules(text: &str) -> Rules {
 pub struct Table {
     pub player: Player,
     pub game: Game,
-    placer: Placer,
+    placer: RandomPlacer,
     layouts: Streams,
     pub streams: Streams,
 }
@@ -54,7 +55,7 @@ impl Table {
         Some(Table {
             player: catalog().choose(label).unwrap().prepare(rules).ok()?,
             game: Game::new(rules),
-            placer: Placer::new(rules, Placement::Uniform).unwrap(),
+            placer: RandomPlacer::new(rules, Hiding::Uniform).unwrap(),
             layouts: Streams::layouts(0),
             streams: Streams::players(0),
         })

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::parse_layouts;
-use crate::{Board, Cell, Layout, Placement, Placer, RuleSet, Rules, Setup, Streams};
+use crate::{Board, Cell, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Streams};
 
 const LINES: &str = include_str!("layouts.txt");
 const PICTURES: &str = include_str!("pictures.txt");
@@ -200,7 +200,7 @@ proptest! {
     ) {
         prop_assume!(2 * fleet.iter().sum::<usize>() <= columns * rows);
         let Some(rules) = rules(columns, rows, &fleet) else { return Ok(()) };
-        let placer = Placer::new(&rules, Placement::Sequential).unwrap();
+        let placer = RandomPlacer::new(&rules, Hiding::Sequential).unwrap();
         let layouts = [1, 2, 3].map(|game| placer.draw(&mut Streams::layouts(seed).game(game)));
         let lines = layouts.map(|layout| layout.to_string()).join("\n");
         let pictures = layouts.map(|layout| picture(rules.board(), &layout, symbols)).join("\n");
