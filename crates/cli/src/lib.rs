@@ -96,6 +96,7 @@ pub use bship_core::{
 };
 pub use bship_core::{Error, ErrorKind, Layout, LayoutError, Placer, Player};
 pub use bship_solver::Chances;
+pub use bship_strategies::{Deductions, NeighbourOrder};
 
 /// Prepares a built-in strategy, named as in `planner:effort=deep`, for use inside one's own.
 pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {

@@ -57,12 +57,36 @@ impl Board {
         (0..self.rows()).flat_map(move |row| (0..self.columns()).map(move |c| Cell::new(c, row)))
     }
 
+    /// The place of one of the board's cells in reading order, from 0: `row * columns + column`.
+    #[inline]
+    pub fn index(self, cell: Cell) -> usize {
+        cell.row() * self.columns() + cell.column()
+    }
+
+    /// The cell with this [`index`](Board::index). From [`area`](Board::area) on it is off the board.
+    #[inline]
+    pub fn cell(self, index: usize) -> Cell {
+        Cell::new(index % self.columns(), index / self.columns())
+    }
+
     /// The cell so many columns to the right and rows down, if it is on the board.
     #[inline]
     pub fn step(self, cell: Cell, columns: isize, rows: isize) -> Option<Cell> {
         let column = cell.column().checked_add_signed(columns)?;
         let row = cell.row().checked_add_signed(rows)?;
         (column < self.columns() && row < self.rows()).then(|| Cell::new(column, row))
+    }
+
+    /// This cell, and then those that one [`step`](Board::step) after another reaches, up to the
+    /// board's edge. A step that goes nowhere gives the cell without end.
+    #[inline]
+    pub fn walk(
+        self,
+        cell: Cell,
+        columns: isize,
+        rows: isize,
+    ) -> impl Iterator<Item = Cell> + Clone {
+        std::iter::successors(Some(cell), move |&cell| self.step(cell, columns, rows))
     }
 
     /// The cells that share a side with this one, in reading order.

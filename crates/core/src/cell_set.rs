@@ -1,13 +1,12 @@
 use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS};
-
-const WORD_BITS: usize = u64::BITS as usize;
+use crate::mask::Mask;
 
 /// A set of cells that allocates nothing.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CellSet {
-    words: [u64; GRID_CELLS / WORD_BITS],
+    mask: Mask<{ GRID_CELLS / 64 }>,
 }
 
 impl CellSet {
@@ -20,53 +19,43 @@ impl CellSet {
     /// Whether the cell is in the set.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.words[cell.index() / WORD_BITS] >> (cell.index() % WORD_BITS) & 1 == 1
+        self.mask.contains(cell.index())
     }
 
     /// Adds a cell.
     #[inline]
     pub fn insert(&mut self, cell: Cell) {
-        self.insert_if(true, cell);
+        self.mask.insert(cell.index());
     }
 
     /// Has no branch, for a condition that the processor cannot predict.
     #[inline]
     pub(crate) fn insert_if(&mut self, condition: bool, cell: Cell) {
-        self.words[cell.index() / WORD_BITS] |= u64::from(condition) << (cell.index() % WORD_BITS);
+        self.mask.0[cell.index() / 64] |= u64::from(condition) << (cell.index() % 64);
     }
 
     /// Takes a cell out.
     #[inline]
     pub fn remove(&mut self, cell: Cell) {
-        self.words[cell.index() / WORD_BITS] &= !(1 << (cell.index() % WORD_BITS));
+        self.mask.remove(cell.index());
     }
 
     /// The number of cells.
     #[inline]
     pub fn len(&self) -> usize {
-        self.words
-            .iter()
-            .map(|word| word.count_ones() as usize)
-            .sum()
+        self.mask.count() as usize
     }
 
     /// Whether there is no cell.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.words.iter().fold(0, |all, word| all | word) == 0
+        self.mask.is_empty()
     }
 
     /// The cells, in reading order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Cell> + Clone {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let mut left = word;
-            std::iter::from_fn(move || {
-                let bit = (left != 0).then(|| left.trailing_zeros() as usize)?;
-                left &= left - 1;
-                Some(Cell::from_index(index * WORD_BITS + bit))
-            })
-        })
+        self.mask.members().map(Cell::from_index)
     }
 }
 

@@ -17,6 +17,7 @@ mod game;
 mod layout;
 mod layout_file;
 mod layout_list;
+mod mask;
 mod names;
 mod options;
 mod placement;
@@ -42,6 +43,7 @@ pub use game::{Game, Shooter, Step};
 pub use layout::{Layout, LayoutError, check_placement, conflict};
 pub use layout_file::{LayoutFileError, parse_layouts};
 pub use layout_list::LayoutList;
+pub use mask::{Mask, PlacementMask, bits};
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
 pub use options::{OptionKind, OptionSpec, Options, decimal_text};
 pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
@@ -49,7 +51,7 @@ pub use rng::{Rng, Streams, bot_seed};
 pub use rules::{
     MAX_SHIPS, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, fleet_text, parse_fleet,
 };
-pub use ship::{Direction, Ship};
+pub use ship::{Direction, Ship, ships_through};
 pub use shot::{Detail, Outcome, Shot, announce};
 pub use shot_log::{LoggedShot, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};

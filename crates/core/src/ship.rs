@@ -113,6 +113,16 @@ impl Ship {
     }
 }
 
+/// Every placement of this length that covers the cell: those across, then those down.
+#[inline]
+pub fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
+    let ways = [(Direction::Across, -1, 0), (Direction::Down, 0, -1)];
+    (ways.into_iter().take(length.min(2))).flat_map(move |(direction, columns, rows)| {
+        let starts = board.walk(cell, columns, rows).take(length);
+        starts.filter_map(move |start| Ship::new(board, start, direction, length))
+    })
+}
+
 impl fmt::Display for Ship {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.length {

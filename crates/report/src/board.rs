@@ -260,7 +260,7 @@ impl Picture {
     }
 
     fn index(&self, cell: Cell) -> Option<usize> {
-        (self.board.contains(cell)).then(|| cell.row() * self.board.columns() + cell.column())
+        (self.board.contains(cell)).then(|| self.board.index(cell))
     }
 
     fn change(&mut self, cell: Cell, change: impl FnOnce(&mut Square)) {

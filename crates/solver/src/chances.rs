@@ -66,7 +66,7 @@ impl Chances {
     /// The chance that a ship covers the cell: 1 on a hit, and 0 on a miss or off the board.
     pub fn at(&self, cell: Cell) -> f64 {
         match self.board.contains(cell) {
-            true => self.chances[cell.row() * self.board.columns() + cell.column()],
+            true => self.chances[self.board.index(cell)],
             false => 0.0,
         }
     }

@@ -1,4 +1,4 @@
-use bship_core::{Board, Cell, Direction, MAX_SIDE, Ship};
+use bship_core::{Board, Cell, Direction, MAX_SIDE, Ship, ships_through};
 
 pub(crate) const DIRECTIONS: [Direction; 2] = [Direction::Across, Direction::Down];
 
@@ -87,18 +87,4 @@ impl Placements {
             *starts &= !(1 << column);
         }
     }
-}
-
-#[inline]
-pub(crate) fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
-    let directions = DIRECTIONS.into_iter().take(length.min(2));
-    directions.flat_map(move |direction| {
-        (0..length as isize).filter_map(move |back| {
-            let start = match direction {
-                Direction::Across => board.step(cell, -back, 0),
-                _ => board.step(cell, 0, -back),
-            };
-            Ship::new(board, start?, direction, length)
-        })
-    })
 }

@@ -1,8 +1,8 @@
-//! How most people play: shoot at random until a hit, then follow it up.
+//! How most people play: shoot at random until a hit, then follow it up (hunt and target).
+//!
+//! This file uses the stable API alone, so a copy of it compiles in any crate.
 
-use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
-
-use crate::notes::{Notes, Order};
+use bship_bench::{Cell, Deductions, Entry, NeighbourOrder, Rng, Shot, Strategy, View};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -10,7 +10,7 @@ pub(crate) fn entry() -> Entry {
         "random until a hit, then its neighbours, then along the line",
         |rules, options| {
             let fresh = AdjacencyTactics {
-                notes: Notes::new(rules),
+                deductions: Deductions::new(rules),
                 chase: Chase::default(),
                 memory: options.choice("memory") == "on",
             };
@@ -28,7 +28,7 @@ pub(crate) fn entry() -> Entry {
 
 #[derive(Clone)]
 struct AdjacencyTactics {
-    notes: Notes,
+    deductions: Deductions,
     chase: Chase,
     memory: bool,
 }
@@ -36,19 +36,15 @@ struct AdjacencyTactics {
 impl Strategy for AdjacencyTactics {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(
-            view,
-            #[inline(always)]
-            |notes, shot| {
-                if shot.is_sunk() && !self.memory {
-                    notes.forget_open_hits();
-                }
-                self.chase.hear(shot, notes, rng);
-            },
-        );
-        match self.chase.next_shot(&self.notes) {
+        while let Some(shot) = self.deductions.read_next(view) {
+            if shot.is_sunk() && !self.memory {
+                self.deductions.forget_open_hits();
+            }
+            self.chase.hear(shot, &self.deductions, rng);
+        }
+        match self.chase.next_shot(&self.deductions) {
             Some(cell) => cell,
-            None => self.notes.any_candidate(view, rng),
+            None => self.deductions.any_candidate(view, rng),
         }
     }
 }
@@ -59,42 +55,35 @@ pub(crate) struct Chase {
     /// The open hit to shoot around; none while hunting.
     hit: Option<Cell>,
     /// The order for its neighbours, shuffled anew for each chase.
-    order: Order,
+    order: NeighbourOrder,
 }
 
 impl Chase {
     #[inline(always)]
-    pub(crate) fn hear(&mut self, shot: Shot, notes: &Notes, rng: &mut Rng) {
+    pub(crate) fn hear(&mut self, shot: Shot, deductions: &Deductions, rng: &mut Rng) {
         if shot.is_hit() {
             if self.hit.is_none() {
-                self.order = Order::shuffled(rng);
+                self.order = NeighbourOrder::shuffled(rng);
             }
             self.hit = Some(shot.cell());
-            if !notes.open().contains(shot.cell()) {
-                self.go_back(notes);
+            if !deductions.is_open(shot.cell()) {
+                self.hit = deductions.best_lead();
             }
         }
     }
 
     /// An end of the hit's line, or else one of its neighbours; `None` if it is time to hunt.
     #[inline(always)]
-    pub(crate) fn next_shot(&mut self, notes: &Notes) -> Option<Cell> {
+    pub(crate) fn next_shot(&mut self, deductions: &Deductions) -> Option<Cell> {
         loop {
-            let (hit, candidates) = (self.hit?, notes.candidates());
-            let end = candidates.line_end(notes.open(), hit);
-            match end.or_else(|| candidates.neighbour(hit, self.order)) {
+            let hit = self.hit?;
+            match deductions
+                .line_end(hit)
+                .or_else(|| deductions.neighbour(hit, self.order))
+            {
                 Some(cell) => return Some(cell),
-                None => self.go_back(notes),
+                None => self.hit = deductions.best_lead(),
             }
-        }
-    }
-
-    /// Turns to an open hit that has a lead, one in a line first.
-    #[inline]
-    fn go_back(&mut self, notes: &Notes) {
-        self.hit = None;
-        if notes.has_open_hits() {
-            self.hit = notes.best_lead();
         }
     }
 }

@@ -2,18 +2,22 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+// `adjacency_tactics.rs` is the file to copy, so it names its imports as a user's crate does.
+extern crate self as bship_bench;
+
 mod adjacency_tactics;
 mod counting;
+mod deductions;
 mod density;
 mod exact;
 mod monte_carlo;
-mod notes;
 mod parity_hunt;
 mod planner;
 mod random;
 
-use bship_core::Entry;
+use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
 
+pub use deductions::{Deductions, NeighbourOrder};
 /// For the example that fits the deep planner's weights.
 pub use planner::deep;
 

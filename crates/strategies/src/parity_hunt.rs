@@ -6,7 +6,7 @@
 use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View};
 
 use crate::adjacency_tactics::Chase;
-use crate::notes::{Lines, Notes};
+use crate::deductions::{Deductions, RotatedBitboard};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -22,7 +22,7 @@ pub(crate) fn entry() -> Entry {
 const SHUFFLES: usize = 16;
 
 struct Lattice {
-    cells: Lines,
+    cells: RotatedBitboard,
     size: usize,
     /// Each shuffle twice over, so that a round of all the cells may start anywhere in it.
     shuffles: Vec<Cell>,
@@ -67,7 +67,7 @@ impl Lattice {
 struct Tables {
     /// The lattices of each length.
     lattices: Vec<Vec<Lattice>>,
-    notes: Notes,
+    deductions: Deductions,
 }
 
 impl Tables {
@@ -78,7 +78,7 @@ impl Tables {
         });
         Tables {
             lattices: lattices.collect(),
-            notes: Notes::new(rules),
+            deductions: Deductions::new(rules),
         }
     }
 }
@@ -88,7 +88,7 @@ impl Factory for Tables {
     fn start(&self) -> impl Strategy {
         ParityHunt {
             tables: self,
-            notes: self.notes.clone(),
+            deductions: self.deductions.clone(),
             chase: Chase::default(),
             lattice: None,
             is_settled: false,
@@ -99,7 +99,7 @@ impl Factory for Tables {
 
 struct ParityHunt<'a> {
     tables: &'a Tables,
-    notes: Notes,
+    deductions: Deductions,
     chase: Chase,
     lattice: Option<&'a Lattice>,
     /// Misses on the emptiest lattice leave it the emptiest, so it stands until the next hit.
@@ -111,15 +111,11 @@ struct ParityHunt<'a> {
 impl Strategy for ParityHunt<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(
-            view,
-            #[inline(always)]
-            |notes, shot| {
-                self.chase.hear(shot, notes, rng);
-                self.is_settled &= !shot.is_hit();
-            },
-        );
-        if let Some(cell) = self.chase.next_shot(&self.notes) {
+        while let Some(shot) = self.deductions.read_next(view) {
+            self.chase.hear(shot, &self.deductions, rng);
+            self.is_settled &= !shot.is_hit();
+        }
+        if let Some(cell) = self.chase.next_shot(&self.deductions) {
             return cell;
         }
         loop {
@@ -128,12 +124,13 @@ impl Strategy for ParityHunt<'_> {
             }
             // One stale cell is passed over with no branch for the processor to guess.
             if let [first, _, ..] = self.round {
-                self.round = &self.round[usize::from(!self.notes.candidates().contains(*first))..];
+                self.round =
+                    &self.round[usize::from(!self.deductions.candidates().contains(*first))..];
             }
             match self.round.split_off_first() {
-                Some(&cell) if self.notes.candidates().contains(cell) => return cell,
+                Some(&cell) if self.deductions.candidates().contains(cell) => return cell,
                 Some(_) => {}
-                None => return self.notes.any_candidate(view, rng),
+                None => return self.deductions.any_candidate(view, rng),
             }
         }
     }
@@ -141,25 +138,25 @@ impl Strategy for ParityHunt<'_> {
 
 impl ParityHunt<'_> {
     /// Takes the smallest ship's lattice that has the fewest candidates, but has some. A tie goes
-    /// to the present lattice, or else by lot.
+    /// to the present lattice, or else to a random one.
     #[inline(always)]
     fn choose_lattice(&mut self, board: Board, rng: &mut Rng) {
         const NO_CANDIDATES: u64 = (u32::MAX as u64) << 32;
-        let lattices = &self.tables.lattices[self.notes.afloat().shortest().unwrap_or(0)];
+        let lattices = &self.tables.lattices[self.deductions.afloat().shortest().unwrap_or(0)];
         let is_present =
             |lattice: &Lattice| self.lattice.is_some_and(|it| std::ptr::eq(it, lattice));
         // Candidates, tie and index make one number, so that comparing takes no branch.
-        let (mut best, mut lots) = (NO_CANDIDATES, rng.bits());
+        let (mut best, mut random) = (NO_CANDIDATES, rng.bits());
         for (index, lattice) in lattices.iter().enumerate() {
             let candidates = self
-                .notes
+                .deductions
                 .candidates()
                 .count_shared(&lattice.cells, board.rows());
-            lots = lots.rotate_left(11);
+            random = random.rotate_left(11);
             let tie = if is_present(lattice) {
                 0
             } else {
-                lots >> 40 | 1
+                random >> 40 | 1
             };
             best = best.min(u64::from(candidates.wrapping_sub(1)) << 32 | tie << 8 | index as u64);
         }

@@ -143,9 +143,8 @@ impl Flags {
         ranking: &[(Cell, f64)],
         planned: Option<Cell>,
     ) -> String {
-        let columns = view.rules().board().columns();
-        let mut picture =
-            Picture::new(view).with_heat(|cell| map.chances[cell.row() * columns + cell.column()]);
+        let board = view.rules().board();
+        let mut picture = Picture::new(view).with_heat(|cell| map.chances[board.index(cell)]);
         if let Some(cell) = planned {
             picture = picture.with_chosen(cell);
         }

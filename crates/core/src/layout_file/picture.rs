@@ -170,7 +170,7 @@ impl Picture {
 
     /// Each straight run of one symbol, in reading order.
     fn ships(&self, board: Board) -> Result<Vec<(char, Ship)>, LayoutFileError> {
-        let symbol_at = |cell: Cell| self.symbols[cell.row() * board.columns() + cell.column()];
+        let symbol_at = |cell: Cell| self.symbols[board.index(cell)];
         let mut ships: Vec<(char, Ship)> = Vec::new();
         for (start, &symbol) in board.cells().zip(&self.symbols) {
             let same = |cell: &Cell| symbol_at(*cell) == symbol;
@@ -182,10 +182,7 @@ impl Picture {
             {
                 continue;
             }
-            let run = |columns, rows| {
-                let next = |&cell: &Cell| board.step(cell, columns, rows).filter(same);
-                std::iter::successors(Some(start), next).count()
-            };
+            let run = |columns, rows| board.walk(start, columns, rows).take_while(same).count();
             let ship = match run(1, 0) {
                 1 => Ship::new(board, start, Direction::Down, run(0, 1)),
                 across => Ship::new(board, start, Direction::Across, across),

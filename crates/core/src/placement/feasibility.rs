@@ -1,6 +1,7 @@
 //! Decides in bounded work, and the same way for every seed, whether draws will end.
 
-use super::berths::{Berth, Berths, Mask};
+use super::draw::{Place, PlaceTable};
+use crate::mask::Mask;
 use crate::rng::{Rng, Streams};
 
 /// The words of masks that one check may compare: about a tenth of a second.
@@ -16,23 +17,27 @@ fn fixed_stream() -> Rng {
 /// Counting legal draws would take too long to tell. Instead each trial puts every ship on a place
 /// that is still free and multiplies the shares that were free: the mean of that product is the
 /// chance sought (Knuth's estimate of a search tree).
-pub(super) fn uniform_ends<const WORDS: usize>(berths: &Berths<WORDS>) -> bool {
-    let work_of_trial: usize = berths
+pub(super) fn uniform_ends<const WORDS: usize>(table: &PlaceTable<WORDS>) -> bool {
+    let work_of_trial: usize = table
         .longest_first()
-        .map(|berths| berths.len() * WORDS)
+        .map(|places| places.len() * WORDS)
         .sum();
     let trials = (WORK_WORDS / work_of_trial as u64).min(200_000);
     let (mut rng, mut free, mut total) = (fixed_stream(), Vec::new(), 0.0);
     (0..trials).any(|_| {
         let (mut denied, mut chance) = (Mask::EMPTY, 1.0);
-        for places in berths.longest_first() {
+        for places in table.longest_first() {
             free.clear();
-            free.extend(places.iter().filter(|berth| !berth.body.meets(&denied)));
-            let Some(berth) = rng.pick(&free) else {
+            free.extend(
+                places
+                    .iter()
+                    .filter(|place| !place.mask.body.meets(&denied)),
+            );
+            let Some(place) = rng.pick(&free) else {
                 return false;
             };
             chance *= free.len() as f64 / places.len() as f64;
-            denied = denied.with(&berth.zone);
+            denied = denied | place.mask.zone;
         }
         total += chance;
         total >= RAREST_LEGAL_DRAW * trials as f64
@@ -40,10 +45,10 @@ pub(super) fn uniform_ends<const WORDS: usize>(berths: &Berths<WORDS>) -> bool {
 }
 
 /// Whether placing ship by ship succeeds within the bound.
-pub(super) fn ship_by_ship_ends<const WORDS: usize>(berths: &Berths<WORDS>) -> bool {
+pub(super) fn ship_by_ship_ends<const WORDS: usize>(table: &PlaceTable<WORDS>) -> bool {
     let (mut rng, mut work) = (fixed_stream(), 0);
     while work < WORK_WORDS / WORDS as u64 {
-        if berths.try_ship_by_ship(&mut rng, &mut work).is_some() {
+        if table.try_ship_by_ship(&mut rng, &mut work).is_some() {
             return true;
         }
     }
@@ -51,13 +56,13 @@ pub(super) fn ship_by_ship_ends<const WORDS: usize>(berths: &Berths<WORDS>) -> b
 }
 
 /// Whether a bounded search finds any layout.
-pub(super) fn has_layout<const WORDS: usize>(berths: &Berths<WORDS>) -> bool {
-    let ships: Vec<_> = berths.longest_first().collect();
+pub(super) fn has_layout<const WORDS: usize>(table: &PlaceTable<WORDS>) -> bool {
+    let ships: Vec<_> = table.longest_first().collect();
     search(&ships, 0, Mask::EMPTY, &mut (WORK_WORDS / WORDS as u64))
 }
 
 fn search<const WORDS: usize>(
-    ships: &[&[Berth<WORDS>]],
+    ships: &[&[Place<WORDS>]],
     first_place: usize,
     denied: Mask<WORDS>,
     work_left: &mut u64,
@@ -69,14 +74,14 @@ fn search<const WORDS: usize>(
     let twin_follows = rest
         .first()
         .is_some_and(|next| std::ptr::eq(*next, *places));
-    for (index, berth) in places.iter().enumerate().skip(first_place) {
+    for (index, place) in places.iter().enumerate().skip(first_place) {
         if *work_left == 0 {
             return false;
         }
         *work_left -= 1;
         let next_place = if twin_follows { index + 1 } else { 0 };
-        if !berth.body.meets(&denied)
-            && search(rest, next_place, denied.with(&berth.zone), work_left)
+        if !place.mask.body.meets(&denied)
+            && search(rest, next_place, denied | place.mask.zone, work_left)
         {
             return true;
         }

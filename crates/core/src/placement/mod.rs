@@ -1,6 +1,6 @@
 //! The ways of hiding a fleet.
 
-mod berths;
+mod draw;
 mod feasibility;
 
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
-use berths::Berths;
+use draw::PlaceTable;
 
 /// A way of hiding fleets. All threads of a run share it.
 ///
@@ -88,13 +88,13 @@ pub struct HidingError {
 /// Draws layouts for one set of rules.
 pub struct RandomPlacer {
     placement: Hiding,
-    berths: AnyBerths,
+    table: AnyTable,
 }
 
 /// Most boards fit in two words, which makes a draw several times faster.
-enum AnyBerths {
-    Small(Berths<2>),
-    Large(Berths<11>),
+enum AnyTable {
+    Small(PlaceTable<2>),
+    Large(PlaceTable<11>),
 }
 
 impl RandomPlacer {
@@ -104,21 +104,21 @@ impl RandomPlacer {
             Hiding::Spaced => Touching::None,
             _ => rules.touching(),
         };
-        let berths = if rules.board().area() <= Berths::<2>::CELLS {
-            AnyBerths::Small(checked_berths(rules, touching, placement)?)
+        let table = if rules.board().area() <= PlaceTable::<2>::CELLS {
+            AnyTable::Small(checked_table(rules, touching, placement)?)
         } else {
-            AnyBerths::Large(checked_berths(rules, touching, placement)?)
+            AnyTable::Large(checked_table(rules, touching, placement)?)
         };
-        Ok(RandomPlacer { placement, berths })
+        Ok(RandomPlacer { placement, table })
     }
 
     /// Hides a fleet.
     pub fn draw(&self, rng: &mut Rng) -> Layout {
-        match (&self.berths, self.placement.is_ship_by_ship()) {
-            (AnyBerths::Small(berths), false) => berths.draw_uniform(rng),
-            (AnyBerths::Large(berths), false) => berths.draw_uniform(rng),
-            (AnyBerths::Small(berths), true) => berths.draw_ship_by_ship(rng),
-            (AnyBerths::Large(berths), true) => berths.draw_ship_by_ship(rng),
+        match (&self.table, self.placement.is_ship_by_ship()) {
+            (AnyTable::Small(table), false) => table.draw_uniform(rng),
+            (AnyTable::Large(table), false) => table.draw_uniform(rng),
+            (AnyTable::Small(table), true) => table.draw_ship_by_ship(rng),
+            (AnyTable::Large(table), true) => table.draw_ship_by_ship(rng),
         }
     }
 }
@@ -129,21 +129,21 @@ impl Placer for RandomPlacer {
     }
 }
 
-fn checked_berths<const WORDS: usize>(
+fn checked_table<const WORDS: usize>(
     rules: &Rules,
     touching: Touching,
     placement: Hiding,
-) -> Result<Berths<WORDS>, HidingError> {
-    let berths = Berths::new(rules, touching, placement);
+) -> Result<PlaceTable<WORDS>, HidingError> {
+    let table = PlaceTable::new(rules, touching, placement);
     let feasible = if placement.is_ship_by_ship() {
-        feasibility::ship_by_ship_ends(&berths)
+        feasibility::ship_by_ship_ends(&table)
     } else {
-        feasibility::uniform_ends(&berths)
+        feasibility::uniform_ends(&table)
     };
     if feasible {
-        return Ok(berths);
+        return Ok(table);
     }
-    let (problem, remedy) = match (feasibility::has_layout(&berths), placement) {
+    let (problem, remedy) = match (feasibility::has_layout(&table), placement) {
         (false, Hiding::Spaced) => (
             "could not be spaced",
             "choose another placement, or change --fleet or --board",

@@ -1,4 +1,4 @@
-use bship_core::{Board, Cell, Direction, Ship};
+use bship_core::{Board, Cell, Direction, Ship, ships_through};
 
 use crate::Cpu;
 
@@ -108,9 +108,9 @@ impl Counts {
     fn weight_at(&self, kind: usize, cell: Cell) -> u64 {
         let weight = |ship: Ship| {
             let (start, down) = (ship.start(), ship.direction() == Direction::Down);
-            self.weights_of(kind, down.into())[start.row() * self.board.columns() + start.column()]
+            self.weights_of(kind, down.into())[self.board.index(start)]
         };
-        let ships = crate::placements::ships_through(self.board, self.kinds[kind].length, cell);
+        let ships = ships_through(self.board, self.kinds[kind].length, cell);
         ships.map(weight).sum()
     }
 

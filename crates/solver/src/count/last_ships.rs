@@ -4,10 +4,10 @@ use std::num::Wrapping;
 
 use bship_core::Touching;
 
-use super::bits::{Grid, Starts};
 use super::clusters::{Clusters, MOST_SHIPS, Member};
 use super::counts::UNIT;
 use super::field::{Lane, update};
+use super::grid::{Grid, Starts};
 use crate::Cpu;
 
 /// Interchangeable ships that have not been placed yet.
@@ -70,7 +70,7 @@ impl<const CELLS: usize> LastShips<CELLS> {
         let orders = |group: &Group<WORDS>| [1, 1, 2, 6, 24][group.ships];
         let unit = UNIT / groups.iter().map(orders).product::<u64>();
         let (columns, ships) = (grid.board.columns(), ships_in(groups));
-        let tally = Tally {
+        let weighing = Weighing {
             grid,
             groups,
             unit,
@@ -80,14 +80,14 @@ impl<const CELLS: usize> LastShips<CELLS> {
         let ways = if grid.touching != Touching::Any {
             self.cpu.run(
                 #[inline(always)]
-                || tally.by_popcount(),
+                || weighing.by_popcount(),
             )
         } else if const { CELLS <= NARROW_CELLS } && ships < MOST_SHIPS {
             let make = || Clusters::new(columns, MOST_SHIPS - 1);
-            tally.by_closed_form(self.cpu, self.narrow.get_or_insert_with(make))
+            weighing.by_closed_form(self.cpu, self.narrow.get_or_insert_with(make))
         } else {
             let make = || Clusters::new(columns, MOST_SHIPS);
-            tally.by_closed_form(self.cpu, self.wide.get_or_insert_with(make))
+            weighing.by_closed_form(self.cpu, self.wide.get_or_insert_with(make))
         };
         ways * unit
     }
@@ -98,7 +98,7 @@ pub(super) fn ships_in<const WORDS: usize>(groups: &[Group<WORDS>]) -> usize {
 }
 
 /// One call's arguments. Its methods return the ways to place the ships, told apart.
-struct Tally<'a, const WORDS: usize, const CELLS: usize> {
+struct Weighing<'a, const WORDS: usize, const CELLS: usize> {
     grid: &'a Grid<WORDS>,
     groups: &'a [Group<WORDS>],
     unit: u64,
@@ -106,7 +106,7 @@ struct Tally<'a, const WORDS: usize, const CELLS: usize> {
     weights: &'a mut [[[u64; CELLS]; 2]],
 }
 
-impl<const WORDS: usize, const CELLS: usize> Tally<'_, WORDS, CELLS> {
+impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
     fn by_closed_form<T: Lane>(self, cpu: Cpu, clusters: &mut Clusters<T, CELLS>) -> u64 {
         let mut members = [Member::default(); MOST_SHIPS];
         let (board, mut ships) = (self.grid.board, 0);

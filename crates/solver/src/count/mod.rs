@@ -1,9 +1,9 @@
 //! Exact counts of the layouts that fit a position. `docs/solver.md` explains the method.
 
-mod bits;
 mod clusters;
 mod counts;
 mod field;
+mod grid;
 mod last_ships;
 mod rings;
 mod search;

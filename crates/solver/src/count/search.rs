@@ -1,9 +1,9 @@
 //! Places ships one by one, first on the hits, until few enough are left to weigh at once.
 
-use bship_core::{Rules, Touching};
+use bship_core::{Mask, Rules, Touching};
 
-use super::bits::{Bits, Grid};
 use super::counts::{Counts, Kind, UNIT};
+use super::grid::Grid;
 use super::last_ships::{Group, LastShips, ships_in};
 use crate::Cpu;
 use crate::position::Position;
@@ -17,7 +17,7 @@ pub(super) struct Search<const WORDS: usize, const CELLS: usize> {
     last_ships: LastShips<CELLS>,
     /// A stack of frames. Each holds the ships still to place after one more has been placed.
     groups: Vec<Group<WORDS>>,
-    sinkings: Bits<WORDS>,
+    sinkings: Mask<WORDS>,
     steps_left: u64,
 }
 
@@ -37,9 +37,9 @@ impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> 
         counts.weights.clear();
         counts.weights.resize(2 * CELLS * counts.kinds.len(), 0);
         let weights = counts.weights.as_chunks_mut().0.as_chunks_mut().0;
-        self.sinkings = self.grid.bits(position.sinkings());
+        self.sinkings = self.grid.mask(position.sinkings());
         self.steps_left = budget;
-        counts.total = self.place(0, self.grid.bits(position.hits()), weights)?;
+        counts.total = self.place(0, self.grid.mask(position.hits()), weights)?;
 
         // No weight is above the total, so these checks hold for every count that can be read.
         let mut factors = self.groups.iter().flat_map(|group| 2..=group.ships as u128);
@@ -55,7 +55,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
             grid: Grid::new(rules.board(), rules.touching()),
             last_ships: LastShips::new(cpu),
             groups: Vec::with_capacity(32),
-            sinkings: Bits::EMPTY,
+            sinkings: Mask::EMPTY,
             steps_left: 0,
         }
     }
@@ -91,7 +91,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
     }
 
     /// The weight of the ways to place the top frame's ships so that they cover `hits`.
-    fn place(&mut self, frame: usize, hits: Bits<WORDS>, out: &mut Weights<CELLS>) -> Option<u64> {
+    fn place(&mut self, frame: usize, hits: Mask<WORDS>, out: &mut Weights<CELLS>) -> Option<u64> {
         let groups = &self.groups[frame..];
         let ships = ships_in(groups);
         let cells: usize = groups.iter().map(|group| group.ships * group.length).sum();
@@ -119,7 +119,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         &mut self,
         frame: usize,
         cell: usize,
-        hits: Bits<WORDS>,
+        hits: Mask<WORDS>,
         out: &mut Weights<CELLS>,
     ) -> Option<u64> {
         let mut total = 0u64;
@@ -152,8 +152,8 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
                     return Some(total);
                 }
                 // Its twins take later placements only, so each layout is met once.
-                self.groups[index].starts.0[direction].flip(start);
-                let found = self.try_ship(frame, index, (direction, start), Bits::EMPTY, out)?;
+                self.groups[index].starts.0[direction].remove(start);
+                let found = self.try_ship(frame, index, (direction, start), Mask::EMPTY, out)?;
                 total = total.checked_add(found)?;
                 tried += 1;
                 let pace = (steps_before - self.steps_left) / (tried * ships as u64 * HOPELESS);
@@ -171,7 +171,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         frame: usize,
         index: usize,
         (direction, start): (usize, usize),
-        hits: Bits<WORDS>,
+        hits: Mask<WORDS>,
         out: &mut Weights<CELLS>,
     ) -> Option<u64> {
         let (next, Group { kind, length, .. }) = (self.groups.len(), self.groups[index]);
@@ -200,14 +200,14 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
     fn exclude(
         &mut self,
         frame: usize,
-        mut hits: Bits<WORDS>,
+        mut hits: Mask<WORDS>,
         subtract: bool,
         out: &mut Weights<CELLS>,
     ) -> Option<u64> {
         let Some(cell) = hits.members().next() else {
             return self.weigh(frame, subtract, out);
         };
-        hits.flip(cell);
+        hits.remove(cell);
         let all = self.exclude(frame, hits, subtract, out)?;
         let next = self.groups.len();
         self.groups.extend_from_within(frame..);
@@ -219,7 +219,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         Some(all - avoiding)
     }
 
-    fn excluding_is_cheaper(&self, frame: usize, cell: usize, hits: Bits<WORDS>) -> bool {
+    fn excluding_is_cheaper(&self, frame: usize, cell: usize, hits: Mask<WORDS>) -> bool {
         let (groups, hits) = (&self.groups[frame..], hits.count());
         let ships = ships_in(groups);
         if self.grid.touching != Touching::Any || ships < 2 || hits > 4 {

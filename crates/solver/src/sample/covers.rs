@@ -1,10 +1,10 @@
 //! The ways to put ships on all the hits.
 
-use bship_core::{MAX_SHIPS, Rng};
+use bship_core::{MAX_SHIPS, Mask, Rng, bits};
 
-use super::berths::{Berths, Kind, Mask, NO_BERTH, bits};
-use super::lineage::{Lineage, Step};
-use super::outlook::{Choice, Outlook};
+use super::ancestry::{Ancestry, Step};
+use super::lookahead::{Choice, Lookahead};
+use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
 
 /// Room for this many saves most lists from growing.
 const USUAL_COVERS: usize = 40;
@@ -21,7 +21,7 @@ pub(super) struct Covers<const WORDS: usize> {
     pub(super) partials: Vec<Partial<WORDS>>,
     /// In proportion to the ways to add each one's free ships, were there no conflicts.
     pub(super) weights: Vec<f64>,
-    pub(super) lineage: Lineage,
+    pub(super) ancestry: Ancestry,
 }
 
 /// A cover with one more hit explained.
@@ -33,12 +33,12 @@ struct Branch {
 }
 
 impl<const WORDS: usize> Covers<WORDS> {
-    /// Lists the covers. Whenever they grow to more than `most`, a fair draw is kept if there is a
+    /// Lists the covers. Whenever they grow to more than `most`, they are resampled if there is a
     /// stream to `draw` from, and otherwise the result is `None`.
     pub(super) fn list(
-        berths: &Berths<WORDS>,
+        masks: &PlacementMasks<WORDS>,
         kinds: &[Kind],
-        outlook: &Outlook,
+        lookahead: &Lookahead,
         most: usize,
         mut draw: Option<&mut Rng>,
     ) -> Option<Self> {
@@ -49,35 +49,35 @@ impl<const WORDS: usize> Covers<WORDS> {
         let mut covers = Covers {
             partials: Vec::with_capacity(USUAL_COVERS),
             weights: Vec::with_capacity(USUAL_COVERS),
-            lineage: Lineage::with_capacity(outlook.hits.len(), 2 * USUAL_COVERS),
+            ancestry: Ancestry::with_capacity(lookahead.hits.len(), 2 * USUAL_COVERS),
         };
         covers.partials.push(nothing_placed);
         covers.weights.push(1.0);
         let mut branches = Vec::with_capacity(USUAL_COVERS);
-        let mut open = outlook.open_worth(0);
-        for (turn, &hit) in outlook.hits.iter().enumerate() {
+        let mut open = lookahead.open_worth(0);
+        for (turn, &hit) in lookahead.hits.iter().enumerate() {
             if (covers.partials.iter()).all(|partial| partial.denied.contains(hit)) {
                 continue;
             }
-            // The outlook matters only to a draw.
+            // The lookahead matters only to a draw.
             if draw.is_some() {
-                let before = std::mem::replace(&mut open, outlook.open_worth(turn + 1));
+                let before = std::mem::replace(&mut open, lookahead.open_worth(turn + 1));
                 covers.reweigh(kinds, |kind| open[kind] / before[kind]);
             }
             covers.branch(
-                berths,
+                masks,
                 kinds,
                 hit,
-                outlook.choices_at(turn),
+                lookahead.choices_at(turn),
                 &open,
                 &mut branches,
             );
             if branches.len() > most {
-                thin(&mut branches, most, draw.as_mut()?);
+                resample(&mut branches, most, draw.as_mut()?);
             }
-            covers.follow(berths, &branches);
+            covers.follow(masks, &branches);
         }
-        let free = outlook.open_worth(outlook.hits.len());
+        let free = lookahead.open_worth(lookahead.hits.len());
         covers.reweigh(kinds, |kind| match kinds[kind].free.is_empty() {
             true => 0.0,
             false => free[kind] / open[kind],
@@ -109,7 +109,7 @@ impl<const WORDS: usize> Covers<WORDS> {
     /// worth of its kind for that of its place.
     fn branch(
         &self,
-        berths: &Berths<WORDS>,
+        masks: &PlacementMasks<WORDS>,
         kinds: &[Kind],
         hit: usize,
         choices: &[Choice],
@@ -118,33 +118,33 @@ impl<const WORDS: usize> Covers<WORDS> {
     ) {
         branches.clear();
         for (parent, (partial, &weight)) in (0..).zip(self.partials.iter().zip(&self.weights)) {
-            let mut add = |berth, ship, weight| {
-                let step = Step { parent, berth };
+            let mut add = |placement, ship, weight| {
+                let step = Step { parent, placement };
                 branches.push(Branch { step, ship, weight });
             };
             // No zone reaches a hit that its ship does not cover.
             if partial.denied.contains(hit) {
-                add(NO_BERTH, 0, weight);
+                add(NO_PLACEMENT, 0, weight);
                 continue;
             }
             for choice in choices {
                 let twins = kinds[choice.kind].ships & partial.unplaced;
-                if twins != 0 && !berths.get(choice.berth).body.meets(&partial.denied) {
+                if twins != 0 && !masks.get(choice.placement).body.meets(&partial.denied) {
                     // The first of equal ships stands for them all.
                     let first = twins & twins.wrapping_neg();
                     let factor = f64::from(twins.count_ones()) * choice.worth / open[choice.kind];
-                    add(choice.berth, first, weight * factor);
+                    add(choice.placement, first, weight * factor);
                 }
             }
         }
     }
 
-    fn follow(&mut self, berths: &Berths<WORDS>, branches: &[Branch]) {
+    fn follow(&mut self, masks: &PlacementMasks<WORDS>, branches: &[Branch]) {
         let parents = self.partials.len();
         for branch in branches {
             let parent = self.partials[usize::from(branch.step.parent)];
             self.partials.push(Partial {
-                denied: parent.denied.with(&berths.get(branch.step.berth).zone),
+                denied: parent.denied | masks.get(branch.step.placement).zone,
                 unplaced: parent.unplaced & !branch.ship,
             });
         }
@@ -153,40 +153,41 @@ impl<const WORDS: usize> Covers<WORDS> {
         self.weights
             .extend(branches.iter().map(|branch| branch.weight));
         let steps = branches.iter().map(|branch| branch.step);
-        self.lineage.add_generation(steps);
+        self.ancestry.add_generation(steps);
     }
 }
 
-/// Leaves about `most` branches, and each one's expected weight as it was. Those above a bar stay
-/// as they are; the lighter ones are laid end to end, and one is drawn from each bar's length.
-fn thin(branches: &mut Vec<Branch>, most: usize, rng: &mut Rng) {
-    // Any bar is fair. Each pass lowers it towards the one that fills all the room.
+/// Leaves about `most` branches, and each one's expected weight as it was (Fearnhead and Clifford's
+/// resampling). Those above a threshold stay as they are. The lighter ones get stratified
+/// resampling, with one draw for each threshold's worth of weight.
+fn resample(branches: &mut Vec<Branch>, most: usize, rng: &mut Rng) {
+    // Any threshold is unbiased. Each pass lowers it towards the one that fills all the room.
     const PASSES: usize = 3;
-    let mut bar = f64::INFINITY;
+    let mut threshold = f64::INFINITY;
     for _ in 0..PASSES {
         let (mut heavy, mut light_weight) = (0, 0.0);
         for branch in branches.iter() {
-            heavy += usize::from(branch.weight >= bar);
-            light_weight += if branch.weight >= bar {
+            heavy += usize::from(branch.weight >= threshold);
+            light_weight += if branch.weight >= threshold {
                 0.0
             } else {
                 branch.weight
             };
         }
-        bar = light_weight / most.saturating_sub(heavy).max(1) as f64;
+        threshold = light_weight / most.saturating_sub(heavy).max(1) as f64;
     }
-    // A fresh lot for each length: one lot for all would take the same branch of every parent.
-    bar = bar.max(f64::MIN_POSITIVE);
-    let mut lot = rng.fraction();
-    let mut until_next = lot * bar;
+    // Stratified, not systematic: one offset for all would take the same branch of every parent.
+    threshold = threshold.max(f64::MIN_POSITIVE);
+    let mut offset = rng.fraction();
+    let mut until_next = offset * threshold;
     branches.retain_mut(|branch| {
-        if branch.weight < bar {
+        if branch.weight < threshold {
             until_next -= std::mem::take(&mut branch.weight);
             while until_next < 0.0 {
-                let next_lot = rng.fraction();
-                until_next += (1.0 - lot + next_lot) * bar;
-                lot = next_lot;
-                branch.weight += bar;
+                let next_offset = rng.fraction();
+                until_next += (1.0 - offset + next_offset) * threshold;
+                offset = next_offset;
+                branch.weight += threshold;
             }
         }
         branch.weight > 0.0

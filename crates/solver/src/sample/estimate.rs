@@ -1,12 +1,12 @@
 use bship_core::{Board, Cell, Cpu, Rng};
 
-use super::berths::{Berths, Kind, NO_BERTH, index_of};
 use super::covers::Covers;
-use super::crowd::Crowd;
-use super::deck::Deck;
+use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
+use super::particles::Particles;
+use super::shuffled::ShuffledPlacements;
 
 /// The chance of a ship on each cell, by sampled layouts. Slices are in reading order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
     board: Board,
     any_ship: Vec<f64>,
@@ -18,7 +18,7 @@ impl Estimate {
     /// The chance that any ship covers a cell of the board.
     #[inline]
     pub fn at(&self, cell: Cell) -> f64 {
-        self.any_ship[index_of(self.board, cell)]
+        self.any_ship[self.board.index(cell)]
     }
 
     /// The chance that any ship covers each cell.
@@ -38,8 +38,8 @@ impl Estimate {
     }
 }
 
-/// The weight of the layouts on each berth, over all crowds.
-pub(super) struct Tally {
+/// The weight of the layouts on each placement, over all runs of particles.
+pub(super) struct WeightSums {
     hit_ships: Vec<f64>,
     free_ships: Vec<f64>,
     total: f64,
@@ -49,11 +49,11 @@ pub(super) struct Tally {
     unit: Option<f64>,
 }
 
-impl Tally {
-    pub(super) fn new<const WORDS: usize>(berths: &Berths<WORDS>) -> Tally {
-        Tally {
-            hit_ships: vec![0.0; berths.all.len()],
-            free_ships: vec![0.0; berths.all.len()],
+impl WeightSums {
+    pub(super) fn new<const WORDS: usize>(masks: &PlacementMasks<WORDS>) -> WeightSums {
+        WeightSums {
+            hit_ships: vec![0.0; masks.all.len()],
+            free_ships: vec![0.0; masks.all.len()],
             total: 0.0,
             layouts: 0,
             unit: None,
@@ -67,80 +67,87 @@ impl Tally {
     /// Every layout, if no cover leaves two ships free and there are at most `most` to try. They
     /// weigh the same, since each stands for all orders of its equal ships.
     pub(super) fn of_all<const WORDS: usize>(
-        berths: &Berths<WORDS>,
+        masks: &PlacementMasks<WORDS>,
         kinds: &[Kind],
         covers: &Covers<WORDS>,
         most: usize,
-    ) -> Option<Tally> {
+    ) -> Option<WeightSums> {
         let places_of = |unplaced: u32| match kinds.iter().find(|kind| kind.ships & unplaced != 0) {
             Some(kind) => unplaced.is_power_of_two().then_some(&kind.free[..]),
-            None => Some(&[NO_BERTH][..]),
+            None => Some(&[NO_PLACEMENT][..]),
         };
         let to_try = (covers.partials.iter()).map(|cover| Some(places_of(cover.unplaced)?.len()));
         to_try.sum::<Option<usize>>().filter(|&all| all <= most)?;
 
-        let mut tally = Tally::new(berths);
-        let mut heirs = vec![0; covers.partials.len()];
-        for (cover, heirs) in covers.partials.iter().zip(&mut heirs) {
-            for &berth in places_of(cover.unplaced)? {
-                let fits = !berths.get(berth).body.meets(&cover.denied);
-                tally.free_ships[usize::from(berth)] += f64::from(fits);
-                *heirs += u32::from(fits);
+        let mut sums = WeightSums::new(masks);
+        let mut descendants = vec![0; covers.partials.len()];
+        for (cover, descendants) in covers.partials.iter().zip(&mut descendants) {
+            for &placement in places_of(cover.unplaced)? {
+                let fits = !masks.get(placement).body.meets(&cover.denied);
+                sums.free_ships[usize::from(placement)] += f64::from(fits);
+                *descendants += u32::from(fits);
             }
-            tally.layouts += *heirs as usize;
+            sums.layouts += *descendants as usize;
         }
-        covers.lineage.trace(heirs, |berth, layouts| {
-            tally.hit_ships[usize::from(berth)] += f64::from(layouts);
+        covers.ancestry.trace(descendants, |placement, layouts| {
+            sums.hit_ships[usize::from(placement)] += f64::from(layouts);
         });
-        tally.total = tally.layouts as f64;
-        Some(tally)
+        sums.total = sums.layouts as f64;
+        Some(sums)
     }
 
-    /// Adds a crowd's layouts, up to `most` in all.
+    /// Adds the particles that are whole layouts, up to `most` in all.
     #[inline(always)]
     pub(super) fn add<const WORDS: usize>(
         &mut self,
-        crowd: &Crowd<WORDS>,
+        particles: &Particles<WORDS>,
         covers: &Covers<WORDS>,
-        decks: &[Deck],
+        shuffles: &[ShuffledPlacements],
         most: usize,
         rng: &mut Rng,
     ) {
-        let layouts = crowd.survivors.min(most - self.layouts);
-        let each = crowd.weight / *self.unit.get_or_insert(crowd.weight);
+        let layouts = particles.survivors.min(most - self.layouts);
+        let each = particles.weight / *self.unit.get_or_insert(particles.weight);
         let (hit_ships, free_ships) = (&mut self.hit_ships[..], &mut self.free_ships[..]);
-        let heirs = crowd.harvest(layouts, decks, rng, move |berth, layouts| {
-            free_ships[usize::from(berth)] += each * f64::from(layouts);
-        });
-        covers.lineage.trace(heirs, move |berth, layouts| {
-            hit_ships[usize::from(berth)] += each * f64::from(layouts);
-        });
+        let descendants =
+            particles.take_layouts(layouts, shuffles, rng, move |placement, layouts| {
+                free_ships[usize::from(placement)] += each * f64::from(layouts);
+            });
+        covers
+            .ancestry
+            .trace(descendants, move |placement, layouts| {
+                hit_ships[usize::from(placement)] += each * f64::from(layouts);
+            });
         self.total += each * layouts as f64;
         self.layouts += layouts;
     }
 
-    pub(super) fn finish<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
-        Cpu::detect().run(
+    pub(super) fn finish<const WORDS: usize>(
+        self,
+        cpu: Cpu,
+        masks: &PlacementMasks<WORDS>,
+    ) -> Estimate {
+        cpu.run(
             #[inline(always)]
-            || self.spread_over_cells(berths),
+            || self.spread_over_cells(masks),
         )
     }
 
     #[inline(always)]
-    fn spread_over_cells<const WORDS: usize>(self, berths: &Berths<WORDS>) -> Estimate {
-        let board = berths.board;
+    fn spread_over_cells<const WORDS: usize>(self, masks: &PlacementMasks<WORDS>) -> Estimate {
+        let board = masks.board;
         let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
-        for (length, first) in berths.lengths() {
-            let its_berths = first..first + 2 * board.area();
-            if has_any(&self.hit_ships[its_berths.clone()]) {
+        for (length, first) in masks.lengths() {
+            let its_ids = first..first + 2 * board.area();
+            if has_any(&self.hit_ships[its_ids.clone()]) {
                 spread(
                     board,
                     length,
-                    &self.hit_ships[its_berths.clone()],
+                    &self.hit_ships[its_ids.clone()],
                     &mut hit_ships,
                 );
             }
-            let weights = &self.free_ships[its_berths];
+            let weights = &self.free_ships[its_ids];
             if has_any(weights) {
                 let mut cells = vec![0.0; board.area()];
                 spread(board, length, weights, &mut cells);
@@ -177,7 +184,7 @@ fn has_any(weights: &[f64]) -> bool {
         != 0
 }
 
-/// Adds the weights of one length's berths, across and then down, to the cells that they cover.
+/// Adds the weights of one length's placements, across and then down, to the cells that they cover.
 #[inline(always)]
 fn spread(board: Board, length: usize, weights: &[f64], cells: &mut [f64]) {
     let (across, down) = weights.split_at(board.area());

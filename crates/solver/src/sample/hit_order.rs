@@ -12,14 +12,17 @@ pub(super) fn most_telling_first(position: &Position) -> Vec<Cell> {
     let board = position.rules().board();
     let line_through = |hit: Cell, (columns, rows): (isize, isize)| {
         let [(first, before), (last, after)] = [-1, 1].map(|way| {
-            let mut end = hit;
-            loop {
-                match board.step(end, way * columns, way * rows) {
-                    Some(next) if position.hits().contains(next) => end = next,
-                    Some(next) => break (end, u8::from(!position.shot().contains(next))),
-                    None => break (end, 0),
-                }
-            }
+            let (columns, rows) = (way * columns, way * rows);
+            let line = board.walk(hit, columns, rows);
+            let end = line
+                .take_while(|&cell| position.hits().contains(cell))
+                .last()
+                .unwrap_or(hit);
+            let beyond = board.step(end, columns, rows);
+            (
+                end,
+                u8::from(beyond.is_some_and(|cell| !position.shot().contains(cell))),
+            )
         });
         let span = last.column() - first.column() + last.row() - first.row();
         (Reverse(span), before + after, first)

@@ -1,25 +1,25 @@
 //! Estimates the chances from whole layouts that fit the shots, under any rules.
 //!
-//! Drawing whole fleets until one fits stalls as soon as there are a few hits, or many ships. So a
-//! crowd of partial layouts grows here one ship at a time (sequential Monte Carlo):
+//! Rejection sampling stalls as soon as there are a few hits, or many ships. So many partial
+//! layouts grow here together, one ship at a time (sequential Monte Carlo):
 //!
-//! 1. [`covers`] puts ships on the hits in every possible way. Only when the ways are too many are
-//!    some dropped by lot, and their weight given to the others.
-//! 2. [`crowd`] shares a crowd among the covers by weight, then adds each free ship at random. A
-//!    member that meets a conflict drops out; when few are left, copies of them fill the crowd.
+//! 1. [`covers`] puts ships on the hits in every possible way, and resamples the ways only when
+//!    they are too many.
+//! 2. [`particles`] shares the particles among the covers by weight, then adds each free ship at
+//!    random. One that meets a conflict drops out; when few are left, they are resampled.
 //!
 //! Neither step favours one layout over another, so the estimate converges to the exact chances,
 //! and the work grows with the number of ships, not with the rarity of a legal fleet. Late in a
 //! game, fewer layouts may be left than samples are wanted; then each is taken once.
 
-mod berths;
+mod ancestry;
 mod covers;
-mod crowd;
-mod deck;
 mod estimate;
 mod hit_order;
-mod lineage;
-mod outlook;
+mod lookahead;
+mod masks;
+mod particles;
+mod shuffled;
 
 use std::ops::RangeInclusive;
 
@@ -27,24 +27,24 @@ use bship_core::{Rng, Rules};
 
 use crate::Cpu;
 use crate::position::Position;
-use berths::{Berths, Kind};
 use covers::Covers;
-use crowd::Crowd;
-use deck::{Deck, LANES};
 pub use estimate::Estimate;
-use estimate::Tally;
-use outlook::Outlook;
+use estimate::WeightSums;
+use lookahead::Lookahead;
+use masks::{Kind, PlacementMasks};
+use particles::Particles;
+use shuffled::{LANES, ShuffledPlacements};
 
 /// The most samples that an option or flag may ask for.
 pub const MOST_SAMPLES: u64 = 10_000_000;
 
-/// A smaller crowd would too often descend from one member. More samples than the largest gives are
-/// drawn in several crowds, so that memory stays flat.
-const CROWD_SIZES: RangeInclusive<usize> = 64..=4096;
-/// While every crowd dies out, the next is four times as large, up to this.
-const DESPERATE_CROWD: usize = 32_768;
-/// The work ends, with the layouts found so far, after this many members for each sample wanted.
-const MOST_MEMBERS_EACH: usize = 32;
+/// Fewer particles would too often descend from one. More samples than the most give are drawn in
+/// several runs, so that memory stays flat.
+const PARTICLES: RangeInclusive<usize> = 64..=4096;
+/// While no run finds a layout, the next has four times the particles, up to this.
+const MOST_PARTICLES: usize = 32_768;
+/// The work ends, with the layouts found so far, after this many particles for each sample wanted.
+const MOST_PARTICLES_EACH: usize = 32;
 
 /// Why there is no estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,25 +56,34 @@ pub enum NoLayout {
 }
 
 /// Draws layouts for one set of rules. It never changes, so threads may share it.
-pub struct Sampler(AnyBerths);
+pub struct Sampler {
+    cpu: Cpu,
+    masks: AnyMasks,
+}
 
 /// The work is in proportion to the words that a set of cells takes.
-enum AnyBerths {
-    Small(Berths<2>),
-    Medium(Berths<4>),
-    Large(Berths<7>),
-    Largest(Berths<11>),
+enum AnyMasks {
+    Small(PlacementMasks<2>),
+    Medium(PlacementMasks<4>),
+    Large(PlacementMasks<7>),
+    Largest(PlacementMasks<11>),
 }
 
 impl Sampler {
-    /// Makes the tables for these rules.
+    /// A sampler that uses the best instructions that the processor has.
     pub fn new(rules: &Rules) -> Sampler {
-        Sampler(match rules.board().area().div_ceil(u64::BITS as usize) {
-            ..=2 => AnyBerths::Small(Berths::new(rules)),
-            3..=4 => AnyBerths::Medium(Berths::new(rules)),
-            5..=7 => AnyBerths::Large(Berths::new(rules)),
-            _ => AnyBerths::Largest(Berths::new(rules)),
-        })
+        Sampler::on(Cpu::detect(), rules)
+    }
+
+    /// A sampler that uses these instructions. Its estimates are the same with any.
+    pub fn on(cpu: Cpu, rules: &Rules) -> Sampler {
+        let masks = match rules.board().area().div_ceil(u64::BITS as usize) {
+            ..=2 => AnyMasks::Small(PlacementMasks::new(rules)),
+            3..=4 => AnyMasks::Medium(PlacementMasks::new(rules)),
+            5..=7 => AnyMasks::Large(PlacementMasks::new(rules)),
+            _ => AnyMasks::Largest(PlacementMasks::new(rules)),
+        };
+        Sampler { cpu, masks }
     }
 
     /// The chances by so many layouts (at least one), for a position under the sampler's rules.
@@ -84,75 +93,76 @@ impl Sampler {
         samples: usize,
         rng: &mut Rng,
     ) -> Result<Estimate, NoLayout> {
-        let samples = samples.max(1);
-        match &self.0 {
-            AnyBerths::Small(berths) => estimate(berths, position, samples, rng),
-            AnyBerths::Medium(berths) => estimate(berths, position, samples, rng),
-            AnyBerths::Large(berths) => estimate(berths, position, samples, rng),
-            AnyBerths::Largest(berths) => estimate(berths, position, samples, rng),
+        let (cpu, samples) = (self.cpu, samples.max(1));
+        match &self.masks {
+            AnyMasks::Small(masks) => estimate(cpu, masks, position, samples, rng),
+            AnyMasks::Medium(masks) => estimate(cpu, masks, position, samples, rng),
+            AnyMasks::Large(masks) => estimate(cpu, masks, position, samples, rng),
+            AnyMasks::Largest(masks) => estimate(cpu, masks, position, samples, rng),
         }
     }
 }
 
 fn estimate<const WORDS: usize>(
-    berths: &Berths<WORDS>,
+    cpu: Cpu,
+    masks: &PlacementMasks<WORDS>,
     position: &Position,
     samples: usize,
     rng: &mut Rng,
 ) -> Result<Estimate, NoLayout> {
-    let kinds = Kind::all(berths, position);
-    let mut outlook = Outlook::plain(berths, &kinds, &hit_order::most_telling_first(position));
+    let kinds = Kind::all(masks, position);
+    let mut lookahead = Lookahead::plain(masks, &kinds, &hit_order::most_telling_first(position));
     let fitted = |size: usize| {
-        size.clamp(*CROWD_SIZES.start(), *CROWD_SIZES.end())
+        size.clamp(*PARTICLES.start(), *PARTICLES.end())
             .next_multiple_of(LANES)
     };
     let mut size = fitted(samples);
-    let whole_list = Covers::list(berths, &kinds, &outlook, size, None);
+    let whole_list = Covers::list(masks, &kinds, &lookahead, size, None);
     if let Some(covers) = &whole_list
-        && let Some(all) = Tally::of_all(berths, &kinds, covers, samples)
+        && let Some(all) = WeightSums::of_all(masks, &kinds, covers, samples)
     {
         return match all.layouts() {
             0 => Err(NoLayout::Impossible),
-            _ => Ok(all.finish(berths)),
+            _ => Ok(all.finish(cpu, masks)),
         };
     }
     let free_ships = match &whole_list {
         Some(covers) => covers.free_ships().ok_or(NoLayout::Impossible)?,
         None => {
-            outlook.fit_prices(berths, &kinds);
+            lookahead.fit_factors(masks, &kinds);
             u32::MAX
         }
     };
-    let decks: Vec<Deck> = (kinds.iter())
+    let shuffles: Vec<ShuffledPlacements> = (kinds.iter())
         .filter(|kind| kind.ships & free_ships != 0 && !kind.free.is_empty())
-        .map(|kind| Deck::new(berths, kind.ships & free_ships, &kind.free, rng))
+        .map(|kind| ShuffledPlacements::new(masks, kind.ships & free_ships, &kind.free, rng))
         .collect();
 
-    let (mut tally, mut members) = (Tally::new(berths), 0);
+    let (mut sums, mut spent) = (WeightSums::new(masks), 0);
     loop {
         let drawn = match whole_list {
             Some(_) => None,
-            None => Covers::list(berths, &kinds, &outlook, size / 2, Some(rng)),
+            None => Covers::list(masks, &kinds, &lookahead, size / 2, Some(rng)),
         };
         if let Some(covers) = whole_list.as_ref().or(drawn.as_ref()) {
-            Cpu::detect().run(
+            cpu.run(
                 #[inline(always)]
                 || {
-                    if let Some(crowd) = Crowd::grow(covers, &decks, size, rng) {
-                        tally.add(&crowd, covers, &decks, samples, rng);
+                    if let Some(particles) = Particles::grow(covers, &shuffles, size, rng) {
+                        sums.add(&particles, covers, &shuffles, samples, rng);
                     }
                 },
             );
         }
-        members += size;
-        size = match tally.layouts() {
-            0 if size == DESPERATE_CROWD => return Err(NoLayout::NotFound),
-            0 => (4 * size).min(DESPERATE_CROWD),
-            found if found == samples || members / MOST_MEMBERS_EACH >= samples => {
-                return Ok(tally.finish(berths));
+        spent += size;
+        size = match sums.layouts() {
+            0 if size == MOST_PARTICLES => return Err(NoLayout::NotFound),
+            0 => (4 * size).min(MOST_PARTICLES),
+            found if found == samples || spent / MOST_PARTICLES_EACH >= samples => {
+                return Ok(sums.finish(cpu, masks));
             }
-            // A little more than the pace so far asks for, so that this crowd is the last.
-            found => fitted((samples - found).saturating_mul(members + members / 16) / found),
+            // A little more than the pace so far asks for, so that this run is the last.
+            found => fitted((samples - found).saturating_mul(spent + spent / 16) / found),
         };
     }
 }

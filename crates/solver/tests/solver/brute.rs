@@ -54,7 +54,7 @@ pub fn cell_counts(board: Board, layouts: &[Layout]) -> Vec<u128> {
     let mut counts = vec![0; board.area()];
     for ship in layouts.iter().flat_map(Layout::ships) {
         for cell in ship.cells() {
-            counts[cell.row() * board.columns() + cell.column()] += 1;
+            counts[board.index(cell)] += 1;
         }
     }
     counts

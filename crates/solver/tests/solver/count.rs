@@ -27,7 +27,7 @@ fn assert_agrees(counts: &Counts, fitting: &[Layout], view: &View) {
     for index in 0..rules.fleet().len() {
         let mut expected = vec![0; rules.board().area()];
         for cell in fitting.iter().flat_map(|all| all.ships()[index].cells()) {
-            expected[cell.row() * rules.board().columns() + cell.column()] += 1;
+            expected[rules.board().index(cell)] += 1;
         }
         let found = (rules.board().cells()).map(|cell| counts.ship_at(index, cell));
         assert_eq!(found.collect::<Vec<_>>(), expected, "{index}: {view:?}");

@@ -1,5 +1,5 @@
 use bship_core::{Board, Keyword, Layout, Logbook, Reveal, Rng, RuleSet, Ship, Touching, View};
-use bship_solver::{Chances, Estimate, NoLayout, Position, Sampler};
+use bship_solver::{Chances, Cpu, Estimate, NoLayout, Position, Sampler};
 
 use crate::{brute, cases};
 
@@ -16,7 +16,7 @@ fn shares(board: Board, layouts: &[Layout], counts: impl Fn(Ship) -> bool) -> Ve
         .filter(|&&ship| counts(ship))
     {
         for cell in ship.cells() {
-            shares[cell.row() * board.columns() + cell.column()] += 1.0 / layouts.len() as f64;
+            shares[board.index(cell)] += 1.0 / layouts.len() as f64;
         }
     }
     shares
@@ -67,8 +67,8 @@ fn hit_and_free_ships_converge_under_every_touching_rule_and_reveal_level() {
 }
 
 #[test]
-fn dropping_covers_by_lot_leaves_the_chances_as_they_were() {
-    // No two hits are in line, so each ship is on one, in far more ways than a crowd has members.
+fn resampling_the_covers_leaves_the_chances_as_they_were() {
+    // No two hits are in line, so each ship is on one, in far more ways than there are particles.
     let rules = brute::rules((7, 7), &[4, 3, 3, 2, 2], Touching::Any, Reveal::Nothing);
     let mut book = Logbook::new(&rules);
     for cell in ["A3", "B6", "D2", "E5", "G4"] {
@@ -113,6 +113,30 @@ fn the_empty_classic_board_has_its_known_chances() {
     for (cell, layouts) in [("A1", 2_407_483_864.0), ("E5", 6_428_054_040.0)] {
         let gap = estimate.at(cell.parse().unwrap()) - layouts / 30_093_975_536.0;
         assert!(gap.abs() < 0.002, "{cell} is off by {gap}");
+    }
+}
+
+#[test]
+fn estimates_are_the_same_with_any_instructions() {
+    for (side, touching) in [
+        (10, Touching::Any),
+        (14, Touching::None),
+        (20, Touching::Corners),
+        (26, Touching::Any),
+    ] {
+        let rules = brute::rules((side, side), &[5, 4, 3, 3, 2, 2, 1], touching, Reveal::Sunk);
+        let samplers = [Cpu::PORTABLE, Cpu::detect()].map(|cpu| Sampler::on(cpu, &rules));
+        for view in brute::random_game(&rules, &mut brute::rng(10))
+            .iter()
+            .step_by(7)
+        {
+            let [portable, wide] = samplers.each_ref().map(|sampler| {
+                let mut rng = brute::rng(11);
+                let estimate = sampler.estimate(&Position::of(view), 500, &mut rng);
+                (estimate.unwrap(), rng.bits())
+            });
+            assert_eq!(portable, wide, "{view:?}");
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub fn describe(survey: &Survey, layouts: u128) -> Inputs {
     inputs.extend(survey.free_ships);
     let mut room = [[0.0; 3]; 4];
     for free in &outlook.free {
-        let kind = free.lines.length - 2;
+        let kind = free.window.length - 2;
         let ships = survey.free_ships[kind];
         let squares = (free.placed[0] * free.placed[0] + free.placed[1] * free.placed[1]).sum();
         let places = ships * ships / squares.max(1e-20) / 60.0;
@@ -51,7 +51,7 @@ pub fn describe(survey: &Survey, layouts: u128) -> Inputs {
 #[inline(always)]
 fn searched(survey: &Survey, search: &Search) -> [f32; 11] {
     let (votes, through) = (search.election.votes, search.election.through);
-    let (length, hit) = (search.election.lines.length as f32, survey.outlook.hit);
+    let (length, hit) = (search.election.window.length as f32, survey.outlook.hit);
     let voters = votes.sum().max(1.0);
     let doubt = hit - hit * hit;
     let inputs = [

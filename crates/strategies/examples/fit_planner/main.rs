@@ -6,16 +6,16 @@
 
 mod critic;
 mod learner;
-mod school;
+mod trainer;
 mod tree;
 
 use std::error::Error;
 
 use bship_core::Streams;
 
-use school::School;
+use trainer::Trainer;
 
-/// In the first batches only the critics learn, since bad verdicts would mislead the players.
+/// In the first batches only the critics learn, since bad values would mislead the players.
 const WARMING_BATCHES: usize = 24;
 const BATCHES: usize = 1200;
 const BATCHES_BETWEEN_REPORTS: usize = 50;
@@ -25,21 +25,24 @@ const TEMPERATURES: [f32; 2] = [0.025, 0.008];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = (std::env::args_os().nth(1)).ok_or("name the file to write the weights to")?;
-    let mut school = School::new(Streams::new(1, &["fit"]).game(1));
+    let mut trainer = Trainer::new(Streams::new(1, &["fit"]).game(1));
     let [hot, cold] = TEMPERATURES;
     for _ in 0..WARMING_BATCHES {
-        school.play(hot);
-        school.teach_critics(2.0);
+        trainer.play(hot);
+        trainer.train_critics(2.0);
     }
     for batch in 1..=BATCHES {
         let left = 1.0 - batch as f32 / BATCHES as f32;
         let pace = 0.02 + 0.98 * left * left.sqrt();
-        school.play(cold + (hot - cold) * left);
-        school.teach_critics(pace);
-        school.teach_players(pace);
+        trainer.play(cold + (hot - cold) * left);
+        trainer.train_critics(pace);
+        trainer.train_players(pace);
         if batch % BATCHES_BETWEEN_REPORTS == 0 {
-            println!("batch {batch} of {BATCHES}: {:.3} shots", school.examine());
-            std::fs::write(&path, school.weights())?;
+            println!(
+                "batch {batch} of {BATCHES}: {:.3} shots",
+                trainer.evaluate()
+            );
+            std::fs::write(&path, trainer.weights())?;
         }
     }
     Ok(())

@@ -4,16 +4,16 @@
 //! and the games are shared among the answers by their exact chances. What the games then show is
 //! only how wrong the critic was, which varies far less than their lengths do.
 
-use bship_core::{Cell, Detail, Outcome, Rng, RuleSet, announce};
+use bship_core::{Board, Cell, Detail, Outcome, Rng, RuleSet, announce};
 use bship_solver::{Counter, Counts, Cpu, Position};
 use bship_strategies::deep::{self, Features, Network, PHASES, Survey};
 
 use crate::critic::{self, MISSES_PER_OUTPUT};
 
-/// Candidates that are less likely than this to be chosen are left out of a lesson.
+/// Candidates that are less likely than this to be chosen are left out of a sample.
 const LEAST_CHANCE: f32 = 0.01;
-/// The share of a later surprise that is laid at the door of the choice before it. A higher one
-/// leans less on the critic, and is noisier.
+/// The share of a later surprise that counts against the choice before it: the λ of TD(λ). A
+/// higher one leans less on the critic, and is noisier.
 const TRACE: f32 = 0.92;
 
 /// A choice, and how many more misses followed than the critic expected.
@@ -26,17 +26,17 @@ pub struct Choice {
 }
 
 /// A position, and the misses that followed.
-pub struct Verdict {
+pub struct Value {
     pub inputs: critic::Inputs,
     pub misses: f32,
     pub weight: f32,
 }
 
-/// What a batch teaches, by phase.
+/// The training samples of a batch, by phase.
 #[derive(Default)]
-pub struct Lessons {
+pub struct Samples {
     pub choices: [Vec<Choice>; PHASES],
-    pub verdicts: [Vec<Verdict>; PHASES],
+    pub values: [Vec<Value>; PHASES],
 }
 
 pub struct Tree<'a> {
@@ -45,7 +45,7 @@ pub struct Tree<'a> {
     /// A cell that costs this many shots more is chosen e times less often; 0 always takes the best.
     pub temperature: f32,
     pub rng: &'a mut Rng,
-    pub lessons: Lessons,
+    pub samples: Samples,
     pub cpu: Cpu,
     pub counter: Counter,
 }
@@ -135,12 +135,12 @@ impl Tree<'_> {
         answers
     }
 
-    /// Plays so many games on from a position, and notes their lessons.
+    /// Plays so many games on from a position, and notes their samples.
     fn grow(&mut self, node: Node, games: usize) -> Surprise {
         if is_settled(&node.survey) {
             return Surprise::default();
         }
-        let (cell, choice, luck) = self.choose(&node.survey);
+        let (cell, choice, luck) = self.choose(node.position.rules().board(), &node.survey);
         let (mut expected, mut later) = (-node.misses, Surprise::default());
         let (layouts, mut layouts_before, mut games_before) =
             (node.counts.layouts() as f64, 0.0, 0);
@@ -166,12 +166,12 @@ impl Tree<'_> {
         let faded = expected + TRACE * later.faded;
         // Games that share a position share its errors too, so they count for less than their number.
         let (phase, weight) = (node.survey.phase, (games as f32).sqrt());
-        self.lessons.verdicts[phase].push(Verdict {
+        self.samples.values[phase].push(Value {
             inputs: node.inputs,
             misses: node.misses + faded - luck,
             weight,
         });
-        self.lessons.choices[phase].extend(choice.map(|choice| Choice {
+        self.samples.choices[phase].extend(choice.map(|choice| Choice {
             excess: faded,
             weight,
             ..choice
@@ -182,11 +182,11 @@ impl Tree<'_> {
         }
     }
 
-    /// The cell, the lesson if there was a choice, and the luck: how much worse the players think
+    /// The cell, the sample if there was a choice, and the luck: how much worse the players think
     /// this cell than their average choice.
-    fn choose(&mut self, survey: &Survey) -> (Cell, Option<Choice>, f32) {
+    fn choose(&mut self, board: Board, survey: &Survey) -> (Cell, Option<Choice>, f32) {
         let cells = survey.candidates();
-        let cell = |index: usize| Cell::new(cells[index] % 10, cells[index] / 10);
+        let cell = |index: usize| board.cell(cells[index]);
         if cells.len() == 1 {
             return (cell(0), None, 0.0);
         }

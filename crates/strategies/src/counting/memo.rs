@@ -29,14 +29,14 @@ impl History {
 
 /// A history, and the shot that is chosen after it, if anyone has had to choose there.
 #[derive(Clone, Copy)]
-pub(super) struct Note {
+pub(super) struct Node {
     pub history: History,
     pub choice: Option<Cell>,
 }
 
-/// The choices made so far in a run, as a tree of histories that stops growing when it is full.
+/// The choices made so far in a run, as a trie of histories that stops growing when it is full.
 pub(super) struct Memo {
-    shards: Vec<Mutex<HashMap<(History, Event), Note>>>,
+    shards: Vec<Mutex<HashMap<(History, Event), Node>>>,
     shard_entries: usize,
 }
 
@@ -48,13 +48,13 @@ impl Memo {
         }
     }
 
-    pub(super) fn find(&self, before: History, event: Event) -> Option<Note> {
+    pub(super) fn find(&self, before: History, event: Event) -> Option<Node> {
         let shard = self.shards[shard_of(before, event)].lock();
-        let notes = shard.unwrap_or_else(PoisonError::into_inner);
-        notes.get(&(before, event)).copied()
+        let nodes = shard.unwrap_or_else(PoisonError::into_inner);
+        nodes.get(&(before, event)).copied()
     }
 
-    /// Notes a history, with its choice if there is one. Gives `None` if there is no room.
+    /// Adds a history, with its choice if there is one. Gives `None` if there is no room.
     pub(super) fn add(
         &self,
         before: History,
@@ -63,14 +63,14 @@ impl Memo {
     ) -> Option<History> {
         let index = shard_of(before, event);
         let shard = self.shards[index].lock();
-        let mut notes = shard.unwrap_or_else(PoisonError::into_inner);
-        if let Some(note) = notes.get_mut(&(before, event)) {
-            note.choice = note.choice.or(choice);
-            return Some(note.history);
+        let mut nodes = shard.unwrap_or_else(PoisonError::into_inner);
+        if let Some(node) = nodes.get_mut(&(before, event)) {
+            node.choice = node.choice.or(choice);
+            return Some(node.history);
         }
-        (notes.len() < self.shard_entries).then(|| {
-            let history = History((notes.len() * SHARDS + index) as u32);
-            notes.insert((before, event), Note { history, choice });
+        (nodes.len() < self.shard_entries).then(|| {
+            let history = History((nodes.len() * SHARDS + index) as u32);
+            nodes.insert((before, event), Node { history, choice });
             history
         })
     }

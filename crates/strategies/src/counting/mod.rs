@@ -5,21 +5,21 @@
 //! their choices can be looked up.
 
 mod memo;
+mod symmetry;
 #[cfg(test)]
 mod tests;
-mod turning;
 
 use bship_core::{Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, View, announce};
 use bship_solver::{Counter, Counts, Position};
 
 pub(crate) use memo::MEMO_ENTRIES;
 use memo::{Event, History, Memo};
-use turning::Turning;
+use symmetry::Symmetry;
 
-/// A choice whose count took this many steps is always noted.
+/// A choice whose count took this many steps is always kept.
 const COSTLY_STEPS: u64 = 5_000;
-/// Each game also notes this many cheap choices, so the memo grows where games really go.
-const CHEAP_NOTES: usize = 2;
+/// Each game also keeps this many cheap choices, so the memo grows where games really go.
+const CHEAP_CHOICES: usize = 2;
 
 /// A rule for choosing shots. Its choice must depend on nothing but the question.
 pub(crate) trait Method: Send + Sync + 'static {
@@ -60,20 +60,20 @@ impl<M: Method> Factory for Counting<M> {
     fn start(&self) -> impl Strategy {
         CountingPlayer {
             shared: self,
-            turning: None,
+            symmetry: None,
             position: self.start.clone(),
             counter: Counter::new(self.start.rules()),
             answered: 0,
             aimed: 0,
             history: Some(History::EMPTY),
-            cheap_notes: 0,
+            cheap_choices: 0,
         }
     }
 }
 
 struct CountingPlayer<'a, M> {
     shared: &'a Counting<M>,
-    turning: Option<Turning>,
+    symmetry: Option<Symmetry>,
     /// On the turned board.
     position: Position,
     counter: Counter,
@@ -82,42 +82,42 @@ struct CountingPlayer<'a, M> {
     aimed: usize,
     /// `None` once the game has left the memo.
     history: Option<History>,
-    cheap_notes: usize,
+    cheap_choices: usize,
 }
 
 impl<M: Method> Strategy for CountingPlayer<'_, M> {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         let board = view.rules().board();
-        let turning = *(self.turning).get_or_insert_with(|| Turning::draw(board, rng));
-        let (memo, event) = (&self.shared.memo, self.catch_up(view, turning));
-        let note = self.history.and_then(|before| memo.find(before, event));
-        if let Some((choice, history)) = note.and_then(|note| note.choice.zip(Some(note.history))) {
+        let symmetry = *(self.symmetry).get_or_insert_with(|| Symmetry::draw(board, rng));
+        let (memo, event) = (&self.shared.memo, self.catch_up(view, symmetry));
+        let node = self.history.and_then(|before| memo.find(before, event));
+        if let Some((choice, history)) = node.and_then(|node| node.choice.zip(Some(node.history))) {
             self.history = Some(history);
-            return turning.back(choice);
+            return symmetry.back(choice);
         }
-        let pending: Vec<Cell> = view.pending().iter().map(|&c| turning.cell(c)).collect();
+        let pending: Vec<Cell> = view.pending().iter().map(|&c| symmetry.cell(c)).collect();
         let choice = self.choose(&pending);
-        self.cheap_notes += usize::from(self.counter.steps() < COSTLY_STEPS);
-        let before = self.history.filter(|_| self.cheap_notes <= CHEAP_NOTES);
+        self.cheap_choices += usize::from(self.counter.steps() < COSTLY_STEPS);
+        let before = self.history.filter(|_| self.cheap_choices <= CHEAP_CHOICES);
         self.history = before.and_then(|before| memo.add(before, event, Some(choice)));
-        turning.back(choice)
+        symmetry.back(choice)
     }
 }
 
 impl<M: Method> CountingPlayer<'_, M> {
     /// Takes in what is new in the view. The history moves on by every event but the last, which
     /// is returned.
-    fn catch_up(&mut self, view: &View, turning: Turning) -> Event {
+    fn catch_up(&mut self, view: &View, symmetry: Symmetry) -> Event {
         if self.answered < view.shots().len() {
             self.aimed = 0;
         }
         let answered = view.shots().iter().skip(self.answered).map(|&shot| {
-            let shot = turning.shot(shot);
+            let shot = symmetry.shot(shot);
             self.position.record(shot);
             Event::Answered(shot)
         });
         let aimed = view.pending().iter().skip(self.aimed);
-        let mut events = answered.chain(aimed.map(|&cell| Event::Aimed(turning.cell(cell))));
+        let mut events = answered.chain(aimed.map(|&cell| Event::Aimed(symmetry.cell(cell))));
         let mut last = events.next().unwrap_or(Event::Start);
         for event in events {
             let memo = &self.shared.memo;

@@ -2,7 +2,7 @@
 
 use bship_core::{Board, MAX_SIDE};
 
-use crate::notes::Afloat;
+use crate::deductions::Afloat;
 
 /// Each open hit that a placement covers multiplies its weight by this.
 const HIT_WEIGHT: i32 = 30;

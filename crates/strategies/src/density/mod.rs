@@ -3,9 +3,11 @@
 mod line;
 mod tie_order;
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View};
+use bship_core::{
+    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View, bits,
+};
 
-use crate::notes::{Notes, bits};
+use crate::deductions::Deductions;
 use line::{Counts, Line, LineTable, SMALL_SIDE, is_small};
 use tie_order::TieOrder;
 
@@ -21,15 +23,15 @@ struct Tables {
     board: Board,
     lines: LineTable,
     tie_orders: Vec<TieOrder>,
-    notes: Notes,
+    deductions: Deductions,
 }
 
 impl Tables {
     fn new(rules: &Rules) -> Tables {
-        let (board, notes) = (rules.board(), Notes::new(rules));
+        let (board, deductions) = (rules.board(), Deductions::new(rules));
         Tables {
             board,
-            lines: LineTable::new(board, notes.afloat()),
+            lines: LineTable::new(board, deductions.afloat()),
             tie_orders: TieOrder::all(
                 board,
                 if is_small(board) {
@@ -38,7 +40,7 @@ impl Tables {
                     MAX_SIDE
                 },
             ),
-            notes,
+            deductions,
         }
     }
 }
@@ -49,8 +51,8 @@ impl Factory for Tables {
         Density {
             tables: self,
             tie_order: None,
-            notes: self.notes.clone(),
-            counts: self.lines.counts(self.notes.afloat()),
+            deductions: self.deductions.clone(),
+            counts: self.lines.counts(self.deductions.afloat()),
             stale: Stale::ALL,
             across: [0; _],
             down: [0; _],
@@ -84,7 +86,7 @@ impl Stale {
 struct Density<'a> {
     tables: &'a Tables,
     tie_order: Option<&'a TieOrder>,
-    notes: Notes,
+    deductions: Deductions,
     /// The table for the ships afloat, if there is one.
     counts: Option<&'a Counts>,
     stale: Stale,
@@ -97,18 +99,14 @@ struct Density<'a> {
 impl Strategy for Density<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        self.notes.read(
-            view,
-            #[inline(always)]
-            |notes, shot| {
-                self.stale.add(shot.cell());
-                let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
-                if shot.is_sunk() || shows_water {
-                    self.stale = Stale::ALL;
-                    self.counts = self.tables.lines.counts(notes.afloat());
-                }
-            },
-        );
+        while let Some(shot) = self.deductions.read_next(view) {
+            self.stale.add(shot.cell());
+            let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
+            if shot.is_sunk() || shows_water {
+                self.stale = Stale::ALL;
+                self.counts = self.tables.lines.counts(self.deductions.afloat());
+            }
+        }
         // A salvo's shots count as misses until they are answered, which spreads it out.
         view.pending().iter().for_each(|&cell| self.stale.add(cell));
 
@@ -118,7 +116,7 @@ impl Strategy for Density<'_> {
             true => self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE),
             false => self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows()),
         };
-        densest.unwrap_or_else(|| self.notes.any_candidate(view, rng))
+        densest.unwrap_or_else(|| self.deductions.any_candidate(view, rng))
     }
 }
 
@@ -136,15 +134,15 @@ impl Density<'_> {
         );
         for row in bits(stale.rows & !(!0 << board.rows())) {
             let scores = self.count::<SIDE, LANES>(Line {
-                candidates: self.notes.candidates().row(row),
-                open: self.notes.open().row(row),
+                candidates: self.deductions.candidates().row(row),
+                open: self.deductions.open().row(row),
             });
             self.across.as_chunks_mut().0[row] = scores;
         }
         for column in bits(stale.columns & !(!0 << board.columns())) {
             let scores = self.count::<SIDE, LANES>(Line {
-                candidates: self.notes.candidates().column(column),
-                open: self.notes.open().column(column),
+                candidates: self.deductions.candidates().column(column),
+                open: self.deductions.open().column(column),
             });
             for (row, score) in self.down.as_chunks_mut::<SIDE>().0.iter_mut().zip(scores) {
                 row[column] = score;
@@ -160,7 +158,7 @@ impl Density<'_> {
                 let counts = &counts[line.candidates as usize];
                 std::array::from_fn(|place| counts[place].into())
             }
-            _ => line.count::<SIDE, LANES>(self.notes.afloat()),
+            _ => line.count::<SIDE, LANES>(self.deductions.afloat()),
         }
     }
 }

@@ -7,7 +7,7 @@ use bship_core::{Board, Cell, MAX_SIDE};
 const RANK_BITS: u32 = 10;
 const HIGHEST_SCORE: i32 = i32::MAX >> RANK_BITS;
 
-/// The cells' order on one turning of the board.
+/// The cells' order on one symmetry of the board.
 pub(super) struct TieOrder {
     /// For each cell, row after row. The highest wins a tie.
     ranks: [i32; MAX_SIDE * MAX_SIDE],
@@ -18,16 +18,16 @@ impl TieOrder {
     /// One for each corner to start from, by rows and by columns. A row takes `stride` places.
     pub(super) fn all(board: Board, stride: usize) -> Vec<TieOrder> {
         (0..8)
-            .map(|turning| TieOrder::new(board, stride, turning))
+            .map(|symmetry| TieOrder::new(board, stride, symmetry))
             .collect()
     }
 
-    fn new(board: Board, stride: usize, turning: u8) -> TieOrder {
+    fn new(board: Board, stride: usize, symmetry: u8) -> TieOrder {
         let mut by_rank: Vec<Cell> = board.cells().collect();
         by_rank.sort_by_key(|cell| {
-            let flip = |place: usize, bit: u8| if turning & bit == 0 { place } else { !place };
+            let flip = |place: usize, bit: u8| if symmetry & bit == 0 { place } else { !place };
             let (column, row) = (flip(cell.column(), 1), flip(cell.row(), 2));
-            if turning & 4 == 0 {
+            if symmetry & 4 == 0 {
                 (row, column)
             } else {
                 (column, row)

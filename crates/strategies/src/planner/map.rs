@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Index, Mul, Sub};
 
-use bship_core::{Board, Cell, CellSet};
+use bship_core::{Board, CellSet};
 use bship_solver::Cpu;
 
 /// Sums are taken in this many fixed lanes, so they are the same with vectors and without.
@@ -25,7 +25,7 @@ impl<const N: usize> Map<N> {
     pub fn of(board: Board, cells: &CellSet) -> Self {
         let mut map = Map::ZERO;
         for cell in cells.iter() {
-            map.0[index_of(board, cell)] = 1.0;
+            map.0[board.index(cell)] = 1.0;
         }
         map
     }
@@ -85,19 +85,20 @@ impl<const N: usize> Map<N> {
     }
 }
 
-/// The placements of one length on one board.
+/// A sliding window of one ship's length, which turns numbers on cells into numbers on placements
+/// and back.
 #[derive(Clone, Copy)]
-pub struct Lines {
+pub struct Window {
     /// The ships' length.
     pub length: usize,
     columns: usize,
     cpu: Cpu,
 }
 
-impl Lines {
-    /// The placements of this length.
-    pub fn new(cpu: Cpu, board: Board, length: usize) -> Lines {
-        Lines {
+impl Window {
+    /// The window of this length.
+    pub fn new(cpu: Cpu, board: Board, length: usize) -> Window {
+        Window {
             length,
             columns: board.columns(),
             cpu,
@@ -110,7 +111,7 @@ impl Lines {
         self.joined(cells, f32::add)
     }
 
-    /// As [`sums`](Lines::sums), joining the cells' numbers in another way.
+    /// As [`sums`](Window::sums), joining the cells' numbers in another way.
     #[inline(never)]
     pub fn joined<const N: usize>(
         self,
@@ -175,18 +176,6 @@ pub fn pairwise<const N: usize>(
         one[0].with(&other[0], &change),
         one[1].with(&other[1], &change),
     ]
-}
-
-/// Where a cell stands in a map.
-#[inline(always)]
-pub fn index_of(board: Board, cell: Cell) -> usize {
-    cell.row() * board.columns() + cell.column()
-}
-
-/// The cell that stands at an index of a map.
-#[inline(always)]
-pub fn cell_at(board: Board, index: usize) -> Cell {
-    Cell::new(index % board.columns(), index / board.columns())
 }
 
 impl<const N: usize> Index<usize> for Map<N> {

@@ -16,7 +16,6 @@ use bship_solver::{Counter, Cpu, Position, Sampler};
 
 use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
 use deep::{Judge, Survey};
-use map::cell_at;
 use outlook::Outlook;
 
 /// The sizes of map: one for boards up to the classic one, and one for any board.
@@ -89,7 +88,7 @@ impl Method for Planner {
             (_, _, ..=SMALL_MAP) => self.vote::<SMALL_MAP>(question),
             _ => self.vote::<LARGE_MAP>(question),
         };
-        Some(cell_at(board, index?))
+        Some(board.cell(index?))
     }
 }
 

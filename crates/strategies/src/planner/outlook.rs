@@ -3,7 +3,7 @@
 use bship_core::{CellSet, Rules, Touching};
 use bship_solver::{Counts, Cpu, Position};
 
-use super::map::{Lines, Map, Placed, pairwise};
+use super::map::{Map, Placed, Window, pairwise};
 
 /// The chances on the cells that may be shot; the others have none.
 pub struct Outlook<const N: usize> {
@@ -18,13 +18,13 @@ pub struct Outlook<const N: usize> {
     /// The lengths that a ship with no hit may have, the shortest first.
     pub free: Vec<Free<N>>,
     /// Where it was counted, the chance of each placement of each ship that is hit but afloat.
-    pub struck: Vec<(Lines, Placed<N>)>,
+    pub struck: Vec<(Window, Placed<N>)>,
 }
 
 /// The ships of one length that have no hit.
 pub struct Free<const N: usize> {
     /// Their length, and its placements.
-    pub lines: Lines,
+    pub window: Window,
     /// The chance that one lies on each placement.
     pub placed: Placed<N>,
     /// The chance that one covers each cell.
@@ -54,38 +54,38 @@ impl<const N: usize> Outlook<N> {
         let mut outlook = Outlook::blank(position.rules(), taken);
         let hits = Map::of(board, position.hits());
         for (length, weights) in counts.placement_weights() {
-            let lines = Lines::new(cpu, board, length);
+            let window = Window::new(cpu, board, length);
             let total = counts.total_weight();
             let placed = [shares(weights[0], total), shares(weights[1], total)];
-            let free = pairwise(&placed, &lines.sums(&hits), |chance, hits| {
+            let free = pairwise(&placed, &window.sums(&hits), |chance, hits| {
                 if hits == 0.0 { chance } else { 0.0 }
             });
             let struck = pairwise(&placed, &free, |all, free| all - free);
-            let hit = lines.cover(&struck) * outlook.open;
+            let hit = window.cover(&struck) * outlook.open;
             if hit.max() > 0.0 {
                 outlook.hit = outlook.hit + hit;
-                outlook.struck.push((lines, struck));
+                outlook.struck.push((window, struck));
             }
             if (free[0] + free[1]).max() > 0.0 {
-                outlook.add_free(lines, free, lines.cover(&free) * outlook.open);
+                outlook.add_free(window, free, window.cover(&free) * outlook.open);
             }
         }
         outlook
     }
 
     #[inline(always)]
-    pub(super) fn add_free(&mut self, lines: Lines, placed: Placed<N>, cover: Map<N>) {
-        let shorter = |free: &Free<N>| free.lines.length < lines.length;
+    pub(super) fn add_free(&mut self, window: Window, placed: Placed<N>, cover: Map<N>) {
+        let shorter = |free: &Free<N>| free.window.length < window.length;
         let place = self.free.partition_point(shorter);
         match self.free.get_mut(place) {
-            Some(same) if same.lines.length == lines.length => {
+            Some(same) if same.window.length == window.length => {
                 same.placed = pairwise(&same.placed, &placed, |one, other| one + other);
                 same.cover = same.cover + cover;
             }
             _ => self.free.insert(
                 place,
                 Free {
-                    lines,
+                    window,
                     placed,
                     cover,
                 },

@@ -7,7 +7,7 @@
 use bship_core::{Board, CellSet, Direction, Rng, Touching};
 use bship_solver::{Cpu, Position, Sampler};
 
-use super::map::{Lines, Map, Placed, index_of, pairwise};
+use super::map::{Map, Placed, Window, pairwise};
 use super::outlook::Outlook;
 
 const SAMPLES: usize = 1000;
@@ -26,15 +26,15 @@ pub(super) fn outlook<const N: usize>(
     outlook.hit = hit * open;
     let room = room_beside(board, touching, &hit, open);
     for (length, chances) in estimate.free_ships() {
-        let lines = Lines::new(Cpu::PORTABLE, board, length);
-        let fits = lines.joined(&room, f32::min);
+        let window = Window::new(Cpu::PORTABLE, board, length);
+        let fits = window.joined(&room, f32::min);
         let fits = pairwise(&fits, &starts(board, length), |fit, start| fit * start);
         let (places, drawn) = ((fits[0] + fits[1]).sum(), map_of(chances));
         if places > 0.0 {
             let ships_per_place = drawn.sum() / length as f32 / places.max(f32::EPSILON);
             let placed = fits.map(|fit| fit * ships_per_place);
-            let cover = blend(lines.cover(&placed) * open, drawn * open);
-            outlook.add_free(lines, placed, cover);
+            let cover = blend(window.cover(&placed) * open, drawn * open);
+            outlook.add_free(window, placed, cover);
         }
     }
     Some(outlook)
@@ -66,10 +66,10 @@ fn room_beside<const N: usize>(
 ) -> Map<N> {
     let mut room = open;
     for cell in board.cells() {
-        let chance = hit[index_of(board, cell)];
+        let chance = hit[board.index(cell)];
         for (columns, rows) in kept_clear(touching).filter(|_| chance > 0.0) {
             if let Some(near) = board.step(cell, columns, rows) {
-                let room = &mut room.0[index_of(board, near)];
+                let room = &mut room.0[board.index(near)];
                 *room = room.min(1.0 - chance);
             }
         }
@@ -93,7 +93,7 @@ fn starts<const N: usize>(board: Board, length: usize) -> Placed<N> {
     let mut starts = [Map::ZERO; 2];
     for ship in bship_core::Ship::all(board, length) {
         let down = ship.direction() == Direction::Down;
-        starts[usize::from(down)].0[index_of(board, ship.start())] = 1.0;
+        starts[usize::from(down)].0[board.index(ship.start())] = 1.0;
     }
     starts
 }

@@ -3,14 +3,14 @@ use bship_core::{
 };
 use bship_solver::{Position, Sampler, count};
 
-use super::map::{Lines, Map, Placed, index_of};
+use super::map::{Map, Placed, Window};
 use super::outlook::Outlook;
 use super::votes::Election;
 use super::{LARGE_MAP, SMALL_MAP, sampled};
 
 fn slot(board: Board, ship: Ship) -> (usize, usize) {
     let down = ship.direction() == Direction::Down;
-    (down.into(), index_of(board, ship.start()))
+    (down.into(), board.index(ship.start()))
 }
 
 fn placed<const N: usize>(board: Board, ships: impl Iterator<Item = (Ship, f32)>) -> Placed<N> {
@@ -26,21 +26,21 @@ fn placed<const N: usize>(board: Board, ships: impl Iterator<Item = (Ship, f32)>
 fn sums_over_placements_agree_with_walking_their_cells() {
     for (columns, rows, length) in [(7, 5, 3), (26, 26, 26), (26, 2, 9), (1, 9, 2), (4, 3, 1)] {
         let board = Board::new(columns, rows).unwrap();
-        let lines = Lines::new(Cpu::detect(), board, length);
-        let value = |cell: Cell| (7 * index_of(board, cell) % 11) as f32;
+        let window = Window::new(Cpu::detect(), board, length);
+        let value = |cell: Cell| (7 * board.index(cell) % 11) as f32;
         let mut cells = Map::<LARGE_MAP>::ZERO;
-        (board.cells()).for_each(|cell| cells.0[index_of(board, cell)] = value(cell));
-        let (sums, ships) = (lines.sums(&cells), Ship::all(board, length));
+        (board.cells()).for_each(|cell| cells.0[board.index(cell)] = value(cell));
+        let (sums, ships) = (window.sums(&cells), Ship::all(board, length));
         for ship in ships.clone() {
             let (direction, start) = slot(board, ship);
             assert_eq!(sums[direction][start], ship.cells().map(value).sum());
         }
         let valued = ships.map(|ship| (ship, value(ship.end())));
-        let cover = lines.cover::<LARGE_MAP>(&placed(board, valued.clone()));
+        let cover = window.cover::<LARGE_MAP>(&placed(board, valued.clone()));
         for cell in board.cells() {
             let through = valued.clone().filter(|(ship, _)| ship.covers(cell));
             let expected: f32 = through.map(|(_, value)| value).sum();
-            assert_eq!(cover[index_of(board, cell)], expected);
+            assert_eq!(cover[board.index(cell)], expected);
         }
     }
 }
@@ -64,7 +64,7 @@ fn the_outlook_adds_up_to_the_exact_chances() {
         let chances = outlook.chance();
         for &cell in game.view().unshot() {
             let exact = counts.at(cell) as f32 / counts.layouts() as f32;
-            assert!((chances[index_of(rules.board(), cell)] - exact).abs() < 1e-5);
+            assert!((chances[rules.board().index(cell)] - exact).abs() < 1e-5);
         }
         game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
     }
@@ -107,7 +107,7 @@ fn the_sampled_outlook_sheds_noise_on_an_open_sea_and_sees_crowding_on_a_tight_o
 fn votes_gather_on_the_fewest_cells_that_meet_every_placement() {
     let board = Board::new(5, 1).unwrap();
     let voters = placed::<SMALL_MAP>(board, Ship::all(board, 2).map(|ship| (ship, 1.0)));
-    let mut election = Election::new(Lines::new(Cpu::detect(), board, 2), voters);
+    let mut election = Election::new(Window::new(Cpu::detect(), board, 2), voters);
     (0..6).for_each(|_| election.hold_round());
     let votes = election.votes.0.map(f32::round);
     assert_eq!(votes[..5], [0.0, 2.0, 0.0, 2.0, 0.0]);

@@ -1,7 +1,7 @@
 //! The voting player. A game lasts until the last ship is found, most often the smallest, so a shot
 //! is worth more if it belongs to an economical search for that ship.
 
-use super::map::{Lines, Map, Placed, pairwise};
+use super::map::{Map, Placed, Window, pairwise};
 use super::outlook::Outlook;
 
 const ROUNDS: usize = 6;
@@ -24,12 +24,12 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
         return chance.best();
     }
     // A ship of one cell can be anywhere, so no search for it is better than another.
-    let Some(smallest) = outlook.free.first().filter(|free| free.lines.length > 1) else {
+    let Some(smallest) = outlook.free.first().filter(|free| free.window.length > 1) else {
         return chance.best();
     };
     let [across, down] = smallest.placed;
     let voters = [across.mark(|p| p > 0.0), down.mark(|p| p > 0.0)];
-    let mut election = Election::new(smallest.lines, voters);
+    let mut election = Election::new(smallest.window, voters);
     for _ in 0..ROUNDS {
         election.hold_round();
     }
@@ -40,10 +40,10 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
 #[inline(always)]
 pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> Map<N> {
     let is_hunting = outlook.is_hunting();
-    let smallest = election.lines.length;
+    let smallest = election.window.length;
     let mut scores = outlook.hit;
     for free in &outlook.free {
-        let ratio = smallest as f32 / free.lines.length as f32;
+        let ratio = smallest as f32 / free.window.length as f32;
         let weight = match (is_hunting, outlook.is_spaced) {
             // A long ship clears much water, and a miss beside a hit would be cleared anyway.
             (true, true) => ratio,
@@ -54,7 +54,7 @@ pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> M
             }
         };
         let mut worth = free.cover * weight;
-        if free.lines.length == smallest {
+        if free.window.length == smallest {
             worth = worth * (election.support() * VOTE_BONUS + 1.0);
         }
         scores = scores + worth;
@@ -67,7 +67,7 @@ pub fn scores<const N: usize>(outlook: &Outlook<N>, election: &Election<N>) -> M
 #[derive(Clone)]
 pub struct Election<const N: usize> {
     /// The ship's length.
-    pub lines: Lines,
+    pub window: Window,
     /// The vote of each placement that it may have, at most 1.
     pub voters: Placed<N>,
     /// The votes of the placements through each cell.
@@ -79,10 +79,10 @@ pub struct Election<const N: usize> {
 impl<const N: usize> Election<N> {
     /// Before the first round, a cell stands by the number of placements through it.
     #[inline(always)]
-    pub fn new(lines: Lines, voters: Placed<N>) -> Self {
-        let through = lines.cover(&voters);
+    pub fn new(window: Window, voters: Placed<N>) -> Self {
+        let through = window.cover(&voters);
         Election {
-            lines,
+            window,
             voters,
             through,
             votes: through,
@@ -93,9 +93,9 @@ impl<const N: usize> Election<N> {
     #[inline(always)]
     pub fn hold_round(&mut self) {
         let strength = self.votes * self.votes + LEAST_STRENGTH;
-        let rivals = self.lines.sums(&strength);
+        let rivals = self.window.sums(&strength);
         let vote_per_strength = pairwise(&self.voters, &rivals, |vote, rivals| vote / rivals);
-        self.votes = strength * self.lines.cover(&vote_per_strength);
+        self.votes = strength * self.window.cover(&vote_per_strength);
     }
 
     /// The share of its placements' votes that each cell got, from 0 to 1.

@@ -3,7 +3,7 @@
 use super::search::Search;
 use super::survey::Survey;
 use super::{CELLS, Chart, SIDE};
-use crate::planner::map::{Lines, Placed};
+use crate::planner::map::{Placed, Window};
 
 /// The number of features.
 pub const FEATURES: usize = 87;
@@ -61,7 +61,7 @@ pub(super) fn describe(survey: &Survey, cells: &[usize]) -> Vec<Features> {
     let (best_score, best_chance) = (survey.scores.max(), survey.chance.max());
     let mut best_covers = [1.0; 4];
     for free in &outlook.free {
-        best_covers[free.lines.length - 2] = free.cover.max().max(f32::EPSILON);
+        best_covers[free.window.length - 2] = free.cover.max().max(f32::EPSILON);
     }
     let taken = (0..SIDE * SIDE).fold(0, |bits, c| bits | u128::from(outlook.open[c] == 0.0) << c);
     let searches = survey.searches_by_length();
@@ -105,13 +105,13 @@ pub(super) fn describe(survey: &Survey, cells: &[usize]) -> Vec<Features> {
 /// Calls `visit` with the direction, start and chance of each likely placement through a cell.
 #[inline(always)]
 fn through(
-    lines: Lines,
+    window: Window,
     placed: &Placed<CELLS>,
     cell: usize,
     mut visit: impl FnMut(usize, usize, f32),
 ) {
     for (direction, step) in [1, SIDE].into_iter().enumerate() {
-        for along in 0..lines.length.min(cell / step + 1) {
+        for along in 0..window.length.min(cell / step + 1) {
             let start = cell - along * step;
             visit(direction, start, placed[direction][start]);
         }
@@ -125,15 +125,15 @@ fn free_ships(survey: &Survey, best_covers: &[f32; 4], cell: usize, out: &mut Wr
     // By direction: the chance of a ship here, and that it goes on before and after the cell.
     let mut along = [[0.0; 3]; 2];
     for free in &survey.outlook.free {
-        let kind = free.lines.length - 2;
+        let kind = free.window.length - 2;
         covers[kind] = 8.0 * free.cover[cell];
         lags[kind] = 2.0 * survey.free_ships[kind] * (1.0 - free.cover[cell] / best_covers[kind]);
         through(
-            free.lines,
+            free.window,
             &free.placed,
             cell,
             |direction, start, chance| {
-                let end = start + [1, SIDE][direction] * (free.lines.length - 1);
+                let end = start + [1, SIDE][direction] * (free.window.length - 1);
                 along[direction][0] += chance;
                 along[direction][1] += chance * f32::from(start < cell);
                 along[direction][2] += chance * f32::from(end > cell);
@@ -160,15 +160,15 @@ fn struck_ships(survey: &Survey, cell: usize, out: &mut Writer) {
         return out.put([0.0; 12]);
     }
     let (mut lengths, mut sinks, mut with_cell) = ([0.0; 4], 0.0, Chart::ZERO);
-    for (lines, placed) in &outlook.struck {
-        through(*lines, placed, cell, |direction, start, chance| {
+    for (window, placed) in &outlook.struck {
+        through(*window, placed, cell, |direction, start, chance| {
             if chance > 0.0 {
                 let mut open_cells = 0.0;
-                for other in (start..).step_by([1, SIDE][direction]).take(lines.length) {
+                for other in (start..).step_by([1, SIDE][direction]).take(window.length) {
                     with_cell.0[other] += chance * outlook.open[other];
                     open_cells += outlook.open[other];
                 }
-                lengths[lines.length - 2] += 2.0 * chance;
+                lengths[window.length - 2] += 2.0 * chance;
                 sinks += chance * f32::from(open_cells == 1.0);
             }
         });
@@ -197,7 +197,7 @@ fn struck_ships(survey: &Survey, cell: usize, out: &mut Writer) {
 #[inline(always)]
 fn searched(search: &Search, smallest_lattice: f32, cell: usize) -> [f32; 11] {
     let election = &search.election;
-    let (through, length) = (election.through[cell], election.lines.length as f32);
+    let (through, length) = (election.through[cell], election.window.length as f32);
     let [near_lattice, far_lattice] = search.lattices_through(cell);
     let features = [
         smallest_lattice * length / 40.0,

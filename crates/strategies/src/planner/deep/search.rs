@@ -32,11 +32,11 @@ pub struct Search {
 impl Search {
     #[inline(always)]
     pub(super) fn new(free: &Free<CELLS>) -> Search {
-        let lines = free.lines;
+        let window = free.window;
         // A placement that a hit ship probably blocks has only part of a vote.
         let full = 0.6 * free.placed[0].max().max(free.placed[1].max());
         let voters = pairwise(&free.placed, &free.placed, |p, _| (p / full).min(1.0));
-        let mut election = Election::new(lines, voters);
+        let mut election = Election::new(window, voters);
         let mut early_support = [Map::ZERO; 2];
         for round in 1..=6 {
             election.hold_round();
@@ -46,8 +46,8 @@ impl Search {
         }
         let votes = election.votes;
         let prices = pairwise(
-            &lines.sums(&votes),
-            &lines.sums(&(votes * votes)),
+            &window.sums(&votes),
+            &window.sums(&(votes * votes)),
             |sum, squares| (sum / (squares + 1e-6)).min(1.0),
         );
         let prices = pairwise(&prices, &voters, |price, voter| price * voter);
@@ -55,8 +55,8 @@ impl Search {
 
         let mut slack = election.through.each(|through| 1.0 / (1.0 + through));
         for _ in 0..PACKING_ROUNDS {
-            let room = lines.joined(&slack, |product, slack| product * slack);
-            let packed = lines.cover(&pairwise(&room, &voters, |room, voter| room * voter));
+            let room = window.joined(&slack, |product, slack| product * slack);
+            let packed = window.cover(&pairwise(&room, &voters, |room, voter| room * voter));
             // The square root damps the step, which would otherwise swing to and fro.
             slack = slack.with(&packed, |slack, packed| {
                 slack / (slack + PACKING_PRESSURE * packed).sqrt()
@@ -65,8 +65,8 @@ impl Search {
         Search {
             need: (free.placed[0] + free.placed[1]).sum().min(1.0),
             lattices: lattice_sizes(&election),
-            saving: lines.cover(&prices),
-            late_saving: lines.cover(&squared_prices),
+            saving: window.cover(&prices),
+            late_saving: window.cover(&squared_prices),
             early_support,
             election,
             slack,
@@ -76,13 +76,13 @@ impl Search {
     /// The shots that the emptiest lattice needs.
     pub fn smallest_lattice(&self) -> f32 {
         let sizes = self.lattices.iter();
-        let sizes = sizes.flat_map(|sizes| &sizes[..self.election.lines.length]);
+        let sizes = sizes.flat_map(|sizes| &sizes[..self.election.window.length]);
         sizes.fold(f32::MAX, |least, &size| least.min(size))
     }
 
     /// The shots that the two lattices through a cell need, the fewer first.
     pub(super) fn lattices_through(&self, cell: usize) -> [f32; 2] {
-        let [one, other] = OFFSETS[self.election.lines.length][cell].map(usize::from);
+        let [one, other] = OFFSETS[self.election.window.length][cell].map(usize::from);
         let (one, other) = (self.lattices[0][one], self.lattices[1][other]);
         [one.min(other), one.max(other)]
     }
@@ -105,7 +105,7 @@ const OFFSETS: [[[u8; 2]; SIDE * SIDE]; 6] = {
 #[inline(always)]
 fn lattice_sizes(election: &Election<CELLS>) -> [[f32; 5]; 2] {
     let mut sizes = [[0u8; 5]; 2];
-    for (offsets, &through) in OFFSETS[election.lines.length]
+    for (offsets, &through) in OFFSETS[election.window.length]
         .iter()
         .zip(&election.through.0)
     {

@@ -37,7 +37,7 @@ impl Survey {
                 let outlook = Outlook::counted(cpu, position, counts, taken);
                 let (mut searches, mut free_ships) = (Vec::with_capacity(2), [0.0; 4]);
                 for free in &outlook.free {
-                    free_ships[free.lines.length - 2] = (free.placed[0] + free.placed[1]).sum();
+                    free_ships[free.window.length - 2] = (free.placed[0] + free.placed[1]).sum();
                     if searches.len() < 2 {
                         searches.push(Search::new(free));
                     }
@@ -79,7 +79,7 @@ impl Survey {
     /// The searches for the 2-ship, a 3-ship and a longer one, where they were worked out.
     pub fn searches_by_length(&self) -> [Option<&Search>; 3] {
         [2..=2, 3..=3, 4..=5].map(|lengths| {
-            let has_length = |search: &&Search| lengths.contains(&search.election.lines.length);
+            let has_length = |search: &&Search| lengths.contains(&search.election.window.length);
             self.searches.iter().find(has_length)
         })
     }

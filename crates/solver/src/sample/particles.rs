@@ -1,6 +1,6 @@
-//! Adds the free ships to a crowd of partial layouts that all weigh the same.
+//! Adds the free ships to particles: partial layouts that all weigh the same.
 //!
-//! The crowd is held as columns of words, and a member that meets a conflict is only marked, so the
+//! They are held as a structure of arrays, and one that meets a conflict is only marked, so the
 //! loops have no branches and run in the processor's vectors. All is inlined for [`Cpu::run`].
 //!
 //! [`Cpu::run`]: crate::Cpu::run
@@ -8,62 +8,62 @@
 use std::hint::select_unpredictable;
 use std::slice::{Iter, IterMut};
 
-use bship_core::Rng;
+use bship_core::{Rng, bits};
 
-use super::berths::{BerthId, bits};
 use super::covers::Covers;
-use super::deck::{Deck, LANES};
+use super::masks::PlacementId;
+use super::shuffled::{LANES, ShuffledPlacements};
 
-/// When fewer than one member in so many is left, copies of those fill the crowd again.
-const THINNEST: usize = 4;
+/// When fewer than one particle in so many is left, they are resampled.
+const RESAMPLE_BELOW_ONE_IN: usize = 4;
 
-pub(super) struct Crowd<const WORDS: usize> {
-    /// For each word of a mask, that word of the cells that each member denies to further ships.
+pub(super) struct Particles<const WORDS: usize> {
+    /// For each word of a mask, that word of the cells that each particle denies to further ships.
     denied: [Vec<u64>; WORDS],
-    /// Not 0 for a member that has met a conflict.
+    /// Not 0 for a particle that has met a conflict.
     conflicts: Vec<u64>,
-    /// The number of members that have met none.
+    /// The number of particles that have met none.
     pub(super) survivors: usize,
-    /// Since the first filling, and since each later one.
+    /// One from the start, and one after each resampling.
     stages: Vec<Stage>,
-    /// What each member weighs, on a scale that depends only on the position.
+    /// What each particle weighs, on a scale that depends only on the position.
     pub(super) weight: f64,
 }
 
 struct Stage {
-    /// How many members each cover, or each member of the stage before, became.
+    /// How many particles each cover, or each particle of the stage before, became.
     copies: Vec<usize>,
-    /// For each member, a bit for each ship that its cover left free.
+    /// For each particle, a bit for each ship that its cover left free.
     free_ships: Vec<u32>,
-    deals: Vec<Deal>,
+    steps: Vec<Step>,
 }
 
-/// One ship's places, dealt to every member that lacks it.
-struct Deal {
-    deck: usize,
+/// One ship's placements, handed out to every particle that lacks it.
+struct Step {
+    shuffle: usize,
     ship: usize,
     /// Where each round began.
-    cuts: Vec<usize>,
+    offsets: Vec<usize>,
 }
 
-impl<const WORDS: usize> Crowd<WORDS> {
-    /// Shares a crowd of this size among the covers and deals it all the free ships. `None` if it
-    /// dies out on the way.
+impl<const WORDS: usize> Particles<WORDS> {
+    /// Shares so many particles among the covers and adds all the free ships. `None` if every one
+    /// meets a conflict.
     #[inline(always)]
     pub(super) fn grow(
         covers: &Covers<WORDS>,
-        decks: &[Deck],
+        shuffles: &[ShuffledPlacements],
         size: usize,
         rng: &mut Rng,
     ) -> Option<Self> {
         let weight = covers.weights.iter().sum();
-        let copies = share_out(covers.weights.iter().copied(), weight, size, rng)?;
+        let copies = systematic_copies(covers.weights.iter().copied(), weight, size, rng)?;
         let partials = covers.partials.iter();
         let mut denied = [const { Vec::new() }; WORDS];
         for (word, denied) in denied.iter_mut().enumerate() {
-            *denied = copied(partials.clone().map(|it| it.denied.word(word)), &copies);
+            *denied = copied(partials.clone().map(|it| it.denied.0[word]), &copies);
         }
-        let mut crowd = Crowd {
+        let mut all = Particles {
             denied,
             conflicts: vec![0; size],
             survivors: size,
@@ -73,64 +73,70 @@ impl<const WORDS: usize> Crowd<WORDS> {
         let mut stage = Stage {
             free_ships: copied(partials.map(|partial| partial.unplaced), &copies),
             copies,
-            deals: Vec::new(),
+            steps: Vec::new(),
         };
-        for (index, deck) in decks.iter().enumerate() {
-            for ship in bits(deck.ships) {
-                if THINNEST * crowd.survivors < size {
-                    stage = crowd.refill(stage, rng)?;
+        for (index, shuffle) in shuffles.iter().enumerate() {
+            for ship in bits(shuffle.ships) {
+                if RESAMPLE_BELOW_ONE_IN * all.survivors < size {
+                    stage = all.resample(stage, rng)?;
                 }
-                let cuts = crowd.deal(deck, ship, &stage.free_ships, rng);
-                stage.deals.push(Deal {
-                    deck: index,
+                let offsets = all.place(shuffle, ship, &stage.free_ships, rng);
+                stage.steps.push(Step {
+                    shuffle: index,
                     ship,
-                    cuts,
+                    offsets,
                 });
             }
         }
-        crowd.stages.push(stage);
-        Some(crowd)
+        all.stages.push(stage);
+        Some(all)
     }
 
-    /// Gives the ship a place in each member that lacks it, and returns the cuts.
+    /// Gives the ship a place in each particle that lacks it, and returns the offsets.
     #[inline(always)]
-    fn deal(&mut self, deck: &Deck, ship: usize, free_ships: &[u32], rng: &mut Rng) -> Vec<usize> {
-        let (size, round) = (free_ships.len(), deck.round());
-        let cuts: Vec<usize> = (0..size.div_ceil(round))
-            .map(|_| rng.below(deck.cards.len()))
+    fn place(
+        &mut self,
+        shuffle: &ShuffledPlacements,
+        ship: usize,
+        free_ships: &[u32],
+        rng: &mut Rng,
+    ) -> Vec<usize> {
+        let (size, round) = (free_ships.len(), shuffle.round());
+        let offsets: Vec<usize> = (0..size.div_ceil(round))
+            .map(|_| rng.below(shuffle.placements.len()))
             .collect();
-        for (index, &cut) in cuts.iter().enumerate() {
-            let members = index * round..size.min((index + 1) * round);
-            let cards = cut..cut + members.len();
+        for (index, &offset) in offsets.iter().enumerate() {
+            let range = index * round..size.min((index + 1) * round);
+            let placements = offset..offset + range.len();
             let mut columns = [[&[][..]; 2]; WORDS];
             for (word, pair) in columns.iter_mut().enumerate() {
-                let (bodies, zones) = deck.words(word);
+                let (bodies, zones) = shuffle.words(word);
                 *pair = [
-                    bodies[cards.clone()].as_chunks().0,
-                    zones[cards.clone()].as_chunks().0,
+                    bodies[placements.clone()].as_chunks().0,
+                    zones[placements.clone()].as_chunks().0,
                 ];
             }
             let denied = self.denied.each_mut();
-            deal_round(
-                denied.map(|denied| denied[members.clone()].as_chunks_mut().0),
-                &mut self.conflicts[members.clone()],
-                (&free_ships[members], 1 << ship),
+            place_round(
+                denied.map(|denied| denied[range.clone()].as_chunks_mut().0),
+                &mut self.conflicts[range.clone()],
+                (&free_ships[range], 1 << ship),
                 columns,
             );
         }
         let survives = |&conflict: &u64| usize::from(conflict == 0);
         self.survivors = self.conflicts.iter().map(survives).sum();
-        cuts
+        offsets
     }
 
     /// Ends a stage, and begins one with copies of the survivors; `None` if there are none.
-    fn refill(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
+    fn resample(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
         let (size, survivors) = (self.conflicts.len(), self.survivors as f64);
         let weights = self
             .conflicts
             .iter()
             .map(|&conflict| f64::from(conflict == 0));
-        let copies = share_out(weights, survivors, size, rng)?;
+        let copies = systematic_copies(weights, survivors, size, rng)?;
         let parents = copied(0..size, &copies);
         self.weight *= survivors / size as f64;
         self.conflicts.fill(0);
@@ -146,62 +152,67 @@ impl<const WORDS: usize> Crowd<WORDS> {
         Some(Stage {
             copies,
             free_ships,
-            deals: Vec::new(),
+            steps: Vec::new(),
         })
     }
 
     /// Takes an even draw of `wanted` survivors, which are whole layouts. Tells how many of them
-    /// have a free ship on each berth, and returns how many grew from each cover.
+    /// have a free ship on each placement, and returns how many grew from each cover.
     #[inline(always)]
-    pub(super) fn harvest(
+    pub(super) fn take_layouts(
         &self,
         wanted: usize,
-        decks: &[Deck],
+        shuffles: &[ShuffledPlacements],
         rng: &mut Rng,
-        mut free_ships_on: impl FnMut(BerthId, u32),
+        mut free_ships_on: impl FnMut(PlacementId, u32),
     ) -> Vec<u32> {
-        let mut heirs = vec![0; self.conflicts.len()];
-        for (heirs, &conflict) in heirs.iter_mut().zip(&self.conflicts) {
-            *heirs = u32::from(conflict == 0);
+        let mut descendants = vec![0; self.conflicts.len()];
+        for (descendants, &conflict) in descendants.iter_mut().zip(&self.conflicts) {
+            *descendants = u32::from(conflict == 0);
         }
-        thin_evenly(&mut heirs, self.survivors, wanted, rng);
+        thin_evenly(&mut descendants, self.survivors, wanted, rng);
         let mut uses = Vec::new();
         for stage in self.stages.iter().rev() {
-            for Deal { deck, ship, cuts } in &stage.deals {
-                let (deck, size) = (&decks[*deck], heirs.len());
+            for Step {
+                shuffle,
+                ship,
+                offsets,
+            } in &stage.steps
+            {
+                let (shuffle, size) = (&shuffles[*shuffle], descendants.len());
                 uses.clear();
-                uses.resize(deck.span(), 0);
-                for (index, &cut) in cuts.iter().enumerate() {
-                    let members = index * deck.round()..size.min((index + 1) * deck.round());
-                    let free_ships = (&stage.free_ships[members.clone()], 1 << ship);
-                    count_round(&mut uses[cut..], &heirs[members], free_ships);
+                uses.resize(shuffle.span(), 0);
+                for (index, &offset) in offsets.iter().enumerate() {
+                    let range = index * shuffle.round()..size.min((index + 1) * shuffle.round());
+                    let free_ships = (&stage.free_ships[range.clone()], 1 << ship);
+                    count_round(&mut uses[offset..], &descendants[range], free_ships);
                 }
-                let (cards, repeats) = uses.split_at_mut(deck.cards.len());
-                for repeat in repeats.chunks(cards.len()) {
-                    cards
+                let (placements, repeats) = uses.split_at_mut(shuffle.placements.len());
+                for repeat in repeats.chunks(placements.len()) {
+                    placements
                         .iter_mut()
                         .zip(repeat)
                         .for_each(|(uses, more)| *uses += more);
                 }
-                for (&card, &mut uses) in deck.cards.iter().zip(cards) {
-                    free_ships_on(card, uses);
+                for (&placement, &mut uses) in shuffle.placements.iter().zip(placements) {
+                    free_ships_on(placement, uses);
                 }
             }
-            let mut left = &heirs[..];
+            let mut left = &descendants[..];
             let sum_of =
                 |&copies: &usize| left.split_off(..copies).map_or(0, |them| them.iter().sum());
-            heirs = stage.copies.iter().map(sum_of).collect();
+            descendants = stage.copies.iter().map(sum_of).collect();
         }
-        heirs
+        descendants
     }
 }
 
 #[inline(always)]
-fn deal_round<const WORDS: usize>(
+fn place_round<const WORDS: usize>(
     denied: [&mut [[u64; LANES]]; WORDS],
     conflicts: &mut [u64],
     (free_ships, ship): (&[u32], u32),
-    cards: [[&[[u64; LANES]]; 2]; WORDS],
+    placements: [[&[[u64; LANES]]; 2]; WORDS],
 ) {
     for (group, (conflicts, free_ships)) in lanes_mut(conflicts).zip(lanes(free_ships)).enumerate()
     {
@@ -210,7 +221,7 @@ fn deal_round<const WORDS: usize>(
             lacks_it[lane] = u64::from(free_ships[lane] & ship != 0).wrapping_neg();
         }
         for word in 0..WORDS {
-            let [bodies, zones] = cards[word];
+            let [bodies, zones] = placements[word];
             let (bodies, zones, mut now_denied) =
                 (bodies[group], zones[group], denied[word][group]);
             for lane in 0..LANES {
@@ -224,11 +235,13 @@ fn deal_round<const WORDS: usize>(
 }
 
 #[inline(always)]
-fn count_round(uses: &mut [u32], heirs: &[u32], (free_ships, ship): (&[u32], u32)) {
-    for (uses, (&heirs, &free_ships)) in lanes_mut(uses).zip(lanes(heirs).zip(lanes(free_ships))) {
+fn count_round(uses: &mut [u32], descendants: &[u32], (free_ships, ship): (&[u32], u32)) {
+    for (uses, (&descendants, &free_ships)) in
+        lanes_mut(uses).zip(lanes(descendants).zip(lanes(free_ships)))
+    {
         for lane in 0..LANES {
             let lacked_it = u32::from(free_ships[lane] & ship != 0).wrapping_neg();
-            uses[lane] = uses[lane].wrapping_add(heirs[lane] & lacked_it);
+            uses[lane] = uses[lane].wrapping_add(descendants[lane] & lacked_it);
         }
     }
 }
@@ -243,18 +256,18 @@ fn lanes_mut<T>(items: &mut [T]) -> IterMut<'_, [T; LANES]> {
     items.as_chunks_mut().0.iter_mut()
 }
 
-/// Each item's share of `size`, rounded up or down by lot; `None` if nothing has any weight.
-fn share_out(
+/// Systematic resampling: each item's copies among `size`. `None` if nothing has any weight.
+fn systematic_copies(
     weights: impl Iterator<Item = f64>,
     total: f64,
     size: usize,
     rng: &mut Rng,
 ) -> Option<Vec<usize>> {
-    let (lot, mut sum, mut given) = (rng.fraction(), 0.0, 0);
+    let (offset, mut sum, mut given) = (rng.fraction(), 0.0, 0);
     let share = |weight| {
         sum += weight;
         // The last sum is the total to the last bit, so the shares come to exactly `size`.
-        let due = ((sum / total * size as f64 + lot) as u32 as usize).min(size);
+        let due = ((sum / total * size as f64 + offset) as u32 as usize).min(size);
         due - std::mem::replace(&mut given, due)
     };
     (total > 0.0).then(|| weights.map(share).collect())

@@ -26,19 +26,20 @@ static FIRST_STEPS: [[(i8, i8); 16]; 24] = {
 };
 
 /// An order in which to try a cell's four neighbours.
-#[derive(Clone, Copy)]
-pub(crate) struct Order(&'static [(i8, i8); 16]);
+#[derive(Clone, Copy, Debug)]
+pub struct NeighbourOrder(&'static [(i8, i8); 16]);
 
-impl Default for Order {
-    fn default() -> Order {
-        Order(&FIRST_STEPS[0])
+impl Default for NeighbourOrder {
+    fn default() -> NeighbourOrder {
+        NeighbourOrder(&FIRST_STEPS[0])
     }
 }
 
-impl Order {
+impl NeighbourOrder {
+    /// One of the 24 orders, each equally likely.
     #[inline]
-    pub(crate) fn shuffled(rng: &mut Rng) -> Order {
-        Order(&FIRST_STEPS[rng.below(FIRST_STEPS.len())])
+    pub fn shuffled(rng: &mut Rng) -> NeighbourOrder {
+        NeighbourOrder(&FIRST_STEPS[rng.below(FIRST_STEPS.len())])
     }
 
     /// The first of a set of sides, which has a bit for each of left, up, right and down.

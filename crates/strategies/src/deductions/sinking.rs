@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use bship_core::{Cell, Shot, View};
 
-use super::Notes;
+use super::Deductions;
 
-impl Notes {
+impl Deductions {
     #[inline(never)]
     pub(super) fn note_sinking(&mut self, shot: Shot) {
         let length = match shot.sunk_ship() {

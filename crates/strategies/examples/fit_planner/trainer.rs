@@ -1,4 +1,4 @@
-//! The players and critics of every phase, and what they learn from the latest batches of games.
+//! Actor-critic training: the networks of every phase learn from a replay buffer of recent games.
 
 use std::collections::VecDeque;
 
@@ -8,47 +8,47 @@ use bship_strategies::deep::{self, FEATURES, Network, PHASES, SHOTS_PER_OUTPUT};
 
 use crate::critic::{self, MISSES_PER_OUTPUT};
 use crate::learner::Learner;
-use crate::tree::{Choice, Lessons, Tree, Verdict};
+use crate::tree::{Choice, Samples, Tree, Value};
 
 const BATCH_GAMES: usize = 1000;
-const EXAM_GAMES: usize = 2500;
-const LESSONS_EACH_STEP: usize = 128;
-/// One lesson in so many goes to show how a network's inputs vary.
+const EVALUATION_GAMES: usize = 2500;
+const SAMPLES_EACH_STEP: usize = 128;
+/// One sample in so many goes to show how a network's inputs vary.
 const SURVEY_STRIDE: usize = 16;
 
-/// How one kind of network is taught.
-struct Course {
+/// How one kind of network is trained.
+struct Schedule {
     rate: f32,
-    /// The lessons are drawn from so many of the latest batches.
+    /// The samples are drawn from so many of the latest batches.
     batches: usize,
     /// How often each is drawn, on average.
     uses: usize,
 }
 
-const PLAYERS: Course = Course {
+const PLAYERS: Schedule = Schedule {
     rate: 0.00015,
     batches: 16,
     uses: 2,
 };
 
-const CRITICS: Course = Course {
+const CRITICS: Schedule = Schedule {
     rate: 0.001,
     batches: 4,
     uses: 5,
 };
 
-pub struct School {
+pub struct Trainer {
     players: [Learner; PHASES],
     critics: [Learner; PHASES],
     /// The latest first.
-    batches: VecDeque<Lessons>,
+    batches: VecDeque<Samples>,
     rng: Rng,
 }
 
-impl School {
+impl Trainer {
     /// Players that shoot as the voting planner does, and critics that know nothing.
-    pub fn new(mut rng: Rng) -> School {
-        School {
+    pub fn new(mut rng: Rng) -> Trainer {
+        Trainer {
             players: std::array::from_fn(|_| Learner::new(FEATURES, &mut rng)),
             critics: std::array::from_fn(|_| Learner::new(critic::INPUTS, &mut rng)),
             batches: VecDeque::new(),
@@ -56,31 +56,31 @@ impl School {
         }
     }
 
-    /// Plays a batch of games, and keeps its lessons.
+    /// Plays a batch of games, and keeps its samples.
     pub fn play(&mut self, temperature: f32) {
         let mut tree = self.tree(temperature);
         tree.play(BATCH_GAMES);
-        let lessons = tree.lessons;
-        self.batches.push_front(lessons);
+        let samples = tree.samples;
+        self.batches.push_front(samples);
         self.batches.truncate(PLAYERS.batches.max(CRITICS.batches));
     }
 
     /// The mean shots when every choice is the players' best.
-    pub fn examine(&mut self) -> f32 {
-        self.tree(0.0).play(EXAM_GAMES)
+    pub fn evaluate(&mut self) -> f32 {
+        self.tree(0.0).play(EVALUATION_GAMES)
     }
 
-    pub fn teach_players(&mut self, pace: f32) {
+    pub fn train_players(&mut self, pace: f32) {
         for (phase, player) in self.players.iter_mut().enumerate() {
             let batches = self.batches.iter().map(|batch| &batch.choices[phase][..]);
-            PLAYERS.teach(player, batches, pace, &mut self.rng);
+            PLAYERS.train(player, batches, pace, &mut self.rng);
         }
     }
 
-    pub fn teach_critics(&mut self, pace: f32) {
+    pub fn train_critics(&mut self, pace: f32) {
         for (phase, critic) in self.critics.iter_mut().enumerate() {
-            let batches = self.batches.iter().map(|batch| &batch.verdicts[phase][..]);
-            CRITICS.teach(critic, batches, pace, &mut self.rng);
+            let batches = self.batches.iter().map(|batch| &batch.values[phase][..]);
+            CRITICS.train(critic, batches, pace, &mut self.rng);
         }
     }
 
@@ -96,15 +96,15 @@ impl School {
             critics: self.critics.each_ref().map(|critic| &critic.steady),
             temperature,
             rng: &mut self.rng,
-            lessons: Lessons::default(),
+            samples: Samples::default(),
             cpu: Cpu::detect(),
             counter: Counter::new(&RuleSet::Classic.rules()),
         }
     }
 }
 
-impl Course {
-    fn teach<'a, L: Lesson + 'a>(
+impl Schedule {
+    fn train<'a, L: Sample + 'a>(
         &self,
         learner: &mut Learner,
         batches: impl Iterator<Item = &'a [L]>,
@@ -114,8 +114,8 @@ impl Course {
         let batches: Vec<&[L]> = batches.take(self.batches).collect();
         let latest = batches[0];
         learner.survey(latest.iter().step_by(SURVEY_STRIDE).map(L::inputs));
-        for _ in 0..latest.len() * self.uses / LESSONS_EACH_STEP {
-            for _ in 0..LESSONS_EACH_STEP {
+        for _ in 0..latest.len() * self.uses / SAMPLES_EACH_STEP {
+            for _ in 0..SAMPLES_EACH_STEP {
                 let batch = batches[rng.below(batches.len())];
                 batch[rng.below(batch.len())].add_gradient(learner);
             }
@@ -124,14 +124,14 @@ impl Course {
     }
 }
 
-trait Lesson {
+trait Sample {
     fn inputs(&self) -> &[f32];
 
-    /// Adds the gradient of the lesson's squared error.
+    /// Adds the gradient of the sample's squared error.
     fn add_gradient(&self, learner: &mut Learner);
 }
 
-impl Lesson for Verdict {
+impl Sample for Value {
     fn inputs(&self) -> &[f32] {
         &self.inputs
     }
@@ -143,7 +143,7 @@ impl Lesson for Verdict {
     }
 }
 
-impl Lesson for Choice {
+impl Sample for Choice {
     fn inputs(&self) -> &[f32] {
         &self.candidates[self.chosen].0
     }

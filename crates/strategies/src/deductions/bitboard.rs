@@ -1,34 +1,23 @@
-//! Sets of cells as one word of bits for each row and each column.
+//! Sets of cells as one word of bits for each row and each column (a rotated bitboard).
 
 use std::hint::select_unpredictable;
-use std::iter::from_fn;
 use std::ops::RangeInclusive;
 
-use bship_core::Cell;
+use bship_core::{Cell, bits};
 
-use super::order::Order;
+use super::order::NeighbourOrder;
 
 /// More than the rows or columns of any board, and more than any cell's row or column.
 const LINES: usize = u32::BITS as usize;
 
-/// The places of a word's bits, from the lowest.
-#[inline]
-pub(crate) fn bits(mut word: u32) -> impl Iterator<Item = usize> + Clone {
-    from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
-}
-
 /// A set of cells that gives any row or column at once.
 #[derive(Clone, Default)]
-pub(crate) struct Lines {
+pub(crate) struct RotatedBitboard {
     rows: [u32; LINES],
     columns: [u32; LINES],
 }
 
-impl Lines {
+impl RotatedBitboard {
     #[inline]
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         self.rows[cell.row()] >> cell.column() & 1 == 1
@@ -50,9 +39,9 @@ impl Lines {
 
     /// The number of cells that both sets have in the first so many rows.
     #[inline(always)]
-    pub(crate) fn count_shared(&self, other: &Lines, rows: usize) -> u32 {
+    pub(crate) fn count_shared(&self, other: &RotatedBitboard, rows: usize) -> u32 {
         // Two rows to a word, and a fixed number of them for the usual boards.
-        let pair = |lines: &Lines, row: usize| {
+        let pair = |lines: &RotatedBitboard, row: usize| {
             u64::from(lines.rows[row]) | u64::from(lines.rows[row + 1]) << LINES
         };
         let mut count = 0;
@@ -86,10 +75,10 @@ impl Lines {
 
     /// A cell of this set that comes next after two of `others` in the row or column of `centre`.
     #[inline]
-    pub(crate) fn line_end(&self, others: &Lines, centre: Cell) -> Option<Cell> {
+    pub(crate) fn line_end(&self, others: &RotatedBitboard, centre: Cell) -> Option<Cell> {
         // The row is the low half of a word and the column the high half. No board fills a half,
         // so what a short shift moves from one into the other is off the board.
-        let cross = |lines: &Lines| {
+        let cross = |lines: &RotatedBitboard| {
             u64::from(lines.rows[centre.row()]) | u64::from(lines.columns[centre.column()]) << LINES
         };
         let pairs = cross(others) & cross(others) >> 1;
@@ -112,7 +101,7 @@ impl Lines {
 
     /// The first of a cell's four neighbours, in this order, that is in the set.
     #[inline]
-    pub(crate) fn neighbour(&self, cell: Cell, order: Order) -> Option<Cell> {
+    pub(crate) fn neighbour(&self, cell: Cell, order: NeighbourOrder) -> Option<Cell> {
         let (columns, rows) = order.first_of(self.sides(cell))?;
         let step = |place: usize, by: i8| place.wrapping_add_signed(by.into()) % LINES;
         Some(Cell::new(
@@ -136,9 +125,9 @@ impl Lines {
     }
 }
 
-impl FromIterator<Cell> for Lines {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Lines {
-        let mut lines = Lines::default();
+impl FromIterator<Cell> for RotatedBitboard {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> RotatedBitboard {
+        let mut lines = RotatedBitboard::default();
         cells.into_iter().for_each(|cell| lines.insert(cell));
         lines
     }

@@ -1,7 +1,8 @@
 //! Guesses how many layouts a half-made cover will lead to, so that the right ones are kept when
-//! there are too many. The guess only steers: it cancels out of the final weights.
+//! there are too many (the lookahead of an auxiliary particle filter). The guess only steers: it
+//! cancels out of the final weights.
 //!
-//! Each hit has a price, and a place is worth the product of its hits' prices. A cover's outlook is
+//! Each hit has a factor, and a place is worth the product of its hits' factors. A cover's guess is
 //! the product, over its ships, of the worth of the ship's place or, if it has none yet, of all
 //! the places that are still open to it.
 
@@ -9,18 +10,18 @@ use std::ops::Range;
 
 use bship_core::{Cell, MAX_SHIPS};
 
-use super::berths::{BerthId, Berths, Kind, index_of};
+use super::masks::{Kind, PlacementId, PlacementMasks};
 
 /// A place on hits for one kind of ship.
 pub(super) struct Choice {
     pub(super) kind: usize,
-    pub(super) berth: BerthId,
+    pub(super) placement: PlacementId,
     pub(super) worth: f64,
     /// The turn of its first hit. Later it would overlap the ship that covers that hit.
     turn: usize,
 }
 
-pub(super) struct Outlook {
+pub(super) struct Lookahead {
     /// Each hit's place in reading order, by its turn.
     pub(super) hits: Vec<usize>,
     /// By turn.
@@ -29,28 +30,25 @@ pub(super) struct Outlook {
     free: [f64; MAX_SHIPS],
 }
 
-impl Outlook {
-    /// Every hit at a price of 1, which does where no cover is dropped.
+impl Lookahead {
+    /// Every hit at a factor of 1, which does where no cover is dropped.
     pub(super) fn plain<const WORDS: usize>(
-        berths: &Berths<WORDS>,
+        masks: &PlacementMasks<WORDS>,
         kinds: &[Kind],
         hits: &[Cell],
-    ) -> Outlook {
+    ) -> Lookahead {
         // Above 0, since it is divided by. Covers that leave such a ship free are dropped later.
         const NO_FREE_PLACE: f64 = 0.001;
-        let hits: Vec<usize> = hits
-            .iter()
-            .map(|&hit| index_of(berths.board, hit))
-            .collect();
+        let hits: Vec<usize> = hits.iter().map(|&hit| masks.board.index(hit)).collect();
         let mut choices = Vec::with_capacity(kinds.iter().map(|kind| kind.on_hits.len()).sum());
         for (kind, Kind { on_hits, .. }) in kinds.iter().enumerate() {
-            choices.extend(on_hits.iter().filter_map(|&berth| {
+            choices.extend(on_hits.iter().filter_map(|&placement| {
                 let turn = hits
                     .iter()
-                    .position(|&hit| berths.get(berth).body.contains(hit))?;
+                    .position(|&hit| masks.get(placement).body.contains(hit))?;
                 Some(Choice {
                     kind,
-                    berth,
+                    placement,
                     worth: 1.0,
                     turn,
                 })
@@ -61,25 +59,26 @@ impl Outlook {
         for (free, kind) in free.iter_mut().zip(kinds) {
             *free = NO_FREE_PLACE.max(kind.free.len() as f64);
         }
-        Outlook {
+        Lookahead {
             hits,
             choices,
             free,
         }
     }
 
-    /// Sets the prices so that, if each ship chose its place alone by worth, each hit would be
+    /// Sets the factors so that, if each ship chose its place alone by worth, each hit would be
     /// covered once on average (iterative scaling).
-    pub(super) fn fit_prices<const WORDS: usize>(
+    pub(super) fn fit_factors<const WORDS: usize>(
         &mut self,
-        berths: &Berths<WORDS>,
+        masks: &PlacementMasks<WORDS>,
         kinds: &[Kind],
     ) {
         const SWEEPS: usize = 12;
-        // Where no layout fits, prices would grow without end.
+        // Where no layout fits, factors would grow without end.
         const WORTHS: Range<f64> = 1e-6..1e12;
         let choices_on = |&hit: &usize| {
-            let covers = |&index: &usize| berths.get(self.choices[index].berth).body.contains(hit);
+            let covers =
+                |&index: &usize| masks.get(self.choices[index].placement).body.contains(hit);
             (0..self.choices.len()).filter(covers).collect()
         };
         let choices_on: Vec<Vec<usize>> = self.hits.iter().map(choices_on).collect();

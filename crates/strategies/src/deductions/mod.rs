@@ -1,22 +1,29 @@
-//! What a player with pencil and paper concludes from the shots. The simple strategies share it.
+//! What the simple strategies conclude from the shots.
 
 mod afloat;
-mod lines;
+mod bitboard;
 mod order;
 mod sinking;
 
 use bship_core::{Cell, Reveal, Rng, Rules, Shot, Touching, View};
 
 pub(crate) use afloat::Afloat;
-pub(crate) use lines::{Lines, bits};
-pub(crate) use order::Order;
+pub(crate) use bitboard::RotatedBitboard;
+pub use order::NeighbourOrder;
 
+/// What a player with pencil and paper concludes from the shots of one game, kept up shot by shot
+/// in a few nanoseconds. `adjacency-tactics` is written on it.
+///
+/// A *candidate* is an unshot cell that the touching rule does not prove to be water. A hit is
+/// *open* while no sinking is taken to explain it. That goes by rules of thumb: a sinking of untold
+/// length is taken to be of the longest ship that fits, and where every hit names its ship, only
+/// one ship's hits are open at a time. [`View::hits`] has them all.
 #[derive(Clone)]
-pub(crate) struct Notes {
+pub struct Deductions {
     /// The unshot cells that the touching rule does not prove to be water.
-    candidates: Lines,
+    candidates: RotatedBitboard,
     /// The hits that no sinking explains. Where every hit names its ship, those of one ship.
-    open: Lines,
+    open: RotatedBitboard,
     /// A bit for each row that has an open hit.
     open_rows: u32,
     open_count: usize,
@@ -26,11 +33,12 @@ pub(crate) struct Notes {
     shots_read: usize,
 }
 
-impl Notes {
-    pub(crate) fn new(rules: &Rules) -> Notes {
-        Notes {
+impl Deductions {
+    /// The deductions before the first shot.
+    pub fn new(rules: &Rules) -> Deductions {
+        Deductions {
             candidates: rules.board().cells().collect(),
-            open: Lines::default(),
+            open: RotatedBitboard::default(),
             open_rows: 0,
             open_count: 0,
             chased: None,
@@ -39,46 +47,66 @@ impl Notes {
         }
     }
 
-    /// Takes in the shots that are new since the last call, and tells of each once it is noted.
+    /// Takes in the view's next shot, and returns it. Call it until it gives `None`, when it has
+    /// also taken a salvo's unanswered shots from the candidates.
     #[inline(always)]
-    pub(crate) fn read(&mut self, view: &View, mut noted: impl FnMut(&mut Notes, Shot)) {
-        while let Some(&shot) = view.shots().get(self.shots_read) {
-            self.shots_read += 1;
-            self.candidates.remove(shot.cell());
-            if shot.is_hit() {
-                self.note_hit(shot, view);
+    pub fn read_next(&mut self, view: &View) -> Option<Shot> {
+        let Some(&shot) = view.shots().get(self.shots_read) else {
+            for &cell in view.pending() {
+                self.candidates.remove(cell);
             }
-            noted(self, shot);
+            return None;
+        };
+        self.shots_read += 1;
+        self.candidates.remove(shot.cell());
+        if shot.is_hit() {
+            self.note_hit(shot, view);
         }
-        for &cell in view.pending() {
-            self.candidates.remove(cell);
-        }
+        Some(shot)
+    }
+
+    /// Whether the cell is an open hit.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.open.contains(cell)
+    }
+
+    /// A candidate that extends a line of open hits in this cell's row, or else in its column.
+    #[inline]
+    pub fn line_end(&self, cell: Cell) -> Option<Cell> {
+        self.candidates.line_end(&self.open, cell)
+    }
+
+    /// The first of the cell's four neighbours, in this order, that is a candidate.
+    #[inline]
+    pub fn neighbour(&self, cell: Cell, order: NeighbourOrder) -> Option<Cell> {
+        self.candidates.neighbour(cell, order)
     }
 
     /// The cells that are worth a shot.
     #[inline]
-    pub(crate) fn candidates(&self) -> &Lines {
+    pub(crate) fn candidates(&self) -> &RotatedBitboard {
         &self.candidates
     }
 
     /// The hits that no sinking explains.
     #[inline]
-    pub(crate) fn open(&self) -> &Lines {
+    pub(crate) fn open(&self) -> &RotatedBitboard {
         &self.open
     }
 
-    /// An open hit that has a candidate at the end of its line, or else beside it.
+    /// The first open hit that has a [`line_end`](Self::line_end), or else a candidate beside it.
+    #[inline]
+    pub fn best_lead(&self) -> Option<Cell> {
+        (self.open_rows != 0).then(|| self.find_lead())?
+    }
+
     #[inline(never)]
-    pub(crate) fn best_lead(&self) -> Option<Cell> {
-        let in_line = |&hit: &Cell| self.candidates.line_end(&self.open, hit).is_some();
+    fn find_lead(&self) -> Option<Cell> {
+        let in_line = |&hit: &Cell| self.line_end(hit).is_some();
         let beside = |&hit: &Cell| self.candidates.sides(hit) != 0;
         let mut hits = self.open.cells_in(self.open_rows);
         hits.clone().find(in_line).or_else(|| hits.find(beside))
-    }
-
-    #[inline]
-    pub(crate) fn has_open_hits(&self) -> bool {
-        self.open_rows != 0
     }
 
     #[inline]
@@ -86,17 +114,18 @@ impl Notes {
         &self.afloat
     }
 
+    /// Takes every hit so far as explained.
     #[inline(always)]
-    pub(crate) fn forget_open_hits(&mut self) {
-        self.open = Lines::default();
+    pub fn forget_open_hits(&mut self) {
+        self.open = RotatedBitboard::default();
         (self.open_rows, self.open_count, self.chased) = (0, 0, None);
     }
 
     /// A candidate, each equally likely. Late in a salvo there may be none: then any unshot cell.
     #[inline(always)]
-    pub(crate) fn any_candidate(&self, view: &View, rng: &mut Rng) -> Cell {
+    pub fn any_candidate(&self, view: &View, rng: &mut Rng) -> Cell {
         let unshot = view.unshot();
-        let cell = unshot[rng.below(unshot.len())];
+        let cell = rng.pick(unshot).unwrap_or(Cell::new(0, 0));
         if view.rules().touching() == Touching::Any || self.candidates.contains(cell) {
             return cell;
         }
@@ -161,17 +190,16 @@ impl Notes {
             if view.rules().touching() == Touching::None {
                 water(shot.cell(), columns - rows, columns + rows);
             }
-            let is_hit = |cell: &Cell| view.hits().contains(*cell);
-            let next_hit = |&cell: &Cell| board.step(cell, columns, rows).filter(is_hit);
-            if let Some(next) = next_hit(&shot.cell()) {
+            let line = board.walk(shot.cell(), columns, rows);
+            let hits = line.take_while(|&cell| view.hits().contains(cell));
+            if let Some(next) = hits.clone().nth(1) {
                 for cell in [shot.cell(), next] {
                     water(cell, rows, columns);
                     water(cell, -rows, -columns);
                 }
             }
             if shot.is_sunk() {
-                let end = std::iter::successors(Some(shot.cell()), next_hit).last();
-                water(end.unwrap_or(shot.cell()), columns, rows);
+                water(hits.last().unwrap_or(shot.cell()), columns, rows);
             }
         }
     }

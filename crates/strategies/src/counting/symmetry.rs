@@ -2,17 +2,17 @@ use bship_core::{Board, Cell, Detail, Direction, Rng, Ship, Shot, announce};
 
 /// One of the board's symmetries: a square has eight, and any other board four.
 #[derive(Clone, Copy)]
-pub(super) struct Turning {
+pub(super) struct Symmetry {
     board: Board,
     mirrors_columns: bool,
     mirrors_rows: bool,
     transposes: bool,
 }
 
-impl Turning {
-    pub(super) fn draw(board: Board, rng: &mut Rng) -> Turning {
+impl Symmetry {
+    pub(super) fn draw(board: Board, rng: &mut Rng) -> Symmetry {
         let bits = rng.below(8);
-        Turning {
+        Symmetry {
             board,
             mirrors_columns: bits & 1 != 0,
             mirrors_rows: bits & 2 != 0,

@@ -1,6 +1,4 @@
-use bship_core::MAX_SIDE;
-
-use super::lines::bits;
+use bship_core::{MAX_SIDE, bits};
 
 /// The lengths of the ships that are taken to be afloat.
 #[derive(Clone, Default)]

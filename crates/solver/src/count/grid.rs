@@ -1,84 +1,21 @@
-//! Sets of cells and of placements as bits, numbered in reading order.
+//! The placements that a ship rules out, by a few operations on bitboards.
 
-use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, Not};
-
-use bship_core::{Board, CellSet, MAX_SIDE, Touching};
+use bship_core::{Board, CellSet, MAX_SIDE, Mask, Touching};
 
 use crate::placements::{DIRECTIONS, Placements};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Bits<const WORDS: usize>(pub [u64; WORDS]);
-
-impl<const WORDS: usize> Bits<WORDS> {
-    pub const EMPTY: Self = Bits([0; WORDS]);
-
-    #[inline(always)]
-    pub fn flip(&mut self, index: usize) {
-        self.0[index / 64] ^= 1 << (index % 64);
-    }
-
-    /// Puts a row before the members, which move on by its width.
-    #[inline(always)]
-    fn prepend(&mut self, row: u32, width: usize) {
-        let mut carry = u64::from(row);
-        for word in &mut self.0 {
-            (*word, carry) = (*word << width | carry, *word >> (64 - width));
-        }
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self == Self::EMPTY
-    }
-
-    #[inline(always)]
-    pub fn members(mut self) -> impl Iterator<Item = usize> {
-        let (mut word, mut left) = (0, std::mem::take(&mut self.0[0]));
-        std::iter::from_fn(move || {
-            while left == 0 {
-                word += 1;
-                left = *self.0.get(word)?;
-            }
-            let bit = left.trailing_zeros() as usize;
-            left &= left - 1;
-            Some(word * 64 + bit)
-        })
-    }
-}
-
-impl<const WORDS: usize> BitAnd for Bits<WORDS> {
-    type Output = Self;
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Bits(from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> BitOr for Bits<WORDS> {
-    type Output = Self;
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Bits(from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> Not for Bits<WORDS> {
-    type Output = Self;
-    #[inline(always)]
-    fn not(self) -> Self {
-        Bits(from_fn(|word| !self.0[word]))
+/// Puts a row before the members, which move on by its width.
+#[inline(always)]
+fn prepend<const WORDS: usize>(mask: &mut Mask<WORDS>, row: u32, width: usize) {
+    let mut carry = u64::from(row);
+    for word in &mut mask.0 {
+        (*word, carry) = (*word << width | carry, *word >> (64 - width));
     }
 }
 
 /// Placements of one length, by their start cells: across, then down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Starts<const WORDS: usize>(pub [Bits<WORDS>; 2]);
+pub(super) struct Starts<const WORDS: usize>(pub [Mask<WORDS>; 2]);
 
 impl<const WORDS: usize> Starts<WORDS> {
     #[inline(always)]
@@ -132,21 +69,21 @@ impl Patch {
 pub(super) struct Grid<const WORDS: usize> {
     pub board: Board,
     pub touching: Touching,
-    columns_before: [Bits<WORDS>; LINES],
-    rows_before: [Bits<WORDS>; LINES],
+    columns_before: [Mask<WORDS>; LINES],
+    rows_before: [Mask<WORDS>; LINES],
     /// Each cell's column and row, with the margin.
     places: Vec<[u8; 2]>,
 }
 
 impl<const WORDS: usize> Grid<WORDS> {
     pub fn new(board: Board, touching: Touching) -> Self {
-        let mut before = [[Bits::EMPTY; LINES]; 2];
+        let mut before = [[Mask::EMPTY; LINES]; 2];
         let places: Vec<[u8; 2]> = (board.cells())
             .map(|cell| [cell.column(), cell.row()].map(|line| (line + MARGIN) as u8))
             .collect();
         for (axis, before) in before.iter_mut().enumerate() {
             for (index, place) in places.iter().enumerate() {
-                before[usize::from(place[axis]) + 1].flip(index);
+                before[usize::from(place[axis]) + 1].insert(index);
             }
             (1..LINES).for_each(|line| before[line] = before[line] | before[line - 1]);
         }
@@ -159,18 +96,19 @@ impl<const WORDS: usize> Grid<WORDS> {
         }
     }
 
-    pub fn bits(&self, cells: &CellSet) -> Bits<WORDS> {
-        let mut bits = Bits::EMPTY;
-        (cells.iter())
-            .for_each(|cell| bits.flip(cell.row() * self.board.columns() + cell.column()));
-        bits
+    pub fn mask(&self, cells: &CellSet) -> Mask<WORDS> {
+        Mask::of(self.board, cells.iter())
     }
 
     pub fn starts(&self, placements: &Placements) -> Starts<WORDS> {
-        let mut starts = [Bits::EMPTY; 2];
+        let mut starts = [Mask::EMPTY; 2];
         for row in (0..self.board.rows()).rev() {
             for (bits, direction) in starts.iter_mut().zip(DIRECTIONS) {
-                bits.prepend(placements.starts(direction)[row], self.board.columns());
+                prepend(
+                    bits,
+                    placements.starts(direction)[row],
+                    self.board.columns(),
+                );
             }
         }
         Starts(starts)
@@ -190,8 +128,8 @@ impl<const WORDS: usize> Grid<WORDS> {
     }
 
     #[inline(always)]
-    pub fn cells(&self, patch: Patch) -> Bits<WORDS> {
-        let band = |before: &[Bits<WORDS>; LINES], first: u8, end: u8| {
+    pub fn cells(&self, patch: Patch) -> Mask<WORDS> {
+        let band = |before: &[Mask<WORDS>; LINES], first: u8, end: u8| {
             before[usize::from(end) % LINES] & !before[usize::from(first) % LINES]
         };
         band(&self.columns_before, patch.left, patch.right)
