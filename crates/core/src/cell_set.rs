@@ -28,12 +28,6 @@ impl CellSet {
         self.mask.insert(cell.index());
     }
 
-    /// Has no branch, for a condition that the processor cannot predict.
-    #[inline]
-    pub(crate) fn insert_if(&mut self, condition: bool, cell: Cell) {
-        self.mask.0[cell.index() / 64] |= u64::from(condition) << (cell.index() % 64);
-    }
-
     /// Takes a cell out.
     #[inline]
     pub fn remove(&mut self, cell: Cell) {

@@ -47,21 +47,20 @@ pub struct Game {
     layout: Layout,
     /// The index of the ship on each cell, or [`WATER`].
     ship_at: [u8; GRID_CELLS],
-    cells_left: [u16; WATER + 1],
+    cells_left: [u8; MAX_SHIPS],
     afloat: usize,
     /// What is said of a hit on each ship, and of its sinking. Only the cell is left to fill in.
-    answers: [[Shot; 2]; WATER + 1],
+    answers: [[Shot; 2]; MAX_SHIPS],
     /// The shooter's own ships afloat. With nobody shooting back, that is the whole fleet.
     pub(crate) own_ships: usize,
 }
 
-/// A sentinel ship that never sinks and answers "miss", so that answering needs no branch.
-const WATER: usize = MAX_SHIPS;
+const WATER: u8 = u8::MAX;
 
 impl Game {
     /// A referee with no fleet yet: [`start`](Game::start) hides one.
     pub fn new(rules: &Rules) -> Game {
-        let mut answers = [[Shot::MISS; 2]; WATER + 1];
+        let mut answers = [[Shot::MISS; 2]; MAX_SHIPS];
         for (index, &length) in rules.fleet().iter().enumerate() {
             answers[index] = answers_for(rules.reveal(), index as u8, length as u8);
         }
@@ -69,8 +68,8 @@ impl Game {
             answers,
             book: Logbook::new(rules),
             layout: Layout::blank(0),
-            ship_at: [WATER as u8; GRID_CELLS],
-            cells_left: [0; WATER + 1],
+            ship_at: [WATER; GRID_CELLS],
+            cells_left: [0; MAX_SHIPS],
             afloat: 0,
             own_ships: 0,
         }
@@ -79,12 +78,11 @@ impl Game {
     /// Begins a game against a layout that is legal under this referee's rules.
     pub fn start(&mut self, layout: &Layout) {
         self.book.clear();
-        self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER as u8);
-        self.cells_left[WATER] = u16::MAX;
+        self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER);
         for (index, ship) in layout.ships().iter().enumerate() {
             ship.cells()
                 .for_each(|cell| self.ship_at[cell.index()] = index as u8);
-            self.cells_left[index] = ship.length() as u16;
+            self.cells_left[index] = ship.length() as u8;
             if self.book.view().rules().reveal() == Reveal::Cells {
                 self.answers[index][1] =
                     announce(Cell::new(0, 0), Outcome::Sunk, Detail::Cells(*ship));
@@ -130,8 +128,13 @@ impl Game {
     /// that is refused changes nothing.
     #[inline(always)]
     pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
+        self.step(self.view().rules().turns(), cell)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, turns: Turns, cell: Cell) -> Result<Step<'_>, Fault> {
         let first = self.view().shots().len();
-        let ends_turn = match self.view().rules().turns() {
+        let ends_turn = match turns {
             Turns::Salvo => self.add_to_salvo(cell)?,
             turns => !self.fire(cell)?.is_hit() || turns != Turns::AgainOnHit || self.is_over(),
         };
@@ -170,9 +173,22 @@ impl Game {
     /// Lets the shooter sink the fleet with nobody shooting back.
     #[inline(always)]
     pub fn play_solo<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<(), Fault> {
+        // Loop unswitching: the loop for single shots is compiled without the salvo's code.
+        match self.view().rules().turns() {
+            Turns::Salvo => self.step_to_end(Turns::Salvo, shooter),
+            turns => self.step_to_end(turns, shooter),
+        }
+    }
+
+    #[inline(always)]
+    fn step_to_end<S: Shooter + ?Sized>(
+        &mut self,
+        turns: Turns,
+        shooter: &mut S,
+    ) -> Result<(), Fault> {
         while !self.is_over() {
-            let cell = shooter.shoot(self.view())?;
-            (self.shoot(cell)?.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
+            let step = self.step(turns, shooter.shoot(self.view())?)?;
+            (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
         }
         Ok(())
     }
@@ -193,12 +209,17 @@ impl Game {
     #[inline(always)]
     fn answer(&mut self, cell: Cell) -> Shot {
         let ship = usize::from(self.ship_at[cell.index()]);
-        self.cells_left[ship] -= 1;
-        let sunk = usize::from(self.cells_left[ship] == 0);
+        let Some(left) = self.cells_left.get_mut(ship) else {
+            let miss = Shot::MISS.moved_to(cell);
+            self.book.answer(miss);
+            return miss;
+        };
+        *left -= 1;
+        let sunk = usize::from(*left == 0);
         self.afloat -= sunk;
-        let shot = self.answers[ship][sunk].moved_to(cell);
-        self.book.answer(shot);
-        shot
+        let hit = self.answers[ship][sunk].moved_to(cell);
+        self.book.answer(hit);
+        hit
     }
 
     #[cold]

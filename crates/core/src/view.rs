@@ -169,7 +169,9 @@ impl Logbook {
     #[inline]
     pub(crate) fn answer(&mut self, shot: Shot) {
         let view = &mut self.view;
-        view.hits.insert_if(shot.is_hit(), shot.cell());
+        if shot.is_hit() {
+            view.hits.insert(shot.cell());
+        }
         view.shots[view.answered % GRID_CELLS] = shot;
         view.answered += 1;
     }
