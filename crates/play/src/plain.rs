@@ -3,13 +3,11 @@
 use std::io::{self, Read, Write};
 
 use bship_core::Direction;
+use bship_versus::{Battle, FleetEditor, Order, Setting};
 
-use crate::battle::Battle;
-use crate::dock::Dock;
-use crate::inbox::Inbox;
-use crate::order::Order;
+use crate::input::Input;
 use crate::sound::Speaker;
-use crate::{Exit, Setting};
+use crate::{Console, Exit};
 
 const PLACING_HELP: &str = "Give each ship's top left cell and direction: B2 h runs across, \
     B2 v runs down.\nOr type random for all that are left, undo, board or quit.";
@@ -18,41 +16,42 @@ const SHOOTING_HELP: &str = "Give a cell to shoot at, such as B2. Or type board,
 /// Plays one game, reading the person's lines from `input`.
 pub fn play_by_lines(
     setting: &Setting<'_>,
+    console: &Console<'_>,
     input: impl Read + Send + 'static,
     out: &mut impl Write,
 ) -> io::Result<Exit> {
     let (label, rules, seed) = (setting.label, setting.rules, setting.seed);
     writeln!(out, "Battleship against {label}, seed {seed}.")?;
     writeln!(out, "Rules: {rules}.\n{PLACING_HELP}")?;
-    let inbox = Inbox::lines(setting.stop, input);
+    let (input, colour) = (Input::lines(console.stop, input), console.colour);
 
-    let mut dock = Dock::new(setting);
+    let mut editor = FleetEditor::new(setting);
     let fleet = loop {
-        if let Some(fleet) = dock.layout() {
+        if let Some(fleet) = editor.layout() {
             break fleet;
         }
-        let (number, ships) = (dock.placed().len() + 1, rules.fleet().len());
-        let length = dock.next_length().unwrap_or_default();
+        let (number, ships) = (editor.placed().len() + 1, rules.fleet().len());
+        let length = editor.next_length().unwrap_or_default();
         let request = format!("Ship {number} of {ships}, length {length}");
-        match ask(&inbox, out, &request)? {
-            Ok(order) => reply(out, order.and_then(|o| place(&mut dock, o, setting)))?,
+        match ask(&input, out, &request)? {
+            Ok(order) => reply(out, order.and_then(|o| place(&mut editor, o, colour)))?,
             Err(exit) => return Ok(exit),
         }
     };
-    let picture = dock.picture().draw(setting.colour);
+    let picture = editor.picture().draw(colour);
     writeln!(out, "Your fleet is {fleet}.\n{picture}{SHOOTING_HELP}")?;
 
     let mut battle = Battle::new(setting, &fleet);
-    let mut speaker = Speaker::new(setting.sound);
+    let mut speaker = Speaker::new(console.sound);
     loop {
-        if let Some(ending) = battle.ending() {
+        if let Some(ending) = battle.ending(colour) {
             writeln!(out, "{ending}")?;
             speaker.finish();
             return Ok(Exit::Done);
         }
-        match ask(&inbox, out, &battle.request())? {
+        match ask(&input, out, &battle.request())? {
             Ok(order) => {
-                let obey = |order| shoot(&mut battle, order, &mut speaker, setting);
+                let obey = |order| shoot(&mut battle, order, &mut speaker, colour);
                 reply(out, order.and_then(obey))?;
             }
             Err(exit) => return Ok(exit),
@@ -62,13 +61,13 @@ pub fn play_by_lines(
 
 /// Asks for a line. Gives its order or why it is none, unless the person has left.
 pub(crate) fn ask(
-    inbox: &Inbox<'_, String>,
+    input: &Input<'_, String>,
     out: &mut impl Write,
     request: &str,
 ) -> io::Result<Result<Result<Order, String>, Exit>> {
     writeln!(out, "{request}:")?;
     out.flush()?;
-    let answer = match inbox.next()?.map(|line| Order::read(&line)) {
+    let answer = match input.next()?.map(|line| Order::read(&line)) {
         Ok(Ok(Order::Quit)) => Err(Exit::Done),
         answer => answer,
     };
@@ -85,17 +84,17 @@ pub(crate) fn reply(out: &mut impl Write, answer: Result<String, String>) -> io:
     }
 }
 
-fn place(dock: &mut Dock<'_>, order: Order, setting: &Setting<'_>) -> Result<String, String> {
+fn place(editor: &mut FleetEditor<'_>, order: Order, colour: bool) -> Result<String, String> {
     let ship = match order {
-        Order::At(cell, Some(direction)) => dock.place(cell, direction)?,
-        Order::At(cell, None) if dock.next_length() == Some(1) => {
-            dock.place(cell, Direction::Across)?
+        Order::At(cell, Some(direction)) => editor.place(cell, direction)?,
+        Order::At(cell, None) if editor.next_length() == Some(1) => {
+            editor.place(cell, Direction::Across)?
         }
         Order::At(cell, None) => return Err(format!("add a direction, {cell} h or {cell} v")),
-        Order::Between(ship) => dock.place_ship(ship)?,
-        Order::Random => return dock.fill().map(|()| "Placed at random.".to_owned()),
-        Order::Undo => return dock.undo().map(|ship| format!("Took {ship} back.")),
-        Order::Board => return Ok(dock.picture().draw(setting.colour)),
+        Order::Between(ship) => editor.place_ship(ship)?,
+        Order::Random => return editor.fill().map(|()| "Placed at random.".to_owned()),
+        Order::Undo => return editor.undo().map(|ship| format!("Took {ship} back.")),
+        Order::Board => return Ok(editor.picture().draw(colour)),
         Order::Hint | Order::Help | Order::Quit => return Ok(PLACING_HELP.to_owned()),
     };
     Ok(format!("Placed {ship}."))
@@ -105,7 +104,7 @@ fn shoot(
     battle: &mut Battle<'_>,
     order: Order,
     speaker: &mut Speaker,
-    setting: &Setting<'_>,
+    colour: bool,
 ) -> Result<String, String> {
     match order {
         Order::At(cell, None) => {
@@ -116,7 +115,7 @@ fn shoot(
                 false => exchange.sentences().join("\n"),
             })
         }
-        Order::Board => Ok(battle.boards()),
+        Order::Board => Ok(battle.boards(colour)),
         Order::Hint => {
             let picture = battle.hint()?;
             let best = picture
@@ -124,7 +123,7 @@ fn shoot(
                 .map_or_else(String::new, |(cell, chance)| {
                     format!("The likeliest cell is {cell}, at {:.0}%.", chance * 100.0)
                 });
-            let (board, legend) = (picture.draw(setting.colour), picture.legend(setting.colour));
+            let (board, legend) = (picture.draw(colour), picture.legend(colour));
             Ok(format!("{board}{legend}\n{best}"))
         }
         Order::Help | Order::Quit => Ok(SHOOTING_HELP.to_owned()),

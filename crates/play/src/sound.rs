@@ -7,9 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bship_core::Shot;
+use bship_versus::Exchange;
 use tempfile::TempPath;
-
-use crate::battle::Exchange;
 
 /// Programs that play the WAV file that they are given: macOS, PipeWire, PulseAudio, ALSA.
 const PLAYERS: &[&str] = &["afplay", "pw-play", "paplay", "aplay"];

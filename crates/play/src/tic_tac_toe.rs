@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 
 use bship_core::{Cell, Rng, Streams};
 use bship_tictactoe::{Board, Mark, Outcome, Player, SIDE};
+use bship_versus::Order;
 
 use crate::Exit;
-use crate::inbox::Inbox;
-use crate::order::Order;
+use crate::input::Input;
 use crate::plain::{ask, reply};
 
 const HELP: &str = "You are X. Give a cell from A1 (top left) to C3, or type board or quit.";
@@ -21,7 +21,7 @@ pub fn play_tic_tac_toe(
     input: impl Read + Send + 'static,
     out: &mut impl Write,
 ) -> io::Result<Exit> {
-    let (name, inbox) = (opponent.name(), Inbox::lines(stop, input));
+    let (name, input) = (opponent.name(), Input::lines(stop, input));
     let mut rng = Streams::new(seed, &["play", "tic-tac-toe"]).game(1);
     let mut board = Board::default();
     writeln!(out, "Tic-tac-toe against {name}, seed {seed}.\n{HELP}")?;
@@ -30,7 +30,7 @@ pub fn play_tic_tac_toe(
         if let Some(outcome) = board.outcome() {
             break outcome;
         }
-        let answer = match ask(&inbox, out, "Your move")? {
+        let answer = match ask(&input, out, "Your move")? {
             Ok(Ok(Order::At(cell, None))) => both_move(&mut board, cell, opponent, &mut rng),
             Ok(Ok(Order::Board)) => Ok(draw(board)),
             Ok(Ok(_)) => Ok(HELP.to_owned()),

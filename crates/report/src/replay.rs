@@ -1,10 +1,10 @@
-//! One game, shot by shot, with the chances that the shooter could have known.
+//! What is said of one recorded game, shot by shot.
 
-use bship_core::{Cell, Game, Layout, Rules, Ship, Shot, Streams, View, printable};
+use bship_analysis::ReplayStep;
+use bship_core::{Cell, Layout, Rules, Ship, Streams, printable};
+use bship_picture::Picture;
 use bship_runner::format::Record;
-use bship_solver::Chances;
 
-use crate::board::Picture;
 use crate::figures::{ABSENT, counted, fixed};
 use crate::table::Table;
 use crate::terminal::{BOLD, FAINT, PLAIN, Sheet};
@@ -12,30 +12,15 @@ use crate::terminal::{BOLD, FAINT, PLAIN, Sheet};
 /// A recorded game that the referee has checked.
 pub struct Replay {
     pub(crate) title: String,
-    pub(crate) game: Game,
-    pub(crate) steps: Vec<Step>,
-    is_exact: bool,
+    pub(crate) played: bship_analysis::Replay,
 }
 
-/// A shot and the board before it.
-pub(crate) struct Step {
-    pub(crate) shot: Shot,
-    pub(crate) before: Picture,
-}
-
-impl Step {
-    pub(crate) fn chance(&self) -> Option<f64> {
-        self.before.square(self.shot.cell()).chance
-    }
-
-    /// The best cell and its chance: the shot's own, if none was better.
-    pub(crate) fn best(&self) -> Option<(Cell, f64)> {
-        let (own, best) = (self.chance()?, self.before.likeliest()?);
-        Some(if own < best.1 {
-            best
-        } else {
-            (self.shot.cell(), own)
-        })
+/// The board before a shot.
+pub(crate) fn picture(step: &ReplayStep) -> Picture {
+    let picture = Picture::new(&step.before).with_chosen(step.shot.cell());
+    match &step.chances {
+        Some(chances) => picture.with_heat(|cell| chances.at(cell)),
+        None => picture,
     }
 }
 
@@ -46,15 +31,14 @@ fn percent(chance: Option<f64>) -> String {
 impl Replay {
     /// Referees a record again. The error says how it breaks the rules.
     pub fn check(rules: &Rules, record: &Record) -> Result<(), String> {
-        fire_again(&mut Game::new(rules), record).map(drop)
+        referee(rules, record).map(drop)
     }
 
     /// Checks a record and works out the chances before each shot, which takes far longer.
     pub fn new(rules: &Rules, record: &Record) -> Result<Replay, String> {
-        let mut game = Game::new(rules);
-        let views = fire_again(&mut game, record)?;
+        let mut played = referee(rules, record)?;
         let (label, number) = (printable(&record.strategy), record.game);
-        let shots = counted(views.len() as u64, "shot");
+        let shots = counted(played.steps.len() as u64, "shot");
         let title = match &record.forfeit {
             None => format!("{label} sank the fleet of game {number} in {shots}."),
             Some(cause) => format!(
@@ -62,57 +46,48 @@ impl Replay {
                 printable(cause)
             ),
         };
-        let (mut rng, mut is_exact) = (Streams::new(0, &["replay"]).game(number), true);
-        let step = |(view, &shot): (&View, &Shot)| {
-            let mut before = Picture::new(view);
-            if let Some(chances) = Chances::of(view, &mut rng) {
-                is_exact &= chances.is_exact();
-                before = before.with_heat(|cell| chances.at(cell));
-            }
-            let before = before.with_chosen(shot.cell());
-            Step { shot, before }
-        };
-        let steps = views.iter().zip(game.view().shots()).map(step).collect();
-        Ok(Replay {
-            title,
-            game,
-            steps,
-            is_exact,
-        })
+        played.find_chances(&mut Streams::new(0, &["replay"]).game(number));
+        Ok(Replay { title, played })
     }
 
     /// The board before each shot, as lines for a terminal.
     pub fn frames(&self, colour: bool) -> impl Iterator<Item = String> {
-        self.steps.iter().enumerate().map(move |(index, step)| {
-            let (board, legend) = (step.before.draw(colour), step.before.legend(colour));
-            format!(
-                "{}\n\n{board}\n{}\n{legend}\n",
-                self.title,
-                self.caption(index)
-            )
-        })
+        self.played
+            .steps
+            .iter()
+            .enumerate()
+            .map(move |(index, step)| {
+                let before = picture(step);
+                let (board, legend) = (before.draw(colour), before.legend(colour));
+                format!(
+                    "{}\n\n{board}\n{}\n{legend}\n",
+                    self.title,
+                    self.caption(index)
+                )
+            })
     }
 
     /// Every shot with its chance, then the final board with the hidden fleet.
     pub fn transcript(&self, colour: bool) -> String {
         let mut sheet = Sheet::new(colour);
         sheet.table(&self.table());
-        let last = self.last().with_fleet(self.game.layout().ships());
+        let fleet = self.played.game.layout();
+        let last = self.last().with_fleet(fleet.ships());
         sheet.text += &format!("\n{}{}\n", last.draw(colour), last.legend(colour));
         sheet.paragraph(BOLD, [&self.title]);
-        sheet.prose(PLAIN, &format!("The fleet was {}.", self.game.layout()));
+        sheet.prose(PLAIN, &format!("The fleet was {fleet}."));
         (self.waste().iter()).for_each(|waste| sheet.prose(PLAIN, waste));
         sheet.prose(FAINT, self.method());
         sheet.text
     }
 
     pub(crate) fn last(&self) -> Picture {
-        Picture::new(self.game.view())
+        Picture::new(self.played.game.view())
     }
 
-    pub(crate) fn table(&self) -> Table<'_, Step> {
-        let cell = |step: &Step| step.best().map_or(ABSENT.to_owned(), |b| b.0.to_string());
-        (Table::of(&self.steps).numbered())
+    pub(crate) fn table(&self) -> Table<'_, ReplayStep> {
+        let cell = |step: &ReplayStep| step.best().map_or(ABSENT.to_owned(), |b| b.0.to_string());
+        (Table::of(&self.played.steps).numbered())
             .text("shot", |step| step.shot.to_string())
             .figure("chance %", |step| percent(step.chance()))
             .figure("best %", |step| percent(step.best().map(|best| best.1)))
@@ -120,8 +95,13 @@ impl Replay {
     }
 
     pub(crate) fn caption(&self, index: usize) -> String {
-        let step = &self.steps[index];
-        let shot = format!("Shot {} of {}: {}.", index + 1, self.steps.len(), step.shot);
+        let step = &self.played.steps[index];
+        let shot = format!(
+            "Shot {} of {}: {}.",
+            index + 1,
+            self.played.steps.len(),
+            step.shot
+        );
         let own = percent(step.chance());
         match step.best() {
             None => format!("{shot} No chances were found for this position."),
@@ -137,15 +117,11 @@ impl Replay {
 
     /// How far the shots fell short of the best.
     pub(crate) fn waste(&self) -> Option<String> {
-        let pairs = self
-            .steps
-            .iter()
-            .filter_map(|s| Some((s.chance()?, s.best()?.1)));
-        let shots = pairs.clone().count() as f64;
-        let hopeless = pairs.clone().filter(|&(own, _)| own == 0.0).count() as u64;
-        let (own, best) = pairs.reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))?;
-        let (own, best) = (percent(Some(own / shots)), percent(Some(best / shots)));
-        let hopeless = match hopeless {
+        let shortfall = self.played.shortfall()?;
+        let [own, best] = [shortfall.mean_chance, shortfall.mean_best]
+            .map(Some)
+            .map(percent);
+        let hopeless = match shortfall.impossible_shots as u64 {
             0 => String::new(),
             count => format!(" {} had a chance of 0.", counted(count, "shot")),
         };
@@ -155,7 +131,7 @@ impl Replay {
     }
 
     pub(crate) fn method(&self) -> &'static str {
-        match self.is_exact {
+        match self.played.is_exact() {
             true => {
                 "Chances are counted exactly, with every layout that fits as likely as another."
             }
@@ -164,26 +140,21 @@ impl Replay {
     }
 }
 
-/// Fires a record's shots at its layout, and returns what the shooter saw before each.
-fn fire_again(game: &mut Game, record: &Record) -> Result<Vec<View>, String> {
-    let rules = game.view().rules().clone();
+/// Fires a record's shots at its layout, and checks that they get its answers and its ending.
+fn referee(rules: &Rules, record: &Record) -> Result<bship_analysis::Replay, String> {
     let ships: Result<Vec<Ship>, _> = record.layout.iter().map(|ship| ship.parse()).collect();
     let ships = ships.map_err(|error| error.to_string())?;
-    game.start(&Layout::new(&rules, &ships).map_err(|error| error.to_string())?);
-    let mut views = Vec::new();
-    for shot in &record.shots {
-        let cell = shot.split(' ').next().unwrap_or_default().parse::<Cell>();
-        views.push(game.view().clone());
-        let step = game.shoot(cell.map_err(|error| error.to_string())?);
-        step.map_err(|fault| format!("it {fault}"))?;
-    }
-    game.answer_salvo();
-    let mut answers = game.view().shots().iter().map(Shot::to_string);
+    let layout = Layout::new(rules, &ships).map_err(|error| error.to_string())?;
+    let cell = |shot: &String| shot.split(' ').next().unwrap_or_default().parse();
+    let cells: Result<Vec<Cell>, _> = record.shots.iter().map(cell).collect();
+    let played = bship_analysis::Replay::new(rules, &layout, &cells.map_err(|e| e.to_string())?);
+    let played = played.map_err(|fault| format!("it {fault}"))?;
+    let mut answers = played.steps.iter().map(|step| step.shot.to_string());
     if let Some(shot) = (record.shots.iter()).find(|&shot| answers.next().as_ref() != Some(shot)) {
         return Err(format!("its layout does not give '{}'", printable(shot)));
     }
-    if game.is_over() == record.forfeit.is_some() {
+    if played.game.is_over() == record.forfeit.is_some() {
         return Err("its shots do not end the game as it says".to_owned());
     }
-    Ok(views)
+    Ok(played)
 }

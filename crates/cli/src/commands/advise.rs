@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use bship_core::{
     Catalog, Cell, Keyword, Logbook, LoggedShot, Rng, Rules, Streams, View, parse_shot_log,
 };
-use bship_report::{Picture, grouped};
+use bship_picture::Picture;
+use bship_report::grouped;
 use bship_runner::{Error, MIB, Result, read_text};
 use bship_solver::{AMPLE_BUDGET, Counts, MOST_SAMPLES, NoLayout, Position, Sampler, count};
 

@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal};
 
 use bship_core::{Catalog, Keyword, Role};
-use bship_play::{Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
+use bship_play::{Console, Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
 use bship_runner::{Error, ErrorKind, Result};
 
 use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword};
@@ -67,13 +67,15 @@ impl Flags {
             opponent: &choice.prepare(&rules)?,
             label: choice.label(),
             seed: self.seed.resolve()?,
+        };
+        let terminal = Console {
             colour: console::colour(),
             sound: has_person && !self.mute,
             stop: signals::stop_flag()?,
         };
         Ok(match has_person && !self.plain && console::is_screen() {
-            true => play_on_screen(&setting),
-            false => play_by_lines(&setting, io::stdin(), &mut io::stdout()),
+            true => play_on_screen(&setting, &terminal),
+            false => play_by_lines(&setting, &terminal, io::stdin(), &mut io::stdout()),
         })
     }
 

@@ -1,17 +1,16 @@
 //! The screen: a title, both boards with their fleets' state, the news, the prompt and the keys.
 
 use bship_core::{Cell, Direction, Game, Logbook, Reveal, Ship, View};
-use bship_report::{Paint, Picture};
+use bship_picture::{Paint, Picture};
+use bship_versus::{Battle, FleetEditor};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::sea::Sea;
+use super::board::BoardPanel;
 use super::state::{Phase, State};
-use crate::battle::Battle;
-use crate::dock::Dock;
 
 const LEAST_WIDTH: u16 = 40;
 const LEAST_HEIGHT: u16 = 16;
@@ -24,7 +23,7 @@ const TEXT_HEIGHT: u16 = 1 + FLEET_HEIGHT + NEWS_HEIGHT + 1 + 2;
 /// What differs from phase to phase.
 struct Scene {
     /// The person's board and the computer's, each with its fleet's state.
-    sides: [(Sea, Vec<String>); 2],
+    sides: [(BoardPanel, Vec<String>); 2],
     prompt: Prompt,
     warning: Option<String>,
     keys: &'static [(&'static str, &'static str)],
@@ -47,14 +46,14 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
         return frame.render_widget(wrapped(vec![plea.into()]), screen);
     }
     let scene = match &state.phase {
-        Phase::Placing(dock) => placing(state, dock),
+        Phase::Placing(editor) => placing(state, editor),
         Phase::Shooting(battle) => shooting(state, battle),
     };
 
     let whole = scene.sides[0].0.size();
     let width = (2 * whole.width + 2).max(TEXT_WIDTH).min(screen.width);
     let side_width = (width - 2) / 2;
-    let sea_height = whole.height.min(screen.height - TEXT_HEIGHT);
+    let panel_height = whole.height.min(screen.height - TEXT_HEIGHT);
     let (left, mut top) = ((screen.width - width) / 2, 0);
     let mut take = |height: u16| {
         top += height;
@@ -63,10 +62,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
 
     let title = format!("Battleship against {}", state.setting.label);
     frame.render_widget(Line::from(title).bold().centered(), take(1));
-    let (seas, fleets) = (take(sea_height), take(FLEET_HEIGHT));
-    for ((sea, fleet), x) in scene.sides.into_iter().zip([left, left + side_width + 2]) {
+    let (panels, fleets) = (take(panel_height), take(FLEET_HEIGHT));
+    for ((panel, fleet), x) in scene.sides.into_iter().zip([left, left + side_width + 2]) {
         let width = side_width;
-        frame.render_widget(&sea, Rect { x, width, ..seas });
+        frame.render_widget(&panel, Rect { x, width, ..panels });
         let lines = fleet.into_iter().map(Line::from).collect();
         let (x, width) = (x + 1, width - 1);
         frame.render_widget(wrapped(lines), Rect { x, width, ..fleets });
@@ -74,7 +73,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
 
     // What matters most comes first, since a long salvo's news may not all fit.
     let alarm = Style::new().bold();
-    let alarm = match state.setting.colour {
+    let alarm = match state.console.colour {
         true => alarm.fg(Color::Red),
         false => alarm,
     };
@@ -108,26 +107,26 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
     frame.render_widget(wrapped(vec![keys.collect()]), take(2));
 }
 
-fn placing(state: &State<'_>, dock: &Dock<'_>) -> Scene {
-    let (rules, colour) = (state.setting.rules, state.setting.colour);
-    let mut own = Sea {
+fn placing(state: &State<'_>, editor: &FleetEditor<'_>) -> Scene {
+    let (rules, colour) = (state.setting.rules, state.console.colour);
+    let mut own = BoardPanel {
         title: "Your fleet".to_owned(),
-        picture: dock.picture(),
+        picture: editor.picture(),
         focus: state.cursor,
         marked: None,
         colour,
     };
-    let enemy = Sea {
+    let enemy = BoardPanel {
         title: "The computer's fleet".to_owned(),
         picture: Picture::new(Logbook::new(rules).view()),
         focus: Cell::new(0, 0),
         marked: None,
         colour,
     };
-    let (placed, ships) = (dock.placed().len(), rules.fleet().len());
+    let (placed, ships) = (editor.placed().len(), rules.fleet().len());
     let mut warning = None;
-    let (prompt, keys): (_, &[_]) = if let Some(length) = dock.next_length() {
-        match dock.preview(state.cursor, state.direction) {
+    let (prompt, keys): (_, &[_]) = if let Some(length) = editor.next_length() {
+        match editor.preview(state.cursor, state.direction) {
             Ok(ship) => {
                 own.picture = own.picture.with_fleet(&[ship]);
                 own.marked = Some((ship.cells().collect(), Paint::HEAT[5]));
@@ -180,17 +179,17 @@ fn placing(state: &State<'_>, dock: &Dock<'_>) -> Scene {
 }
 
 fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
-    let colour = state.setting.colour;
+    let colour = state.console.colour;
     let last_shot = battle.defence().view().shots().last();
     let verdict = battle.verdict();
-    let own = Sea {
+    let own = BoardPanel {
         title: "Your fleet".to_owned(),
         picture: battle.own_picture(),
         focus: last_shot.map_or(state.cursor, |shot| shot.cell()),
         marked: None,
         colour,
     };
-    let enemy = Sea {
+    let enemy = BoardPanel {
         title: match state.hint {
             Some(_) => "Chance of a hit, %".to_owned(),
             None => "The computer's fleet".to_owned(),

@@ -1,7 +1,7 @@
 //! The full-screen game.
 
+mod board;
 mod draw;
-mod sea;
 mod state;
 
 use std::io::{self, Write};
@@ -15,18 +15,20 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 
-use crate::inbox::Inbox;
-use crate::{Exit, Setting};
+use crate::input::Input;
+use crate::{Console, Exit, Setting};
 use state::State;
 
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
 
 /// Plays one game on the terminal, and leaves its end and its seed there.
-pub fn play_on_screen(setting: &Setting<'_>) -> io::Result<Exit> {
-    let mut state = State::new(setting);
+pub fn play_on_screen(setting: &Setting<'_>, console: &Console<'_>) -> io::Result<Exit> {
+    let mut state = State::new(setting, console);
     let exit = run(&mut state)?;
     let (label, seed) = (setting.label, setting.seed);
-    let ending = state.battle().and_then(|battle| battle.ending());
+    let ending = state
+        .battle()
+        .and_then(|battle| battle.ending(console.colour));
     let ending = ending.as_deref().unwrap_or("You left the game.");
     writeln!(
         io::stdout(),
@@ -38,11 +40,11 @@ pub fn play_on_screen(setting: &Setting<'_>) -> io::Result<Exit> {
 fn run(state: &mut State<'_>) -> io::Result<Exit> {
     let _screen = Screen::enter()?;
     let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
-    let inbox = Inbox::new(state.setting.stop, || Some(event::read()));
+    let input = Input::new(state.console.stop, || Some(event::read()));
     // A panic's message would lie across the boards, so a forfeit is told off the screen.
     while !state.battle().is_some_and(|battle| battle.is_forfeited()) {
         terminal.draw(|frame| draw::draw(frame, state))?;
-        match inbox.next()? {
+        match input.next()? {
             Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => {
                 if let Some(exit) = state.press(key) {
                     return Ok(exit);

@@ -1,24 +1,23 @@
 //! What each key does.
 
 use bship_core::{Cell, Direction};
-use bship_report::Picture;
+use bship_picture::Picture;
+use bship_versus::{Battle, FleetEditor, Order, Setting};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use crate::battle::Battle;
-use crate::dock::Dock;
-use crate::order::Order;
 use crate::sound::Speaker;
-use crate::{Exit, Setting};
+use crate::{Console, Exit};
 
 const LONGEST_TYPING: usize = 20;
 
 pub(super) enum Phase<'a> {
-    Placing(Box<Dock<'a>>),
+    Placing(Box<FleetEditor<'a>>),
     Shooting(Box<Battle<'a>>),
 }
 
 pub(super) struct State<'a> {
     pub(super) setting: &'a Setting<'a>,
+    pub(super) console: &'a Console<'a>,
     pub(super) phase: Phase<'a>,
     pub(super) cursor: Cell,
     pub(super) direction: Direction,
@@ -34,10 +33,11 @@ pub(super) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(setting: &'a Setting<'a>) -> State<'a> {
+    pub(super) fn new(setting: &'a Setting<'a>, console: &'a Console<'a>) -> State<'a> {
         State {
             setting,
-            phase: Phase::Placing(Box::new(Dock::new(setting))),
+            console,
+            phase: Phase::Placing(Box::new(FleetEditor::new(setting))),
             cursor: Cell::new(0, 0),
             direction: Direction::Across,
             typed: String::new(),
@@ -45,7 +45,7 @@ impl<'a> State<'a> {
             warning: None,
             hint: None,
             is_leaving: false,
-            speaker: Speaker::new(setting.sound),
+            speaker: Speaker::new(console.sound),
         }
     }
 
@@ -138,10 +138,10 @@ impl<'a> State<'a> {
 
     /// Begins the shooting, if the whole fleet has just been placed.
     fn start_if_ready(&mut self) -> bool {
-        let Phase::Placing(dock) = &self.phase else {
+        let Phase::Placing(editor) = &self.phase else {
             return false;
         };
-        let Some(fleet) = dock.layout() else {
+        let Some(fleet) = editor.layout() else {
             return false;
         };
         self.phase = Phase::Shooting(Box::new(Battle::new(self.setting, &fleet)));
@@ -160,19 +160,19 @@ impl<'a> State<'a> {
 
     fn carry_out(&mut self, order: Order) -> Result<(), String> {
         match (&mut self.phase, order) {
-            (Phase::Placing(dock), Order::At(cell, direction)) => {
-                let ship = dock.place(cell, direction.unwrap_or(self.direction))?;
+            (Phase::Placing(editor), Order::At(cell, direction)) => {
+                let ship = editor.place(cell, direction.unwrap_or(self.direction))?;
                 self.news = vec![format!("Placed {ship}.")];
             }
-            (Phase::Placing(dock), Order::Between(ship)) => {
-                self.news = vec![format!("Placed {}.", dock.place_ship(ship)?)];
+            (Phase::Placing(editor), Order::Between(ship)) => {
+                self.news = vec![format!("Placed {}.", editor.place_ship(ship)?)];
             }
-            (Phase::Placing(dock), Order::Random) => {
-                dock.fill()?;
+            (Phase::Placing(editor), Order::Random) => {
+                editor.fill()?;
                 self.news = vec!["Placed at random.".to_owned()];
             }
-            (Phase::Placing(dock), Order::Undo) => {
-                let ship = dock.undo()?;
+            (Phase::Placing(editor), Order::Undo) => {
+                let ship = editor.undo()?;
                 (self.cursor, self.direction) = (ship.start(), ship.direction());
                 self.news = vec![format!("Took {ship} back.")];
             }

@@ -1,12 +1,12 @@
 //! The page that plays a game back. It holds every frame ready, so its script only puts them in place.
 
+use bship_analysis::ReplayStep;
 use bship_core::{Cell, Ship};
+use bship_picture::{Mark, Paint, Picture, Square, percent};
 use maud::{Markup, PreEscaped, html};
 
 use super::{Head, document, table_with_drawings};
-use crate::board::{Mark, Picture, Square, percent};
-use crate::palette::Paint;
-use crate::replay::{Replay, Step};
+use crate::replay::{Replay, picture};
 
 /// The side of a square, in the board's units.
 const SIDE: usize = 40;
@@ -14,19 +14,20 @@ const MARGIN: usize = 28;
 
 /// A page with a game's board, its controls and its shots.
 pub fn replay_page(replay: &Replay, warnings: &[String]) -> String {
-    let rules = format!("board {}", replay.game.view().rules());
+    let (game, steps) = (&replay.played.game, &replay.played.steps);
+    let rules = format!("board {}", game.view().rules());
     let head = Head {
         kind: "replay",
         headline: replay.title.clone(),
         details: replay.waste().into_iter().chain([rules]).collect(),
         warnings: warnings.to_vec(),
     };
-    let (last, shots) = (replay.last(), replay.steps.len());
+    let (last, shots) = (replay.last(), steps.len());
     let body = html! {
         style { (PreEscaped(include_str!("replay.css"))) (PreEscaped(paint_styles())) }
         div.replay {
             section {
-                (board(&last, replay.game.layout().ships()))
+                (board(&last, game.layout().ships()))
                 p #caption aria-live="polite" { (replay.title) }
                 div.controls {
                     button #back type="button" { "‹ Back" }
@@ -40,13 +41,13 @@ pub fn replay_page(replay: &Replay, warnings: &[String]) -> String {
             section #shots {
                 h2 { "Shots" }
                 p.note { "Green is the shot's chance of a hit; orange is what the best cell offered beyond it." }
-                (table_with_drawings(&replay.table(), Some(4), |row| gauge(&replay.steps[row])))
+                (table_with_drawings(&replay.table(), Some(4), |row| gauge(&steps[row])))
                 p.note { (replay.method()) }
             }
         }
         div #frames hidden {
-            @for (index, step) in replay.steps.iter().enumerate() {
-                i data-squares=(squares(&step.before)) data-caption=(replay.caption(index))
+            @for (index, step) in steps.iter().enumerate() {
+                i data-squares=(squares(&picture(step))) data-caption=(replay.caption(index))
                     data-chosen=(corner(step.shot.cell())) data-best=[step.best().map(|best| corner(best.0))] {}
             }
             i data-squares=(squares(&last)) data-caption=(replay.title) {}
@@ -170,7 +171,7 @@ fn key() -> Markup {
     }
 }
 
-fn gauge(step: &Step) -> Markup {
+fn gauge(step: &ReplayStep) -> Markup {
     let width = |chance: Option<f64>| format!("{:.1}%", chance.unwrap_or(0.0) * 100.0);
     html! {
         svg width="100%" height="10" aria-hidden="true" {

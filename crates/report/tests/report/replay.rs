@@ -1,8 +1,7 @@
-use bship_core::{RuleSet, Ship, Touching, conflict};
+use bship_core::{Board, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{Replay, replay_page};
 use bship_runner::format::Record;
 
-use crate::boards::small_rules;
 use crate::runs::HOSTILE;
 
 const SHOTS: [&str; 6] = [
@@ -13,6 +12,15 @@ const SHOTS: [&str; 6] = [
     "D2 hit",
     "D3 sunk 2",
 ];
+
+fn small_rules(set: RuleSet) -> Rules {
+    let setup = Setup {
+        board: Board::new(4, 3).unwrap(),
+        fleet: vec![3, 2],
+        ..set.setup()
+    };
+    setup.check().unwrap()
+}
 
 fn record(shots: &[&str]) -> Record {
     Record {

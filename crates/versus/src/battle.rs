@@ -1,7 +1,5 @@
-//! The shooting, taken one of the person's shots at a time.
-
 use bship_core::{Cell, Duel, Fault, Game, Layout, Shooter, Shot, Turns, View};
-use bship_report::{Picture, counted};
+use bship_picture::Picture;
 use bship_solver::Chances;
 
 use crate::Setting;
@@ -9,7 +7,8 @@ use crate::Setting;
 const PERSON: usize = 0;
 const COMPUTER: usize = 1;
 
-pub(crate) struct Battle<'a> {
+/// The shooting, taken one of the person's shots at a time.
+pub struct Battle<'a> {
     setting: &'a Setting<'a>,
     duel: Duel,
     /// A fault ends the game, so it takes the strategy's place.
@@ -18,14 +17,16 @@ pub(crate) struct Battle<'a> {
 
 /// The answered shots that one of the person's shots led to. In an unfinished salvo there are none.
 #[derive(Debug, Default)]
-pub(crate) struct Exchange {
-    pub(crate) person: Vec<Shot>,
-    pub(crate) computer: Vec<Shot>,
+pub struct Exchange {
+    /// The person's.
+    pub person: Vec<Shot>,
+    /// The computer's.
+    pub computer: Vec<Shot>,
 }
 
 impl Exchange {
     /// What each side did, a sentence for each that fired.
-    pub(crate) fn sentences(&self) -> Vec<String> {
+    pub fn sentences(&self) -> Vec<String> {
         let sides = [("You", &self.person), ("The computer", &self.computer)];
         let fired = sides.into_iter().filter(|(_, shots)| !shots.is_empty());
         let sentences = fired.map(|(side, shots)| {
@@ -37,7 +38,8 @@ impl Exchange {
 }
 
 impl<'a> Battle<'a> {
-    pub(crate) fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
+    /// Hides the computer's fleet. The person, who has placed `fleet`, shoots first.
+    pub fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
         let (mut attack, mut defence) = (Game::new(setting.rules), Game::new(setting.rules));
         attack.start(
             &setting
@@ -53,7 +55,7 @@ impl<'a> Battle<'a> {
     }
 
     /// What the person knows of the computer's fleet.
-    pub(crate) fn view(&self) -> &View {
+    pub fn view(&self) -> &View {
         self.attack().view()
     }
 
@@ -63,26 +65,28 @@ impl<'a> Battle<'a> {
     }
 
     /// The person's fleet, and the computer's shots at it.
-    pub(crate) fn defence(&self) -> &Game {
+    pub fn defence(&self) -> &Game {
         self.duel.target(COMPUTER)
     }
 
     /// The computer's side, which is no secret once the game is over.
-    pub(crate) fn revealed(&self) -> Option<&Game> {
+    pub fn revealed(&self) -> Option<&Game> {
         self.verdict().map(|_| self.attack())
     }
 
-    pub(crate) fn own_picture(&self) -> Picture {
+    /// The person's board, with its fleet.
+    pub fn own_picture(&self) -> Picture {
         Picture::new(self.defence().view()).with_fleet(self.defence().layout().ships())
     }
 
-    pub(crate) fn enemy_picture(&self) -> Picture {
+    /// The computer's board, with its fleet once the game is over.
+    pub fn enemy_picture(&self) -> Picture {
         let ships = self.revealed().map(|game| game.layout().ships());
         Picture::new(self.view()).with_fleet(ships.unwrap_or_default())
     }
 
     /// The enemy's board with the chance of a hit on each cell, from what the person knows.
-    pub(crate) fn hint(&self) -> Result<Picture, String> {
+    pub fn hint(&self) -> Result<Picture, String> {
         let chances = Chances::of(self.view(), &mut self.setting.stream("hint"));
         let chances = chances.ok_or("no chances were found for this position")?;
         Ok(self.enemy_picture().with_heat(|cell| chances.at(cell)))
@@ -90,7 +94,7 @@ impl<'a> Battle<'a> {
 
     /// Fires the person's shot and, if that ends the turn, the computer's answer. A shot that is
     /// refused changes nothing.
-    pub(crate) fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
+    pub fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
         let board = self.setting.rules.board();
         let step = self
             .duel
@@ -112,7 +116,7 @@ impl<'a> Battle<'a> {
     }
 
     /// What is asked of the person now.
-    pub(crate) fn request(&self) -> String {
+    pub fn request(&self) -> String {
         match self.setting.rules.turns() {
             Turns::Salvo => {
                 let number = self.view().pending().len() + 1;
@@ -128,14 +132,18 @@ impl<'a> Battle<'a> {
         }
     }
 
-    pub(crate) fn is_forfeited(&self) -> bool {
+    /// Whether the computer's strategy has broken the rules or crashed.
+    pub fn is_forfeited(&self) -> bool {
         self.computer.is_err()
     }
 
     /// Who won, once the game is over.
-    pub(crate) fn verdict(&self) -> Option<String> {
+    pub fn verdict(&self) -> Option<String> {
         let label = self.setting.label;
-        let shots = |game: &Game| counted(game.view().shots().len() as u64, "shot");
+        let shots = |game: &Game| match game.view().shots().len() {
+            1 => "1 shot".to_owned(),
+            shots => format!("{shots} shots"),
+        };
         if let Err(fault) = &self.computer {
             Some(format!("You win: {label} {fault}, and forfeits."))
         } else if self.attack().is_over() {
@@ -152,17 +160,17 @@ impl<'a> Battle<'a> {
     }
 
     /// The lines that close a game: both boards, the hidden fleet and the verdict.
-    pub(crate) fn ending(&self) -> Option<String> {
+    pub fn ending(&self, colour: bool) -> Option<String> {
         let (verdict, fleet) = (self.verdict()?, self.attack().layout());
         Some(format!(
             "{}The computer's fleet was {fleet}.\n{verdict}",
-            self.boards()
+            self.boards(colour)
         ))
     }
 
     /// Both boards as lines.
-    pub(crate) fn boards(&self) -> String {
-        let (own, colour) = (self.own_picture(), self.setting.colour);
+    pub fn boards(&self, colour: bool) -> String {
+        let own = self.own_picture();
         format!(
             "Your fleet:\n{}The computer's fleet:\n{}{}\n",
             own.draw(colour),

@@ -4,22 +4,28 @@ use bship_core::{Cell, Direction, Ship, printable};
 
 /// One typed line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub enum Order {
     /// `B2`, or with a direction, `B2 h`.
     At(Cell, Option<Direction>),
     /// A ship by its ends, `B2-B5`.
     Between(Ship),
+    /// Place the ships that are left.
     Random,
+    /// Take the last ship back.
     Undo,
+    /// Show the chances.
     Hint,
+    /// Show the boards.
     Board,
+    /// Say what may be typed.
     Help,
+    /// Leave the game.
     Quit,
 }
 
 impl Order {
     /// Reads a line in any letter case, with any spaces or commas.
-    pub(crate) fn read(line: &str) -> Result<Order, String> {
+    pub fn read(line: &str) -> Result<Order, String> {
         let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}');
         let text = line.replace(is_filler, "").to_lowercase();
         let order = match text.as_str() {

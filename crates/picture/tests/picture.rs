@@ -1,18 +1,16 @@
-use bship_core::{Board, Cell, Game, Layout, RuleSet, Rules, Setup};
-use bship_report::{Paint, Picture};
+//! Boards as lines of text.
 
-/// A board that is not square, so that rows cannot pass for columns.
-pub fn small_rules(set: RuleSet) -> Rules {
+use bship_core::{Board, Cell, Game, Layout, RuleSet, Setup};
+use bship_picture::{Paint, Picture};
+
+/// The board is not square, so that rows cannot pass for columns.
+fn game_after(shots: &[&str]) -> Game {
     let setup = Setup {
         board: Board::new(4, 3).unwrap(),
         fleet: vec![3, 2],
-        ..set.setup()
+        ..RuleSet::Classic.setup()
     };
-    setup.check().unwrap()
-}
-
-fn game_after(shots: &[&str]) -> Game {
-    let rules = small_rules(RuleSet::Classic);
+    let rules = setup.check().unwrap();
     let ships = ["A1-C1", "D2-D3"].map(|ship| ship.parse().unwrap());
     let mut game = Game::new(&rules);
     game.start(&Layout::new(&rules, &ships).unwrap());

@@ -1,6 +1,3 @@
-//! A board as it is shown. [`Picture`] decides what each square holds; the terminal, the
-//! full-screen game and the replay page only put that in place.
-
 use bship_core::{Board, Cell, Direction, Ship, View};
 
 use crate::palette::Paint;
@@ -121,7 +118,7 @@ impl Square {
 }
 
 /// Whole percent, in which 0 and 100 are kept for what is certain.
-pub(crate) fn percent(chance: f64) -> String {
+pub fn percent(chance: f64) -> String {
     match (chance * 100.0).round() {
         _ if chance <= 0.0 => "0".to_owned(),
         _ if chance >= 1.0 => "100".to_owned(),

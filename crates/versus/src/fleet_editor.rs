@@ -1,48 +1,50 @@
-//! The person's fleet while it is being placed.
-
 use bship_core::{Cell, Direction, Layout, Logbook, Rng, Ship, check_placement};
-use bship_report::Picture;
+use bship_picture::Picture;
 
 use crate::Setting;
 
 /// The places that a random fill may look at before it gives up: a fraction of a second.
 const FILL_WORK: usize = 2_000_000;
 
-pub(crate) struct Dock<'a> {
+/// The person's fleet while it is being placed, in the order of the rules' fleet.
+pub struct FleetEditor<'a> {
     setting: &'a Setting<'a>,
     placed: Vec<Ship>,
     rng: Rng,
 }
 
-impl<'a> Dock<'a> {
-    pub(crate) fn new(setting: &'a Setting<'a>) -> Dock<'a> {
-        Dock {
+impl<'a> FleetEditor<'a> {
+    /// An empty board.
+    pub fn new(setting: &'a Setting<'a>) -> FleetEditor<'a> {
+        FleetEditor {
             setting,
             placed: Vec::new(),
             rng: setting.stream("person's fleet"),
         }
     }
 
-    pub(crate) fn placed(&self) -> &[Ship] {
+    /// The ships so far.
+    pub fn placed(&self) -> &[Ship] {
         &self.placed
     }
 
     /// The length of the ship to place next, unless all are placed.
-    pub(crate) fn next_length(&self) -> Option<usize> {
+    pub fn next_length(&self) -> Option<usize> {
         self.setting.rules.fleet().get(self.placed.len()).copied()
     }
 
     /// The whole fleet, once it is placed.
-    pub(crate) fn layout(&self) -> Option<Layout> {
+    pub fn layout(&self) -> Option<Layout> {
         Layout::new(self.setting.rules, &self.placed).ok()
     }
 
-    pub(crate) fn picture(&self) -> Picture {
+    /// The board with the ships so far.
+    pub fn picture(&self) -> Picture {
         Picture::new(Logbook::new(self.setting.rules).view()).with_fleet(&self.placed)
     }
 
     /// The next ship as it would lie from this top left cell, or why it cannot.
-    pub(crate) fn preview(&self, start: Cell, direction: Direction) -> Result<Ship, String> {
+    pub fn preview(&self, start: Cell, direction: Direction) -> Result<Ship, String> {
         let (rules, board) = (self.setting.rules, self.setting.rules.board());
         let length = self.next_length().ok_or("every ship is placed")?;
         if !board.contains(start) {
@@ -59,14 +61,15 @@ impl<'a> Dock<'a> {
         Ok(ship)
     }
 
-    pub(crate) fn place(&mut self, start: Cell, direction: Direction) -> Result<Ship, String> {
+    /// Places the next ship from this top left cell.
+    pub fn place(&mut self, start: Cell, direction: Direction) -> Result<Ship, String> {
         let ship = self.preview(start, direction)?;
         self.placed.push(ship);
         Ok(ship)
     }
 
     /// Places a ship that was given by its ends.
-    pub(crate) fn place_ship(&mut self, ship: Ship) -> Result<Ship, String> {
+    pub fn place_ship(&mut self, ship: Ship) -> Result<Ship, String> {
         match self.next_length() {
             Some(length) if length != ship.length() => Err(format!(
                 "{ship} has {} cells, but this ship has {length}",
@@ -76,12 +79,13 @@ impl<'a> Dock<'a> {
         }
     }
 
-    pub(crate) fn undo(&mut self) -> Result<Ship, String> {
+    /// Takes the last ship back.
+    pub fn undo(&mut self) -> Result<Ship, String> {
         (self.placed.pop()).ok_or_else(|| "no ship is placed yet".to_owned())
     }
 
     /// Places the ships that are left at random, or the whole fleet anew if none is left.
-    pub(crate) fn fill(&mut self) -> Result<(), String> {
+    pub fn fill(&mut self) -> Result<(), String> {
         if self.placed.is_empty() || self.next_length().is_none() {
             self.placed = self.setting.placer.place(&mut self.rng).ships().to_vec();
             return Ok(());

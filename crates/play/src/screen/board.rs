@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bship_core::Cell;
-use bship_report::{Hull, Mark, Paint, Picture};
+use bship_picture::{Hull, Mark, Paint, Picture};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
@@ -16,7 +16,7 @@ const MARGIN_WIDTH: u16 = 6;
 /// The frame and the columns' letters.
 const MARGIN_HEIGHT: u16 = 3;
 
-pub(super) struct Sea {
+pub(super) struct BoardPanel {
     pub(super) title: String,
     pub(super) picture: Picture,
     /// The cell that is kept in sight.
@@ -26,7 +26,7 @@ pub(super) struct Sea {
     pub(super) colour: bool,
 }
 
-impl Sea {
+impl BoardPanel {
     /// The size that shows the whole board.
     pub(super) fn size(&self) -> Size {
         let board = self.picture.board();
@@ -53,14 +53,14 @@ impl Sea {
                 _ => Span::raw(text),
             }];
         };
-        let steel = match paint {
+        let hull_style = match paint {
             // The palette's grey is for behind white ink, and too dark for a shape.
             Some(Paint::SHIP) => Style::new().fg(Color::Indexed(245)),
             Some(paint) => Style::new().fg(Color::Indexed(paint.background)),
             None if marked.is_some() => Style::new().dim(),
             None => Style::new(),
         };
-        let mut spans = shape(hull).map(|part| Span::styled(part, steel));
+        let mut spans = shape(hull).map(|part| Span::styled(part, hull_style));
         if square.mark != Mark::Unshot {
             spans[1] = Span::styled(square.mark.sign().to_string(), filled);
         }
@@ -92,7 +92,7 @@ fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
     start..start + room
 }
 
-impl Widget for &Sea {
+impl Widget for &BoardPanel {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let board = self.picture.board();
         let room = area.width.saturating_sub(MARGIN_WIDTH) / SQUARE_WIDTH;

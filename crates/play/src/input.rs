@@ -13,19 +13,19 @@ const LOOK_AT_STOP_EVERY: Duration = Duration::from_millis(50);
 const LONGEST_LINE: u64 = 256;
 
 /// Input that is read on a thread of its own, since a read goes on through a signal.
-pub(crate) struct Inbox<'a, T> {
+pub(crate) struct Input<'a, T> {
     items: Receiver<io::Result<T>>,
     stop: &'a AtomicBool,
 }
 
-impl<'a, T: Send + 'static> Inbox<'a, T> {
+impl<'a, T: Send + 'static> Input<'a, T> {
     pub(crate) fn new(
         stop: &'a AtomicBool,
         mut read: impl FnMut() -> Option<io::Result<T>> + Send + 'static,
-    ) -> Inbox<'a, T> {
+    ) -> Input<'a, T> {
         let (sender, items) = sync_channel(0);
         thread::spawn(move || while read().is_some_and(|item| sender.send(item).is_ok()) {});
-        Inbox { items, stop }
+        Input { items, stop }
     }
 
     /// The next item, or why there will be none.
@@ -41,11 +41,11 @@ impl<'a, T: Send + 'static> Inbox<'a, T> {
     }
 }
 
-impl<'a> Inbox<'a, String> {
+impl<'a> Input<'a, String> {
     /// The input's lines, less those that are empty.
     pub(crate) fn lines(stop: &'a AtomicBool, input: impl Read + Send + 'static) -> Self {
         let mut input = BufReader::new(input);
-        Inbox::new(stop, move || read_line(&mut input).transpose())
+        Input::new(stop, move || read_line(&mut input).transpose())
     }
 }
 

@@ -1,0 +1,96 @@
+//! One game, shot by shot, with the chances that the shooter could have known.
+
+use bship_core::{Cell, Fault, Game, Layout, Rng, Rules, Shot, View};
+use bship_solver::Chances;
+
+/// A game that has been refereed again.
+pub struct Replay {
+    /// The game after its last shot.
+    pub game: Game,
+    /// One for each answered shot.
+    pub steps: Vec<ReplayStep>,
+}
+
+/// A shot, and what was known before it.
+pub struct ReplayStep {
+    /// The shot with its answer.
+    pub shot: Shot,
+    /// What the shooter saw.
+    pub before: View,
+    /// What follows from that, if [`Replay::find_chances`] has found it.
+    pub chances: Option<Chances>,
+}
+
+/// How far the shots that have chances fell short of the best.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shortfall {
+    /// Their mean chance of a hit.
+    pub mean_chance: f64,
+    /// That of the best cells.
+    pub mean_best: f64,
+    /// How many had no chance at all.
+    pub impossible_shots: usize,
+}
+
+impl Replay {
+    /// Fires the cells at a layout that is legal under the rules. The last salvo may be cut short.
+    pub fn new(rules: &Rules, layout: &Layout, cells: &[Cell]) -> Result<Replay, Fault> {
+        let (mut game, mut views) = (Game::new(rules), Vec::new());
+        game.start(layout);
+        for &cell in cells {
+            views.push(game.view().clone());
+            game.shoot(cell)?;
+        }
+        game.answer_salvo();
+        let step = |(before, &shot)| ReplayStep {
+            shot,
+            before,
+            chances: None,
+        };
+        let steps = views
+            .into_iter()
+            .zip(game.view().shots())
+            .map(step)
+            .collect();
+        Ok(Replay { game, steps })
+    }
+
+    /// Works out the chances before each shot, which takes far longer than refereeing.
+    pub fn find_chances(&mut self, rng: &mut Rng) {
+        for step in &mut self.steps {
+            step.chances = Chances::of(&step.before, rng);
+        }
+    }
+
+    /// Whether no chances were sampled.
+    pub fn is_exact(&self) -> bool {
+        (self.steps.iter().flat_map(|step| &step.chances)).all(Chances::is_exact)
+    }
+
+    /// `None` if no shot has chances.
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        let pairs = (self.steps.iter()).filter_map(|step| Some((step.chance()?, step.best()?.1)));
+        let shots = pairs.clone().count() as f64;
+        let (own, best) = (pairs.clone()).reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))?;
+        Some(Shortfall {
+            mean_chance: own / shots,
+            mean_best: best / shots,
+            impossible_shots: pairs.filter(|&(own, _)| own == 0.0).count(),
+        })
+    }
+}
+
+impl ReplayStep {
+    /// The shot's chance of a hit.
+    pub fn chance(&self) -> Option<f64> {
+        Some(self.chances.as_ref()?.at(self.shot.cell()))
+    }
+
+    /// The best cell and its chance: the shot's own, if none was better.
+    pub fn best(&self) -> Option<(Cell, f64)> {
+        let (chances, own) = (self.chances.as_ref()?, self.shot.cell());
+        let better = (chances.likeliest()).filter(|&best| chances.at(best) > chances.at(own));
+        let best = better.unwrap_or(own);
+        Some((best, chances.at(best)))
+    }
+}

@@ -1,0 +1,34 @@
+//! The game against a person, with no screen: placing a fleet, shooting, and reading what is typed.
+//!
+//! This crate is internal to `bship-bench` and changes without notice.
+
+mod battle;
+mod fleet_editor;
+mod order;
+
+use bship_core::{Placer, Player, Rng, Rules, Streams};
+
+pub use battle::{Battle, Exchange};
+pub use fleet_editor::FleetEditor;
+pub use order::Order;
+
+/// All that a game of Battleship against a person needs.
+pub struct Setting<'a> {
+    /// The rules, for both sides.
+    pub rules: &'a Rules,
+    /// The computer's strategy.
+    pub opponent: &'a Player,
+    /// Its label.
+    pub label: &'a str,
+    /// How the computer hides its fleet.
+    pub placer: &'a dyn Placer,
+    /// The same seed and the same moves give the same game.
+    pub seed: u64,
+}
+
+impl Setting<'_> {
+    /// Each purpose has its own stream, so that asking for a hint changes no shot.
+    fn stream(&self, purpose: &str) -> Rng {
+        Streams::new(self.seed, &["play", purpose]).game(1)
+    }
+}
