@@ -89,14 +89,19 @@ mod signals;
 use std::process::ExitCode;
 
 use bship_core::Catalog;
+pub use bship_core::Nonconformity;
 use bship_core::Result;
 pub use bship_core::{
     Board, Cell, CellSet, Direction, Entry, Factory, NotationError, Options, Outcome, Refusal,
     Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
 pub use bship_core::{Error, ErrorKind, Layout, LayoutError, Placer, Player};
-pub use bship_solver::Chances;
+pub use bship_solver::{Chances, Solver};
 pub use bship_strategies::{Deductions, NeighbourOrder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/own-strategy.md")]
+struct Guide;
 
 /// Prepares a built-in strategy, named as in `planner:effort=deep`, for use inside one's own.
 pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {

@@ -2,7 +2,8 @@ use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
 use crate::rules::{MAX_SHIPS, Reveal, Rules, Turns};
-use crate::shot::{Detail, Outcome, Shot, announce};
+use crate::ship::Ship;
+use crate::shot::{Shot, answer};
 use crate::view::{Logbook, View};
 
 /// Whatever shoots in a game: a strategy with its random stream, or another program.
@@ -62,7 +63,11 @@ impl Game {
     pub fn new(rules: &Rules) -> Game {
         let mut answers = [[Shot::MISS; 2]; MAX_SHIPS];
         for (index, &length) in rules.fleet().iter().enumerate() {
-            answers[index] = answers_for(rules.reveal(), index as u8, length as u8);
+            // Only reveal `cells` tells where a ship lies, and `start` sees to that.
+            if let Some(ship) = Ship::all(rules.board(), length).next() {
+                answers[index] = [false, true]
+                    .map(|sinks| answer(rules.reveal(), index, ship, Cell::new(0, 0), sinks));
+            }
         }
         Game {
             answers,
@@ -84,8 +89,7 @@ impl Game {
                 .for_each(|cell| self.ship_at[cell.index()] = index as u8);
             self.cells_left[index] = ship.length() as u8;
             if self.book.view().rules().reveal() == Reveal::Cells {
-                self.answers[index][1] =
-                    announce(Cell::new(0, 0), Outcome::Sunk, Detail::Cells(*ship));
+                self.answers[index][1] = answer(Reveal::Cells, index, *ship, Cell::new(0, 0), true);
             }
         }
         self.layout = *layout;
@@ -233,20 +237,5 @@ impl Game {
             format!("shot {cell}, which is off the {board} board")
         };
         Fault::new(Cause::Illegal, message)
-    }
-}
-
-/// The answers to a hit on a ship and to its sinking, but for the cells of reveal `cells`.
-fn answers_for(reveal: Reveal, index: u8, length: u8) -> [Shot; 2] {
-    let answer = |outcome, detail| announce(Cell::new(0, 0), outcome, detail);
-    let (hit, named) = (
-        answer(Outcome::Hit, Detail::None),
-        Detail::Ship { index, length },
-    );
-    match reveal {
-        Reveal::Nothing => [hit, hit],
-        Reveal::Sunk | Reveal::Cells => [hit, answer(Outcome::Sunk, Detail::None)],
-        Reveal::Length => [hit, answer(Outcome::Sunk, Detail::Length(length))],
-        Reveal::EveryHit => [answer(Outcome::Hit, named), answer(Outcome::Sunk, named)],
     }
 }

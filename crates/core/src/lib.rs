@@ -8,6 +8,7 @@ mod board;
 mod catalog;
 mod cell;
 mod cell_set;
+mod conformance;
 mod cpu;
 mod duel;
 mod entry;
@@ -34,6 +35,7 @@ pub use board::{Board, BoardError, MAX_SIDE, parse_board};
 pub use catalog::{Catalog, Choice};
 pub use cell::{Cell, NotationError};
 pub use cell_set::CellSet;
+pub use conformance::Nonconformity;
 pub use cpu::Cpu;
 pub use duel::{Duel, Side, SoloDuel, duel};
 pub use entry::{Entry, Listing, Refusal, Role};
@@ -52,7 +54,7 @@ pub use rules::{
     MAX_SHIPS, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, fleet_text, parse_fleet,
 };
 pub use ship::{Direction, Ship, ships_through};
-pub use shot::{Detail, Outcome, Shot, announce};
+pub use shot::{Detail, Outcome, Shot, announce, answer};
 pub use shot_log::{LoggedShot, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
 pub use view::{Logbook, View};

@@ -3,6 +3,7 @@ use std::fmt;
 use crate::board::{Board, MAX_SIDE};
 use crate::cell::Cell;
 use crate::names::Keyword;
+use crate::rules::Reveal;
 use crate::ship::{Direction, Ship};
 
 /// What a shot was announced as.
@@ -88,6 +89,21 @@ pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
         }
     };
     Shot(outcome | detail).moved_to(cell)
+}
+
+/// What is announced when a shot at the cell hits the fleet's ship `index`, which lies on `ship`.
+#[inline]
+pub fn answer(reveal: Reveal, index: usize, ship: Ship, cell: Cell, sinks: bool) -> Shot {
+    let (index, length) = (index as u8, ship.length() as u8);
+    let (outcome, detail) = match (reveal, sinks) {
+        (Reveal::EveryHit, false) => (Outcome::Hit, Detail::Ship { index, length }),
+        (Reveal::EveryHit, true) => (Outcome::Sunk, Detail::Ship { index, length }),
+        (Reveal::Nothing, _) | (_, false) => (Outcome::Hit, Detail::None),
+        (Reveal::Sunk, true) => (Outcome::Sunk, Detail::None),
+        (Reveal::Length, true) => (Outcome::Sunk, Detail::Length(length)),
+        (Reveal::Cells, true) => (Outcome::Sunk, Detail::Cells(ship)),
+    };
+    announce(cell, outcome, detail)
 }
 
 impl Shot {

@@ -1,3 +1,5 @@
+mod questions;
+
 use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
@@ -54,6 +56,15 @@ impl View {
     #[inline]
     pub fn hits(&self) -> &CellSet {
         &self.hits
+    }
+
+    #[inline(always)]
+    fn push(&mut self, shot: Shot) {
+        if shot.is_hit() {
+            self.hits.insert(shot.cell());
+        }
+        self.shots[self.answered % GRID_CELLS] = shot;
+        self.answered += 1;
     }
 }
 
@@ -168,12 +179,7 @@ impl Logbook {
     /// Adds the answer for a cell that has been taken.
     #[inline]
     pub(crate) fn answer(&mut self, shot: Shot) {
-        let view = &mut self.view;
-        if shot.is_hit() {
-            view.hits.insert(shot.cell());
-        }
-        view.shots[view.answered % GRID_CELLS] = shot;
-        view.answered += 1;
+        self.view.push(shot);
     }
 
     pub(crate) fn end_salvo(&mut self) {

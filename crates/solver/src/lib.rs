@@ -7,6 +7,8 @@ mod count;
 mod placements;
 mod position;
 mod sample;
+mod solver;
+mod weigh;
 
 pub use bship_core::Cpu;
 pub use chances::Chances;
@@ -14,3 +16,5 @@ pub use count::{AMPLE_BUDGET, Counter, Counts, count};
 pub use placements::Placements;
 pub use position::Position;
 pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};
+pub use solver::Solver;
+pub use weigh::{Weigher, Weights};

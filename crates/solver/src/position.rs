@@ -72,6 +72,12 @@ impl Position {
         }
     }
 
+    /// Supposes that the fleet's ship `index` lies on this one of its placements.
+    pub(crate) fn fix(&mut self, index: usize, ship: Ship) {
+        self.ships[index] = Placements::nowhere(self.rules.board(), ship.length());
+        self.ships[index].set(ship, true);
+    }
+
     /// Whether the fleet's ship `index`, lying on the cell just hit, would give this answer.
     fn explains(&self, index: usize, ship: Ship, shot: Shot) -> bool {
         let complete = ship.cells().all(|cell| self.hits.contains(cell));

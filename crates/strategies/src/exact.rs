@@ -1,7 +1,7 @@
 //! Shoots the cell that the most layouts cover, by exact counts.
 
 use bship_core::{Cell, Entry, Refusal, Rules};
-use bship_solver::{AMPLE_BUDGET, Counter, Position};
+use bship_solver::{AMPLE_BUDGET, Counter, Cpu, Position, Weigher};
 
 use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
 
@@ -16,7 +16,12 @@ pub(crate) fn entry() -> Entry {
 /// Shots only take layouts away, so the empty board shows whether the rules can be counted.
 pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Result<Counting<Greedy>, Refusal> {
     match Counter::new(rules).count(&Position::new(rules), AMPLE_BUDGET) {
-        Some(_) => Ok(Counting::new(Greedy, rules, memo_entries)),
+        Some(_) => Ok(Counting::new(
+            Greedy,
+            Weigher::new(Cpu::detect(), u64::MAX, 1),
+            rules,
+            memo_entries,
+        )),
         None => Err(Refusal::new(
             "this fleet has too many layouts to count; use monte-carlo or planner, which sample them",
         )),
@@ -26,14 +31,10 @@ pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Result<Counting<Gre
 pub(crate) struct Greedy;
 
 impl Method for Greedy {
-    fn budget(&self) -> u64 {
-        u64::MAX
-    }
-
     fn choose(&self, question: &Question) -> Option<Cell> {
         let cells = question.position.rules().board().cells();
         let (mut best, mut most) = (None, 0);
-        for (cell, weight) in cells.zip(question.counts?.cell_weights()) {
+        for (cell, weight) in cells.zip(question.weights.counts()?.cell_weights()) {
             if weight > most && !question.taken.contains(cell) {
                 (best, most) = (Some(cell), weight);
             }

@@ -6,7 +6,10 @@ use bship_core::{
 use bship_picture::Picture;
 use bship_report::grouped;
 use bship_runner::{Error, MIB, Result, read_text};
-use bship_solver::{AMPLE_BUDGET, Counts, MOST_SAMPLES, NoLayout, Position, Sampler, count};
+use bship_solver::{
+    AMPLE_BUDGET, Counter, Counts, Cpu, MOST_SAMPLES, NoLayout, Position, Sampler, Weigher,
+    Weights, count,
+};
 
 use crate::console;
 use crate::flags::{RuleFlags, keyword, number_in};
@@ -87,21 +90,25 @@ impl Flags {
 
     /// `None` if no layout was found.
     fn map(&self, view: &View) -> Result<Option<Map>> {
-        let may_count = self.method != Some(Method::MonteCarlo);
-        match may_count.then(|| count(view, AMPLE_BUDGET)).flatten() {
-            Some(counts) => Ok(Map::counted(counts)),
-            None if self.method == Some(Method::Exact) => Err(Error::input(
-                "there are too many layouts to count in this position; give --method monte-carlo",
-            )),
-            None => {
-                let sampler = Sampler::new(view.rules());
-                let estimate =
-                    sampler.estimate(&Position::of(view), self.samples as usize, &mut rng());
-                Ok(estimate.ok().map(|estimate| Map {
-                    chances: estimate.any_ship().to_vec(),
-                    counts: None,
-                }))
+        let (budget, samples) = match self.method {
+            None => (AMPLE_BUDGET, self.samples),
+            Some(Method::Exact) => (AMPLE_BUDGET, 1),
+            Some(Method::MonteCarlo) => (0, self.samples),
+        };
+        let weigher = Weigher::new(Cpu::detect(), budget, samples as usize);
+        let mut counter = Counter::new(view.rules());
+        match weigher.weigh(&mut counter, &Position::of(view), &mut rng()) {
+            Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound)
+                if self.method == Some(Method::Exact) =>
+            {
+                Err(Error::input(
+                    "there are too many layouts to count in this position; give --method monte-carlo",
+                ))
             }
+            weights => Ok(weights.ok().map(|weights| Map {
+                chances: weights.cell_chances(),
+                counts: weights.counts().cloned(),
+            })),
         }
     }
 
@@ -184,15 +191,6 @@ impl Flags {
 }
 
 impl Map {
-    fn counted(counts: Counts) -> Option<Map> {
-        let total = Some(counts.total_weight()).filter(|&total| total > 0)?;
-        let weights = counts.cell_weights().into_iter();
-        Some(Map {
-            chances: weights.map(|weight| weight as f64 / total as f64).collect(),
-            counts: Some(counts),
-        })
-    }
-
     /// The unshot cells that have a chance, the likeliest first and then in reading order.
     fn ranking(&self, view: &View) -> Vec<(Cell, f64)> {
         let cells = view

@@ -10,6 +10,7 @@ mod browser;
 mod check_bot;
 mod compare;
 mod config;
+mod copied;
 mod layouts;
 mod manual;
 mod merge;

@@ -1,9 +1,11 @@
 //! The rules against slow and obvious versions of themselves.
 
 mod catalog;
+mod conformance;
 mod notation;
 mod placement;
 mod referee;
 mod shot_log;
 mod streams;
 mod support;
+mod view;

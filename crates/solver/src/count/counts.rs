@@ -38,17 +38,17 @@ impl Counts {
 
     /// How many of the layouts have a ship on the cell.
     pub fn at(&self, cell: Cell) -> u128 {
-        let weights = (0..self.kinds.len()).map(|kind| self.weight_at(kind, cell));
+        let weights = self.kinds.iter().enumerate().flat_map(|(index, kind)| {
+            ships_through(self.board, kind.length, cell)
+                .map(move |ship| self.weight_of(index, ship))
+        });
         self.told_apart(weights.sum())
     }
 
-    /// How many of the layouts have the ship with this index in the fleet on the cell.
-    pub fn ship_at(&self, index: usize, cell: Cell) -> u128 {
-        let is_its = |kind: &Kind| kind.ships.checked_shr(index as u32).unwrap_or(0) & 1 == 1;
-        self.kinds.iter().position(is_its).map_or(0, |kind| {
-            let alike = self.kinds[kind].ships.count_ones();
-            self.told_apart(self.weight_at(kind, cell)) / u128::from(alike)
-        })
+    /// The share of the layouts that have a ship on this placement.
+    pub fn placement_chance(&self, ship: Ship) -> f64 {
+        let kinds = (0..self.kinds.len()).filter(|&kind| self.kinds[kind].length == ship.length());
+        kinds.map(|kind| self.weight_of(kind, ship)).sum::<u64>() as f64 / self.total as f64
     }
 
     /// A number in proportion to [`layouts`](Counts::layouts): the scale of the other weights.
@@ -105,13 +105,9 @@ impl Counts {
         &self.weights[(2 * kind + direction) * self.stride..][..self.board.area()]
     }
 
-    fn weight_at(&self, kind: usize, cell: Cell) -> u64 {
-        let weight = |ship: Ship| {
-            let (start, down) = (ship.start(), ship.direction() == Direction::Down);
-            self.weights_of(kind, down.into())[self.board.index(start)]
-        };
-        let ships = ships_through(self.board, self.kinds[kind].length, cell);
-        ships.map(weight).sum()
+    fn weight_of(&self, kind: usize, ship: Ship) -> u64 {
+        let down = ship.direction() == Direction::Down;
+        self.weights_of(kind, down.into())[self.board.index(ship.start())]
     }
 
     fn told_apart(&self, weight: u64) -> u128 {

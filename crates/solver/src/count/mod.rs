@@ -8,7 +8,7 @@ mod last_ships;
 mod rings;
 mod search;
 
-use bship_core::{Rules, View};
+use bship_core::{Board, Rules, View};
 
 use crate::Cpu;
 use crate::position::Position;
@@ -32,6 +32,15 @@ pub fn count(view: &View, budget: u64) -> Option<Counts> {
     Some(counter.counts)
 }
 
+/// The room that a counter's tables give to the cells of a board.
+pub(crate) fn padded_area(board: Board) -> usize {
+    match board.area() {
+        ..=112 => 112,
+        113..=256 => 256,
+        _ => 688,
+    }
+}
+
 /// Counts position after position under one set of rules, reusing its memory.
 pub struct Counter {
     search: Box<dyn AnySearch>,
@@ -47,9 +56,9 @@ impl Counter {
 
     /// A counter that uses these instructions. Its answers and its steps are the same with any.
     pub fn on(cpu: Cpu, rules: &Rules) -> Counter {
-        let search: Box<dyn AnySearch> = match rules.board().area() {
-            ..=112 => Box::new(Search::<2, 112>::new(rules, cpu)),
-            113..=256 => Box::new(Search::<4, 256>::new(rules, cpu)),
+        let search: Box<dyn AnySearch> = match padded_area(rules.board()) {
+            112 => Box::new(Search::<2, 112>::new(rules, cpu)),
+            256 => Box::new(Search::<4, 256>::new(rules, cpu)),
             _ => Box::new(Search::<11, 688>::new(rules, cpu)),
         };
         let counts = Counts {

@@ -1,4 +1,4 @@
-use bship_core::{Board, Cell, Cpu, Rng};
+use bship_core::{Board, Cell, Cpu, Direction, MAX_SIDE, Rng, Ship};
 
 use super::covers::Covers;
 use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
@@ -12,6 +12,9 @@ pub struct Estimate {
     any_ship: Vec<f64>,
     hit_ships: Vec<f64>,
     free_ships: Vec<(usize, Vec<f64>)>,
+    sums: WeightSums,
+    /// The id of the first placement of each length.
+    first: [usize; MAX_SIDE + 1],
 }
 
 impl Estimate {
@@ -19,6 +22,13 @@ impl Estimate {
     #[inline]
     pub fn at(&self, cell: Cell) -> f64 {
         self.any_ship[self.board.index(cell)]
+    }
+
+    /// The chance that a ship lies on this placement, which has one of the fleet's lengths.
+    pub fn placement_chance(&self, ship: Ship) -> f64 {
+        let down = usize::from(ship.direction() == Direction::Down) * self.board.area();
+        let id = self.first[ship.length()] + down + self.board.index(ship.start());
+        (self.sums.hit_ships[id] + self.sums.free_ships[id]) / self.sums.total
     }
 
     /// The chance that any ship covers each cell.
@@ -39,6 +49,7 @@ impl Estimate {
 }
 
 /// The weight of the layouts on each placement, over all runs of particles.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct WeightSums {
     hit_ships: Vec<f64>,
     free_ships: Vec<f64>,
@@ -172,6 +183,8 @@ impl WeightSums {
             any_ship,
             hit_ships,
             free_ships,
+            sums: self,
+            first: masks.first,
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct PlacementMasks<const WORDS: usize> {
     /// order. It is empty where the ship would not fit.
     pub(super) all: Vec<PlacementMask<WORDS>>,
     /// The first placement of each length; 0 for one that the fleet lacks.
-    first: [usize; MAX_SIDE + 1],
+    pub(super) first: [usize; MAX_SIDE + 1],
 }
 
 impl<const WORDS: usize> PlacementMasks<WORDS> {

@@ -1,5 +1,7 @@
+use std::collections::HashMap;
+
 use bship_core::{
-    Cell, Detail, Layout, Logbook, Outcome, Reveal, RuleSet, Rules, Touching, View, announce,
+    Cell, Detail, Layout, Logbook, Outcome, Reveal, RuleSet, Rules, Ship, Touching, View, announce,
 };
 use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, Position, count};
 
@@ -24,13 +26,13 @@ fn assert_agrees(counts: &Counts, fitting: &[Layout], view: &View) {
         let total = u128::from(counts.total_weight());
         assert_eq!(u128::from(weight) * layouts, count * total, "{view:?}");
     }
-    for index in 0..rules.fleet().len() {
-        let mut expected = vec![0; rules.board().area()];
-        for cell in fitting.iter().flat_map(|all| all.ships()[index].cells()) {
-            expected[rules.board().index(cell)] += 1;
-        }
-        let found = (rules.board().cells()).map(|cell| counts.ship_at(index, cell));
-        assert_eq!(found.collect::<Vec<_>>(), expected, "{index}: {view:?}");
+    let mut on_placement = HashMap::new();
+    for &ship in fitting.iter().flat_map(Layout::ships) {
+        *on_placement.entry(ship).or_insert(0.0) += 1.0;
+    }
+    for ship in (rules.fleet().iter()).flat_map(|&length| Ship::all(rules.board(), length)) {
+        let expected = on_placement.get(&ship).unwrap_or(&0.0) / layouts as f64;
+        assert_eq!(counts.placement_chance(ship), expected, "{ship}: {view:?}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod brute;
 mod cases;
+mod chances;
 mod count;
 mod position;
 mod sample;

@@ -9,8 +9,12 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use bship_core::{Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, View, announce};
-use bship_solver::{Counter, Counts, Position};
+use std::borrow::Cow;
+
+use bship_core::{
+    Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, Streams, View, announce,
+};
+use bship_solver::{Counter, Counts, Position, Weigher, Weights};
 
 pub(crate) use memo::MEMO_ENTRIES;
 use memo::{Event, History, Memo};
@@ -23,9 +27,6 @@ const CHEAP_CHOICES: usize = 2;
 
 /// A rule for choosing shots. Its choice must depend on nothing but the question.
 pub(crate) trait Method: Send + Sync + 'static {
-    /// The most steps that one count may take.
-    fn budget(&self) -> u64;
-
     /// One of the cells that are not taken; `None` if it sees no chance on any.
     fn choose(&self, question: &Question) -> Option<Cell>;
 }
@@ -33,8 +34,7 @@ pub(crate) trait Method: Send + Sync + 'static {
 /// What a method chooses from.
 pub(crate) struct Question<'a> {
     pub position: &'a Position,
-    /// `None` if counting cost too much.
-    pub counts: Option<&'a Counts>,
+    pub weights: &'a Weights<'a>,
     /// The cells that may not be shot: those answered, and those of this salvo.
     pub taken: &'a CellSet,
 }
@@ -42,14 +42,19 @@ pub(crate) struct Question<'a> {
 /// Makes the strategies that play by a method.
 pub(crate) struct Counting<M> {
     method: M,
+    weigher: Weigher,
+    /// Samples do not come from the game's stream, so that a choice can be looked up later.
+    streams: Streams,
     start: Position,
     memo: Memo,
 }
 
 impl<M: Method> Counting<M> {
-    pub(crate) fn new(method: M, rules: &Rules, memo_entries: usize) -> Self {
+    pub(crate) fn new(method: M, weigher: Weigher, rules: &Rules, memo_entries: usize) -> Self {
         Counting {
             method,
+            weigher,
+            streams: Streams::new(0, &["planner"]),
             start: Position::new(rules),
             memo: Memo::new(memo_entries),
         }
@@ -131,24 +136,24 @@ impl<M: Method> CountingPlayer<'_, M> {
     fn choose(&mut self, pending: &[Cell]) -> Cell {
         let mut taken = self.position.shot().clone();
         taken.extend(pending.iter().copied());
-        let (method, position) = (&self.shared.method, &self.position);
-        let ask = |position: &Position, counts: Option<&Counts>| {
-            let taken = &taken;
-            method.choose(&Question {
+        let (shared, position, taken) = (self.shared, &self.position, &taken);
+        let ask = |position: &Position, weights: &Weights| {
+            shared.method.choose(&Question {
                 position,
-                counts,
+                weights,
                 taken,
             })
         };
-        let choice = match self.counter.count(position, method.budget()) {
-            Some(counts) if !pending.is_empty() => {
-                let (supposed, counts) =
-                    (suppose_misses(position, counts, pending), counts.clone());
-                let supposed_counts = self.counter.count(&supposed, method.budget());
-                (supposed_counts.and_then(|counts| ask(&supposed, Some(counts))))
-                    .or_else(|| ask(position, Some(&counts)))
+        let mut rng = shared.streams.game(position.shot().len() as u64);
+        let choice = match shared.weigher.weigh(&mut self.counter, position, &mut rng) {
+            Ok(Weights::Counted(counts)) if !pending.is_empty() => {
+                let supposed = suppose_misses(position, &counts, pending);
+                let weights = Weights::Counted(counts).into_owned();
+                let counts = self.counter.count(&supposed, shared.weigher.budget);
+                (counts.and_then(|counts| ask(&supposed, &Weights::Counted(Cow::Borrowed(counts)))))
+                    .or_else(|| ask(position, &weights))
             }
-            counts => ask(position, counts),
+            weights => weights.ok().and_then(|weights| ask(position, &weights)),
         };
         let cells = position.rules().board().cells();
         let choice =

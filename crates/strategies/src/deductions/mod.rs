@@ -17,7 +17,7 @@ pub use order::NeighbourOrder;
 /// A *candidate* is an unshot cell that the touching rule does not prove to be water. A hit is
 /// *open* while no sinking is taken to explain it. That goes by rules of thumb: a sinking of untold
 /// length is taken to be of the longest ship that fits, and where every hit names its ship, only
-/// one ship's hits are open at a time. [`View::hits`] has them all.
+/// one ship's hits are open at a time. [`View::unexplained_hits`] never guesses, and is slower.
 #[derive(Clone)]
 pub struct Deductions {
     /// The unshot cells that the touching rule does not prove to be water.

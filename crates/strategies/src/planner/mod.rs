@@ -9,10 +9,8 @@ mod sampled;
 mod tests;
 mod votes;
 
-use std::sync::OnceLock;
-
-use bship_core::{Cell, Entry, Rules, Streams};
-use bship_solver::{Counter, Cpu, Position, Sampler};
+use bship_core::{Cell, Entry, Rules};
+use bship_solver::{Counter, Cpu, Position, Weigher, Weights};
 
 use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
 use deep::{Judge, Survey};
@@ -54,34 +52,23 @@ pub(crate) fn prepare(
         None => SMALL_BUDGET,
     };
     let planner = Planner {
-        budget,
         judge: Judge::suiting(rules).filter(|_| is_deep),
         cpu,
-        sampler: OnceLock::new(),
-        streams: Streams::new(0, &["planner"]),
     };
-    Counting::new(planner, rules, memo_entries)
+    let weigher = Weigher::new(cpu, budget, sampled::SAMPLES);
+    Counting::new(planner, weigher, rules, memo_entries)
 }
 
 pub(crate) struct Planner {
     cpu: Cpu,
-    budget: u64,
     judge: Option<Judge>,
-    /// Made when first needed, which under the classic rules is never.
-    sampler: OnceLock<Sampler>,
-    /// The samples do not come from the game's stream, so that a choice can be looked up later.
-    streams: Streams,
 }
 
 impl Method for Planner {
-    fn budget(&self) -> u64 {
-        self.budget
-    }
-
     fn choose(&self, question: &Question) -> Option<Cell> {
         let (position, taken) = (question.position, question.taken);
         let board = position.rules().board();
-        let index = match (&self.judge, question.counts, board.area()) {
+        let index = match (&self.judge, question.weights.counts(), board.area()) {
             (Some(judge), Some(counts), _) => {
                 judge.choose(self.cpu, &Survey::new(self.cpu, position, counts, taken))
             }
@@ -98,19 +85,16 @@ impl Planner {
         self.cpu.run(
             #[inline(always)]
             || {
-                let outlook = match question.counts {
-                    Some(counts) => Outlook::<N>::counted(self.cpu, position, counts, taken),
-                    None => self.sample(question)?,
+                let outlook = match question.weights {
+                    Weights::Counted(counts) => {
+                        Outlook::<N>::counted(self.cpu, position, counts, taken)
+                    }
+                    Weights::Sampled(estimate) => {
+                        sampled::outlook(estimate, position.rules(), taken)
+                    }
                 };
                 votes::choose(&outlook)
             },
         )
-    }
-
-    fn sample<const N: usize>(&self, question: &Question) -> Option<Outlook<N>> {
-        let (position, taken) = (question.position, question.taken);
-        let sampler = self.sampler.get_or_init(|| Sampler::new(position.rules()));
-        let mut rng = self.streams.game(position.shot().len() as u64);
-        sampled::outlook(sampler, position, taken, &mut rng)
     }
 }

@@ -4,24 +4,22 @@
 //! even spread of the free ships is nearer the truth. On a crowded board the ships push each other
 //! to the border, which only the samples show. So the outlook is a blend of the two.
 
-use bship_core::{Board, CellSet, Direction, Rng, Touching};
-use bship_solver::{Cpu, Position, Sampler};
+use bship_core::{Board, CellSet, Direction, Rules, Touching};
+use bship_solver::{Cpu, Estimate};
 
 use super::map::{Map, Placed, Window, pairwise};
 use super::outlook::Outlook;
 
-const SAMPLES: usize = 1000;
+pub(super) const SAMPLES: usize = 1000;
 
-/// `None` if no layout was found.
+#[inline(never)]
 pub(super) fn outlook<const N: usize>(
-    sampler: &Sampler,
-    position: &Position,
+    estimate: &Estimate,
+    rules: &Rules,
     taken: &CellSet,
-    rng: &mut Rng,
-) -> Option<Outlook<N>> {
-    let estimate = sampler.estimate(position, SAMPLES, rng).ok()?;
-    let (board, touching) = (position.rules().board(), position.rules().touching());
-    let mut outlook = Outlook::blank(position.rules(), taken);
+) -> Outlook<N> {
+    let (board, touching) = (rules.board(), rules.touching());
+    let mut outlook = Outlook::blank(rules, taken);
     let (open, hit) = (outlook.open, map_of(estimate.hit_ships()));
     outlook.hit = hit * open;
     let room = room_beside(board, touching, &hit, open);
@@ -37,7 +35,7 @@ pub(super) fn outlook<const N: usize>(
             outlook.add_free(window, placed, cover);
         }
     }
-    Some(outlook)
+    outlook
 }
 
 /// Moves towards the samples by the share of the gap that their noise cannot explain

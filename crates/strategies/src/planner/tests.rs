@@ -84,8 +84,10 @@ fn errors_of_outlook_and_samples(rules: &Rules) -> (f64, f64) {
     };
     let (mut blended, mut plain) = (0.0, 0.0);
     for _ in 0..10 {
-        let outlook = sampled::outlook::<LARGE_MAP>(&sampler, &position, position.shot(), &mut rng);
-        let chances = outlook.unwrap().chance();
+        let estimate = sampler
+            .estimate(&position, sampled::SAMPLES, &mut rng)
+            .unwrap();
+        let chances = sampled::outlook::<LARGE_MAP>(&estimate, rules, position.shot()).chance();
         blended += error(&|cell| chances[cell].into());
         let samples = sampler.estimate(&position, 1000, &mut rng).unwrap();
         plain += error(&|cell| samples.any_ship()[cell]);

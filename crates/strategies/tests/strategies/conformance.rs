@@ -1,38 +1,8 @@
 //! What every strategy must do under every set of rules that it does not refuse.
 
-use bship_core::{
-    Factory, Game, Keyword, Reveal, Rules, Side, Strategy, Touching, Turns, conflict, duel,
-};
+use bship_core::{Factory, Role, Rules, Strategy, conflict};
 
-use crate::support::{CLASSIC, Table, labels, rules};
-
-/// Every mix of rules on a small board, and boards and fleets at the limits.
-fn many_rules() -> Vec<Rules> {
-    let mut texts = Vec::from(
-        [
-            CLASSIC,
-            "10x10 5,4,3,3,2 any length salvo",
-            "10x10 4,3,3,2,2,2,1,1,1,1 none sunk again-on-hit",
-            "1x1 1 any length alternate",
-            "1x9 3,2 any nothing salvo",
-            "26x1 26 none cells alternate",
-            "3x26 26,2 corners every-hit alternate",
-            "2x2 1,1,1,1 any sunk salvo",
-            "5x5 5,4,3,3,2 any sunk alternate",
-            "12x11 6,4,2 any nothing alternate",
-            "26x26 26,13 any length salvo",
-            "9x8 1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2 any every-hit salvo",
-        ]
-        .map(str::to_owned),
-    );
-    for (_, touching) in Touching::ALL {
-        for (_, reveal) in Reveal::ALL {
-            let turns = Turns::ALL.iter().map(|(_, turns)| turns);
-            texts.extend(turns.map(|turns| format!("7x5 3,2,2,1 {touching} {reveal} {turns}")));
-        }
-    }
-    texts.iter().map(|text| rules(text)).collect()
-}
+use crate::support::{Table, catalog, labels, rules};
 
 fn few_rules() -> [Rules; 4] {
     [
@@ -62,23 +32,17 @@ fn for_each_table(rules: &[Rules], mut check: impl FnMut(&str, Table)) {
 }
 
 #[test]
-fn every_strategy_sinks_the_fleet_with_legal_shots() {
-    for_each_table(&many_rules(), |_, mut table| {
-        let is_small = table.game.view().rules().board().area() < 50;
-        for number in 1..=if is_small { 4 } else { 1 } {
-            assert!(table.play(number).is_over());
-        }
-    });
-}
-
-#[test]
-fn a_game_played_alone_is_the_game_of_a_run() {
-    for_each_table(&few_rules(), |label, mut run| {
-        let games: Vec<Game> = (1..=6).map(|number| run.play(number).clone()).collect();
-        assert_eq!(run.play(2).view().shots(), games[1].view().shots());
-        let mut alone = Table::new(label, run.game.view().rules()).unwrap();
-        assert_eq!(alone.play(6).view().shots(), games[5].view().shots());
-    });
+fn every_strategy_conforms() {
+    let (catalog, entries) = (catalog(), bship_strategies::entries());
+    let names: Vec<_> = catalog
+        .listings(Role::Strategy)
+        .map(|it| &it.name)
+        .collect();
+    for label in labels() {
+        let (name, options) = label.split_once(':').unwrap_or((&label, ""));
+        let entry = &entries[names.iter().position(|known| *known == name).unwrap()];
+        assert_eq!(entry.check_conformance(options), Ok(()), "{label}");
+    }
 }
 
 #[test]
@@ -105,53 +69,6 @@ fn a_strategy_plays_the_same_inside_another() {
             table.game.shoot(cell).unwrap();
         }
         assert_eq!(table.game.view().shots(), alone.view().shots());
-    });
-}
-
-#[test]
-fn every_strategy_duels_without_a_fault() {
-    for_each_table(&few_rules(), |_, mut table| {
-        let mut games = [1, 2].map(|number| {
-            table.start(number);
-            table.game.clone()
-        });
-        let mut shooters =
-            [1, 2].map(|number| table.player.shooter(table.streams.game(number)).unwrap());
-        let ([one, other], [first, second]) = (&mut shooters, &mut games);
-        let (winner, fault) = duel([
-            Side {
-                shooter: &mut **one,
-                target: first,
-            },
-            Side {
-                shooter: &mut **other,
-                target: second,
-            },
-        ]);
-        assert_eq!(fault, None);
-        assert!(games[winner].is_over() && !games[1 - winner].is_over());
-    });
-}
-
-#[test]
-fn a_strategy_takes_over_a_game_that_another_began() {
-    for_each_table(&few_rules(), |_, mut table| {
-        for number in 1..=8 {
-            table.start(number);
-            let mut rng = table.streams.game(number);
-            let game = &mut table.game;
-            for _ in 0..4 * number {
-                if !game.is_over() {
-                    game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
-                }
-            }
-            assert_eq!(
-                table.player.play_solo(game, rng),
-                Ok(()),
-                "{:?}",
-                game.view()
-            );
-        }
     });
 }
 

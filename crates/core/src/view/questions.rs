@@ -1,0 +1,108 @@
+//! What a strategy's author asks of a view, beyond the record itself.
+
+use super::{Logbook, View};
+use crate::cell::Cell;
+use crate::cell_set::CellSet;
+use crate::error::{Error, Result};
+use crate::layout::conflict;
+use crate::names::Keyword;
+use crate::rules::Rules;
+use crate::ship::{Direction, Ship, ships_through};
+use crate::shot::{Shot, answer};
+use crate::shot_log::parse_shot_log;
+
+impl View {
+    /// The view after a shot log: one shot to a line, as in `E5 miss` or `F6 sunk 3`. Each must be
+    /// at a new cell and tell just what the rules reveal. Whether any layout fits is not checked.
+    pub fn from_log(rules: &Rules, log: &str) -> Result<View> {
+        let mut book = Logbook::new(rules);
+        for logged in parse_shot_log(rules, log).map_err(Error::input)? {
+            book.take(logged.shot.cell());
+            book.answer(logged.shot);
+        }
+        Ok(book.view)
+    }
+
+    /// The view after one more answered shot, for looking ahead. Its cell must be unshot or pending,
+    /// and it must tell just what the rules reveal. A salvo's other shots stay pending.
+    pub fn after(&self, shot: Shot) -> Result<View> {
+        let (cell, board, reveal) = (shot.cell(), self.rules.board(), self.rules.reveal());
+        let mut view = self.clone();
+        view.pending.retain(|&aimed| aimed != cell);
+        if !view.unshot.remove(cell) && !self.pending.contains(&cell) {
+            return Err(Error::input(match board.contains(cell) {
+                true => format!("{cell} has been shot already; choose an unshot cell"),
+                false => format!("{cell} is off the {board} board; choose an unshot cell"),
+            }));
+        }
+        let gives_it = |(index, &length): (usize, &usize)| {
+            ships_through(board, length, cell)
+                .any(|ship| answer(reveal, index, ship, cell, shot.is_sunk()) == shot)
+        };
+        if shot.is_hit() && !self.rules.fleet().iter().enumerate().any(gives_it) {
+            return Err(Error::input(format!(
+                "no ship of this fleet answers '{shot}' under --reveal {}; \
+                 take the shot from a game or the chances of the same rules",
+                reveal.keyword()
+            )));
+        }
+        view.push(shot);
+        Ok(view)
+    }
+
+    /// The lengths of the ships that are not known to have sunk, in fleet order. No ship that is
+    /// afloat is ever left out.
+    ///
+    /// Under reveal `nothing` it is the whole fleet. Under `sunk`, where ships may lie side by side,
+    /// a sunk ship stays listed if its hits fit more than one length. Otherwise it is exact.
+    pub fn ships_afloat(&self) -> Vec<usize> {
+        self.read_sinkings().0
+    }
+
+    /// The hits that are not known to be on a sunk ship. No hit on a ship that is afloat is ever
+    /// left out.
+    ///
+    /// Under reveal `nothing` it is every hit. Under `length` and `sunk`, where ships may lie side
+    /// by side, a sinking explains only the hits that its ship covers wherever it lay, so some of a
+    /// sunk ship's may stay. Otherwise it is exact.
+    pub fn unexplained_hits(&self) -> CellSet {
+        self.read_sinkings().1
+    }
+
+    /// Takes away, for each sinking in turn, what all of its ship's possible placements share.
+    fn read_sinkings(&self) -> (Vec<usize>, CellSet) {
+        let (board, touching) = (self.rules.board(), self.rules.touching());
+        let (mut afloat, mut unexplained) = (self.rules.fleet().to_vec(), CellSet::new());
+        let hits = self.shots().iter().filter(|shot| shot.is_hit());
+        for &shot in hits.clone() {
+            unexplained.insert(shot.cell());
+            if !shot.is_sunk() {
+                continue;
+            }
+            let agrees = |ship: Ship, hit: &Shot| match ship.covers(hit.cell()) {
+                true => hit.ship_index() == shot.ship_index(),
+                false => Ship::new(board, hit.cell(), Direction::Across, 1)
+                    .is_none_or(|other| !conflict(ship, other, touching)),
+            };
+            let possible: Vec<Ship> = (afloat.iter())
+                .filter(|&&length| shot.ship_length().is_none_or(|told| told == length))
+                .flat_map(|&length| ships_through(board, length, shot.cell()))
+                .filter(|&ship| {
+                    ship.cells().all(|cell| unexplained.contains(cell))
+                        && shot.sunk_ship().is_none_or(|told| told == ship)
+                        && hits.clone().all(|hit| agrees(ship, hit))
+                })
+                .collect();
+            let Some(first) = possible.first() else {
+                continue;
+            };
+            let is_shared = |&cell: &Cell| possible.iter().all(|ship| ship.covers(cell));
+            (first.cells().filter(is_shared)).for_each(|cell| unexplained.remove(cell));
+            let is_its = |&length: &usize| possible.iter().all(|ship| ship.length() == length);
+            if let Some(index) = afloat.iter().position(is_its) {
+                afloat.remove(index);
+            }
+        }
+        (afloat, unexplained)
+    }
+}
