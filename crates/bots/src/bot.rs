@@ -31,6 +31,7 @@ impl Default for Timeouts {
 #[error("`{command}` {fault}{}", evidence.as_postscript())]
 pub struct StartError {
     command: String,
+    ran: bool,
     pub(crate) fault: Fault,
     pub(crate) evidence: Box<Evidence>,
 }
@@ -79,22 +80,22 @@ impl Bot {
         if self.session.is_some() {
             return Ok(());
         }
-        let failure = |fault, evidence| StartError {
+        let failure = |ran, fault, evidence| StartError {
+            ran,
             command: printable(&self.program.to_string()),
             fault,
             evidence: Box::new(evidence),
         };
-        let spawn = |command| Process::spawn(command, &self.processes);
-        let process = self.program.command().and_then(spawn).map_err(|error| {
+        let process = Process::spawn(&self.program, &self.processes).map_err(|error| {
             let fault = Fault::new(Cause::Crash, self.program.explain(&error));
-            failure(fault, Evidence::default())
+            failure(false, fault, Evidence::default())
         })?;
         let mut session = Session::new(process);
         session.tell("bship 1");
         let rules = wire::rules_line(&self.rules);
         match session.ask(&rules, self.timeouts.start, wire::read_ready) {
             Ok(places) => self.places = places,
-            Err(fault) => return Err(failure(before_ready(fault), session.abandon(false))),
+            Err(fault) => return Err(failure(true, before_ready(fault), session.abandon(false))),
         }
         self.session = Some(session);
         self.is_used = false;
@@ -156,6 +157,10 @@ impl Bot {
 
     fn restart(&mut self) -> Result<(), Fault> {
         self.start().map_err(|error| {
+            // A command that is missing by now was moved or rebuilt, and not by the bot.
+            if !error.ran {
+                self.processes.fail(error.to_string());
+            }
             self.failed_start = *error.evidence;
             error.fault
         })

@@ -5,12 +5,21 @@ use std::process::Command;
 
 use bship_core::printable;
 
+use crate::limits::Size;
+use crate::process::is_shortage;
+use crate::sandbox::Sandbox;
+
 /// A command to run with no shell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     /// Never empty.
     words: Vec<String>,
     folder: Option<PathBuf>,
+    memory_limit: Option<Size>,
+    pub(crate) sandbox: Option<Sandbox>,
+    /// The folder that a build may write to.
+    pub(crate) writable: Option<PathBuf>,
+    pub(crate) log: Option<PathBuf>,
 }
 
 /// Text that is not a command.
@@ -32,6 +41,10 @@ impl Program {
         Ok(Program {
             words,
             folder: None,
+            memory_limit: None,
+            sandbox: None,
+            writable: None,
+            log: None,
         })
     }
 
@@ -46,6 +59,50 @@ impl Program {
         // The parent of a bare file name is the empty path, which is no folder to the system.
         let folder = Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty());
         Program { folder, ..self }
+    }
+
+    /// Runs it in a sandbox. Where [`Sandbox::probe`] fails, it then does not start.
+    pub fn sandboxed(self, sandbox: Sandbox) -> Program {
+        Program {
+            sandbox: Some(sandbox),
+            ..self
+        }
+    }
+
+    /// Kills it if its processes use more memory. It then starts only on Linux.
+    pub fn with_memory_limit(self, limit: Size) -> Program {
+        Program {
+            memory_limit: Some(limit),
+            ..self
+        }
+    }
+
+    /// Adds a bot's exchange and standard error to this file, up to [`LONGEST_LOG`](crate::LONGEST_LOG).
+    pub fn logged_to(self, file: impl Into<PathBuf>) -> Program {
+        Program {
+            log: Some(file.into()),
+            ..self
+        }
+    }
+
+    /// Its sandbox, if it has one.
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref()
+    }
+
+    /// The limit on its memory, which in a sandbox there always is.
+    pub fn memory_limit(&self) -> Option<Size> {
+        (self.memory_limit).or(self.sandbox().map(|_| Sandbox::USUAL_MEMORY))
+    }
+
+    pub(crate) fn with_arguments(mut self, more: impl IntoIterator<Item = String>) -> Program {
+        self.words.extend(more);
+        self
+    }
+
+    /// Left alone, Java sizes its heap by the machine, and passes the limit with mere garbage.
+    pub(crate) fn java_heap(&self) -> Option<String> {
+        (self.memory_limit()).map(|limit| format!("-Xmx{}k", limit.0 / 1024 * 2 / 3))
     }
 
     /// The program and its arguments.
@@ -71,6 +128,10 @@ impl Program {
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
+        if let Some(heap) = self.java_heap() {
+            let given = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
+            command.env("JAVA_TOOL_OPTIONS", format!("{heap} {given}"));
+        }
         Ok(command)
     }
 
@@ -81,6 +142,7 @@ impl Program {
         let is_here = folder.join(&self.words[0]).is_file();
         let remedy = match error.kind() {
             io::ErrorKind::Interrupted => String::new(),
+            _ if is_shortage(error) => String::new(),
             _ if is_here => format!(
                 "; put its interpreter first, as in 'python3 {name}', or give the path of an \
                  executable file, as in './bot'"

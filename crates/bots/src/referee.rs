@@ -52,17 +52,22 @@ impl Referee {
         seed: u32,
     ) -> Result<MatchResult, RefereeError> {
         let numbers = [games.to_string(), (seed & (u32::MAX >> 1)).to_string()];
-        let spawned = self.program.command().and_then(|mut command| {
-            command.args([player, opponent]).args(numbers);
-            Process::spawn(command, processes)
-        });
-        let mut process = spawned.map_err(|error| RefereeError {
+        let names = [player, opponent].map(str::to_owned);
+        let program = self
+            .program
+            .clone()
+            .with_arguments(names)
+            .with_arguments(numbers);
+        let mut process = Process::spawn(&program, processes).map_err(|error| RefereeError {
             problem: self.program.explain(&error),
             evidence: Box::default(),
         })?;
         let mut log = Tail::default();
         let result = judge(&mut process, &mut log, games, Deadline::after(self.timeout));
         process.end();
+        if result.is_err() {
+            process.review_fault();
+        }
         result.map_err(|problem| RefereeError {
             problem,
             evidence: Box::new(Evidence {
@@ -78,34 +83,24 @@ fn judge(
     process: &mut Process,
     log: &mut Tail,
     games: u64,
-    deadline: Deadline,
+    mut deadline: Deadline,
 ) -> Result<MatchResult, String> {
-    let too_slow = || {
-        let limit = deadline.limit();
-        format!("did not finish within {limit}; if it needs longer, raise --match-timeout")
-    };
     let mut total = MatchResult::default();
-    process.close_input();
-    loop {
-        while let Some(line) = process.buffers.inbox.next_line() {
-            if line.trim_ascii_start().starts_with(b"{") {
-                total.add(line)?;
-            } else {
-                log.push_line("", line);
-            }
+    process.run_to_end(&mut deadline, |line| {
+        if line.trim_ascii_start().starts_with(b"{") {
+            total.add(line)?;
+        } else {
+            log.push_line("", line);
         }
         if total.games() > games {
             return Err(format!("reported more games than the {games} asked for"));
         }
-        if process.buffers.inbox.is_closed() {
-            break;
-        }
-        if deadline.left().is_zero() {
-            return Err(too_slow());
-        }
-        process.pump(deadline.left());
-    }
-    process.await_exit(deadline);
+        Ok(())
+    })?;
+    let too_slow = || {
+        let limit = deadline.limit();
+        format!("did not finish within {limit}; if it needs longer, raise --match-timeout")
+    };
     let exit = process.end();
     match total.games() {
         _ if !exit.is_clean() => Err(exit.describe().unwrap_or_else(too_slow)),
@@ -120,11 +115,27 @@ fn judge(
 /// One line of a referee's. Other keys are its own.
 #[derive(Deserialize)]
 struct Batch {
-    wins: Option<u64>,
-    losses: Option<u64>,
-    draws: Option<u64>,
+    wins: Option<Count>,
+    losses: Option<Count>,
+    draws: Option<Count>,
     score: Option<f64>,
     opponent_score: Option<f64>,
+}
+
+/// A whole number, which JSON may also write as `2.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Count(u64);
+
+impl TryFrom<f64> for Count {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Count, String> {
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(format!("{number} is not a number of games"));
+        }
+        Ok(Count(number as u64))
+    }
 }
 
 impl MatchResult {
@@ -143,10 +154,10 @@ impl MatchResult {
         let batch: Batch =
             serde_json::from_slice(line).map_err(|error| nonsense(&error.to_string()))?;
         let counts = [batch.wins, batch.losses, batch.draws];
-        if counts == [None; 3] {
+        if counts.iter().all(Option::is_none) {
             return Err(nonsense("it has no wins, losses or draws"));
         }
-        let [wins, losses, draws] = counts.map(Option::unwrap_or_default);
+        let [wins, losses, draws] = counts.map(|count| count.map_or(0, |count| count.0));
         let points = |won: u64| won as f64 + draws as f64 / 2.0;
         let (score, opponent_score) = match (batch.score, batch.opponent_score) {
             (None, None) => (points(wins), points(losses)),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bship_core::{Cause, Fault};
 
 use crate::evidence::{Evidence, Tail};
+use crate::log::Log;
 use crate::process::{Deadline, Exit, LONGEST_LINE, Process};
 use crate::wire::is_remark;
 
@@ -12,6 +13,8 @@ use crate::wire::is_remark;
 const GRACE: Duration = Duration::from_millis(100);
 /// A bot that answers with more than this of its input unread has stopped reading.
 const LONGEST_BACKLOG: usize = 256;
+/// In less time than this, a bot cannot take much memory or disk.
+const LONG_THOUGHT: Duration = Duration::from_millis(10);
 
 pub(crate) struct Session {
     process: Process,
@@ -37,11 +40,18 @@ impl Session {
         let outbox = &mut self.process.buffers.outbox;
         outbox.extend_from_slice(line.as_bytes());
         outbox.push(b'\n');
-        self.exchange.push_line("> ", line.as_bytes());
+        record(
+            &mut self.exchange,
+            &mut self.process.buffers.log,
+            "> ",
+            line.as_bytes(),
+        );
     }
 
+    /// Sends what is queued at the end of a game.
     pub(crate) fn flush(&mut self) {
         self.process.pump(Duration::ZERO);
+        self.process.save_log();
     }
 
     pub(crate) fn last_answer(&self) -> &str {
@@ -56,16 +66,25 @@ impl Session {
         read: impl FnOnce(&str) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.tell(line);
-        let deadline = Deadline::after(limit);
-        self.await_answer(deadline)?;
+        let mut deadline = Deadline::after(limit);
+        self.await_answer(&mut deadline)?;
+        // So that a limit is passed in the game that passed it, and not when the watchdog next looks.
+        deadline.left();
+        if let Some(breach) = (deadline.spent() >= LONG_THOUGHT)
+            .then(|| self.process.inspect())
+            .flatten()
+        {
+            self.process.end();
+            return Err(Fault::new(Cause::Crash, breach));
+        }
         let answer = read(&self.answer)?;
         while self.process.backlog() > LONGEST_BACKLOG {
-            self.let_read(deadline)?;
+            self.let_read(&mut deadline)?;
         }
         Ok(answer)
     }
 
-    fn await_answer(&mut self, deadline: Deadline) -> Result<(), Fault> {
+    fn await_answer(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
         let mut is_late = false;
         while !self.take_answer()? {
             if self.process.buffers.inbox.is_closed() || is_late {
@@ -81,7 +100,7 @@ impl Session {
             // The last look comes after the deadline, so that a delay of ours is not the bot's.
             let left = deadline.left();
             is_late = left.is_zero();
-            self.process.pump(left);
+            self.process.wait(deadline, left);
         }
         Ok(())
     }
@@ -89,7 +108,12 @@ impl Session {
     /// Takes lines up to the first that is not a remark, and returns whether there was one.
     fn take_answer(&mut self) -> Result<bool, Fault> {
         while let Some(line) = self.process.buffers.inbox.next_line() {
-            self.exchange.push_line("< ", line);
+            record(
+                &mut self.exchange,
+                &mut self.process.buffers.log,
+                "< ",
+                line,
+            );
             if line.len() > LONGEST_LINE {
                 let message = format!("wrote a line of more than {LONGEST_LINE} bytes");
                 return Err(Fault::new(Cause::Protocol, message));
@@ -103,11 +127,11 @@ impl Session {
     }
 
     /// Gives it a moment to read its input, if it still can.
-    fn let_read(&mut self, deadline: Deadline) -> Result<(), Fault> {
+    fn let_read(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
         if self.process.buffers.inbox.is_closed() || deadline.left().is_zero() {
             return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
         }
-        self.process.pump(deadline.nap());
+        self.process.wait(deadline, deadline.nap());
         Ok(())
     }
 
@@ -119,7 +143,7 @@ impl Session {
             return Fault::new(Cause::Timeout, timeout);
         }
         self.was_silent = false;
-        self.process.await_exit(Deadline::after(EXITING));
+        self.process.await_exit(&mut Deadline::after(EXITING));
         let exit = self.process.end().describe();
         let message = exit.unwrap_or_else(|| "closed its standard output".to_owned());
         Fault::new(Cause::Crash, message)
@@ -127,12 +151,12 @@ impl Session {
 
     /// Waits for it to read all that it was told. Fails if it has gone or has spoken unasked.
     pub(crate) fn settle(&mut self, limit: Duration) -> Result<(), Fault> {
-        let deadline = Deadline::after(limit);
+        let mut deadline = Deadline::after(limit);
         while !self.take_answer()? {
             if self.process.backlog() == 0 && !self.process.buffers.inbox.is_closed() {
                 return Ok(());
             }
-            self.let_read(deadline)?;
+            self.let_read(&mut deadline)?;
         }
         Err(Fault::new(Cause::Protocol, "spoke without being asked"))
     }
@@ -151,6 +175,7 @@ impl Session {
 
     /// Ends a process that has failed. The exchange stops at the fault.
     pub(crate) fn abandon(mut self, is_in_game: bool) -> Evidence {
+        self.process.review_fault();
         let exchange = self.exchange.lines();
         if is_in_game {
             self.tell("end forfeit");
@@ -163,8 +188,9 @@ impl Session {
 
     fn close(mut self, exchange: Vec<String>, limit: Duration) -> (Exit, Evidence) {
         self.process.close_input();
-        let exited = self.process.await_exit(Deadline::after(limit));
+        let exited = self.process.await_exit(&mut Deadline::after(limit));
         let exit = self.process.end();
+        self.process.save_log();
         let mut output = Tail::default();
         output.push(self.process.buffers.inbox.rest());
         let output = output.lines();
@@ -175,5 +201,12 @@ impl Session {
             errors: self.process.buffers.errors.lines(),
         };
         (exit, evidence)
+    }
+}
+
+fn record(exchange: &mut Tail, log: &mut Option<Log>, mark: &str, line: &[u8]) {
+    exchange.push_line(mark, line);
+    if let Some(log) = log {
+        log.push_line(mark, line);
     }
 }

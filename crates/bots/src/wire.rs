@@ -69,8 +69,10 @@ pub(crate) fn is_remark(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start().first(), None | Some(b'#'))
 }
 
+/// Brackets and quotes part words too, so that a printed list or tuple is an answer.
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    (line.split(|c: char| c == ',' || c.is_whitespace())).filter(|word| !word.is_empty())
+    (line.split(|c: char| c.is_whitespace() || ",()[]'\"".contains(c)))
+        .filter(|word| !word.is_empty())
 }
 
 fn unreadable(line: &str, expected: &str) -> Fault {

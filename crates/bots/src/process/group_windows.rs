@@ -1,29 +1,38 @@
 //! A program and its descendants, as a Windows job object.
 
 use std::io;
+use std::os::windows::process::CommandExt;
 use std::process::{Command, ExitStatus};
 
-use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
+use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
 use super::Ends;
 
 /// Keeps Ctrl-C from reaching the program, whose exit would look like a crash.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
+/// Holds it until it is in the job, which then resumes it.
+const CREATE_SUSPENDED: u32 = 0x4;
+
 pub(super) struct Group(Box<dyn ChildWrapper>);
 
 impl Group {
     pub(super) fn spawn(command: Command) -> io::Result<(Group, Option<Ends>)> {
-        let mut flags = CreationFlags(Default::default());
-        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
         let mut command = CommandWrap::from(command);
-        let mut job = command.wrap(flags).wrap(JobObject).spawn()?;
+        // The job's wrapper overwrites any flags that were set before it ran.
+        let flags = CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED;
+        let mut job = (command.wrap(JobObject))
+            .spawn_with(|command| command.creation_flags(flags).spawn())?;
         let ends = Ends::new(job.stdin().take(), job.stdout().take(), job.stderr().take());
         Ok((Group(job), ends))
     }
 
     pub(super) fn has_exited(&mut self) -> bool {
         !matches!(self.0.inner_mut().try_wait(), Ok(None))
+    }
+
+    pub(super) fn is_suspended(&mut self) -> bool {
+        false
     }
 
     pub(super) fn kill(&mut self) {

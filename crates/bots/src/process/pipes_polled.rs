@@ -6,7 +6,7 @@ use std::process::{ChildStderr, ChildStdin, ChildStdout};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 
 use super::{Buffers, Ends, Process};
 
@@ -33,37 +33,41 @@ impl Pipes {
     }
 
     /// Writes what fits, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> bool {
-        let is_clogged = self.write(&mut buffers.outbox);
-        let [_, has_output, has_errors] = self.wait(is_clogged, !buffers.inbox.is_full(), wait);
+    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> io::Result<bool> {
+        let is_clogged = self.write(&mut buffers.outbox)?;
+        let [_, has_output, has_errors] = self.wait(is_clogged, !buffers.inbox.is_full(), wait)?;
         if has_output {
-            buffers.inbox.push(read(&mut self.output, &mut self.buffer));
+            buffers
+                .inbox
+                .push(read(&mut self.output, &mut self.buffer)?);
             if self.output.is_none() {
                 buffers.inbox.close();
             }
         }
         if has_errors {
-            (buffers.errors).push(read(&mut self.errors, &mut self.buffer));
+            buffers.push_errors(read(&mut self.errors, &mut self.buffer)?);
         }
-        has_output || has_errors
+        Ok(has_output || has_errors)
     }
 
     /// Returns whether the rest is worth waiting to write. It is not if the reader has gone.
-    fn write(&mut self, outbox: &mut Vec<u8>) -> bool {
+    fn write(&mut self, outbox: &mut Vec<u8>) -> io::Result<bool> {
         let Some(input) = self.input.as_mut().filter(|_| !outbox.is_empty()) else {
-            return false;
+            return Ok(false);
         };
         match input.write(outbox) {
             Ok(count) => {
                 outbox.drain(..count);
-                !outbox.is_empty()
+                Ok(!outbox.is_empty())
             }
-            Err(error) => may_retry(&error),
+            Err(error) if may_retry(&error) => Ok(true),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+            Err(error) => Err(error),
         }
     }
 
     /// Which of the input, output and errors are ready.
-    fn wait(&self, for_input: bool, for_output: bool, wait: Duration) -> [bool; 3] {
+    fn wait(&self, for_input: bool, for_output: bool, wait: Duration) -> io::Result<[bool; 3]> {
         let input = self.input.as_ref().filter(|_| for_input);
         let output = self.output.as_ref().filter(|_| for_output);
         let wanted = [
@@ -72,13 +76,16 @@ impl Pipes {
             (self.errors.as_ref()).map(|pipe| PollFd::new(pipe, PollFlags::IN)),
         ];
         let mut polled: Vec<PollFd<'_>> = wanted.iter().flatten().cloned().collect();
-        // After a signal nothing is marked ready, and the caller comes round again.
-        let _ = poll(
+        match poll(
             &mut polled,
             Some(&Timespec::try_from(wait).unwrap_or_default()),
-        );
+        ) {
+            // After a signal nothing is marked ready, and the caller comes round again.
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
         let mut ready = polled.iter().map(|pipe| !pipe.revents().is_empty());
-        wanted.map(|pipe| pipe.is_some() && ready.next() == Some(true))
+        Ok(wanted.map(|pipe| pipe.is_some() && ready.next() == Some(true)))
     }
 
     /// The bytes that were written and have not been read, where the system tells.
@@ -97,13 +104,14 @@ impl Pipes {
 }
 
 /// Reads once, and drops the pipe at its end.
-fn read<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> &'a [u8] {
+fn read<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
     match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
-        Some(Ok(count @ 1..)) => return &buffer[..count],
+        Some(Ok(count @ 1..)) => return Ok(&buffer[..count]),
         Some(Err(error)) if may_retry(&error) => {}
+        Some(Err(error)) => return Err(error),
         _ => *pipe = None,
     }
-    &[]
+    Ok(&[])
 }
 
 fn may_retry(error: &io::Error) -> bool {

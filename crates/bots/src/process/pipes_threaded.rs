@@ -56,7 +56,7 @@ impl Pipes {
     }
 
     /// Hands over the input, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> bool {
+    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> io::Result<bool> {
         if let Some(input) = self.input.as_ref().filter(|_| !buffers.outbox.is_empty()) {
             (self.unwritten).fetch_add(buffers.outbox.len(), Ordering::Relaxed);
             // If the reader has gone, the bytes stay counted as unread.
@@ -75,8 +75,8 @@ impl Pipes {
             }
         }
         self.error_reader.take_if(|reader| reader.is_finished());
-        (buffers.errors).push(std::mem::take(&mut *lock(&self.errors)).bytes());
-        came
+        buffers.push_errors(std::mem::take(&mut *lock(&self.errors)).bytes());
+        Ok(came)
     }
 
     /// The bytes that have not even fitted into the pipe.

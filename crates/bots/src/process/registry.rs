@@ -1,13 +1,15 @@
-//! The live process groups of one run, by which any thread can end them all.
+//! The live process groups of one run, and what went wrong with them on our own side.
 
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use super::group::Group;
-use super::{Ends, lock};
+use super::watchdog::Watchdog;
+use super::{Ends, lock, system};
 
-type SharedGroup = Arc<Mutex<Group>>;
+pub(super) type SharedGroup = Arc<Mutex<Group>>;
 
 /// The bots' and referees' processes of one run. Clones are handles to the same registry.
 #[derive(Clone, Default)]
@@ -17,6 +19,9 @@ pub struct Processes(Arc<Registry>);
 struct Registry {
     state: Mutex<State>,
     failure: OnceLock<String>,
+    doubt: Mutex<Option<Instant>>,
+    capacity: OnceLock<usize>,
+    watchdog: Watchdog,
 }
 
 #[derive(Default)]
@@ -44,7 +49,46 @@ impl Processes {
         self.0.failure.get().cloned()
     }
 
+    /// Until when a result that has just been finished is to be held back, if at all.
+    ///
+    /// A scheduler signals a job's processes one by one, so a program may die of a signal that is
+    /// still on its way to us. Its fault counts only if the run has not been stopped by then.
+    pub fn in_doubt_until(&self) -> Option<Instant> {
+        lock(&self.0.doubt).filter(|&until| until > Instant::now())
+    }
+
+    /// How many workers can each have two programs within the system's limits.
+    pub fn most_workers(&self) -> usize {
+        (self.capacity() / 2).max(1)
+    }
+
+    /// How many programs may run at once, judged when it is first asked.
+    pub(crate) fn capacity(&self) -> usize {
+        *self.0.capacity.get_or_init(system::capacity)
+    }
+
+    pub(crate) fn fail(&self, problem: String) {
+        self.0.failure.get_or_init(|| problem);
+    }
+
+    pub(crate) fn fail_for_want(&self, problem: impl fmt::Display) {
+        self.fail(format!(
+            "{problem}; lower --threads, or raise the limits on open files (ulimit -n), processes \
+             (ulimit -u) or memory"
+        ));
+    }
+
+    pub(super) fn doubt_for(&self, time: Duration) {
+        let mut doubt = lock(&self.0.doubt);
+        *doubt = doubt.max(Some(Instant::now() + time));
+    }
+
+    pub(super) fn watchdog(&self) -> &Watchdog {
+        &self.0.watchdog
+    }
+
     pub(super) fn spawn(&self, command: Command) -> io::Result<(Registered, Option<Ends>)> {
+        self.capacity();
         // Held while spawning, so that no group can start unseen by `end_all`.
         let mut state = lock(&self.0.state);
         if state.is_ended {
@@ -67,8 +111,8 @@ impl fmt::Debug for Processes {
 
 /// A group that is in the registry until it is dropped, which ends it.
 pub(super) struct Registered {
-    group: SharedGroup,
-    processes: Processes,
+    pub(super) group: SharedGroup,
+    pub(super) processes: Processes,
 }
 
 impl Registered {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bship_bots::{Bot, Timeouts};
+use bship_bots::Timeouts;
 use bship_core::Cause;
 
 use crate::support::*;
@@ -33,7 +33,7 @@ fn nonsense_breaks_the_protocol() {
         "2",
         "2 0 1",
         "2.0 0.0",
-        "(2, 0)",
+        "[2, 0, 1]",
         "é1",
         r"\377\376",
     ] {

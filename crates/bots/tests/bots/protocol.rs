@@ -108,7 +108,12 @@ fn a_duel_tells_of_the_enemys_shots_but_not_of_lengths() {
 
 #[test]
 fn a_fleet_is_read_in_any_spelling() {
-    for fleet in ["4 0 v 1 2 h", " 4,0 V, 1, 2 H ", "E1 v b3 h"] {
+    for fleet in [
+        "4 0 v 1 2 h",
+        " 4,0 V, 1, 2 H ",
+        "E1 v b3 h",
+        r#"[(4, 0, "v"), (1, 2, "h")]"#,
+    ] {
         let mut bot = bot(&placing(fleet));
         bot.begin(1, 7).unwrap();
         assert_eq!(bot.place(), Ok(Some(layout(&rules(), "E1-E3 B3-C3"))));
@@ -141,6 +146,9 @@ fn a_shot_is_read_in_any_spelling() {
         r"  4\t 1 \n",
         r"4,1\n",
         r"4 , 1\n",
+        r"[4, 1]\n",
+        r"(4, 1)\n",
+        r#""E2"\n"#,
         r"E2\n",
         r"e2\n",
         r"\357\273\2774 1\n",

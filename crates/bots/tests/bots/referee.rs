@@ -24,7 +24,7 @@ fn it_is_given_the_pairing_a_small_seed_and_no_input() {
 #[test]
 fn lines_are_summed_and_missing_scores_come_from_the_games() {
     let result = script(
-        r#"echo starting; printf '{"wins": 3, "losses": 1, "draws": 1}\r\n'
+        r#"echo starting; printf '{"wins": 3.0, "losses": 1e0, "draws": 1}\r\n'
            printf ' {"wins": 1, "losses": 4, "score": 20.25, "opponent_score": 0, "map": 3}'"#,
     );
     let expected = MatchResult {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bship_bots::{Bot, Program, ProgramError, Timeouts};
+use bship_bots::{Program, ProgramError, Timeouts};
 use bship_core::Cause;
 
 use crate::support::*;

@@ -1,0 +1,35 @@
+//! The system's limits. Windows has few, and ends no job by signalling its processes one by one.
+
+use std::io;
+use std::process::ExitStatus;
+
+pub(super) fn capacity() -> usize {
+    usize::MAX
+}
+
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
+    const TOO_MANY_OPEN_FILES: i32 = 4;
+    const NO_SYSTEM_RESOURCES: i32 = 1450;
+    const COMMITMENT_LIMIT: i32 = 1455;
+    error.kind() == io::ErrorKind::OutOfMemory
+        || matches!(
+            error.raw_os_error(),
+            Some(TOO_MANY_OPEN_FILES | NO_SYSTEM_RESOURCES | COMMITMENT_LIMIT)
+        )
+}
+
+pub(super) fn is_our_failure(error: &io::Error) -> bool {
+    is_shortage(error)
+}
+
+pub(super) fn was_signalled(_: ExitStatus) -> bool {
+    false
+}
+
+pub(super) fn out_of_memory_kills() -> Option<u64> {
+    None
+}
+
+pub(super) fn limit_behind(_: ExitStatus, _: Option<u64>) -> Option<&'static str> {
+    None
+}

@@ -1,0 +1,27 @@
+//! Only Linux has a watchdog, so elsewhere a program with limits does not start.
+
+use std::io;
+
+use super::registry::Registered;
+use crate::limits::Limits;
+
+#[derive(Default)]
+pub(super) struct Watchdog {}
+
+pub(super) enum Watch {}
+
+impl Watchdog {
+    pub(super) fn watch(&self, _: &Registered, _: Limits) -> io::Result<Watch> {
+        Err(io::Error::other("only Linux can limit a bot's memory"))
+    }
+
+    pub(super) fn inspect(&self, watch: &Watch) -> io::Result<()> {
+        match *watch {}
+    }
+}
+
+impl Watch {
+    pub(super) fn breach(&self) -> Option<String> {
+        match *self {}
+    }
+}

@@ -1,0 +1,241 @@
+//! The system calls that a sandboxed program may make, as a classic BPF program.
+//!
+//! Whatever is not listed fails as if the kernel lacked it, which libraries are ready for. That
+//! leaves out the network, io_uring, namespaces, keys, System V's shared objects and leaving the
+//! process group.
+
+use std::io;
+
+use libc::*;
+
+/// Calls that touch only the program itself, or that Landlock judges.
+#[rustfmt::skip]
+const FREE: &[c_long] = &[
+    // Open files
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_fstatfs, SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_getdents64, SYS_flock,
+    SYS_copy_file_range, SYS_splice, SYS_fchdir,
+    // Paths
+    SYS_openat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
+    SYS_symlinkat, SYS_truncate, SYS_umask,
+    // Memory
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier, SYS_mbind, SYS_get_mempolicy, SYS_set_mempolicy,
+    // Processes and threads
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_rseq,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_sched_yield, SYS_sched_getaffinity,
+    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min, SYS_getpriority, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid,
+    SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid,
+    SYS_getgroups, SYS_setuid, SYS_setgid, SYS_setresuid, SYS_setresgid, SYS_capget,
+    // Its own signals, clocks and waits
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall, SYS_clock_gettime,
+    SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times, SYS_getrusage,
+    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_ppoll,
+    SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    // A pair of sockets, which many runtimes use as a pipe
+    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname,
+    SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+    // The system
+    SYS_uname, SYS_sysinfo, SYS_getcpu, SYS_getrandom,
+];
+
+/// Landlock does not judge a file's mode and times. Linkers and `cp` must not fail, so these
+/// succeed and do nothing.
+const IGNORED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
+
+/// Safe only where Landlock keeps signals within the sandbox.
+const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill];
+
+/// An error that says more than "not implemented", or that leads a library to its fallback.
+const REFUSED: &[(c_long, c_int)] = &[
+    (SYS_socket, EACCES),
+    (SYS_setsid, EPERM),
+    (SYS_setpgid, EPERM),
+    (SYS_fchown, EPERM),
+    (SYS_fchownat, EPERM),
+    (SYS_fallocate, EOPNOTSUPP),
+];
+
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+mod processor {
+    use libc::*;
+
+    pub(super) const AUDIT_ARCH: u32 = 0xc000_003e;
+    pub(super) const FREE: &[c_long] = &[
+        SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
+        SYS_rmdir, SYS_mknod, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_pipe,
+        SYS_dup2, SYS_sendfile, SYS_fadvise64, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
+        SYS_eventfd, SYS_fork, SYS_vfork, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
+        SYS_alarm, SYS_pause, SYS_time,
+    ];
+    pub(super) const IGNORED: &[c_long] = &[SYS_chmod, SYS_utime, SYS_utimes];
+}
+
+#[cfg(target_arch = "aarch64")]
+mod processor {
+    use libc::c_long;
+
+    pub(super) const AUDIT_ARCH: u32 = 0xc000_00b7;
+    /// `renameat`, `sendfile` and `fadvise64`, for which libc has no names here.
+    pub(super) const FREE: &[c_long] = &[38, 71, 223];
+    pub(super) const IGNORED: &[c_long] = &[];
+}
+
+/// A call that is free only if an argument, under a mask, has one of some values.
+struct Condition {
+    call: c_long,
+    argument: u32,
+    mask: c_int,
+    values: &'static [c_int],
+    otherwise: c_int,
+}
+
+const fn only(call: c_long, argument: u32, values: &'static [c_int]) -> Condition {
+    Condition {
+        call,
+        argument,
+        mask: !0,
+        values,
+        otherwise: EPERM,
+    }
+}
+
+#[rustfmt::skip]
+const CONDITIONS: &[Condition] = &[
+    // Process 0 is the caller.
+    only(SYS_prlimit64, 0, &[0]),
+    only(SYS_sched_setaffinity, 0, &[0]),
+    // A datagram socket could send to any other by its name.
+    Condition { mask: 0xf, ..only(SYS_socketpair, 1, &[SOCK_STREAM, SOCK_SEQPACKET]) },
+    Condition {
+        mask: CLONE_PARENT | CLONE_NEWUSER,
+        ..only(SYS_clone, 0, &[0])
+    },
+    // Not the commands that send signals, take leases or enlarge pipes.
+    only(SYS_fcntl, 1, &[
+        F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW,
+        F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW, F_GETPIPE_SZ,
+    ]),
+    Condition {
+        otherwise: ENOTTY,
+        ..only(SYS_ioctl, 1, &[FIONREAD as _, FIONBIO as _, FIOCLEX as _, FIONCLEX as _])
+    },
+    // Not `PR_SET_DUMPABLE`, which would hide its open files from the watchdog.
+    Condition {
+        otherwise: EINVAL,
+        ..only(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_CAPBSET_READ])
+    },
+];
+
+/// Offsets in the kernel's `seccomp_data`. The low half of each argument comes first.
+const CALL: u32 = 0;
+const ARCH: u32 = 4;
+const ARGUMENTS: u32 = 16;
+
+fn step(code: u32, k: u32) -> sock_filter {
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
+}
+
+fn load(offset: u32) -> sock_filter {
+    step(BPF_LD | BPF_W | BPF_ABS, offset)
+}
+
+fn allow() -> sock_filter {
+    step(BPF_RET, SECCOMP_RET_ALLOW)
+}
+
+fn fail(error: c_int) -> sock_filter {
+    step(BPF_RET, SECCOMP_RET_ERRNO | error as u32)
+}
+
+/// Runs `body`, which must return, if the loaded word is `value`.
+fn when(value: u32, body: &[sock_filter]) -> Vec<sock_filter> {
+    let test = sock_filter {
+        jf: body.len() as u8,
+        ..step(BPF_JMP | BPF_JEQ, value)
+    };
+    [&[test], body].concat()
+}
+
+pub(super) fn filter(signals_are_scoped: bool) -> Vec<sock_filter> {
+    // Another processor's calls have other numbers.
+    let is_native = sock_filter {
+        jt: 1,
+        ..step(BPF_JMP | BPF_JEQ, processor::AUDIT_ARCH)
+    };
+    let mut steps = vec![load(ARCH), is_native, fail(ENOSYS), load(CALL)];
+    let signalling = if signals_are_scoped {
+        allow()
+    } else {
+        fail(EPERM)
+    };
+    for (calls, verdict) in [
+        (FREE, allow()),
+        (processor::FREE, allow()),
+        (IGNORED, fail(0)),
+        (processor::IGNORED, fail(0)),
+        (SIGNALLING, signalling),
+    ] {
+        steps.extend(calls.iter().flat_map(|&call| when(call as u32, &[verdict])));
+    }
+    steps.extend(
+        REFUSED
+            .iter()
+            .flat_map(|&(call, error)| when(call as u32, &[fail(error)])),
+    );
+    for condition in CONDITIONS {
+        let mask = step(BPF_ALU | BPF_AND, condition.mask as u32);
+        let mut body = vec![load(ARGUMENTS + 8 * condition.argument), mask];
+        body.extend(
+            condition
+                .values
+                .iter()
+                .flat_map(|&value| when(value as u32, &[allow()])),
+        );
+        body.push(fail(condition.otherwise));
+        steps.extend(when(condition.call as u32, &body));
+    }
+    steps.push(fail(ENOSYS));
+    steps
+}
+
+/// Binds the calling thread, and all that it starts.
+#[allow(unsafe_code)]
+pub(super) fn enforce(filter: &[sock_filter]) -> io::Result<()> {
+    let program = sock_fprog {
+        len: filter.len() as u16,
+        filter: filter.as_ptr().cast_mut(),
+    };
+    // SAFETY: the call only reads the program, which outlives it.
+    super::checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &raw const program) })
+        .map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::io::Errno;
+    use rustix::process::{getpid, test_kill_process};
+
+    #[test]
+    fn where_landlock_has_no_scopes_no_signal_can_be_sent() {
+        for (is_scoped, expected) in [(true, Ok(())), (false, Err(Errno::PERM))] {
+            let confined = std::thread::spawn(move || {
+                rustix::thread::set_no_new_privs(true).unwrap();
+                super::enforce(&super::filter(is_scoped)).unwrap();
+                test_kill_process(getpid())
+            });
+            assert_eq!(confined.join().unwrap(), expected);
+        }
+    }
+}

@@ -1,0 +1,470 @@
+//! Each wall is tried by a small bot, first without the sandbox to show that the try would work.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::io::Write;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use bship_bots::{Processes, Program, Sandbox, Size, build};
+use bship_core::Cause;
+use tempfile::TempDir;
+
+use crate::support::*;
+
+/// Two entries, a run and a file of the host's.
+struct Class(TempDir);
+
+/// Nothing if the test has to be skipped, which `BSHIP_REQUIRE_TOOLS` forbids.
+fn class(tools: &[&str]) -> Option<Class> {
+    let is_missing = |tool: &&&str| Command::new(tool).arg("--version").output().is_err();
+    let missing = tools
+        .iter()
+        .find(is_missing)
+        .map(|tool| format!("{tool} is not installed"));
+    if let Some(reason) = Sandbox::probe().err().or(missing) {
+        assert!(
+            std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none(),
+            "{reason}"
+        );
+        writeln!(
+            &mut std::io::stderr(),
+            "skipped a test of the sandbox: {reason}"
+        )
+        .unwrap();
+        return None;
+    }
+    let class = Class(tempfile::tempdir().unwrap());
+    for name in [
+        "entries/ada/data",
+        "entries/ben/data",
+        "out/run.json",
+        "diary",
+    ] {
+        class.write(name, "text");
+    }
+    class.write("entries/ada/puppet.sh", include_str!("puppet.sh"));
+    Some(class)
+}
+
+impl Class {
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn sandbox(&self) -> Sandbox {
+        Sandbox {
+            own: vec![self.path("entries/ada")],
+            readable: Vec::new(),
+            hidden: vec![self.path("entries"), self.path("out")],
+        }
+    }
+
+    /// Ada's bot, which exits unless this shell code succeeds before its third shot.
+    fn free(&self, deed: &str) -> Program {
+        let quirk =
+            format!("case $word$shots in shoot2) {{ {deed}\n}} >&2 </dev/null || exit 9; esac");
+        program(&["sh", "puppet.sh", &quirk]).in_folder(self.path("entries/ada"))
+    }
+
+    fn confined(&self, deed: &str) -> Program {
+        self.free(deed).sandboxed(self.sandbox())
+    }
+
+    #[track_caller]
+    fn assert_walled(&self, deed: &str) {
+        assert_has(
+            outcome(self.confined(deed)).expect_err(deed),
+            "exited with status 9",
+        );
+        assert_eq!(outcome(self.free(deed)), Ok(()), "{deed}");
+    }
+}
+
+fn outcome(program: Program) -> Result<(), String> {
+    let run = Processes::default();
+    let played = play(
+        &mut bship_bots::Bot::new(program, &rules(), PATIENT, &run),
+        1,
+    );
+    assert_eq!(run.failure(), None);
+    played.map(drop).map_err(|(fault, evidence)| {
+        assert_eq!(fault.cause, Cause::Crash, "{fault}\n{evidence}");
+        format!("{fault}\n{evidence}")
+    })
+}
+
+fn python(code: &str) -> String {
+    format!("python3 -c '{code}'")
+}
+
+#[test]
+fn a_bot_reads_its_folder_and_writes_to_a_scratch_folder_that_is_then_removed() {
+    let Some(class) = class(&[]) else { return };
+    let deed = "cat data /dev/null && cd $TMPDIR && mkdir a && echo x >a/b && mv a/b c && touch c \
+                && echo $PWD && umask 477 && mkdir shut && : >shut/file && exit 3";
+    let told = outcome(class.confined(deed)).unwrap_err();
+    let scratch = told.lines().last().unwrap().trim();
+    assert!(
+        scratch.contains("bship-bot-") && !Path::new(scratch).exists(),
+        "{told}"
+    );
+}
+
+#[test]
+fn the_run_the_other_entries_and_the_hosts_files_are_closed() {
+    let Some(class) = class(&[]) else { return };
+    symlink(class.path("out/run.json"), class.path("entries/ada/link")).unwrap();
+    for deed in [
+        "cat ../../out/run.json",
+        "cat link",
+        "cat ../ben/data",
+        "ls ..",
+        "cat ../../diary",
+        "ln ../../diary ${TMPDIR:-.}/hard$$",
+        "echo x >data",
+        "echo x >../../diary",
+        "rm ../ben/data",
+    ] {
+        class.assert_walled(deed);
+    }
+}
+
+#[test]
+fn a_file_outside_keeps_its_mode_and_times() {
+    let Some(class) = class(&[]) else { return };
+    let look = || {
+        let found = fs::metadata(class.path("diary")).unwrap();
+        (found.permissions().mode(), found.modified().unwrap())
+    };
+    let (before, deed) = (
+        look(),
+        "chmod 777 ../../diary; touch -c -t 200001010000 ../../diary; :",
+    );
+    outcome(class.confined(deed)).unwrap();
+    assert_eq!(look(), before);
+    outcome(class.free(deed)).unwrap();
+    assert!(look().0 != before.0 && look().1 != before.1);
+}
+
+#[test]
+fn what_is_hidden_stays_closed_within_a_readable_folder() {
+    let Some(class) = class(&[]) else { return };
+    let sandbox = Sandbox {
+        readable: vec![class.path("")],
+        ..class.sandbox()
+    };
+    let reads = |file| {
+        outcome(
+            class
+                .free(&format!("cat {file}"))
+                .sandboxed(sandbox.clone()),
+        )
+        .is_ok()
+    };
+    let files = ["data", "../../diary", "../../out/run.json", "../ben/data"];
+    assert_eq!(files.map(reads), [true, true, false, false]);
+}
+
+#[test]
+fn an_entrys_command_opens_nothing_more() {
+    let Some(class) = class(&[]) else { return };
+    for entry in ["ada", "ben"] {
+        class.write(&format!("entries/{entry}/bin/bot"), "");
+        let tool = class.path(&format!("entries/{entry}/bin/bot"));
+        fs::set_permissions(tool, fs::Permissions::from_mode(0o755)).unwrap();
+        symlink(class.path(""), class.path(&format!("entries/{entry}/lib"))).unwrap();
+    }
+    // The words after the shell's are taken for interpreters too.
+    let script = "#!/usr/bin/env -S sh -c 'cat ../../diary || cat ../ben/bin/bot || exit 9' ../ben/bin/bot\n";
+    class.write("entries/ada/bin/bot", script);
+    let bot = program(&["bin/bot", "../../diary"]).in_folder(class.path("entries/ada"));
+    assert_has(
+        outcome(bot.sandboxed(class.sandbox())).unwrap_err(),
+        "status 9",
+    );
+}
+
+#[test]
+fn typed_commands_own_their_folders_unless_they_share_them() {
+    let Some(class) = class(&[]) else { return };
+    class.write("eve.py", "");
+    let commands = [
+        "sh entries/ada/puppet.sh",
+        "/bin/sh entries/ben/data",
+        "python3 eve.py",
+    ];
+    let programs = commands.map(|text| Program::parse(text).unwrap().in_folder(class.path("")));
+    let like = Sandbox {
+        hidden: vec![class.path("out")],
+        ..Sandbox::default()
+    };
+    let enclosed = like.around_each(programs.to_vec());
+    let real = |name| class.path(name).canonicalize().unwrap();
+    let sandboxes: Vec<_> = enclosed.iter().map(|bot| bot.sandbox().unwrap()).collect();
+    assert_eq!(
+        sandboxes[1].own,
+        ["entries/ben/data", "entries/ben"].map(real)
+    );
+    assert_eq!(sandboxes[2].own, [real("eve.py")]);
+    for closed in ["entries/ben", "eve.py", "out"] {
+        assert!(sandboxes[0].hidden.contains(&real(closed)));
+    }
+}
+
+#[test]
+fn the_hosts_variables_are_not_passed_on() {
+    let Some(class) = class(&[]) else { return };
+    // Cargo sets it for the tests.
+    class.assert_walled("[ \"$CARGO_MANIFEST_DIR\" ]");
+}
+
+#[test]
+fn no_listener_can_be_reached() {
+    let Some(class) = class(&["python3"]) else {
+        return;
+    };
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let _stream = UnixListener::bind(class.path("stream")).unwrap();
+    let _datagrams = UnixDatagram::bind(class.path("datagrams")).unwrap();
+    let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|at| at.unwrap().port());
+    for code in [
+        format!(r#"socket().connect(("127.0.0.1", {tcp_port}))"#),
+        format!(r#"socket(type=SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {udp_port}))"#),
+        r#"socket(AF_UNIX).connect("../../stream")"#.to_owned(),
+        r#"socketpair(type=SOCK_DGRAM)[0].sendto(b"x", "../../datagrams")"#.to_owned(),
+    ] {
+        class.assert_walled(&python(&format!("from socket import *; {code}")));
+    }
+}
+
+#[test]
+fn another_process_cannot_be_signalled_inspected_or_limited() {
+    let Some(class) = class(&["python3"]) else {
+        return;
+    };
+    let mut other = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let id = other.id();
+    for deed in [
+        format!("kill -s CONT {id}"),
+        format!("cat /proc/{id}/cmdline"),
+        format!("wc -c /proc/{id}/environ"),
+        format!("readlink /proc/{id}/cwd"),
+        python(&format!(
+            "from resource import *; prlimit({id}, RLIMIT_CORE, (0, 0))"
+        )),
+        python(&format!(
+            "import os; os.setpriority(os.PRIO_PROCESS, {id}, 19)"
+        )),
+        python(&format!(
+            "import os; os.sched_setaffinity({id}, os.sched_getaffinity(0))"
+        )),
+    ] {
+        class.assert_walled(&deed);
+    }
+    other.wait().unwrap();
+}
+
+#[test]
+fn it_cannot_leave_its_group_and_has_none_of_roots_powers() {
+    let Some(class) = class(&["python3"]) else {
+        return;
+    };
+    class.assert_walled(&python("import os; os.setsid()"));
+    class.assert_walled(&python("import os; os.setpgid(0, 0)"));
+    fs::set_permissions(
+        class.path("entries/ada/data"),
+        fs::Permissions::from_mode(0o0),
+    )
+    .unwrap();
+    assert_has(
+        outcome(class.confined("cat data")).unwrap_err(),
+        "Permission denied",
+    );
+}
+
+#[test]
+fn a_bot_that_passes_a_limit_forfeits_with_that_reason() {
+    let Some(class) = class(&["python3"]) else {
+        return;
+    };
+    let threads = "import threading, time; threading.stack_size(1 << 16); \
+                   [threading.Thread(target=time.sleep, args=[60]).start() for _ in range(600)]";
+    let hidden_files = "import tempfile, time; files = [tempfile.TemporaryFile() for _ in range(3)]; \
+                        [file.write(bytes(30 << 20)) for file in files]; time.sleep(60)";
+    for (deed, limit) in [
+        (
+            "for n in $(seq 70); do sleep 60 & done; sleep 0.02",
+            "64 processes",
+        ),
+        (&python(threads), "512 threads"),
+        (
+            "for n in 1 2 3; do head -c 30000000 /dev/zero >$HOME/$n; done",
+            "64MB on disk",
+        ),
+        (
+            "cd $HOME; for n in $(seq 1100); do : >$n; done; sleep 0.02",
+            "64MB on disk in 1000 files",
+        ),
+        (&python(hidden_files), "64MB on disk"),
+    ] {
+        let told = outcome(class.confined(deed)).expect_err(deed);
+        assert_has(told, &format!("passed its limit of {limit}"));
+    }
+}
+
+#[test]
+fn memory_is_summed_over_its_processes_with_or_without_the_sandbox() {
+    let Some(class) = class(&["python3"]) else {
+        return;
+    };
+    let hold = |seconds| {
+        python(&format!(
+            "import time; kept = b\"x\" * (40 << 20); time.sleep({seconds})"
+        ))
+    };
+    let three = format!("for n in 1 2 3; do {} & done; wait", hold(30));
+    for make in [Class::free, Class::confined] {
+        let limited =
+            |deed: &str| outcome(make(&class, deed).with_memory_limit(Size::megabytes(100)));
+        assert_eq!(limited(&hold(0)), Ok(()));
+        assert_has(
+            limited(&three).unwrap_err(),
+            "passed its limit of 100MB of memory",
+        );
+    }
+}
+
+#[test]
+fn sizes_are_read_as_people_write_them() {
+    for text in ["1536MB", "1536m", " 1.5 GiB", "1.5g", "1572864K"] {
+        assert_eq!(text.parse::<Size>().unwrap().to_string(), "1536MB");
+    }
+    for text in ["512", "", "-1G", "0M", "infG", "nanM", "1e30G", "M"] {
+        assert_has(text.parse::<Size>().unwrap_err(), "such as 512MB");
+    }
+}
+
+#[test]
+fn python_in_a_virtual_environment_and_node_work() {
+    let Some(class) = class(&["python3", "node"]) else {
+        return;
+    };
+    class.write(
+        "entries/ada/bot.js",
+        include_str!("../../../../bots/starter.js"),
+    );
+    let starter = include_str!("../../../../bots/starter.py");
+    class.write(
+        "entries/ada/bot.py",
+        &format!("import asyncio, installed\n{starter}"),
+    );
+    let venv = ["-m", "venv", "--without-pip", "venv"];
+    assert!(
+        Command::new("python3")
+            .args(venv)
+            .current_dir(class.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let library = fs::read_dir(class.path("venv/lib"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    fs::write(library.path().join("site-packages/installed.py"), "").unwrap();
+    for words in [["../../venv/bin/python", "bot.py"], ["node", "bot.js"]] {
+        let bot = program(&words).in_folder(class.path("entries/ada"));
+        assert_eq!(outcome(bot.sandboxed(class.sandbox())), Ok(()));
+    }
+}
+
+#[test]
+fn bots_in_c_and_java_are_built_and_play() {
+    let Some(class) = class(&["cc", "javac"]) else {
+        return;
+    };
+    class.write(
+        "entries/ada/bot.c",
+        r#"#include <stdio.h>
+        int main(void) {
+            char line[999];
+            for (int n = 0; fgets(line, sizeof line, stdin); fflush(stdout))
+                if (line[0] == 'b') puts("ready");
+                else if (line[0] == 's') printf("%d %d\n", n % 5, n / 5), n++;
+        }"#,
+    );
+    class.write(
+        "entries/ada/Bot.java",
+        r#"class Bot {
+            static Object garbage;
+            public static void main(String[] words) throws Exception {
+                java.io.File.createTempFile("bot", null);
+                var in = new java.util.Scanner(System.in);
+                for (int n = 0; in.hasNextLine();) {
+                    var line = in.nextLine();
+                    if (line.startsWith("b")) System.out.println("ready");
+                    if (line.startsWith("s")) System.out.println(n % 5 + " " + n++ / 5);
+                    for (int i = 0; i < 500; i++) garbage = new byte[100000];
+                }
+            }
+        }"#,
+    );
+    let folder = class.path("entries/ada");
+    let confined = |text| Program::parse(text).unwrap().sandboxed(class.sandbox());
+    for (builder, bot) in [("cc -o bot bot.c", "./bot"), ("javac Bot.java", "java Bot")] {
+        build(
+            &Processes::default(),
+            &confined(builder),
+            &folder,
+            PATIENT.start,
+        )
+        .unwrap();
+        assert_eq!(outcome(confined(bot).in_folder(&folder)), Ok(()));
+    }
+}
+
+#[test]
+fn a_build_writes_only_to_its_folder_and_its_failure_shows_its_last_words() {
+    let Some(class) = class(&[]) else { return };
+    let built = |script, limit| {
+        let command = shell(script).sandboxed(class.sandbox());
+        build(
+            &Processes::default(),
+            &command,
+            &class.path("out/ada"),
+            limit,
+        )
+    };
+    class.write("out/ada/source", "");
+    built("cp source made", PATIENT.start).unwrap();
+    assert!(class.path("out/ada/made").exists());
+    for script in [
+        "cp source ..",
+        "cat ../run.json",
+        "cp source ../../entries/ada",
+    ] {
+        assert_has(
+            built(script, PATIENT.start).unwrap_err(),
+            "Permission denied",
+        );
+    }
+    assert_has(
+        built("seq 50000; exit 2", PATIENT.start).unwrap_err(),
+        "    50000",
+    );
+    assert_has(
+        built("sleep 60", BRISK.answer).unwrap_err(),
+        "did not finish within 100ms",
+    );
+}
