@@ -94,3 +94,34 @@ impl ReplayStep {
         Some((best, chances.at(best)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bship_core::{Board, RuleSet, Setup};
+
+    use super::*;
+
+    #[test]
+    fn the_shortfall_is_that_of_a_count_by_hand() {
+        let setup = Setup {
+            board: Board::new(3, 2).unwrap(),
+            fleet: vec![3],
+            ..RuleSet::Classic.setup()
+        };
+        let rules = setup.check().unwrap();
+        let layout = Layout::new(&rules, &["A1-C1".parse().unwrap()]).unwrap();
+        let cells = ["B2", "C2", "C1", "B1"].map(|cell| cell.parse().unwrap());
+        let mut replay = Replay::new(&rules, &layout, &cells).unwrap();
+        assert_eq!(replay.shortfall(), None);
+
+        replay.find_chances(&mut Rng::seeded(1));
+        let best = replay.steps.iter().map(|step| step.best().unwrap().0);
+        assert!(best.eq([cells[0], Cell::new(0, 0), cells[2], cells[3]]));
+        let shortfall = Shortfall {
+            mean_chance: 2.5 / 4.0,
+            mean_best: 3.5 / 4.0,
+            impossible_shots: 1,
+        };
+        assert_eq!(replay.shortfall(), Some(shortfall));
+    }
+}
