@@ -93,10 +93,8 @@ impl Square {
             (self.hull).map_or([' ', Mark::Unshot.sign(), ' '], Hull::signs);
         let middle = match (self.mark, self.chance) {
             (Mark::Unshot, Some(chance)) if self.hull.is_none() => {
-                return format!(
-                    "{:>3}",
-                    percent(chance) + if chance < 1.0 { " " } else { "" }
-                );
+                let gap = if chance < 1.0 { " " } else { "" };
+                return format!("{:>3}", percent(chance) + gap);
             }
             (Mark::Unshot, _) => middle,
             (mark, _) => mark.sign(),
@@ -200,7 +198,8 @@ impl Picture {
 
     /// What a cell holds; off the board, nothing.
     pub fn square(&self, cell: Cell) -> Square {
-        (self.index(cell)).map_or_else(Square::default, |index| self.squares[index])
+        let index = self.board.contains(cell).then(|| self.board.index(cell));
+        index.map_or_else(Square::default, |index| self.squares[index])
     }
 
     /// The heat map's best cell, the first in reading order among equals, and its chance.
@@ -256,13 +255,9 @@ impl Picture {
         entries.collect::<Vec<_>>().join("   ")
     }
 
-    fn index(&self, cell: Cell) -> Option<usize> {
-        (self.board.contains(cell)).then(|| self.board.index(cell))
-    }
-
     fn change(&mut self, cell: Cell, change: impl FnOnce(&mut Square)) {
-        if let Some(index) = self.index(cell) {
-            change(&mut self.squares[index]);
+        if self.board.contains(cell) {
+            change(&mut self.squares[self.board.index(cell)]);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read, Write};
 
-use bship_core::Direction;
 use bship_versus::{Battle, FleetEditor, Order, Setting};
 
 use crate::input::Input;
@@ -30,10 +29,7 @@ pub fn play_by_lines(
         if let Some(fleet) = editor.layout() {
             break fleet;
         }
-        let (number, ships) = (editor.placed().len() + 1, rules.fleet().len());
-        let length = editor.next_length().unwrap_or_default();
-        let request = format!("Ship {number} of {ships}, length {length}");
-        match ask(&input, out, &request)? {
+        match ask(&input, out, &editor.request().unwrap_or_default())? {
             Ok(order) => reply(out, order.and_then(|o| place(&mut editor, o, colour)))?,
             Err(exit) => return Ok(exit),
         }
@@ -85,19 +81,11 @@ pub(crate) fn reply(out: &mut impl Write, answer: Result<String, String>) -> io:
 }
 
 fn place(editor: &mut FleetEditor<'_>, order: Order, colour: bool) -> Result<String, String> {
-    let ship = match order {
-        Order::At(cell, Some(direction)) => editor.place(cell, direction)?,
-        Order::At(cell, None) if editor.next_length() == Some(1) => {
-            editor.place(cell, Direction::Across)?
-        }
-        Order::At(cell, None) => return Err(format!("add a direction, {cell} h or {cell} v")),
-        Order::Between(ship) => editor.place_ship(ship)?,
-        Order::Random => return editor.fill().map(|()| "Placed at random.".to_owned()),
-        Order::Undo => return editor.undo().map(|ship| format!("Took {ship} back.")),
-        Order::Board => return Ok(editor.picture().draw(colour)),
-        Order::Hint | Order::Help | Order::Quit => return Ok(PLACING_HELP.to_owned()),
-    };
-    Ok(format!("Placed {ship}."))
+    match order {
+        Order::Board => Ok(editor.picture().draw(colour)),
+        Order::Hint | Order::Help => Ok(PLACING_HELP.to_owned()),
+        order => editor.obey(order),
+    }
 }
 
 fn shoot(

@@ -5,17 +5,17 @@ use bship_runner::format::{Change, Comparison, Verdict};
 
 use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value};
 use crate::table::Table;
-use crate::terminal::{ALARM, BOLD, PLAIN, Sheet};
+use crate::terminal::{ALARM, BOLD, PLAIN, Printout};
 
 /// The notes, the table and a sentence for each strategy, with a line end.
 pub fn comparison_table(comparison: &Comparison, colour: bool) -> String {
-    let mut sheet = Sheet::new(colour);
-    sheet.prose(PLAIN, &method(comparison));
-    sheet.paragraph(ALARM, &comparison.notes);
-    sheet.paragraph(BOLD, ["Mean shots to sink the fleet, fewer is better"]);
-    sheet.table(&table(comparison));
-    sheet.paragraph(PLAIN, comparison.strategies.iter().map(sentence));
-    sheet.text
+    let mut out = Printout::new(colour);
+    out.prose(PLAIN, &method(comparison));
+    out.paragraph(ALARM, &comparison.notes);
+    out.paragraph(BOLD, ["Mean shots to sink the fleet, fewer is better"]);
+    out.table(&table(comparison));
+    out.paragraph(PLAIN, comparison.strategies.iter().map(sentence));
+    out.text
 }
 
 pub(crate) fn difference(change: &Change) -> Estimate {

@@ -7,7 +7,7 @@ use bship_runner::format::Record;
 
 use crate::figures::{ABSENT, counted, fixed};
 use crate::table::Table;
-use crate::terminal::{BOLD, FAINT, PLAIN, Sheet};
+use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
 /// A recorded game that the referee has checked.
 pub struct Replay {
@@ -69,16 +69,16 @@ impl Replay {
 
     /// Every shot with its chance, then the final board with the hidden fleet.
     pub fn transcript(&self, colour: bool) -> String {
-        let mut sheet = Sheet::new(colour);
-        sheet.table(&self.table());
+        let mut out = Printout::new(colour);
+        out.table(&self.table());
         let fleet = self.played.game.layout();
         let last = self.last().with_fleet(fleet.ships());
-        sheet.text += &format!("\n{}{}\n", last.draw(colour), last.legend(colour));
-        sheet.paragraph(BOLD, [&self.title]);
-        sheet.prose(PLAIN, &format!("The fleet was {fleet}."));
-        (self.waste().iter()).for_each(|waste| sheet.prose(PLAIN, waste));
-        sheet.prose(FAINT, self.method());
-        sheet.text
+        out.text += &format!("\n{}{}\n", last.draw(colour), last.legend(colour));
+        out.paragraph(BOLD, [&self.title]);
+        out.prose(PLAIN, &format!("The fleet was {fleet}."));
+        (self.waste().iter()).for_each(|waste| out.prose(PLAIN, waste));
+        out.prose(FAINT, self.method());
+        out.text
     }
 
     pub(crate) fn last(&self) -> Picture {

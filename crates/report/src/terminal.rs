@@ -21,69 +21,69 @@ pub(crate) const ALARM: &str = "1;33";
 
 /// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
 pub fn tables(run: &Run, colour: bool) -> String {
-    let mut sheet = Sheet::new(colour);
+    let mut out = Printout::new(colour);
     match run {
-        Run::Benchmark(run) => benchmark(&mut sheet, run),
-        Run::Tournament(run) => tournament(&mut sheet, run),
+        Run::Benchmark(run) => benchmark(&mut out, run),
+        Run::Tournament(run) => tournament(&mut out, run),
     }
-    sheet.text
+    out.text
 }
 
-fn benchmark(sheet: &mut Sheet, run: &Benchmark) {
+fn benchmark(out: &mut Printout, run: &Benchmark) {
     let ranking = Ranking::of(run);
-    sheet.prose(PLAIN, &ranking.setting());
-    sheet.prose(FAINT, &rules_line(&run.settings.rules));
-    sheet.paragraph(ALARM, ranking.warnings());
+    out.prose(PLAIN, &ranking.setting());
+    out.prose(FAINT, &rules_line(&run.settings.rules));
+    out.paragraph(ALARM, ranking.warnings());
     if ranking.strategies.is_empty() {
-        return sheet.paragraph(PLAIN, [ranking.verdict()]);
+        return out.paragraph(PLAIN, [ranking.verdict()]);
     }
 
     let bars = ranking.strategies.iter().flat_map(|s| &s.distribution);
     let shots = bars.map(|bar| bar.shots);
     let span = shots.clone().min().unwrap_or(0)..=shots.max().unwrap_or(0);
     let header = format!("{} to {} shots", span.start(), span.end());
-    sheet.paragraph(
+    out.paragraph(
         BOLD,
         ["Ranking by shots to sink the fleet, fewer is better"],
     );
-    sheet.table(&ranking.table(|table| table.text(&header, |s| histogram(s, &span))));
+    out.table(&ranking.table(|table| table.text(&header, |s| histogram(s, &span))));
 
     let (pairs, note) = ranking.listed_pairs();
     if !pairs.is_empty() {
         let title = "Wins and losses of the first named: a win is fewer shots on the same layout";
-        sheet.paragraph(BOLD, [title]);
-        sheet.table(&pairs_table(&pairs));
-        note.into_iter().for_each(|note| sheet.prose(FAINT, note));
+        out.paragraph(BOLD, [title]);
+        out.table(&pairs_table(&pairs));
+        note.into_iter().for_each(|note| out.prose(FAINT, note));
     }
-    sheet.paragraph(PLAIN, ranking.neighbours().map(|p| ranking.sentence(p)));
-    sheet.paragraph(PLAIN, ranking.stop());
-    sheet.paragraph(ALARM, ranking.forfeits());
+    out.paragraph(PLAIN, ranking.neighbours().map(|p| ranking.sentence(p)));
+    out.paragraph(PLAIN, ranking.stop());
+    out.paragraph(ALARM, ranking.forfeits());
 }
 
-fn tournament(sheet: &mut Sheet, run: &Tournament) {
+fn tournament(out: &mut Printout, run: &Tournament) {
     let league = League::of(run);
-    sheet.prose(PLAIN, &league.setting());
+    out.prose(PLAIN, &league.setting());
     if let Some(rules) = &run.settings.rules {
-        sheet.prose(FAINT, &rules_line(rules));
+        out.prose(FAINT, &rules_line(rules));
     }
-    sheet.paragraph(ALARM, league.warnings());
+    out.paragraph(ALARM, league.warnings());
     if !run.standings.is_empty() {
-        sheet.paragraph(
+        out.paragraph(
             BOLD,
             ["Standings, with ratings on the Elo scale: higher is better"],
         );
-        sheet.table(&league.standings());
+        out.table(&league.standings());
     }
     for (player, pairings) in league.cards() {
         let title = format!("Wins and losses of {}", printable(player));
-        sheet.paragraph(BOLD, [title]);
-        sheet.table(&league.card_table(&pairings));
+        out.paragraph(BOLD, [title]);
+        out.table(&league.card_table(&pairings));
     }
-    sheet.paragraph(PLAIN, [league.verdict()]);
-    sheet.paragraph(ALARM, league.forfeits());
+    out.paragraph(PLAIN, [league.verdict()]);
+    out.paragraph(ALARM, league.forfeits());
     for (name, reason) in league.failures() {
-        sheet.paragraph(ALARM, [name + ":"]);
-        (reason.iter()).for_each(|line| sheet.prose(PLAIN, &format!("  {line}")));
+        out.paragraph(ALARM, [name + ":"]);
+        (reason.iter()).for_each(|line| out.prose(PLAIN, &format!("  {line}")));
     }
 }
 
@@ -103,15 +103,15 @@ fn histogram(strategy: &StrategyResult, span: &RangeInclusive<u32>) -> String {
 }
 
 /// Lines under construction.
-pub(crate) struct Sheet {
+pub(crate) struct Printout {
     pub(crate) text: String,
     colour: bool,
 }
 
-impl Sheet {
-    pub(crate) fn new(colour: bool) -> Sheet {
+impl Printout {
+    pub(crate) fn new(colour: bool) -> Printout {
         let text = String::new();
-        Sheet { text, colour }
+        Printout { text, colour }
     }
 
     /// An empty line, then each text on lines of its own; nothing if there are none.

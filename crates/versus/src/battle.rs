@@ -41,11 +41,8 @@ impl<'a> Battle<'a> {
     /// Hides the computer's fleet. The person, who has placed `fleet`, shoots first.
     pub fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
         let (mut attack, mut defence) = (Game::new(setting.rules), Game::new(setting.rules));
-        attack.start(
-            &setting
-                .placer
-                .place(&mut setting.stream("computer's fleet")),
-        );
+        let mut rng = setting.stream("computer's fleet");
+        attack.start(&setting.placer.place(&mut rng));
         defence.start(fleet);
         Battle {
             setting,
@@ -96,14 +93,11 @@ impl<'a> Battle<'a> {
     /// refused changes nothing.
     pub fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
         let board = self.setting.rules.board();
-        let step = self
-            .duel
-            .shoot(cell)
-            .map_err(|_| match board.contains(cell) {
-                true => format!("you have already shot at {cell}"),
-                false => format!("{cell} is off the {board} board"),
-            })?;
-        let person = step.answered.to_vec();
+        let refusal = |_| match board.contains(cell) {
+            true => format!("you have already shot at {cell}"),
+            false => format!("{cell} is off the {board} board"),
+        };
+        let person = self.duel.shoot(cell).map_err(refusal)?.answered.to_vec();
         let earlier = self.defence().view().shots().len();
         if self.duel.mover() == COMPUTER
             && let Ok(computer) = &mut self.computer
@@ -119,11 +113,8 @@ impl<'a> Battle<'a> {
     pub fn request(&self) -> String {
         match self.setting.rules.turns() {
             Turns::Salvo => {
-                let number = self.view().pending().len() + 1;
-                format!(
-                    "Shot {number} of your salvo of {}",
-                    self.attack().salvo_size()
-                )
+                let (aimed, size) = (self.view().pending().len(), self.attack().salvo_size());
+                format!("Shot {} of your salvo of {size}", aimed + 1)
             }
             Turns::AgainOnHit if self.view().shots().last().is_some_and(|s| s.is_hit()) => {
                 "Your shot again, after a hit".to_owned()

@@ -1,7 +1,7 @@
 use bship_core::{Cell, Direction, Layout, Logbook, Rng, Ship, check_placement};
 use bship_picture::Picture;
 
-use crate::Setting;
+use crate::{Order, Setting};
 
 /// The places that a random fill may look at before it gives up: a fraction of a second.
 const FILL_WORK: usize = 2_000_000;
@@ -61,31 +61,40 @@ impl<'a> FleetEditor<'a> {
         Ok(ship)
     }
 
-    /// Places the next ship from this top left cell.
-    pub fn place(&mut self, start: Cell, direction: Direction) -> Result<Ship, String> {
-        let ship = self.preview(start, direction)?;
+    /// What is asked of the person now, unless all ships are placed.
+    pub fn request(&self) -> Option<String> {
+        let (number, ships) = (self.placed.len() + 1, self.setting.rules.fleet().len());
+        (self.next_length()).map(|length| format!("Ship {number} of {ships}, length {length}"))
+    }
+
+    /// Places ships or takes one back, and says what was done or why nothing was.
+    pub fn obey(&mut self, order: Order) -> Result<String, String> {
+        let ship = match (order, self.next_length()) {
+            (Order::At(cell, Some(direction)), _) => self.preview(cell, direction)?,
+            (Order::At(cell, None), Some(1)) => self.preview(cell, Direction::Across)?,
+            (Order::At(cell, _), _) => {
+                return Err(format!("add a direction, {cell} h or {cell} v"));
+            }
+            (Order::Between(ship), Some(length)) if length != ship.length() => {
+                let given = ship.length();
+                return Err(format!(
+                    "{ship} has {given} cells, but this ship has {length}"
+                ));
+            }
+            (Order::Between(ship), _) => self.preview(ship.start(), ship.direction())?,
+            (Order::Random, _) => return self.fill().map(|()| "Placed at random.".to_owned()),
+            (Order::Undo, _) => {
+                let ship = self.placed.pop().ok_or("no ship is placed yet")?;
+                return Ok(format!("Took {ship} back."));
+            }
+            _ => return Err("place your fleet first".to_owned()),
+        };
         self.placed.push(ship);
-        Ok(ship)
-    }
-
-    /// Places a ship that was given by its ends.
-    pub fn place_ship(&mut self, ship: Ship) -> Result<Ship, String> {
-        match self.next_length() {
-            Some(length) if length != ship.length() => Err(format!(
-                "{ship} has {} cells, but this ship has {length}",
-                ship.length()
-            )),
-            _ => self.place(ship.start(), ship.direction()),
-        }
-    }
-
-    /// Takes the last ship back.
-    pub fn undo(&mut self) -> Result<Ship, String> {
-        (self.placed.pop()).ok_or_else(|| "no ship is placed yet".to_owned())
+        Ok(format!("Placed {ship}."))
     }
 
     /// Places the ships that are left at random, or the whole fleet anew if none is left.
-    pub fn fill(&mut self) -> Result<(), String> {
+    fn fill(&mut self) -> Result<(), String> {
         if self.placed.is_empty() || self.next_length().is_none() {
             self.placed = self.setting.placer.place(&mut self.rng).ships().to_vec();
             return Ok(());

@@ -141,7 +141,7 @@ fn placing(state: &State<'_>, editor: &FleetEditor<'_>) -> Scene {
             }
         }
         let prompt = Prompt::Request {
-            request: format!("Ship {} of {ships}, length {length}", placed + 1),
+            request: editor.request().unwrap_or_default(),
             aside: "or type, as in B2 h or B2 v".to_owned(),
         };
         let keys = &[

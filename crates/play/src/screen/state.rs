@@ -160,23 +160,15 @@ impl<'a> State<'a> {
 
     fn carry_out(&mut self, order: Order) -> Result<(), String> {
         match (&mut self.phase, order) {
-            (Phase::Placing(editor), Order::At(cell, direction)) => {
-                let ship = editor.place(cell, direction.unwrap_or(self.direction))?;
-                self.news = vec![format!("Placed {ship}.")];
+            (Phase::Placing(editor), Order::At(cell, None)) => {
+                self.news = vec![editor.obey(Order::At(cell, Some(self.direction)))?];
             }
-            (Phase::Placing(editor), Order::Between(ship)) => {
-                self.news = vec![format!("Placed {}.", editor.place_ship(ship)?)];
+            (Phase::Placing(editor), order) => {
+                if let (Order::Undo, Some(ship)) = (order, editor.placed().last()) {
+                    (self.cursor, self.direction) = (ship.start(), ship.direction());
+                }
+                self.news = vec![editor.obey(order)?];
             }
-            (Phase::Placing(editor), Order::Random) => {
-                editor.fill()?;
-                self.news = vec!["Placed at random.".to_owned()];
-            }
-            (Phase::Placing(editor), Order::Undo) => {
-                let ship = editor.undo()?;
-                (self.cursor, self.direction) = (ship.start(), ship.direction());
-                self.news = vec![format!("Took {ship} back.")];
-            }
-            (Phase::Placing(_), _) => return Err("place your fleet first".to_owned()),
             (Phase::Shooting(battle), Order::At(cell, None)) => {
                 let exchange = battle.fire(cell)?;
                 self.speaker.announce(&exchange);
