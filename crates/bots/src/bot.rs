@@ -147,6 +147,21 @@ impl Bot {
         Some(self.session.take()?.quit(self.timeouts.answer))
     }
 
+    pub(crate) fn has_stumbled(&self) -> bool {
+        self.stumble.is_some()
+    }
+
+    /// Whether it would place a fleet if it were asked. It is asked to shoot as well, so that one
+    /// that ignores the question need not be waited for. The process is then of no more use.
+    pub(crate) fn answers_place(&mut self) -> bool {
+        let (limit, rules) = (self.timeouts.answer, self.rules.clone());
+        self.begin(1, 0).is_ok()
+            && self.session.as_mut().is_some_and(|session| {
+                session.tell("place");
+                (session.ask("shoot", limit, |line| wire::read_layout(line, &rules))).is_ok()
+            })
+    }
+
     pub(crate) fn take_stumble(&mut self) -> Option<(Fault, Evidence)> {
         self.stumble.take()
     }

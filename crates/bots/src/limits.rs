@@ -6,6 +6,9 @@ use std::str::FromStr;
 
 use bship_core::printable;
 
+/// How the fault begins of a program that used too much.
+pub(crate) const BREACH: &str = "passed its limit of";
+
 const UNITS: [(&str, u64); 3] = [("G", 1 << 30), ("M", 1 << 20), ("K", 1 << 10)];
 
 /// An amount of memory or disk in bytes, written as `512MB` or `1.5G`. A kilobyte has 1,024.

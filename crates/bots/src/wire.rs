@@ -112,6 +112,21 @@ impl Point {
         })
     }
 
+    /// What it meant, if it counts from 1.
+    pub(crate) fn counted_from_0(self) -> Point {
+        Point {
+            x: self.x.saturating_sub(1),
+            y: self.y.saturating_sub(1),
+        }
+    }
+
+    pub(crate) fn swapped(self) -> Point {
+        Point {
+            x: self.y,
+            y: self.x,
+        }
+    }
+
     pub(crate) fn on(self, board: Board) -> Option<Cell> {
         let cell = Cell::new(self.x.try_into().ok()?, self.y.try_into().ok()?);
         board.contains(cell).then_some(cell)
@@ -132,9 +147,12 @@ pub(crate) fn read_shot(line: &str, board: Board) -> Result<Cell, Fault> {
     })
 }
 
-fn read_berths(line: &str) -> Option<Vec<(Point, Direction)>> {
+/// A ship as a bot gave it: its first cell, and which way it runs.
+pub(crate) type Placed = (Point, Direction);
+
+pub(crate) fn read_ships(line: &str) -> Option<Vec<Placed>> {
     let mut words = words(line).peekable();
-    let mut berths = Vec::new();
+    let mut placed = Vec::new();
     while words.peek().is_some() {
         let start = Point::read(&mut words)?;
         let direction = match words.next()? {
@@ -142,21 +160,25 @@ fn read_berths(line: &str) -> Option<Vec<(Point, Direction)>> {
             "v" | "V" => Direction::Down,
             _ => return None,
         };
-        berths.push((start, direction));
+        placed.push((start, direction));
     }
-    Some(berths)
+    Some(placed)
 }
 
 pub(crate) fn read_layout(line: &str, rules: &Rules) -> Result<Layout, Fault> {
+    let placed = read_ships(line)
+        .ok_or_else(|| unreadable(line, "a fleet, 'x y h' or 'x y v' for each ship"))?;
+    layout_of(&placed, rules)
+}
+
+pub(crate) fn layout_of(placed: &[Placed], rules: &Rules) -> Result<Layout, Fault> {
     let (board, fleet) = (rules.board(), rules.fleet());
     let illegal = |message: String| Fault::new(Cause::Illegal, message);
-    let berths = read_berths(line)
-        .ok_or_else(|| unreadable(line, "a fleet, 'x y h' or 'x y v' for each ship"))?;
-    if berths.len() != fleet.len() {
-        let (given, wanted) = (berths.len(), fleet.len());
+    if placed.len() != fleet.len() {
+        let (given, wanted) = (placed.len(), fleet.len());
         return Err(illegal(format!("placed {given} of a fleet of {wanted}")));
     }
-    let ship = |(&(start, direction), &length): (&(Point, Direction), &usize)| {
+    let ship = |(&(start, direction), &length): (&Placed, &usize)| {
         let ship = (start.on(board)).and_then(|cell| Ship::new(board, cell, direction, length));
         ship.ok_or_else(|| {
             let Point { x, y } = start;
@@ -165,6 +187,6 @@ pub(crate) fn read_layout(line: &str, rules: &Rules) -> Result<Layout, Fault> {
             ))
         })
     };
-    let ships: Vec<Ship> = (berths.iter().zip(fleet).map(ship)).collect::<Result<_, _>>()?;
+    let ships: Vec<Ship> = (placed.iter().zip(fleet).map(ship)).collect::<Result<_, _>>()?;
     Layout::new(rules, &ships).map_err(|error| illegal(format!("placed a fleet in which {error}")))
 }

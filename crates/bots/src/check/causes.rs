@@ -3,10 +3,17 @@
 use bship_core::{Cause, Fault, Rules, Turns};
 
 use super::trial::Trial;
+use crate::limits::BREACH;
 use crate::wire::{Point, read_point};
 
 pub(super) const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
+
+pub(super) const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";
+
+pub(super) fn is_over_limit(fault: &Fault) -> bool {
+    fault.message.starts_with(BREACH)
+}
 
 /// The likely causes of a trial's fault, judged on the shots of all the trials.
 pub(super) fn of_forfeit(
@@ -23,6 +30,7 @@ pub(super) fn of_forfeit(
                 "it thinks for longer than --move-timeout".to_owned(),
             ];
         }
+        (Cause::Crash, _) if is_over_limit(fault) => OVER_LIMIT,
         (Cause::Crash, _) if trial.is_duel => {
             "it fails on a line of a duel, such as 'enemy'; a bot must ignore lines that it does \
              not know"
@@ -34,10 +42,7 @@ pub(super) fn of_forfeit(
             "it prints something other than one answer to each 'shoot' or 'place'; print the rest \
              to standard error, or start the line with '#'"
         }
-        (Cause::Illegal, None) => {
-            "each ship, in the fleet's order, is its top left cell counted from 0, then 'h' to run \
-             right or 'v' to run down; ships must not overlap, and must obey 'touching'"
-        }
+        (Cause::Illegal, None) => return super::fleets::causes(all, rules),
         (Cause::Illegal, Some(shot)) if shot.on(rules.board()).is_none() => {
             return off_board(all, rules);
         }
@@ -62,15 +67,11 @@ fn off_board(trials: &[Trial], rules: &Rules) -> Vec<String> {
     };
     let (last_x, last_y) = (board.columns() - 1, board.rows() - 1);
     let ranges = format!("x is the column, 0 to {last_x}, and y is the row, 0 to {last_y}");
-    let from_0 = |Point { x, y }| Point {
-        x: x.saturating_sub(1),
-        y: y.saturating_sub(1),
-    };
     let mut causes = Vec::new();
-    if explains(from_0) {
+    if explains(Point::counted_from_0) {
         causes.push(format!("counting from 1; {ranges}"));
     }
-    if explains(|Point { x, y }| Point { x: y, y: x }) {
+    if explains(Point::swapped) {
         causes.push(format!("x and y are swapped; {ranges}"));
     }
     if causes.is_empty() {

@@ -9,6 +9,8 @@ pub struct Checklist(Vec<(&'static str, Verdict)>);
 #[derive(Debug)]
 pub(super) enum Verdict {
     Pass(String),
+    /// It is allowed, but looks unmeant.
+    Warn(String),
     Fail {
         what: String,
         evidence: Evidence,
@@ -49,6 +51,7 @@ impl fmt::Display for Checklist {
         for (item, verdict) in &self.0 {
             match verdict {
                 Verdict::Pass(what) => writeln!(f, "ok    {item}: {what}")?,
+                Verdict::Warn(what) => writeln!(f, "warn  {item}: {what}")?,
                 Verdict::Skip => writeln!(f, "skip  {item}")?,
                 Verdict::Fail {
                     what,

@@ -2,6 +2,7 @@
 
 mod causes;
 mod checklist;
+mod fleets;
 mod trial;
 
 use std::time::{Duration, Instant};
@@ -16,7 +17,12 @@ pub use checklist::Checklist;
 use checklist::Verdict;
 use trial::Trial;
 
-const DUELS: u64 = 2;
+/// A fault of one game in 200 is missed in so many only once in 150 checks.
+const USUAL_GAMES: u64 = 1000;
+/// A slow bot plays fewer than the usual games of each kind, once this has passed.
+const USUAL_TIME: Duration = Duration::from_secs(20);
+/// So many games of each kind are enough to guess the cause of a fault, and are played again.
+const FEW_GAMES: usize = 10;
 const HANDSHAKE: &str = "handshake";
 const AFTER_HANDSHAKE: [&str; 6] = [
     "legal shots",
@@ -27,14 +33,15 @@ const AFTER_HANDSHAKE: [&str; 6] = [
     "clean exit",
 ];
 
-/// Plays so many solo games and two duels against the placer's fleets, and then all of them again.
+/// Plays so many solo games and as many duels against the placer's fleets, and then the first few
+/// again. With no number it plays 1,000 of each, or as many as 20 seconds allow.
 pub fn check(
     processes: &Processes,
     program: &Program,
     rules: &Rules,
     placer: &dyn Placer,
     timeouts: Timeouts,
-    games: u64,
+    games: impl Into<Option<u64>>,
 ) -> Checklist {
     let mut checklist = Checklist::default();
     let mut examiner = Examiner {
@@ -49,7 +56,7 @@ pub fn check(
             let (answer, took) = (examiner.bot.last_answer().trim(), brief(began.elapsed()));
             let said = format!("said '{}' after {took}", printable(answer));
             checklist.add(HANDSHAKE, Verdict::Pass(said));
-            examiner.examine(games, timeouts.answer)
+            examiner.examine(games.into(), timeouts.answer)
         }
         Err(error) => {
             checklist.add(HANDSHAKE, failed_start(error));
@@ -59,12 +66,18 @@ pub fn check(
     for (item, verdict) in AFTER_HANDSHAKE.into_iter().zip(verdicts) {
         checklist.add(item, verdict);
     }
+    if checklist.failures().is_empty()
+        && let Some(verdict) = examiner.fleets()
+    {
+        checklist.add("fleet", verdict);
+    }
     checklist
 }
 
 fn failed_start(error: StartError) -> Verdict {
     let cause = match error.fault.cause {
         Cause::Timeout => causes::NOT_FLUSHED,
+        Cause::Crash if causes::is_over_limit(&error.fault) => causes::OVER_LIMIT,
         Cause::Crash => "a wrong command, or an error as the bot starts",
         Cause::Illegal | Cause::Protocol => "it prints a greeting, or answers the wrong line",
     };
@@ -80,11 +93,11 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     /// The verdicts on the items after the handshake, in their order.
-    fn examine(&mut self, games: u64, limit: Duration) -> [Verdict; 6] {
-        self.play(1..=games, false);
+    fn examine(&mut self, games: Option<u64>, limit: Duration) -> [Verdict; 6] {
+        self.play(games, false);
         let solo = self.legality(false);
         if self.is_sound() {
-            self.play(games + 1..=games + DUELS, true);
+            self.play(games.map(|games| games.max(2)), true);
         }
         let duels = self.legality(true);
         let stamina = self.stamina();
@@ -100,11 +113,20 @@ impl Examiner<'_> {
     }
 
     /// Plays on after most faults, since more shots make for a better guess at the cause.
-    fn play(&mut self, numbers: impl Iterator<Item = u64>, is_duel: bool) {
-        for number in numbers {
+    fn play(&mut self, games: Option<u64>, is_duel: bool) {
+        let (began, before) = (Instant::now(), self.trials.len());
+        let mut has_failed = false;
+        for number in (before as u64 + 1..).take(games.unwrap_or(USUAL_GAMES) as usize) {
             let trial = trial::play(&mut self.bot, self.rules, self.placer, number, is_duel);
+            let cause = trial.forfeit.as_ref().map(|(fault, _)| fault.cause);
             self.trials.push(trial);
-            if self.timed_out().is_some() {
+            has_failed |= cause.is_some() || self.bot.has_stumbled();
+            let played = self.trials.len() - before;
+            let is_overdue = games.is_none() && began.elapsed() > USUAL_TIME;
+            if cause == Some(Cause::Timeout)
+                || has_failed && played >= FEW_GAMES
+                || is_overdue && played >= 2
+            {
                 break;
             }
         }
@@ -156,7 +178,11 @@ impl Examiner<'_> {
         {
             return self.failed_game(forfeit);
         }
-        let games = self.trials.len();
+        let games = self
+            .trials
+            .iter()
+            .filter(|trial| trial.is_duel == of_duels)
+            .count();
         let shots: usize = self.trials.iter().map(|trial| trial.shots.len()).sum();
         match (self.is_sound(), of_duels, self.bot.places()) {
             (false, ..) => Verdict::Skip,
@@ -165,12 +191,22 @@ impl Examiner<'_> {
                 shots as f64 / games as f64
             )),
             (true, true, false) => {
-                Verdict::Pass(format!("played {DUELS}, with fleets placed for it"))
+                Verdict::Pass(format!("played {games}, with fleets placed for it"))
             }
             (true, true, true) => {
-                Verdict::Pass(format!("played {DUELS}, with its own legal fleets"))
+                Verdict::Pass(format!("played {games}, with its own legal fleets"))
             }
         }
+    }
+
+    /// Nothing for a bot that has no fleet of its own.
+    fn fleets(&mut self) -> Option<Verdict> {
+        const UNASKED: &str = "it answers 'place', but is never asked to, and gets a random fleet; \
+                               say 'ready place' in place of 'ready'";
+        if self.bot.places() {
+            return Some(fleets::review(&self.trials, self.rules));
+        }
+        (self.bot.answers_place()).then(|| Verdict::Warn(UNASKED.to_owned()))
     }
 
     fn stamina(&mut self) -> Verdict {
@@ -229,8 +265,18 @@ impl Examiner<'_> {
         if !self.is_sound() {
             return Verdict::Skip;
         }
-        let (first, later) = self.trials.split_at(self.trials.len().min(1));
-        for before in first.iter().chain(later.iter().rev()) {
+        let few = |of_duels| {
+            let trials = self
+                .trials
+                .iter()
+                .filter(move |trial| trial.is_duel == of_duels);
+            trials.take(FEW_GAMES)
+        };
+        let mut trials: Vec<&Trial> = few(false).chain(few(true)).collect();
+        if let [_first, later @ ..] = &mut trials[..] {
+            later.reverse();
+        }
+        for before in &trials {
             let number = before.number;
             let again = trial::replay(&mut self.bot, self.rules, self.placer, before);
             let Some((what, evidence)) = again.forfeit else {
@@ -239,7 +285,7 @@ impl Examiner<'_> {
             let cause = if number == 1 { UNSEEDED } else { REMEMBERS };
             return Verdict::fail(format!("in game {number} again it {what}"), evidence, cause);
         }
-        let games = self.trials.len();
+        let games = trials.len();
         Verdict::Pass(format!("{games} games went the same way in another order"))
     }
 }

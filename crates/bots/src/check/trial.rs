@@ -86,8 +86,9 @@ impl<'a> Watched<'a> {
         if !self.trial.is_duel {
             return enemy_waters.play_solo(self).map(|()| Ending::Finished);
         }
-        let placed = self.bot.place()?;
-        self.trial.fleet = placed.map(|_| self.bot.last_answer().to_owned());
+        let placed = self.bot.place();
+        self.trial.fleet = (self.bot.places()).then(|| self.bot.last_answer().to_owned());
+        let placed = placed?;
         self.compare(self.before.and_then(|before| before.fleet.as_ref()))?;
         let mut own_waters = Game::new(rules);
         own_waters.start(&placed.unwrap_or_else(|| placer.place(&mut luck)));

@@ -11,7 +11,7 @@ use std::{fs, io, thread};
 
 use super::registry::{Processes, Registered, SharedGroup};
 use super::{lock, system};
-use crate::limits::{Limits, Quota, Size};
+use crate::limits::{BREACH, Limits, Quota, Size};
 
 /// How often processes are counted. Memory and disks fill more slowly, and cost more to measure.
 const TICK: Duration = Duration::from_millis(25);
@@ -132,7 +132,7 @@ fn patrol(processes: &Processes) {
 
 impl Watched {
     fn kill(&self, limit: impl std::fmt::Display) {
-        (self.breach).get_or_init(|| format!("passed its limit of {limit}"));
+        (self.breach).get_or_init(|| format!("{BREACH} {limit}"));
         lock(&self.group).kill();
     }
 

@@ -127,3 +127,78 @@ fn a_stall_fails_on_speed_and_lingering_on_exit() {
     assert_eq!(checklist.failures(), ["speed", "clean exit"]);
     assert_has(checklist, "output is not flushed");
 }
+
+#[test]
+fn a_rare_fault_is_met_and_not_put_down_to_memory() {
+    let placer = RandomPlacer::new(&rules(), Hiding::Uniform).unwrap();
+    let rare = puppet(
+        "case $line in game*) [ $((${line#*=} % 200)) = 0 ] && rare=1;; result*) [ $rare ] && exit 1; esac",
+    );
+    let checklist = check(&Default::default(), &rare, &rules(), &placer, PATIENT, 1000);
+    assert_eq!(checklist.failures(), ["legal shots"]);
+    assert_has(checklist, "likely cause: an error in the bot");
+}
+
+fn placing(ready: &str, fleet: &str) -> String {
+    format!("case $word in rules) width=5; echo {ready}; continue;; place) echo {fleet}; esac")
+}
+
+#[test]
+fn the_usual_slips_with_fleets_are_told_apart() {
+    for (fleet, cause) in [
+        ("1 1 h 4 3 h", "counting from 1"),
+        ("0 0 h 1 4 v", "x and y are swapped"),
+        ("2 2 v 0 1 v", "'h' and 'v' are swapped"),
+        ("3 0 h 0 2 h", "the ships are in reverse order"),
+    ] {
+        assert_finds(&placing("ready place", fleet), "duels", cause);
+    }
+}
+
+#[test]
+fn a_legal_fleet_that_looks_unmeant_gets_a_warning() {
+    for (ready, fleet, line) in [
+        (
+            "ready",
+            "0 0 h 0 1 h",
+            "warn  fleet: it answers 'place', but is never asked",
+        ),
+        (
+            "ready place",
+            "0 0 h 0 1 h",
+            "warn  fleet: it is the same in every duel",
+        ),
+        (
+            "ready place",
+            "0 0 h $((game % 2)) 1 h",
+            "'0 0 h 0 1 h', is A1-C1 A2-B2",
+        ),
+    ] {
+        let checklist = checked(&placing(ready, fleet), PATIENT);
+        assert!(checklist.failures().is_empty(), "{checklist}");
+        assert_has(checklist, line);
+    }
+}
+
+#[test]
+fn fleets_that_shun_only_the_first_row_and_column_get_a_warning() {
+    let board = bship_core::parse_board("8x8").unwrap();
+    let rules = bship_core::Setup {
+        board,
+        fleet: vec![2],
+        ..setup()
+    }
+    .check()
+    .unwrap();
+    let placer = RandomPlacer::new(&rules, Hiding::Uniform).unwrap();
+    let quirk = placing("ready place", "$((game % 6 + 1)) $((game % 7 + 1)) h").replace("=5", "=8");
+    let checklist = check(
+        &Default::default(),
+        &puppet(&quirk),
+        &rules,
+        &placer,
+        PATIENT,
+        42,
+    );
+    assert_has(checklist, "so it may be counting from 1");
+}
