@@ -16,13 +16,16 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+from distributed.comm.core import CommClosedError
+from distributed.core import Status
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 RETRIES = 2
@@ -32,6 +35,8 @@ SHARDS_FOR_EACH_THREAD = 4
 # A shard's files pass through memory on their way back.
 MOST_GAMES_IN_A_SHARD = 1_000_000
 MOST_GAMES_IN_A_RECORDED_SHARD = 20_000
+# How often a worker looks whether its shard is still wanted, in seconds.
+CANCEL_CHECK = 0.2
 
 
 class RunError(Exception):
@@ -50,21 +55,29 @@ class Job:
 
 def play_shard(job: Job, shard: str) -> bytes:
     """Runs on a worker, and returns the shard's folder as a ZIP archive."""
-    with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as name:
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    with ExitStack() as stack:
+        name = stack.enter_context(
+            tempfile.TemporaryDirectory(dir=worker.local_directory)
+        )
         scratch = Path(name)
         out = scratch / "shard"
         command = [*job.command, "--shard", shard, "--out", str(out), "--quiet"]
         if job.config is not None:
-            path, content = job.config
-            # A config's bots start from its folder, so a worker's own copy is better.
-            if not (path.is_file() and path.read_bytes() == content):
-                path = scratch / "config.toml"
-                path.write_bytes(content)
+            path = stack.enter_context(config_file(*job.config, scratch))
             command += ["--config", str(path)]
         if job.layouts is not None:
             (scratch / "layouts.txt").write_bytes(job.layouts)
             command += ["--layouts", str(scratch / "layouts.txt")]
-        run(command, job.directory if job.directory.is_dir() else scratch)
+        directory = job.directory if job.directory.is_dir() else scratch
+        closing = (Status.closing, Status.closed)
+        # Dask cannot interrupt a task, and only marks one that nobody waits for.
+        run(
+            command,
+            directory,
+            lambda: task.state != "cancelled" and worker.status not in closing,
+        )
         packed = io.BytesIO()
         with zipfile.ZipFile(
             packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1
@@ -74,20 +87,56 @@ def play_shard(job: Job, shard: str) -> bytes:
         return packed.getvalue()
 
 
-def run(command: list[str], directory: Path) -> None:
+@contextmanager
+def config_file(path: Path, content: bytes, scratch: Path) -> Iterator[Path]:
+    """A config's bots start from its folder, so a worker that lacks it gets a copy there."""
+    if path.is_file() and path.read_bytes() == content:
+        yield path
+        return
+    folder = path.parent if os.access(path.parent, os.W_OK) else scratch
+    with tempfile.NamedTemporaryFile(dir=folder, prefix=".", suffix=".toml") as copy:
+        copy.write(content)
+        copy.flush()
+        yield Path(copy.name)
+
+
+@contextmanager
+def tied_to_us(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """Ends a process with this one, by a shell that waits for our end of a pipe to close."""
+    script = f"trap '' HUP INT TERM; read line; kill {process.pid}"
+    with subprocess.Popen(["sh", "-c", script], stdin=subprocess.PIPE) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
+            process.terminate()
+
+
+def run(
+    command: list[str], directory: Path, is_wanted: Callable[[], bool] = lambda: True
+) -> None:
     """Runs bship-bench, and passes on what it says only if it fails."""
     try:
-        done = subprocess.run(command, cwd=directory, capture_output=True, check=False)
+        process = subprocess.Popen(
+            command, cwd=directory, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
     except OSError as cause:
         remedy = "install it on every machine, or give --binary"
         raise RunError(
             f"cannot run {command[0]}: {cause.strerror}; {remedy}", FAILED
         ) from None
-    if done.returncode != 0:
-        said = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
-        status = BAD_INPUT if done.returncode == BAD_INPUT else FAILED
+    errors = None
+    with process, tied_to_us(process):
+        while errors is None:
+            if not is_wanted():
+                process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                errors = process.communicate(timeout=CANCEL_CHECK)[1]
+    if process.returncode != 0:
+        said = errors.decode(errors="replace").strip().removeprefix("error: ")
+        status = BAD_INPUT if process.returncode == BAD_INPUT else FAILED
         raise RunError(
-            said or f"{command[0]} ended with status {done.returncode}", status
+            said or f"{command[0]} ended with status {process.returncode}", status
         )
 
 
@@ -208,12 +257,27 @@ def connect(options: argparse.Namespace) -> Iterator[Client]:
         yield client
 
 
+@contextmanager
+def noticing_loss(client: Client) -> Iterator[None]:
+    """Dask tells of a lost scheduler by another error at each step."""
+    try:
+        yield
+    except Exception as error:
+        if (
+            isinstance(error, CancelledError | CommClosedError)
+            or client.status != "running"
+        ):
+            remedy = "start it again, and add --resume to go on with the shards that are back"
+            raise RunError(f"the scheduler was lost; {remedy}", FAILED) from None
+        raise
+
+
 def play(options: argparse.Namespace, job: Job, inbox: Inbox) -> None:
     def tell(text: str) -> None:
         if not options.quiet:
             print(text, file=sys.stderr)
 
-    with connect(options) as client:
+    with connect(options) as client, noticing_loss(client):
         tell(f"The dashboard is at {client.dashboard_link}")
         if not client.nthreads():
             tell("Waiting for a worker to join")
@@ -303,13 +367,15 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     )
     add("--force", action="store_true", help="replace the run in --out")
     add("--json", action="store_true", help="print run.json instead of the tables")
-    add("--quiet", action="store_true", help="show no progress")
+    add("-q", "--quiet", action="store_true", help="show no progress")
     return parser.parse_known_args([word for word in sys.argv[1:] if word != "--"])
 
 
 def main() -> int:
     options, passed_on = parse_arguments()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As nohup leaves it.
+            signal.signal(number, signal.default_int_handler)
     try:
         job, settings = prepare(options, passed_on)
         inbox = Inbox(options, settings)

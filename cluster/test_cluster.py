@@ -3,6 +3,7 @@
 """Each way to run on a cluster gives the bytes of a plain run. `.ci/cluster` runs these."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -23,6 +24,7 @@ DRIVER = [sys.executable, str(HERE / "run_on_dask.py"), "--binary", str(BINARY)]
 TABLES = ["games.csv", "summary.csv", "distribution.csv", "head_to_head.csv"]
 QUICK = ["--strategies", "random,parity-hunt", "--games", "1001", "--seed", "7"]
 SLOW = ["--strategies", "random,monte-carlo:samples=100", "--games", "1200"]
+ENDLESS = ["--strategies", "monte-carlo", "--games", "1000000", "--shards", "1"]
 # Only ends a test that would hang.
 PATIENCE = 120
 
@@ -39,14 +41,22 @@ def wait_for(find: Callable[[], Found | None], driver: subprocess.Popen[str]) ->
     raise AssertionError(f"it never happened:\n{driver.communicate()[0]}")
 
 
+def find_a_shard(parent: psutil.Process) -> psutil.Process | None:
+    """A bship-bench that a worker is running. The driver's own trial is not quiet."""
+    for child in parent.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if {"--shard", "--quiet"} <= set(child.cmdline()):
+                return child
+    return None
+
+
 def freeze_a_shard(worker: psutil.Process) -> psutil.Process | None:
     """Stops the bship-bench that this worker is running, so that its shard cannot finish."""
-    for child in worker.children():
-        with suppress(psutil.NoSuchProcess):
-            if "--shard" in child.cmdline():
-                child.suspend()
-                if child.status() == psutil.STATUS_STOPPED:
-                    return child
+    with suppress(psutil.NoSuchProcess):
+        if shard := find_a_shard(worker):
+            shard.suspend()
+            if shard.status() == psutil.STATUS_STOPPED:
+                return shard
     return None
 
 
@@ -154,6 +164,56 @@ class ClusterTest(unittest.TestCase):
         self.finish(driver)
         hidden.rename(inputs)
         self.assert_as_plain_run(arguments, [*TABLES, "records.jsonl", "layouts.txt"])
+
+    def start_endless(self, *more: str) -> tuple[subprocess.Popen[str], psutil.Process]:
+        driver = self.start(*DRIVER, *ENDLESS, *more, "--out", "merged")
+        return driver, wait_for(lambda: find_a_shard(psutil.Process()), driver)
+
+    def assert_ends(self, shard: psutil.Process) -> None:
+        try:
+            shard.wait(PATIENCE)
+        except psutil.TimeoutExpired:
+            shard.kill()
+            raise
+
+    def test_no_shard_outlives_the_driver(self) -> None:
+        remote = ["--scheduler", self.cluster(workers=1).scheduler_address]
+        for where in (remote, ["--workers", "1"]):
+            driver, shard = self.start_endless(*where, "--resume")
+            driver.terminate()
+            self.finish(driver, status=130)
+            self.assert_ends(shard)
+
+    def test_a_lost_scheduler_is_an_error_that_says_how_to_go_on(self) -> None:
+        cluster = self.cluster(workers=1)
+        driver, shard = self.start_endless("--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler is not None
+        cluster.sync(cluster.scheduler.close)
+        output = self.finish(driver, status=1)
+        self.assertIn("add --resume", output)
+        self.assertNotIn("Traceback", output)
+        self.assert_ends(shard)
+
+    def test_a_config_that_is_sent_finds_the_workers_bots(self) -> None:
+        config = self.folder / "class" / "run.toml"
+        config.parent.mkdir()
+        shutil.copy(HERE.parent / "bots" / "starter.py", config.parent)
+        text = f"games = 8\nstrategies = ['random']\n[bot]\nmine = ['{sys.executable}', 'starter.py']"
+        config.write_text(text)
+        arguments = ["--config", "class/run.toml"]
+
+        cluster = self.cluster(workers=0)
+        remote = ["--scheduler", cluster.scheduler_address]
+        driver = self.start(*DRIVER, *arguments, *remote, "-q", "--out", "merged")
+        assert cluster.scheduler is not None
+        clients = cluster.scheduler.clients
+        wait_for(lambda: clients.keys() - {"fire-and-forget"}, driver)
+        config.unlink()
+        cluster.scale(1)
+        self.finish(driver)
+        self.assertEqual(os.listdir(config.parent), ["starter.py"])
+        config.write_text(text)
+        self.assert_as_plain_run(arguments, TABLES)
 
     def test_a_wrong_argument_is_refused_before_any_cluster_starts(self) -> None:
         for wrong in ("--strategies=densty", "--seed=random", "--until-decided"):
