@@ -49,6 +49,11 @@ pub(crate) fn warn(line: impl Display) {
     note(format_args!("warning: {line}"));
 }
 
+/// Tells what a file's reader skipped or assumed.
+pub(crate) fn notes_on(file: &std::path::Path, notes: &[String]) {
+    (notes.iter()).for_each(|text| note(format_args!("note: {}: {text}", path(file))));
+}
+
 /// A path as the terminal may show it.
 pub(crate) fn path(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(char::is_control, "\u{fffd}")

@@ -7,6 +7,7 @@ use crate::ship::Ship;
 pub struct LayoutList {
     ships: Vec<Ship>,
     fleet_size: usize,
+    pub(crate) notes: Vec<String>,
 }
 
 impl LayoutList {
@@ -14,11 +15,17 @@ impl LayoutList {
         LayoutList {
             ships: Vec::new(),
             fleet_size: rules.fleet().len(),
+            notes: Vec::new(),
         }
     }
 
     pub(crate) fn push(&mut self, layout: &Layout) {
         self.ships.extend_from_slice(layout.ships());
+    }
+
+    /// What the file's reader skipped or assumed, for the user to see: a line each.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The number of layouts.

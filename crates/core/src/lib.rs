@@ -55,6 +55,7 @@ pub use rules::{
 };
 pub use ship::{Direction, Ship, ships_through};
 pub use shot::{Detail, Outcome, Shot, announce, answer};
-pub use shot_log::{LoggedShot, ShotLogError, parse_shot_log};
+pub use shot_log::{LoggedShot, ShotLog, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
+pub use typed::{Alphabet, typed_cell};
 pub use view::{Logbook, View};

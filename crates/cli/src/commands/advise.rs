@@ -70,11 +70,12 @@ struct Document<'a> {
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let rules = self.rules.check()?;
-        let shots = parse_shot_log(&rules, &read_text(&self.log, MIB)?)
+        let log = parse_shot_log(&rules, &read_text(&self.log, MIB)?)
             .map_err(|fault| Error::in_file(&self.log, fault))?;
-        let view = view_after(&rules, &shots);
+        console::notes_on(&self.log, &log.notes);
+        let view = view_after(&rules, &log.shots);
         let Some(map) = self.map(&view)? else {
-            return Err(self.impossible(&rules, &shots));
+            return Err(self.impossible(&rules, &log.shots));
         };
         let ranking = map.ranking(&view);
         let planned = match ranking.is_empty() {

@@ -114,6 +114,7 @@ impl Flags {
             ));
         };
         let layouts = read_layouts(path, rules)?;
+        console::notes_on(path, layouts.notes());
         let count = layouts.count() as u64;
         let games = self.games.unwrap_or(count);
         if games > count {

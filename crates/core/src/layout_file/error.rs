@@ -1,28 +1,68 @@
 use std::fmt;
 
 use crate::board::Board;
-use crate::cell::{Cell, NotationError};
 use crate::layout::LayoutError;
+use crate::typed::TWO_NUMBERS;
 
 /// Why a layouts file cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayoutFileError {
     line: Option<usize>,
-    problem: Problem,
+    pub(super) problem: Problem,
 }
+
+const EXAMPLE: &str = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Problem {
-    #[error("there are no layouts; write one on each line, as in A1-E1 A3-D3 A5-C5 A7-C7 A9-B9")]
+    #[error("there are no layouts; write one on each line, as in {EXAMPLE}")]
     Empty,
-    #[error("{0} (a comment starts with '#', and a picture has '.' for water)")]
-    Notation(#[from] NotationError),
+    #[error(
+        "'{0}' is no layout; write one as a picture or by its ships' ends, as in {EXAMPLE}, and # \
+         before a remark"
+    )]
+    Text(String),
+    #[error("{TWO_NUMBERS}")]
+    TwoNumbers,
+    #[error("the line is far too long; write one layout to a line")]
+    TooLong,
+    #[error(
+        "ships follow a number or word that starts with #; take the # out, or put a space after \
+         it to make the line a remark"
+    )]
+    NumberSign,
+    #[error("{0}")]
+    Cell(String),
+    #[error("{0} is not straight; a ship's ends share a row or a column")]
+    Bent(String),
+    #[error("the ship at {0} has no length; add its length or its name, as in {0} h 3")]
+    NoLength(String),
+    #[error("a {length}-ship from {start} is not all on the {board} board; correct it")]
+    Overhang {
+        length: usize,
+        start: String,
+        board: Board,
+    },
     #[error("{0}; correct the layout, or give the rules that it was made for")]
     Illegal(#[from] LayoutError),
-    #[error("'{0}' cannot be in a picture; use a letter or digit for each ship and '.' for water")]
-    Symbol(String),
-    #[error("'#' starts a comment; draw each ship with a letter or digit")]
-    DrawnWithHashes,
+    #[error(
+        "these ships fit only if the letters are rows, but here a letter is a column; swap h and \
+         v, or write the layout as {0}"
+    )]
+    LettersAreRows(String),
+    #[error("this is ambiguous: it could be {one}, or {other}; {remedy}")]
+    Ambiguous {
+        one: String,
+        other: String,
+        remedy: &'static str,
+    },
+    #[error("too many ships with one symbol touch to tell them apart; give each its own symbol")]
+    Tangled,
+    #[error(
+        "the {cells} ship cells of the picture that starts here do not make its ships: the fleet \
+         is {fleet}; correct the picture, or give the rules that it was made for"
+    )]
+    NotTheFleet { cells: usize, fleet: String },
     #[error(
         "this row of a picture is {found} wide, but the board is {board}; \
          correct it, or change --board"
@@ -33,16 +73,6 @@ pub(super) enum Problem {
          correct it, or change --board"
     )]
     Height { found: usize, board: Board },
-    #[error(
-        "the cells marked '{symbol}' from {start} are not one straight ship, so the picture is \
-         ambiguous; give ships that touch different symbols, and use '.' for water"
-    )]
-    Bent { symbol: char, start: Cell },
-    #[error(
-        "the cells marked '{symbol}' from {start} seem to be ships that touch, so the picture is \
-         ambiguous; give each its own symbol"
-    )]
-    Joined { symbol: char, start: Cell },
 }
 
 impl Problem {
@@ -73,3 +103,21 @@ impl fmt::Display for LayoutFileError {
 }
 
 impl std::error::Error for LayoutFileError {}
+
+/// The one reading that fits, if any does.
+pub(super) fn sole<T: PartialEq>(
+    readings: impl IntoIterator<Item = T>,
+    show: impl Fn(&T) -> String,
+    remedy: &'static str,
+) -> Result<Option<T>, Problem> {
+    let mut readings = readings.into_iter();
+    let first = readings.next();
+    match (&first, readings.find(|other| Some(other) != first.as_ref())) {
+        (Some(one), Some(other)) => Err(Problem::Ambiguous {
+            one: show(one),
+            other: show(&other),
+            remedy,
+        }),
+        _ => Ok(first),
+    }
+}

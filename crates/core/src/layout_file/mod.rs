@@ -1,110 +1,167 @@
-//! Layouts files as people save them: lines of ships, pictures, or both.
+//! Layouts files as people save them: lists of ships, pictures, or both.
+//!
+//! The rules check every reading: text is a layout only if it gives just the fleet, on the board. So
+//! the readers try the ways in which it may be written, and refuse it if two of them fit.
 
 mod error;
+mod other_text;
 mod picture;
+mod row;
 mod ship_line;
+mod ship_list;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 pub use error::LayoutFileError;
 
 use error::Problem;
-use picture::{Picture, Row};
+use other_text::OtherText;
+use row::signs;
+use ship_line::Form;
+use ship_list::{ListReader, ShipList};
 
 use crate::layout_list::LayoutList;
 use crate::rules::Rules;
-use crate::typed::{LONGEST_TITLE, numbered_lines};
+use crate::typed::{
+    AlphabetInUse, Header, Lines, SkippedLines, after_number_sign, without_comment,
+};
 
 /// Reads every layout of a file, in order. There is at least one.
 pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFileError> {
     let mut reader = Reader {
         rules,
         layouts: LayoutList::new(rules),
-        picture: Picture::default(),
-        title: None,
+        header: ("", Header::default()),
+        alphabet: AlphabetInUse::default(),
+        other_text: OtherText::default(),
+        skipped: SkippedLines::default(),
+        is_below_one_line: false,
+        has_met_directions: false,
     };
-    for (number, line) in numbered_lines(text) {
-        reader.read(number, line)?;
+    let (mut lines, mut blank) = (Lines::of(text.trim_start_matches('\u{feff}')), Vec::new());
+    while let Some((_, line)) = lines.peek() {
+        if signs(line).next().is_some() {
+            lines = reader.read(&blank, lines)?;
+            blank.clear();
+        } else {
+            if blank.len() == rules.board().rows() {
+                blank.remove(0);
+            }
+            blank.push(line);
+            lines.next();
+        }
     }
     reader.finish()
-}
-
-/// What may stand between ships or cells: spaces, and what spreadsheets and tables put there. A
-/// byte-order mark is left in the middle of files that were joined.
-fn is_separator(letter: char) -> bool {
-    letter.is_whitespace()
-        || matches!(
-            letter,
-            ',' | ';' | '|' | '"' | '\'' | '[' | ']' | '\u{feff}'
-        )
 }
 
 struct Reader<'a> {
     rules: &'a Rules,
     layouts: LayoutList,
-    picture: Picture,
-    title: Option<Title>,
+    /// The last line of a title, which may head a table.
+    header: (&'a str, Header<'a>),
+    alphabet: AlphabetInUse,
+    /// Since the last layout.
+    other_text: OtherText<'a>,
+    skipped: SkippedLines,
+    /// Below a layout on one line, any line could be another one, so only a caption is skipped.
+    is_below_one_line: bool,
+    has_met_directions: bool,
 }
 
-/// Other text, which may stand at the top of the file or above a picture.
-struct Title {
-    /// What is wrong with its first line, if it turns out to be no title.
-    fault: LayoutFileError,
-    lines: usize,
-}
-
-impl Reader<'_> {
-    fn read(&mut self, number: usize, line: &str) -> Result<(), LayoutFileError> {
-        if picture::is_drawn_with_hashes(self.rules, line) {
-            return Err(Problem::DrawnWithHashes.at(number));
+impl<'a> Reader<'a> {
+    /// Reads what starts at the first of these lines, and gives the lines below it.
+    fn read(
+        &mut self,
+        blank_above: &[&str],
+        mut lines: Lines<'a>,
+    ) -> Result<Lines<'a>, LayoutFileError> {
+        let list = match self.lists().read(lines) {
+            Ok(list) if list.is_one_line => return self.add_list(list, lines),
+            list => list,
+        };
+        if let Some(picture) = picture::read(self.rules, blank_above, lines)? {
+            (self.other_text).close(self.rules, Some(picture.water), &mut self.skipped)?;
+            self.other_text = OtherText::below_picture(lines, picture.below, picture.water);
+            self.is_below_one_line = false;
+            self.layouts.push(&picture.layout);
+            return Ok(picture.below);
         }
-        let content = line.split('#').next().unwrap_or_default();
-        let content = content.trim_matches(is_separator);
-        if content.is_empty() {
-            return self.picture.pause(self.rules);
-        }
-        if self.picture.is_open() {
-            return self.read_row(number, content);
-        }
-        match ship_line::read(self.rules, content) {
-            Ok(layout) => {
-                if let Some(title) = self.title.take().filter(|_| self.layouts.count() > 0) {
-                    return Err(title.fault);
-                }
-                self.layouts.push(&layout);
-                self.picture.pause(self.rules)
+        match list {
+            Ok(list) => self.add_list(list, lines),
+            Err(fault) => {
+                self.add_other_text(lines, fault)?;
+                lines.next();
+                Ok(lines)
             }
-            Err(_) if Row::read(self.rules, content, 0).begins_a_picture(self.rules) => {
-                self.title = None;
-                self.read_row(number, content)
-            }
-            Err(problem) if ship_line::was_meant(self.rules, content) => Err(problem.at(number)),
-            Err(problem) => self.read_title(problem.at(number)),
         }
     }
 
-    fn read_row(&mut self, number: usize, content: &str) -> Result<(), LayoutFileError> {
-        let finished = self.picture.add_row(self.rules, number, content)?;
-        finished.iter().for_each(|layout| self.layouts.push(layout));
+    fn lists(&self) -> ListReader<'_> {
+        ListReader {
+            rules: self.rules,
+            header: &self.header.1,
+            alphabet: self.alphabet,
+        }
+    }
+
+    fn add_list(
+        &mut self,
+        list: ShipList<'a>,
+        start: Lines<'a>,
+    ) -> Result<Lines<'a>, LayoutFileError> {
+        if list.is_one_line && self.is_below_one_line && self.other_text.has_title() {
+            return Err(self.other_text.fault(self.rules));
+        }
+        self.other_text.close(self.rules, None, &mut self.skipped)?;
+        if list.form == Form::Direction && !std::mem::replace(&mut self.has_met_directions, true) {
+            let other = self.lists().with_letters_as_rows(start);
+            let note = other.filter(|&other| other != list.layout).map(|other| {
+                format!(
+                    "line {}: a letter is taken for a column, which gives {}; if the letters are \
+                     rows, as in {other}, swap h and v",
+                    start.number(),
+                    list.layout
+                )
+            });
+            self.layouts.notes.extend(note);
+        }
+        (self.alphabet, self.is_below_one_line) = (list.alphabet, list.is_one_line);
+        self.layouts.push(&list.layout);
+        Ok(list.below)
+    }
+
+    fn add_other_text(
+        &mut self,
+        lines: Lines<'a>,
+        mut fault: LayoutFileError,
+    ) -> Result<(), LayoutFileError> {
+        let (number, line) = lines.peek().unwrap_or_default();
+        let content = without_comment(line);
+        if after_number_sign(line).is_some_and(|rest| self.lists().read(Lines::of(rest)).is_ok()) {
+            return Err(Problem::NumberSign.at(number));
+        }
+        if self.is_below_one_line && content == self.header.0 && !content.is_empty() {
+            self.skipped.add(number, content);
+            return Ok(());
+        }
+        if !matches!(fault.problem, Problem::Text(_))
+            && let Some(layout) = self.lists().with_letters_as_rows(lines)
+        {
+            fault = Problem::LettersAreRows(layout.to_string()).at(number);
+        }
+        if self.other_text.add(self.rules, lines, fault)? {
+            self.header = (content, Header::of(content, ship_line::is_telling));
+        }
         Ok(())
     }
 
-    fn read_title(&mut self, fault: LayoutFileError) -> Result<(), LayoutFileError> {
-        let mut title = self.title.take().unwrap_or(Title { fault, lines: 0 });
-        title.lines += 1;
-        if title.lines > LONGEST_TITLE {
-            return Err(title.fault);
-        }
-        self.title = Some(title);
-        self.picture.pause(self.rules)
-    }
-
     fn finish(mut self) -> Result<LayoutList, LayoutFileError> {
-        self.picture.finish(self.rules)?;
-        match self.title {
-            Some(title) => Err(title.fault),
-            None if self.layouts.count() == 0 => Err(LayoutFileError::empty()),
-            None => Ok(self.layouts),
+        if self.layouts.count() == 0 || self.is_below_one_line && self.other_text.has_title() {
+            return Err(self.other_text.fault(self.rules));
         }
+        self.other_text.close(self.rules, None, &mut self.skipped)?;
+        self.layouts.notes.extend(self.skipped.note("a title"));
+        Ok(self.layouts)
     }
 }

@@ -1,228 +1,240 @@
-//! A layout as a grid, with a letter or digit for each ship and `.` for water.
+//! A layout as a grid. Water is the symbol that fills the board less the fleet, and every other
+//! symbol draws ships.
 
-use super::error::{LayoutFileError, Problem};
-use super::is_separator;
+use std::cmp::Reverse;
+
+use super::error::{LayoutFileError, Problem, sole};
+use super::row::{Cut, Margin, Style, Symbol, is_rule, signs};
+use super::tiling::layout_of;
 use crate::board::Board;
 use crate::cell::Cell;
 use crate::layout::Layout;
-use crate::names::printable;
 use crate::rules::Rules;
-use crate::ship::{Direction, Ship};
+use crate::typed::Lines;
 
-const WATER: char = '.';
+const FULL: &[Cut] = &[Cut::Signs, Cut::Words, Cut::WholeBoard];
+const WITH_BLANKS: &[Cut] = &[
+    Cut::Fields(',', 0),
+    Cut::Fields(',', 1),
+    Cut::Fields(';', 0),
+    Cut::Fields(';', 1),
+    Cut::Fields('\t', 0),
+    Cut::Fields('\t', 1),
+    Cut::Fields('|', 0),
+    Cut::Fields('|', 1),
+    Cut::Fields(']', 0),
+    Cut::FixedWidth(1),
+    Cut::FixedWidth(2),
+    Cut::FixedWidth(3),
+];
+/// The cuts, and whether rows may be ragged, from those that assume least. A later rank is tried
+/// only if nothing fits in an earlier one.
+const RANKS: [(&[Cut], bool); 3] = [(FULL, false), (WITH_BLANKS, false), (WITH_BLANKS, true)];
 
-/// Whether a line is a row that would be misread because its ships start a comment.
-pub(super) fn is_drawn_with_hashes(rules: &Rules, line: &str) -> bool {
-    let drawn = || line.chars().filter(|&letter| !is_separator(letter));
-    line.contains('#')
-        && line.contains(WATER)
-        && drawn().all(|letter| letter == '#' || letter == WATER)
-        && drawn().count() == rules.board().columns()
+#[derive(Clone, Copy)]
+pub(super) struct Picture<'a> {
+    pub(super) layout: Layout,
+    pub(super) water: Symbol,
+    /// The lines below it.
+    pub(super) below: Lines<'a>,
 }
 
-/// A line, taken as a row of cells.
-pub(super) struct Row<'a>(&'a str);
+impl PartialEq for Picture<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.layout == other.layout
+    }
+}
 
-impl<'a> Row<'a> {
-    /// Leaves out the row's own number if that stands apart in front of it. `index` is from 0.
-    pub(super) fn read(rules: &Rules, line: &'a str, index: usize) -> Row<'a> {
-        match line.split_once(is_separator) {
-            Some((label, rest))
-                if label.parse() == Ok(index + 1)
-                    && Row(rest).width() == rules.board().columns() =>
-            {
-                Row(rest)
+/// The picture that has its first sign on the first of these lines, if one does. `above` are the
+/// lines with no sign just before, which may be its top rows.
+pub(super) fn read<'a>(
+    rules: &Rules,
+    above: &[&str],
+    lines: Lines<'a>,
+) -> Result<Option<Picture<'a>>, LayoutFileError> {
+    let (board, mut grid) = (rules.board(), Vec::new());
+    let Some((number, first)) = lines.peek() else {
+        return Ok(None);
+    };
+    for (draws_with_hash, rank) in [false, true]
+        .into_iter()
+        .flat_map(|it| RANKS.map(|rank| (it, rank)))
+    {
+        let mut pictures = Vec::new();
+        for style in styles(first, board, draws_with_hash, rank) {
+            let is_water = |line: &&&str| style.add_row(line, 0, board, &mut grid);
+            let most_above = above
+                .iter()
+                .rev()
+                .take(board.rows() - 1)
+                .take_while(is_water)
+                .count();
+            for rows_above in 0..=most_above {
+                grid.clear();
+                grid.resize(rows_above * board.columns(), Symbol::BLANK);
+                let Some(below) = fill(&mut grid, style, board, lines) else {
+                    continue;
+                };
+                match layout_in(rules, &grid, style) {
+                    Ok((layout, water)) => pictures.push(Picture {
+                        layout,
+                        water,
+                        below,
+                    }),
+                    Err(doubt @ (Problem::Ambiguous { .. } | Problem::Tangled)) => {
+                        return Err(doubt.at(number));
+                    }
+                    Err(_) => {}
+                }
             }
-            _ => Row(line),
+            if !pictures.is_empty() && !style.allows_blanks() {
+                break;
+            }
+        }
+        let remedy = "draw the water with '.', or number the rows";
+        let picture = sole(pictures, |picture| picture.layout.to_string(), remedy);
+        if let Some(picture) = picture.map_err(|doubt| doubt.at(number))? {
+            return Ok(Some(picture));
         }
     }
-
-    /// Tells a picture's first row from a title. A row that is taken for a title leaves its picture
-    /// too short, so no layout is misread.
-    pub(super) fn begins_a_picture(&self, rules: &Rules) -> bool {
-        let water = self.symbols().filter(|&symbol| symbol == WATER).count();
-        if 2 * water >= self.width() {
-            return true;
-        }
-        if self.width() != rules.board().columns() || !self.symbols().all(is_symbol) {
-            return false;
-        }
-        let mut ships: Vec<char> = self.symbols().filter(|&symbol| symbol != WATER).collect();
-        ships.sort_unstable();
-        ships.dedup();
-        ships.len() <= rules.fleet().len()
-    }
-
-    fn symbols(&self) -> impl Iterator<Item = char> {
-        (self.0.chars().filter(|&letter| !is_separator(letter)))
-            .map(|letter| letter.to_ascii_uppercase())
-    }
-
-    fn width(&self) -> usize {
-        self.symbols().count()
-    }
+    Ok(None)
 }
 
-fn is_symbol(letter: char) -> bool {
-    letter == WATER || letter.is_alphanumeric()
+fn styles(
+    first: &str,
+    board: Board,
+    draws_with_hash: bool,
+    (cuts, is_ragged): (&'static [Cut], bool),
+) -> impl Iterator<Item = Style> {
+    let styles = Margin::all(first, board).flat_map(move |margin| {
+        cuts.iter().map(move |&cut| Style {
+            cut,
+            margin,
+            draws_with_hash,
+            is_ragged,
+        })
+    });
+    styles.filter(move |style| signs(style.content(first)).next().is_some())
 }
 
-/// The picture that is being read.
+/// Reads rows until the grid is full, and gives the lines below.
 ///
 /// The board's height says where a picture ends, so empty lines may be missing between pictures or
 /// stray inside one. Both at once mean that a picture has the wrong height.
-#[derive(Default)]
-pub(super) struct Picture {
-    symbols: Vec<char>,
-    /// The line of each row so far.
-    lines: Vec<usize>,
-    /// How many rows there were at each run of empty lines inside it.
-    gaps: Vec<usize>,
-    /// The first line of the picture before, if nothing parts the two.
-    joined_to: Option<usize>,
-    /// The error to give if another row follows that picture at once.
-    if_continued: Option<LayoutFileError>,
+fn fill<'a>(
+    grid: &mut Vec<Symbol>,
+    style: Style,
+    board: Board,
+    mut lines: Lines<'a>,
+) -> Option<Lines<'a>> {
+    let (start, mut has_gap) = (grid.len(), false);
+    while grid.len() < board.area() {
+        let (_, line) = lines.next()?;
+        let content = style.content(line);
+        let is_comment = content.len() < line.len() && content.trim().is_empty();
+        if is_comment || style.add_row(content, grid.len() / board.columns(), board, grid) {
+            continue;
+        }
+        let is_gap = signs(content).next().is_none() && !content.contains(['─', '━', '═']);
+        if grid.len() == start || !is_rule(content) || is_gap && style.allows_blanks() {
+            return None;
+        }
+        has_gap |= is_gap;
+    }
+    let is_row = |(_, line)| style.add_row(style.content(line), 0, board, &mut Vec::new());
+    (!has_gap || !lines.peek().is_some_and(is_row)).then_some(lines)
 }
 
-impl Picture {
-    pub(super) fn is_open(&self) -> bool {
-        !self.lines.is_empty()
+/// The grid's layout, and its water.
+fn layout_in(rules: &Rules, grid: &[Symbol], style: Style) -> Result<(Layout, Symbol), Problem> {
+    let open_sea = grid.len() - rules.fleet().iter().sum::<usize>();
+    let with = |water: Symbol| {
+        let cells = rules.board().cells().zip(grid.iter().copied());
+        let marks: Vec<(Cell, Symbol)> = cells.filter(|&(_, symbol)| symbol != water).collect();
+        layout_of(rules, &marks).map(|layout| (layout, water))
+    };
+    // These two never draw a ship.
+    let usual = [Symbol::BLANK, Symbol::DOT]
+        .into_iter()
+        .find(|water| grid.contains(water));
+    if let Some(water) = usual.or((open_sea == 0).then_some(Symbol::DOT)) {
+        return with(water);
     }
-
-    /// Takes note of a line that is no row.
-    pub(super) fn pause(&mut self, rules: &Rules) -> Result<(), LayoutFileError> {
-        self.if_continued = None;
-        let (joined_to, rows) = (self.joined_to.take(), self.lines.len());
-        if rows == 0 {
-            return Ok(());
-        }
-        if let Some(start) = joined_to {
-            return Err(wrong_height(rules, start, rules.board().rows() + rows));
-        }
-        if self.gaps.last() != Some(&rows) {
-            self.gaps.push(rows);
-        }
-        Ok(())
-    }
-
-    /// Checks that the file did not end inside a picture.
-    pub(super) fn finish(&mut self, rules: &Rules) -> Result<(), LayoutFileError> {
-        self.pause(rules)?;
-        match self.lines.first() {
-            Some(&start) => Err(wrong_height(rules, start, self.lines.len())),
-            None => Ok(()),
-        }
-    }
-
-    /// Gives the layout once the last row is there.
-    pub(super) fn add_row(
-        &mut self,
-        rules: &Rules,
-        number: usize,
-        line: &str,
-    ) -> Result<Option<Layout>, LayoutFileError> {
-        if let Some(error) = self.if_continued.take() {
-            return Err(error);
-        }
-        let board = rules.board();
-        let row = Row::read(rules, line, self.lines.len());
-        if let Some(problem) = fault_in(&row, board) {
-            let was_last = self.gaps.last() == Some(&self.lines.len());
-            let cut_short = self
-                .cut_short(rules)
-                .filter(|_| was_last && !line.contains(WATER));
-            return Err(cut_short.unwrap_or(problem.at(number)));
-        }
-        self.symbols.extend(row.symbols());
-        self.lines.push(number);
-        if self.lines.len() < board.rows() {
-            return Ok(None);
-        }
-        let layout =
-            (self.layout(rules)).map_err(|error| self.cut_short(rules).unwrap_or(error))?;
-        let start = self.lines[0];
-        self.joined_to = Some(start);
-        self.if_continued = (self.gaps.last()).map(|&rows| wrong_height(rules, start, rows));
-        self.symbols.clear();
-        self.lines.clear();
-        self.gaps.clear();
-        Ok(Some(layout))
-    }
-
-    /// The likelier cause of a fault in a picture that has one gap: it ended there.
-    fn cut_short(&self, rules: &Rules) -> Option<LayoutFileError> {
-        match self.gaps[..] {
-            [rows] => Some(wrong_height(rules, self.lines[0], rows)),
-            _ => None,
-        }
-    }
-
-    fn layout(&self, rules: &Rules) -> Result<Layout, LayoutFileError> {
-        let mut marked = self.ships(rules.board())?;
-        // The symbols' order numbers the ships of equal length.
-        marked.sort_by_key(|&(symbol, _)| symbol);
-        let ships: Vec<Ship> = marked.iter().map(|&(_, ship)| ship).collect();
-        Layout::new(rules, &ships).map_err(|error| match joined_ships(rules, &marked) {
-            Some((symbol, start)) => Problem::Joined { symbol, start }.at(self.lines[start.row()]),
-            None => Problem::from(error).at(self.lines[0]),
-        })
-    }
-
-    /// Each straight run of one symbol, in reading order.
-    fn ships(&self, board: Board) -> Result<Vec<(char, Ship)>, LayoutFileError> {
-        let symbol_at = |cell: Cell| self.symbols[board.index(cell)];
-        let mut ships: Vec<(char, Ship)> = Vec::new();
-        for (start, &symbol) in board.cells().zip(&self.symbols) {
-            let same = |cell: &Cell| symbol_at(*cell) == symbol;
-            if symbol == WATER
-                || board
-                    .neighbours(start)
-                    .filter(same)
-                    .any(|cell| cell < start)
-            {
-                continue;
-            }
-            let run = |columns, rows| board.walk(start, columns, rows).take_while(same).count();
-            let ship = match run(1, 0) {
-                1 => Ship::new(board, start, Direction::Down, run(0, 1)),
-                across => Ship::new(board, start, Direction::Across, across),
-            };
-            let stands_alone = |ship: &Ship| {
-                let around = ship.cells().flat_map(|cell| board.neighbours(cell));
-                around.filter(same).all(|cell| ship.covers(cell))
-            };
-            let bent = || Problem::Bent { symbol, start }.at(self.lines[start.row()]);
-            ships.push((symbol, ship.filter(stands_alone).ok_or_else(bent)?));
-        }
-        Ok(ships)
+    let mut sorted = grid.to_vec();
+    sorted.sort_unstable();
+    let is_frame =
+        |symbol| matches!(style.margin, Margin::Frame(sign) if Symbol::of_sign(sign) == symbol);
+    let patches = sorted
+        .chunk_by(|a, b| a == b)
+        .filter(|patch| !is_frame(patch[0]));
+    let fitting = patches.clone().filter(|patch| patch.len() == open_sea);
+    let mut readings: Vec<_> = fitting.map(|patch| with(patch[0])).collect();
+    let legal = readings.iter().flatten().copied();
+    match sole(
+        legal,
+        |(layout, _)| layout.to_string(),
+        "draw the water with '.'",
+    )? {
+        Some(reading) => Ok(reading),
+        None => readings.pop().unwrap_or_else(|| {
+            let commonest = patches.max_by_key(|patch| patch.len());
+            with(commonest.map_or(Symbol::DOT, |patch| patch[0]))
+        }),
     }
 }
 
-fn fault_in(row: &Row<'_>, board: Board) -> Option<Problem> {
-    if let Some(stray) = row.symbols().find(|&symbol| !is_symbol(symbol)) {
-        return Some(Problem::Symbol(printable(&stray.to_string())));
-    }
-    let found = row.width();
-    (found != board.columns()).then_some(Problem::Width { found, board })
-}
-
-fn wrong_height(rules: &Rules, start: usize, found: usize) -> LayoutFileError {
+/// What is wrong with a picture that starts at these lines, by the style that reads most of it.
+pub(super) fn fault(rules: &Rules, lines: Lines<'_>) -> LayoutFileError {
+    const TALLEST: usize = 1000;
     let board = rules.board();
-    Problem::Height { found, board }.at(start)
+    let (start, first) = lines.peek().unwrap_or_default();
+    let rows_by = |style: Style| {
+        let (mut grid, mut stop) = (Vec::new(), None);
+        for (number, line) in lines.take(TALLEST) {
+            let content = style.content(line);
+            let is_row = style.add_row(content, grid.len() / board.columns(), board, &mut grid);
+            let is_frame = content.contains(['+', '─']) && is_rule(content);
+            if !is_row && !is_frame {
+                stop = Some((number, content));
+                break;
+            }
+        }
+        (style, grid, stop)
+    };
+    let tried = [false, true].into_iter().flat_map(|draws_with_hash| {
+        (RANKS[..2].iter()).flat_map(move |&rank| styles(first, board, draws_with_hash, rank))
+    });
+    let second = lines
+        .skip(1)
+        .map(|(_, line)| line)
+        .find(|line| !line.contains(['+', '─']));
+
+    let tried = tried.filter(|style| style.margin.is_on([first, second.unwrap_or(first)], board));
+    let best = (tried.map(rows_by))
+        .min_by_key(|(style, grid, _)| (Reverse(grid.len()), !style.margin.is_label()));
+    let Some((style, grid, stop)) = best else {
+        return LayoutFileError::empty();
+    };
+    let found = grid.len() / board.columns();
+    match stop {
+        Some((number, line)) if found == 0 || found < board.rows() && is_drawn(line) => {
+            let mut separators = [';', ',', '\t'].into_iter();
+            let table = separators.find(|&it| found == 0 && line.contains(&format!("{it}{it}")));
+            let cut = table.map_or(style.cut, |separator| Cut::Fields(separator, 0));
+            let found = Style { cut, ..style }.width(line, found, board);
+            Problem::Width { found, board }.at(number)
+        }
+        _ if found < board.rows() => Problem::Height { found, board }.at(start),
+        _ => match layout_in(rules, &grid[..board.area()], style) {
+            Err(problem) if found.is_multiple_of(board.rows()) => problem.at(start),
+            _ => Problem::Height { found, board }.at(start),
+        },
+    }
 }
 
-/// If the fleet's cells are all there but in too few ships: the longest run that the fleet has too
-/// few of.
-fn joined_ships(rules: &Rules, marked: &[(char, Ship)]) -> Option<(char, Cell)> {
-    let drawn = || marked.iter().map(|(_, ship)| ship.length());
-    let fleet = || rules.fleet().iter().copied();
-    if marked.len() >= fleet().len() || drawn().sum::<usize>() != fleet().sum() {
-        return None;
-    }
-    let surplus = marked.iter().filter(|(_, ship)| {
-        let same = |&length: &usize| length == ship.length();
-        drawn().filter(same).count() > fleet().filter(same).count()
-    });
-    let (symbol, ship) = surplus.max_by_key(|(_, ship)| ship.length())?;
-    Some((*symbol, ship.start()))
+/// Whether one sign makes up half of a text, as water does in a picture.
+pub(super) fn is_drawn(text: &str) -> bool {
+    let mut sorted: Vec<char> = signs(text).take(1 << 12).collect();
+    sorted.sort_unstable();
+    (sorted.chunk_by(|a, b| a == b)).any(|same| 2 * same.len() >= sorted.len())
 }

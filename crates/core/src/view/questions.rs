@@ -16,7 +16,7 @@ impl View {
     /// at a new cell and tell just what the rules reveal. Whether any layout fits is not checked.
     pub fn from_log(rules: &Rules, log: &str) -> Result<View> {
         let mut book = Logbook::new(rules);
-        for logged in parse_shot_log(rules, log).map_err(Error::input)? {
+        for logged in parse_shot_log(rules, log).map_err(Error::input)?.shots {
             book.take(logged.shot.cell());
             book.answer(logged.shot);
         }

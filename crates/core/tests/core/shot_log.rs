@@ -1,4 +1,6 @@
-use bship_core::{Game, Reveal, RuleSet, Rules, Setup, Shot, Streams, parse_shot_log};
+use bship_core::{
+    Alphabet, Game, Reveal, Rng, RuleSet, Rules, Setup, Shot, Streams, parse_shot_log,
+};
 
 use crate::support::random_rules;
 
@@ -12,25 +14,30 @@ fn classic(reveal: Reveal) -> Rules {
 
 fn read(rules: &Rules, text: &str) -> Result<Vec<Shot>, String> {
     let log = parse_shot_log(rules, text).map_err(|error| error.to_string())?;
-    Ok(log.iter().map(|logged| logged.shot).collect())
+    Ok(log.shots.iter().map(|logged| logged.shot).collect())
 }
 
 fn printed(shots: &[Shot]) -> String {
     shots.iter().map(|shot| format!("{shot}\n")).collect()
 }
 
+fn random_game(rng: &mut Rng) -> (Rules, Vec<Shot>) {
+    let (rules, placer) = random_rules(rng);
+    let mut game = Game::new(&rules);
+    game.start(&placer.draw(rng));
+    while !game.is_over() {
+        game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
+    }
+    let shots = game.view().shots().to_vec();
+    (rules, shots)
+}
+
 #[test]
 fn what_is_printed_reads_back_the_same_under_any_rules() {
     let mut rng = Streams::new(1, &["shot log"]).game(1);
     for _ in 0..100 {
-        let (rules, placer) = random_rules(&mut rng);
-        let mut game = Game::new(&rules);
-        game.start(&placer.draw(&mut rng));
-        while !game.is_over() {
-            game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
-        }
-        let shots = game.view().shots();
-        assert_eq!(read(&rules, &printed(shots)).unwrap(), shots, "{rules}");
+        let (rules, shots) = random_game(&mut rng);
+        assert_eq!(read(&rules, &printed(&shots)).unwrap(), shots, "{rules}");
     }
 }
 
@@ -56,6 +63,148 @@ fn a_log_as_people_save_and_type_it_reads_as_a_clean_one() {
     }
     let shots = read(&classic(Reveal::Cells), "B2 hit\nC2 sunk c2 – b2").unwrap();
     assert_eq!(printed(&shots), "B2 hit\nC2 sunk B2-C2\n");
+}
+
+#[test]
+fn logs_of_other_programs_read_as_a_clean_one() {
+    for text in [
+        "J10 m\nB2 h\nC2 s 2",
+        "j10m\nb2h\nc2s2",
+        "Ann Lee: J10 miss\nAnn Lee: B2 hit\nAnn Lee: C2 sunk patrol boat",
+        "P1: J-10 miss\nP1: B-2 hit\nP1: C-2 sunk, size 2",
+        "Shot #1: J10 miss\nShot #2: B2 hit\nShot #3: C2 sunk 2 # at last",
+        "Turn 1: Player 2 fires at J10... Miss.\nTurn 3: Player 2 fires at B2... Hit!\n\
+         Turn 5: Player 2 fires at C2... Hit! You sank my Destroyer!",
+        "[12:00:59] J10 was a miss\n[12:01:02] B2 was a hit\n[12:01:07] C2 sank the PT boat",
+        "miss at J10\nhit at B2\nsunk 2 at C2",
+        "n,cell,result,length\n0,J10,miss,\n1,B2,hit,NaN\n2,C2,sunk,2.0",
+        "cell,result,length\nJ10,miss,0\nB2,hit,0\nC2,sunk,2",
+        "cell,hit,sunk,length\nJ10,False,False,\nB2,True,False,\nC2,True,True,2",
+        "cell,hit,sunk\nJ10,0,\nB2,1,\nC2,1,destroyer",
+        "cell,result,ship,sunk\nJ10,miss,,no\nB2,hit,,no\nC2,hit,destroyer,yes",
+        "cell,notes,result\nJ10,\"A1 next, or hit B2\",miss\nB2,not sunk,hit\nC2,,sunk 2",
+        "J10,miss,,3 left in the corner\nB2,hit,,good\nC2,sunk,2,at last",
+        "cell,result\nJ10,miss\ncell,result\nB2,hit\nC2,sunk 2",
+        r#"{"cell": "J10", "hit": false}
+           {"cell": "B2", "hit": true, "sunk": false}
+           {"cell": "C2", "hit": true, "sunk": true, "length": 2}"#,
+        "К10 мимо\nб2 Ранил\nВ-2 убил 2",
+    ] {
+        let shots = read(&classic(Reveal::Length), text).map(|shots| printed(&shots));
+        assert_eq!(
+            shots.as_deref(),
+            Ok("J10 miss\nB2 hit\nC2 sunk 2\n"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn what_could_change_the_shots_is_never_passed_over() {
+    for (text, message) in [
+        (
+            "Г4 мимо\nД6 мимо\nF6 hit",
+            "line 3: F6 has a Latin letter, but Г4 on line 1 has a Cyrillic",
+        ),
+        ("Γ4 miss\nF6 hit", "line 1: 'Γ4' is not a cell"),
+        (
+            "\u{fffd}4 \u{fffd}\u{fffd}\nF6 hit",
+            "line 1: '\u{fffd}4' is not a cell; save the file as UTF-8",
+        ),
+        ("C0 miss\nF6 hit", "rows are numbered from 1"),
+        ("C 4 mis\nF6 hit", "line 1: 'mis'"),
+        (
+            "3,4,m\nF6 hit",
+            "line 1: a cell of two numbers is ambiguous",
+        ),
+        ("row,col\n3,4\n5,6", "two numbers is ambiguous"),
+        (
+            "Ann: C4 miss\nBob: E5 hit",
+            "by 'bob', and that on line 1 by 'ann'",
+        ),
+        ("Player 1: C4 miss\nPlayer 2: E5 hit", "by 'player 2'"),
+        (
+            "turn,player,cell,result\n1,1,C4,miss\n1,2,E5,hit",
+            "by 'player 2'",
+        ),
+        ("A1 B2 miss", "A1 has no answer"),
+        ("C4 not hit", "'not' is not an answer"),
+        ("No hit at C4", "C4 has no answer"),
+        ("C4,hit,true", "is not a ship's length"),
+        ("C4,hit,good,sunk", "is not a ship's length"),
+        ("C4,miss,hit", "is not a ship's length"),
+        ("C4,miss,then D4 h", "one shot to a line"),
+    ] {
+        let error = read(&classic(Reveal::Length), text).unwrap_err();
+        assert!(error.contains(message), "{text:?} gave {error}");
+    }
+}
+
+#[test]
+fn titles_and_remarks_are_named() {
+    let log = parse_shot_log(&Rules::classic(), "My game\n\ncell;result\nA1;miss;oh well").unwrap();
+    assert_eq!(
+        log.notes,
+        [
+            "skipped as a title: line 1 'My game', line 3 'cell;result'",
+            "skipped as a remark: line 4 'oh well'"
+        ]
+    );
+}
+
+#[test]
+fn a_destroyer_has_three_cells_beside_a_patrol_boat_and_else_two_with_a_note() {
+    let destroyer = |text: &str| {
+        let log = parse_shot_log(&Rules::classic(), text).unwrap();
+        (log.shots[0].shot.ship_length().unwrap(), log.notes.concat())
+    };
+    let (length, note) = destroyer("C6 sunk destroyer");
+    assert!(
+        length == 2 && note.contains("as in C6 sunk destroyer 3"),
+        "{note}"
+    );
+    for text in [
+        "C6 sunk destroyer\nA1 sunk Patrol Boat",
+        "C6 sunk destroyer 3",
+    ] {
+        assert_eq!(destroyer(text), (3, String::new()));
+    }
+}
+
+#[test]
+fn a_game_written_in_any_form_reads_back_the_same() {
+    let mut rng = Streams::new(3, &["shot log"]).game(1);
+    for _ in 0..500 {
+        let (rules, shots) = random_game(&mut rng);
+        let alphabet = rng.pick(&[Alphabet::Latin, Alphabet::Cyrillic]).unwrap();
+        let mut pick = |choices: &[&'static str]| rng.pick(choices).unwrap();
+        let between = pick(&[" ", ",", ";", "\t", " | ", "\",\""]);
+        let front = pick(&["", "%", "%.", "Zoë B:", "Turn % - Player 1", "Shot #%:"]);
+        let (in_cell, decimals) = (pick(&["", "-", " "]), pick(&["", ".0"]));
+        let answers = pick(&[
+            "miss hit sunk",
+            "M H S",
+            "Missed Hit Sank",
+            "мимо ранил убил",
+        ]);
+        let end = pick(&["\n", "\r\n", "\r", "\n\n", " # B2 hit\n", ",,so it goes\n"]);
+        let mut text = pick(&["", "\u{feff}", "Round two\ncell,result\n"]).to_owned();
+        for (number, shot) in shots.iter().enumerate() {
+            let mut cell = alphabet.spell(shot.cell());
+            cell.insert_str(cell.find(char::is_numeric).unwrap(), in_cell);
+            let answer = answers.split(' ').nth(shot.outcome() as usize).unwrap();
+            let told = match (shot.sunk_ship(), shot.ship_index(), shot.ship_length()) {
+                (Some(ship), ..) => [ship.start(), ship.end()]
+                    .map(|end| alphabet.spell(end))
+                    .join("-"),
+                (_, Some(index), _) => format!("ship {}", index + 1),
+                (.., length) => length.map_or(String::new(), |it| format!("{it}{decimals}")),
+            };
+            let front = front.replace('%', &number.to_string());
+            text += &([&front, &cell, answer, &told].join(between) + end);
+        }
+        assert_eq!(read(&rules, &text), Ok(shots), "{text}");
+    }
 }
 
 #[test]
@@ -85,19 +234,18 @@ fn a_bad_line_is_named_with_its_cause() {
         (
             Reveal::Length,
             "BB2 miss\nA1 miss",
-            "line 1: 'bb2' is not a cell",
-        ),
-        (
-            Reveal::Length,
-            "B2miss\nA1 miss",
-            "line 1: 'b2miss' is not a cell",
+            "line 1: 'BB2 miss' has no cell",
         ),
         (
             Reveal::Length,
             "A1 miss\nthen what",
-            "line 2: 'then' is not a cell",
+            "line 2: 'then what' has no cell",
         ),
-        (Reveal::Length, "only words", "line 1: 'only' is not a cell"),
+        (
+            Reveal::Length,
+            "only words",
+            "line 1: 'only words' has no cell",
+        ),
         (Reveal::Length, "B2", "line 1: B2 has no answer"),
         (Reveal::Length, "K1 miss", "K1 is off the 10x10 board"),
         (
@@ -143,7 +291,11 @@ fn a_bad_line_is_named_with_its_cause() {
         (Reveal::Cells, "A1 sunk B1-B2", "A1 is not on B1-B2"),
         (Reveal::EveryHit, "A1 hit", "every hit names its ship"),
         (Reveal::EveryHit, "A1 hit ship0", "has no ship0"),
-        (Reveal::Length, "A1 \u{1b}c", "'\\u{1b}c' is not an answer"),
+        (
+            Reveal::Length,
+            "A1 miss x\u{1b}c",
+            "'x\\u{1b}c' is not a ship",
+        ),
     ] {
         let error = read(&classic(reveal), text).unwrap_err();
         assert!(error.contains(message), "{text:?} gave {error}");

@@ -10,7 +10,10 @@ use crate::support::{CLASSIC, Table, catalog, rules};
 fn next_shots(label: &str, rules_text: &str, log: &str) -> String {
     let rules = rules(rules_text);
     let (table, mut book) = (Table::new(label, &rules).unwrap(), Logbook::new(&rules));
-    for logged in parse_shot_log(&rules, &log.replace(", ", "\n")).unwrap() {
+    for logged in parse_shot_log(&rules, &log.replace(", ", "\n"))
+        .unwrap()
+        .shots
+    {
         assert!(book.record(logged.shot));
     }
     let shoot = |number| {

@@ -1,3 +1,6 @@
+mod any_form;
+mod other_programs;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -134,16 +137,18 @@ fn one_symbol_may_serve_ships_that_lie_apart() {
 }
 
 #[test]
-fn one_symbol_for_ships_that_touch_is_ambiguous() {
+fn ships_of_one_symbol_may_touch_if_the_fleet_fits_in_just_one_way() {
     let small = rules(5, 3, &[3, 2]).unwrap();
-    for touching in [
-        ".....\nXXXXX\n.....",
-        ".....\nXXX..\nXX...",
-        ".....\n...X.\nXXXX.",
-        ".....\nXXX..\n..XX.",
-    ] {
-        assert_refused(read(&small, touching), 2, "ambiguous");
-    }
+    assert_eq!(
+        read(&small, ".....\nXXX..\nXX...").unwrap(),
+        "A2-C2 A3-B3\n"
+    );
+    assert_eq!(
+        read(&small, ".....\n...X.\nXXXX.").unwrap(),
+        "A3-C3 D2-D3\n"
+    );
+    let both = "could be A2-C2 D2-E2, or C2-E2 A2-B2";
+    assert_refused(read(&small, ".....\nXXXXX\n....."), 1, both);
 }
 
 #[test]
@@ -153,9 +158,14 @@ fn a_bad_line_is_named_with_its_cause_even_if_it_is_the_first() {
         ("A1-E1 A3-D3 A5-C5 A7-C7 J9-K9", "not all on the 10x10"),
         ("A1-E1 A3-D3 A5-C5 A7-C7 A1-A2", "overlaps"),
         ("A1-E1 A3-D3 A5-C5 A7-C7 A9-B10", "not straight"),
-        ("A1-E1 A3-D3 A5-C5 A7-C7 oops", "'oops' is not a ship"),
-        ("A1:E1 A3:D3 A5:C5 A7:C7 A9:B9", "'A1:E1' is not a ship"),
-        ("A1E1 A3D3 A5C5 A7C7 A9B9", "'A1E1' is not a ship"),
+        ("A1-E1 A3-D3 A5-C5 A7-C7 oops", "the fleet is"),
+        ("A0-E0 A3-D3 A5-C5 A7-C7 A9-B9", "rows are numbered from 1"),
+        ("A1-E1 A3-D3 A5-C5 A7-C7 A9-B9 J10", "the fleet is"),
+        ("#3 A1-E1 A3-D3 A5-C5 A7-C7 A9-B9", "starts with #"),
+        (
+            "0 0 0 4 2 0 2 3 4 0 4 2 6 0 6 2 8 0 8 1",
+            "two numbers is ambiguous",
+        ),
         ("A1", "the fleet is"),
     ] {
         for line in [1, 3, 5] {
@@ -178,8 +188,8 @@ fn a_bad_picture_is_named_with_its_cause() {
     let row = |number, new| classic(&with_line(PICTURES, number, new));
     assert_refused(row(13, "C.......A"), 13, "9 wide");
     assert_refused(row(1, "AAAAA......"), 1, "11 wide");
-    assert_refused(row(13, "C...?....A"), 13, "'?' cannot be");
-    assert_refused(row(1, "#####....."), 1, "starts a comment");
+    assert_refused(row(13, "C...?....A"), 12, "18 ship cells");
+    assert_refused(row(1, "####......"), 1, "16 ship cells");
     assert_refused(row(21, "BBBB....DD"), 12, "the fleet is");
     assert_refused(row(21, "BBBB...DDD\n.........."), 12, "11 high");
     for (gone, start) in [(2, 1), (17, 12), (54, 45)] {

@@ -1,0 +1,195 @@
+//! The lines between two layouts: titles, captions and frames, unless they could be a layout that
+//! went wrong.
+
+use super::error::{LayoutFileError, Problem};
+use super::picture::{self, is_drawn};
+use super::row::{Symbol, is_rule, names_columns, signs};
+use super::ship_line::{ShipLine, has_two_numbers};
+use crate::rules::Rules;
+use crate::typed::{LONGEST_TITLE, Lines, SkippedLines, without_comment, words};
+
+/// So many lines that look like rows, or like ships by two numbers, are no title.
+const ROWS_OF_DATA: usize = 3;
+
+#[derive(Default)]
+pub(super) struct OtherText<'a> {
+    lines: Vec<Other<'a>>,
+    /// The picture just above, if there is one: where it starts, where it ends, and its water.
+    picture_above: Option<(Lines<'a>, usize, Symbol)>,
+}
+
+struct Other<'a> {
+    at: Lines<'a>,
+    text: &'a str,
+    kind: Kind,
+    /// Whether it could be a row of a picture.
+    is_drawn: bool,
+    has_two_numbers: bool,
+    cells: usize,
+    /// Why it starts no list of ships.
+    fault: LayoutFileError,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Title,
+    /// A frame, an underline or the columns' labels.
+    Trim,
+    Comment,
+}
+
+impl<'a> OtherText<'a> {
+    pub(super) fn below_picture(
+        start: Lines<'a>,
+        below: Lines<'a>,
+        water: Symbol,
+    ) -> OtherText<'a> {
+        OtherText {
+            lines: Vec::new(),
+            picture_above: Some((start, below.number(), water)),
+        }
+    }
+
+    /// Takes the first of these lines, which starts no layout. Returns whether it is a title.
+    pub(super) fn add(
+        &mut self,
+        rules: &Rules,
+        at: Lines<'a>,
+        fault: LayoutFileError,
+    ) -> Result<bool, LayoutFileError> {
+        let (board, (number, line)) = (rules.board(), at.peek().unwrap_or_default());
+        let content = without_comment(line);
+        let is_full_width = signs(line).count() == board.columns();
+        let (kind, is_drawn) = match signs(content).next() {
+            None if is_full_width && is_drawn(line) && !is_rule(line) => (Kind::Comment, true),
+            None => return Ok(false),
+            _ if is_rule(content) => (Kind::Trim, is_full_width),
+            _ if names_columns(content, board) => (Kind::Trim, false),
+            _ => (
+                Kind::Title,
+                is_drawn(content) || is_full_width && is_drawn(line),
+            ),
+        };
+        let words = words(content);
+        let ships = ShipLine::new(rules, number, &words);
+        let (is_title, could_be_a_title) = (kind == Kind::Title, ships.could_be_a_title());
+        let has_two_numbers = is_title && ships.cell_count() == 0 && has_two_numbers(&words);
+        let is_a_fleet = has_two_numbers && words.len() >= (2 * rules.fleet().len()).max(8)
+            || is_title && signs(content).count() >= board.area().max(20) && is_drawn;
+        self.lines.push(Other {
+            at,
+            text: content,
+            is_drawn,
+            has_two_numbers,
+            cells: if is_title && !is_drawn {
+                ships.cell_count()
+            } else {
+                0
+            },
+            kind,
+            fault: fault.clone(),
+        });
+        if is_title && !could_be_a_title && !self.is_picture(rules) {
+            let began_above = self.lines.iter().find(|line| line.cells > 0);
+            return Err(began_above.map_or(fault, |line| line.fault.clone()));
+        }
+        let could_be_data = |line: &&Other<'_>| line.is_drawn || line.has_two_numbers;
+        let titles = self.lines.iter().filter(|line| line.kind == Kind::Title);
+        if is_title && !could_be_a_title
+            || is_a_fleet
+            || self.lines.iter().filter(could_be_data).count()
+                >= ROWS_OF_DATA.min(board.rows().max(2))
+            || self.lines.iter().map(|line| line.cells).sum::<usize>() >= rules.fleet().len()
+            || titles.count() > LONGEST_TITLE
+            || self.lines.len() > 4 * LONGEST_TITLE
+        {
+            return Err(self.fault(rules));
+        }
+        Ok(is_title)
+    }
+
+    pub(super) fn has_title(&self) -> bool {
+        self.lines.iter().any(|line| line.kind == Kind::Title)
+    }
+
+    /// Ends the text, above a picture with this water if there is one. No line may be a row that
+    /// is left over from a picture.
+    pub(super) fn close(
+        &mut self,
+        rules: &Rules,
+        water_below: Option<Symbol>,
+        skipped: &mut SkippedLines,
+    ) -> Result<(), LayoutFileError> {
+        let water_above = self.picture_above.map(|(.., water)| water);
+        for line in self
+            .lines
+            .iter()
+            .filter(|line| line.is_drawn && line.kind != Kind::Comment)
+        {
+            let is_mostly = |water| {
+                let same = signs(line.text).filter(|&sign| Symbol::of_sign(sign) == water);
+                let width = signs(line.text).count();
+                2 * same.count() >= width
+                    && (water == Symbol::DOT || width >= rules.board().columns())
+            };
+            if [Some(Symbol::DOT), water_above, water_below]
+                .into_iter()
+                .flatten()
+                .any(is_mostly)
+            {
+                return Err(picture::fault(rules, self.start_of_picture(line.at)));
+            }
+        }
+        for line in self.lines.iter().filter(|line| line.kind == Kind::Title) {
+            skipped.add(line.at.number(), line.text);
+        }
+        self.lines.clear();
+        self.picture_above = None;
+        Ok(())
+    }
+
+    /// Why the text is no layout, by what it seems to be meant as.
+    pub(super) fn fault(&self, rules: &Rules) -> LayoutFileError {
+        let first = |is_it: fn(&Other<'_>) -> bool| self.lines.iter().find(|line| is_it(line));
+        if let Some(row) = first(|line| line.is_drawn).filter(|_| self.is_picture(rules)) {
+            return picture::fault(rules, self.start_of_picture(row.at));
+        }
+        if let Some(line) = first(|line| line.cells > 0) {
+            return line.fault.clone();
+        }
+        match (
+            first(|line| line.has_two_numbers),
+            first(|line| line.kind == Kind::Title),
+        ) {
+            (Some(line), _) => Problem::TwoNumbers.at(line.at.number()),
+            (_, Some(line)) => line.fault.clone(),
+            _ => LayoutFileError::empty(),
+        }
+    }
+
+    /// Whether the lines from the first drawn one on are a picture, and no table of other things.
+    fn is_picture(&self, rules: &Rules) -> bool {
+        let Some(first) = self.lines.iter().find(|line| line.is_drawn) else {
+            return false;
+        };
+        let rows = first.at.take(rules.board().rows()).map(|(_, line)| line);
+        let rows: Vec<&str> = rows.filter(|line| signs(line).next().is_some()).collect();
+        let drawn: String = rows.iter().flat_map(|row| signs(row).take(100)).collect();
+        let has_blanks = |row: &&str| {
+            [",,", ";;", "\t\t", "  "]
+                .iter()
+                .any(|gap| row.contains(gap))
+        };
+        let is_wide = drawn.chars().count() >= rows.len() * rules.board().columns().min(5);
+        is_wide && is_drawn(&drawn)
+            || rows.iter().all(|row| is_drawn(row)) && rows.iter().any(has_blanks)
+    }
+
+    /// A row that follows a picture at once makes that picture too high.
+    fn start_of_picture(&self, row: Lines<'a>) -> Lines<'a> {
+        match self.picture_above {
+            Some((start, end, _)) if end == row.number() => start,
+            _ => row,
+        }
+    }
+}

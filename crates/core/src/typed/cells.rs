@@ -1,0 +1,135 @@
+//! Cells as people write them: `B7`, `b 7`, `B-7` or `Б7`.
+
+use std::fmt;
+
+use super::words::{Word, words};
+use crate::board::MAX_SIDE;
+use crate::cell::Cell;
+use crate::names::printable;
+
+pub(crate) const TWO_NUMBERS: &str = "a cell of two numbers is ambiguous, since either may be the \
+    row and they may count from 0 or from 1; write the column's letter and the row's number, as in B7";
+
+/// The letters that name a board's columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Alphabet {
+    /// A B C D E F G H I J.
+    #[default]
+    Latin,
+    /// А Б В Г Д Е Ж З И К, as on Russian boards, which leave out Ё and Й.
+    Cyrillic,
+}
+
+impl Alphabet {
+    /// Each column's letter, from the left.
+    pub fn letters(self) -> std::str::Chars<'static> {
+        match self {
+            Alphabet::Latin => "ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars(),
+            Alphabet::Cyrillic => "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ".chars(),
+        }
+    }
+
+    /// The cell as this alphabet writes it.
+    pub fn spell(self, cell: Cell) -> String {
+        let letter = self.letters().nth(cell.column()).unwrap_or('?');
+        format!("{letter}{}", cell.row() + 1)
+    }
+
+    fn column_of(letter: char) -> Option<(Alphabet, usize)> {
+        if letter.is_ascii_alphabetic() {
+            let column = letter.to_ascii_uppercase() as usize - 'A' as usize;
+            return Some((Alphabet::Latin, column));
+        }
+        let mut letters = Alphabet::Cyrillic.letters();
+        let column = letters.position(|known| letter.to_uppercase().eq([known]))?;
+        Some((Alphabet::Cyrillic, column))
+    }
+}
+
+/// A letter and then a number, which is meant as a cell even if it is none.
+#[derive(Clone, Copy)]
+pub(crate) struct WrittenCell {
+    /// The index of the letter among the line's words.
+    pub(crate) at: usize,
+    letter: char,
+    row: usize,
+    /// Whether nothing stands between the two.
+    pub(crate) is_joined: bool,
+}
+
+impl WrittenCell {
+    pub(crate) fn at(words: &[Word<'_>], at: usize) -> Option<WrittenCell> {
+        let (letter, number) = (words.get(at)?.letter()?, words.get(at + 1)?);
+        Some(WrittenCell {
+            at,
+            letter,
+            row: number.number().filter(|&row| row < 100)?,
+            is_joined: number.gap.is_empty(),
+        })
+    }
+
+    /// The index of the word after it.
+    pub(crate) fn end(self) -> usize {
+        self.at + 2
+    }
+
+    pub(crate) fn cell(self) -> Option<Cell> {
+        let (_, column) = Alphabet::column_of(self.letter)?;
+        ((1..=MAX_SIDE).contains(&self.row)).then(|| Cell::new(column, self.row - 1))
+    }
+
+    fn fault(self) -> String {
+        let remedy = match Alphabet::column_of(self.letter) {
+            Some(_) => "rows are numbered from 1 to 26, and A1 is top left",
+            None if self.letter == char::REPLACEMENT_CHARACTER => "save the file as UTF-8",
+            None => "the columns are A B C and so on, or А Б В Г Д Е Ж З И К",
+        };
+        format!("'{self}' is not a cell; {remedy}")
+    }
+}
+
+impl fmt::Display for WrittenCell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", printable(&self.letter.to_string()), self.row)
+    }
+}
+
+/// Every letter that a number follows.
+pub(crate) fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> + Clone {
+    (0..words.len()).filter_map(|at| WrittenCell::at(words, at))
+}
+
+pub(crate) fn has_cell(text: &str) -> bool {
+    cells_in(&words(text)).next().is_some()
+}
+
+/// The cell at the start of what a person typed, and the text after it.
+pub fn typed_cell(text: &str) -> Option<(Cell, &str)> {
+    let words = words(text);
+    let cell = WrittenCell::at(&words, 0)?.cell()?;
+    let length = (words[..2].iter()).map(|word| word.gap.len() + word.text.len());
+    Some((cell, &text[length.sum::<usize>()..]))
+}
+
+/// Holds a file to one alphabet. Some letters look the same in both and name other columns: B is
+/// the second, and В the third.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct AlphabetInUse(Option<(Alphabet, WrittenCell, usize)>);
+
+impl AlphabetInUse {
+    pub(crate) fn read(&mut self, written: WrittenCell, line: usize) -> Result<Cell, String> {
+        let read = Alphabet::column_of(written.letter).zip(written.cell());
+        let ((alphabet, _), cell) = read.ok_or_else(|| written.fault())?;
+        match *self.0.get_or_insert((alphabet, written, line)) {
+            (known, ..) if known == alphabet => Ok(cell),
+            (known, first, line) => Err(format!(
+                "{written} has a {alphabet:?} letter, but {first} on line {line} has a {known:?} \
+                 one; the two alphabets number the columns differently, so keep to one"
+            )),
+        }
+    }
+
+    pub(crate) fn alphabet(self) -> Alphabet {
+        self.0.map(|(alphabet, ..)| alphabet).unwrap_or_default()
+    }
+}

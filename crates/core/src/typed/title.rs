@@ -1,0 +1,32 @@
+use crate::names::printable;
+
+/// More lines of other text than this are no title, but the wrong file.
+pub(crate) const LONGEST_TITLE: usize = 20;
+
+/// Text that a reader passed over, to be named in one line however much there is.
+#[derive(Default)]
+pub(crate) struct SkippedLines {
+    named: Vec<String>,
+    more: usize,
+}
+
+impl SkippedLines {
+    pub(crate) fn add(&mut self, line: usize, text: &str) {
+        if self.named.len() == LONGEST_TITLE {
+            self.more += 1;
+            return;
+        }
+        let text = text.trim_matches(|sign: char| sign.is_whitespace() || sign == '\u{feff}');
+        (self.named).push(format!("line {line} '{}'", printable(text)));
+    }
+
+    /// `kind` is what the text was taken for.
+    pub(crate) fn note(&self, kind: &str) -> Option<String> {
+        let more = match self.more {
+            0 => String::new(),
+            more => format!(", and {more} more"),
+        };
+        (!self.named.is_empty())
+            .then(|| format!("skipped as {kind}: {}{more}", self.named.join(", ")))
+    }
+}

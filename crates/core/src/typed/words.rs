@@ -1,0 +1,81 @@
+//! A line as its runs of letters and of digits, whatever stands between them.
+
+/// More words than any layout or shot has. A reader refuses a line that reaches it.
+pub(crate) const MOST_WORDS: usize = 4096;
+
+/// A run of letters, or a number.
+#[derive(Clone, Copy)]
+pub(crate) struct Word<'a> {
+    pub(crate) text: &'a str,
+    /// The spaces and punctuation in front of it.
+    pub(crate) gap: &'a str,
+}
+
+impl Word<'_> {
+    /// Its value if it is a whole number, which a data frame writes as `2.0`.
+    pub(crate) fn number(self) -> Option<usize> {
+        let whole = match self.text.bytes().position(|byte| byte == b'.') {
+            Some(point) if self.text[point + 1..].bytes().any(|digit| digit != b'0') => {
+                return None;
+            }
+            Some(point) => &self.text[..point],
+            None => self.text,
+        };
+        whole.parse().ok()
+    }
+
+    pub(crate) fn is_numeric(self) -> bool {
+        self.text.starts_with(|sign: char| sign.is_ascii_digit())
+    }
+
+    /// The letter, if it is just one.
+    pub(crate) fn letter(self) -> Option<char> {
+        let mut letters = self.text.chars();
+        (letters.next()).filter(|_| letters.next().is_none() && !self.is_numeric())
+    }
+
+    /// Whether it is one of these, which are in lower case and apart by spaces.
+    pub(crate) fn is_any(self, spellings: &str) -> bool {
+        let folded = || self.text.chars().flat_map(char::to_lowercase);
+        (spellings.split(' '))
+            .any(|spelling| spelling.len() == self.text.len() && folded().eq(spelling.chars()))
+    }
+
+    /// What it says if it is a yes or a no.
+    pub(crate) fn truth(self) -> Option<bool> {
+        let is_yes = self.is_any("true yes");
+        (is_yes || self.is_any("false no")).then_some(is_yes)
+    }
+
+    /// Whether a table's column ends in front of it.
+    pub(crate) fn starts_a_column(self) -> bool {
+        self.gap.contains([',', ';', '\t', '|'])
+    }
+}
+
+/// A byte that was not UTF-8 is most likely a letter of an older encoding.
+fn is_letter(sign: char) -> bool {
+    sign.is_alphabetic() || sign == char::REPLACEMENT_CHARACTER
+}
+
+/// The first [`MOST_WORDS`] words of a line.
+pub(crate) fn words(mut line: &str) -> Vec<Word<'_>> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut words = Vec::with_capacity(24);
+    while words.len() < MOST_WORDS
+        && let Some(start) = line.find(|sign: char| sign.is_ascii_digit() || is_letter(sign))
+    {
+        let (gap, rest) = line.split_at(start);
+        let length = match digits(rest) {
+            0 => rest.find(|sign| !is_letter(sign)).unwrap_or(rest.len()),
+            whole => match rest[whole..].strip_prefix('.').map_or(0, digits) {
+                0 => whole,
+                decimals => whole + 1 + decimals,
+            },
+        };
+        let (text, rest) = rest.split_at(length);
+        words.push(Word { text, gap });
+        line = rest;
+    }
+    words
+}
