@@ -3,13 +3,12 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use bship_core::Catalog;
-use bship_runner::Result;
+use bship_core::{Catalog, Entry, ErrorKind, Result};
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands;
 use crate::config::Config;
+use crate::{commands, console, signals};
 
 /// Tells which Battleship strategy is better, by how much, and how sure that is
 ///
@@ -63,9 +62,25 @@ fn with_tip_on_quotes(mut error: clap::Error, arguments: &[OsString]) -> clap::E
     error
 }
 
+/// Runs the command on this process's arguments, and returns its exit status.
+pub(crate) fn main(entries: impl IntoIterator<Item = Entry>) -> u8 {
+    let catalog = Catalog::new(bship_strategies::entries()).with(entries);
+    let Err(error) = catalog.and_then(|catalog| CommandLine::read()?.run(&catalog)) else {
+        return 0;
+    };
+    let (prefix, status) = match error.kind() {
+        ErrorKind::ClosedPipe => return 0,
+        ErrorKind::Interrupted => ("", signals::INTERRUPTED),
+        ErrorKind::Input => ("error: ", 2),
+        _ => ("error: ", 1),
+    };
+    console::note(format_args!("{prefix}{}", error.with_flags()));
+    status
+}
+
 impl CommandLine {
     /// Reads this process's arguments. Help, and a call that clap refuses, end the process.
-    pub(crate) fn read() -> Result<CommandLine> {
+    fn read() -> Result<CommandLine> {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
         let root = CommandLine::command();
         let matches = (root.clone().try_get_matches_from(&arguments))
@@ -90,14 +105,14 @@ impl CommandLine {
         Ok(line)
     }
 
-    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+    fn run(self, catalog: &Catalog) -> Result<()> {
         match self.command {
             None => self.benchmark.run(catalog),
             Some(Command::List(flags)) => flags.run(catalog),
             Some(Command::Compare(flags)) => flags.run(catalog),
             Some(Command::Tournament(flags)) => flags.run(catalog),
-            Some(Command::CheckBot(flags)) => flags.run(),
-            Some(Command::Layouts(flags)) => flags.run(),
+            Some(Command::CheckBot(flags)) => flags.run(catalog),
+            Some(Command::Layouts(flags)) => flags.run(catalog),
             Some(Command::Report(flags)) => flags.run(),
             Some(Command::Replay(flags)) => flags.run(catalog),
             Some(Command::Advise(flags)) => flags.run(catalog),

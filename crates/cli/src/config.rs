@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use bship_bots::Program;
-use bship_core::{UnknownName, printable};
-use bship_runner::{Error, MIB, Result, read_text};
+use bship_core::{Error, Result, UnknownName, printable};
+use bship_results::{MIB, read_text};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use bship_runner::{Error, ErrorKind, Result};
+use bship_core::{Error, ErrorKind, Result};
 
 /// Whether results may have colour: not in a pipe, and not with `NO_COLOR`.
 pub(crate) fn colour() -> bool {
@@ -57,4 +57,12 @@ pub(crate) fn notes_on(file: &std::path::Path, notes: &[String]) {
 /// A path as the terminal may show it.
 pub(crate) fn path(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
+
+/// The name that this program was called by.
+pub(crate) fn program() -> String {
+    let name = std::env::args_os().next();
+    name.map_or("bship-bench".to_owned(), |name| {
+        name.to_string_lossy().into_owned()
+    })
 }

@@ -1,10 +1,13 @@
 //! Tells which Battleship strategy is better, by how much, and how sure that is.
 //!
 //! This library is for a strategy's author. Implement [`Strategy`], name it with an [`Entry`], and
-//! hand that to [`main`]: your program is then the whole `bship-bench` command, with your strategy
-//! beside the built-in ones. Results are read from the run's files.
+//! hand that to a [`Benchmark`] or a [`Tournament`], which play in memory. Or hand it to [`main`]:
+//! your program is then the whole `bship-bench` command, with your strategy beside the built-in ones.
 //!
 //! Everything here is stable: later versions only add to it.
+//!
+//! With `default-features = false` the crate builds far sooner, and lacks two features: `folders`
+//! (run folders, layouts files, tables and pages) and `command` ([`main`], which needs `folders`).
 //!
 //! # A strategy
 //!
@@ -78,26 +81,34 @@
 //! # Ok::<(), bship_bench::NotationError>(())
 //! ```
 
+#[cfg(feature = "command")]
 mod command_line;
+#[cfg(feature = "command")]
 mod commands;
+#[cfg(feature = "command")]
 mod config;
+#[cfg(feature = "command")]
 mod console;
+#[cfg(feature = "command")]
 mod flags;
+mod library;
+#[cfg(feature = "command")]
 mod progress;
+#[cfg(feature = "command")]
 mod signals;
 
-use std::process::ExitCode;
-
-use bship_core::Catalog;
-pub use bship_core::Nonconformity;
-use bship_core::Result;
 pub use bship_core::{
-    Board, Cell, CellSet, Direction, Entry, Factory, NotationError, Options, Outcome, Refusal,
-    Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
+    Board, Cell, CellSet, Direction, Entry, Error, ErrorKind, Factory, Layout, LayoutError,
+    Nonconformity, NotationError, Options, Outcome, Placer, Player, Refusal, Reveal, Rng, Rules,
+    Ship, Shot, Strategy, Touching, Turns, View,
 };
-pub use bship_core::{Error, ErrorKind, Layout, LayoutError, Placer, Player};
+use bship_core::{Catalog, Result};
+pub use bship_scores::{Bar, Forfeit, HeadToHead, Pairing, Standing, Stop, Summary, Verdict};
 pub use bship_solver::{Chances, Solver};
 pub use bship_strategies::{Deductions, NeighbourOrder};
+pub use library::{
+    Benchmark, BenchmarkResults, DuelResult, GameResult, Tournament, TournamentResults,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/own-strategy.md")]
@@ -111,24 +122,7 @@ pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {
 
 /// Runs the whole `bship-bench` command on this process's arguments, with these strategies beside
 /// the built-in ones. Call it once, and return its status from `main`.
-pub fn main(entries: impl IntoIterator<Item = Entry>) -> ExitCode {
-    let Err(error) = run(entries) else {
-        return ExitCode::SUCCESS;
-    };
-    match error.kind() {
-        ErrorKind::ClosedPipe => ExitCode::SUCCESS,
-        ErrorKind::Interrupted => {
-            console::note(error.with_flags());
-            ExitCode::from(signals::INTERRUPTED)
-        }
-        kind => {
-            console::note(format_args!("error: {}", error.with_flags()));
-            ExitCode::from(if kind == ErrorKind::Input { 2 } else { 1 })
-        }
-    }
-}
-
-fn run(entries: impl IntoIterator<Item = Entry>) -> Result<()> {
-    let catalog = Catalog::new(bship_strategies::entries()).with(entries)?;
-    command_line::CommandLine::read()?.run(&catalog)
+#[cfg(feature = "command")]
+pub fn main(entries: impl IntoIterator<Item = Entry>) -> std::process::ExitCode {
+    command_line::main(entries).into()
 }

@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use bship_runner::Observer;
+use bship_scores::Observer;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console;
@@ -24,7 +24,7 @@ impl Progress {
     }
 
     /// Clears the bar, and returns whether play had begun.
-    pub(crate) fn finish(self) -> bool {
+    pub(crate) fn finish(&self) -> bool {
         self.bar.get().map(ProgressBar::finish_and_clear).is_some()
     }
 

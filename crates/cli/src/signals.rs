@@ -1,9 +1,11 @@
 //! Ctrl-C and SIGTERM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use bship_runner::{Error, Result};
+use bship_core::{Error, Result};
+use bship_scores::Stop;
 
 /// The exit status after a signal.
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -11,7 +13,7 @@ pub(crate) const INTERRUPTED: u8 = 130;
 /// How long a command has to wind up before the process ends without it.
 const GRACE: Duration = Duration::from_millis(1500);
 
-static STOP: AtomicBool = AtomicBool::new(false);
+static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on a signal sets the returned flag. The command should then wind up and return an
 /// `Interrupted` error. Call it once.
@@ -25,6 +27,11 @@ pub(crate) fn stop_flag() -> Result<&'static AtomicBool> {
     ctrlc::set_handler(handler)
         .map_err(|cause| Error::failed(format!("cannot watch for Ctrl-C: {cause}")))?;
     Ok(&STOP)
+}
+
+/// As [`stop_flag`], for a run.
+pub(crate) fn stop() -> Result<Stop> {
+    stop_flag().map(|_| Arc::clone(&STOP).into())
 }
 
 /// Whether a signal has come since [`stop_flag`].

@@ -71,6 +71,11 @@ impl Catalog {
         })
     }
 
+    /// Whether a user has added any.
+    pub fn has_own_entries(&self) -> bool {
+        self.entries.len() > self.built_in
+    }
+
     /// The names of the user's own strategies.
     pub fn own_strategies(&self) -> impl Iterator<Item = &str> {
         let own = self.entries[self.built_in..].iter();

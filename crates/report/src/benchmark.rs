@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use bship_core::printable;
-use bship_runner::format::{Benchmark, HeadToHead, RulesSettings, Stop, StrategyResult, Verdict};
+use bship_core::{Rules, printable};
+use bship_scores::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::figures::{Estimate, causes, counted, decimals_for, fixed, grouped, speed, whole};
 use crate::table::Table;
@@ -13,13 +13,13 @@ const MOST_FOR_ALL_PAIRS: usize = 8;
 
 /// A run with its strategies in order, the best first.
 pub(crate) struct Ranking<'a> {
-    pub(crate) run: &'a Benchmark,
+    pub(crate) run: &'a BenchmarkRun,
     /// Only those that have played.
-    pub(crate) strategies: Vec<&'a StrategyResult>,
+    pub(crate) strategies: Vec<&'a Summary>,
     pairs: HashMap<(&'a str, &'a str), &'a HeadToHead>,
 }
 
-pub(crate) fn mean(strategy: &StrategyResult) -> Estimate {
+pub(crate) fn mean(strategy: &Summary) -> Estimate {
     Estimate::new(strategy.mean, strategy.ci_low, strategy.ci_high)
 }
 
@@ -29,9 +29,9 @@ pub(crate) fn shots_saved(pair: &HeadToHead) -> Estimate {
 }
 
 impl<'a> Ranking<'a> {
-    pub(crate) fn of(run: &'a Benchmark) -> Ranking<'a> {
+    pub(crate) fn of(run: &'a BenchmarkRun) -> Ranking<'a> {
         let mut strategies: Vec<_> = run.strategies.iter().filter(|s| s.games > 0).collect();
-        let key = |strategy: &StrategyResult| strategy.mean.unwrap_or(f64::INFINITY);
+        let key = |strategy: &Summary| strategy.mean.unwrap_or(f64::INFINITY);
         strategies.sort_by(|a, b| key(a).total_cmp(&key(b)));
         let pairs = (run.head_to_head.iter()).map(|p| ((&*p.strategy, &*p.opponent), p));
         Ranking {
@@ -70,8 +70,8 @@ impl<'a> Ranking<'a> {
     /// The ranking, with whatever `more` adds before the speed.
     pub(crate) fn table<'t>(
         &'t self,
-        more: impl FnOnce(Table<'t, &'a StrategyResult>) -> Table<'t, &'a StrategyResult>,
-    ) -> Table<'t, &'a StrategyResult> {
+        more: impl FnOnce(Table<'t, &'a Summary>) -> Table<'t, &'a Summary>,
+    ) -> Table<'t, &'a Summary> {
         let (timing, decimals) = (&self.run.timing, self.decimals());
         let table = (Table::of(&self.strategies).numbered())
             .label("strategy", |s| &s.strategy)
@@ -146,7 +146,7 @@ impl<'a> Ranking<'a> {
                 let margin = self.run.settings.margin.unwrap_or_default();
                 format!("{one} and {other} are equal to within {margin} shots a game.")
             }
-            Verdict::Undecided => {
+            _ => {
                 let seen = match (pair.wins, pair.losses) {
                     (0, 0) => "they took the same number of shots in every game".to_owned(),
                     _ if self.run.settings.until_decided
@@ -176,11 +176,11 @@ impl<'a> Ranking<'a> {
         let games = counted(self.run.games(), "game");
         let margin = self.run.settings.margin.unwrap_or_default();
         let reason = match self.run.stopped? {
-            Stop::Decided => format!(
+            StopReason::Decided => format!(
                 "Stopped after {games}, because every pair is decided: one is ahead, or they are \
                  equal to within {margin} shots."
             ),
-            Stop::Cap => format!(
+            StopReason::Cap => format!(
                 "Stopped at the cap of {games} before every pair was decided; raise --games or --margin."
             ),
         };
@@ -216,10 +216,8 @@ impl<'a> Ranking<'a> {
 
     /// A line for each strategy that forfeited.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let cells = self.run.settings.rules.check().map(|r| r.board().area());
-        let cost = cells.map_or(String::new(), |n| {
-            format!(", each counted as {} shots", n + 1)
-        });
+        let cost = self.run.settings.rules.board().area() + 1;
+        let cost = format!(", each counted as {cost} shots");
         let faulty = self.strategies.iter().filter(|s| s.forfeits > 0);
         let lines = faulty.map(|s| {
             let (name, games) = (printable(&s.strategy), counted(s.forfeits, "game"));
@@ -244,8 +242,6 @@ pub(crate) fn pairs_table<'t, 'a>(pairs: &'t [&'a HeadToHead]) -> Table<'t, &'a 
 }
 
 /// `board 10x10, fleet 5,4,3,3,2, touching any` and so on.
-pub(crate) fn rules_line(rules: &RulesSettings) -> String {
-    let flags = rules.flags();
-    let rules = flags.map(|(name, value)| format!("{name} {}", printable(&value)));
-    rules.join(", ")
+pub(crate) fn rules_line(rules: &Rules) -> String {
+    format!("board {rules}")
 }

@@ -1,7 +1,8 @@
 //! What is said of two runs against each other.
 
 use bship_core::printable;
-use bship_runner::format::{Change, Comparison, Verdict};
+use bship_results::{Change, Comparison};
+use bship_scores::Verdict;
 
 use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value};
 use crate::table::Table;

@@ -3,7 +3,7 @@
 use bship_analysis::ReplayStep;
 use bship_core::{Cell, Layout, Rules, Ship, Streams, printable};
 use bship_picture::Picture;
-use bship_runner::format::Record;
+use bship_scores::Record;
 
 use crate::figures::{ABSENT, counted, fixed};
 use crate::table::Table;

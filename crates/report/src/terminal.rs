@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bship_core::printable;
-use bship_runner::format::{Benchmark, Run, StrategyResult, Tournament};
+use bship_scores::{BenchmarkRun, Run, Summary, TournamentRun};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::benchmark::{Ranking, pairs_table, rules_line};
@@ -29,7 +29,7 @@ pub fn tables(run: &Run, colour: bool) -> String {
     out.text
 }
 
-fn benchmark(out: &mut Printout, run: &Benchmark) {
+fn benchmark(out: &mut Printout, run: &BenchmarkRun) {
     let ranking = Ranking::of(run);
     out.prose(PLAIN, &ranking.setting());
     out.prose(FAINT, &rules_line(&run.settings.rules));
@@ -60,7 +60,7 @@ fn benchmark(out: &mut Printout, run: &Benchmark) {
     out.paragraph(ALARM, ranking.forfeits());
 }
 
-fn tournament(out: &mut Printout, run: &Tournament) {
+fn tournament(out: &mut Printout, run: &TournamentRun) {
     let league = League::of(run);
     out.prose(PLAIN, &league.setting());
     if let Some(rules) = &run.settings.rules {
@@ -88,7 +88,7 @@ fn tournament(out: &mut Printout, run: &Tournament) {
 }
 
 /// A distribution in a few characters. Bins are equally wide and end at the most shots.
-fn histogram(strategy: &StrategyResult, span: &RangeInclusive<u32>) -> String {
+fn histogram(strategy: &Summary, span: &RangeInclusive<u32>) -> String {
     // A full block would touch the row above.
     const LEVELS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let length = u64::from(span.end() - span.start()) + 1;

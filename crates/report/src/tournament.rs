@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use bship_core::printable;
-use bship_runner::format::{Pairing, Standing, Tournament};
+use bship_scores::{Pairing, Standing, TournamentRun};
 
-use crate::figures::{Estimate, causes, counted, fixed};
+use crate::figures::{Estimate, causes, counted, fixed, grouped};
 use crate::table::Table;
 
 pub(crate) struct League<'a> {
-    pub(crate) run: &'a Tournament,
+    pub(crate) run: &'a TournamentRun,
     pairings: HashMap<(&'a str, &'a str), &'a Pairing>,
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn rating(standing: &Standing) -> Estimate {
 }
 
 impl<'a> League<'a> {
-    pub(crate) fn of(run: &'a Tournament) -> League<'a> {
+    pub(crate) fn of(run: &'a TournamentRun) -> League<'a> {
         let pairings = run.pairings.iter().map(|p| ((&*p.player, &*p.opponent), p));
         League {
             run,
@@ -138,7 +138,16 @@ impl<'a> League<'a> {
         });
         let incomplete = (!self.run.complete)
             .then(|| "This tournament is incomplete: not every game has been played.".to_owned());
-        incomplete.into_iter().chain(failed).collect()
+        let repeated = self.run.repeated.iter().map(|seen| {
+            let (player, opponent) = (printable(&seen.player), printable(&seen.opponent));
+            let different = counted(seen.fingerprints.len() as u64, "different game");
+            format!(
+                "{player} and {opponent} played only {different} in {}, so their intervals claim \
+                 too much. A bot should take its luck from each game's seed.",
+                grouped(seen.games)
+            )
+        });
+        (incomplete.into_iter().chain(failed).chain(repeated)).collect()
     }
 
     /// A line for each player that forfeited.

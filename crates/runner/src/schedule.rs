@@ -3,111 +3,102 @@
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use bship_bots::Processes;
+use bship_core::{Error, Result};
+use bship_scores::{Block, Scoreboard, Stop};
+
 use crate::panics;
 
 /// A block should take about this long: enough to hide the hand-over, little to lose at a kill.
 const BLOCK_TIME: Duration = Duration::from_millis(20);
 const STOP_POLL: Duration = Duration::from_millis(50);
 
-/// Hears how a run goes.
-pub trait Observer {
-    /// So many games of so many are safe in the files.
-    fn progress(&self, done: u64, total: u64);
-    /// Something that the user should know now.
-    fn warn(&self, message: &str);
-}
-
-/// What may differ between two runs that give the same files.
-#[derive(Clone, Copy)]
-pub struct Controls<'a> {
-    /// How many workers play.
-    pub threads: usize,
-    /// Once set, the run keeps what is finished and returns.
-    pub stop: &'static AtomicBool,
-    /// Hears how it goes.
-    pub observer: &'a dyn Observer,
-}
-
-impl Controls<'_> {
-    pub(crate) fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::SeqCst)
-    }
-}
+/// One thread's player of blocks, with whatever it keeps between them.
+pub(crate) type Worker<'a, Row> = Box<dyn FnMut(Range<u64>) -> Result<Block<Row>> + 'a>;
 
 /// Work in numbered units, each of which gives the same result on any thread.
-pub(crate) trait Job: Send + Sync + 'static {
-    type Block: Send + 'static;
+pub(crate) trait Job<S: Scoreboard>: Send + Sync {
+    /// The units that a scoreboard lacks. It is asked once, before any worker.
+    fn units_left(&mut self, board: &S) -> Range<u64>;
 
     /// The most units in a block, which bounds its memory. It is 1 where a unit may stall.
     fn largest_block(&self) -> u64;
 
-    /// One thread's player of blocks, with whatever it keeps between them.
-    fn worker(&self) -> impl FnMut(Range<u64>) -> Self::Block;
+    fn worker(&self) -> Worker<'_, S::Row>;
 }
 
 /// Plays `units` and gives each block to `write` in order, until they are done, `write` breaks, or
 /// the run is stopped. After a stop or an error it does not wait for the games being played.
-pub(crate) fn play_in_order<J: Job>(
-    job: &Arc<J>,
+pub(crate) fn play_in_order<S: Scoreboard>(
+    job: Arc<dyn Job<S>>,
     units: Range<u64>,
-    controls: Controls<'_>,
-    write: impl FnMut(J::Block) -> Result<ControlFlow<()>>,
+    threads: usize,
+    stop: &Stop,
+    processes: &Processes,
+    write: impl FnMut(Block<S::Row>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    if units.is_empty() {
-        return Ok(());
-    }
-    let threads = (controls.threads as u64).clamp(1, units.end - units.start);
+    let threads = (threads as u64).min(units.end - units.start);
     // Single units are small, and a wide window lets the others go on while one stalls.
-    let window = threads * if job.largest_block() == 1 { 256 } else { 4 };
+    let room = threads * if job.largest_block() == 1 { 256 } else { 4 };
     let queue = Arc::new(Queue {
         state: Mutex::new(State {
             left: units.clone(),
-            room: window,
+            room,
         }),
         has_room: Condvar::new(),
         threads,
     });
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads as usize)
-        .build();
-    let pool = pool.map_err(|cause| {
-        Error::failed(format!(
-            "cannot start {threads} threads: {cause}; lower --threads"
-        ))
-    })?;
     let (sender, receiver) = mpsc::channel();
-    pool.spawn_broadcast({
-        let (job, queue, stop) = (Arc::clone(job), Arc::clone(&queue), controls.stop);
-        move |_| {
-            let work = AssertUnwindSafe(|| work(&*job, &queue, stop, &sender));
+    for started in 0..threads {
+        let (job, queue, sender) = (Arc::clone(&job), Arc::clone(&queue), sender.clone());
+        let (stop, processes) = (stop.clone(), processes.clone());
+        let worker = move || {
+            let work = AssertUnwindSafe(|| work(&*job, &queue, &stop, &processes, &sender));
             if panics::quietly(|| catch_unwind(work)).is_err() {
                 let place = panics::take_place();
-                let _ = sender.send(Err(Error::failed(format!("a worker panicked{place}"))));
+                let _ = sender.send((
+                    0..0,
+                    Err(Error::failed(format!("a worker panicked{place}"))),
+                ));
             }
+        };
+        match thread::Builder::new().spawn(worker) {
+            Ok(_) => {}
+            // Fewer threads play the same games.
+            Err(_) if started > 0 => break,
+            Err(cause) => return Err(Error::failed(format!("cannot start a thread: {cause}"))),
         }
-    });
-    let written = write_in_order(&receiver, &queue, units.start, controls, write);
+    }
+    drop(sender);
+    let written = write_in_order(&receiver, &queue, units.start, stop, write);
     queue.close();
     written?;
     // Workers say goodbye to their bots as they end.
-    while !controls.is_stopped()
-        && !matches!(
+    let is_done = || {
+        matches!(
             receiver.recv_timeout(STOP_POLL),
             Err(RecvTimeoutError::Disconnected)
         )
-    {}
+    };
+    while !stop.is_stopped() && !is_done() {}
     Ok(())
 }
 
-type Played<B> = Result<(Range<u64>, B)>;
+/// Some units and what came of them. An error that belongs to no unit has an empty range.
+type Played<Row> = (Range<u64>, Result<Block<Row>>);
 
-fn work<J: Job>(job: &J, queue: &Queue, stop: &AtomicBool, sender: &Sender<Played<J::Block>>) {
+fn work<S: Scoreboard>(
+    job: &dyn Job<S>,
+    queue: &Queue,
+    stop: &Stop,
+    processes: &Processes,
+    sender: &Sender<Played<S::Row>>,
+) {
     let (mut play, mut size) = (job.worker(), 1);
     while let Some(units) = queue.claim(size) {
         let began = Instant::now();
@@ -115,30 +106,36 @@ fn work<J: Job>(job: &J, queue: &Queue, stop: &AtomicBool, sender: &Sender<Playe
         let fitting = BLOCK_TIME.as_nanos() * u128::from(units.end - units.start)
             / began.elapsed().as_nanos().max(1);
         size = (fitting as u64).min(2 * size).clamp(1, job.largest_block());
-        // The signal may have reached a bot too, and its death is no forfeit.
-        if stop.load(Ordering::SeqCst) || sender.send(Ok((units, block))).is_err() {
+        // A bot's death is no forfeit if the signal reached it too, or if the failure was ours.
+        let played = match processes.failure() {
+            _ if stop.is_stopped() => return,
+            Some(failure) => (0..0, Err(Error::failed(failure))),
+            None => (units, block),
+        };
+        if sender.send(played).is_err() {
             return;
         }
     }
 }
 
-fn write_in_order<B>(
-    receiver: &Receiver<Played<B>>,
+fn write_in_order<Row>(
+    receiver: &Receiver<Played<Row>>,
     queue: &Queue,
     mut next: u64,
-    controls: Controls<'_>,
-    mut write: impl FnMut(B) -> Result<ControlFlow<()>>,
+    stop: &Stop,
+    mut write: impl FnMut(Block<Row>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut early = BTreeMap::new();
     loop {
         let (units, block) = match receiver.recv_timeout(STOP_POLL) {
-            Ok(played) => played?,
-            Err(RecvTimeoutError::Timeout) if !controls.is_stopped() => continue,
+            Ok((units, Err(error))) if units.is_empty() => return Err(error),
+            Ok(played) => played,
+            Err(RecvTimeoutError::Timeout) if !stop.is_stopped() => continue,
             Err(_) => return Ok(()),
         };
         early.insert(units.start, (units.end, block));
         while let Some((end, block)) = early.remove(&next) {
-            if write(block)?.is_break() {
+            if write(block?)?.is_break() {
                 return Ok(());
             }
             next = end;

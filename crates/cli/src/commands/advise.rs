@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use bship_core::{
-    Catalog, Cell, Keyword, Logbook, LoggedShot, Rng, Rules, Streams, View, parse_shot_log,
+    Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Result, Rng, Rules, Streams, View,
+    parse_shot_log,
 };
 use bship_picture::Picture;
 use bship_report::grouped;
-use bship_runner::{Error, MIB, Result, read_text};
+use bship_results::{MIB, read_text};
 use bship_solver::{
     AMPLE_BUDGET, Counter, Counts, Cpu, MOST_SAMPLES, NoLayout, Position, Sampler, Weigher,
     Weights, count,

@@ -2,19 +2,13 @@
 
 use std::path::PathBuf;
 
-use bship_core::{Catalog, Rules};
-use bship_runner::format::Shard;
-use bship_runner::{BenchmarkRequest, Error, Fleets, Result, read_layouts};
+use bship_core::{Catalog, Error, Result};
+use bship_runner::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
+use bship_scores::Shard;
 
-use crate::console;
 use crate::flags::{
     BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, names_in, parse_games,
-    usual_strategies,
 };
-
-const USUAL_GAMES: u64 = 10_000;
-const USUAL_CAP: u64 = 1_000_000;
-const USUAL_MARGIN: f64 = 0.1;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -55,74 +49,40 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
         .trim()
         .parse()
         .ok()
-        .filter(|margin| (0.0..=1000.0).contains(margin));
+        .filter(|margin| MARGINS.contains(margin));
     margin.ok_or("give a number of shots from 0 to 1000, as in 0.1")
 }
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        self.refuse_clashes()?;
-        let (rules, destination) = (self.rules.check()?, self.run.destination()?);
-        let (fleets, games) = self.fleets_and_games(&rules)?;
-        let strategies = if self.strategies.is_empty() {
-            usual_strategies(catalog)
-        } else {
-            names_in(&self.strategies)
-        };
-        let request = BenchmarkRequest {
-            strategies,
-            bots: self.bots.check(catalog)?,
-            games,
-            seed: self.run.seed(&destination)?,
-            rules,
-            fleets,
-            record: self.record,
-            margin: self
-                .until_decided
-                .then(|| self.margin.unwrap_or(USUAL_MARGIN)),
-            shard: self.shard,
-        };
-        let plan = request.check(catalog)?;
-        self.run.conduct(destination, |destination, controls| {
-            plan.run(destination, controls)
-        })
-    }
-
-    fn refuse_clashes(&self) -> Result<()> {
-        let problem = if self.margin.is_some() && !self.until_decided {
-            "--margin is for --until-decided; add that, or leave --margin out"
-        } else if self.shard.is_some() && self.until_decided {
-            "a shard cannot stop early, since it sees only some games; leave out --until-decided"
-        } else if self.shard.is_some() && self.run.seed == Some(SeedChoice::Random) {
-            "all shards need the same seed; give a number in place of --seed random"
-        } else {
-            return Ok(());
-        };
-        Err(Error::input(problem))
-    }
-
-    fn fleets_and_games(&self, rules: &Rules) -> Result<(Fleets, u64)> {
-        let Some(path) = &self.layouts else {
-            let usual = if self.until_decided {
-                USUAL_CAP
-            } else {
-                USUAL_GAMES
-            };
-            return Ok((
-                Fleets::Drawn(self.placement.or_uniform()),
-                self.games.unwrap_or(usual),
-            ));
-        };
-        let layouts = read_layouts(path, rules)?;
-        console::notes_on(path, layouts.notes());
-        let count = layouts.count() as u64;
-        let games = self.games.unwrap_or(count);
-        if games > count {
-            console::warn(format_args!(
-                "{games} games go round the file's {} again, so the intervals are too narrow",
-                bship_report::counted(count, "layout")
+        if self.margin.is_some() && !self.until_decided {
+            return Err(Error::input(
+                "--margin is for --until-decided; add that, or leave --margin out",
             ));
         }
-        Ok((Fleets::Listed(layouts), games))
+        if self.shard.is_some() && self.run.seed == Some(SeedChoice::Random) {
+            return Err(Error::input(
+                "all shards need the same seed; give a number in place of --seed random",
+            ));
+        }
+        self.run.conduct(|seed| {
+            let (rules, roster) = (self.rules.check()?, self.bots.roster(catalog)?);
+            let request = BenchmarkRequest {
+                strategies: (!self.strategies.is_empty()).then(|| names_in(&self.strategies)),
+                fleets: match &self.layouts {
+                    Some(path) => Fleets::Listed((roster.read_layouts)(path, &rules)?),
+                    None => Fleets::Placer(self.placement.or_uniform().to_owned()),
+                },
+                games: self.games,
+                record: self.record,
+                margin: self
+                    .until_decided
+                    .then(|| self.margin.unwrap_or(USUAL_MARGIN)),
+                shard: self.shard,
+                rules,
+                seed,
+            };
+            request.check(roster)
+        })
     }
 }

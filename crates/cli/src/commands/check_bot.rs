@@ -1,6 +1,5 @@
 use bship_bots::{Program, check};
-use bship_core::RandomPlacer;
-use bship_runner::{Error, ErrorKind, Result};
+use bship_core::{Catalog, Error, ErrorKind, Result};
 use clap::{Args, FromArgMatches};
 
 use crate::flags::{PlacementFlag, RuleFlags, TimeoutFlags, number_in};
@@ -30,18 +29,17 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    pub(crate) fn run(mut self) -> Result<()> {
+    pub(crate) fn run(mut self, catalog: &Catalog) -> Result<()> {
         let program = self.take_program()?;
         let rules = self.rules.check()?;
-        let placer =
-            RandomPlacer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
+        let placer = self.placement.prepare(catalog, &rules)?;
         let games = self.games.unwrap_or(USUAL_GAMES);
         signals::stop_flag()?;
         let checklist = check(
             &Default::default(),
             &program,
             &rules,
-            &placer,
+            &*placer,
             self.timeouts.timeouts(),
             games,
         );

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use bship_core::{Catalog, printable};
-use bship_runner::format::{Comparison, Verdict};
-use bship_runner::{Error, Result, compare, export};
+use bship_core::{Catalog, Error, Result, printable};
+use bship_results::{Comparison, compare, export};
+use bship_scores::Verdict;
 
 use crate::console;
 

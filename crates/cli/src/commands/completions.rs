@@ -1,4 +1,4 @@
-use bship_runner::Result;
+use bship_core::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 

@@ -1,7 +1,6 @@
 use std::io::{BufWriter, Write};
 
-use bship_core::{RandomPlacer, Streams};
-use bship_runner::{Error, Result};
+use bship_core::{Catalog, Result, Streams};
 
 use crate::console;
 use crate::flags::{PlacementFlag, RuleFlags, SeedChoice, parse_games};
@@ -23,10 +22,9 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let rules = self.rules.check()?;
-        let placer =
-            RandomPlacer::new(&rules, self.placement.or_uniform()).map_err(Error::input)?;
+        let placer = self.placement.prepare(catalog, &rules)?;
         let seed = self.seed.resolve()?;
         if self.seed == SeedChoice::Random {
             console::note(format_args!("The seed is {seed}."));
@@ -34,7 +32,7 @@ impl Flags {
         let streams = Streams::layouts(seed);
         let mut output = BufWriter::new(std::io::stdout().lock());
         (1..=self.games)
-            .try_for_each(|game| writeln!(output, "{}", placer.draw(&mut streams.game(game))))
+            .try_for_each(|game| writeln!(output, "{}", placer.place(&mut streams.game(game))))
             .and_then(|()| output.flush())
             .map_err(console::output_error)
     }

@@ -1,5 +1,4 @@
-use bship_core::{Catalog, Keyword, Listing, Role, RuleSet, printable};
-use bship_runner::Result;
+use bship_core::{Catalog, Keyword, Listing, Result, Role, RuleSet, printable};
 use bship_tictactoe::Player;
 
 use crate::console;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bship_runner::{Error, Result};
+use bship_core::{Error, Result};
 use clap::CommandFactory;
 
 use crate::command_line::CommandLine;

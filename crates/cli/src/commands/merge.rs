@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use bship_runner::Result;
+use bship_core::Result;
+use bship_results::{Folder, merge};
 
 use crate::flags::OutputFlags;
 use crate::signals;
@@ -21,9 +22,9 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn run(self) -> Result<()> {
-        let mut destination = self.output.destination();
-        signals::stop_flag()?;
-        let run = bship_runner::merge(&self.shards, &mut destination)?;
-        self.output.show(&run, &destination)
+        let mut folder = Folder::new(self.output.destination(false)?, &());
+        signals::stop()?;
+        let run = merge(&self.shards, &mut folder)?;
+        self.output.show(&run, folder.path())
     }
 }

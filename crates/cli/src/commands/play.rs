@@ -1,8 +1,7 @@
 use std::io::{self, IsTerminal};
 
-use bship_core::{Catalog, Keyword, Role};
+use bship_core::{Catalog, Error, ErrorKind, Keyword, Result, Role};
 use bship_play::{Console, Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
-use bship_runner::{Error, ErrorKind, Result};
 
 use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword};
 use crate::{console, signals};
@@ -56,7 +55,7 @@ impl Flags {
     fn battleship(&self, catalog: &Catalog) -> Result<io::Result<Exit>> {
         let rules = self.rules.check()?;
         let (strategy, placer) = self.opponent.split_once('@').unzip();
-        let placer = placer.unwrap_or(self.placement.or_uniform().keyword());
+        let placer = placer.unwrap_or(self.placement.or_uniform());
         let choice = catalog.choose(strategy.unwrap_or(&self.opponent))?;
         let has_person = io::stdin().is_terminal();
         let setting = Setting {

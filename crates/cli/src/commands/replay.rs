@@ -1,15 +1,16 @@
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bship_core::{Catalog, Hiding, Keyword, UnknownName, fold_name, printable};
-use bship_report::{Replay, counted};
-use bship_runner::format::{Benchmark, Record, Run};
-use bship_runner::{
-    Bots, Error, ErrorKind, Result, Score, StoredGame, WantedGame, export, find_game, play_again,
-    read_run,
+use bship_core::{
+    Catalog, Error, ErrorKind, Keyword, Result, Role, UnknownName, fold_name, printable,
 };
+use bship_report::{Replay, counted};
+use bship_results::{
+    StoredGame, WantedGame, export, find_game, is_standard_output, load_layouts, read_run,
+};
+use bship_runner::{Roster, Stop, play_again};
+use bship_scores::{BenchmarkRun, Record, Run, Score};
 
 use crate::flags::{BotFlags, parse_games, parse_timeout};
 use crate::{console, signals};
@@ -61,20 +62,14 @@ struct Found {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let Run::Benchmark(run) = read_run(&self.run)? else {
+        let Run::Benchmark(mut run) = read_run(&self.run)? else {
             let problem = "it is a tournament, which keeps no shots; give the folder of a solo run";
             return Err(Error::in_file(&self.run, problem));
         };
-        let (bots, stop) = (self.bots.check(catalog)?, signals::stop_flag()?);
+        let (roster, stop) = (self.bots.roster(catalog)?, &signals::stop()?);
         let strategy = self.place_of_strategy(&run.settings.strategies, catalog)?;
-        let stored = find_game(&self.run, &run.settings, strategy, self.game)?;
-        let found = self.find(
-            &run,
-            &run.settings.strategies[strategy],
-            stored,
-            catalog,
-            &bots,
-        );
+        let stored = find_game(&self.run, &run, strategy, self.game)?;
+        let found = self.find(&mut run, strategy, stored, &roster, stop);
         // A signal ends a bot, which must not be taken for its crash.
         interrupted(stop)?;
         let found = found?;
@@ -87,14 +82,14 @@ impl Flags {
         }
     }
 
-    fn show(&self, run: &Benchmark, found: Found, stop: &AtomicBool) -> Result<()> {
+    fn show(&self, run: &BenchmarkRun, found: Found, stop: &Stop) -> Result<()> {
         let Found {
             record,
             mut warnings,
             check,
         } = found;
         warnings.extend(check.clone().err());
-        let rules = run.settings.rules.check()?;
+        let rules = &run.settings.rules;
         let damaged = |problem| {
             let record = format!("the record of game {}", record.game);
             Error::in_file(
@@ -102,15 +97,17 @@ impl Flags {
                 format!("{record} is damaged: {problem}; restore records.jsonl"),
             )
         };
-        let replay = || Replay::new(&rules, &record).map_err(damaged);
+        let replay = || Replay::new(rules, &record).map_err(damaged);
         if let Some(path) = &self.html {
             export(path, &bship_report::replay_page(&replay()?, &warnings))?;
         }
         if self.json {
-            Replay::check(&rules, &record).map_err(damaged)?;
+            Replay::check(rules, &record).map_err(damaged)?;
             console::print(serde_json::to_string(&record).map_err(Error::failed)? + "\n")?;
         } else if let Some(path) = &self.html {
-            console::print(format!("The page is\n{}\n", console::path(path)))?;
+            if !is_standard_output(path) {
+                console::print(format!("The page is\n{}\n", console::path(path)))?;
+            }
         } else {
             let replay = replay()?;
             if console::is_screen() {
@@ -143,14 +140,16 @@ impl Flags {
     /// Plays the game again if its player is at hand and unchanged, and else takes its record.
     fn find(
         &self,
-        run: &Benchmark,
-        label: &str,
+        run: &mut BenchmarkRun,
+        strategy: usize,
         stored: StoredGame,
-        catalog: &Catalog,
-        bots: &Bots,
+        roster: &Roster<'_>,
+        stop: &Stop,
     ) -> Result<Found> {
+        let (label, Roster { catalog, bots, .. }) =
+            (&run.settings.strategies[strategy].clone(), roster);
         let name = printable(label);
-        let is_bot = run.settings.bots.iter().any(|bot| bot.name == label);
+        let is_bot = run.settings.bots.iter().any(|bot| bot.name == *label);
         let is_at_hand = match is_bot {
             true => bots
                 .names()
@@ -184,16 +183,10 @@ impl Flags {
             );
             return Err(Error::in_file(&self.run, problem));
         }
-        let again = play_again(
-            &self.run,
-            &run.settings,
-            label,
-            stored.number,
-            catalog,
-            bots,
-        )?;
+        load_layouts(&self.run, &mut run.settings)?;
+        let again = play_again(&run.settings, label, stored.number, roster, stop)?;
         if let Some(forfeit) = again.forfeit {
-            console::note(format!("{name} {}\n{}", forfeit.fault, forfeit.evidence).trim_end());
+            console::note(format!("{name} {}\n{}", forfeit.reason, forfeit.evidence).trim_end());
         }
         let how = match stored.score {
             Some(_) => "Played again, it ends as recorded.",
@@ -209,7 +202,7 @@ impl Flags {
 }
 
 /// What has been revised since the run.
-fn changes(run: &Benchmark, label: &str, catalog: &Catalog) -> Vec<String> {
+fn changes(run: &BenchmarkRun, label: &str, catalog: &Catalog) -> Vec<String> {
     let result = run
         .strategies
         .iter()
@@ -218,7 +211,7 @@ fn changes(run: &Benchmark, label: &str, catalog: &Catalog) -> Vec<String> {
         .settings
         .placement
         .as_deref()
-        .and_then(|name| Hiding::from_keyword(name).ok());
+        .and_then(|name| catalog.choose_as(Role::Placer, name).ok());
     let revisions = [
         (
             label,
@@ -228,7 +221,7 @@ fn changes(run: &Benchmark, label: &str, catalog: &Catalog) -> Vec<String> {
         (
             "the placement",
             run.settings.placement_revision,
-            placement.map(|_| 1),
+            placement.map(|c| c.listing().revision),
         ),
     ];
     let changed = revisions.into_iter().filter_map(|(name, then, now)| {
@@ -265,15 +258,15 @@ fn compare(stored: &StoredGame, game: &Record) -> Result<(), String> {
     ))
 }
 
-fn interrupted(stop: &AtomicBool) -> Result<()> {
-    match stop.load(Ordering::Relaxed) {
+fn interrupted(stop: &Stop) -> Result<()> {
+    match stop.is_stopped() {
         true => Err(Error::new(ErrorKind::Interrupted, "Interrupted.")),
         false => Ok(()),
     }
 }
 
 /// Shows each shot on the terminal's second screen, which leaves no trace.
-fn animate(replay: &Replay, delay: Duration, stop: &AtomicBool) -> Result<()> {
+fn animate(replay: &Replay, delay: Duration, stop: &Stop) -> Result<()> {
     const ENTER_SECOND_SCREEN: &str = "\x1b[?1049h";
     const LEAVE_SECOND_SCREEN: &str = "\x1b[?1049l";
     const TO_TOP_LEFT: &str = "\x1b[H";

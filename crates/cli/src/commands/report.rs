@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use bship_runner::format::Run;
-use bship_runner::{Error, REPORT_HTML, Result, export, open_run, write_file};
+use bship_core::{Error, Result};
+use bship_results::{REPORT_HTML, export, open_run, write_file};
+use bship_scores::Run;
 
 use crate::console;
 

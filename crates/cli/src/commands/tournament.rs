@@ -1,13 +1,12 @@
 use std::time::Duration;
 
 use bship_bots::{Program, Referee};
-use bship_core::{Catalog, Keyword};
-use bship_runner::{ArenaRequest, Error, Result, TournamentRequest};
+use bship_core::{Catalog, Error, Result};
+use bship_runner::{ArenaRequest, TournamentRequest};
 
-use crate::console;
 use crate::flags::{
     Arena, BotFlags, PlacementFlag, RuleFlags, RunFlags, keyword, names_in, parse_games,
-    parse_timeout, usual_strategies,
+    parse_timeout,
 };
 
 const USUAL_MATCH_TIMEOUT: Duration = Duration::from_mins(10);
@@ -26,10 +25,9 @@ pub(crate) struct Flags {
     /// Play only this player's pairings
     #[arg(long, value_name = "PLAYER")]
     gauntlet: Option<String>,
-    /// Games for each pairing
+    /// Games for each pairing (default: 1000)
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
-    #[arg(default_value = "1000")]
-    games: u64,
+    games: Option<u64>,
     /// The game (default: battleship)
     #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
     arena: Option<Arena>,
@@ -51,27 +49,28 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let (arena, destination) = (self.arena(catalog)?, self.run.destination()?);
-        let request = TournamentRequest {
-            players: self.players(&arena, catalog),
-            arena,
-            gauntlet: self.gauntlet,
-            games: self.games,
-            seed: self.run.seed(&destination)?,
+        let arena = self.arena()?;
+        let players = match arena {
+            // A referee's players may have spaces in their names.
+            ArenaRequest::Referee(_) => (self.players.iter().flat_map(|list| list.split(',')))
+                .filter(|name| !name.trim().is_empty())
+                .map(str::to_owned)
+                .collect(),
+            _ => names_in(&self.players),
         };
-        let is_guessable = self.bots.count() > 0 && request.seed == 0;
-        let plan = request.check(catalog)?;
-        if is_guessable {
-            console::warn(
-                "a bot could know the default seed's layouts; a contest wants --seed random",
-            );
-        }
-        self.run.conduct(destination, |destination, controls| {
-            plan.run(destination, controls)
+        self.run.conduct(|seed| {
+            let request = TournamentRequest {
+                players: (!self.players.is_empty()).then_some(players),
+                gauntlet: self.gauntlet,
+                games: self.games,
+                arena,
+                seed,
+            };
+            request.check(self.bots.roster(catalog)?)
         })
     }
 
-    fn arena(&self, catalog: &Catalog) -> Result<ArenaRequest> {
+    fn arena(&self) -> Result<ArenaRequest> {
         let other_game = match (&self.referee, self.arena) {
             (Some(program), _) => ArenaRequest::Referee(Referee {
                 program: program.clone(),
@@ -84,36 +83,15 @@ impl Flags {
             }
             (None, Some(Arena::TicTacToe)) => ArenaRequest::TicTacToe,
             (None, None | Some(Arena::Battleship)) => {
-                let (rules, placement) = (self.rules.check()?, self.placement.or_uniform());
-                return Ok(ArenaRequest::Battleship {
-                    rules,
-                    placement,
-                    bots: self.bots.check(catalog)?,
-                });
+                let (rules, placement) =
+                    (self.rules.check()?, self.placement.or_uniform().to_owned());
+                return Ok(ArenaRequest::Battleship { rules, placement });
             }
         };
-        if self.rules.any_given() || self.placement.placement.is_some() || self.bots.count() > 0 {
-            let problem =
-                "bots, --placement and the rules' flags are for Battleship; leave them out";
+        if self.rules.any_given() || self.placement.placement.is_some() {
+            let problem = "--placement and the rules' flags are for Battleship; leave them out";
             return Err(Error::input(problem));
         }
         Ok(other_game)
-    }
-
-    fn players(&self, arena: &ArenaRequest, catalog: &Catalog) -> Vec<String> {
-        match arena {
-            // A referee's players may have spaces in their names.
-            ArenaRequest::Referee(_) => (self.players.iter().flat_map(|list| list.split(',')))
-                .filter(|name| !name.trim().is_empty())
-                .map(str::to_owned)
-                .collect(),
-            _ if !self.players.is_empty() => names_in(&self.players),
-            ArenaRequest::TicTacToe => bship_tictactoe::Player::ALL
-                .iter()
-                .map(|&(_, name)| name.to_owned())
-                .collect(),
-            ArenaRequest::Battleship { .. } if self.bots.count() > 1 => Vec::new(),
-            ArenaRequest::Battleship { .. } => usual_strategies(catalog),
-        }
     }
 }

@@ -1,10 +1,14 @@
+use std::ffi::OsStr;
+use std::path::Path;
 use std::time::Duration;
 
 use bship_bots::{Program, Timeouts};
-use bship_core::{Catalog, fold_name};
-use bship_runner::{Bots, Result};
+use bship_core::{Catalog, Result, fold_name};
+use bship_results::read_layouts;
+use bship_runner::{Bots, Roster};
 
 use super::parse_timeout;
+use crate::console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bots")]
@@ -54,11 +58,17 @@ impl BotFlags {
         self.bot.splice(0..0, configured);
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.bot.len()
-    }
-
-    pub(crate) fn check(&self, catalog: &Catalog) -> Result<Bots> {
-        Bots::new(self.bot.clone(), self.timeouts.timeouts(), catalog)
+    /// Everyone who can play: these bots, and the catalog's entries.
+    pub(crate) fn roster<'a>(&self, catalog: &'a Catalog) -> Result<Roster<'a>> {
+        let program = console::program();
+        let name = Path::new(&program).file_stem().map(OsStr::to_string_lossy);
+        Ok(Roster {
+            catalog,
+            bots: Bots::new(self.bot.clone(), self.timeouts.timeouts(), catalog)?,
+            read_layouts: &|path, rules| {
+                read_layouts(path, rules).inspect(|list| console::notes_on(path, list.notes()))
+            },
+            program: name.filter(|_| catalog.has_own_entries()).map(String::from),
+        })
     }
 }

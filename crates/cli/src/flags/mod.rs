@@ -9,5 +9,5 @@ mod values;
 pub(crate) use bots::{BotFlags, TimeoutFlags};
 pub(crate) use output::OutputFlags;
 pub(crate) use rules::{Arena, PlacementFlag, RuleFlags};
-pub(crate) use run::{RunFlags, usual_strategies};
+pub(crate) use run::RunFlags;
 pub(crate) use values::{SeedChoice, keyword, names_in, number_in, parse_games, parse_timeout};

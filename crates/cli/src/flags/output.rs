@@ -1,7 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bship_runner::format::Run;
-use bship_runner::{Destination, Mode, Result};
+use bship_core::Result;
+use bship_results::Destination;
+use bship_scores::Run;
 
 use crate::console;
 
@@ -23,22 +24,16 @@ pub(crate) struct OutputFlags {
 }
 
 impl OutputFlags {
-    pub(crate) fn destination(&self) -> Destination {
-        let mode = if self.force { Mode::Force } else { Mode::New };
-        Destination {
-            folder: self.out.clone(),
-            mode,
-            page: bship_report::page,
-        }
+    pub(crate) fn destination(&self, resume: bool) -> Result<Destination> {
+        let mut destination =
+            Destination::new(self.out.clone(), self.force, resume, bship_report::page)?;
+        destination.program = console::program();
+        Ok(destination)
     }
 
     /// Prints the tables or the JSON. The folder's name comes last, alone on its line for scripts.
-    pub(crate) fn show(&self, run: &Run, destination: &Destination) -> Result<()> {
-        let folder = destination
-            .folder
-            .as_deref()
-            .map(console::path)
-            .unwrap_or_default();
+    pub(crate) fn show(&self, run: &Run, folder: Option<&Path>) -> Result<()> {
+        let folder = folder.map(console::path).unwrap_or_default();
         if !self.json {
             let tables = bship_report::tables(run, console::colour());
             let tables = tables.trim_end();

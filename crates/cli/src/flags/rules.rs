@@ -1,8 +1,9 @@
+use std::sync::Arc;
+
 use bship_core::{
-    Board, Hiding, Keyword, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
-    parse_board, parse_fleet,
+    Board, Catalog, Error, Keyword, Placer, Result, Reveal, Role, RuleSet, Rules, RulesError,
+    Setup, Touching, Turns, parse_board, parse_fleet,
 };
-use bship_runner::{Error, Result};
 
 use super::keyword;
 
@@ -58,14 +59,19 @@ impl RuleFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct PlacementFlag {
-    /// How fleets are hidden (default: uniform)
-    #[arg(long, value_name = "PLACER", value_parser = keyword::<Hiding>())]
-    pub(crate) placement: Option<Hiding>,
+    /// Who hides the fleets: uniform, sequential, edges, spaced, or another placer that `list`
+    /// shows (default: uniform)
+    #[arg(long, value_name = "PLACER")]
+    pub(crate) placement: Option<String>,
 }
 
 impl PlacementFlag {
-    pub(crate) fn or_uniform(&self) -> Hiding {
-        self.placement.unwrap_or(Hiding::Uniform)
+    pub(crate) fn or_uniform(&self) -> &str {
+        self.placement.as_deref().unwrap_or("uniform")
+    }
+
+    pub(crate) fn prepare(&self, catalog: &Catalog, rules: &Rules) -> Result<Arc<dyn Placer>> {
+        (catalog.choose_as(Role::Placer, self.or_uniform())?).prepare_placer(rules)
     }
 }
 

@@ -6,12 +6,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use bship_core::Keyword;
-use bship_runner::{Error, Result};
+use bship_core::{Error, Keyword, Result};
+use bship_runner::TIMEOUTS;
+use bship_scores::MOST_GAMES;
 use clap::builder::{PossibleValue, TypedValueParser};
-
-const MOST_GAMES: u64 = 1_000_000_000_000;
-const TIMEOUTS: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_hours(24);
 
 /// Reads a whole number, which may have `_` between its digits.
 pub(crate) fn number_in(

@@ -220,10 +220,7 @@ fn the_printed_command_repeats_a_forfeit_of_a_bot_from_a_config_in_another_folde
 fn a_closed_pipe_does_not_turn_a_failed_check_into_a_pass() {
     let sandbox = Sandbox::new();
     sandbox.ok("--strategies random --games 1 --out run");
-    sandbox.write(
-        "run/games.csv",
-        "game,strategy,shots,outcome\n1,random,17,finished\n",
-    );
+    sandbox.plant_games("run", "1,random,17,finished\n");
     for call in ["check-bot false", "replay run"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

@@ -11,7 +11,10 @@ mod check_bot;
 mod compare;
 mod config;
 mod copied;
+mod damaged;
+mod first_release;
 mod layouts;
+mod library;
 mod manual;
 mod merge;
 #[cfg(unix)]

@@ -54,10 +54,10 @@ fn a_missing_short_empty_or_foreign_shard_is_named_and_nothing_is_written() {
     }
     for file in ["s2/records.jsonl", "s2/games.csv"] {
         let whole = sandbox.read(file);
-        sandbox.write(file, &whole[..whole.len() - 1]);
-        refuses("s2", "s2: shard 2/3 is short, with 16 of its 17 games");
+        sandbox.write(file, &whole[..=whole.trim_end().rfind('\n').unwrap()]);
+        refuses("s2", &format!("{file}: it has lost games"));
         sandbox.write(file, "");
-        refuses("s2", "with 0 of its 17 games");
+        refuses("s2", &format!("{file}: it has lost games"));
         sandbox.write(file, whole);
     }
     sandbox

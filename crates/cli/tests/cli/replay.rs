@@ -74,10 +74,7 @@ fn a_changed_revision_is_told_and_another_ending_fails() {
         .ok("replay run --html game.html")
         .says("parity-hunt has changed since the run, from revision 9");
     assert!(sandbox.read("game.html").contains("from revision 9"));
-    sandbox.write(
-        "run/games.csv",
-        "game,strategy,shots,outcome\n1,parity-hunt,30,finished\n",
-    );
+    sandbox.plant_games("run", "1,parity-hunt,30,finished\n");
     sandbox
         .run("replay run")
         .exits(1)

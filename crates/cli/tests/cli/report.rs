@@ -26,8 +26,8 @@ fn report_repeats_the_tables_and_the_page_of_a_run_or_a_tournament() {
 fn the_figures_come_from_the_games() {
     let sandbox = Sandbox::new();
     sandbox.ok("--strategies random --games 2 --out run");
-    let games = "game,strategy,shots,outcome\n1,random,20,finished\n2,random,101,crash\n";
-    sandbox.write("run/games.csv", games);
+    let games = "1,random,20,finished\n2,random,101,crash\n";
+    sandbox.plant_games("run", games);
     sandbox
         .ok("report run")
         .prints("60.50")

@@ -198,6 +198,17 @@ pub fn signal(child: &std::process::Child, name: &str) {
 
 /// Comparing folders.
 impl Sandbox {
+    /// Replaces a complete run's games, and makes it a run that was killed before it counted any.
+    pub fn plant_games(&self, folder: &str, rows: &str) {
+        self.write(
+            &format!("{folder}/games.csv"),
+            format!("game,strategy,shots,outcome\n{rows}"),
+        );
+        let mut run = self.json(&format!("{folder}/run.json"));
+        (run["complete"], run["strategies"][0]["games"]) = (false.into(), 0.into());
+        self.write(&format!("{folder}/run.json"), run.to_string());
+    }
+
     /// The names in a folder, sorted.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).unwrap();

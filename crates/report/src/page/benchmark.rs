@@ -1,6 +1,6 @@
 //! A solo run's page.
 
-use bship_runner::format::{Benchmark, HeadToHead};
+use bship_scores::{BenchmarkRun, HeadToHead};
 use maud::{Markup, PreEscaped, html};
 
 use super::chart::{self, Row, Series};
@@ -11,7 +11,7 @@ use crate::benchmark::{Ranking, mean, rules_line, shots_saved};
 use crate::figures::{Estimate, decimals_for, fixed, grouped, p_value, whole};
 use crate::table::Table;
 
-pub(super) fn page(run: &Benchmark, command: &str) -> String {
+pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
     let ranking = Ranking::of(run);
     let details = [ranking.setting(), rules_line(&run.settings.rules)];
     let head = Head {
@@ -36,7 +36,7 @@ pub(super) fn page(run: &Benchmark, command: &str) -> String {
 }
 
 /// The page's chart of distributions as an SVG file, for a light or a dark background.
-pub fn distribution_svg(run: &Benchmark) -> String {
+pub fn distribution_svg(run: &BenchmarkRun) -> String {
     const WIDTH: f64 = 760.0;
     const LEFT: f64 = 62.0;
     const RIGHT: f64 = 14.0;
@@ -120,7 +120,7 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
     section("pairs", "Pair by pair", note, body)
 }
 
-fn settings(run: &Benchmark) -> Settings {
+fn settings(run: &BenchmarkRun) -> Settings {
     let (mut list, settings) = (Settings::default(), &run.settings);
     list.add("games", Some(grouped(settings.games)));
     list.add("seed", Some(settings.seed.0));

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use bship_core::printable;
-use bship_runner::format::Bar;
+use bship_scores::Bar;
 use maud::{Markup, html};
 
 use super::section;

@@ -1,7 +1,8 @@
 //! Two runs drawn together.
 
 use bship_core::printable;
-use bship_runner::format::{Change, Compared, Comparison, Verdict};
+use bship_results::{Change, Compared, Comparison};
+use bship_scores::Verdict;
 use maud::{Markup, html};
 
 use super::chart::{self, Row, Series};

@@ -8,8 +8,8 @@ mod matrix;
 mod replay;
 mod tournament;
 
-use bship_core::printable;
-use bship_runner::format::{BotSettings, RulesSettings, Run, shell_line};
+use bship_core::{Rules, printable};
+use bship_scores::{BotSettings, Run, rule_flags, shell_line};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::table::{Kind, Table};
@@ -125,8 +125,8 @@ impl Settings {
         self.0.extend(entry);
     }
 
-    fn rules(&mut self, rules: Option<&RulesSettings>) {
-        for (name, value) in rules.into_iter().flat_map(RulesSettings::flags) {
+    fn rules(&mut self, rules: Option<&Rules>) {
+        for (name, value) in rules.into_iter().flat_map(rule_flags) {
             self.add(name, Some(value));
         }
     }

@@ -1,7 +1,7 @@
 //! A tournament's page.
 
 use bship_core::printable;
-use bship_runner::format::{Pairing, Tournament, shell_line};
+use bship_scores::{Pairing, TournamentRun, shell_line};
 use maud::{Markup, html};
 
 use super::chart;
@@ -15,7 +15,7 @@ use crate::tournament::{League, rating, win_share};
 /// With more players' tables than this, each is folded away and has no drawings.
 const MOST_OPEN_CARDS: usize = 8;
 
-pub(super) fn page(run: &Tournament, command: &str) -> String {
+pub(super) fn page(run: &TournamentRun, command: &str) -> String {
     let league = League::of(run);
     let rules = run.settings.rules.as_ref().map(rules_line);
     let head = Head {
@@ -89,7 +89,7 @@ fn pairings_section(league: &League<'_>) -> Markup {
     section("pairings", "Pairings", note, body)
 }
 
-fn settings(run: &Tournament) -> Settings {
+fn settings(run: &TournamentRun) -> Settings {
     let (mut list, settings) = (Settings::default(), &run.settings);
     list.add("arena", Some(&settings.arena));
     list.add("games", Some(grouped(settings.games)));

@@ -1,5 +1,5 @@
 use bship_report::{distribution_svg, page, tables};
-use bship_runner::format::{Run, Verdict};
+use bship_scores::{Run, Verdict};
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
 

@@ -1,6 +1,6 @@
 use bship_core::{Board, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{Replay, replay_page};
-use bship_runner::format::Record;
+use bship_scores::Record;
 
 use crate::runs::HOSTILE;
 

@@ -1,6 +1,6 @@
 //! Made-up runs in which each player is better than the next.
 
-use bship_runner::format::{Benchmark, Tournament};
+use bship_scores::{BenchmarkRun, TournamentRun};
 use serde_json::{Value, from_value, json};
 
 pub const HOSTILE: &str = "</title></style></text><script>alert(1)</script>\x1b[31m\u{202e}\"'&";
@@ -28,7 +28,7 @@ fn settings() -> Value {
 }
 
 /// Each strategy's games are spread over every number of shots up to `most_shots`.
-pub fn benchmark(labels: &[String], most_shots: u32) -> Benchmark {
+pub fn benchmark(labels: &[String], most_shots: u32) -> BenchmarkRun {
     let bars = (1..=most_shots).map(|shots| {
         let share = 1.0 / f64::from(most_shots);
         json!({"shots": shots, "games": 10, "share": share, "cumulative": share * f64::from(shots)})
@@ -63,7 +63,7 @@ pub fn benchmark(labels: &[String], most_shots: u32) -> Benchmark {
     from_value(run).unwrap()
 }
 
-pub fn tournament(labels: &[String]) -> Tournament {
+pub fn tournament(labels: &[String]) -> TournamentRun {
     let standings = labels.iter().zip(1..).map(|(label, rank)| {
         json!({
             "rank": rank, "player": label, "games": 1000, "wins": 712, "losses": 288, "draws": 0,

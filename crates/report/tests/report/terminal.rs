@@ -1,5 +1,5 @@
 use bship_report::tables;
-use bship_runner::format::{Benchmark, FailedPairing, Run, Stop, Tournament, Verdict};
+use bship_scores::{BenchmarkRun, FailedPairing, Run, StopReason, TournamentRun, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
@@ -11,7 +11,7 @@ fn words(run: Run) -> String {
 }
 
 #[track_caller]
-fn assert_solo_says(change: impl FnOnce(&mut Benchmark), expected: &str) {
+fn assert_solo_says(change: impl FnOnce(&mut BenchmarkRun), expected: &str) {
     let mut run = benchmark(&labels(2, "s"), 100);
     change(&mut run);
     let text = words(Run::Benchmark(run));
@@ -19,7 +19,7 @@ fn assert_solo_says(change: impl FnOnce(&mut Benchmark), expected: &str) {
 }
 
 #[track_caller]
-fn assert_tournament_says(change: impl FnOnce(&mut Tournament), expected: &str) {
+fn assert_tournament_says(change: impl FnOnce(&mut TournamentRun), expected: &str) {
     let mut run = tournament(&labels(2, "p"));
     change(&mut run);
     let text = words(Run::Tournament(run));
@@ -65,13 +65,13 @@ fn the_ranking_puts_the_fewest_shots_first() {
 #[test]
 fn each_verdict_has_its_sentence() {
     assert_solo_says(|_| {}, "s1 is better than s2 by 1.00 ± 0.25 shots a game.");
-    let undecided = |run: &mut Benchmark| {
+    let undecided = |run: &mut BenchmarkRun| {
         run.head_to_head[0].verdict = Verdict::Undecided;
         run.head_to_head[0].games_needed = Some(45_000);
     };
     assert_solo_says(undecided, "cannot tell s1 from s2 yet");
     assert_solo_says(undecided, "about 45,000 games would tell");
-    let equal = |run: &mut Benchmark| {
+    let equal = |run: &mut BenchmarkRun| {
         run.head_to_head[0].verdict = Verdict::Equal;
         run.settings.margin = Some(0.1);
     };
@@ -81,17 +81,17 @@ fn each_verdict_has_its_sentence() {
 #[test]
 fn a_run_says_why_it_stopped_and_what_it_lacks() {
     assert_solo_says(
-        |run| run.stopped = Some(Stop::Decided),
+        |run| run.stopped = Some(StopReason::Decided),
         "because every pair is decided",
     );
     assert_solo_says(
-        |run| run.stopped = Some(Stop::Cap),
+        |run| run.stopped = Some(StopReason::Cap),
         "the cap of 1,000 games",
     );
     assert_solo_says(|run| run.complete = false, "incomplete");
     assert_solo_says(|run| run.settings.shard = "2/8".parse().ok(), "shard 2/8");
     assert_solo_says(|run| run.strategies.clear(), "No game has been played");
-    let crashed = |run: &mut Benchmark| {
+    let crashed = |run: &mut BenchmarkRun| {
         run.strategies[0].forfeits = 3;
         run.strategies[0]
             .forfeits_by_cause

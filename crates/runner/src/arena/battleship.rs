@@ -1,143 +1,130 @@
-use bship_core::{Catalog, Game, Hiding, Keyword, RandomPlacer, Rules};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bship_core::{Game, Placer, Result, Rng, Rules};
+use bship_scores::{LayoutsSettings, PlayerInfo, first_mover, without_number};
 
 use super::duel::{Duellist, play};
-use super::{Arena, Court, Grain, Pair, first_mover, side_streams};
-use crate::contestant::{Bots, Contestant, Seat};
-use crate::error::{Error, Result};
-use crate::format::{PlayerInfo, RulesSettings, TournamentSettings, without_number};
+use super::{Arena, Court, Entrants, Opened};
+use crate::bots::Bots;
+use crate::contestant::Contestant;
+use crate::roster::{Hider, Roster};
 
-fn split(player: &str) -> Result<(&str, Option<Hiding>)> {
-    match player.split_once('@') {
-        Some((shooter, placer)) => Ok((shooter, Some(Hiding::from_keyword(placer)?))),
-        None => Ok((player, None)),
-    }
+/// Reads `shooter[@placer]`.
+pub(super) fn label(text: &str, roster: &Roster<'_>) -> Result<String> {
+    let Some((shooter, placer)) = text.split_once('@') else {
+        return roster.label(text);
+    };
+    Ok(format!(
+        "{}@{}",
+        roster.label(shooter)?,
+        roster.placer_label(placer)?
+    ))
 }
 
-pub(super) fn label(text: &str, catalog: &Catalog, bots: &Bots) -> Result<String> {
-    let (shooter, placement) = split(text)?;
-    let placer = placement.map_or(String::new(), |placement| {
-        format!("@{}", placement.keyword())
-    });
-    Ok(Contestant::label_of(shooter, catalog, bots)? + &placer)
-}
-
-pub(super) struct Battleship {
-    settings: TournamentSettings,
+struct Battleship {
+    entrants: Entrants,
     rules: Rules,
     bots: Bots,
-    /// Players that differ only in their placement share one, and so its tables and cache.
-    contestants: Vec<Contestant>,
-    placers: Vec<(Hiding, RandomPlacer)>,
-    /// Each player's places in `contestants` and `placers`.
-    players: Vec<(usize, usize)>,
+    /// Players that differ only in their placer share a contestant, and so its tables and cache.
+    players: Vec<(Arc<Contestant>, Arc<dyn Placer>)>,
 }
 
-impl Battleship {
-    pub(super) fn open(
-        settings: &mut TournamentSettings,
-        rules: Rules,
-        usual_placement: Hiding,
-        bots: Bots,
-        catalog: &Catalog,
-    ) -> Result<Battleship> {
-        settings.arena = "battleship".to_owned();
-        settings.rules = Some(RulesSettings::of(&rules));
-        settings.placement = Some(usual_placement.keyword().to_owned());
-        settings.bots = bots.settings();
-        [settings.start_timeout, settings.move_timeout] = bots.timeout_settings();
-        let (mut contestants, mut placers, mut players) = (Vec::new(), Vec::new(), Vec::new());
-        for label in &settings.players {
-            let (shooter, placement) = split(without_number(label))?;
-            let placement = placement.unwrap_or(usual_placement);
-            let placer = find_or_add(
-                &mut placers,
-                |(known, _)| *known == placement,
-                || {
-                    Ok((
-                        placement,
-                        RandomPlacer::new(&rules, placement).map_err(Error::input)?,
-                    ))
-                },
-            )?;
-            let is_it = |known: &Contestant| known.label == shooter;
-            let prepare = || Contestant::prepare(shooter, &rules, catalog, &bots);
-            players.push((find_or_add(&mut contestants, is_it, prepare)?, placer));
+pub(super) fn open(
+    entrants: Entrants,
+    rules: Rules,
+    usual_placer: &str,
+    roster: &Roster<'_>,
+) -> Result<Opened> {
+    let (mut contestants, mut placers) = (BTreeMap::new(), BTreeMap::new());
+    let (mut players, mut infos) = (Vec::new(), Vec::new());
+    for label in &entrants.labels {
+        let name = without_number(label);
+        let (shooter, placer) = name.split_once('@').unwrap_or((name, usual_placer));
+        if !placers.contains_key(placer) {
+            placers.insert(placer, prepare_placer(placer, &rules, roster)?);
         }
-        Ok(Battleship {
-            settings: settings.clone(),
+        if !contestants.contains_key(shooter) {
+            contestants.insert(shooter, Arc::new(roster.contestant(shooter, &rules)?));
+        }
+        let (contestant, (placer, hiding)) = (&contestants[shooter], &placers[placer]);
+        infos.push(PlayerInfo {
+            player: label.clone(),
+            revision: contestant.version.revision,
+            options: contestant.version.options.clone(),
+            ..hiding.clone()
+        });
+        players.push((Arc::clone(contestant), Arc::clone(placer)));
+    }
+    let bots = roster.bots.clone();
+    Ok((
+        Box::new(Battleship {
+            entrants,
             rules,
             bots,
-            contestants,
-            placers,
             players,
-        })
-    }
-
-    fn duellists<'a, 'seat>(
-        &'a self,
-        pair: Pair,
-        seats: &'a mut [Seat<'seat>],
-    ) -> [Duellist<'a, 'seat>; 2] {
-        let seats = seats
-            .get_disjoint_mut(pair)
-            .expect("a pairing has two players");
-        let layout_streams = side_streams(&self.settings, "duel layout", pair);
-        let own_streams = side_streams(&self.settings, "duel player", pair);
-        let duellist = |side: usize, seat| Duellist {
-            seat,
-            placer: &self.placers[self.players[pair[side]].1].1,
-            layout_streams: layout_streams[side].clone(),
-            own_streams: own_streams[side].clone(),
-        };
-        let [one, other] = seats;
-        [duellist(0, one), duellist(1, other)]
-    }
+        }),
+        infos,
+    ))
 }
 
-fn find_or_add<T>(
-    items: &mut Vec<T>,
-    is_it: impl FnMut(&T) -> bool,
-    make: impl FnOnce() -> Result<T>,
-) -> Result<usize> {
-    if let Some(index) = items.iter().position(is_it) {
-        return Ok(index);
+/// A file's layouts are drawn at random: in order, each would go with the same first mover.
+fn prepare_placer(
+    text: &str,
+    rules: &Rules,
+    roster: &Roster<'_>,
+) -> Result<(Arc<dyn Placer>, PlayerInfo)> {
+    let mut info = PlayerInfo {
+        placement: Some(roster.placer_label(text)?),
+        ..PlayerInfo::default()
+    };
+    match roster.hider(text, rules)? {
+        Hider::Placer(placer, revision) => {
+            info.placement_revision = Some(revision);
+            Ok((placer, info))
+        }
+        Hider::File(list) => {
+            info.layouts = Some(LayoutsSettings {
+                list: None,
+                ..LayoutsSettings::of(list.clone())
+            });
+            Ok((
+                Arc::new(move |rng: &mut Rng| list.cyclic(rng.below(list.count()) as u64)),
+                info,
+            ))
+        }
     }
-    items.push(make()?);
-    Ok(items.len() - 1)
 }
 
 impl Arena for Battleship {
-    fn grain(&self) -> Grain {
-        if self.contestants.iter().any(Contestant::is_bot) {
-            Grain::Games
-        } else {
-            Grain::Blocks
-        }
-    }
-
-    fn describe(&self, player: usize, info: &mut PlayerInfo) {
-        let (contestant, placer) = self.players[player];
-        let (placement, _) = self.placers[placer];
-        info.revision = self.contestants[contestant].revision;
-        info.placement = Some(placement.keyword().to_owned());
-        info.placement_revision = Some(1);
-    }
-
-    fn try_out(&self, threads: usize) -> Result<()> {
-        self.bots.try_out(&self.rules, threads)
+    fn may_stall(&self) -> bool {
+        (self.players.iter()).any(|(contestant, _)| contestant.is_bot())
     }
 
     fn court(&self) -> Court<'_> {
-        let seat = |&(contestant, _): &(usize, _)| self.contestants[contestant].seat(&self.rules);
-        let mut seats: Vec<_> = self.players.iter().map(seat).collect();
+        let seats = self
+            .players
+            .iter()
+            .map(|(it, _)| it.seat(&self.rules, &self.bots));
+        let mut seats: Vec<_> = seats.collect();
         let mut targets = [Game::new(&self.rules), Game::new(&self.rules)];
-        Box::new(move |pair, games, outcomes| {
-            let [mut one, mut other] = self.duellists(pair, &mut seats);
-            outcomes.extend(games.map(|game| match first_mover(game) {
-                0 => play(game, [&mut one, &mut other], &mut targets),
-                _ => play(game, [&mut other, &mut one], &mut targets),
-            }));
-            Ok(())
+        Box::new(move |pair, games, forfeits| {
+            let layout_streams = self.entrants.streams("duel layout", pair);
+            let own_streams = self.entrants.streams("duel player", pair);
+            let duellist = |side: usize, seat| Duellist {
+                seat,
+                label: &self.entrants.labels[pair[side]],
+                placer: &*self.players[pair[side]].1,
+                layout_streams: &layout_streams[side],
+                own_streams: &own_streams[side],
+            };
+            let [one, other] = (seats.get_disjoint_mut(pair)).expect("a pairing has two players");
+            let [mut one, mut other] = [duellist(0, one), duellist(1, other)];
+            let outcomes = games.map(|game| match first_mover(game) {
+                0 => play(game, [&mut one, &mut other], &mut targets, forfeits),
+                _ => play(game, [&mut other, &mut one], &mut targets, forfeits),
+            });
+            outcomes.map(Ok).collect()
         })
     }
 }

@@ -1,20 +1,23 @@
 //! One game of Battleship between two contestants.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use bship_bots::Ending;
 use bship_core::{
-    Fault, Game, Layout, Player, RandomPlacer, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
+    Cause, Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
     duel,
 };
+use bship_scores::{Forfeit, Outcome, first_mover};
 
-use super::{Outcome, first_mover};
-use crate::contestant::{Forfeit, Seat};
+use crate::contestant::Seat;
 
 /// One side of a pairing, on one thread.
 pub(super) struct Duellist<'a, 'seat> {
     pub(super) seat: &'a mut Seat<'seat>,
-    pub(super) placer: &'a RandomPlacer,
-    pub(super) layout_streams: Streams,
-    pub(super) own_streams: Streams,
+    pub(super) label: &'a str,
+    pub(super) placer: &'a dyn Placer,
+    pub(super) layout_streams: &'a Streams,
+    pub(super) own_streams: &'a Streams,
 }
 
 /// Both sides, in the order of moving.
@@ -24,11 +27,16 @@ type Sides<'a, 'b, 'seat> = [&'a mut Duellist<'b, 'seat>; 2];
 struct End {
     winner: usize,
     hits: [usize; 2],
-    forfeit: Option<Box<Forfeit>>,
+    forfeit: Option<Box<(Cause, Forfeit)>>,
 }
 
 /// Plays one game on two referees. The outcome is in the pairing's order.
-pub(super) fn play(game: u64, mut sides: Sides<'_, '_, '_>, targets: &mut [Game; 2]) -> Outcome {
+pub(super) fn play(
+    game: u64,
+    mut sides: Sides<'_, '_, '_>,
+    targets: &mut [Game; 2],
+    forfeits: &mut Vec<Forfeit>,
+) -> Outcome {
     let is_salvo = targets[0].view().rules().turns() == Turns::Salvo;
     let End {
         winner,
@@ -45,10 +53,20 @@ pub(super) fn play(game: u64, mut sides: Sides<'_, '_, '_>, targets: &mut [Game;
     };
     let first = first_mover(game);
     let scores = [hits[first] as f64, hits[1 - first] as f64];
-    Outcome {
-        forfeit,
-        ..Outcome::of_game(Some(winner ^ first), scores)
+    let mut outcome = Outcome::of_game(Some(winner ^ first), scores);
+    if let Some((cause, mut forfeit)) = forfeit.map(|boxed| *boxed) {
+        forfeit.opponent = Some(sides[winner].label.to_owned());
+        forfeits.push(forfeit);
+        outcome.forfeit = Some(cause);
+    } else if sides.iter().all(|side| matches!(side.seat, Seat::Bot(_))) {
+        let mut hasher = DefaultHasher::new();
+        let games = targets
+            .each_ref()
+            .map(|it| (it.layout(), it.view().shots()));
+        (first, games).hash(&mut hasher);
+        outcome.fingerprint = Some(hasher.finish() as u32);
     }
+    outcome
 }
 
 /// The first mover places first, and the first fault ends the game.
@@ -65,7 +83,7 @@ fn hide_fleets(
                 sides[..side]
                     .iter_mut()
                     .for_each(|earlier| earlier.hear(Ending::Won));
-                let forfeit = Some(sides[side].seat.forfeit(fault));
+                let forfeit = Some(sides[side].forfeit(&fault, game));
                 return Err(End {
                     winner: 1 - side,
                     hits: [0, 0],
@@ -86,7 +104,7 @@ fn play_apart(
     let mut forfeits = [0, 1].map(|side| {
         let played =
             players[side].play_solo(&mut targets[side], sides[side].own_streams.game(game));
-        played.err().map(|fault| sides[side].seat.forfeit(fault))
+        played.err().map(|fault| sides[side].forfeit(&fault, game))
     });
     let SoloDuel { ended_by, hits } = SoloDuel::of(targets);
     let forfeit = forfeits[ended_by].take();
@@ -115,7 +133,7 @@ fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2])
     };
     sides[winner].hear(Ending::Won);
     let loser = &mut sides[1 - winner];
-    let forfeit = fault.map(|fault| loser.seat.forfeit(fault));
+    let forfeit = fault.map(|fault| loser.forfeit(&fault, game));
     if forfeit.is_none() {
         loser.hear(Ending::Lost);
     }
@@ -129,12 +147,12 @@ fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2])
 impl Duellist<'_, '_> {
     fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
         if let Seat::Bot(bot) = self.seat {
-            bot.begin(game, bot_seed(&self.own_streams, game))?;
+            bot.begin(game, bot_seed(self.own_streams, game))?;
             if let Some(layout) = bot.place()? {
                 return Ok(layout);
             }
         }
-        Ok(self.placer.draw(&mut self.layout_streams.game(game)))
+        Fault::catch(|| self.placer.place(&mut self.layout_streams.game(game)))
     }
 
     fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {
@@ -142,6 +160,10 @@ impl Duellist<'_, '_> {
             Seat::Strategy(player) => player.shooter(self.own_streams.game(game)),
             Seat::Bot(bot) => Ok(Box::new(&mut **bot)),
         }
+    }
+
+    fn forfeit(&mut self, fault: &Fault, game: u64) -> Box<(Cause, Forfeit)> {
+        Box::new(self.seat.forfeit(fault, self.label, game))
     }
 
     fn hear(&mut self, ending: Ending) {

@@ -8,23 +8,21 @@ mod tic_tac_toe;
 use std::ops::Range;
 
 use bship_bots::Referee;
-use bship_core::{Catalog, Hiding, Rules};
-use bship_stats::Record;
+use bship_core::{Keyword, Result, Rules, Streams};
+use bship_scores::{Forfeit, Outcome, Pair, PlayerInfo};
+use bship_tictactoe::Player;
 
-use crate::contestant::{Bots, Forfeit};
-use crate::error::Result;
-use crate::format::{PlayerInfo, TournamentSettings};
+use crate::roster::Roster;
 
 /// The game of a tournament, as it was asked for.
+#[derive(Clone)]
 pub enum ArenaRequest {
     /// Two fleets.
     Battleship {
         /// The rules.
         rules: Rules,
-        /// How the fleet of a player that names no placement is hidden.
-        placement: Hiding,
-        /// The other programs that play.
-        bots: Bots,
+        /// The placer, as typed, of each player that names none.
+        placement: String,
     },
     /// Three in a row.
     TicTacToe,
@@ -33,122 +31,85 @@ pub enum ArenaRequest {
 }
 
 impl ArenaRequest {
-    /// The players `given`, and any that play without being named.
-    pub(crate) fn entrants(&self, given: &[String]) -> Vec<String> {
+    pub(crate) fn name(&self) -> &'static str {
         match self {
-            ArenaRequest::Battleship { bots, .. } => bots.appended_to(given),
-            _ => given.to_vec(),
+            ArenaRequest::Battleship { .. } => "battleship",
+            ArenaRequest::TicTacToe => "tic-tac-toe",
+            ArenaRequest::Referee(_) => "referee",
+        }
+    }
+
+    /// Who plays, beside any bots, when nobody is named.
+    pub(crate) fn usual_players(&self, roster: &Roster<'_>) -> Vec<String> {
+        match self {
+            ArenaRequest::Battleship { .. } if roster.bots.names().len() < 2 => {
+                roster.usual_strategies()
+            }
+            ArenaRequest::TicTacToe => Player::ALL.iter().map(|it| it.1.to_owned()).collect(),
+            _ => Vec::new(),
         }
     }
 
     /// The label that a player as typed stands for.
-    pub(crate) fn label(&self, text: &str, catalog: &Catalog) -> Result<String> {
+    pub(crate) fn label(&self, text: &str, roster: &Roster<'_>) -> Result<String> {
         match self {
-            ArenaRequest::Battleship { bots, .. } => battleship::label(text, catalog, bots),
-            ArenaRequest::TicTacToe => tic_tac_toe::player(text).map(|one| one.name().to_owned()),
+            ArenaRequest::Battleship { .. } => battleship::label(text, roster),
+            ArenaRequest::TicTacToe => Ok(Player::from_keyword(text)?.name().to_owned()),
             ArenaRequest::Referee(_) => referee::label(text),
         }
     }
 
-    /// Prepares the players of `settings`, and fills in the arena's own settings.
-    pub(crate) fn open(
-        self,
-        settings: &mut TournamentSettings,
-        catalog: &Catalog,
-    ) -> Result<Box<dyn Arena>> {
-        Ok(match self {
-            ArenaRequest::Battleship {
-                rules,
-                placement,
-                bots,
-            } => Box::new(battleship::Battleship::open(
-                settings, rules, placement, bots, catalog,
-            )?),
-            ArenaRequest::TicTacToe => Box::new(tic_tac_toe::TicTacToe::open(settings)?),
-            ArenaRequest::Referee(referee) => Box::new(referee::Refereed::open(settings, referee)),
-        })
-    }
-}
-
-/// Two players, by their places in the tournament's list.
-pub(crate) type Pair = [usize; 2];
-
-/// Which of a pair moves first in a game: they take turns, starting with the first named.
-pub(crate) fn first_mover(game: u64) -> usize {
-    usize::from(game.is_multiple_of(2))
-}
-
-/// What one game came to, or a whole match, for the first of the pair.
-#[derive(Debug, Default)]
-pub(crate) struct Outcome {
-    pub(crate) record: Record,
-    /// Each side's points. A single game's are whole or half.
-    pub(crate) scores: [f64; 2],
-    /// The loser's fault, if that decided the game.
-    pub(crate) forfeit: Option<Box<Forfeit>>,
-}
-
-impl Outcome {
-    /// One game, won by this side of the pair or drawn.
-    #[inline]
-    pub(crate) fn of_game(winner: Option<usize>, scores: [f64; 2]) -> Outcome {
-        let [wins, losses, draws] = [Some(0), Some(1), None].map(|case| u64::from(winner == case));
-        Outcome {
-            record: Record {
-                wins,
-                losses,
-                draws,
-            },
-            scores,
-            forfeit: None,
+    /// Prepares the players, and says what is known of each one's version.
+    pub(crate) fn open(self, entrants: Entrants, roster: &Roster<'_>) -> Result<Opened> {
+        match self {
+            ArenaRequest::Battleship { rules, placement } => {
+                battleship::open(entrants, rules, &placement, roster)
+            }
+            ArenaRequest::TicTacToe => tic_tac_toe::open(entrants),
+            ArenaRequest::Referee(referee) => Ok(referee::open(entrants, referee, roster)),
         }
     }
-
-    /// The side that won a single game.
-    #[inline]
-    pub(crate) fn winner(&self) -> Option<usize> {
-        (self.record.draws == 0).then_some(self.record.losses as usize)
-    }
 }
 
-/// How an arena's games may be handed out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grain {
-    /// Many at a time.
-    Blocks,
-    /// One at a time, since a player may stall.
-    Games,
-    /// All of a pairing's at once, with one outcome.
-    Matches,
-}
+type Opened = (Box<dyn Arena>, Vec<PlayerInfo>);
 
-/// Plays a range of one pairing's games and appends their outcomes, or says why it could not.
+/// Plays a range of one pairing's games, and adds to a list how any forfeits came about. It gives
+/// an outcome for each game, or one for all before a referee, who alone can fail.
 pub(crate) type Court<'a> =
-    Box<dyn FnMut(Pair, Range<u64>, &mut Vec<Outcome>) -> Result<(), String> + 'a>;
+    Box<dyn FnMut(Pair, Range<u64>, &mut Vec<Forfeit>) -> Vec<Result<Outcome, String>> + 'a>;
 
 /// A game with its players prepared.
 pub(crate) trait Arena: Send + Sync {
-    fn grain(&self) -> Grain;
+    /// Whether another program takes part, so that games must be handed out one at a time.
+    fn may_stall(&self) -> bool;
 
-    /// Adds what is known of this player's version.
-    fn describe(&self, _player: usize, _info: &mut PlayerInfo) {}
-
-    /// Checks, before the first game, that every player can play at all.
-    fn try_out(&self, _threads: usize) -> Result<()> {
-        Ok(())
-    }
-
-    /// A place for one thread to play. Only an arena of whole matches may fail there.
+    /// A place for one thread to play.
     fn court(&self) -> Court<'_>;
 }
 
-/// The streams of each side of a pair. They depend on the two labels and on no other player.
-fn side_streams(
-    settings: &TournamentSettings,
-    purpose: &str,
-    pair: Pair,
-) -> [bship_core::Streams; 2] {
-    let [one, other] = pair.map(|player| settings.players[player].as_str());
-    [[purpose, one, other], [purpose, other, one]]
-        .map(|words| bship_core::Streams::new(settings.seed.0, &words))
+/// The players' labels, and with the seed all that their luck depends on.
+pub(crate) struct Entrants {
+    pub(crate) labels: Vec<String>,
+    pub(crate) seed: u64,
+}
+
+impl Entrants {
+    fn of(&self, pair: Pair) -> [&str; 2] {
+        pair.map(|player| self.labels[player].as_str())
+    }
+
+    /// The streams of each side of a pair. They depend on the two labels and on no other player.
+    fn streams(&self, purpose: &str, pair: Pair) -> [Streams; 2] {
+        let [one, other] = self.of(pair);
+        [[purpose, one, other], [purpose, other, one]].map(|words| Streams::new(self.seed, &words))
+    }
+
+    /// Each player, with nothing known of its version.
+    fn infos(&self) -> Vec<PlayerInfo> {
+        let info = |label: &String| PlayerInfo {
+            player: label.clone(),
+            ..PlayerInfo::default()
+        };
+        self.labels.iter().map(info).collect()
+    }
 }

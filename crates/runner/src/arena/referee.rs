@@ -1,11 +1,10 @@
-use bship_bots::Referee;
-use bship_core::{Streams, bot_seed, printable};
+use bship_bots::{MatchResult, Processes, Referee};
+use bship_core::{Error, Result, bot_seed, printable};
+use bship_scores::{Outcome, figure, without_number};
 use bship_stats::Record;
 
-use super::{Arena, Court, Grain, Outcome};
-use crate::contestant::recorded;
-use crate::error::{Error, Result};
-use crate::format::{TournamentSettings, figure, without_number};
+use super::{Arena, Court, Entrants, Opened};
+use crate::roster::Roster;
 
 /// A referee's player may have almost any name, a path too, as long as it stays text.
 pub(super) fn label(text: &str) -> Result<String> {
@@ -27,53 +26,54 @@ pub(super) fn label(text: &str) -> Result<String> {
     )))
 }
 
-pub(super) struct Refereed {
-    settings: TournamentSettings,
+struct Refereed {
+    entrants: Entrants,
     referee: Referee,
+    processes: Processes,
 }
 
-impl Refereed {
-    pub(super) fn open(settings: &mut TournamentSettings, referee: Referee) -> Refereed {
-        settings.arena = "referee".to_owned();
-        settings.referee = Some(recorded(&referee.program));
-        settings.match_timeout = Some(humantime::format_duration(referee.timeout).to_string());
-        Refereed {
-            settings: settings.clone(),
+pub(super) fn open(entrants: Entrants, referee: Referee, roster: &Roster<'_>) -> Opened {
+    let (infos, processes) = (entrants.infos(), roster.bots.processes.clone());
+    (
+        Box::new(Refereed {
+            entrants,
             referee,
-        }
-    }
+            processes,
+        }),
+        infos,
+    )
 }
 
 impl Arena for Refereed {
-    fn grain(&self) -> Grain {
-        Grain::Matches
+    fn may_stall(&self) -> bool {
+        true
     }
 
     fn court(&self) -> Court<'_> {
-        Box::new(|pair, games, outcomes| {
-            let [player, opponent] = pair.map(|player| self.settings.players[player].as_str());
-            let streams = Streams::new(self.settings.seed.0, &["referee", player, opponent]);
-            let (player, opponent) = (without_number(player), without_number(opponent));
-            let result = (self.referee)
-                .play(
-                    &Default::default(),
-                    player,
-                    opponent,
-                    games.end - games.start,
-                    bot_seed(&streams, 0),
-                )
-                .map_err(|error| error.to_string())?;
-            outcomes.push(Outcome {
+        Box::new(|pair, games, _| {
+            let [player, opponent] = self.entrants.of(pair).map(without_number);
+            let seed = bot_seed(&self.entrants.streams("referee", pair)[0], 0);
+            let games = games.end - games.start;
+            let judged = self
+                .referee
+                .play(&self.processes, player, opponent, games, seed);
+            let outcome = |MatchResult {
+                               wins,
+                               losses,
+                               draws,
+                               score,
+                               opponent_score,
+                           }| Outcome {
                 record: Record {
-                    wins: result.wins,
-                    losses: result.losses,
-                    draws: result.draws,
+                    wins,
+                    losses,
+                    draws,
                 },
                 // Rounded now, so that a resumed tournament reads back what it would have kept.
-                scores: [result.score, result.opponent_score].map(figure),
-                forfeit: None,
-            });
-            Ok(())
+                scores: [score, opponent_score].map(figure),
+                ..Outcome::default()
+            };
+            vec![judged.map(outcome).map_err(|error| error.to_string())]
         })
     }
 }

@@ -1,46 +1,33 @@
-use bship_core::Keyword;
+use bship_core::{Keyword, Result};
+use bship_scores::{Outcome, first_mover, without_number};
 use bship_tictactoe::{Mark, Outcome as End, Player, play_game};
 
-use super::{Arena, Court, Grain, Outcome, first_mover, side_streams};
-use crate::error::{Error, Result};
-use crate::format::{PlayerInfo, TournamentSettings, without_number};
+use super::{Arena, Court, Entrants, Opened};
 
-pub(super) fn player(text: &str) -> Result<Player> {
-    Player::from_keyword(text).map_err(Error::input)
-}
-
-pub(super) struct TicTacToe {
-    settings: TournamentSettings,
+struct TicTacToe {
+    entrants: Entrants,
     players: Vec<Player>,
 }
 
-impl TicTacToe {
-    pub(super) fn open(settings: &mut TournamentSettings) -> Result<TicTacToe> {
-        settings.arena = "tic-tac-toe".to_owned();
-        let players = settings
-            .players
-            .iter()
-            .map(|label| player(without_number(label)));
-        Ok(TicTacToe {
-            players: players.collect::<Result<_>>()?,
-            settings: settings.clone(),
-        })
+pub(super) fn open(entrants: Entrants) -> Result<Opened> {
+    let (mut infos, mut players) = (entrants.infos(), Vec::new());
+    for info in &mut infos {
+        let player = Player::from_keyword(without_number(&info.player))?;
+        info.revision = Some(player.revision());
+        players.push(player);
     }
+    Ok((Box::new(TicTacToe { entrants, players }), infos))
 }
 
 impl Arena for TicTacToe {
-    fn grain(&self) -> Grain {
-        Grain::Blocks
-    }
-
-    fn describe(&self, player: usize, info: &mut PlayerInfo) {
-        info.revision = Some(self.players[player].revision());
+    fn may_stall(&self) -> bool {
+        false
     }
 
     fn court(&self) -> Court<'_> {
-        Box::new(|pair, games, outcomes| {
-            let streams = side_streams(&self.settings, "duel player", pair);
-            outcomes.extend(games.map(|game| {
+        Box::new(|pair, games, _| {
+            let streams = self.entrants.streams("duel player", pair);
+            let outcomes = games.map(|game| {
                 let sides = [first_mover(game), 1 - first_mover(game)];
                 let players = sides.map(|side| self.players[pair[side]]);
                 match play_game(players, sides.map(|side| streams[side].game(game))) {
@@ -50,8 +37,8 @@ impl Arena for TicTacToe {
                         Outcome::of_game(Some(winner), [1.0 - winner as f64, winner as f64])
                     }
                 }
-            }));
-            Ok(())
+            });
+            outcomes.map(Ok).collect()
         })
     }
 }

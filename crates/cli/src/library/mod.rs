@@ -1,0 +1,291 @@
+//! Runs from code: what a benchmark and a tournament share.
+
+mod benchmark;
+mod tournament;
+
+use std::cell::RefCell;
+#[cfg(feature = "folders")]
+use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
+use bship_bots::{Program, Timeouts};
+use bship_core::{Catalog, Entry, Error, Result};
+#[cfg(feature = "folders")]
+use bship_results::{Destination, Folder, Stored, read_games, read_layouts, read_run};
+use bship_runner::{Bots, Controls, Plan, Roster};
+#[cfg(not(feature = "folders"))]
+use bship_scores::Scoreboard as Stored;
+use bship_scores::{Block, Observer, Run, Stop};
+pub use tournament::{DuelResult, Tournament, TournamentResults};
+
+type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
+
+/// The settings that are no part of what a run plays, but who can play and how it is conducted.
+#[derive(Clone, Default)]
+struct Conduct {
+    entries: Vec<Entry>,
+    bots: Vec<(String, String)>,
+    timeouts: Timeouts,
+    seed: Option<u64>,
+    threads: Option<usize>,
+    stop: Stop,
+    progress: Option<Progress>,
+    #[cfg_attr(not(feature = "folders"), allow(dead_code))]
+    folder: FolderChoice,
+}
+
+#[derive(Clone, Default)]
+#[cfg_attr(not(feature = "folders"), allow(dead_code))]
+struct FolderChoice {
+    out: Option<PathBuf>,
+    force: bool,
+    resume: bool,
+}
+
+/// A run's figures, with its games.
+#[derive(Clone, Debug)]
+struct Kept<Row> {
+    run: Run,
+    blocks: Vec<Block<Row>>,
+    warnings: Vec<String>,
+}
+
+struct Listener(Option<Progress>, RefCell<Vec<String>>);
+
+impl Observer for Listener {
+    fn progress(&self, done: u64, total: u64) {
+        self.0.iter().for_each(|report| report(done, total));
+    }
+
+    fn warn(&self, message: &str) {
+        let in_our_words = Error::input(message).to_string();
+        self.1.borrow_mut().push(in_our_words);
+    }
+}
+
+impl Conduct {
+    fn run<S: Stored>(
+        self,
+        check: impl FnOnce(u64, Roster<'_>) -> Result<Plan<S>>,
+    ) -> Result<Kept<S::Row>> {
+        let catalog = Catalog::new(bship_strategies::entries()).with(self.entries)?;
+        let parse = |(name, command): (String, String)| {
+            Ok((name, Program::parse(&command).map_err(Error::input)?))
+        };
+        let bots = self.bots.into_iter().map(parse).collect::<Result<_>>()?;
+        let listener = Listener(self.progress, RefCell::default());
+        let roster = Roster {
+            bots: Bots::new(bots, self.timeouts, &catalog)?,
+            catalog: &catalog,
+            #[cfg(feature = "folders")]
+            read_layouts: &|path, rules| {
+                let warn =
+                    |note: &String| listener.warn(&format!("{}: {note}", bship_core::shown(path)));
+                read_layouts(path, rules).inspect(|list| list.notes().iter().for_each(warn))
+            },
+            #[cfg(not(feature = "folders"))]
+            read_layouts: &|path, _| {
+                Err(Error::in_file(
+                    path,
+                    "reading layouts needs the feature `folders`",
+                ))
+            },
+            program: None,
+        };
+        let controls = Controls {
+            threads: self.threads,
+            stop: self.stop,
+            observer: &listener,
+        };
+        #[cfg(feature = "folders")]
+        if self.folder.out.is_some() || self.folder.resume {
+            let destination = self.folder.destination()?;
+            let seed = self
+                .seed
+                .or(destination.earlier_run()?.map(|run| run.seed()));
+            let mut folder = Folder::new(destination, &listener);
+            check(seed.unwrap_or(0), roster)?.run(&mut folder, &controls)?;
+            let kept = load::<S>(&self.folder.out.unwrap_or_default())?;
+            return Ok(Kept {
+                warnings: listener.1.take(),
+                ..kept
+            });
+        }
+        let mut blocks = Vec::new();
+        let run = check(self.seed.unwrap_or(0), roster)?.run(&mut blocks, &controls)?;
+        Ok(Kept {
+            run,
+            blocks,
+            warnings: listener.1.take(),
+        })
+    }
+}
+
+#[cfg(feature = "folders")]
+impl FolderChoice {
+    fn destination(&self) -> Result<Destination> {
+        Destination::new(
+            self.out.clone(),
+            self.force,
+            self.resume,
+            bship_report::page,
+        )
+    }
+}
+
+#[cfg(feature = "folders")]
+fn load<S: Stored>(folder: &Path) -> Result<Kept<S::Row>> {
+    let (mut recorded, mut blocks) = (read_run(folder)?, Vec::new());
+    if let Run::Benchmark(run) = &mut recorded {
+        bship_results::load_layouts(folder, &mut run.settings)?;
+    }
+    let run = read_games::<S>(folder, recorded, true, |block| {
+        blocks.push(block);
+        Ok(())
+    })?;
+    Ok(Kept {
+        run,
+        blocks,
+        warnings: Vec::new(),
+    })
+}
+
+#[cfg(feature = "folders")]
+fn save<S: Stored<Row: Clone>>(kept: &Kept<S::Row>, folder: &Path, force: bool) -> Result<()> {
+    let (out, resume) = (Some(folder.to_owned()), false);
+    let destination = FolderChoice { out, force, resume }.destination()?;
+    let lost = || Error::input("these results were loaded without their games; copy their folder");
+    let board = S::like(&kept.run).filter(|_| kept.run.games() == 0 || !kept.blocks.is_empty());
+    let feed = |keep: &mut dyn FnMut(_) -> _| kept.blocks.iter().cloned().try_for_each(keep);
+    (Folder::new(destination, &()).save(board.ok_or_else(lost)?, &kept.run, feed)).map(drop)
+}
+
+/// The methods that both kinds of run have.
+macro_rules! conduct_methods {
+    () => {
+        /// Adds strategies and placers of your own to the built-in ones.
+        pub fn entries(mut self, entries: impl IntoIterator<Item = crate::Entry>) -> Self {
+            self.conduct.entries.extend(entries);
+            self
+        }
+
+        /// Adds another program as a player. The command is split as a shell would, and run with
+        /// none.
+        pub fn bot(mut self, name: &str, command: &str) -> Self {
+            self.conduct.bots.push((name.into(), command.into()));
+            self
+        }
+
+        /// How long a bot has to say `ready`: 10 seconds unless given.
+        pub fn start_timeout(mut self, timeout: std::time::Duration) -> Self {
+            self.conduct.timeouts.start = timeout;
+            self
+        }
+
+        /// How long a bot has for each answer: 2 seconds unless given.
+        pub fn move_timeout(mut self, timeout: std::time::Duration) -> Self {
+            self.conduct.timeouts.answer = timeout;
+            self
+        }
+
+        /// What all luck comes from: 0 unless given, or a resumed run's own.
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.conduct.seed = Some(seed);
+            self
+        }
+
+        /// How many games to play at once: one for each core unless given. It changes no result.
+        pub fn threads(mut self, threads: usize) -> Self {
+            self.conduct.threads = Some(threads);
+            self
+        }
+
+        /// Lets this signal end the run early, with the games that it has finished.
+        pub fn stop(mut self, stop: &crate::Stop) -> Self {
+            self.conduct.stop = stop.clone();
+            self
+        }
+
+        /// Calls `report` with the games done and the games in all, on the thread that runs.
+        pub fn progress(mut self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+            self.conduct.progress = Some(std::sync::Arc::new(report));
+            self
+        }
+
+        /// Writes a run folder as the games are played.
+        #[cfg(feature = "folders")]
+        pub fn out(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+            self.conduct.folder.out = Some(folder.into());
+            self
+        }
+
+        /// Whether to replace a run that is in the folder.
+        #[cfg(feature = "folders")]
+        pub fn force(mut self, force: bool) -> Self {
+            self.conduct.folder.force = force;
+            self
+        }
+
+        /// Whether to go on with a run that is in the folder, or extend it to more games.
+        #[cfg(feature = "folders")]
+        pub fn resume(mut self, resume: bool) -> Self {
+            self.conduct.folder.resume = resume;
+            self
+        }
+    };
+}
+
+/// The methods that both kinds of results have.
+macro_rules! results_methods {
+    ($board:ty) => {
+        /// Whether every game was played. A run that was stopped has fewer.
+        pub fn is_complete(&self) -> bool {
+            self.0.run.is_complete()
+        }
+
+        /// How the first few forfeits of each player and cause came about. A run in a folder has
+        /// them in `forfeits.log` instead.
+        pub fn forfeits(&self) -> impl Iterator<Item = &crate::Forfeit> {
+            self.0.blocks.iter().flat_map(|block| &block.forfeits)
+        }
+
+        /// What the command would have warned of.
+        pub fn warnings(&self) -> &[String] {
+            &self.0.warnings
+        }
+
+        /// Reads a run folder.
+        #[cfg(feature = "folders")]
+        pub fn load(folder: impl AsRef<std::path::Path>) -> Result<Self> {
+            super::load::<$board>(folder.as_ref()).map(Self)
+        }
+
+        /// Writes a run folder. With `force` it replaces a run that is there.
+        #[cfg(feature = "folders")]
+        pub fn save(&self, folder: impl AsRef<std::path::Path>, force: bool) -> Result<()> {
+            super::save::<$board>(&self.0, folder.as_ref(), force)
+        }
+
+        /// The tables that the command prints. Their wording and layout may change.
+        #[cfg(feature = "folders")]
+        pub fn tables(&self) -> String {
+            bship_report::tables(&self.0.run, false)
+        }
+
+        /// The content of `report.html`.
+        #[cfg(feature = "folders")]
+        pub fn page(&self) -> String {
+            bship_report::page(&self.0.run)
+        }
+    };
+}
+
+use {conduct_methods, results_methods};
+
+fn owned(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<String>> {
+    Some(Vec::from_iter(
+        names.into_iter().map(|name| name.as_ref().to_owned()),
+    ))
+}

@@ -1,0 +1,175 @@
+//! What the first release stored. It wrote these folders, which are never to be written again;
+//! most are kept without their pages.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, repository};
+
+/// Each folder, and the command that made it.
+const RUNS: [(&str, &str); 7] = [
+    (
+        "monte-carlo",
+        "--strategies monte-carlo,planner,exact --games 4",
+    ),
+    (
+        "russian",
+        "--strategies monte-carlo:samples=50,density,adjacency-tactics --rules russian --games 4",
+    ),
+    (
+        "merged",
+        "--strategies density,parity-hunt --games 7 --placement edges --record",
+    ),
+    (
+        "shard-2",
+        "--strategies density,parity-hunt --games 7 --placement edges --record --shard 2/2",
+    ),
+    (
+        "layouts",
+        "--strategies density,random --board 6x5 --fleet 3,2 --turns salvo --layouts kept/layouts/layouts.txt",
+    ),
+    ("stopped", UNBROKEN),
+    ("killed", UNBROKEN),
+];
+const UNBROKEN: &str =
+    "--strategies monte-carlo:samples=20000,random --games 12 --board 7x7 --fleet 4,3,2";
+
+/// A sandbox with each folder twice: to work on, and under `kept/`.
+fn fixtures() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let entries = |folder| fs::read_dir(folder).unwrap().map(Result::unwrap);
+    for folder in entries(repository("crates/cli/tests/fixtures/format-1")) {
+        for file in entries(folder.path()) {
+            let name = format!(
+                "{}/{}",
+                folder.file_name().display(),
+                file.file_name().display()
+            );
+            for copy in [format!("kept/{name}"), name] {
+                sandbox.write(&copy, fs::read(file.path()).unwrap());
+            }
+        }
+    }
+    sandbox
+}
+
+#[track_caller]
+fn assert_has_the_files_of(sandbox: &Sandbox, folder: &str, kept: &str) {
+    for name in sandbox.files(&format!("kept/{kept}")) {
+        if !["run.json", "report.html"].contains(&&name[..]) {
+            let [now, then] = [folder.to_owned(), format!("kept/{kept}")]
+                .map(|it| sandbox.read(&format!("{it}/{name}")));
+            assert_eq!(now, then, "{folder}/{name}");
+        }
+    }
+}
+
+/// Whether `now` has every key of `then`, with the same value.
+fn holds(now: &Value, then: &Value) -> bool {
+    match then {
+        Value::Object(keys) => keys
+            .iter()
+            .all(|(key, it)| key == "version" || holds(&now[key], it)),
+        Value::Array(items) => {
+            now.as_array().map(Vec::len) == Some(items.len())
+                && (0..items.len()).all(|i| holds(&now[i], &items[i]))
+        }
+        _ => now == then,
+    }
+}
+
+#[test]
+fn every_folder_reports_with_the_figures_that_it_had() {
+    let sandbox = fixtures();
+    for name in sandbox.files("kept") {
+        sandbox.ok(&format!("report {name}"));
+        let now =
+            serde_json::to_value(bship_results::open_run(&sandbox.path(&name)).unwrap()).unwrap();
+        let is_corrected = ["killed", "forfeits"].contains(&&name[..]);
+        assert_eq!(
+            holds(&now, &sandbox.json(&format!("{name}/run.json"))),
+            !is_corrected,
+            "{name}"
+        );
+    }
+    let Ok(bship_scores::Run::Tournament(run)) = bship_results::open_run(&sandbox.path("forfeits"))
+    else {
+        panic!()
+    };
+    assert_eq!(
+        (run.pairings[1].forfeits, run.pairings[1].score_percent),
+        (4, 0.0)
+    );
+}
+
+#[test]
+fn every_run_compares_and_replays() {
+    let sandbox = fixtures();
+    for (name, _) in RUNS {
+        let comparison = sandbox
+            .ok(&format!("compare {name} kept/{name}/games.csv --json"))
+            .json();
+        assert_eq!(comparison["strategies"][0]["difference"], 0.0, "{name}");
+        for strategy in sandbox.json(&format!("{name}/run.json"))["settings"]["strategies"]
+            .as_array()
+            .unwrap()
+        {
+            sandbox.ok(&format!(
+                "replay {name} --strategy {strategy} --game worst --json"
+            ));
+        }
+    }
+    let replayed = sandbox
+        .ok("replay run --strategy random --game 1 --json")
+        .stdout;
+    assert!(sandbox.read("run/records.jsonl").starts_with(&replayed));
+}
+
+#[test]
+fn every_run_resumes_to_the_first_releases_bytes() {
+    let sandbox = fixtures();
+    for (name, command) in RUNS {
+        // Losing its last game makes even a complete run play.
+        let games = sandbox.read(&format!("{name}/games.csv"));
+        sandbox.write(&format!("{name}/games.csv"), games.trim_end());
+        sandbox.ok(&format!("{command} --out {name} --resume"));
+        assert_has_the_files_of(
+            &sandbox,
+            name,
+            if command == UNBROKEN {
+                "unbroken"
+            } else {
+                name
+            },
+        );
+    }
+}
+
+#[test]
+fn a_tournament_resumes_to_the_first_releases_bytes() {
+    let sandbox = fixtures();
+    let settings = &sandbox.json("tournament/run.json")["settings"];
+    let players = settings["players"].as_array().unwrap().iter();
+    let players: Vec<_> = players
+        .map(|it| it.as_str().unwrap().trim_end_matches("#2"))
+        .collect();
+    let duels = sandbox.read("tournament/duels.csv");
+    sandbox.write("tournament/duels.csv", &duels[..duels.len() / 2]);
+    sandbox.ok(&format!(
+        "tournament --players {} --games {} --out tournament --resume",
+        players.join(","),
+        settings["games"]
+    ));
+    assert_has_the_files_of(&sandbox, "tournament", "tournament");
+}
+
+#[test]
+fn shards_merge_with_each_other_and_with_new_ones() {
+    let sandbox = fixtures();
+    sandbox.ok(&format!("{} --seed 3 --out new-2", RUNS[3].1));
+    for second in ["shard-2", "new-2"] {
+        sandbox.ok(&format!("merge {second} shard-1 --out whole --force"));
+        assert_has_the_files_of(&sandbox, "whole", "merged");
+    }
+}

@@ -1,0 +1,45 @@
+#![allow(missing_docs, reason = "docs/compare.md describes each key")]
+
+use serde::Serialize;
+
+use bship_scores::{Bar, Verdict};
+
+/// What `compare --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Comparison {
+    /// What a reader must know before any figure, in whole sentences that are safe to print.
+    pub notes: Vec<String>,
+    /// Whether games were compared layout by layout; otherwise by Welch's test.
+    pub paired: bool,
+    /// A clause such as "the runs have other seeds", safe to print.
+    pub why_unpaired: Option<String>,
+    pub strategies: Vec<Change>,
+}
+
+/// A strategy of the new run against one of the old.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Change {
+    /// Its label in the new run.
+    pub strategy: String,
+    /// New mean shots less old.
+    pub difference: Option<f64>,
+    pub difference_low: Option<f64>,
+    pub difference_high: Option<f64>,
+    pub p_holm: Option<f64>,
+    /// Of the new one.
+    pub verdict: Verdict,
+    pub games_needed: Option<u64>,
+    pub old: Compared,
+    pub new: Compared,
+}
+
+/// The games of one side that were compared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Compared {
+    pub strategy: String,
+    pub games: u64,
+    pub mean: Option<f64>,
+    /// Only the numbers of shots that occurred, rising. It is for charts.
+    #[serde(skip)]
+    pub distribution: Vec<Bar>,
+}

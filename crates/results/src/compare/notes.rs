@@ -1,0 +1,148 @@
+//! Whether two runs may be paired, and what a reader must know of them first.
+
+use bship_core::{fold_name, printable};
+
+use super::matching::{Match, listed};
+use super::rows::Form;
+use super::source::{Source, Strategy};
+use bship_core::shown;
+use bship_scores::{BenchmarkSettings, Summary};
+
+/// Why the runs' games cannot be paired, if they cannot.
+pub(super) fn why_unpaired(old: &Source, new: &Source) -> Option<String> {
+    if let Some(side) = [old, new]
+        .into_iter()
+        .find(|side| side.form != Form::Numbered)
+    {
+        return Some(format!("{} does not number its games", shown(&side.path)));
+    }
+    let (Some(old), Some(new)) = (settings(old), settings(new)) else {
+        let side = if old.run.is_none() { old } else { new };
+        return Some(format!(
+            "no run.json tells which layouts {} met",
+            shown(&side.path)
+        ));
+    };
+    let reason = if old.layouts.is_some() && old.layouts == new.layouts {
+        return None;
+    } else if layouts(old) != layouts(new) {
+        "the runs met other layouts"
+    } else if old.rules != new.rules {
+        "the runs have other rules"
+    } else if old.seed != new.seed {
+        "the runs have other seeds"
+    } else {
+        return None;
+    };
+    Some(reason.to_owned())
+}
+
+pub(super) fn notes(old: &Source, new: &Source, matches: &[Match<'_>]) -> Vec<String> {
+    let mut notes = Vec::from_iter(other_conditions(old, new));
+    notes.extend(
+        matches
+            .iter()
+            .filter_map(|pair| other_revision(old, new, pair)),
+    );
+    notes.extend(cautions("old", old, matches.iter().map(|pair| pair.old)));
+    notes.extend(cautions("new", new, matches.iter().map(|pair| pair.new)));
+    notes
+}
+
+fn settings(source: &Source) -> Option<&BenchmarkSettings> {
+    source.run.as_ref().map(|run| &run.settings)
+}
+
+fn recorded<'a>(source: &'a Source, strategy: &Strategy) -> Option<&'a Summary> {
+    let mut results = source.run.as_ref()?.strategies.iter();
+    results.find(|result| fold_name(&result.strategy) == fold_name(&strategy.label))
+}
+
+/// Where the layouts came from, in words that are the same only for the same source.
+fn layouts(settings: &BenchmarkSettings) -> String {
+    match (
+        &settings.layouts,
+        &settings.placement,
+        settings.placement_revision,
+    ) {
+        (Some(file), ..) => format!("a layouts file with the hash {:.12}", file.sha256),
+        (None, placement, None | Some(1)) => placement.clone().unwrap_or_default(),
+        (None, placement, Some(revision)) => {
+            format!(
+                "{} at revision {revision}",
+                placement.clone().unwrap_or_default()
+            )
+        }
+    }
+}
+
+fn other_conditions(old: &Source, new: &Source) -> Option<String> {
+    let conditions = |settings: &BenchmarkSettings| {
+        (bship_scores::rule_flags(&settings.rules).into_iter())
+            .chain([("placement", layouts(settings))])
+    };
+    let changes: Vec<String> = (conditions(settings(old)?).zip(conditions(settings(new)?)))
+        .filter(|(old, new)| old != new)
+        .map(|((name, old), (_, new))| {
+            format!(
+                "{name} was {} and is now {}",
+                printable(&old),
+                printable(&new)
+            )
+        })
+        .collect();
+    let consequence = "The figures show this too, and not the strategies alone.";
+    (!changes.is_empty()).then(|| format!("The runs differ: {}. {consequence}", changes.join("; ")))
+}
+
+fn other_revision(old: &Source, new: &Source, pair: &Match<'_>) -> Option<String> {
+    let (was, is) = (
+        recorded(old, pair.old)?.revision?,
+        recorded(new, pair.new)?.revision?,
+    );
+    let label = printable(&pair.new.label);
+    (pair.old.label == pair.new.label && was != is)
+        .then(|| format!("{label} went from revision {was} to revision {is}."))
+}
+
+fn cautions<'a>(
+    side: &str,
+    source: &Source,
+    compared: impl Iterator<Item = &'a Strategy> + Clone,
+) -> Vec<String> {
+    let mut cautions = Vec::new();
+    let mut add = |applies: bool, text: &str| {
+        cautions.extend(applies.then(|| format!("The {side} run{text}.")));
+    };
+    if let Some(miscount) = &source.miscount {
+        add(true, &format!("'s file {miscount}"));
+    }
+    if let Some(run) = &source.run {
+        add(!run.complete, " is incomplete");
+        add(
+            run.settings.until_decided,
+            " stopped by its own results, which these intervals do not allow for",
+        );
+        add(
+            (run.settings.layouts.as_ref()).is_some_and(|file| file.count < run.games()),
+            " played its layouts more than once, so the intervals are too narrow",
+        );
+    }
+    let is_compared = |strategy: &&Strategy| compared.clone().any(|s| s.index == strategy.index);
+    let (used, left_out): (Vec<_>, Vec<_>) = source.strategies.iter().partition(is_compared);
+    for result in used
+        .into_iter()
+        .filter_map(|strategy| recorded(source, strategy))
+    {
+        let (label, forfeits) = (printable(&result.strategy), result.forfeits);
+        add(
+            forfeits > 0,
+            &format!("'s {label} forfeited {forfeits} of its games"),
+        );
+    }
+    add(
+        !left_out.is_empty(),
+        &format!(" also has {}, not compared", listed(left_out)),
+    );
+    cautions
+}

@@ -1,0 +1,27 @@
+//! Run folders: their files, and resuming, merging and comparing them.
+//!
+//! This crate is internal to `bship-bench` and changes without notice.
+
+mod compare;
+mod destination;
+mod duels;
+mod files;
+mod folder;
+mod forfeit_log;
+mod games;
+mod journal;
+mod layouts;
+mod lookup;
+mod merge;
+mod mismatch;
+mod stored;
+mod tables;
+
+pub use compare::{Change, Compared, Comparison, compare};
+pub use destination::Destination;
+pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
+pub use folder::Folder;
+pub use layouts::{load_layouts, read_layouts};
+pub use lookup::{StoredGame, WantedGame, find_game};
+pub use merge::merge;
+pub use stored::{Stored, open_run, read_games};

@@ -1,0 +1,158 @@
+//! The main job, every strategy alone against the same layouts: from a request to a plan.
+
+use std::ops::RangeInclusive;
+
+use bship_core::{Error, LayoutList, Result, Rules};
+use bship_scores::{
+    BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
+};
+
+use crate::plan::{Plan, check_games};
+use crate::roster::{Hider, Roster};
+use crate::solo::Solo;
+
+const USUAL_GAMES: u64 = 10_000;
+const USUAL_CAP: u64 = 1_000_000;
+/// The difference in shots that does not matter, unless another is given.
+pub const USUAL_MARGIN: f64 = 0.1;
+/// The limits of a margin.
+pub const MARGINS: RangeInclusive<f64> = 0.0..=1000.0;
+
+/// The fleets to shoot at.
+#[derive(Clone)]
+pub enum Fleets {
+    /// A placer's name or a layouts file's path, as typed.
+    Placer(String),
+    /// These in order, and round again.
+    Listed(LayoutList),
+}
+
+/// A benchmark as it was asked for.
+#[derive(Clone)]
+pub struct BenchmarkRequest {
+    /// The rules.
+    pub rules: Rules,
+    /// Strategies and bots, as typed; the usual ones if not given. All bots play.
+    pub strategies: Option<Vec<String>>,
+    /// The fleets to shoot at.
+    pub fleets: Fleets,
+    /// How many games; the cap if there is a margin.
+    pub games: Option<u64>,
+    /// What all luck comes from.
+    pub seed: u64,
+    /// Whether to keep every shot.
+    pub record: bool,
+    /// With a margin, the run stops once every pair is decided.
+    pub margin: Option<f64>,
+    /// The only block of the games to play.
+    pub shard: Option<Shard>,
+}
+
+impl BenchmarkRequest {
+    /// The usual benchmark under these rules.
+    pub fn new(rules: Rules) -> BenchmarkRequest {
+        BenchmarkRequest {
+            rules,
+            strategies: None,
+            fleets: Fleets::Placer("uniform".to_owned()),
+            games: None,
+            seed: 0,
+            record: false,
+            margin: None,
+            shard: None,
+        }
+    }
+
+    /// Finds every fault that can be found before a game, and prepares the strategies.
+    pub fn check(self, roster: Roster<'_>) -> Result<Plan<BenchmarkBoard>> {
+        let strategies = self.labels(&roster)?;
+        let (mut placement, mut placer, mut placement_revision) = (None, None, None);
+        let list = match self.fleets {
+            Fleets::Listed(list) => Some(list),
+            Fleets::Placer(text) => match roster.hider(&text, &self.rules)? {
+                Hider::File(list) => Some(list),
+                Hider::Placer(prepared, revision) => {
+                    placement = Some(roster.placer_label(&text)?);
+                    (placer, placement_revision) = (Some(prepared), Some(revision));
+                    None
+                }
+            },
+        };
+        let listed = list.as_ref().map(|list| list.count() as u64);
+        let usual = self.margin.map_or(USUAL_GAMES, |_| USUAL_CAP);
+        let games = check_games(self.games.or(listed).unwrap_or(usual))?;
+        let [start_timeout, move_timeout] = roster.bots.timeout_settings();
+        let settings = BenchmarkSettings {
+            strategies,
+            games,
+            seed: Seed(self.seed),
+            rules: self.rules,
+            placement,
+            placement_revision,
+            layouts: list.map(LayoutsSettings::of),
+            record: self.record,
+            until_decided: self.margin.is_some(),
+            margin: self.margin,
+            shard: self.shard,
+            bots: roster.bots.settings(),
+            start_timeout,
+            move_timeout,
+            program: roster.program.clone(),
+        };
+        refuse_clashes(&settings)?;
+        let solo = Solo::new(&settings, &settings.strategies, placer, &roster)?;
+        let repeats = listed.filter(|&count| games > count).map(|count| {
+            let layouts = if count == 1 { "layout" } else { "layouts" };
+            format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")
+        });
+        Ok(Plan {
+            rules: Some(settings.rules.clone()),
+            board: BenchmarkBoard::new(settings, solo.versions()),
+            job: Box::new(solo),
+            bots: roster.bots,
+            warnings: Vec::from_iter(repeats),
+        })
+    }
+
+    fn labels(&self, roster: &Roster<'_>) -> Result<Vec<String>> {
+        let named = (self.strategies.clone()).unwrap_or_else(|| roster.usual_strategies());
+        let given = roster.bots.appended_to(&named);
+        check_player_count(given.len())?;
+        let mut labels = Vec::new();
+        for text in &given {
+            let label = roster.label(text)?;
+            if labels.contains(&label) {
+                return Err(Error::input(format!("{label} is given twice; keep one")));
+            }
+            labels.push(label);
+        }
+        Ok(labels)
+    }
+}
+
+fn refuse_clashes(settings: &BenchmarkSettings) -> Result<()> {
+    let (games, players) = (settings.games, settings.strategies.len());
+    Err(Error::input(match (settings.margin, settings.shard) {
+        _ if players == 0 => "no strategy is named; `bship-bench list` shows them".into(),
+        (Some(margin), _) if !MARGINS.contains(&margin) => {
+            format!(
+                "--margin is from 0 to {} shots, not {margin}",
+                MARGINS.end()
+            )
+        }
+        (Some(_), Some(_)) => {
+            "a shard cannot stop early, since it sees only some games; leave out --until-decided"
+                .into()
+        }
+        (Some(_), _) if players < 2 => {
+            "--until-decided compares strategies; give at least two".into()
+        }
+        (_, Some(shard)) if u64::from(shard.count()) > games => {
+            format!(
+                "{games} games cannot fill {} shards; use fewer",
+                shard.count()
+            )
+        }
+        _ => return Ok(()),
+    }))
+}

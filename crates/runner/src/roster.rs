@@ -1,0 +1,111 @@
+//! From the names that a user typed to players and placers.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bship_core::{Catalog, Error, LayoutList, Placer, Result, Role, Rules, UnknownName, printable};
+use bship_scores::Version;
+
+use crate::bots::Bots;
+use crate::contestant::{Contestant, Kind};
+use crate::panics;
+
+const USUAL_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
+
+/// Everyone who can play or hide a fleet in one run.
+pub struct Roster<'a> {
+    /// The strategies and placers.
+    pub catalog: &'a Catalog,
+    /// The other programs.
+    pub bots: Bots,
+    /// Gives the layouts of a placer that is a file.
+    pub read_layouts: &'a dyn Fn(&Path, &Rules) -> Result<LayoutList>,
+    /// The user's own program, if the catalog has entries of theirs.
+    pub program: Option<String>,
+}
+
+/// What a placer's name stands for.
+pub(crate) enum Hider {
+    Placer(Arc<dyn Placer>, u32),
+    File(LayoutList),
+}
+
+impl Roster<'_> {
+    /// Who plays when nobody is named: the user's own strategies do too.
+    pub(crate) fn usual_strategies(&self) -> Vec<String> {
+        let names = USUAL_STRATEGIES
+            .into_iter()
+            .chain(self.catalog.own_strategies());
+        names.map(str::to_owned).collect()
+    }
+
+    /// The label that `text` stands for. It prepares nothing, so every name can be checked first.
+    pub(crate) fn label(&self, text: &str) -> Result<String> {
+        if let Some((name, _)) = self.bots.find(text) {
+            return Ok(name.clone());
+        }
+        if self.catalog.knows(Role::Strategy, text) {
+            return Ok(self.catalog.choose(text)?.label().to_owned());
+        }
+        let strategies = self.catalog.listings(Role::Strategy);
+        let known = strategies.map(|it| &it.name[..]).chain(self.bots.names());
+        let name = text.split(':').next().unwrap_or_default();
+        Err(UnknownName::new("strategy", name, known).into())
+    }
+
+    pub(crate) fn contestant(&self, label: &str, rules: &Rules) -> Result<Contestant> {
+        if let Some((name, program)) = self.bots.find(label) {
+            return Ok(Contestant {
+                label: name.clone(),
+                version: Version::default(),
+                kind: Kind::Bot(program.clone()),
+            });
+        }
+        let choice = self.catalog.choose(label)?;
+        Ok(Contestant {
+            label: choice.label().to_owned(),
+            version: Version {
+                revision: Some(choice.listing().revision),
+                options: choice.options().clone(),
+            },
+            kind: Kind::Strategy(with_place_of_panic(|| choice.prepare(rules))?),
+        })
+    }
+
+    fn is_file(&self, placer: &str) -> bool {
+        !self.catalog.knows(Role::Placer, placer) && placer.contains(['/', '.', '\\'])
+    }
+
+    /// A placer's label. A file's is its path, which has to stay one cell of text in a table.
+    pub(crate) fn placer_label(&self, text: &str) -> Result<String> {
+        if !self.is_file(text) {
+            return Ok(self
+                .catalog
+                .choose_as(Role::Placer, text)?
+                .label()
+                .to_owned());
+        }
+        if text.contains([',', ';', '"', '#']) || printable(text) != text {
+            let problem = "a path in a player's name is short, and has no , ; \" or #";
+            return Err(Error::in_file(
+                Path::new(text),
+                format!("{problem}; rename it"),
+            ));
+        }
+        Ok(text.to_owned())
+    }
+
+    pub(crate) fn hider(&self, text: &str, rules: &Rules) -> Result<Hider> {
+        if self.is_file(text) {
+            return (self.read_layouts)(Path::new(text), rules).map(Hider::File);
+        }
+        let choice = self.catalog.choose_as(Role::Placer, text)?;
+        let placer = with_place_of_panic(|| choice.prepare_placer(rules))?;
+        Ok(Hider::Placer(placer, choice.listing().revision))
+    }
+}
+
+fn with_place_of_panic<T>(prepare: impl FnOnce() -> Result<T>) -> Result<T> {
+    panics::quietly(prepare)
+        .map_err(|error| Error::input(format!("{}{}", error.with_flags(), panics::take_place())))
+}

@@ -1,3 +1,0 @@
-//! Runs with strategies that no user would list.
-
-mod faults;

@@ -1,0 +1,27 @@
+//! A run's settings, its games' scores, and the figures that they add up to. Whoever plays games
+//! and whoever keeps them meet here, and neither knows the other.
+//!
+//! This crate is internal to `bship-bench` and changes without notice.
+
+mod benchmark;
+mod command;
+mod forfeits;
+mod run;
+mod settings;
+mod sink;
+mod tournament;
+
+pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict};
+pub use benchmark::{BenchmarkBoard, Score};
+pub use command::shell_line;
+pub use forfeits::Forfeit;
+pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
+pub use settings::{
+    BenchmarkSettings, BotSettings, CommandSettings, LayoutsSettings, MOST_GAMES, MOST_PLAYERS,
+    Seed, Shard, TournamentSettings, check_player_count, rule_flags, without_number,
+};
+pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
+pub use tournament::figures::{
+    FailedPairing, Pairing, PlayerInfo, RepeatedGames, Standing, TournamentRun,
+};
+pub use tournament::{Meeting, Outcome, Pair, TournamentBoard, first_mover};

@@ -1,0 +1,138 @@
+//! A whole run's settings and figures. These types are what `run.json` holds and what the library
+//! hands out, so their fields' names are promises. Figures are rounded as the CSV files show them.
+//!
+//! Text that was read from a file is anyone's text.
+
+#![allow(missing_docs, reason = "docs/files.md describes each key")]
+
+use std::collections::BTreeMap;
+
+use bship_stats::Interval;
+use serde::{Deserialize, Serialize};
+
+use crate::{BenchmarkRun, TournamentRun};
+
+/// The version of the run folder's format that is written.
+pub const FORMAT: u32 = 1;
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// A whole `run.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Run {
+    Benchmark(BenchmarkRun),
+    Tournament(TournamentRun),
+}
+
+impl Run {
+    /// Whether every game was played.
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Run::Benchmark(run) => run.complete,
+            Run::Tournament(run) => run.complete,
+        }
+    }
+
+    /// What all of its luck came from.
+    pub fn seed(&self) -> u64 {
+        match self {
+            Run::Benchmark(run) => run.settings.seed.0,
+            Run::Tournament(run) => run.settings.seed.0,
+        }
+    }
+
+    /// The games that its figures count: of each strategy, or of all pairings.
+    pub fn games(&self) -> u64 {
+        match self {
+            Run::Benchmark(run) => run.games(),
+            Run::Tournament(run) => {
+                let sides = run.pairings.iter().map(|pairing| pairing.games);
+                sides.fold(0, u64::saturating_add) / 2
+            }
+        }
+    }
+}
+
+/// What tells one version of a strategy from another. A bot has neither part.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Version {
+    pub revision: Option<u32>,
+    /// Every option's value, given or default.
+    pub options: BTreeMap<String, String>,
+}
+
+/// The only part of a run that differs when it is repeated. A resumed or merged run has the sums.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// On the clock.
+    pub seconds: f64,
+    pub threads: usize,
+    /// Empty in a tournament.
+    pub strategies: Vec<StrategyTiming>,
+}
+
+/// The time that threads spent in one strategy's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyTiming {
+    pub strategy: String,
+    pub games: u64,
+    pub seconds: f64,
+}
+
+impl Timing {
+    pub fn add_sitting(&mut self, seconds: f64, threads: usize) {
+        self.seconds = figure(self.seconds + seconds);
+        self.threads = threads;
+    }
+
+    pub(crate) fn add_games(&mut self, strategy: &str, games: u64, seconds: f64) {
+        match self
+            .strategies
+            .iter_mut()
+            .find(|timed| timed.strategy == strategy)
+        {
+            Some(timed) => {
+                timed.games = timed.games.saturating_add(games);
+                timed.seconds += seconds;
+            }
+            None => self.strategies.push(StrategyTiming {
+                strategy: strategy.into(),
+                games,
+                seconds,
+            }),
+        }
+    }
+
+    pub fn add(&mut self, other: &Timing) {
+        self.add_sitting(other.seconds, self.threads.max(other.threads));
+        for timed in &other.strategies {
+            self.add_games(&timed.strategy, timed.games, timed.seconds);
+        }
+    }
+
+    /// How fast one thread played this strategy, if that was measured.
+    pub fn games_per_second(&self, strategy: &str) -> Option<f64> {
+        let timed = self
+            .strategies
+            .iter()
+            .find(|timed| timed.strategy == strategy)?;
+        (timed.seconds > 0.0).then(|| timed.games as f64 / timed.seconds)
+    }
+}
+
+/// A figure as the files hold it: six decimals, and no sign on a zero.
+pub fn figure(value: f64) -> f64 {
+    format!("{value:.6}").parse().unwrap_or(value) + 0.0
+}
+
+/// A p-value as the files hold it: six significant digits.
+pub fn p_value(value: f64) -> f64 {
+    format!("{value:.5e}").parse().unwrap_or(value)
+}
+
+/// An interval's ends as files hold them.
+pub fn ends(interval: Option<Interval>) -> (Option<f64>, Option<f64>) {
+    interval
+        .map(|interval| (figure(interval.low), figure(interval.high)))
+        .unzip()
+}

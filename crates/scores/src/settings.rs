@@ -1,0 +1,284 @@
+//! What a run was asked to be, as its `run.json` records it.
+
+#![allow(missing_docs, reason = "docs/files.md describes each key")]
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use bship_core::{Error, Keyword, LayoutList, Result, Rules, fleet_text};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The most strategies or players in a run.
+pub const MOST_PLAYERS: usize = 64;
+/// The most games for a strategy or a pairing.
+pub const MOST_GAMES: u64 = 1_000_000_000_000;
+
+pub fn check_player_count(count: usize) -> Result<()> {
+    if count > MOST_PLAYERS {
+        let problem = format!("a run takes at most {MOST_PLAYERS} players, not {count}");
+        return Err(Error::input(problem + "; split it into several"));
+    }
+    Ok(())
+}
+
+/// A JSON string, since it can pass 2^53.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Seed(pub u64);
+
+impl TryFrom<String> for Seed {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Seed, Self::Error> {
+        text.parse().map(Seed)
+    }
+}
+
+impl From<Seed> for String {
+    fn from(seed: Seed) -> String {
+        seed.0.to_string()
+    }
+}
+
+/// Block `index` of `count`, from 1, written `2/8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    pub const MOST: u32 = 1_000_000;
+
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    pub fn count(self) -> u32 {
+        self.count
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let read = || {
+            let (index, count) = text.split_once('/')?;
+            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
+            (1 <= index && index <= count && count <= Shard::MOST).then_some(Shard { index, count })
+        };
+        read().ok_or_else(|| {
+            format!(
+                "write I/N, with I from 1 to N and N at most {}, as in 2/8",
+                Shard::MOST
+            )
+        })
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Shard, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> String {
+        shard.to_string()
+    }
+}
+
+/// Each rule's flag and its value.
+pub fn rule_flags(rules: &Rules) -> [(&'static str, String); 5] {
+    [
+        ("board", rules.board().to_string()),
+        ("fleet", fleet_text(rules.fleet())),
+        ("touching", rules.touching().keyword().into()),
+        ("reveal", rules.reveal().keyword().into()),
+        ("turns", rules.turns().keyword().into()),
+    ]
+}
+
+/// The rules as five keys. They are checked once, as the file is read.
+mod rule_keys {
+    use bship_core::{Keyword, Result, Rules, parse_board};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    struct Keys {
+        board: String,
+        fleet: Vec<usize>,
+        touching: String,
+        reveal: String,
+        turns: String,
+    }
+
+    impl Keys {
+        fn check(self) -> Result<Rules> {
+            Ok(Rules::new(parse_board(&self.board)?, &self.fleet)?
+                .with_touching(Keyword::from_keyword(&self.touching)?)
+                .with_reveal(Keyword::from_keyword(&self.reveal)?)
+                .with_turns(Keyword::from_keyword(&self.turns)?))
+        }
+    }
+
+    pub(super) fn serialize<S: Serializer>(
+        rules: &(impl Clone + Into<Option<Rules>>),
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let keys = rules.clone().into().map(|rules: Rules| {
+            let [board, _, touching, reveal, turns] = super::rule_flags(&rules).map(|flag| flag.1);
+            let fleet = rules.fleet().to_vec();
+            Keys {
+                board,
+                fleet,
+                touching,
+                reveal,
+                turns,
+            }
+        });
+        keys.serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Rules, D::Error> {
+        Keys::deserialize(from)?.check().map_err(Error::custom)
+    }
+
+    pub(super) fn if_any<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {
+        let keys = Option::<Keys>::deserialize(from)?;
+        keys.map(Keys::check).transpose().map_err(Error::custom)
+    }
+}
+
+/// The layouts file that a run played. A benchmark's folder keeps it as `layouts.txt`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LayoutsSettings {
+    pub count: u64,
+    /// Of [`text`](Self::text), so it does not depend on how the layouts were saved.
+    pub sha256: String,
+    /// The layouts themselves, unless the run was read without them.
+    #[serde(skip)]
+    pub list: Option<Arc<LayoutList>>,
+}
+
+impl LayoutsSettings {
+    pub fn of(list: LayoutList) -> LayoutsSettings {
+        LayoutsSettings {
+            count: list.count() as u64,
+            sha256: LayoutsSettings::hash(LayoutsSettings::text(&list).as_bytes()),
+            list: Some(Arc::new(list)),
+        }
+    }
+
+    /// The layouts in their main notation, one to a line.
+    pub fn text(list: &LayoutList) -> String {
+        list.iter().fold(String::new(), |mut text, layout| {
+            let _ = writeln!(text, "{layout}");
+            text
+        })
+    }
+
+    /// A hash in hexadecimal, as `sha256sum` prints it.
+    pub fn hash(bytes: &[u8]) -> String {
+        let hash = Sha256::digest(bytes);
+        hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// A command as it was given. It is shown and compared, and never run from here.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandSettings {
+    pub command: Vec<String>,
+    /// Where it ran, if a config gave it.
+    pub folder: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotSettings {
+    pub name: String,
+    #[serde(flatten)]
+    pub program: CommandSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BenchmarkSettings {
+    pub strategies: Vec<String>,
+    /// Of the whole run, in a shard too; the cap with `until_decided`.
+    pub games: u64,
+    pub seed: Seed,
+    #[serde(flatten, with = "rule_keys")]
+    pub rules: Rules,
+    /// Absent when the layouts came from a file.
+    pub placement: Option<String>,
+    pub placement_revision: Option<u32>,
+    pub layouts: Option<LayoutsSettings>,
+    pub record: bool,
+    pub until_decided: bool,
+    /// Only with `until_decided`.
+    pub margin: Option<f64>,
+    pub shard: Option<Shard>,
+    pub bots: Vec<BotSettings>,
+    /// Only with bots.
+    pub start_timeout: Option<String>,
+    pub move_timeout: Option<String>,
+    /// The user's own program that made the run, if it had entries of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+}
+
+impl BenchmarkSettings {
+    /// The numbers of the games that this folder is to hold.
+    pub fn game_numbers(&self) -> Range<u64> {
+        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
+        let first_after = |blocks: u32| {
+            let games = u128::from(self.games) * u128::from(blocks) / u128::from(count);
+            (games as u64).saturating_add(1)
+        };
+        first_after(index - 1)..first_after(index)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TournamentSettings {
+    /// `battleship`, `tic-tac-toe` or `referee`.
+    pub arena: String,
+    /// Labels, with `#2` on a repeated one.
+    pub players: Vec<String>,
+    pub gauntlet: Option<String>,
+    /// For each pairing.
+    pub games: u64,
+    pub seed: Seed,
+    /// Only in Battleship.
+    #[serde(flatten, serialize_with = "rule_keys::serialize")]
+    #[serde(deserialize_with = "rule_keys::if_any")]
+    pub rules: Option<Rules>,
+    /// For the players that name no placement.
+    pub placement: Option<String>,
+    pub bots: Vec<BotSettings>,
+    pub start_timeout: Option<String>,
+    pub move_timeout: Option<String>,
+    pub referee: Option<CommandSettings>,
+    pub match_timeout: Option<String>,
+    /// The user's own program that made the run, if it had entries of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+}
+
+/// `random` for `random#2`.
+pub fn without_number(label: &str) -> &str {
+    label.split_once('#').map_or(label, |(name, _)| name)
+}

@@ -1,0 +1,105 @@
+#![allow(
+    missing_docs,
+    reason = "each field is the column or key that docs/files.md describes"
+)]
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{LayoutsSettings, Timing, TournamentSettings};
+
+/// Two-sided games in any arena.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TournamentRun {
+    pub format: u32,
+    pub version: String,
+    pub complete: bool,
+    pub settings: TournamentSettings,
+    /// In the order given.
+    pub players: Vec<PlayerInfo>,
+    /// By rank; only the players that have played.
+    pub standings: Vec<Standing>,
+    /// A row for each ordered pair that met.
+    pub pairings: Vec<Pairing>,
+    pub failed: Vec<FailedPairing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeated: Vec<RepeatedGames>,
+    pub timing: Timing,
+}
+
+/// What tells one version of a player from another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerInfo {
+    pub player: String,
+    /// A bot or a referee's player has none.
+    pub revision: Option<u32>,
+    /// Every option's value, given or default. The first release did not record them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, String>,
+    /// In Battleship: how its fleet is hidden, unless it is a bot that does so itself.
+    pub placement: Option<String>,
+    pub placement_revision: Option<u32>,
+    /// If its placement is a layouts file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layouts: Option<LayoutsSettings>,
+}
+
+/// A row of `standings.csv`, and the player's forfeits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Standing {
+    pub rank: usize,
+    pub player: String,
+    pub games: u64,
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    pub score_percent: f64,
+    pub rating: Option<f64>,
+    pub rating_low: Option<f64>,
+    pub rating_high: Option<f64>,
+    pub forfeits: u64,
+    /// Only the causes that occurred.
+    pub forfeits_by_cause: BTreeMap<String, u64>,
+}
+
+/// A row of `pairings.csv`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    pub player: String,
+    pub opponent: String,
+    pub games: u64,
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    /// The player's own; they are among its losses.
+    pub forfeits: u64,
+    pub score: f64,
+    pub opponent_score: f64,
+    pub score_percent: f64,
+    pub win_percent: f64,
+    pub win_low: f64,
+    pub win_high: f64,
+}
+
+/// A pairing for which the referee gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedPairing {
+    pub player: String,
+    pub opponent: String,
+    /// May have several lines.
+    pub reason: String,
+}
+
+/// A pairing of two bots that played the same few games again and again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RepeatedGames {
+    pub player: String,
+    pub opponent: String,
+    /// The games that were looked at.
+    pub games: u64,
+    /// A hash of each different one's fleets and shots.
+    pub fingerprints: Vec<u32>,
+}

@@ -1,0 +1,128 @@
+//! From each pairing's totals to the rows of `pairings.csv` and `standings.csv`.
+
+use bship_stats::{Meeting, Record, ratings, score_percent};
+
+use super::figures::{Pairing, Standing};
+use super::{Pair, TournamentBoard};
+use crate::run::{ends, figure};
+
+/// What some games come to, for one side.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub(super) record: Record,
+    /// Its own, and the other side's.
+    scores: [f64; 2],
+    pub(super) forfeits: [u64; 2],
+}
+
+impl Totals {
+    #[inline]
+    pub(super) fn add(&mut self, record: Record, scores: [f64; 2]) {
+        self.record.wins = self.record.wins.saturating_add(record.wins);
+        self.record.losses = self.record.losses.saturating_add(record.losses);
+        self.record.draws = self.record.draws.saturating_add(record.draws);
+        self.scores = [self.scores[0] + scores[0], self.scores[1] + scores[1]];
+    }
+
+    fn reversed(self) -> Totals {
+        let Totals {
+            record,
+            scores,
+            forfeits,
+        } = self;
+        let (scores, forfeits) = ([scores[1], scores[0]], [forfeits[1], forfeits[0]]);
+        Totals {
+            record: record.reversed(),
+            scores,
+            forfeits,
+        }
+    }
+
+    fn score_percent(&self) -> f64 {
+        figure(score_percent(self.scores[0], self.scores[1]))
+    }
+}
+
+impl TournamentBoard {
+    /// Each pairing that has met, from both sides, by player and then by opponent.
+    pub(super) fn sides(&self) -> Vec<(Pair, Totals)> {
+        let mut sides: Vec<_> = (self.pairings.iter().zip(&self.totals))
+            .filter(|(_, totals)| totals.record.games() > 0)
+            .flat_map(|(&[one, other], &own)| [([one, other], own), ([other, one], own.reversed())])
+            .collect();
+        sides.sort_by_key(|&(pair, _)| pair);
+        sides
+    }
+
+    pub(super) fn row(&self, pair: Pair, totals: &Totals) -> Option<Pairing> {
+        let [player, opponent] = pair.map(|player| self.settings.players[player].clone());
+        let (record, wilson) = (totals.record, totals.record.wilson()?);
+        Some(Pairing {
+            player,
+            opponent,
+            games: record.games(),
+            wins: record.wins,
+            losses: record.losses,
+            draws: record.draws,
+            forfeits: totals.forfeits[0],
+            score: totals.scores[0],
+            opponent_score: totals.scores[1],
+            score_percent: totals.score_percent(),
+            win_percent: figure(record.win_percent()?),
+            win_low: figure(wilson.low),
+            win_high: figure(wilson.high),
+        })
+    }
+
+    pub(super) fn standings(&self, sides: &[(Pair, Totals)]) -> Vec<Standing> {
+        let mut overall = vec![Totals::default(); self.settings.players.len()];
+        let mut meetings = Vec::new();
+        for &([player, opponent], totals) in sides {
+            overall[player].add(totals.record, totals.scores);
+            meetings.extend((player < opponent).then_some(Meeting {
+                player,
+                opponent,
+                record: totals.record,
+            }));
+        }
+        let rated = overall
+            .iter()
+            .zip(ratings(overall.len(), &meetings))
+            .enumerate();
+        let mut standings: Vec<Standing> = (rated
+            .filter(|(_, (totals, _))| totals.record.games() > 0))
+        .map(|(player, (totals, rating))| {
+            let (rating_low, rating_high) = ends(Some(rating.interval));
+            Standing {
+                rank: 0,
+                player: self.settings.players[player].clone(),
+                games: totals.record.games(),
+                wins: totals.record.wins,
+                losses: totals.record.losses,
+                draws: totals.record.draws,
+                score_percent: totals.score_percent(),
+                rating: Some(figure(rating.elo)),
+                rating_low,
+                rating_high,
+                forfeits: self.forfeits.total(player),
+                forfeits_by_cause: self.forfeits.by_cause(player),
+            }
+        })
+        .collect();
+        rank(&mut standings);
+        standings
+    }
+}
+
+/// By rating, then by score. Players that are level on both share a rank.
+fn rank(standings: &mut [Standing]) {
+    let merit = |standing: &Standing| (standing.rating, standing.score_percent);
+    let merits: Vec<_> = standings.iter().map(merit).collect();
+    for standing in &mut *standings {
+        standing.rank = 1 + merits
+            .iter()
+            .filter(|&&other| other > merit(standing))
+            .count();
+    }
+    standings.sort_by_key(|standing| standing.rank);
+}
