@@ -138,11 +138,12 @@ impl Picture {
         let board = view.rules().board();
         let squares = vec![Square::default(); board.area()];
         let mut picture = Picture { board, squares };
+        let afloat = view.unexplained_hits();
         for shot in view.shots() {
-            let mark = match (shot.is_sunk(), shot.is_hit()) {
-                (true, _) => Mark::Sunk,
-                (false, true) => Mark::Hit,
-                (false, false) => Mark::Miss,
+            let mark = match shot.is_hit() {
+                true if shot.is_sunk() || !afloat.contains(shot.cell()) => Mark::Sunk,
+                true => Mark::Hit,
+                false => Mark::Miss,
             };
             picture.change(shot.cell(), |square| square.mark = mark);
         }

@@ -27,7 +27,7 @@ fn a_board_shows_its_shots_and_on_request_its_fleet() {
     let hidden = [
         "    A  B  C  D",
         " 1  .  X  .  .",
-        " 2  .  .  .  X",
+        " 2  .  .  .  #",
         " 3  o  .  .  #",
     ];
     assert_eq!(Vec::from_iter(picture.draw(false).lines()), hidden);

@@ -1,6 +1,6 @@
 //! What a person types.
 
-use bship_core::{Cell, Direction, Ship, printable};
+use bship_core::{Cell, Direction, Ship, printable, typed_cell};
 
 /// One typed line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,21 +35,25 @@ impl Order {
             "board" | "boards" => Some(Order::Board),
             "help" => Some(Order::Help),
             "quit" | "q" | "exit" => Some(Order::Quit),
-            _ => read_place(&text).or_else(|| text.parse().ok().map(Order::Between)),
+            _ => read_place(&text),
         };
         order.ok_or_else(|| format!("'{}' is not a cell such as B2", printable(line.trim())))
     }
 }
 
 fn read_place(text: &str) -> Option<Order> {
-    let (cell, word) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
-    let direction = match word {
+    let (cell, rest) = typed_cell(text)?;
+    if let Some((other, "")) = typed_cell(rest) {
+        let ends = format!("{cell}-{other}").parse().ok();
+        return ends.map(Order::Between);
+    }
+    let direction = match rest.trim_matches(|sign: char| sign.is_ascii_punctuation()) {
         "" => None,
-        "h" | "horizontal" | "across" => Some(Direction::Across),
-        "v" | "vertical" | "down" => Some(Direction::Down),
+        "h" | "horizontal" | "across" | "г" => Some(Direction::Across),
+        "v" | "vertical" | "down" | "в" => Some(Direction::Down),
         _ => return None,
     };
-    Some(Order::At(cell.parse().ok()?, direction))
+    Some(Order::At(cell, direction))
 }
 
 #[cfg(test)]
@@ -59,8 +63,26 @@ mod tests {
     #[test]
     fn a_place_is_read_however_it_is_typed() {
         let expected = Ok(Order::At(Cell::new(1, 9), Some(Direction::Down)));
-        for line in ["B10 v", "b10v", " b 10, V\r", "\u{feff}B10 down"] {
+        for line in [
+            "B10 v",
+            "b10v",
+            "B-10 v",
+            "(B:10) v.",
+            "б10 в",
+            " b 10, V\r",
+            "\u{feff}B10 down",
+        ] {
             assert_eq!(Order::read(line), expected, "{line:?}");
+        }
+    }
+
+    #[test]
+    fn a_ship_is_read_by_its_ends_in_either_alphabet() {
+        for line in ["C2-C5", "c-5 c-2", "В2–В5"] {
+            assert_eq!(
+                Order::read(line),
+                Ok(Order::Between("C2-C5".parse().unwrap()))
+            );
         }
     }
 
