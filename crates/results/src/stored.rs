@@ -85,6 +85,10 @@ pub(crate) fn read_back<S: Stored>(
         return Ok(());
     };
     let mut read_up_to = |board: &mut S, games: u64| loop {
+        // A game that one journal lacks has been half read from the others.
+        if readers.iter().any(JournalReader::has_ended) {
+            return Ok(());
+        }
         let wanted = games.saturating_sub(board.progress().0).min(BLOCK_GAMES);
         let mut block = board.read(readers, wanted)?;
         if block.rows.is_empty() {
