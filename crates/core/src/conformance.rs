@@ -16,8 +16,7 @@ use crate::rules::{Reveal, Rules, Touching, Turns};
 use crate::strategy::Player;
 
 /// The first fault that [`Entry::check_conformance`] found.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("under the rules ({rules}){}: {fault}", game.map(|it| format!(", in game {it} of seed 0")).unwrap_or_default())]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Nonconformity {
     /// The rules that it played under.
@@ -27,6 +26,18 @@ pub struct Nonconformity {
     /// What went wrong, as in "shot B2 twice".
     pub fault: String,
 }
+
+impl fmt::Display for Nonconformity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "under the rules ({})", self.rules)?;
+        if let Some(game) = self.game {
+            write!(f, ", in game {game} of seed 0")?;
+        }
+        write!(f, ": {}", self.fault)
+    }
+}
+
+impl std::error::Error for Nonconformity {}
 
 /// The text, since that is what `unwrap` prints.
 impl fmt::Debug for Nonconformity {

@@ -45,7 +45,7 @@ pub use game::{Game, Shooter, Step};
 pub use layout::{Layout, LayoutError, check_placement, conflict};
 pub use layout_file::{LayoutFileError, parse_layouts};
 pub use layout_list::LayoutList;
-pub use mask::{Mask, PlacementMask, bits};
+pub use mask::{Mask, PlacementMask, bits, zone};
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
 pub use options::{OptionKind, OptionSpec, Options, decimal_text};
 pub use placement::{Hiding, HidingError, Placer, RandomPlacer};

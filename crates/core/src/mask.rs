@@ -5,9 +5,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use crate::board::Board;
 use crate::cell::Cell;
-use crate::layout::conflict;
 use crate::rules::Touching;
-use crate::ship::{Direction, Ship};
+use crate::ship::Ship;
 
 /// A set of numbers below `64 * WORDS`, most often cells by their [`Board::index`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,6 +116,30 @@ pub fn bits(mut word: u32) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// The cells that a ship with these ends, top left and bottom right, denies to others.
+pub fn zone(
+    board: Board,
+    touching: Touching,
+    start: Cell,
+    end: Cell,
+) -> impl Iterator<Item = Cell> {
+    let reach = match touching {
+        Touching::Any => 0,
+        Touching::Corners => 1,
+        Touching::None => 2,
+    };
+    let around = |first: usize, last: usize| {
+        (first.saturating_sub(1)..last + 2)
+            .map(move |line| (line, u8::from(line < first || line > last)))
+    };
+    let cells = around(start.row(), end.row()).flat_map(move |(row, rows_off)| {
+        let near =
+            around(start.column(), end.column()).filter(move |(_, off)| rows_off + off <= reach);
+        near.map(move |(column, _)| Cell::new(column, row))
+    });
+    cells.filter(move |&cell| board.contains(cell))
+}
+
 /// One placement of a ship. Two conflict if the body of one meets the zone of the other.
 #[derive(Clone, Copy, Default)]
 pub struct PlacementMask<const WORDS: usize> {
@@ -129,17 +152,9 @@ pub struct PlacementMask<const WORDS: usize> {
 impl<const WORDS: usize> PlacementMask<WORDS> {
     /// The masks of a ship on the board.
     pub fn new(board: Board, touching: Touching, ship: Ship) -> Self {
-        let (start, end) = (ship.start(), ship.end());
-        let around = (start.row().saturating_sub(1)..=end.row() + 1).flat_map(|row| {
-            (start.column().saturating_sub(1)..=end.column() + 1).map(move |c| Cell::new(c, row))
-        });
-        let denied = around.filter(|&cell| {
-            Ship::new(board, cell, Direction::Across, 1)
-                .is_some_and(|other| conflict(ship, other, touching))
-        });
         PlacementMask {
             body: Mask::of(board, ship.cells()),
-            zone: Mask::of(board, denied),
+            zone: Mask::of(board, zone(board, touching, ship.start(), ship.end())),
         }
     }
 }

@@ -65,13 +65,11 @@ impl Chances {
     }
 
     pub(crate) fn new(view: &View, solution: Arc<Solution>) -> Chances {
-        let (board, mut likeliest, mut most) = (view.rules().board(), None, 0.0);
-        for &cell in view.unshot() {
-            let chance = solution.cells[board.index(cell)];
-            if chance > most || chance == most && Some(cell) < likeliest {
-                (likeliest, most) = (Some(cell), chance);
-            }
-        }
+        let (board, unshot) = (view.rules().board(), view.unshot().iter().copied());
+        // Chances order as their bits do, and whole numbers compare with no branch.
+        let bits = |cell| solution.cells[board.index(cell)].to_bits();
+        let most = unshot.clone().map(bits).max().filter(|&most| most > 0);
+        let likeliest = unshot.filter(|&cell| Some(bits(cell)) == most).min();
         Chances {
             solution,
             likeliest,

@@ -1,3 +1,5 @@
+use std::ops::AddAssign;
+
 use bship_core::{Board, Cell, Direction, MAX_SIDE, Ship, ships_through};
 
 pub(crate) const DIRECTIONS: [Direction; 2] = [Direction::Across, Direction::Down];
@@ -36,12 +38,6 @@ impl Placements {
     #[inline]
     pub fn length(&self) -> usize {
         self.length
-    }
-
-    /// How many placements there are.
-    pub fn count(&self) -> usize {
-        let rows = self.starts.as_flattened().iter();
-        rows.map(|row| row.count_ones() as usize).sum()
     }
 
     /// Whether the placement is in the set.
@@ -85,6 +81,23 @@ impl Placements {
         self.starts[0][row] &= !((2 << column) - (1 << first(column)));
         for starts in &mut self.starts[1][first(row)..=row] {
             *starts &= !(1 << column);
+        }
+    }
+}
+
+/// Adds the weights of one length's placements, across and then down by their start cells, to the
+/// cells that they cover.
+#[inline(always)]
+pub(crate) fn spread<T: AddAssign + Copy>(
+    board: Board,
+    length: usize,
+    weights: [&[T]; 2],
+    cells: &mut [T],
+) {
+    for (step, weights) in [1, board.columns()].into_iter().zip(weights) {
+        for along in 0..length {
+            let covered = cells.get_mut(along * step..).unwrap_or_default();
+            (covered.iter_mut().zip(weights)).for_each(|(cell, &weight)| *cell += weight);
         }
     }
 }

@@ -1,4 +1,4 @@
-use bship_core::{CellSet, Reveal, Rules, Ship, Shot, View};
+use bship_core::{CellSet, Reveal, Rules, Ship, Shot, View, bits};
 
 use crate::placements::Placements;
 
@@ -98,6 +98,18 @@ impl Position {
     #[inline]
     pub fn ships(&self) -> &[Placements] {
         &self.ships
+    }
+
+    /// Each set of ships that the shots do not tell apart: their placements, and a bit for each
+    /// one's index in the fleet.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (&Placements, u32)> {
+        let mut left = u32::MAX >> (u32::BITS as usize - self.ships.len());
+        std::iter::from_fn(move || {
+            let (first, others) = (&self.ships[bits(left).next()?], left & (left - 1));
+            let unlike = bits(others).filter(|&other| self.ships[other] != *first);
+            let before = std::mem::replace(&mut left, unlike.map(|other| 1 << other).sum());
+            Some((first, before ^ left))
+        })
     }
 
     /// The cells of all answered shots.

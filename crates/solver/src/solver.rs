@@ -1,8 +1,7 @@
 //! Chances for position after position, with reused memory and a shared cache.
 
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bship_core::{Rng, Rules, Shot, View};
 
@@ -12,7 +11,10 @@ use crate::placements::Placements;
 use crate::position::Position;
 use crate::weigh::Weigher;
 
+const WAYS: usize = 4;
 const CACHE_BYTES: usize = 64 << 20;
+/// A cheaper count is not worth the memory.
+const LEAST_STEPS_KEPT: u64 = 2000;
 
 /// Gives what [`Chances::of`] gives, but faster when it is asked at every shot.
 ///
@@ -20,22 +22,24 @@ const CACHE_BYTES: usize = 64 << 20;
 /// holds at most 64 MiB. It changes speed, never an answer or a draw from the stream.
 pub struct Solver {
     weigher: Weigher,
-    cache: Arc<[Mutex<Slot>]>,
+    cache: Arc<[Mutex<Bucket>]>,
     counter: Counter,
     /// The last position that was worked out, and its shots. The next most often continues it.
     position: Position,
     shots: Vec<Shot>,
 }
 
-/// One place in a direct-mapped transposition table.
+/// The counts that share a hash in a set-associative transposition table.
+type Bucket = [Slot; WAYS];
+
 #[derive(Default)]
 struct Slot {
-    shots: Vec<Shot>,
-    solution: Option<Arc<Solution>>,
+    /// The shots, and what follows from them.
+    known: Option<(Vec<Shot>, Arc<Solution>)>,
     /// The steps that the count took.
     steps: u64,
-    /// The steps that it has saved, less those that its rivals for the slot have cost. It is
-    /// replaced when none are left (Boyer and Moore's majority vote, weighted).
+    /// The steps that it has saved, less those that rivals for the slot have cost. It is replaced
+    /// when none are left (as in Misra and Gries's frequent items).
     credit: u64,
 }
 
@@ -48,11 +52,13 @@ impl Solver {
         let bytes = rules.fleet().len() * for_a_ship
             + board.area() * for_a_cell
             + 2 * size_of::<Solution>();
-        let cache = (0..CACHE_BYTES / bytes).map(|_| Mutex::default()).collect();
+        let cache = (0..CACHE_BYTES / (WAYS * bytes))
+            .map(|_| Mutex::default())
+            .collect();
         Solver::sharing(rules, Solution::weigher(), cache)
     }
 
-    fn sharing(rules: &Rules, weigher: Weigher, cache: Arc<[Mutex<Slot>]>) -> Solver {
+    fn sharing(rules: &Rules, weigher: Weigher, cache: Arc<[Mutex<Bucket>]>) -> Solver {
         Solver {
             weigher,
             cache,
@@ -67,22 +73,11 @@ impl Solver {
         if view.rules() != self.position.rules() {
             return Chances::of(view, rng);
         }
-        let solution = (self.look_up(view.shots())).or_else(|| self.work_out(view, rng))?;
-        Some(Chances::new(view, solution))
-    }
-
-    fn look_up(&self, shots: &[Shot]) -> Option<Arc<Solution>> {
-        let mut slot = self.slot(shots);
-        let solution = slot
-            .solution
-            .as_ref()
-            .filter(|_| slot.shots == shots)
-            .cloned()?;
-        slot.credit = slot.credit.saturating_add(slot.steps);
-        Some(solution)
-    }
-
-    fn work_out(&mut self, view: &View, rng: &mut Rng) -> Option<Arc<Solution>> {
+        let bucket = &self.cache[hash(view.shots()) % self.cache.len()];
+        let lock = || bucket.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(solution) = look_up(&mut lock(), view.shots()) {
+            return Some(Chances::new(view, solution));
+        }
         if !view.shots().starts_with(&self.shots) {
             self.position = Position::new(view.rules());
         }
@@ -91,25 +86,37 @@ impl Solver {
         let (weigher, position) = (self.weigher.clone(), self.position.clone());
         let solution = Solution::find(weigher, &mut self.counter, position, rng)?;
         // Samples are never kept, since finding them again would skip draws from the stream.
-        if solution.weights.counts().is_some() {
-            let (mut slot, steps) = (self.slot(view.shots()), self.counter.steps());
-            slot.credit = slot.credit.saturating_sub(steps);
-            if slot.credit == 0 {
-                *slot = Slot {
-                    shots: view.shots().to_vec(),
-                    solution: Some(Arc::clone(&solution)),
-                    steps,
-                    credit: steps,
-                };
-            }
+        if solution.weights.counts().is_some() && self.counter.steps() >= LEAST_STEPS_KEPT {
+            offer(&mut lock(), view.shots(), &solution, self.counter.steps());
         }
-        Some(solution)
+        Some(Chances::new(view, solution))
     }
+}
 
-    fn slot(&self, shots: &[Shot]) -> MutexGuard<'_, Slot> {
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(shots);
-        let slot = self.cache[hash as usize % self.cache.len()].lock();
-        slot.unwrap_or_else(PoisonError::into_inner)
+/// Fibonacci hashing. It only picks a bucket, so it may pass over what a sinking tells.
+fn hash(shots: &[Shot]) -> usize {
+    let hash = shots.iter().fold(0u64, |hash, shot| {
+        let word = shot.cell().row() << 6 | shot.cell().column() << 1 | usize::from(shot.is_hit());
+        (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    });
+    (hash >> 32) as usize
+}
+
+fn look_up(bucket: &mut Bucket, shots: &[Shot]) -> Option<Arc<Solution>> {
+    bucket.iter_mut().find_map(|slot| {
+        let (_, solution) = slot.known.as_ref().filter(|(known, _)| known == shots)?;
+        slot.credit = slot.credit.saturating_add(slot.steps);
+        Some(Arc::clone(solution))
+    })
+}
+
+fn offer(bucket: &mut Bucket, shots: &[Shot], solution: &Arc<Solution>, steps: u64) {
+    if let Some(slot) = bucket.iter_mut().min_by_key(|slot| slot.credit) {
+        slot.credit = slot.credit.saturating_sub(steps);
+        if slot.credit == 0 {
+            slot.known = Some((shots.to_vec(), Arc::clone(solution)));
+            (slot.steps, slot.credit) = (steps, steps);
+        }
     }
 }
 

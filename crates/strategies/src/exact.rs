@@ -1,9 +1,9 @@
 //! Shoots the cell that the most layouts cover, by exact counts.
 
-use bship_core::{Cell, Entry, Refusal, Rules};
-use bship_solver::{AMPLE_BUDGET, Counter, Cpu, Position, Weigher};
+use bship_core::{Cell, CellSet, Entry, Refusal, Rules};
+use bship_solver::{AMPLE_BUDGET, Counter, Cpu, Position, Weigher, Weights};
 
-use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
+use crate::counting::{Counting, MEMO_ENTRIES, Method};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -31,11 +31,11 @@ pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Result<Counting<Gre
 pub(crate) struct Greedy;
 
 impl Method for Greedy {
-    fn choose(&self, question: &Question) -> Option<Cell> {
-        let cells = question.position.rules().board().cells();
+    fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell> {
+        let cells = position.rules().board().cells();
         let (mut best, mut most) = (None, 0);
-        for (cell, weight) in cells.zip(question.weights.counts()?.cell_weights()) {
-            if weight > most && !question.taken.contains(cell) {
+        for (cell, weight) in cells.zip(weights.counts()?.cell_weights()) {
+            if weight > most && !taken.contains(cell) {
                 (best, most) = (Some(cell), weight);
             }
         }

@@ -1,6 +1,8 @@
 //! Shoots the cell that the most sampled layouts cover.
 
-use bship_core::{Cell, Detail, Entry, Factory, Outcome, Rng, Strategy, Turns, View, announce};
+use std::sync::Arc;
+
+use bship_core::{Cell, Detail, Entry, Outcome, Rng, Strategy, Turns, View, announce};
 use bship_solver::{MOST_SAMPLES, Position, Sampler};
 
 use crate::counting::most_possible;
@@ -10,11 +12,13 @@ pub(crate) fn entry() -> Entry {
         "monte-carlo",
         "the cell under the most sampled layouts that fit everything announced",
         |rules, options| {
-            Ok(Tables {
-                sampler: Sampler::new(rules),
+            let fresh = MonteCarlo {
+                sampler: Arc::new(Sampler::new(rules)),
                 samples: options.number("samples") as usize,
-                start: Position::new(rules),
-            })
+                position: Position::new(rules),
+                supposed: None,
+            };
+            Ok(move || fresh.clone())
         },
     )
     .alias("mc")
@@ -26,38 +30,24 @@ pub(crate) fn entry() -> Entry {
     )
 }
 
-struct Tables {
-    sampler: Sampler,
+#[derive(Clone)]
+struct MonteCarlo {
+    sampler: Arc<Sampler>,
     samples: usize,
-    start: Position,
-}
-
-impl Factory for Tables {
-    fn start(&self) -> impl Strategy {
-        MonteCarlo {
-            tables: self,
-            position: self.start.clone(),
-            supposed: None,
-        }
-    }
-}
-
-struct MonteCarlo<'a> {
-    tables: &'a Tables,
     position: Position,
     /// Within a salvo, the position if the shots that are likelier to miss do so. Without it a
     /// salvo would be spent on neighbouring cells, which mostly find the same ship.
     supposed: Option<Position>,
 }
 
-impl Strategy for MonteCarlo<'_> {
+impl Strategy for MonteCarlo {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         self.position.catch_up(view);
         if view.pending().is_empty() {
             self.supposed = None;
         }
         let position = self.supposed.as_ref().unwrap_or(&self.position);
-        let estimate = (self.tables.sampler).estimate(position, self.tables.samples, rng);
+        let estimate = self.sampler.estimate(position, self.samples, rng);
         let likeliest = estimate.ok().and_then(|estimate| {
             let chances = view.unshot().iter().map(|&cell| (cell, estimate.at(cell)));
             chances.max_by(|a, b| a.1.total_cmp(&b.1))

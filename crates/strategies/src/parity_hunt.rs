@@ -3,7 +3,7 @@
 //! A ship of length L cannot avoid every L-th diagonal. Those diagonals are a *lattice*, and there
 //! are 2L of them: two slants, each at L offsets.
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View};
+use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Streams, View};
 
 use crate::adjacency_tactics::Chase;
 use crate::deductions::{Deductions, RotatedBitboard};
@@ -12,7 +12,16 @@ pub(crate) fn entry() -> Entry {
     Entry::prepared(
         "parity-hunt",
         "the same tactics, hunting on a lattice that the smallest ship cannot avoid",
-        |rules, _| Ok(Tables::new(rules)),
+        |rules, _| {
+            let of_length = |length| match rules.fleet().contains(&length) {
+                true => Lattice::all(rules.board(), length),
+                false => Vec::new(),
+            };
+            Ok(Tables {
+                lattices: (0..=MAX_SIDE).map(of_length).collect(),
+                deductions: Deductions::new(rules),
+            })
+        },
     )
     .alias("parity")
 }
@@ -68,19 +77,6 @@ struct Tables {
     /// The lattices of each length.
     lattices: Vec<Vec<Lattice>>,
     deductions: Deductions,
-}
-
-impl Tables {
-    fn new(rules: &Rules) -> Tables {
-        let lattices = (0..=MAX_SIDE).map(|length| match rules.fleet().contains(&length) {
-            true => Lattice::all(rules.board(), length),
-            false => Vec::new(),
-        });
-        Tables {
-            lattices: lattices.collect(),
-            deductions: Deductions::new(rules),
-        }
-    }
 }
 
 impl Factory for Tables {

@@ -8,8 +8,7 @@ use bship_picture::Picture;
 use bship_report::grouped;
 use bship_results::{MIB, read_text};
 use bship_solver::{
-    AMPLE_BUDGET, Counter, Counts, Cpu, MOST_SAMPLES, NoLayout, Position, Sampler, Weigher,
-    Weights, count,
+    AMPLE_BUDGET, Counter, Counts, Cpu, MOST_SAMPLES, NoLayout, Position, Weigher, Weights,
 };
 
 use crate::console;
@@ -116,16 +115,10 @@ impl Flags {
 
     /// Names the first line after which no layout fits.
     fn impossible(&self, rules: &Rules, shots: &[LoggedShot]) -> Error {
-        let sampler = Sampler::new(rules);
+        let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
         let fault_after = |&fired: &usize| {
-            let view = view_after(rules, &shots[..fired]);
-            match sampler.estimate(&Position::of(&view), 1, &mut rng()) {
-                Err(NoLayout::NotFound) => match count(&view, AMPLE_BUDGET / 4) {
-                    Some(counts) => (counts.layouts() == 0).then_some(NoLayout::Impossible),
-                    None => Some(NoLayout::NotFound),
-                },
-                estimate => estimate.err(),
-            }
+            let position = Position::of(&view_after(rules, &shots[..fired]));
+            (weigher.weigh(&mut Counter::new(rules), &position, &mut rng())).err()
         };
         // A shot only takes layouts away, so the lines can be searched by halves.
         let beginnings: Vec<usize> = (0..shots.len()).collect();

@@ -4,10 +4,10 @@ use super::{Logbook, View};
 use crate::cell::Cell;
 use crate::cell_set::CellSet;
 use crate::error::{Error, Result};
-use crate::layout::conflict;
+use crate::mask::zone;
 use crate::names::Keyword;
 use crate::rules::Rules;
-use crate::ship::{Direction, Ship, ships_through};
+use crate::ship::{Ship, ships_through};
 use crate::shot::{Shot, answer};
 use crate::shot_log::parse_shot_log;
 
@@ -79,10 +79,10 @@ impl View {
             if !shot.is_sunk() {
                 continue;
             }
-            let agrees = |ship: Ship, hit: &Shot| match ship.covers(hit.cell()) {
-                true => hit.ship_index() == shot.ship_index(),
-                false => Ship::new(board, hit.cell(), Direction::Across, 1)
-                    .is_none_or(|other| !conflict(ship, other, touching)),
+            // A hit on or too near the ship is its own, and so names it if any hit does.
+            let agrees = |ship: Ship, cell: Cell| {
+                let mut there = hits.clone().filter(|hit| hit.cell() == cell);
+                there.all(|hit| ship.covers(cell) && hit.ship_index() == shot.ship_index())
             };
             let possible: Vec<Ship> = (afloat.iter())
                 .filter(|&&length| shot.ship_length().is_none_or(|told| told == length))
@@ -90,7 +90,8 @@ impl View {
                 .filter(|&ship| {
                     ship.cells().all(|cell| unexplained.contains(cell))
                         && shot.sunk_ship().is_none_or(|told| told == ship)
-                        && hits.clone().all(|hit| agrees(ship, hit))
+                        && zone(board, touching, ship.start(), ship.end())
+                            .all(|cell| agrees(ship, cell))
                 })
                 .collect();
             let Some(first) = possible.first() else {

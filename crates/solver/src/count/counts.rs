@@ -1,6 +1,8 @@
 use bship_core::{Board, Cell, Direction, Ship, ships_through};
 
+use super::padded_area;
 use crate::Cpu;
+use crate::placements::spread;
 
 /// Layouts are counted with interchangeable ships not told apart. The closed form does tell its
 /// four apart, so a layout weighs 4! and its division by their orders always comes out even.
@@ -18,8 +20,6 @@ pub struct Counts {
     pub(super) kinds: Vec<Kind>,
     /// By kind, direction and start cell: the weight of the layouts that have a ship there.
     pub(super) weights: Vec<u64>,
-    /// The room that each kind and direction has in `weights`.
-    pub(super) stride: usize,
 }
 
 /// Ships that are interchangeable, since they have the same possible placements.
@@ -63,13 +63,7 @@ impl Counts {
             #[inline(always)]
             || {
                 for (length, weights) in self.placement_weights() {
-                    for (step, weights) in [1, self.board.columns()].into_iter().zip(weights) {
-                        for offset in (0..length).map(|along| along * step) {
-                            let covered = cells.iter_mut().skip(offset);
-                            (covered.zip(weights))
-                                .for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
-                        }
-                    }
+                    spread(self.board, length, weights, &mut cells);
                 }
             },
         );
@@ -102,7 +96,7 @@ impl Counts {
 
     #[inline]
     fn weights_of(&self, kind: usize, direction: usize) -> &[u64] {
-        &self.weights[(2 * kind + direction) * self.stride..][..self.board.area()]
+        &self.weights[(2 * kind + direction) * padded_area(self.board)..][..self.board.area()]
     }
 
     fn weight_of(&self, kind: usize, ship: Ship) -> u64 {

@@ -1,6 +1,6 @@
 //! The placements that a ship rules out, by a few operations on bitboards.
 
-use bship_core::{Board, CellSet, MAX_SIDE, Mask, Touching};
+use bship_core::{Board, MAX_SIDE, Mask, Touching};
 
 use crate::placements::{DIRECTIONS, Placements};
 
@@ -94,10 +94,6 @@ impl<const WORDS: usize> Grid<WORDS> {
             rows_before: before[1],
             places,
         }
-    }
-
-    pub fn mask(&self, cells: &CellSet) -> Mask<WORDS> {
-        Mask::of(self.board, cells.iter())
     }
 
     pub fn starts(&self, placements: &Placements) -> Starts<WORDS> {

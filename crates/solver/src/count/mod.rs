@@ -33,6 +33,7 @@ pub fn count(view: &View, budget: u64) -> Option<Counts> {
 }
 
 /// The room that a counter's tables give to the cells of a board.
+#[inline]
 pub(crate) fn padded_area(board: Board) -> usize {
     match board.area() {
         ..=112 => 112,
@@ -68,7 +69,6 @@ impl Counter {
             orders: 1,
             kinds: Vec::new(),
             weights: Vec::new(),
-            stride: 0,
         };
         Counter {
             search,

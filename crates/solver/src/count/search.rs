@@ -33,13 +33,16 @@ pub(super) trait AnySearch: Send + Sync {
 impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> {
     fn count(&mut self, position: &Position, budget: u64, counts: &mut Counts) -> Option<u64> {
         self.sort_into_kinds(position, &mut counts.kinds);
-        counts.stride = CELLS;
         counts.weights.clear();
         counts.weights.resize(2 * CELLS * counts.kinds.len(), 0);
         let weights = counts.weights.as_chunks_mut().0.as_chunks_mut().0;
-        self.sinkings = self.grid.mask(position.sinkings());
+        self.sinkings = Mask::of(self.grid.board, position.sinkings().iter());
         self.steps_left = budget;
-        counts.total = self.place(0, self.grid.mask(position.hits()), weights)?;
+        counts.total = self.place(
+            0,
+            Mask::of(self.grid.board, position.hits().iter()),
+            weights,
+        )?;
 
         // No weight is above the total, so these checks hold for every count that can be read.
         let mut factors = self.groups.iter().flat_map(|group| 2..=group.ships as u128);
@@ -63,21 +66,15 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
     fn sort_into_kinds(&mut self, position: &Position, kinds: &mut Vec<Kind>) {
         self.groups.clear();
         kinds.clear();
-        for (index, placements) in position.ships().iter().enumerate() {
+        for (kind, (placements, ships)) in position.kinds().enumerate() {
             let (length, starts) = (placements.length(), self.grid.starts(placements));
-            let alike = |group: &Group<WORDS>| group.length == length && group.starts == starts;
-            let kind = self.groups.iter().position(alike).unwrap_or_else(|| {
-                self.groups.push(Group {
-                    starts,
-                    kind: kinds.len(),
-                    length,
-                    ships: 0,
-                });
-                kinds.push(Kind { length, ships: 0 });
-                kinds.len() - 1
+            kinds.push(Kind { length, ships });
+            self.groups.push(Group {
+                starts,
+                kind,
+                length,
+                ships: ships.count_ones() as usize,
             });
-            self.groups[kind].ships += 1;
-            kinds[kind].ships |= 1 << index;
         }
     }
 

@@ -1,9 +1,10 @@
-use bship_core::{Board, Cell, Cpu, Direction, MAX_SIDE, Rng, Ship};
+use bship_core::{Board, Cell, Direction, MAX_SIDE, Rng, Ship};
 
 use super::covers::Covers;
 use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
 use super::particles::Particles;
 use super::shuffled::ShuffledPlacements;
+use crate::placements::spread;
 
 /// The chance of a ship on each cell, by sampled layouts. Slices are in reading order.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,35 +134,29 @@ impl WeightSums {
         self.layouts += layouts;
     }
 
-    pub(super) fn finish<const WORDS: usize>(
-        self,
-        cpu: Cpu,
-        masks: &PlacementMasks<WORDS>,
-    ) -> Estimate {
-        cpu.run(
-            #[inline(always)]
-            || self.spread_over_cells(masks),
-        )
-    }
-
     #[inline(always)]
-    fn spread_over_cells<const WORDS: usize>(self, masks: &PlacementMasks<WORDS>) -> Estimate {
+    pub(super) fn finish<const WORDS: usize>(self, masks: &PlacementMasks<WORDS>) -> Estimate {
         let board = masks.board;
         let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
         for (length, first) in masks.lengths() {
-            let its_ids = first..first + 2 * board.area();
-            if has_any(&self.hit_ships[its_ids.clone()]) {
+            let ids = first..first + 2 * board.area();
+            let (hit, free) = (&self.hit_ships[ids.clone()], &self.free_ships[ids]);
+            if has_any(hit) {
                 spread(
                     board,
                     length,
-                    &self.hit_ships[its_ids.clone()],
+                    hit.split_at(board.area()).into(),
                     &mut hit_ships,
                 );
             }
-            let weights = &self.free_ships[its_ids];
-            if has_any(weights) {
+            if has_any(free) {
                 let mut cells = vec![0.0; board.area()];
-                spread(board, length, weights, &mut cells);
+                spread(
+                    board,
+                    length,
+                    free.split_at(board.area()).into(),
+                    &mut cells,
+                );
                 free_ships.push((length, cells));
             }
         }
@@ -195,18 +190,4 @@ fn has_any(weights: &[f64]) -> bool {
         .iter()
         .fold(0, |bits, weight| bits | weight.to_bits())
         != 0
-}
-
-/// Adds the weights of one length's placements, across and then down, to the cells that they cover.
-#[inline(always)]
-fn spread(board: Board, length: usize, weights: &[f64], cells: &mut [f64]) {
-    let (across, down) = weights.split_at(board.area());
-    for (step, weights) in [(1, across), (board.columns(), down)] {
-        for along in 0..length {
-            let covered = cells.get_mut(along * step..).unwrap_or_default();
-            for (cell, weight) in covered.iter_mut().zip(weights) {
-                *cell += weight;
-            }
-        }
-    }
 }

@@ -86,13 +86,7 @@ impl Kind {
         position: &Position,
     ) -> Vec<Kind> {
         let hits = Mask::of(masks.board, position.hits().iter());
-        let mut groups: Vec<(&Placements, u32)> = Vec::with_capacity(position.ships().len());
-        for (index, placements) in position.ships().iter().enumerate() {
-            match groups.iter_mut().find(|(known, _)| *known == placements) {
-                Some((_, ships)) => *ships |= 1 << index,
-                None => groups.push((placements, 1 << index)),
-            }
-        }
+        let mut groups: Vec<_> = position.kinds().collect();
         groups.sort_by_key(|(placements, _)| Reverse(placements.length()));
         let kind = |(placements, ships)| {
             let mut free = Vec::with_capacity(2 * masks.board.area());

@@ -22,6 +22,7 @@ mod particles;
 mod shuffled;
 
 use std::ops::RangeInclusive;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use bship_core::{Rng, Rules};
 
@@ -56,18 +57,14 @@ pub enum NoLayout {
 }
 
 /// Draws layouts for one set of rules. It never changes, so threads may share it.
-pub struct Sampler {
-    cpu: Cpu,
-    masks: AnyMasks,
-}
+pub struct Sampler(Box<Estimator>);
 
-/// The work is in proportion to the words that a set of cells takes.
-enum AnyMasks {
-    Small(PlacementMasks<2>),
-    Medium(PlacementMasks<4>),
-    Large(PlacementMasks<7>),
-    Largest(PlacementMasks<11>),
-}
+/// [`estimate`] with its tables, whatever the board's size.
+type Estimator = dyn Fn(&Position, usize, &mut Rng) -> Result<Estimate, NoLayout>
+    + Send
+    + Sync
+    + UnwindSafe
+    + RefUnwindSafe;
 
 impl Sampler {
     /// A sampler that uses the best instructions that the processor has.
@@ -77,13 +74,20 @@ impl Sampler {
 
     /// A sampler that uses these instructions. Its estimates are the same with any.
     pub fn on(cpu: Cpu, rules: &Rules) -> Sampler {
-        let masks = match rules.board().area().div_ceil(u64::BITS as usize) {
-            ..=2 => AnyMasks::Small(PlacementMasks::new(rules)),
-            3..=4 => AnyMasks::Medium(PlacementMasks::new(rules)),
-            5..=7 => AnyMasks::Large(PlacementMasks::new(rules)),
-            _ => AnyMasks::Largest(PlacementMasks::new(rules)),
-        };
-        Sampler { cpu, masks }
+        // The work is in proportion to the words that a set of cells takes.
+        match rules.board().area().div_ceil(u64::BITS as usize) {
+            ..=2 => Sampler::sized::<2>(cpu, rules),
+            3..=4 => Sampler::sized::<4>(cpu, rules),
+            5..=7 => Sampler::sized::<7>(cpu, rules),
+            _ => Sampler::sized::<11>(cpu, rules),
+        }
+    }
+
+    fn sized<const WORDS: usize>(cpu: Cpu, rules: &Rules) -> Sampler {
+        let masks = PlacementMasks::<WORDS>::new(rules);
+        Sampler(Box::new(move |position, samples, rng| {
+            estimate(cpu, &masks, position, samples, rng)
+        }))
     }
 
     /// The chances by so many layouts (at least one), for a position under the sampler's rules.
@@ -93,13 +97,7 @@ impl Sampler {
         samples: usize,
         rng: &mut Rng,
     ) -> Result<Estimate, NoLayout> {
-        let (cpu, samples) = (self.cpu, samples.max(1));
-        match &self.masks {
-            AnyMasks::Small(masks) => estimate(cpu, masks, position, samples, rng),
-            AnyMasks::Medium(masks) => estimate(cpu, masks, position, samples, rng),
-            AnyMasks::Large(masks) => estimate(cpu, masks, position, samples, rng),
-            AnyMasks::Largest(masks) => estimate(cpu, masks, position, samples, rng),
-        }
+        self.0(position, samples.max(1), rng)
     }
 }
 
@@ -116,6 +114,12 @@ fn estimate<const WORDS: usize>(
         size.clamp(*PARTICLES.start(), *PARTICLES.end())
             .next_multiple_of(LANES)
     };
+    let finish = |sums: WeightSums| {
+        cpu.run(
+            #[inline(always)]
+            || sums.finish(masks),
+        )
+    };
     let mut size = fitted(samples);
     let whole_list = Covers::list(masks, &kinds, &lookahead, size, None);
     if let Some(covers) = &whole_list
@@ -123,7 +127,7 @@ fn estimate<const WORDS: usize>(
     {
         return match all.layouts() {
             0 => Err(NoLayout::Impossible),
-            _ => Ok(all.finish(cpu, masks)),
+            _ => Ok(finish(all)),
         };
     }
     let free_ships = match &whole_list {
@@ -159,7 +163,7 @@ fn estimate<const WORDS: usize>(
             0 if size == MOST_PARTICLES => return Err(NoLayout::NotFound),
             0 => (4 * size).min(MOST_PARTICLES),
             found if found == samples || spent / MOST_PARTICLES_EACH >= samples => {
-                return Ok(sums.finish(cpu, masks));
+                return Ok(finish(sums));
             }
             // A little more than the pace so far asks for, so that this run is the last.
             found => fitted((samples - found).saturating_mul(spent + spent / 16) / found),

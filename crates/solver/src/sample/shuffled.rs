@@ -2,7 +2,7 @@ use bship_core::{PlacementMask, Rng};
 
 use super::masks::{PlacementId, PlacementMasks};
 
-/// The numbers of particles, in all and in a round, are multiples of this, so loops have no odd ends.
+/// Particles and rounds come in multiples of this, so that their loops have no odd ends.
 pub(super) const LANES: usize = 8;
 
 /// One kind's free placements in a random order. Particles take them in turn, each round from a

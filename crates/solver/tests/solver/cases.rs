@@ -1,9 +1,6 @@
 //! Reads `positions.json`: small positions whose answers came from another brute force.
 
-use bship_core::{
-    Detail, Keyword, Logbook, Outcome, RuleSet, Rules, Shot, View, announce, parse_board,
-    parse_fleet,
-};
+use bship_core::{Keyword, RuleSet, Rules, View, parse_board, parse_fleet};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -50,28 +47,6 @@ impl Case {
     }
 
     pub fn view_after(&self, shots: usize) -> View {
-        let rules = self.rules();
-        let mut book = Logbook::new(&rules);
-        for line in &self.shots[..shots] {
-            assert!(book.record(read_shot(&rules, line)));
-        }
-        book.view().clone()
+        View::from_log(&self.rules(), &self.shots[..shots].join("\n")).unwrap()
     }
-}
-
-fn read_shot(rules: &Rules, line: &str) -> Shot {
-    let words: Vec<&str> = line.split(' ').collect();
-    let detail = words.get(2).map_or(Detail::None, |word| {
-        match (word.strip_prefix("ship"), word.parse()) {
-            (Some(number), _) => {
-                let index = number.parse::<u8>().unwrap() - 1;
-                let length = rules.fleet()[usize::from(index)] as u8;
-                Detail::Ship { index, length }
-            }
-            (None, Ok(length)) => Detail::Length(length),
-            (None, Err(_)) => Detail::Cells(word.parse().unwrap()),
-        }
-    });
-    let outcome: Outcome = keyword(words[1]);
-    announce(words[0].parse().unwrap(), outcome, detail)
 }

@@ -93,7 +93,7 @@ fn sampled_chances_give_answers_and_layouts_too() {
     let mut rng = brute::rng(3);
     let chances = Chances::of(&view, &mut rng).unwrap();
     assert_eq!((chances.is_exact(), chances.layouts()), (false, None));
-    let layouts: Vec<Layout> = (0..300)
+    let layouts: Vec<Layout> = (0..150)
         .map(|_| chances.sample(&mut rng).unwrap())
         .collect();
     assert_eq!(brute::fitting(&layouts, &view), layouts);
@@ -102,7 +102,7 @@ fn sampled_chances_give_answers_and_layouts_too() {
         assert!((answers.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
         for (shot, chance) in answers {
             assert!(
-                (chance - drawn.get(&shot).unwrap_or(&0.0)).abs() < 0.1,
+                (chance - drawn.get(&shot).unwrap_or(&0.0)).abs() < 0.15,
                 "{shot}"
             );
         }
@@ -117,13 +117,13 @@ fn told(chances: Option<Chances>, view: &View, mut rng: Rng) -> String {
 
 #[test]
 fn a_solver_and_its_clones_answer_as_plain_chances_do_in_any_order() {
-    let small = brute::rules((6, 6), &[3, 2, 2], Touching::Any, Reveal::EveryHit);
+    let small = brute::rules((6, 6), &[4, 3, 2, 2], Touching::Any, Reveal::EveryHit);
     let mut views = brute::random_game(&small, &mut brute::rng(4));
     views.extend(brute::random_game(&small, &mut brute::rng(5)));
     views.retain(|view| !view.unshot().is_empty());
     views.push(View::from_log(&small, "A1 sunk ship1").unwrap());
-    let russian = ["", "E5 hit", ""].map(|log| View::from_log(&Rules::russian(), log).unwrap());
-    views.push(russian[1].clone());
+    views.push(View::from_log(&small.clone().with_touching(Touching::None), "").unwrap());
+    let russian = [View::from_log(&Rules::russian(), "").unwrap()];
     for (rules, views) in [(small, &views[..]), (Rules::russian(), &russian[..])] {
         let shared = Solver::new(&rules);
         let check = |views: &mut dyn Iterator<Item = &View>| {

@@ -135,7 +135,7 @@ impl Tree<'_> {
         answers
     }
 
-    /// Plays so many games on from a position, and notes their samples.
+    /// Plays so many games on from a position, and keeps their samples.
     fn grow(&mut self, node: Node, games: usize) -> Surprise {
         if is_settled(&node.survey) {
             return Surprise::default();

@@ -25,18 +25,10 @@ const COSTLY_STEPS: u64 = 5_000;
 /// Each game also keeps this many cheap choices, so the memo grows where games really go.
 const CHEAP_CHOICES: usize = 2;
 
-/// A rule for choosing shots. Its choice must depend on nothing but the question.
+/// A rule for choosing shots. Its choice must depend on nothing but its arguments.
 pub(crate) trait Method: Send + Sync + 'static {
-    /// One of the cells that are not taken; `None` if it sees no chance on any.
-    fn choose(&self, question: &Question) -> Option<Cell>;
-}
-
-/// What a method chooses from.
-pub(crate) struct Question<'a> {
-    pub position: &'a Position,
-    pub weights: &'a Weights<'a>,
-    /// The cells that may not be shot: those answered, and those of this salvo.
-    pub taken: &'a CellSet,
+    /// A cell that is not `taken` by an answer or by this salvo; `None` if none has a chance.
+    fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell>;
 }
 
 /// Makes the strategies that play by a method.
@@ -137,13 +129,8 @@ impl<M: Method> CountingPlayer<'_, M> {
         let mut taken = self.position.shot().clone();
         taken.extend(pending.iter().copied());
         let (shared, position, taken) = (self.shared, &self.position, &taken);
-        let ask = |position: &Position, weights: &Weights| {
-            shared.method.choose(&Question {
-                position,
-                weights,
-                taken,
-            })
-        };
+        let ask =
+            |position: &Position, weights: &Weights| shared.method.choose(position, weights, taken);
         let mut rng = shared.streams.game(position.shot().len() as u64);
         let choice = match shared.weigher.weigh(&mut self.counter, position, &mut rng) {
             Ok(Weights::Counted(counts)) if !pending.is_empty() => {

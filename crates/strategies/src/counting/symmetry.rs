@@ -4,20 +4,19 @@ use bship_core::{Board, Cell, Detail, Direction, Rng, Ship, Shot, announce};
 #[derive(Clone, Copy)]
 pub(super) struct Symmetry {
     board: Board,
-    mirrors_columns: bool,
-    mirrors_rows: bool,
-    transposes: bool,
+    /// A bit each for mirroring the columns, mirroring the rows, and then transposing.
+    bits: usize,
 }
 
 impl Symmetry {
     pub(super) fn draw(board: Board, rng: &mut Rng) -> Symmetry {
-        let bits = rng.below(8);
-        Symmetry {
-            board,
-            mirrors_columns: bits & 1 != 0,
-            mirrors_rows: bits & 2 != 0,
-            transposes: bits & 4 != 0 && board.columns() == board.rows(),
-        }
+        let bits = rng.below(8)
+            % if board.columns() == board.rows() {
+                8
+            } else {
+                4
+            };
+        Symmetry { board, bits }
     }
 
     /// Where a cell of the real board lies on the turned one.
@@ -58,13 +57,13 @@ impl Symmetry {
     fn mirror(self, cell: Cell) -> Cell {
         let flip = |line, lines, flips| if flips { lines - 1 - line } else { line };
         Cell::new(
-            flip(cell.column(), self.board.columns(), self.mirrors_columns),
-            flip(cell.row(), self.board.rows(), self.mirrors_rows),
+            flip(cell.column(), self.board.columns(), self.bits & 1 != 0),
+            flip(cell.row(), self.board.rows(), self.bits & 2 != 0),
         )
     }
 
     fn transpose(self, cell: Cell) -> Cell {
-        match self.transposes {
+        match self.bits & 4 != 0 {
             true => Cell::new(cell.row(), cell.column()),
             false => cell,
         }

@@ -3,9 +3,7 @@
 mod line;
 mod tie_order;
 
-use bship_core::{
-    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View, bits,
-};
+use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Touching, View, bits};
 
 use crate::deductions::Deductions;
 use line::{Counts, Line, LineTable, SMALL_SIDE, is_small};
@@ -15,7 +13,15 @@ pub(crate) fn entry() -> Entry {
     Entry::prepared(
         "density",
         "the cell under the most placements, weighted by the hits that they cover",
-        |rules, _| Ok(Tables::new(rules)),
+        |rules, _| {
+            let (board, deductions) = (rules.board(), Deductions::new(rules));
+            Ok(Tables {
+                board,
+                lines: LineTable::new(board, deductions.afloat()),
+                tie_orders: TieOrder::all(board),
+                deductions,
+            })
+        },
     )
 }
 
@@ -24,25 +30,6 @@ struct Tables {
     lines: LineTable,
     tie_orders: Vec<TieOrder>,
     deductions: Deductions,
-}
-
-impl Tables {
-    fn new(rules: &Rules) -> Tables {
-        let (board, deductions) = (rules.board(), Deductions::new(rules));
-        Tables {
-            board,
-            lines: LineTable::new(board, deductions.afloat()),
-            tie_orders: TieOrder::all(
-                board,
-                if is_small(board) {
-                    SMALL_SIDE
-                } else {
-                    MAX_SIDE
-                },
-            ),
-            deductions,
-        }
-    }
 }
 
 impl Factory for Tables {
@@ -61,16 +48,13 @@ impl Factory for Tables {
 }
 
 /// The rows and columns that need counting again, a bit for each.
+#[derive(Default)]
 struct Stale {
     rows: u32,
     columns: u32,
 }
 
 impl Stale {
-    const NONE: Stale = Stale {
-        rows: 0,
-        columns: 0,
-    };
     const ALL: Stale = Stale {
         rows: !0,
         columns: !0,
@@ -128,10 +112,7 @@ impl Density<'_> {
         order: &TieOrder,
         rows: usize,
     ) -> Option<Cell> {
-        let (board, stale) = (
-            self.tables.board,
-            std::mem::replace(&mut self.stale, Stale::NONE),
-        );
+        let (board, stale) = (self.tables.board, std::mem::take(&mut self.stale));
         for row in bits(stale.rows & !(!0 << board.rows())) {
             let scores = self.count::<SIDE, LANES>(Line {
                 candidates: self.deductions.candidates().row(row),

@@ -3,11 +3,13 @@
 
 use bship_core::{Board, Cell, MAX_SIDE};
 
+use super::line::{SMALL_SIDE, is_small};
+
 /// Enough for the rank of any cell.
 const RANK_BITS: u32 = 10;
 const HIGHEST_SCORE: i32 = i32::MAX >> RANK_BITS;
 
-/// The cells' order on one symmetry of the board.
+/// The cells' order under one symmetry of the board.
 pub(super) struct TieOrder {
     /// For each cell, row after row. The highest wins a tie.
     ranks: [i32; MAX_SIDE * MAX_SIDE],
@@ -15,14 +17,13 @@ pub(super) struct TieOrder {
 }
 
 impl TieOrder {
-    /// One for each corner to start from, by rows and by columns. A row takes `stride` places.
-    pub(super) fn all(board: Board, stride: usize) -> Vec<TieOrder> {
-        (0..8)
-            .map(|symmetry| TieOrder::new(board, stride, symmetry))
-            .collect()
+    /// One for each corner to start from, by rows and by columns.
+    pub(super) fn all(board: Board) -> Vec<TieOrder> {
+        (0..8).map(|bits| TieOrder::new(board, bits)).collect()
     }
 
-    fn new(board: Board, stride: usize, symmetry: u8) -> TieOrder {
+    fn new(board: Board, symmetry: u8) -> TieOrder {
+        let stride = [MAX_SIDE, SMALL_SIDE][usize::from(is_small(board))];
         let mut by_rank: Vec<Cell> = board.cells().collect();
         by_rank.sort_by_key(|cell| {
             let flip = |place: usize, bit: u8| if symmetry & bit == 0 { place } else { !place };

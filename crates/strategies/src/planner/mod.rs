@@ -9,10 +9,10 @@ mod sampled;
 mod tests;
 mod votes;
 
-use bship_core::{Cell, Entry, Rules};
+use bship_core::{Cell, CellSet, Entry, Rules};
 use bship_solver::{Counter, Cpu, Position, Weigher, Weights};
 
-use crate::counting::{Counting, MEMO_ENTRIES, Method, Question};
+use crate::counting::{Counting, MEMO_ENTRIES, Method};
 use deep::{Judge, Survey};
 use outlook::Outlook;
 
@@ -65,27 +65,30 @@ pub(crate) struct Planner {
 }
 
 impl Method for Planner {
-    fn choose(&self, question: &Question) -> Option<Cell> {
-        let (position, taken) = (question.position, question.taken);
+    fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell> {
         let board = position.rules().board();
-        let index = match (&self.judge, question.weights.counts(), board.area()) {
+        let index = match (&self.judge, weights.counts(), board.area()) {
             (Some(judge), Some(counts), _) => {
                 judge.choose(self.cpu, &Survey::new(self.cpu, position, counts, taken))
             }
-            (_, _, ..=SMALL_MAP) => self.vote::<SMALL_MAP>(question),
-            _ => self.vote::<LARGE_MAP>(question),
+            (_, _, ..=SMALL_MAP) => self.vote::<SMALL_MAP>(position, weights, taken),
+            _ => self.vote::<LARGE_MAP>(position, weights, taken),
         };
         Some(board.cell(index?))
     }
 }
 
 impl Planner {
-    fn vote<const N: usize>(&self, question: &Question) -> Option<usize> {
-        let (position, taken) = (question.position, question.taken);
+    fn vote<const N: usize>(
+        &self,
+        position: &Position,
+        weights: &Weights,
+        taken: &CellSet,
+    ) -> Option<usize> {
         self.cpu.run(
             #[inline(always)]
             || {
-                let outlook = match question.weights {
+                let outlook = match weights {
                     Weights::Counted(counts) => {
                         Outlook::<N>::counted(self.cpu, position, counts, taken)
                     }

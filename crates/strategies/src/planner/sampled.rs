@@ -4,7 +4,7 @@
 //! even spread of the free ships is nearer the truth. On a crowded board the ships push each other
 //! to the border, which only the samples show. So the outlook is a blend of the two.
 
-use bship_core::{Board, CellSet, Direction, Rules, Touching};
+use bship_core::{Board, CellSet, Direction, Rules, Ship, Touching, zone};
 use bship_solver::{Cpu, Estimate};
 
 use super::map::{Map, Placed, Window, pairwise};
@@ -63,33 +63,23 @@ fn room_beside<const N: usize>(
     open: Map<N>,
 ) -> Map<N> {
     let mut room = open;
-    for cell in board.cells() {
-        let chance = hit[board.index(cell)];
-        for (columns, rows) in kept_clear(touching).filter(|_| chance > 0.0) {
-            if let Some(near) = board.step(cell, columns, rows) {
-                let room = &mut room.0[board.index(near)];
-                *room = room.min(1.0 - chance);
-            }
+    for (cell, &chance) in board
+        .cells()
+        .zip(&hit.0)
+        .filter(|(_, chance)| **chance > 0.0)
+    {
+        for near in zone(board, touching, cell, cell) {
+            let room = &mut room.0[board.index(near)];
+            *room = room.min(1.0 - chance);
         }
     }
     room
 }
 
-/// The steps from a ship's cell to those that no other ship may cover.
-fn kept_clear(touching: Touching) -> impl Iterator<Item = (isize, isize)> {
-    let reach = match touching {
-        Touching::Any => 0,
-        Touching::Corners => 1,
-        _ => 2,
-    };
-    let around = (-1..=1).flat_map(|columns| (-1..=1).map(move |rows| (columns, rows)));
-    around.filter(move |&(columns, rows): &(isize, isize)| columns.abs() + rows.abs() <= reach)
-}
-
 /// 1 for each placement that lies on the board.
 fn starts<const N: usize>(board: Board, length: usize) -> Placed<N> {
     let mut starts = [Map::ZERO; 2];
-    for ship in bship_core::Ship::all(board, length) {
+    for ship in Ship::all(board, length) {
         let down = ship.direction() == Direction::Down;
         starts[usize::from(down)].0[board.index(ship.start())] = 1.0;
     }
