@@ -2,6 +2,10 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod luck;
 mod replay;
 
+pub use luck::{
+    Forecast, LUCK_REVISION, LuckModel, check_luck_placer, luck_streams, shipped_weights,
+};
 pub use replay::{Replay, ReplayStep, Shortfall};

@@ -4,7 +4,7 @@ use libm::{log, log1p};
 
 use crate::ALPHA;
 use crate::interval::Interval;
-use crate::moments::Moments;
+use crate::moments::Sample;
 use crate::verdict::{Finding, Verdict};
 
 /// The interval leans on the sample's standard deviation, which fewer games know too poorly.
@@ -36,14 +36,14 @@ impl Boundary {
         }
     }
 
-    pub(crate) fn decides(self, differences: Moments) -> bool {
+    pub(crate) fn decides(self, differences: Sample) -> bool {
         self.decision(differences).is_some()
     }
 
-    pub(crate) fn finding(self, differences: Moments) -> Finding {
+    pub(crate) fn finding(self, differences: Sample) -> Finding {
         let undecided = || Verdict::cannot_tell(differences.count, self.games_to_tell(differences));
         Finding {
-            difference: differences.mean(),
+            difference: differences.mean,
             interval: self.interval(differences),
             p_holm: None,
             verdict: self.decision(differences).unwrap_or_else(undecided),
@@ -56,12 +56,12 @@ impl Boundary {
         ((games + self.prior_games) * growth).sqrt() / games
     }
 
-    fn interval(self, differences: Moments) -> Option<Interval> {
+    fn interval(self, differences: Sample) -> Option<Interval> {
         let half_width = differences.sd()? * self.reach(differences.count as f64);
-        Some(Interval::around(differences.mean()?, half_width))
+        Some(Interval::around(differences.mean?, half_width))
     }
 
-    fn decision(self, differences: Moments) -> Option<Verdict> {
+    fn decision(self, differences: Sample) -> Option<Verdict> {
         let interval = self.interval(differences)?;
         if differences.count < FIRST_LOOK {
             None
@@ -73,8 +73,8 @@ impl Boundary {
     }
 
     /// Where the run would stop if the mean and the spread stayed as they are.
-    fn games_to_tell(self, differences: Moments) -> Option<f64> {
-        let (gap, sd) = (differences.mean()?.abs(), differences.sd()?);
+    fn games_to_tell(self, differences: Sample) -> Option<f64> {
+        let (gap, sd) = (differences.mean?.abs(), differences.sd()?);
         let room = gap.max(self.margin - gap);
         let first = differences.count.max(FIRST_LOOK) as f64;
         std::iter::successors(Some(first), |games| Some(games * 1.02))

@@ -4,7 +4,7 @@ use libm::{exp, exp2, lgamma};
 
 use crate::histogram::Histogram;
 use crate::interval::Interval;
-use crate::moments::Moments;
+use crate::moments::{Moments, Sample};
 use crate::student::{critical_t, two_sided_p};
 
 /// One mean less another, tested alone. A figure that too few games leave undefined is `None`.
@@ -23,6 +23,19 @@ pub struct Difference {
 }
 
 impl Difference {
+    pub(crate) fn of(differences: Sample) -> Difference {
+        let games = differences.count;
+        let error = differences.squared_error().map(f64::sqrt);
+        let sign_test = (games > 0).then(|| exp2(1.0 - games as f64));
+        Difference::test(
+            games,
+            differences.mean,
+            error,
+            games as f64 - 1.0,
+            sign_test,
+        )
+    }
+
     /// `p_without_spread` stands in for the t-test where that would divide by zero.
     fn test(
         games: u64,
@@ -64,19 +77,16 @@ impl Paired {
 
     /// The paired t-test of the first less the second; the sign test if no two differences differ.
     pub fn difference(&self) -> Difference {
-        let games = self.0.count;
-        let error = self.0.squared_error().map(f64::sqrt);
-        let sign_test = (games > 0).then(|| exp2(1.0 - games as f64));
-        Difference::test(games, self.0.mean(), error, games as f64 - 1.0, sign_test)
+        Difference::of(self.0.sample())
     }
 }
 
 /// Welch's test of the first mean less the second, for games on different layouts. If neither side
 /// varies, the p-value is the chance that a random split of all the games parts them so cleanly.
 pub fn welch(first: &Histogram, second: &Histogram) -> Difference {
-    let (first, second) = (first.moments(), second.moments());
+    let (first, second) = (first.moments().sample(), second.moments().sample());
     let (m, n) = (first.count as f64, second.count as f64);
-    let mean = first.mean().zip(second.mean()).map(|(a, b)| a - b);
+    let mean = first.mean.zip(second.mean).map(|(a, b)| a - b);
     let squared_errors = first.squared_error().zip(second.squared_error());
     let degrees = squared_errors.map_or(0.0, |(a, b)| {
         (a + b) * (a + b) / (a * a / (m - 1.0) + b * b / (n - 1.0))

@@ -29,7 +29,7 @@ pub(crate) fn duel_chance(
         all_pairs += u128::from(as_shooter) * u128::from(weight);
     }
     let percent_of_half_point = 50.0 / games as f64;
-    let error = influence.squared_error()?.sqrt() * percent_of_half_point;
+    let error = influence.sample().squared_error()?.sqrt() * percent_of_half_point;
     let different_games = all_pairs - u128::from(2 * record.wins + record.draws);
     let pairs = u128::from(games) * u128::from(games - 1);
     let percent = 50.0 * (different_games as f64 / pairs as f64);

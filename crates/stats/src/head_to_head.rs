@@ -1,6 +1,9 @@
+use crate::anytime::Boundary;
+use crate::difference::Difference;
 use crate::interval::Interval;
+use crate::moments::Sample;
 use crate::record::Record;
-use crate::verdict::Finding;
+use crate::verdict::{Finding, judge};
 
 /// How a run's differences are judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +15,20 @@ pub enum Method {
         /// The difference in shots below which two strategies count as equal.
         margin: f64,
     },
+}
+
+impl Method {
+    /// Judges the differences of all of a run's pairs.
+    pub(crate) fn findings(self, pairs: &[Sample]) -> Vec<Finding> {
+        let each = pairs.iter().copied();
+        match self {
+            Method::Fixed => judge(&each.map(Difference::of).collect::<Vec<_>>()),
+            Method::Anytime { margin } => {
+                let boundary = Boundary::new(pairs.len(), margin);
+                each.map(|pair| boundary.finding(pair)).collect()
+            }
+        }
+    }
 }
 
 /// One strategy against another, on the same layouts.

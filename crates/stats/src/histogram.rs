@@ -75,16 +75,16 @@ impl Histogram {
 
     /// The mean, its interval and the quantiles.
     pub fn summary(&self) -> Summary {
-        let moments = self.moments();
+        let sample = self.moments().sample();
         let interval = |(mean, squared_error): (f64, f64)| {
             let reach = critical_t((self.games - 1) as f64);
             Interval::around(mean, reach * squared_error.sqrt())
         };
         Summary {
             games: self.games,
-            mean: moments.mean(),
-            interval: moments.mean().zip(moments.squared_error()).map(interval),
-            sd: moments.sd(),
+            mean: sample.mean,
+            interval: sample.mean.zip(sample.squared_error()).map(interval),
+            sd: sample.sd(),
             min: self.quantile(0),
             median: self.quantile(50),
             p90: self.quantile(90),

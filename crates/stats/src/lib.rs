@@ -5,6 +5,7 @@
 //! Every figure has the same bits on any processor and for any order of the games: counts and sums
 //! are integers, floats are added in a fixed order, and `exp` and `ln` come from `libm`.
 
+mod adjusted;
 mod anytime;
 mod difference;
 mod duel;
@@ -19,6 +20,7 @@ mod student;
 mod tally;
 mod verdict;
 
+pub use adjusted::{AdjustedTally, LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 pub use anytime::is_look;
 pub use difference::{Difference, Paired, welch};
 pub use head_to_head::{HeadToHead, Method};

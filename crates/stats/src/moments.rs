@@ -30,12 +30,30 @@ impl Moments {
         Some((squares as f64 - rest * rest / count as f64).max(0.0) / freedom as f64)
     }
 
+    pub(crate) fn sample(self) -> Sample {
+        Sample {
+            count: self.count,
+            mean: self.mean(),
+            variance: self.variance(),
+        }
+    }
+}
+
+/// What a test needs to know of some values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub(crate) count: u64,
+    pub(crate) mean: Option<f64>,
+    pub(crate) variance: Option<f64>,
+}
+
+impl Sample {
     pub(crate) fn sd(self) -> Option<f64> {
-        self.variance().map(f64::sqrt)
+        self.variance.map(f64::sqrt)
     }
 
     /// The variance of the mean.
     pub(crate) fn squared_error(self) -> Option<f64> {
-        Some(self.variance()? / self.count as f64)
+        Some(self.variance? / self.count as f64)
     }
 }

@@ -1,14 +1,13 @@
 use std::cmp::Ordering;
 
 use crate::anytime::{Boundary, is_look};
-use crate::difference::Paired;
 use crate::duel::duel_chance;
 use crate::head_to_head::{HeadToHead, Method};
 use crate::histogram::Histogram;
 use crate::joint::Joint;
-use crate::moments::Moments;
+use crate::moments::{Moments, Sample};
 use crate::record::{Record, score_percent};
-use crate::verdict::{Finding, judge};
+use crate::verdict::Finding;
 
 /// Games enter the joint histograms this many at a time, which fills each while it is in cache.
 const BATCH: u64 = 8192;
@@ -27,7 +26,7 @@ pub struct Tally {
 }
 
 /// Each unordered pair of strategies, the lower index first.
-fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
+pub(crate) fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..strategies).flat_map(move |first| (first + 1..strategies).map(move |other| (first, other)))
 }
 
@@ -93,7 +92,7 @@ impl Tally {
     pub fn head_to_head(&self, method: Method) -> Vec<HeadToHead> {
         let mut rows: Vec<HeadToHead> = pairs(self.histograms.len())
             .zip(&self.joints)
-            .zip(self.findings(method))
+            .zip(method.findings(&self.differences().collect::<Vec<_>>()))
             .map(|((pair, joint), finding)| self.row(pair, joint, finding))
             .flat_map(|row| [row, row.reversed()])
             .collect();
@@ -118,28 +117,17 @@ impl Tally {
         self.waiting.fill(Vec::new());
     }
 
-    fn differences(&self) -> impl Iterator<Item = Moments> {
+    fn differences(&self) -> impl Iterator<Item = Sample> {
         pairs(self.totals.len()).zip(&self.squared_differences).map(
-            |((first, second), &squares)| Moments {
-                count: self.games,
-                sum: i128::from(self.totals[first]) - i128::from(self.totals[second]),
-                squares: squares.into(),
+            |((first, second), &squares)| {
+                Moments {
+                    count: self.games,
+                    sum: i128::from(self.totals[first]) - i128::from(self.totals[second]),
+                    squares: squares.into(),
+                }
+                .sample()
             },
         )
-    }
-
-    fn findings(&self, method: Method) -> Vec<Finding> {
-        let pairs = self.differences();
-        match method {
-            Method::Fixed => {
-                let tests: Vec<_> = pairs.map(|pair| Paired(pair).difference()).collect();
-                judge(&tests)
-            }
-            Method::Anytime { margin } => {
-                let boundary = Boundary::new(self.joints.len(), margin);
-                pairs.map(|pair| boundary.finding(pair)).collect()
-            }
-        }
     }
 
     fn row(&self, pair: (usize, usize), joint: &Joint, finding: Finding) -> HeadToHead {

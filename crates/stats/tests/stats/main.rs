@@ -1,5 +1,6 @@
 //! The figures against SciPy, against their definitions, and by seeded simulation.
 
+mod adjusted;
 mod definitions;
 mod few_games;
 mod scipy;

@@ -44,7 +44,7 @@ fn names_a_winner(rows: &[HeadToHead]) -> bool {
 }
 
 #[track_caller]
-fn assert_rate(
+pub fn assert_rate(
     what: &str,
     runs: u64,
     allowed: RangeInclusive<f64>,
