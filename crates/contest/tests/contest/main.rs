@@ -1,0 +1,3 @@
+//! The contest's parts, each on its own.
+
+mod intake;
