@@ -12,7 +12,7 @@ mod weigh;
 
 pub use bship_core::Cpu;
 pub use chances::Chances;
-pub use count::{AMPLE_BUDGET, Counter, Counts, count};
+pub use count::{AMPLE_BUDGET, Counter, Counts};
 pub use placements::Placements;
 pub use position::Position;
 pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};

@@ -8,7 +8,7 @@ mod last_ships;
 mod rings;
 mod search;
 
-use bship_core::{Board, Rules, View};
+use bship_core::{Board, Rules};
 
 use crate::Cpu;
 use crate::position::Position;
@@ -21,16 +21,6 @@ use search::{AnySearch, Search};
 /// Work is counted in steps, so that what is affordable is the same on every machine. A step takes
 /// about a nanosecond.
 pub const AMPLE_BUDGET: u64 = 1_000_000_000;
-
-/// Counts the layouts that fit a view's answered shots.
-///
-/// Gives `None` if the count is too large to hold, or takes more than `budget` steps (see
-/// [`AMPLE_BUDGET`]). It gives up early if its pace says that it would take several times as many.
-pub fn count(view: &View, budget: u64) -> Option<Counts> {
-    let mut counter = Counter::new(view.rules());
-    counter.count(&Position::of(view), budget)?;
-    Some(counter.counts)
-}
 
 /// The room that a counter's tables give to the cells of a board.
 #[inline]
@@ -77,7 +67,8 @@ impl Counter {
         }
     }
 
-    /// As [`count`], for a position under this counter's rules.
+    /// Counts the layouts that fit a position under this counter's rules. `None` if the count is too
+    /// large to hold or takes more than `budget` steps, or its pace says that it would.
     pub fn count(&mut self, position: &Position, budget: u64) -> Option<&Counts> {
         let steps = self.search.count(position, budget, &mut self.counts);
         self.steps = steps.unwrap_or(budget);

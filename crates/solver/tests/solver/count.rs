@@ -3,11 +3,15 @@ use std::collections::HashMap;
 use bship_core::{
     Cell, Detail, Layout, Logbook, Outcome, Reveal, RuleSet, Rules, Ship, Touching, View, announce,
 };
-use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, Position, count};
+use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, Position};
 
 use crate::{brute, cases};
 
 const CLASSIC_FLEET: &[usize] = &[5, 4, 3, 3, 2];
+
+fn count(view: &View, budget: u64) -> Option<Counts> {
+    (Counter::new(view.rules()).count(&Position::of(view), budget)).cloned()
+}
 
 fn empty_board(rules: &Rules) -> View {
     Logbook::new(rules).view().clone()

@@ -2,7 +2,7 @@ use bship_core::{
     Board, Cell, Cpu, Entry, Game, Hiding, Keyword, Layout, Logbook, Player, RandomPlacer, Reveal,
     Rng, RuleSet, Rules, Setup, Ship, Shot, Streams, Touching, View,
 };
-use bship_solver::count;
+use bship_solver::{Counter, Position};
 
 use super::MEMO_ENTRIES;
 use crate::{exact, planner};
@@ -98,7 +98,8 @@ fn exact_shoots_a_likeliest_cell_under_every_rule_however_the_board_is_turned() 
                 for shots in play(&player(Who::Exact, &rules), &rules, 1..=8) {
                     for (fired, shot) in shots.iter().enumerate() {
                         let view = view_of(&rules, &shots[..fired]);
-                        let counts = count(&view, u64::MAX).unwrap();
+                        let mut counter = Counter::new(&rules);
+                        let counts = counter.count(&Position::of(&view), u64::MAX).unwrap();
                         let most = view.unshot().iter().map(|&cell| counts.at(cell)).max();
                         assert_eq!(Some(counts.at(shot.cell())), most, "{view:?}");
                     }

@@ -1,7 +1,7 @@
 use bship_core::{
     Board, Cell, Cpu, Direction, Game, Hiding, RandomPlacer, RuleSet, Rules, Ship, Streams,
 };
-use bship_solver::{Position, Sampler, count};
+use bship_solver::{Counter, Position, Sampler};
 
 use super::map::{Map, Placed, Window};
 use super::outlook::Outlook;
@@ -55,12 +55,10 @@ fn the_outlook_adds_up_to_the_exact_chances() {
             .draw(&mut rng),
     );
     while !game.is_over() {
-        let (position, counts) = (
-            Position::of(game.view()),
-            count(game.view(), u64::MAX).unwrap(),
-        );
+        let (position, mut counter) = (Position::of(game.view()), Counter::new(&rules));
+        let counts = counter.count(&position, u64::MAX).unwrap();
         let outlook =
-            Outlook::<SMALL_MAP>::counted(Cpu::detect(), &position, &counts, position.shot());
+            Outlook::<SMALL_MAP>::counted(Cpu::detect(), &position, counts, position.shot());
         let chances = outlook.chance();
         for &cell in game.view().unshot() {
             let exact = counts.at(cell) as f32 / counts.layouts() as f32;
