@@ -50,8 +50,8 @@ pub(crate) fn warn(line: impl Display) {
 }
 
 /// Tells what a file's reader skipped or assumed.
-pub(crate) fn notes_on(file: &std::path::Path, notes: &[String]) {
-    (notes.iter()).for_each(|text| note(format_args!("note: {}: {text}", path(file))));
+pub(crate) fn notes_on(file: &std::path::Path, notes: impl IntoIterator<Item = impl Display>) {
+    (notes.into_iter()).for_each(|text| note(format_args!("note: {}: {text}", path(file))));
 }
 
 /// A path as the terminal may show it.

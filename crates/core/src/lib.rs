@@ -57,5 +57,5 @@ pub use ship::{Direction, Ship, ships_through};
 pub use shot::{Detail, Outcome, Shot, announce, answer};
 pub use shot_log::{LoggedShot, ShotLog, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
-pub use typed::{Alphabet, typed_cell};
+pub use typed::{Alphabet, SkippedLines, typed_cell};
 pub use view::{Logbook, View};

@@ -17,7 +17,7 @@ mod mismatch;
 mod stored;
 mod tables;
 
-pub use compare::{Change, Compared, Comparison, compare};
+pub use compare::{Change, CompareOptions, Compared, Comparison, compare};
 pub use destination::Destination;
 pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
 pub use folder::Folder;

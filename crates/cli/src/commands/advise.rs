@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use bship_core::{
-    Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Result, Rng, Rules, Streams, View,
-    parse_shot_log,
+    Alphabet, Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Result, Rng, Rules, Streams,
+    View, parse_shot_log,
 };
 use bship_picture::Picture;
 use bship_report::grouped;
@@ -85,7 +85,7 @@ impl Flags {
         if self.json {
             console::print_json(&map.document(&view, ranking.first().map(|it| it.0), planned))
         } else {
-            console::print(self.text(&view, &map, &ranking, planned))
+            console::print(self.text(&view, &map, &ranking, planned, log.alphabet))
         }
     }
 
@@ -145,7 +145,13 @@ impl Flags {
         map: &Map,
         ranking: &[(Cell, f64)],
         planned: Option<Cell>,
+        alphabet: Alphabet,
     ) -> String {
+        // The board's letters are Latin, and its B is no Russian В.
+        let named = |cell: Cell| match alphabet {
+            Alphabet::Latin => cell.to_string(),
+            _ => format!("{cell} ({})", alphabet.spell(cell)),
+        };
         let board = view.rules().board();
         let mut picture = Picture::new(view).with_heat(|cell| map.chances[board.index(cell)]);
         if let Some(cell) = planned {
@@ -167,12 +173,13 @@ impl Flags {
             ),
         };
         let likeliest: Vec<String> = (ranking.iter().take(LIKELIEST_SHOWN))
-            .map(|(cell, chance)| format!("{cell} {:.1}%", 100.0 * chance))
+            .map(|&(cell, chance)| format!("{} {:.1}%", named(cell), 100.0 * chance))
             .collect();
         let advice = match planned {
             Some(cell) => format!(
-                "Likeliest cells: {}\nThe planner's shot: {cell}",
-                likeliest.join(", ")
+                "Likeliest cells: {}\nThe planner's shot: {}",
+                likeliest.join(", "),
+                named(cell)
             ),
             None => "The fleet is sunk.".to_owned(),
         };

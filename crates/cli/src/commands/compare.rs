@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use bship_core::{Catalog, Error, Result, printable};
-use bship_results::{Comparison, compare, export};
+use bship_results::{CompareOptions, Comparison, compare, export};
 use bship_scores::Verdict;
 
 use crate::console;
@@ -12,13 +12,19 @@ use crate::console;
   bship-bench compare results/before results/after --fail-if-worse
   bship-bench compare theirs.csv results/after --pair hunter=density")]
 pub(crate) struct Flags {
-    /// A run's folder, one of its CSV files, or any CSV file with the columns strategy and shots
+    /// A run's folder, one of its CSV files, or any CSV file with a column of each game's shots
     old: PathBuf,
     /// The same, for the new run
     new: PathBuf,
     /// Compare these two strategies instead of those with the same label; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     pair: Vec<String>,
+    /// The CSV files' column of shots, by name or number; OLD=NEW gives one for each file
+    #[arg(long, value_name = "NAME")]
+    shots_column: Option<String>,
+    /// The same for the column of strategies; none takes all rows as one strategy
+    #[arg(long, value_name = "NAME")]
+    strategy_column: Option<String>,
     /// Exit with status 1 if a strategy is significantly worse in the new run
     #[arg(long)]
     fail_if_worse: bool,
@@ -32,7 +38,13 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let comparison = compare(&self.old, &self.new, &self.pair, catalog)?;
+        let options = CompareOptions {
+            pairs: self.pair,
+            shots_column: self.shots_column,
+            strategy_column: self.strategy_column,
+        };
+        let comparison = compare(&self.old, &self.new, &options, catalog)?;
+        (comparison.reading_notes.iter()).for_each(|(file, note)| console::notes_on(file, [note]));
         if let Some(path) = &self.html {
             export(path, &bship_report::comparison_page(&comparison))?;
         }

@@ -155,3 +155,20 @@ fn bad_input_is_refused_with_its_cause() {
             .says(cause);
     }
 }
+
+#[test]
+fn what_was_skipped_or_assumed_is_said_on_standard_error() {
+    let log = "Against Sam\nC4 hit\nC5 hit\nC6 sunk destroyer\n";
+    (Sandbox::new()
+        .run_with_input("advise - --json", log)
+        .exits(0))
+    .says("skipped as a title: line 1 'Against Sam'")
+    .says("line 4: the destroyer is taken to have 2 cells");
+}
+
+#[test]
+fn a_russian_log_gets_its_advice_in_both_alphabets() {
+    let command = "advise - --board 4x1 --fleet 2";
+    let output = Sandbox::new().run_with_input(command, "Г1 ранил\n");
+    output.exits(0).prints("The planner's shot: C1 (В1)");
+}

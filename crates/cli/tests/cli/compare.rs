@@ -348,3 +348,130 @@ fn another_runs_file_does_not_take_the_settings_of_the_folder_that_it_lies_in() 
     let paired = |file| sandbox.ok(&format!("compare 2/{file} 2 --json")).json()["paired"].clone();
     assert_eq!([paired("copy1.csv"), paired("copy2.csv")], [false, true]);
 }
+
+/// Each strategy's label and mean, from a file compared with itself.
+#[track_caller]
+fn means(content: impl AsRef<[u8]>, flags: &str) -> Value {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.csv", content.as_ref());
+    let comparison = compare(&sandbox, &format!("mine.csv mine.csv {flags}"));
+    let changes = comparison["strategies"].as_array().unwrap().iter();
+    changes
+        .map(|change| json!([change["strategy"], change["new"]["mean"]]))
+        .collect()
+}
+
+#[test]
+fn labels_stay_apart_whatever_their_bytes() {
+    let cp1251 = b"strategy,shots\n\xc0\xed,45\n\xc0\xed,47\n\xce\xeb,90\n\xce\xeb,95\n";
+    for mark in [&b""[..], b"\xef\xbb\xbf"] {
+        let expected = json!([["\\xc0\\xed", 46.0], ["\\xce\\xeb", 92.5]]);
+        assert_eq!(means([mark, cp1251].concat(), ""), expected);
+    }
+    let with_hash = "strategy,shots\n#1 bot,45\n#1 bot,47\nb,46\nb,50\n# b,99\n#note\n";
+    assert_eq!(means(with_hash, ""), json!([["#1 bot", 46.0], ["b", 48.0]]));
+}
+
+#[test]
+fn other_programs_tables_are_read_by_their_usual_words_or_by_a_flag() {
+    for (content, flags) in [
+        ("moves\n60\n62\n58\n64\n", ""),
+        ("60\n62\n58\n64", ""),
+        ("# shots\n6.0e+01\n6.2e+01\n", ""),
+        ("Shots, by game\n\nScore;\n60;\n62;\n", ""),
+        (",num_moves,seconds\n0,60,0.5\n1,62,0.25\n", ""),
+        (
+            "Game #;Algorithm;TurnsToWin;Missed shots\n1;mine;60;43\n2;mine;62;45\n",
+            "",
+        ),
+        (
+            "| bot | Shots taken |\n|---|--:|\n| mine | 60 |\n| mine | 62 |\n",
+            "",
+        ),
+        ("guesses,frequency\n60,3\n64,1\n", ""),
+        ("strategy,shots,count\nmine,60,3\nmine,64,1\n", ""),
+        ("turns,moves\n30,60\n31,62\n", "--shots-column moves"),
+        (
+            "Verfahren,Züge\nmine,60\nmine,62\n",
+            "--shots-column züge --strategy-column Verfahren",
+        ),
+        ("1,60\n2,62\n", "--shots-column 2"),
+        ("moves,winner\n60,Ann\n62,Bob\n", "--strategy-column none"),
+    ] {
+        assert_eq!(means(content, flags), json!([["mine", 61.0]]), "{content}");
+    }
+}
+
+#[test]
+fn tables_without_labels_are_set_against_each_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.csv", "Tuesday's run\nmoves\n60\n62\n58\n64\n");
+    sandbox.write("new.csv", "moves\n50\n52\n48\n54\n");
+    (sandbox.ok("compare old.csv new.csv"))
+        .prints("new is better than old by 10.00")
+        .says("old.csv: skipped as a title: line 1 'Tuesday's run'");
+    sandbox.write("wide.csv", "game,random,hunt\n1,95,60\n2,97,62\n");
+    let change =
+        &compare(&sandbox, "wide.csv wide.csv --shots-column random=hunt")["strategies"][0];
+    assert_eq!(change["difference"], -35.0);
+    (sandbox.run("compare old.csv new.csv --shots-column mvoes"))
+        .exits(2)
+        .says("no column mvoes; name one of moves");
+}
+
+#[test]
+fn what_could_pass_for_games_is_refused_with_its_cause() {
+    let (sandbox, summary) = (Sandbox::new(), "holds totals or means");
+    for (content, cause) in [
+        (
+            "Strategy,Games,Shots,AverageShots\nmine,100,4200,42.0\n",
+            summary,
+        ),
+        ("strategy,games,shots\na,100,42\nb,100,55\n", summary),
+        ("strategy,games,shots\na,100,4200\na,100,4300\n", summary),
+        ("strategy,shots\na,4200\nb,5500\n", summary),
+        ("bot,avg_moves\na,42\nb,55\n", summary),
+        ("mean\n42\n43\n", summary),
+        ("strategy,shots\na,40\na,44\nTotal,84\n", summary),
+        ("run,moves\n1,40\n2,44\nAverage,42\n", summary),
+        ("moves\n40\n41\n42\n43\n166\n", summary),
+        ("strategy,shots\na,42.5\n", "may be a mean"),
+        (
+            "games,moves\n1,40\n2,41\n3,40\n4,44\n5,50\n",
+            "may number the games",
+        ),
+        ("shots,probability\n40,0.9\n50,0.1\n", "how many games"),
+        (
+            "game,random,hunt\n1,95,60\n",
+            "its columns are game, random, hunt",
+        ),
+        ("turns,moves\n30,60\n", "any of the columns turns, moves"),
+        (
+            "level,moves\neasy,90\nhard,45\n",
+            "the column level may hold strategies",
+        ),
+        ("1,60\n2,62\n", "--shots-column 2"),
+        (
+            "a,40\na,44\nstrategy,shots\nz,50\n",
+            "a row stands above the header",
+        ),
+        ("game,strategy,shots\n#1,a,40\n", "starts with #"),
+    ] {
+        sandbox.write("file.csv", content);
+        sandbox
+            .run("compare file.csv file.csv")
+            .exits(2)
+            .says(cause);
+    }
+}
+
+#[test]
+fn pairs_that_were_asked_for_leave_the_other_labels_unsaid() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "all.csv",
+        "strategy,shots\na,40\na,42\nb,50\nb,51\nthird,60\n",
+    );
+    let output = sandbox.ok("compare all.csv all.csv --pair a=b");
+    assert!(!output.stdout.contains("third"));
+}

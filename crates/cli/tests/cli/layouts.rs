@@ -34,3 +34,15 @@ fn a_closed_pipe_ends_quietly() {
         ""
     );
 }
+
+#[test]
+fn a_title_is_named_on_standard_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "fleet.csv",
+        "Ship,Cell,Way\nBattleship,A1,H\nCruiser,F2,V\nDestroyer,A3,H\n",
+    );
+    (sandbox.ok("--strategies random --board 6x4 --fleet 4,3,2 --layouts fleet.csv --out run"))
+        .says("fleet.csv: skipped as a title: line 1 'Ship,Cell,Way'");
+    assert_eq!(sandbox.read("run/layouts.txt"), "A1-D1 F2-F4 A3-B3\n");
+}

@@ -10,7 +10,8 @@ pub use cells::{Alphabet, typed_cell};
 pub(crate) use cells::{AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, has_cell};
 pub(crate) use header::{Header, truth_in};
 pub(crate) use ship_names::{Edition, ShipName};
-pub(crate) use title::{LONGEST_TITLE, SkippedLines};
+pub(crate) use title::LONGEST_TITLE;
+pub use title::SkippedLines;
 pub(crate) use words::{MOST_WORDS, Word, words};
 
 /// The lines of a text, each with its number from 1. They end with LF, CRLF or CR alone. A copy

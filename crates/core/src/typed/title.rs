@@ -5,13 +5,14 @@ pub(crate) const LONGEST_TITLE: usize = 20;
 
 /// Text that a reader passed over, to be named in one line however much there is.
 #[derive(Default)]
-pub(crate) struct SkippedLines {
+pub struct SkippedLines {
     named: Vec<String>,
     more: usize,
 }
 
 impl SkippedLines {
-    pub(crate) fn add(&mut self, line: usize, text: &str) {
+    /// Adds a line by its number, from 1.
+    pub fn add(&mut self, line: usize, text: &str) {
         if self.named.len() == LONGEST_TITLE {
             self.more += 1;
             return;
@@ -20,8 +21,8 @@ impl SkippedLines {
         (self.named).push(format!("line {line} '{}'", printable(text)));
     }
 
-    /// `kind` is what the text was taken for.
-    pub(crate) fn note(&self, kind: &str) -> Option<String> {
+    /// The line that names the text, if there is any. `kind` is what it was taken for.
+    pub fn note(&self, kind: &str) -> Option<String> {
         let more = match self.more {
             0 => String::new(),
             more => format!(", and {more} more"),

@@ -9,6 +9,9 @@ use bship_scores::{Bar, Verdict};
 pub struct Comparison {
     /// What a reader must know before any figure, in whole sentences that are safe to print.
     pub notes: Vec<String>,
+    /// What was skipped or assumed in each file, a line each.
+    #[serde(skip)]
+    pub reading_notes: Vec<(std::path::PathBuf, String)>,
     /// Whether games were compared layout by layout; otherwise by Welch's test.
     pub paired: bool,
     /// A clause such as "the runs have other seeds", safe to print.

@@ -12,6 +12,14 @@ pub(super) struct Match<'a> {
 
 /// The strategies that have the same label on both sides.
 pub(super) fn by_label<'a>(old: &'a Source, new: &'a Source) -> Result<Vec<Match<'a>>> {
+    if let ([one], [other]) = (&old.strategies[..], &new.strategies[..])
+        && !(old.has_labels && new.has_labels)
+    {
+        return Ok(vec![Match {
+            old: one,
+            new: other,
+        }]);
+    }
     // A side that knows its run has the strategies in their own order.
     let lead = if new.run.is_some() { new } else { old };
     let matches: Vec<Match<'a>> = (lead.strategies.iter())

@@ -1,6 +1,7 @@
 //! Two runs, or CSV files of games, against each other.
 
 mod comparison;
+mod header;
 mod matching;
 mod notes;
 mod rows;
@@ -9,24 +10,85 @@ mod sheet;
 mod source;
 #[cfg(test)]
 mod tests;
+mod top;
+mod totals;
 mod whole_numbers;
 
 use std::path::Path;
 
-use bship_core::Catalog;
+use bship_core::{Catalog, printable};
 use bship_stats::{Difference, Histogram, judge, welch};
 pub use comparison::{Change, Compared, Comparison};
+use header::Named;
 use matching::Match;
 use shared::shared_games;
 use source::Source;
 
-use bship_core::Result;
+use bship_core::{Error, Result};
 use bship_scores::{Bar, Verdict, ends, figure, p_value};
 
-/// Compares the strategies that both sides have or, if any are given, these `OLD=NEW` pairs. A side
-/// is a run's folder or a CSV file. The catalog only resolves the aliases in the pairs.
-pub fn compare(old: &Path, new: &Path, pairs: &[String], catalog: &Catalog) -> Result<Comparison> {
-    let (mut old, mut new) = (Source::read(old)?, Source::read(new)?);
+/// What a user may say of the two sides, beyond where they are.
+#[derive(Clone, Debug, Default)]
+pub struct CompareOptions {
+    /// Strategies to set against each other, each as `OLD=NEW`. With none, labels are matched.
+    pub pairs: Vec<String>,
+    /// The name or number of a CSV file's column of shots, or one for each side as `OLD=NEW`.
+    pub shots_column: Option<String>,
+    /// The same for its strategies, or `none`.
+    pub strategy_column: Option<String>,
+}
+
+impl CompareOptions {
+    fn read(&self, paths: [&Path; 2]) -> Result<(Source, Source)> {
+        let name = |text: &Option<String>, side: usize| {
+            let text = text.as_deref()?;
+            let (old, new) = text.split_once('=').unwrap_or((text, text));
+            Some([old, new][side].to_owned())
+        };
+        let read = |side: usize| {
+            let (shots, strategy) = (
+                name(&self.shots_column, side),
+                name(&self.strategy_column, side),
+            );
+            Source::read(paths[side], &Named { shots, strategy })
+        };
+        let sides = [read(0)?, read(1)?];
+        // One name may be meant for one side alone, the other being a run.
+        for text in [&self.shots_column, &self.strategy_column] {
+            let lacks = |&side: &usize| {
+                name(text, side)
+                    .is_some_and(|name| name != "none" && sides[side].header.find(&name).is_none())
+            };
+            let is_for_each = text.as_ref().is_some_and(|text| text.contains('='));
+            if let Some(side) = (0..2)
+                .find(lacks)
+                .filter(|_| is_for_each || (0..2).all(|side| lacks(&side)))
+            {
+                let (Source { path, header, .. }, name) = (&sides[side], name(text, side));
+                let (name, found) = (
+                    printable(&name.unwrap_or_default()),
+                    header.list(0..header.0.len()),
+                );
+                return Err(Error::in_file(
+                    path,
+                    format!("it has no column {name}; name one of {found}"),
+                ));
+            }
+        }
+        Ok(sides.into())
+    }
+}
+
+/// Compares the strategies of two sides. Each is a run's folder or a CSV file. The catalog only
+/// resolves the aliases in the pairs.
+pub fn compare(
+    old: &Path,
+    new: &Path,
+    options: &CompareOptions,
+    catalog: &Catalog,
+) -> Result<Comparison> {
+    let (mut old, mut new) = options.read([old, new])?;
+    let pairs = &options.pairs[..];
     match new.run {
         Some(_) => old.spell_as(&new),
         None => new.spell_as(&old),
@@ -69,8 +131,23 @@ pub fn compare(old: &Path, new: &Path, pairs: &[String], catalog: &Catalog) -> R
             new: compared(&pair.new.label, new_games),
         }
     });
+    let mut notes = notes::notes(&old, &new, &matches);
+    if pairs.is_empty() {
+        notes.extend(notes::unmatched(&old, &new, &matches));
+    }
+    let mut reading_notes = Vec::new();
+    for side in [&old, &new] {
+        let on_file = side
+            .notes
+            .iter()
+            .map(|note| (side.path.clone(), note.clone()));
+        reading_notes.extend(Vec::from_iter(
+            on_file.filter(|note| !reading_notes.contains(note)),
+        ));
+    }
     Ok(Comparison {
-        notes: notes::notes(&old, &new, &matches),
+        notes,
+        reading_notes,
         paired: why_unpaired.is_none(),
         why_unpaired,
         strategies: changes.collect(),

@@ -1,5 +1,7 @@
 //! Whether two runs may be paired, and what a reader must know of them first.
 
+use std::ptr;
+
 use bship_core::{fold_name, printable};
 
 use super::matching::{Match, listed};
@@ -129,9 +131,10 @@ fn cautions<'a>(
         );
     }
     let is_compared = |strategy: &&Strategy| compared.clone().any(|s| s.index == strategy.index);
-    let (used, left_out): (Vec<_>, Vec<_>) = source.strategies.iter().partition(is_compared);
-    for result in used
-        .into_iter()
+    for result in source
+        .strategies
+        .iter()
+        .filter(is_compared)
         .filter_map(|strategy| recorded(source, strategy))
     {
         let (label, forfeits) = (printable(&result.strategy), result.forfeits);
@@ -140,9 +143,29 @@ fn cautions<'a>(
             &format!("'s {label} forfeited {forfeits} of its games"),
         );
     }
-    add(
-        !left_out.is_empty(),
-        &format!(" also has {}, not compared", listed(left_out)),
-    );
     cautions
+}
+
+/// Names the strategies of each side that the other one lacks.
+pub(super) fn unmatched<'a>(
+    old: &'a Source,
+    new: &'a Source,
+    matches: &[Match<'_>],
+) -> Vec<String> {
+    let is_matched = |strategy| {
+        (matches.iter()).any(|pair| ptr::eq(pair.old, strategy) || ptr::eq(pair.new, strategy))
+    };
+    let note = |(side, source): (&str, &'a Source)| {
+        let labels = listed(
+            source
+                .strategies
+                .iter()
+                .filter(|&strategy| !is_matched(strategy)),
+        );
+        (!labels.is_empty()).then(|| format!("The {side} run also has {labels}, not compared."))
+    };
+    [("old", old), ("new", new)]
+        .into_iter()
+        .filter_map(note)
+        .collect()
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use bship_core::{fold_name, printable};
 use bship_stats::Histogram;
 
+use super::header::{Header, Named};
 use super::rows::{Form, Rows, Table};
+use super::totals::{Shape, sums_up};
 use crate::files::{GAMES_CSV, RUN_JSON, read_run};
 use crate::tables::DISTRIBUTION;
 use bship_core::{Error, Result};
@@ -23,6 +25,12 @@ pub(super) struct Source {
     pub(super) is_in_order: bool,
     /// How the file's games differ in number from those of its finished run.
     pub(super) miscount: Option<String>,
+    /// Whether a column names the strategies. If not, the file's name is that of its only one.
+    pub(super) has_labels: bool,
+    pub(super) header: Header,
+    /// What the file's reader skipped or assumed.
+    pub(super) notes: Vec<String>,
+    named: Named,
 }
 
 pub(super) struct Strategy {
@@ -33,7 +41,7 @@ pub(super) struct Strategy {
 }
 
 impl Source {
-    pub(super) fn read(path: &Path) -> Result<Source> {
+    pub(super) fn read(path: &Path, named: &Named) -> Result<Source> {
         if path.is_dir() {
             return Source::of_folder(path);
         }
@@ -44,20 +52,25 @@ impl Source {
         if path.ends_with(RUN_JSON) && path.exists() {
             return Source::of_folder(folder);
         }
-        match Table::open(path)? {
-            Table::Games(rows) => Source::of_rows(path, *rows, run_in(folder)?),
-            Table::Figures if games_in(folder).is_some() => Source::of_folder(folder),
-            Table::Figures => Err(Error::in_file(
-                path,
-                "it has no column shots, and no games.csv lies beside it; give a run's folder, \
-                 or a CSV file with the columns strategy and shots",
-            )),
+        match Table::open(path, named)? {
+            Table::Games(rows) => Source::of_rows(path, *rows, run_in(folder)?, named),
+            Table::Figures(header) if header.is_ours() && games_in(folder).is_some() => {
+                Source::of_folder(folder)
+            }
+            Table::Figures(header) => {
+                let what = if header.is_ours() {
+                    "no games.csv lies beside it, and it"
+                } else {
+                    "it"
+                };
+                Err(Error::in_file(path, sums_up(what)))
+            }
         }
     }
 
     /// The rows from the start, once more.
     pub(super) fn rows(&self) -> Result<Rows> {
-        let mut rows = open_games(&self.path)?;
+        let mut rows = open_games(&self.path, &self.named)?;
         rows.may_end_torn = is_unfinished(self.run.as_ref());
         Ok(rows)
     }
@@ -86,7 +99,8 @@ impl Source {
             };
             Error::in_file(folder, format!("{problem}; give a solo run's folder"))
         })?;
-        let source = Source::of_rows(&path, open_games(&path)?, run)?;
+        let named = Named::default();
+        let source = Source::of_rows(&path, open_games(&path, &named)?, run, &named)?;
         match &source.miscount {
             Some(miscount) => Err(Error::in_file(
                 &path,
@@ -98,15 +112,23 @@ impl Source {
         }
     }
 
-    fn of_rows(path: &Path, mut rows: Rows, run: Option<BenchmarkRun>) -> Result<Source> {
+    fn of_rows(
+        path: &Path,
+        mut rows: Rows,
+        run: Option<BenchmarkRun>,
+        named: &Named,
+    ) -> Result<Source> {
         rows.may_end_torn = is_unfinished(run.as_ref());
         let mut histograms: Vec<Histogram> = Vec::new();
         let (mut last_game, mut is_in_order) = (None, true);
+        let mut shape = Shape::default();
         while let Some(row) = rows.next()? {
+            shape.add(row);
             histograms.resize_with(rows.labels.len(), Histogram::default);
             histograms[row.strategy].add(row.shots, row.games);
             is_in_order &= std::mem::replace(&mut last_game, row.game) <= row.game;
         }
+        let (has_labels, header, notes) = (rows.has_labels(), rows.header().clone(), rows.notes());
         let mut strategies: Vec<Strategy> = (rows.labels.into_iter().zip(histograms).enumerate())
             .map(|(index, (label, games))| Strategy {
                 label,
@@ -119,6 +141,9 @@ impl Source {
             let problem = "it has no games; give a run that has played some";
             return Err(Error::in_file(path, problem));
         }
+        if let Some(problem) = shape.summary(rows.form, &header, &strategies) {
+            return Err(Error::in_file(path, problem));
+        }
         strategies.sort_by_key(|strategy| fold_name(&strategy.label));
         let mut source = Source {
             path: path.to_owned(),
@@ -127,6 +152,10 @@ impl Source {
             strategies,
             is_in_order,
             miscount: None,
+            has_labels,
+            header,
+            notes,
+            named: named.clone(),
         };
         if let Some(run) = run {
             source.adopt(run);
@@ -177,10 +206,10 @@ impl Source {
     }
 }
 
-fn open_games(path: &Path) -> Result<Rows> {
-    match Table::open(path)? {
+fn open_games(path: &Path, named: &Named) -> Result<Rows> {
+    match Table::open(path, named)? {
         Table::Games(rows) => Ok(*rows),
-        Table::Figures => Err(Error::in_file(
+        Table::Figures(_) => Err(Error::in_file(
             path,
             "it has no column shots; restore the file",
         )),

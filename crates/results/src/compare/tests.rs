@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::header::Named;
 use super::rows::Table;
 use bship_core::Result;
 
@@ -19,7 +20,7 @@ fn read(content: &[u8]) -> Result<Vec<(u64, String, u16)>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
     let mut games = Vec::new();
-    if let Table::Games(mut rows) = Table::open(file.path())? {
+    if let Table::Games(mut rows) = Table::open(file.path(), &Named::default())? {
         while let Some(row) = rows.next()? {
             let label = rows.labels[row.strategy].clone();
             games.push((row.game.unwrap_or_default(), label, row.shots));
@@ -33,7 +34,7 @@ fn a_spreadsheets_error_in_the_first_column_is_not_a_comment() {
     for error in ["#REF!", "#DIV/0!", "#NAME?", "#N/A"] {
         let refusal = read(format!("game,strategy,shots\n{error},a,40\n").as_bytes());
         assert!(refusal.unwrap_err().to_string().contains(error));
-        let beside = read(format!("note,strategy,shots\n{error},a,40\n#2,b,50\n").as_bytes());
+        let beside = read(format!("note,strategy,shots\n{error},a,40\n# 2,b,50\n").as_bytes());
         assert_eq!(beside.unwrap(), [(0, "a".to_owned(), 40)]);
     }
 }

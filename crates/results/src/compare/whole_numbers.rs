@@ -54,6 +54,17 @@ impl WholeNumbers {
                 Ok(number)
             }
             (None, Some(number)) => Ok(number),
+            (None, None)
+                if number
+                    .replace(',', ".")
+                    .parse()
+                    .is_ok_and(|it: f64| it.fract() > 0.0) =>
+            {
+                Err(format!(
+                    "the column {name} needs a whole number, not '{text}', which may be a mean; \
+                     give a row for each game"
+                ))
+            }
             (None, None) => Err(format!(
                 "the column {name} needs a whole number from {} to {}, not '{text}'",
                 self.allowed.start(),
@@ -61,6 +72,14 @@ impl WholeNumbers {
             )),
         }
     }
+}
+
+/// Whether a cell holds a number of any kind.
+pub(super) fn is_number(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let text = text.trim_start_matches('\'');
+    text.contains(|sign: char| sign.is_ascii_digit())
+        && text.replacen(",0", ".0", 1).parse::<f64>().is_ok()
 }
 
 fn digits(text: &[u8]) -> Option<u64> {
