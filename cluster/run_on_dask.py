@@ -8,6 +8,7 @@ Every argument that is not listed here goes to bship-bench.
 import argparse
 import io
 import json
+import logging
 import math
 import os
 import shutil
@@ -244,6 +245,9 @@ class Inbox:
 @contextmanager
 def connect(options: argparse.Namespace) -> Iterator[Client]:
     if options.scheduler:
+        # The client logs a traceback at each step after a loss that we report in a line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with Client(options.scheduler) as client:
             yield client
         return

@@ -191,7 +191,7 @@ class ClusterTest(unittest.TestCase):
         cluster.sync(cluster.scheduler.close)
         output = self.finish(driver, status=1)
         self.assertIn("add --resume", output)
-        self.assertNotIn("Traceback", output)
+        self.assertFalse("Traceback" in output, output)
         self.assert_ends(shard)
 
     def test_a_config_that_is_sent_finds_the_workers_bots(self) -> None:

@@ -1,6 +1,7 @@
-//! The CPU time that this side of the pipes adds to each shot of the Python starter.
+//! What a bot costs, with and without the sandbox: the time to start one, and the CPU time that
+//! this side of the pipes adds to each shot of the Python starter.
 //!
-//! It is measured with every core at work, as in a run, and with one worker. A lone worker also
+//! A shot is measured with every core at work, as in a run, and with one worker. A lone worker also
 //! pays for waking the idle core that its bot is on, which is dear on a virtual machine.
 
 #[cfg(not(unix))]
@@ -9,49 +10,85 @@ fn main() {
 }
 
 #[cfg(unix)]
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-#[cfg(unix)]
-fn main() -> Result<()> {
-    use std::thread;
-    use std::time::Duration;
-
-    use rustix::time::{ClockId, clock_gettime};
-
-    let own_cpu = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
-    for workers in [thread::available_parallelism()?.get(), 1] {
-        let before = own_cpu()?;
-        let threads: Vec<_> = (0..workers).map(|_| thread::spawn(play_games)).collect();
-        let mut shots = 0;
-        for thread in threads {
-            shots += thread.join().map_err(|_| "a worker panicked")??;
-        }
-        let each = (own_cpu()? - before) / shots;
-        println!("{workers} at work, {shots} shots: {each:.1?} of our CPU time a shot");
-    }
-    Ok(())
+fn main() -> unix::Result<()> {
+    unix::main()
 }
 
-/// Returns the number of shots.
 #[cfg(unix)]
-fn play_games() -> Result<u32> {
-    use bship_bots::{Bot, Ending, Processes, Program, Timeouts};
-    use bship_core::{Game, Hiding, RandomPlacer, RuleSet, Streams, bot_seed};
+mod unix {
+    use std::thread;
+    use std::time::{Duration, Instant};
 
-    const GAMES: u64 = 5_000;
-    let starter = Program::parse("python3 ../../bots/starter.py")?;
-    let rules = RuleSet::Classic.rules();
-    let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
-    let (layouts, players) = (Streams::layouts(0), Streams::players(0));
-    let (mut game, mut shots) = (Game::new(&rules), 0);
-    let mut bot = Bot::new(starter, &rules, Timeouts::default(), &Processes::default());
-    bot.start()?;
-    for number in 1..=GAMES {
-        game.start(&placer.draw(&mut layouts.game(number)));
-        bot.begin(number, bot_seed(&players, number))?;
-        game.play_solo(&mut bot)?;
-        bot.end(Ending::Finished);
-        shots += game.view().shots().len() as u32;
+    use bship_bots::{Bot, Ending, Processes, Program, Sandbox, Timeouts};
+    use bship_core::{Game, Hiding, Placer, RandomPlacer, RuleSet, Streams, bot_seed};
+    use rustix::time::{ClockId, clock_gettime};
+
+    pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+    pub fn main() -> Result<()> {
+        let own_cpu = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
+        let free = vec![
+            Program::parse("sh -c 'echo ready; read line'")?,
+            Program::parse("python3 ../../bots/starter.py")?,
+        ];
+        let confined = Sandbox::probe().map(|()| Sandbox::default().around_each(free.clone()));
+        let kinds = [("no sandbox", free)]
+            .into_iter()
+            .chain(confined.map(|bots| ("sandbox", bots)));
+        for (kind, bots) in kinds {
+            println!("{kind}: {:.1?} to start a shell", median_start(&bots[0])?);
+            for workers in [thread::available_parallelism()?.get(), 1] {
+                let (before, run) = (own_cpu()?, Processes::default());
+                let spawn = |_| {
+                    let bot = seat(&bots[1], &run);
+                    thread::spawn(|| play_games(bot))
+                };
+                let mut shots = 0;
+                for thread in Vec::from_iter((0..workers).map(spawn)) {
+                    shots += thread.join().map_err(|_| "a worker panicked")??;
+                }
+                let each = (own_cpu()? - before) / shots;
+                println!("  {workers} at work, {shots} shots: {each:.1?} of our CPU time a shot");
+            }
+        }
+        Ok(())
     }
-    Ok(shots)
+
+    fn seat(program: &Program, run: &Processes) -> Bot {
+        Bot::new(
+            program.clone(),
+            &RuleSet::Classic.rules(),
+            Timeouts::default(),
+            run,
+        )
+    }
+
+    fn median_start(program: &Program) -> Result<Duration> {
+        let (run, mut times) = (Processes::default(), Vec::new());
+        for _ in 0..101 {
+            let (mut bot, began) = (seat(program, &run), Instant::now());
+            bot.start()?;
+            times.push(began.elapsed());
+        }
+        times.sort();
+        Ok(times[times.len() / 2])
+    }
+
+    /// Returns the number of shots.
+    fn play_games(mut bot: Bot) -> Result<u32> {
+        const GAMES: u64 = 5_000;
+        let rules = RuleSet::Classic.rules();
+        let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
+        let (layouts, players) = (Streams::layouts(0), Streams::players(0));
+        let (mut game, mut shots) = (Game::new(&rules), 0);
+        bot.start()?;
+        for number in 1..=GAMES {
+            game.start(&placer.place(&mut layouts.game(number)));
+            bot.begin(number, bot_seed(&players, number))?;
+            game.play_solo(&mut bot)?;
+            bot.end(Ending::Finished);
+            shots += game.view().shots().len() as u32;
+        }
+        Ok(shots)
+    }
 }

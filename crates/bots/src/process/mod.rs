@@ -27,7 +27,7 @@ use crate::evidence::Tail;
 use crate::limits::Limits;
 use crate::log::Log;
 use crate::program::Program;
-use crate::sandbox::{Scratch, confine};
+use crate::sandbox::confine;
 pub(crate) use deadline::Deadline;
 use deadline::LONGEST_WAIT;
 use group::Group;
@@ -97,8 +97,6 @@ pub(crate) struct Process {
     pipes: Pipes,
     group: Registered,
     watch: Option<Watch>,
-    /// After `group`, so that it is removed only once nothing can write to it.
-    _scratch: Option<Scratch>,
     earlier_memory_kills: Option<u64>,
     exit_checked: Instant,
     exited: bool,
@@ -126,7 +124,7 @@ impl Process {
             (program.sandbox.as_ref()).map(|sandbox| confine(&mut command, program, sandbox));
         let (quota, scratch) = confined.transpose().inspect_err(note_as_ours)?.unzip();
         let earlier_memory_kills = system::out_of_memory_kills();
-        let (group, ends) = processes.spawn(command).inspect_err(|error| {
+        let (group, ends) = processes.spawn(command, scratch).inspect_err(|error| {
             if system::is_our_failure(error) {
                 note_as_ours(error);
             }
@@ -144,7 +142,6 @@ impl Process {
             watch: watch.transpose().inspect_err(note_as_ours)?,
             name,
             group,
-            _scratch: scratch,
             earlier_memory_kills,
             exit_checked: Instant::now(),
             exited: false,

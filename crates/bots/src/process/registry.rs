@@ -8,6 +8,7 @@ use std::{fmt, io};
 use super::group::Group;
 use super::watchdog::Watchdog;
 use super::{Ends, lock, system};
+use crate::sandbox::Scratch;
 
 pub(super) type SharedGroup = Arc<Mutex<Group>>;
 
@@ -26,7 +27,8 @@ struct Registry {
 
 #[derive(Default)]
 struct State {
-    groups: Vec<SharedGroup>,
+    /// A scratch folder is here so that it is removed with its group, whoever ends that.
+    groups: Vec<(SharedGroup, Option<Scratch>)>,
     is_ended: bool,
 }
 
@@ -38,7 +40,7 @@ impl Processes {
     pub fn end_all(&self) {
         let mut state = lock(&self.0.state);
         state.is_ended = true;
-        for group in state.groups.drain(..) {
+        for (group, _scratch) in state.groups.drain(..) {
             lock(&group).end();
         }
     }
@@ -87,7 +89,11 @@ impl Processes {
         &self.0.watchdog
     }
 
-    pub(super) fn spawn(&self, command: Command) -> io::Result<(Registered, Option<Ends>)> {
+    pub(super) fn spawn(
+        &self,
+        command: Command,
+        scratch: Option<Scratch>,
+    ) -> io::Result<(Registered, Option<Ends>)> {
         self.capacity();
         // Held while spawning, so that no group can start unseen by `end_all`.
         let mut state = lock(&self.0.state);
@@ -97,7 +103,7 @@ impl Processes {
         }
         let (group, ends) = Group::spawn(command)?;
         let group = Arc::new(Mutex::new(group));
-        state.groups.push(Arc::clone(&group));
+        state.groups.push((Arc::clone(&group), scratch));
         let processes = self.clone();
         Ok((Registered { group, processes }, ends))
     }
@@ -125,6 +131,6 @@ impl Drop for Registered {
     fn drop(&mut self) {
         self.with(Group::end);
         let mut state = lock(&self.processes.0.state);
-        (state.groups).retain(|group| !Arc::ptr_eq(group, &self.group));
+        (state.groups).retain(|(group, _)| !Arc::ptr_eq(group, &self.group));
     }
 }
