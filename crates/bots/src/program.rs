@@ -6,6 +6,7 @@ use std::process::Command;
 use bship_core::printable;
 
 use crate::limits::Size;
+use crate::log::LogFile;
 use crate::process::is_shortage;
 use crate::sandbox::Sandbox;
 
@@ -19,7 +20,7 @@ pub struct Program {
     pub(crate) sandbox: Option<Sandbox>,
     /// The folder that a build may write to.
     pub(crate) writable: Option<PathBuf>,
-    pub(crate) log: Option<PathBuf>,
+    pub(crate) log: Option<LogFile>,
 }
 
 /// Text that is not a command.
@@ -77,10 +78,10 @@ impl Program {
         }
     }
 
-    /// Adds a bot's exchange and standard error to this file, up to [`LONGEST_LOG`](crate::LONGEST_LOG).
+    /// Keeps a bot's exchange and standard error in this file, up to [`LONGEST_LOG`](crate::LONGEST_LOG).
     pub fn logged_to(self, file: impl Into<PathBuf>) -> Program {
         Program {
-            log: Some(file.into()),
+            log: Some(LogFile::new(file.into())),
             ..self
         }
     }

@@ -64,6 +64,7 @@ fn with_tip_on_quotes(mut error: clap::Error, arguments: &[OsString]) -> clap::E
 
 /// Runs the command on this process's arguments, and returns its exit status.
 pub(crate) fn main(entries: impl IntoIterator<Item = Entry>) -> u8 {
+    signals::disarm();
     let catalog = Catalog::new(bship_strategies::entries()).with(entries);
     let Err(error) = catalog.and_then(|catalog| CommandLine::read()?.run(&catalog)) else {
         return 0;

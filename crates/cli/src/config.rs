@@ -12,7 +12,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};
 
-const PATH_KEYS: [&str; 2] = ["out", "layouts"];
+const PATH_KEYS: [&str; 4] = ["out", "layouts", "bot-log", "sandbox-read"];
 const NOT_KEYS: [&str; 3] = ["config", "help", "version"];
 
 /// What a config adds to the flags that were typed.
@@ -116,6 +116,11 @@ impl Reader<'_> {
             _ if !flag.get_action().takes_values() => return Err("write true or false".to_owned()),
             (_, Value::String(path)) if PATH_KEYS.contains(&key) => {
                 argument.extend(["=".as_ref(), self.folder.join(path).as_os_str()]);
+            }
+            ("sandbox-read", Value::Array(paths)) => {
+                return paths
+                    .iter()
+                    .try_for_each(|path| self.add(config, flag, path));
             }
             _ if PATH_KEYS.contains(&key) => return Err("write a path in quotes".to_owned()),
             (_, Value::Array(items)) => argument.push(format!("={}", words(items)?.join(","))),

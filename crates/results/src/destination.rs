@@ -14,7 +14,8 @@ use crate::layouts::is_unchanged_copy;
 const LOCK: &str = ".lock";
 /// Marks a `layouts.txt` that was there before the run, which `--force` must leave.
 const USERS_LAYOUTS: &str = ".keep-layouts";
-const DEFAULT_PARENT: &str = "results";
+/// Where a run goes that was given no folder.
+pub const DEFAULT_PARENT: &str = "results";
 
 /// What to do with a run that is already in the folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,7 @@ mod stored;
 mod tables;
 
 pub use compare::{Change, CompareOptions, Compared, Comparison, compare};
-pub use destination::Destination;
+pub use destination::{DEFAULT_PARENT, Destination};
 pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
 pub use folder::Folder;
 pub use layouts::{load_layouts, read_layouts};

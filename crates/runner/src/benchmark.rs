@@ -97,6 +97,7 @@ impl BenchmarkRequest {
             bots: roster.bots.settings(),
             start_timeout,
             move_timeout,
+            confinement: roster.bots.confinement(),
             program: roster.program.clone(),
         };
         refuse_clashes(&settings)?;

@@ -1,12 +1,13 @@
 //! The other programs that play in a run.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bship_bots::{Bot, Processes, Program, Timeouts};
 use bship_core::{Catalog, Error, Result, Role, Rules, check_name, fold_name};
-use bship_scores::{BotSettings, CommandSettings, Stop, check_player_count};
+use bship_scores::{BotSettings, CommandSettings, Confinement, Stop, check_player_count};
 
 /// The limits of any timeout.
 pub const TIMEOUTS: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_hours(24);
@@ -18,6 +19,18 @@ pub struct Bots {
     timeouts: Timeouts,
     /// A referee's are here too.
     pub processes: Processes,
+    idle: Arc<Mutex<Idle>>,
+}
+
+/// The bots that are between games, by name. The workers share them, to need fewer processes.
+#[derive(Default)]
+struct Idle {
+    bots: HashMap<String, Vec<Bot>>,
+    most_of_each: usize,
+}
+
+fn lock(idle: &Mutex<Idle>) -> MutexGuard<'_, Idle> {
+    idle.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Bots {
@@ -61,9 +74,37 @@ impl Bots {
         (self.named.iter()).find(|(known, _)| fold_name(known) == fold_name(name))
     }
 
-    /// A bot for one thread, with no process yet.
-    pub(crate) fn seat(&self, program: &Program, rules: &Rules) -> Bot {
-        Bot::new(program.clone(), rules, self.timeouts, &self.processes)
+    /// Sets how many workers will play, which is fewer than wanted if the system is short of files.
+    pub(crate) fn admit_workers(&self, wanted: usize) -> usize {
+        let workers = wanted.min(self.processes.most_workers());
+        let spare = self.processes.capacity().saturating_sub(2 * workers);
+        lock(&self.idle).most_of_each = spare / self.named.len().max(1);
+        workers
+    }
+
+    /// A bot that is the caller's alone until it is given back. It may have no process yet.
+    pub(crate) fn take(&self, name: &str, program: &Program, rules: &Rules) -> Bot {
+        let idle = lock(&self.idle).bots.get_mut(name).and_then(Vec::pop);
+        idle.unwrap_or_else(|| Bot::new(program.clone(), rules, self.timeouts, &self.processes))
+    }
+
+    /// Keeps its process for any worker's next game, if there is room.
+    pub(crate) fn give_back(&self, name: &str, bot: Bot) {
+        let mut idle = lock(&self.idle);
+        let room = idle.most_of_each;
+        let kept = idle.bots.entry(name.to_owned()).or_default();
+        if kept.len() < room {
+            kept.push(bot);
+        }
+        // A bot that is not kept quits after this, and holds nobody up.
+        drop(idle);
+    }
+
+    /// Tells the idle bots to quit, and gives them time to.
+    pub(crate) fn dismiss(&self, threads: usize, stop: &Stop) {
+        let idle = std::mem::take(&mut lock(&self.idle).bots);
+        let bots = idle.into_values().flatten().collect();
+        (self.processes).side_by_side(bots, threads, || stop.is_stopped(), drop);
     }
 
     /// The players `given`, and after them the bots that they leave out.
@@ -83,6 +124,22 @@ impl Bots {
             .collect()
     }
 
+    /// It is the same for all of a run's bots.
+    pub(crate) fn confinement(&self) -> Confinement {
+        let program = self.named.first().map(|(_, program)| program);
+        let sandbox = program.and_then(Program::sandbox);
+        let readable = sandbox.iter().flat_map(|sandbox| &sandbox.readable);
+        Confinement {
+            sandbox: sandbox.is_some(),
+            sandbox_read: readable
+                .map(|path| path.to_string_lossy().into_owned())
+                .collect(),
+            memory_limit: program
+                .and_then(Program::memory_limit)
+                .map(|limit| limit.to_string()),
+        }
+    }
+
     /// The start and move timeouts, which are settings only where there are bots.
     pub(crate) fn timeout_settings(&self) -> [Option<String>; 2] {
         [self.timeouts.start, self.timeouts.answer].map(|timeout| {
@@ -93,26 +150,13 @@ impl Bots {
     /// Starts each bot once, so that a mistyped command is an error and not thousands of losses.
     pub(crate) fn try_out(&self, rules: &Rules, threads: usize, stop: &Stop) -> Result<()> {
         let try_one = |(name, program): &(String, Program)| {
-            let error = self.seat(program, rules).start().err()?;
+            let error = self.take(name, program, rules).start().err()?;
             Some(format!("the bot {name} cannot play: {error}"))
         };
-        let mut failures = Vec::new();
         // As many at once as in the run, so that a slow start here is a slow start there.
-        for bots in self.named.chunks(threads) {
-            thread::scope(|scope| {
-                let spawn = |bot| thread::Builder::new().spawn_scoped(scope, move || try_one(bot));
-                let tries: Vec<_> = bots.iter().map(|bot| spawn(bot).map_err(|_| bot)).collect();
-                while tries.iter().flatten().any(|tried| !tried.is_finished()) {
-                    if stop.is_stopped() {
-                        self.processes.end_all();
-                    }
-                    thread::sleep(Duration::from_millis(2));
-                }
-                failures.extend(tries.into_iter().filter_map(|tried| {
-                    tried.map_or_else(try_one, |thread| thread.join().ok().flatten())
-                }));
-            });
-        }
+        let bots = self.named.iter().collect();
+        let tried = (self.processes).side_by_side(bots, threads, || stop.is_stopped(), try_one);
+        let failures: Vec<String> = tried.into_iter().flatten().collect();
         // A bot that was ended while it started, or that we could not start, is not to blame.
         stop.check()?;
         if let Some(failure) = self.processes.failure() {

@@ -19,7 +19,7 @@ pub(crate) enum Kind {
     Bot(Program),
 }
 
-/// A contestant's state on one thread.
+/// A contestant's state while it plays on one thread.
 pub(crate) enum Seat<'a> {
     Strategy(&'a Player),
     Bot(Box<Bot>),
@@ -33,7 +33,14 @@ impl Contestant {
     pub(crate) fn seat(&self, rules: &Rules, bots: &Bots) -> Seat<'_> {
         match &self.kind {
             Kind::Strategy(player) => Seat::Strategy(player),
-            Kind::Bot(program) => Seat::Bot(Box::new(bots.seat(program, rules))),
+            Kind::Bot(program) => Seat::Bot(Box::new(bots.take(&self.label, program, rules))),
+        }
+    }
+
+    /// Frees a bot's process for other games. A seat that is only dropped ends it.
+    pub(crate) fn unseat(&self, seat: Seat<'_>, bots: &Bots) {
+        if let Seat::Bot(bot) = seat {
+            bots.give_back(&self.label, *bot);
         }
     }
 }

@@ -65,6 +65,10 @@ impl<S: Scoreboard> Plan<S> {
         if let Some(run) = sink.check(&board)? {
             return Ok(run);
         }
+        let threads = match job.largest_block() {
+            1 => bots.admit_workers(threads),
+            _ => threads,
+        };
         warnings.iter().for_each(|warning| observer.warn(warning));
         (rules.iter()).try_for_each(|rules| bots.try_out(rules, threads, stop))?;
         stop.check()?;
@@ -92,7 +96,9 @@ impl<S: Scoreboard> Plan<S> {
             (board.timing()).add_sitting(began.elapsed().as_secs_f64(), threads);
         }
         let run = board.to_run();
-        sink.close(&run).map(|()| run)
+        sink.close(&run)?;
+        bots.dismiss(threads, stop);
+        Ok(run)
     }
 }
 

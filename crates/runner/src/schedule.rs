@@ -43,8 +43,9 @@ pub(crate) fn play_in_order<S: Scoreboard>(
     write: impl FnMut(Block<S::Row>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let threads = (threads as u64).min(units.end - units.start);
-    // Single units are small, and a wide window lets the others go on while one stalls.
-    let room = threads * if job.largest_block() == 1 { 256 } else { 4 };
+    // Single units are small, and a wide window lets the others go on while one stalls, or is
+    // held back.
+    let room = threads * if job.largest_block() == 1 { 1024 } else { 4 };
     let queue = Arc::new(Queue {
         state: Mutex::new(State {
             left: units.clone(),
@@ -64,6 +65,7 @@ pub(crate) fn play_in_order<S: Scoreboard>(
                 let _ = sender.send((
                     0..0,
                     Err(Error::failed(format!("a worker panicked{place}"))),
+                    None,
                 ));
             }
         };
@@ -78,7 +80,7 @@ pub(crate) fn play_in_order<S: Scoreboard>(
     let written = write_in_order(&receiver, &queue, units.start, stop, write);
     queue.close();
     written?;
-    // Workers say goodbye to their bots as they end.
+    // Workers give their bots back as they end.
     let is_done = || {
         matches!(
             receiver.recv_timeout(STOP_POLL),
@@ -89,8 +91,9 @@ pub(crate) fn play_in_order<S: Scoreboard>(
     Ok(())
 }
 
-/// Some units and what came of them. An error that belongs to no unit has an empty range.
-type Played<Row> = (Range<u64>, Result<Block<Row>>);
+/// Some units, what came of them, and until when that is to be held back. An error that belongs to
+/// no unit has an empty range.
+type Played<Row> = (Range<u64>, Result<Block<Row>>, Option<Instant>);
 
 fn work<S: Scoreboard>(
     job: &dyn Job<S>,
@@ -109,8 +112,8 @@ fn work<S: Scoreboard>(
         // A bot's death is no forfeit if the signal reached it too, or if the failure was ours.
         let played = match processes.failure() {
             _ if stop.is_stopped() => return,
-            Some(failure) => (0..0, Err(Error::failed(failure))),
-            None => (units, block),
+            Some(failure) => (0..0, Err(Error::failed(failure)), None),
+            None => (units, block, processes.in_doubt_until()),
         };
         if sender.send(played).is_err() {
             return;
@@ -127,14 +130,17 @@ fn write_in_order<Row>(
 ) -> Result<()> {
     let mut early = BTreeMap::new();
     loop {
-        let (units, block) = match receiver.recv_timeout(STOP_POLL) {
-            Ok((units, Err(error))) if units.is_empty() => return Err(error),
+        let (units, block, doubt) = match receiver.recv_timeout(STOP_POLL) {
+            Ok((units, Err(error), _)) if units.is_empty() => return Err(error),
             Ok(played) => played,
             Err(RecvTimeoutError::Timeout) if !stop.is_stopped() => continue,
             Err(_) => return Ok(()),
         };
-        early.insert(units.start, (units.end, block));
-        while let Some((end, block)) = early.remove(&next) {
+        early.insert(units.start, (units.end, block, doubt));
+        while let Some((end, block, doubt)) = early.remove(&next) {
+            if doubt.is_some_and(|until| is_stopped_by(until, stop)) {
+                return Ok(());
+            }
             if write(block?)?.is_break() {
                 return Ok(());
             }
@@ -142,6 +148,14 @@ fn write_in_order<Row>(
             queue.release();
         }
     }
+}
+
+/// Waits to see whether a signal that killed a bot reaches us too.
+fn is_stopped_by(until: Instant, stop: &Stop) -> bool {
+    while !stop.is_stopped() && Instant::now() < until {
+        thread::sleep(STOP_POLL);
+    }
+    stop.is_stopped()
 }
 
 /// Hands out units while the writer is not too far behind.

@@ -97,13 +97,8 @@ impl Solo {
         }
     }
 
-    fn play_block(
-        &self,
-        seats: &mut [Seat<'_>],
-        game: &mut Game,
-        numbers: Range<u64>,
-    ) -> Result<Block<Score>> {
-        let (players, first) = (seats.len(), numbers.start);
+    fn play_block(&self, game: &mut Game, numbers: Range<u64>) -> Result<Block<Score>> {
+        let (players, first) = (self.contestants.len(), numbers.start);
         let slots = (numbers.end - first) as usize * players;
         let mut block = Block::new(first, vec![Score::default(); slots]);
         block.times = vec![Duration::ZERO; players];
@@ -113,12 +108,13 @@ impl Solo {
             for number in (start..numbers.end).take(STRETCH) {
                 layouts.push(self.layout(number)?);
             }
-            for (player, seat) in seats.iter_mut().enumerate() {
-                let (label, began) = (&self.contestants[player].label, Instant::now());
+            for (player, contestant) in self.contestants.iter().enumerate() {
+                let mut seat = contestant.seat(&self.rules, &self.bots);
+                let (label, began) = (&contestant.label, Instant::now());
                 for (number, layout) in (start..).zip(&layouts) {
                     game.start(layout);
                     let score = &mut block.rows[(number - first) as usize * players + player];
-                    match self.play(seat, game, number) {
+                    match self.play(&mut seat, game, number) {
                         Ok(()) => score.shots = game.view().shots().len() as u16,
                         Err(fault) => {
                             let (cause, forfeit) = seat.forfeit(&fault, label, number);
@@ -131,6 +127,7 @@ impl Solo {
                     }
                 }
                 block.times[player] += began.elapsed();
+                contestant.unseat(seat, &self.bots);
             }
         }
         // The sorts are stable, which keeps each game's strategies in order.
@@ -165,12 +162,8 @@ impl Job<BenchmarkBoard> for Solo {
     }
 
     fn worker(&self) -> Worker<'_, Score> {
-        let seats = self
-            .contestants
-            .iter()
-            .map(|it| it.seat(&self.rules, &self.bots));
-        let (mut seats, mut game) = (Vec::from_iter(seats), Game::new(&self.rules));
-        Box::new(move |numbers| self.play_block(&mut seats, &mut game, numbers))
+        let mut game = Game::new(&self.rules);
+        Box::new(move |numbers| self.play_block(&mut game, numbers))
     }
 }
 

@@ -66,6 +66,7 @@ impl TournamentRequest {
             bots: roster.bots.settings(),
             start_timeout,
             move_timeout,
+            confinement: roster.bots.confinement(),
             referee: referee.map(|referee| recorded(&referee.program)),
             match_timeout: referee.map(|it| humantime::format_duration(it.timeout).to_string()),
             program: roster.program.clone(),

@@ -5,7 +5,9 @@ use std::fmt::Display;
 use bship_core::Rules;
 
 use crate::settings::{rule_flags, without_number};
-use crate::{BenchmarkSettings, BotSettings, CommandSettings, Run, TournamentSettings};
+use crate::{
+    BenchmarkSettings, BotSettings, CommandSettings, Confinement, Run, TournamentSettings,
+};
 
 /// Joins words into a line for a POSIX shell, quoting only those that need it.
 pub fn shell_line(words: &[String]) -> String {
@@ -53,6 +55,7 @@ impl BenchmarkSettings {
                 &self.start_timeout,
                 &self.move_timeout,
             );
+            line.confinement(&self.confinement);
         }
         line.0
     }
@@ -69,6 +72,7 @@ impl BenchmarkSettings {
         line.value("margin", self.margin);
         line.value("shard", self.shard);
         line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
+        line.confinement(&self.confinement);
         line.0
     }
 }
@@ -89,6 +93,7 @@ impl TournamentSettings {
         line.value("arena", own_arena.then_some(&self.arena));
         line.rules(self.rules.as_ref(), self.placement.as_deref());
         line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
+        line.confinement(&self.confinement);
         line.value("referee", self.referee.as_ref().map(CommandSettings::line));
         line.value("match-timeout", self.match_timeout.as_ref());
         line.0
@@ -118,6 +123,14 @@ impl Arguments {
             "placement",
             placement.filter(|&placement| placement != "uniform"),
         );
+    }
+
+    fn confinement(&mut self, confinement: &Confinement) {
+        self.switch("sandbox", confinement.sandbox);
+        for path in &confinement.sandbox_read {
+            self.value("sandbox-read", Some(path));
+        }
+        self.value("memory-limit", confinement.memory_limit.as_ref());
     }
 
     fn bots(&mut self, bots: &[BotSettings], start: &Option<String>, answer: &Option<String>) {

@@ -17,8 +17,8 @@ pub use command::shell_line;
 pub use forfeits::Forfeit;
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
 pub use settings::{
-    BenchmarkSettings, BotSettings, CommandSettings, LayoutsSettings, MOST_GAMES, MOST_PLAYERS,
-    Seed, Shard, TournamentSettings, check_player_count, rule_flags, without_number,
+    BenchmarkSettings, BotSettings, CommandSettings, Confinement, LayoutsSettings, MOST_GAMES,
+    MOST_PLAYERS, Seed, Shard, TournamentSettings, check_player_count, rule_flags, without_number,
 };
 pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{

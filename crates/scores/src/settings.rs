@@ -214,6 +214,18 @@ pub struct BotSettings {
     pub program: CommandSettings,
 }
 
+/// What the bots were held to. A key is written only when it is on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Confinement {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sandbox: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sandbox_read: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_limit: Option<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BenchmarkSettings {
     pub strategies: Vec<String>,
@@ -235,6 +247,8 @@ pub struct BenchmarkSettings {
     /// Only with bots.
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
+    #[serde(flatten)]
+    pub confinement: Confinement,
     /// The user's own program that made the run, if it had entries of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
@@ -271,6 +285,8 @@ pub struct TournamentSettings {
     pub bots: Vec<BotSettings>,
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
+    #[serde(flatten)]
+    pub confinement: Confinement,
     pub referee: Option<CommandSettings>,
     pub match_timeout: Option<String>,
     /// The user's own program that made the run, if it had entries of its own.

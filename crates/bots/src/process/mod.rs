@@ -9,6 +9,7 @@ mod inbox;
 #[cfg_attr(windows, path = "pipes_threaded.rs")]
 mod pipes;
 mod registry;
+mod side_by_side;
 #[cfg_attr(unix, path = "system_unix.rs")]
 #[cfg_attr(windows, path = "system_windows.rs")]
 mod system;

@@ -65,7 +65,7 @@ impl Processes {
     }
 
     /// How many programs may run at once, judged when it is first asked.
-    pub(crate) fn capacity(&self) -> usize {
+    pub fn capacity(&self) -> usize {
         *self.0.capacity.get_or_init(system::capacity)
     }
 

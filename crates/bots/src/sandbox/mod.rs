@@ -83,9 +83,16 @@ impl Sandbox {
 /// The files and folders that a command names, apart from an installed interpreter.
 fn named_paths(program: &Program) -> Vec<PathBuf> {
     let folder = program.folder().unwrap_or(Path::new("."));
-    let name = Path::new(&program.words()[0]);
+    // A run's own command names a config's folder in this way.
+    let (folder, words) = match program.words() {
+        [env, flag, moved, rest @ ..] if env == "env" && flag == "-C" && !rest.is_empty() => {
+            (folder.join(moved), rest)
+        }
+        words => (folder.to_owned(), words),
+    };
+    let name = Path::new(&words[0]);
     let is_installed = name.components().count() == 1 || name.with_file_name("").ends_with("bin");
-    (program.words().iter().skip(usize::from(is_installed)))
+    (words.iter().skip(usize::from(is_installed)))
         .filter(|word| !word.is_empty())
         .filter_map(|word| folder.join(word).canonicalize().ok())
         .filter(|path| !is_common(path))

@@ -62,7 +62,7 @@ fn a_log_has_the_exchange_and_standard_error_as_text_up_to_its_size() {
 #[test]
 fn a_log_that_cannot_be_written_is_the_runs_failure() {
     let (run, folder) = (Processes::default(), tempfile::tempdir().unwrap());
-    let program = puppet("").logged_to(folder.path().join("missing/bot.log"));
+    let program = puppet("").logged_to(folder.path());
     play(&mut Bot::new(program, &rules(), PATIENT, &run), 1).unwrap();
     assert_has(run.failure().unwrap(), "choose another --bot-log");
 }

@@ -66,7 +66,9 @@ impl Flags {
             ));
         }
         self.run.conduct(|seed| {
-            let (rules, roster) = (self.rules.check()?, self.bots.roster(catalog)?);
+            let mut private = self.run.private_paths();
+            private.extend(self.layouts.clone());
+            let (rules, roster) = (self.rules.check()?, self.bots.roster(catalog, private)?);
             let request = BenchmarkRequest {
                 strategies: (!self.strategies.is_empty()).then(|| names_in(&self.strategies)),
                 fleets: match &self.layouts {

@@ -1,14 +1,16 @@
-use bship_bots::{Program, check};
-use bship_core::{Catalog, Error, ErrorKind, Result};
+use std::num::NonZero;
+use std::path::Path;
+
+use bship_bots::{Checklist, Processes, Program, check};
+use bship_core::{Catalog, Error, ErrorKind, Result, printable};
 use clap::{Args, FromArgMatches};
 
-use crate::flags::{PlacementFlag, RuleFlags, TimeoutFlags, number_in};
+use crate::flags::{ConfinementFlags, PlacementFlag, RuleFlags, TimeoutFlags, number_in};
 use crate::{console, signals};
 
-const USUAL_GAMES: u64 = 10;
 const MOST_GAMES: u64 = 1000;
 
-/// Try a bot against the protocol, and say what is wrong with it
+/// Try bots against the protocol, and say what is wrong with them
 #[derive(Args)]
 #[command(after_help = "Examples:
   bship-bench check-bot python3 bot.py
@@ -17,7 +19,7 @@ pub(crate) struct Flags {
     /// The bot's command; quote it, or put it after --, if it has flags named like these
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
-    /// Solo games to play, before two duels (default: 10)
+    /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
     #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_GAMES))]
     games: Option<u64>,
     #[command(flatten)]
@@ -26,42 +28,50 @@ pub(crate) struct Flags {
     placement: PlacementFlag,
     #[command(flatten)]
     timeouts: TimeoutFlags,
+    #[command(flatten)]
+    confinement: ConfinementFlags,
 }
 
 impl Flags {
     pub(crate) fn run(mut self, catalog: &Catalog) -> Result<()> {
-        let program = self.take_program()?;
+        let (words, stop) = (self.take_words()?, signals::stop()?);
         let rules = self.rules.check()?;
         let placer = self.placement.prepare(catalog, &rules)?;
-        let games = self.games.unwrap_or(USUAL_GAMES);
-        signals::stop_flag()?;
-        let checklist = check(
-            &Default::default(),
-            &program,
-            &rules,
-            &*placer,
-            self.timeouts.timeouts(),
-            games,
-        );
-        if signals::is_stopped() {
+        let mut programs = programs_in(words)?;
+        if let Some(sandbox) = self.confinement.sandbox(Vec::new())? {
+            programs = sandbox.around_each(programs);
+        }
+        let (processes, timeouts) = (Processes::default(), self.timeouts.timeouts());
+        let is_alone = programs.len() == 1;
+        let check_one = |(number, program): (usize, Program)| {
+            let name = if is_alone {
+                "bot".to_owned()
+            } else {
+                format!("bot-{number}")
+            };
+            let program = self.confinement.limits.apply(&name, program);
+            let checklist = check(&processes, &program, &rules, &*placer, timeouts, self.games);
+            (printable(&program.to_string()), checklist)
+        };
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let numbered = (1..).zip(programs).collect();
+        let checked = processes.side_by_side(numbered, cores, || stop.is_stopped(), check_one);
+        if stop.is_stopped() {
             return Err(Error::new(ErrorKind::Interrupted, "Interrupted."));
         }
-        // A reader that has left must not turn a failure into a pass.
-        let printed = console::print(&checklist);
-        match checklist.failures().join(", ") {
-            items if items.is_empty() => {
-                if rules.board().columns() == rules.board().rows() {
-                    console::note("A square board hides swapped x and y; try --board 12x8 too.");
-                }
-                printed
-            }
-            items => Err(Error::failed(format!("the bot failed: {items}"))),
+        if let Some(failure) = processes.failure() {
+            return Err(Error::failed(failure));
         }
+        report(&checked)?;
+        if rules.board().columns() == rules.board().rows() {
+            console::note("A square board hides swapped x and y; try --board 12x8 too.");
+        }
+        Ok(())
     }
 
     /// clap leaves all that follows the command's first word to the bot, so that `python3 -u` works.
     /// A flag of ours among it is taken back, or the check would quietly use other rules.
-    fn take_program(&mut self) -> Result<Program> {
+    fn take_words(&mut self) -> Result<Vec<String>> {
         let mut words = std::mem::take(&mut self.command);
         let ours = clap::Command::new("bship-bench check-bot").no_binary_name(true);
         let ours = Flags::augment_args_for_update(ours);
@@ -83,10 +93,45 @@ impl Flags {
                 ));
             }
         }
-        match &words[..] {
-            [quoted] => Program::parse(quoted),
-            _ => Program::new(words),
+        Ok(words)
+    }
+}
+
+/// The words are one command if the first can be a program, and otherwise each is a bot.
+fn programs_in(words: Vec<String>) -> Result<Vec<Program>> {
+    let is_quoted = |word: &String| word.contains(' ') && !Path::new(word).is_file();
+    match &words[..] {
+        [first, _, ..] if !is_quoted(first) => Program::new(words).map(|program| vec![program]),
+        [] => Program::new(words).map(|program| vec![program]),
+        _ => words.iter().map(|word| Program::parse(word)).collect(),
+    }
+    .map_err(Error::input)
+}
+
+fn report(checked: &[(String, Checklist)]) -> Result<()> {
+    let has_failed = |(_, checklist): &&(_, Checklist)| !checklist.failures().is_empty();
+    let failed = Vec::from_iter(checked.iter().filter(has_failed).map(|(name, _)| &name[..]));
+    let (text, problem) = match checked {
+        [(_, only)] => (
+            only.to_string(),
+            format!("the bot failed: {}", only.failures().join(", ")),
+        ),
+        _ => {
+            let parts = checked
+                .iter()
+                .map(|(name, checklist)| format!("{name}\n{checklist}"));
+            let counts = format!("{} of {}", failed.len(), checked.len());
+            (
+                Vec::from_iter(parts).join("\n"),
+                format!("{counts} bots failed: {}", failed.join(", ")),
+            )
         }
-        .map_err(Error::input)
+    };
+    // A reader that has left must not turn a failure into a pass.
+    let printed = console::print(text);
+    if failed.is_empty() {
+        printed
+    } else {
+        Err(Error::failed(problem))
     }
 }

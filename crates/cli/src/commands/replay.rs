@@ -66,7 +66,10 @@ impl Flags {
             let problem = "it is a tournament, which keeps no shots; give the folder of a solo run";
             return Err(Error::in_file(&self.run, problem));
         };
-        let (roster, stop) = (self.bots.roster(catalog)?, &signals::stop()?);
+        let (roster, stop) = (
+            self.bots.roster(catalog, vec![self.run.clone()])?,
+            &signals::stop()?,
+        );
         let strategy = self.place_of_strategy(&run.settings.strategies, catalog)?;
         let stored = find_game(&self.run, &run, strategy, self.game)?;
         let found = self.find(&mut run, strategy, stored, &roster, stop);

@@ -66,7 +66,7 @@ impl Flags {
                 arena,
                 seed,
             };
-            request.check(self.bots.roster(catalog)?)
+            request.check(self.bots.roster(catalog, self.run.private_paths())?)
         })
     }
 
@@ -91,6 +91,11 @@ impl Flags {
         if self.rules.any_given() || self.placement.placement.is_some() {
             let problem = "--placement and the rules' flags are for Battleship; leave them out";
             return Err(Error::input(problem));
+        }
+        if self.bots.confinement.any_given() {
+            return Err(Error::input(
+                "--sandbox, --memory-limit and --bot-log are for bots, and do not reach a referee; leave them out",
+            ));
         }
         Ok(other_game)
     }

@@ -1,5 +1,5 @@
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bship_bots::{Program, Timeouts};
@@ -7,7 +7,7 @@ use bship_core::{Catalog, Result, fold_name};
 use bship_results::read_layouts;
 use bship_runner::{Bots, Roster};
 
-use super::parse_timeout;
+use super::{ConfinementFlags, parse_timeout};
 use crate::console;
 
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ pub(crate) struct BotFlags {
     bot: Vec<(String, Program)>,
     #[command(flatten)]
     timeouts: TimeoutFlags,
+    #[command(flatten)]
+    pub(crate) confinement: ConfinementFlags,
 }
 
 fn named_program(text: &str) -> Result<(String, Program), String> {
@@ -58,13 +60,26 @@ impl BotFlags {
         self.bot.splice(0..0, configured);
     }
 
-    /// Everyone who can play: these bots, and the catalog's entries.
-    pub(crate) fn roster<'a>(&self, catalog: &'a Catalog) -> Result<Roster<'a>> {
+    /// Everyone who can play: these bots, and the catalog's entries. A sandbox closes the `private`
+    /// paths to the bots.
+    pub(crate) fn roster<'a>(
+        &self,
+        catalog: &'a Catalog,
+        private: Vec<PathBuf>,
+    ) -> Result<Roster<'a>> {
+        let (names, mut programs): (Vec<_>, Vec<_>) = self.bot.iter().cloned().unzip();
+        if let Some(sandbox) = self.confinement.sandbox(private)? {
+            programs = sandbox.around_each(programs);
+        }
+        let limited = names.into_iter().zip(programs).map(|(name, program)| {
+            let program = self.confinement.limits.apply(&name, program);
+            (name, program)
+        });
         let program = console::program();
         let name = Path::new(&program).file_stem().map(OsStr::to_string_lossy);
         Ok(Roster {
             catalog,
-            bots: Bots::new(self.bot.clone(), self.timeouts.timeouts(), catalog)?,
+            bots: Bots::new(limited.collect(), self.timeouts.timeouts(), catalog)?,
             read_layouts: &|path, rules| {
                 read_layouts(path, rules).inspect(|list| console::notes_on(path, list.notes()))
             },

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, ErrorKind, Result};
-use bship_results::{Folder, Stored};
+use bship_results::{DEFAULT_PARENT, Folder, Stored};
 use bship_runner::{Controls, MOST_THREADS, Plan};
 use bship_scores::{Run, shell_line};
 
@@ -76,6 +76,12 @@ impl RunFlags {
                 format!("Stopped. {go_on}"),
             )),
         }
+    }
+
+    /// What may hold the seed.
+    pub(crate) fn private_paths(&self) -> Vec<PathBuf> {
+        let folder = self.output.out.clone().unwrap_or(DEFAULT_PARENT.into());
+        self.config.iter().cloned().chain([folder]).collect()
     }
 
     /// The command as it was typed, so a drawn seed stays unprinted.

@@ -104,3 +104,11 @@ fn an_interrupted_check_blames_nothing_and_leaves_no_process() {
         ""
     );
 }
+
+#[test]
+fn many_bots_are_checked_in_one_call() {
+    let (sound, broken) = (puppet(""), puppet("case $word in shoot) exit 1; esac"));
+    let output = Sandbox::new().run(&format!("check-bot --games 2 {sound} {broken} {sound}"));
+    let output = output.exits(1).says("1 of 3 bots failed");
+    assert_eq!(output.stdout.matches("ok    legal shots").count(), 2);
+}

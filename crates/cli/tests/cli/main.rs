@@ -10,6 +10,8 @@ mod browser;
 mod check_bot;
 mod compare;
 mod config;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod copied;
 mod damaged;
 mod first_release;
@@ -17,6 +19,8 @@ mod layouts;
 mod library;
 mod manual;
 mod merge;
+#[cfg(unix)]
+mod outside_causes;
 #[cfg(unix)]
 mod pages;
 mod play;

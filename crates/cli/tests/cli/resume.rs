@@ -71,7 +71,7 @@ fn a_full_disk_is_an_error_from_which_the_run_resumes() {
     let run = "--strategies random,hunt --games 9000";
     let program = shell_words::quote(env!("CARGO_BIN_EXE_bship-bench"));
     // A limit on a file's size makes a write fail half done, as a full disk does.
-    let limited = format!("trap '' XFSZ; ulimit -f 200; exec {program} {run} --out run");
+    let limited = format!("ulimit -f 200; exec {program} {run} --out run");
     let mut shell = std::process::Command::new("sh");
     let output = shell
         .args(["-c", &limited])

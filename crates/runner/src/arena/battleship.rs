@@ -102,11 +102,6 @@ impl Arena for Battleship {
     }
 
     fn court(&self) -> Court<'_> {
-        let seats = self
-            .players
-            .iter()
-            .map(|(it, _)| it.seat(&self.rules, &self.bots));
-        let mut seats: Vec<_> = seats.collect();
         let mut targets = [Game::new(&self.rules), Game::new(&self.rules)];
         Box::new(move |pair, games, forfeits| {
             let layout_streams = self.entrants.streams("duel layout", pair);
@@ -118,13 +113,19 @@ impl Arena for Battleship {
                 layout_streams: &layout_streams[side],
                 own_streams: &own_streams[side],
             };
-            let [one, other] = (seats.get_disjoint_mut(pair)).expect("a pairing has two players");
+            let contestants = pair.map(|player| &self.players[player].0);
+            let mut seats = contestants.map(|it| it.seat(&self.rules, &self.bots));
+            let [one, other] = &mut seats;
             let [mut one, mut other] = [duellist(0, one), duellist(1, other)];
             let outcomes = games.map(|game| match first_mover(game) {
                 0 => play(game, [&mut one, &mut other], &mut targets, forfeits),
                 _ => play(game, [&mut other, &mut one], &mut targets, forfeits),
             });
-            outcomes.map(Ok).collect()
+            let outcomes = outcomes.map(Ok).collect();
+            for (contestant, seat) in contestants.into_iter().zip(seats) {
+                contestant.unseat(seat, &self.bots);
+            }
+            outcomes
         })
     }
 }
