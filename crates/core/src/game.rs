@@ -11,6 +11,12 @@ pub trait Shooter {
     /// Chooses the next shot.
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault>;
 
+    /// See [`Strategy::index_hint`](crate::Strategy::index_hint).
+    #[inline(always)]
+    fn index_hint(&self) -> Option<usize> {
+        None
+    }
+
     /// Hears the answer to one of its own shots.
     fn hear_result(&mut self, _shot: Shot) {}
 
@@ -132,15 +138,17 @@ impl Game {
     /// that is refused changes nothing.
     #[inline(always)]
     pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
-        self.step(self.view().rules().turns(), cell)
+        self.step(self.view().rules().turns(), cell, None)
     }
 
     #[inline(always)]
-    fn step(&mut self, turns: Turns, cell: Cell) -> Result<Step<'_>, Fault> {
+    fn step(&mut self, turns: Turns, cell: Cell, hint: Option<usize>) -> Result<Step<'_>, Fault> {
         let first = self.view().shots().len();
         let ends_turn = match turns {
             Turns::Salvo => self.add_to_salvo(cell)?,
-            turns => !self.fire(cell)?.is_hit() || turns != Turns::AgainOnHit || self.is_over(),
+            turns => {
+                !self.fire_at(cell, hint)?.is_hit() || turns != Turns::AgainOnHit || self.is_over()
+            }
         };
         let answered = self.view().shots().get(first..).unwrap_or_default();
         Ok(Step {
@@ -152,7 +160,12 @@ impl Game {
     /// Answers one shot at once, whatever the turn rule.
     #[inline(always)]
     pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
-        if self.is_over() || !self.book.take(cell) {
+        self.fire_at(cell, None)
+    }
+
+    #[inline(always)]
+    fn fire_at(&mut self, cell: Cell, hint: Option<usize>) -> Result<Shot, Fault> {
+        if self.is_over() || !self.book.take(cell, hint) {
             return Err(self.illegal(cell));
         }
         Ok(self.answer(cell))
@@ -191,7 +204,8 @@ impl Game {
         shooter: &mut S,
     ) -> Result<(), Fault> {
         while !self.is_over() {
-            let step = self.step(turns, shooter.shoot(self.view())?)?;
+            let cell = shooter.shoot(self.view())?;
+            let step = self.step(turns, cell, shooter.index_hint())?;
             (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
         }
         Ok(())

@@ -11,6 +11,14 @@ use crate::view::View;
 pub trait Strategy {
     /// Chooses one of [`View::unshot`]. Any other cell, or a panic, forfeits the game.
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell;
+
+    /// Where the shot just chosen stands in [`View::unshot`], if that is known. It spares the
+    /// referee a look-up, which only a strategy as quick as `random` will notice. A wrong hint
+    /// changes nothing.
+    #[inline(always)]
+    fn index_hint(&self) -> Option<usize> {
+        None
+    }
 }
 
 impl Strategy for Box<dyn Strategy + '_> {
@@ -43,6 +51,11 @@ impl<S: Strategy> Shooter for SoloShooter<'_, S> {
     #[inline(always)]
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
         Ok(self.0.shoot(view, &mut self.1))
+    }
+
+    #[inline(always)]
+    fn index_hint(&self) -> Option<usize> {
+        self.0.index_hint()
     }
 }
 

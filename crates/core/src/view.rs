@@ -105,8 +105,16 @@ impl Unshot {
 
     /// A swap-remove: the list's last cell takes the slot of the one that leaves.
     #[inline(always)]
-    fn remove(&mut self, cell: Cell) -> bool {
-        let slot = usize::from(self.slots[cell.index()]);
+    fn remove(&mut self, cell: Cell, hint: Option<usize>) -> bool {
+        let is_right =
+            |&slot: &usize| self.cells[..self.count % GRID_CELLS].get(slot) == Some(&cell);
+        let slot = hint.filter(is_right).unwrap_or_else(|| {
+            // As a branch, and not a select, a right hint does not wait for the look-up.
+            if hint.is_some() {
+                std::hint::cold_path();
+            }
+            self.slots[cell.index()].into()
+        });
         if slot >= GRID_CELLS {
             return false;
         }
@@ -152,7 +160,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn record(&mut self, shot: Shot) -> bool {
-        let legal = self.take(shot.cell());
+        let legal = self.take(shot.cell(), None);
         if legal {
             self.answer(shot);
         }
@@ -163,7 +171,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn aim(&mut self, cell: Cell) -> bool {
-        let legal = self.take(cell);
+        let legal = self.take(cell, None);
         if legal {
             self.view.pending.push(cell);
         }
@@ -172,8 +180,8 @@ impl Logbook {
 
     /// Takes the cell out of those that may be shot, if it is one of them.
     #[inline(always)]
-    pub(crate) fn take(&mut self, cell: Cell) -> bool {
-        self.view.unshot.remove(cell)
+    pub(crate) fn take(&mut self, cell: Cell, hint: Option<usize>) -> bool {
+        self.view.unshot.remove(cell, hint)
     }
 
     /// Adds the answer for a cell that has been taken.

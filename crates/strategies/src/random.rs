@@ -3,15 +3,23 @@
 use bship_core::{Cell, Entry, Rng, Strategy, View};
 
 pub(crate) fn entry() -> Entry {
-    Entry::new("random", "any unshot cell", || Random)
+    Entry::new("random", "any unshot cell", || Random { index: 0 })
 }
 
-struct Random;
+struct Random {
+    index: usize,
+}
 
 impl Strategy for Random {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         let unshot = view.unshot();
-        unshot[rng.below(unshot.len())]
+        self.index = rng.below(unshot.len());
+        unshot[self.index]
+    }
+
+    #[inline(always)]
+    fn index_hint(&self) -> Option<usize> {
+        Some(self.index)
     }
 }

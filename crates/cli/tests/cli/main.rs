@@ -15,6 +15,7 @@ mod confinement;
 mod copied;
 mod damaged;
 mod first_release;
+mod first_release_api;
 mod layouts;
 mod library;
 mod manual;

@@ -17,7 +17,7 @@ impl View {
     pub fn from_log(rules: &Rules, log: &str) -> Result<View> {
         let mut book = Logbook::new(rules);
         for logged in parse_shot_log(rules, log).map_err(Error::input)?.shots {
-            book.take(logged.shot.cell());
+            book.take(logged.shot.cell(), None);
             book.answer(logged.shot);
         }
         Ok(book.view)
@@ -29,7 +29,7 @@ impl View {
         let (cell, board, reveal) = (shot.cell(), self.rules.board(), self.rules.reveal());
         let mut view = self.clone();
         view.pending.retain(|&aimed| aimed != cell);
-        if !view.unshot.remove(cell) && !self.pending.contains(&cell) {
+        if !view.unshot.remove(cell, None) && !self.pending.contains(&cell) {
             return Err(Error::input(match board.contains(cell) {
                 true => format!("{cell} has been shot already; choose an unshot cell"),
                 false => format!("{cell} is off the {board} board; choose an unshot cell"),

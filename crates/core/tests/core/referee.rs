@@ -289,3 +289,38 @@ fn a_step_tells_what_was_answered_and_a_refused_one_changes_nothing() {
     ];
     assert_eq!(steps(Turns::Salvo, "A3 A3 A1 J9 B1 C1 D1"), salvo);
 }
+
+#[test]
+fn a_wrong_index_hint_changes_nothing() {
+    use bship_core::{Cell, Entry, Hiding, RandomPlacer, Rng, Rules, Strategy, View};
+
+    #[derive(Clone)]
+    struct Hinting(Option<usize>);
+
+    impl Strategy for Hinting {
+        fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+            rng.pick(view.unshot()).unwrap()
+        }
+
+        fn index_hint(&self) -> Option<usize> {
+            self.0
+        }
+    }
+
+    let rules = Rules::classic();
+    let layout = RandomPlacer::new(&rules, Hiding::Uniform)
+        .unwrap()
+        .draw(&mut Rng::seeded(1));
+    let shots = |hint| {
+        let mut game = bship_core::Game::new(&rules);
+        game.start(&layout);
+        let player = Entry::new("it", "", move || Hinting(hint))
+            .prepare("", &rules)
+            .unwrap();
+        player.play_solo(&mut game, Rng::seeded(2)).unwrap();
+        game.view().shots().to_vec()
+    };
+    for hint in (0..110).chain([1024, usize::MAX]) {
+        assert_eq!(shots(Some(hint)), shots(None));
+    }
+}
