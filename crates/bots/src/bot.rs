@@ -3,6 +3,7 @@ use std::time::Duration;
 use bship_core::{Cause, Cell, Fault, Layout, Rules, Shooter, Shot, View, printable};
 
 use crate::evidence::Evidence;
+use crate::limits::BREACH;
 use crate::process::{Exit, Process, Processes};
 use crate::program::Program;
 use crate::session::Session;
@@ -95,7 +96,13 @@ impl Bot {
         let rules = wire::rules_line(&self.rules);
         match session.ask(&rules, self.timeouts.start, wire::read_ready) {
             Ok(places) => self.places = places,
-            Err(fault) => return Err(failure(true, before_ready(fault), session.abandon(false))),
+            Err(fault) => {
+                return Err(failure(
+                    true,
+                    before_ready(fault, &self.program),
+                    session.abandon(false),
+                ));
+            }
         }
         self.session = Some(session);
         self.is_used = false;
@@ -227,8 +234,13 @@ impl Bot {
     }
 }
 
-fn before_ready(fault: Fault) -> Fault {
+fn before_ready(fault: Fault, program: &Program) -> Fault {
     let message = match fault.cause {
+        Cause::Crash if program.sandbox.is_some() && !fault.message.starts_with(BREACH) => {
+            format!(
+                "{fault} before it said 'ready'; if the sandbox hid a file from it, give --sandbox-read"
+            )
+        }
         Cause::Crash => format!("{fault} before it said 'ready'"),
         Cause::Timeout => format!("{fault}; it must say 'ready' before --start-timeout runs out"),
         Cause::Illegal | Cause::Protocol => {

@@ -31,6 +31,19 @@ impl Verdict {
 }
 
 impl Checklist {
+    /// For an entry that could not be read or built.
+    pub fn of_unusable_entry(what: String) -> Checklist {
+        let (evidence, causes) = Default::default();
+        Checklist(vec![(
+            "entry",
+            Verdict::Fail {
+                what,
+                evidence,
+                causes,
+            },
+        )])
+    }
+
     pub(super) fn add(&mut self, item: &'static str, verdict: Verdict) {
         self.0.push((item, verdict));
     }

@@ -112,3 +112,25 @@ fn many_bots_are_checked_in_one_call() {
     let output = output.exits(1).says("1 of 3 bots failed");
     assert_eq!(output.stdout.matches("ok    legal shots").count(), 2);
 }
+
+#[test]
+fn entries_are_built_and_checked_though_the_first_is_executable() {
+    let sandbox = Sandbox::new();
+    let source = std::fs::read(repository("crates/bots/tests/bots/puppet.sh")).unwrap();
+    sandbox.write("entries/ada.sh", &source);
+    sandbox.write("entries/ben/source", &source);
+    sandbox.write(
+        "entries/ben/bot.toml",
+        "build = 'cp source made'\ncommand = 'sh made'",
+    );
+    sandbox.write("entries/cy/notes.txt", "");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(sandbox.path("entries/ada.sh"), executable).unwrap();
+    let confined = bship_bots::Sandbox::probe().map_or("", |()| "--sandbox");
+    let call = format!("check-bot --games 2 {confined} entries/ada.sh entries/ben entries/cy");
+    (sandbox.run(&call).exits(1))
+        .says("1 of 3 bots failed: entries/cy")
+        .prints("FAIL  entry: it has no bot");
+    sandbox.ok("check-bot --games 2 entries/ben");
+    assert!(!sandbox.path("entries/ben/made").exists());
+}

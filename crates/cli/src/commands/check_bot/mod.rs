@@ -1,12 +1,15 @@
-use std::num::NonZero;
-use std::path::Path;
+mod candidates;
 
-use bship_bots::{Checklist, Processes, Program, check};
-use bship_core::{Catalog, Error, ErrorKind, Result, printable};
+use std::num::NonZero;
+
+use bship_bots::{Checklist, Processes, Program, Sandbox, check};
+use bship_contest::{Files, Recipe};
+use bship_core::{Catalog, Error, ErrorKind, Result};
 use clap::{Args, FromArgMatches};
 
 use crate::flags::{ConfinementFlags, PlacementFlag, RuleFlags, TimeoutFlags, number_in};
 use crate::{console, signals};
+use candidates::Candidate;
 
 const MOST_GAMES: u64 = 1000;
 
@@ -14,9 +17,11 @@ const MOST_GAMES: u64 = 1000;
 #[derive(Args)]
 #[command(after_help = "Examples:
   bship-bench check-bot python3 bot.py
-  bship-bench check-bot --board 12x8 --turns salvo node bot.js")]
+  bship-bench check-bot --board 12x8 --turns salvo node bot.js
+  bship-bench check-bot --sandbox entries/*")]
 pub(crate) struct Flags {
-    /// The bot's command; quote it, or put it after --, if it has flags named like these
+    /// The bot's command; quote it, or put it after --, if it has flags named like these. Or many
+    /// bots, each a quoted command or an entry's file or folder
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
     /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
@@ -37,24 +42,44 @@ impl Flags {
         let (words, stop) = (self.take_words()?, signals::stop()?);
         let rules = self.rules.check()?;
         let placer = self.placement.prepare(catalog, &rules)?;
-        let mut programs = programs_in(words)?;
-        if let Some(sandbox) = self.confinement.sandbox(Vec::new())? {
-            programs = sandbox.around_each(programs);
+        let mut candidates = Candidate::all_in(words)?;
+        let copies =
+            tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        let sandbox = self.confinement.sandbox(vec![copies.path().to_owned()])?;
+        if let Some(sandbox) = &sandbox {
+            Candidate::enclose_commands(&mut candidates, sandbox);
         }
         let (processes, timeouts) = (Processes::default(), self.timeouts.timeouts());
-        let is_alone = programs.len() == 1;
-        let check_one = |(number, program): (usize, Program)| {
-            let name = if is_alone {
-                "bot".to_owned()
-            } else {
-                format!("bot-{number}")
+        let check_one = |(number, candidate): (usize, &Candidate)| {
+            let name = format!("bot-{number}");
+            let folder = copies.path().join(&name);
+            let limit = |program| self.confinement.limits.apply(&name, program);
+            let confine = |program: Program| match sandbox.clone() {
+                Some(like) => limit(program.sandboxed(Sandbox {
+                    own: vec![folder.clone()],
+                    ..like
+                })),
+                None => limit(program),
             };
-            let program = self.confinement.limits.apply(&name, program);
-            let checklist = check(&processes, &program, &rules, &*placer, timeouts, self.games);
-            (printable(&program.to_string()), checklist)
+            let program = match candidate {
+                Candidate::Command(program) => Ok(limit(program.clone())),
+                Candidate::Entry(path) => {
+                    match Files::read(path).and_then(|it| Ok((Recipe::of(&it)?, it))) {
+                        Ok((recipe, files)) => {
+                            files.copy_to(&folder)?;
+                            recipe.build_in(&folder, &processes, confine)
+                        }
+                        Err(problem) => Err(problem),
+                    }
+                }
+            };
+            let checklist = program.map_or_else(Checklist::of_unusable_entry, |program| {
+                check(&processes, &program, &rules, &*placer, timeouts, self.games)
+            });
+            Ok((candidate.name(), checklist))
         };
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let numbered = (1..).zip(programs).collect();
+        let numbered = (1..).zip(&candidates).collect();
         let checked = processes.side_by_side(numbered, cores, || stop.is_stopped(), check_one);
         if stop.is_stopped() {
             return Err(Error::new(ErrorKind::Interrupted, "Interrupted."));
@@ -62,7 +87,7 @@ impl Flags {
         if let Some(failure) = processes.failure() {
             return Err(Error::failed(failure));
         }
-        report(&checked)?;
+        report(&checked.into_iter().collect::<Result<Vec<_>>>()?)?;
         if rules.board().columns() == rules.board().rows() {
             console::note("A square board hides swapped x and y; try --board 12x8 too.");
         }
@@ -95,17 +120,6 @@ impl Flags {
         }
         Ok(words)
     }
-}
-
-/// The words are one command if the first can be a program, and otherwise each is a bot.
-fn programs_in(words: Vec<String>) -> Result<Vec<Program>> {
-    let is_quoted = |word: &String| word.contains(' ') && !Path::new(word).is_file();
-    match &words[..] {
-        [first, _, ..] if !is_quoted(first) => Program::new(words).map(|program| vec![program]),
-        [] => Program::new(words).map(|program| vec![program]),
-        _ => words.iter().map(|word| Program::parse(word)).collect(),
-    }
-    .map_err(Error::input)
 }
 
 fn report(checked: &[(String, Checklist)]) -> Result<()> {
