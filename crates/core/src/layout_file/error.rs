@@ -27,8 +27,8 @@ pub(super) enum Problem {
     #[error("the line is far too long; write one layout to a line")]
     TooLong,
     #[error(
-        "ships follow a number or word that starts with #; take the # out, or put a space after \
-         it to make the line a remark"
+        "a layout follows a # that may be a part of its name; take the # out, or start the line \
+         with # and a space to make it a remark"
     )]
     NumberSign,
     #[error("{0}")]

@@ -138,7 +138,13 @@ impl<'a> Reader<'a> {
     ) -> Result<(), LayoutFileError> {
         let (number, line) = lines.peek().unwrap_or_default();
         let content = without_comment(line);
-        if after_number_sign(line).is_some_and(|rest| self.lists().read(Lines::of(rest)).is_ok()) {
+        // What follows a title's # may be no comment either, as in `Player #: A1-E1`.
+        let after_title = line
+            .get(content.len() + 1..)
+            .filter(|_| content.contains(char::is_alphabetic));
+        let could_be_data = after_number_sign(line)
+            .or(after_title.filter(|_| matches!(fault.problem, Problem::Text(_))));
+        if could_be_data.is_some_and(|rest| self.lists().read(Lines::of(rest)).is_ok()) {
             return Err(Problem::NumberSign.at(number));
         }
         if self.is_below_one_line && content == self.header.0 && !content.is_empty() {

@@ -26,6 +26,8 @@ struct Other<'a> {
     is_drawn: bool,
     has_two_numbers: bool,
     cells: usize,
+    /// Whether it cannot be a title, even alone.
+    is_data: bool,
     /// Why it starts no list of ships.
     fault: LayoutFileError,
 }
@@ -36,6 +38,55 @@ enum Kind {
     /// A frame, an underline or the columns' labels.
     Trim,
     Comment,
+}
+
+impl<'a> Other<'a> {
+    /// The first of these lines, unless it is plainly a comment.
+    fn at(rules: &Rules, at: Lines<'a>, fault: LayoutFileError) -> Option<Other<'a>> {
+        let (board, (number, line)) = (rules.board(), at.peek()?);
+        let (text, width) = (without_comment(line), signs(line).count());
+        let is_full_row = width == board.columns() && is_drawn(line);
+        let is_sparse_row = width < board.columns() && has_blanks(line) && is_drawn(line);
+        let (kind, is_drawn) = match signs(text).next() {
+            None if is_full_row && !is_rule(line) => (Kind::Comment, true),
+            None if is_sparse_row
+                && is_rule(line)
+                && line.contains([',', ';', '\t', '|', '│', '[']) =>
+            {
+                (Kind::Comment, true)
+            }
+            None => return None,
+            _ if is_rule(text) => (Kind::Trim, is_full_row || is_sparse_row),
+            _ if names_columns(text, board) => (Kind::Trim, false),
+            _ => (Kind::Title, is_drawn(text) || is_full_row),
+        };
+        let words = if kind == Kind::Title {
+            words(text)
+        } else {
+            Vec::new()
+        };
+        let ships = ShipLine::new(rules, number, &words);
+        let has_two_numbers = ships.cell_count() == 0 && has_two_numbers(&words);
+        let is_a_fleet = has_two_numbers && words.len() >= (2 * rules.fleet().len()).max(8);
+        let is_a_board = kind == Kind::Title && is_drawn && width >= board.area().max(100);
+        Some(Other {
+            at,
+            text,
+            kind,
+            is_drawn,
+            has_two_numbers,
+            cells: if is_drawn { 0 } else { ships.cell_count() },
+            is_data: is_a_fleet || is_a_board || !ships.could_be_a_title(),
+            fault,
+        })
+    }
+}
+
+/// Whether a line could be a row whose water is drawn with nothing.
+fn has_blanks(line: &str) -> bool {
+    [",,", ";;", "\t\t", "  ", ", ,", "| |", "[ ]", "' '"]
+        .iter()
+        .any(|gap| line.contains(gap))
 }
 
 impl<'a> OtherText<'a> {
@@ -57,55 +108,23 @@ impl<'a> OtherText<'a> {
         at: Lines<'a>,
         fault: LayoutFileError,
     ) -> Result<bool, LayoutFileError> {
-        let (board, (number, line)) = (rules.board(), at.peek().unwrap_or_default());
-        let content = without_comment(line);
-        let is_full_width = signs(line).count() == board.columns();
-        let (kind, is_drawn) = match signs(content).next() {
-            None if is_full_width && is_drawn(line) && !is_rule(line) => (Kind::Comment, true),
-            None => return Ok(false),
-            _ if is_rule(content) => (Kind::Trim, is_full_width),
-            _ if names_columns(content, board) => (Kind::Trim, false),
-            _ => (
-                Kind::Title,
-                is_drawn(content) || is_full_width && is_drawn(line),
-            ),
+        let Some(line) = Other::at(rules, at, fault) else {
+            return Ok(false);
         };
-        let words = words(content);
-        let ships = ShipLine::new(rules, number, &words);
-        let (is_title, could_be_a_title) = (kind == Kind::Title, ships.could_be_a_title());
-        let has_two_numbers = is_title && ships.cell_count() == 0 && has_two_numbers(&words);
-        let is_a_fleet = has_two_numbers && words.len() >= (2 * rules.fleet().len()).max(8)
-            || is_title && signs(content).count() >= board.area().max(20) && is_drawn;
-        self.lines.push(Other {
-            at,
-            text: content,
-            is_drawn,
-            has_two_numbers,
-            cells: if is_title && !is_drawn {
-                ships.cell_count()
-            } else {
-                0
-            },
-            kind,
-            fault: fault.clone(),
-        });
-        if is_title && !could_be_a_title && !self.is_picture(rules) {
-            let began_above = self.lines.iter().find(|line| line.cells > 0);
-            return Err(began_above.map_or(fault, |line| line.fault.clone()));
+        let (is_title, is_data) = (line.kind == Kind::Title, line.is_data);
+        self.lines.push(line);
+        let count =
+            |is_it: fn(&Other<'_>) -> bool| self.lines.iter().filter(|line| is_it(line)).count();
+        let is_a_layout = is_data
+            || count(|line| line.is_drawn || line.has_two_numbers)
+                >= ROWS_OF_DATA.min(rules.board().rows().max(2))
+            || self.lines.iter().map(|line| line.cells).sum::<usize>() >= rules.fleet().len();
+        let is_too_long = count(|line| line.kind == Kind::Title) > LONGEST_TITLE
+            || self.lines.len() > 4 * LONGEST_TITLE;
+        match is_a_layout || is_too_long {
+            true => Err(self.fault(rules)),
+            false => Ok(is_title),
         }
-        let could_be_data = |line: &&Other<'_>| line.is_drawn || line.has_two_numbers;
-        let titles = self.lines.iter().filter(|line| line.kind == Kind::Title);
-        if is_title && !could_be_a_title
-            || is_a_fleet
-            || self.lines.iter().filter(could_be_data).count()
-                >= ROWS_OF_DATA.min(board.rows().max(2))
-            || self.lines.iter().map(|line| line.cells).sum::<usize>() >= rules.fleet().len()
-            || titles.count() > LONGEST_TITLE
-            || self.lines.len() > 4 * LONGEST_TITLE
-        {
-            return Err(self.fault(rules));
-        }
-        Ok(is_title)
     }
 
     pub(super) fn has_title(&self) -> bool {
@@ -132,10 +151,11 @@ impl<'a> OtherText<'a> {
                 2 * same.count() >= width
                     && (water == Symbol::DOT || width >= rules.board().columns())
             };
-            if [Some(Symbol::DOT), water_above, water_below]
-                .into_iter()
-                .flatten()
-                .any(is_mostly)
+            if water_above == Some(Symbol::BLANK) && has_blanks(line.text)
+                || [Some(Symbol::DOT), water_above, water_below]
+                    .into_iter()
+                    .flatten()
+                    .any(is_mostly)
             {
                 return Err(picture::fault(rules, self.start_of_picture(line.at)));
             }
@@ -154,7 +174,7 @@ impl<'a> OtherText<'a> {
         if let Some(row) = first(|line| line.is_drawn).filter(|_| self.is_picture(rules)) {
             return picture::fault(rules, self.start_of_picture(row.at));
         }
-        if let Some(line) = first(|line| line.cells > 0) {
+        if let Some(line) = first(|line| line.cells > 0 || line.is_data && !line.has_two_numbers) {
             return line.fault.clone();
         }
         match (
@@ -175,14 +195,10 @@ impl<'a> OtherText<'a> {
         let rows = first.at.take(rules.board().rows()).map(|(_, line)| line);
         let rows: Vec<&str> = rows.filter(|line| signs(line).next().is_some()).collect();
         let drawn: String = rows.iter().flat_map(|row| signs(row).take(100)).collect();
-        let has_blanks = |row: &&str| {
-            [",,", ";;", "\t\t", "  "]
-                .iter()
-                .any(|gap| row.contains(gap))
-        };
+
         let is_wide = drawn.chars().count() >= rows.len() * rules.board().columns().min(5);
         is_wide && is_drawn(&drawn)
-            || rows.iter().all(|row| is_drawn(row)) && rows.iter().any(has_blanks)
+            || rows.iter().all(|row| is_drawn(row)) && rows.iter().any(|row| has_blanks(row))
     }
 
     /// A row that follows a picture at once makes that picture too high.

@@ -136,7 +136,10 @@ fn fill<'a>(
             continue;
         }
         let is_gap = signs(content).next().is_none() && !content.contains(['─', '━', '═']);
-        if grid.len() == start || !is_rule(content) || is_gap && style.allows_blanks() {
+        if grid.len() == start
+            || !is_rule(content)
+            || is_gap && matches!(style.cut, Cut::FixedWidth(_))
+        {
             return None;
         }
         has_gap |= is_gap;

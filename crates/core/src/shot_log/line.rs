@@ -272,9 +272,10 @@ pub(super) fn could_be_a_shot(line: &str) -> bool {
     let is_an_answer = |word: &Word<'_>| {
         outcome_of(*word).is_some() && (word.letter().is_none() || !word.gap.ends_with(['\'', '’']))
     };
+    let is_short = |cell: WrittenCell| words.len() <= cell.end() + 2 && !words[cell.at].is_any("x");
     let is_a_cell = |cell: WrittenCell| {
         let is_apart = cell.at == 0 || !words[cell.at].gap.is_empty();
-        cell.is_joined && is_apart || cell.at == numbers
+        cell.is_joined && is_apart || cell.at == numbers && is_short(cell)
     };
     words.len() == MOST_WORDS
         || cells_in(&words).any(is_a_cell)

@@ -60,6 +60,12 @@ pub(crate) struct WrittenCell {
 impl WrittenCell {
     pub(crate) fn at(words: &[Word<'_>], at: usize) -> Option<WrittenCell> {
         let (letter, number) = (words.get(at)?.letter()?, words.get(at + 1)?);
+        // A board's size and a time have a letter between numbers: `10x10`, `2024-05-01T12:00`.
+        let is_between_numbers =
+            at > 0 && words[at].gap.is_empty() && (at < 2 || words[at - 2].letter().is_none());
+        if is_between_numbers && "xXхT".contains(letter) {
+            return None;
+        }
         Some(WrittenCell {
             at,
             letter,
@@ -99,16 +105,13 @@ pub(crate) fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> 
     (0..words.len()).filter_map(|at| WrittenCell::at(words, at))
 }
 
-pub(crate) fn has_cell(text: &str) -> bool {
-    cells_in(&words(text)).next().is_some()
-}
-
 /// The cell at the start of what a person typed, and the text after it.
 pub fn typed_cell(text: &str) -> Option<(Cell, &str)> {
     let words = words(text);
     let cell = WrittenCell::at(&words, 0)?.cell()?;
-    let length = (words[..2].iter()).map(|word| word.gap.len() + word.text.len());
-    Some((cell, &text[length.sum::<usize>()..]))
+    let number = words[1].text;
+    let end = number.as_ptr().addr() - text.as_ptr().addr() + number.len();
+    Some((cell, &text[end..]))
 }
 
 /// Holds a file to one alphabet. Some letters look the same in both and name other columns: B is

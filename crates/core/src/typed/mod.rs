@@ -7,7 +7,7 @@ mod title;
 mod words;
 
 pub use cells::{Alphabet, typed_cell};
-pub(crate) use cells::{AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, has_cell};
+pub(crate) use cells::{AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in};
 pub(crate) use header::{Header, truth_in};
 pub(crate) use ship_names::{Edition, ShipName};
 pub(crate) use title::LONGEST_TITLE;
@@ -62,9 +62,18 @@ pub(crate) fn without_comment(line: &str) -> &str {
     let Some((before, after)) = line.split_once('#') else {
         return line;
     };
-    let is_in_a_word = before.ends_with(char::is_alphanumeric)
-        || after.starts_with(char::is_alphanumeric) && before.contains(char::is_alphanumeric);
-    if is_in_a_word && !has_cell(before) && has_cell(after) {
+    let cells = |text| cells_in(&words(text)).count();
+    let rest = after
+        .trim_start()
+        .trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let is_numbered = rest.len() < after.trim_start().len() && rest.starts_with(':');
+    let is_in_a_word =
+        before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
+    let is_in_a_name = match is_numbered {
+        true => cells(before) < cells(after),
+        false => is_in_a_word && cells(before) == 0 && cells(after) > 0,
+    };
+    if before.contains(char::is_alphanumeric) && is_in_a_name {
         let end = after.find('#').unwrap_or(after.len());
         return &line[..before.len() + 1 + end];
     }

@@ -36,9 +36,12 @@ impl Word<'_> {
 
     /// Whether it is one of these, which are in lower case and apart by spaces.
     pub(crate) fn is_any(self, spellings: &str) -> bool {
-        let folded = || self.text.chars().flat_map(char::to_lowercase);
-        (spellings.split(' '))
-            .any(|spelling| spelling.len() == self.text.len() && folded().eq(spelling.chars()))
+        let spellings = spellings.as_bytes().split(|&byte| byte == b' ');
+        let mut alike = spellings.filter(|spelling| spelling.len() == self.text.len());
+        alike.any(|spelling| match self.text.is_ascii() {
+            true => spelling.eq_ignore_ascii_case(self.text.as_bytes()),
+            false => spelling == self.text.to_lowercase().as_bytes(),
+        })
     }
 
     /// What it says if it is a yes or a no.
@@ -66,6 +69,13 @@ pub(crate) fn words(mut line: &str) -> Vec<Word<'_>> {
         && let Some(start) = line.find(|sign: char| sign.is_ascii_digit() || is_letter(sign))
     {
         let (gap, rest) = line.split_at(start);
+        // A terminal's colour code, in output that was captured.
+        if gap.ends_with("\x1b[") {
+            line = rest
+                .split_once(|sign: char| sign.is_ascii_alphabetic())
+                .map_or("", |(_, it)| it);
+            continue;
+        }
         let length = match digits(rest) {
             0 => rest.find(|sign| !is_letter(sign)).unwrap_or(rest.len()),
             whole => match rest[whole..].strip_prefix('.').map_or(0, digits) {

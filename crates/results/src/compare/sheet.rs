@@ -97,9 +97,8 @@ impl Sheet {
                 let (cell, name) = (self.cell(column), &self.header.0[column]);
                 cell.eq_ignore_ascii_case(name.as_bytes()) && !is_number(cell)
             };
-            // Markdown has a row of dashes below its header.
-            let is_rule =
-                || text.len() > 2 * columns.len() && text.iter().all(|byte| b"-: ".contains(byte));
+            // Markdown has a row of dashes below the header, and backticks around a file.
+            let is_rule = || text.len() > 2 && text.iter().all(|byte| b"-: `".contains(byte));
             let is_empty = |&column: &usize| self.cell(column).is_empty();
             if !(columns.iter().all(is_empty) || columns.iter().all(is_named) || is_rule()) {
                 return Ok(true);

@@ -11,6 +11,9 @@ const LABEL: &str = "[a-zé][a-z,;|\t\"# ]{0,6}[a-z]";
 const HEADERS: &[&str] = &[
     "",
     "strategy,shots\n",
+    "moves\n",
+    "7\n",
+    "run;num_turns;count\n1;4;",
     "games;shots;strategy\r",
     "#,strategy,shots,\"x",
 ];
@@ -39,6 +42,17 @@ fn a_spreadsheets_error_in_the_first_column_is_not_a_comment() {
     }
 }
 
+#[test]
+fn a_bad_first_value_of_a_single_column_is_no_heading() {
+    for content in ["moves\nabout 60\n62\n", "score\nNaN\n62\n"] {
+        let refusal = read(content.as_bytes()).unwrap_err().to_string();
+        assert!(
+            refusal.contains("line 2: the column shots needs"),
+            "{refusal}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 100,
@@ -58,6 +72,26 @@ proptest! {
         writer.write_record(["game", "strategy", "shots"]).unwrap();
         games.iter().try_for_each(|game| writer.serialize(game)).unwrap();
         prop_assert_eq!(read(&writer.into_inner().unwrap()).unwrap(), games);
+    }
+
+    #[test]
+    fn a_table_with_any_usual_headings_reads_back_the_same(
+        games in prop::collection::vec(("#?[a-z]{2}[0-9]", 1..=200u16), 1..20),
+        strategy in select(&["Strategy", "bot_name", "Algorithm", "agent"][..]),
+        shots in select(&["shots", "Moves", "num_turns", "GuessesToWin", "move count"][..]),
+        separator in select(&[",", ";", "\t", " | "][..]),
+        title in select(&["", "\u{feff}", "Shots, by bot\nSeed,42\n\n"][..]),
+        decimals in select(&["", ".0"][..]),
+        turn in 0..3usize,
+    ) {
+        let line = |mut cells: [&str; 3]| {
+            cells.rotate_left(turn);
+            cells.join(separator) + "\n"
+        };
+        let rows = games.iter().map(|(label, shots)| line([label, &format!("{shots}{decimals}"), "0.5"]));
+        let text = format!("{title}{}{}", line([strategy, shots, "seconds"]), String::from_iter(rows));
+        let found = read(text.as_bytes()).unwrap().into_iter().map(|(_, label, shots)| (label, shots));
+        prop_assert_eq!(Vec::from_iter(found), games, "{}", text);
     }
 
     #[test]

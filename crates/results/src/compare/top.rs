@@ -126,21 +126,28 @@ impl<'a> Top<'a> {
             .lines
             .iter()
             .position(|&(index, ..)| index == row.title_lines)?;
-        let heading =
-            (at.checked_sub(1).filter(|_| column.is_none())).map(|above| self.lines[above]);
-        let heading = heading.map(|(index, _, line)| (index, text_of(bare(line)).into_owned()));
-        Some(Start {
-            title_lines: heading
-                .as_ref()
-                .map_or(row.title_lines, |&(index, _)| index),
-            header: heading.map_or_else(
-                || Header::numbered(row.header.0.len()),
-                |(_, name)| Header(vec![name]),
-            ),
-            separator: row.separator,
-            lines: row.title_lines as u64,
-            bytes: self.lines[at].1,
-        })
+        let is_heading =
+            |it: &Start| it.separator == ONE_COLUMN && it.title_lines < row.title_lines;
+        let mut headings: Vec<Start> = self.headers().filter(is_heading).collect();
+        // A first value that is missing, such as `NaN`, is no heading.
+        let named_shots = headings
+            .iter()
+            .rposition(|it| !it.header.shots(named).is_empty());
+        headings.truncate(named_shots.map_or(headings.len(), |at| at + 1));
+        let is_missing = |it: &Start| {
+            ["nan", "na", "n/a", "#n/a", "null"]
+                .iter()
+                .any(|word| it.header.find(word).is_some())
+        };
+        match headings.into_iter().rfind(|it| !is_missing(it)) {
+            Some(heading) if column.is_none() => Some(heading),
+            _ => Some(Start {
+                header: Header::numbered(row.header.0.len()),
+                lines: row.title_lines as u64,
+                bytes: self.lines[at].1,
+                ..row
+            }),
+        }
     }
 
     fn no_header(&self, named: &Named) -> String {

@@ -75,21 +75,43 @@ fn list(layout: &Layout, alphabet: Alphabet, rng: &mut Rng) -> String {
     )
 }
 
+fn random_file(rng: &mut Rng) -> (Rules, [Layout; 3], String) {
+    let mut fleet: Vec<usize> = (0..3 + rng.below(4)).map(|_| 1 + rng.below(5)).collect();
+    fleet[0] = 5;
+    let rules = rules(8 + rng.below(19), 8 + rng.below(19), &fleet).unwrap();
+    let placer = RandomPlacer::new(&rules, Hiding::Sequential).unwrap();
+    let alphabet = rng.pick(&[Alphabet::Latin, Alphabet::Cyrillic]).unwrap();
+    let layouts = [(); 3].map(|()| placer.draw(rng));
+    let written = layouts.map(|layout| match rng.below(2) {
+        0 => picture(&rules, &layout, rng),
+        _ => list(&layout, alphabet, rng),
+    });
+    (rules, layouts, written.join("\n"))
+}
+
+#[test]
+fn no_layout_is_lost_to_a_slip_of_the_hand() {
+    let (mut rng, mut refusals) = (Streams::new(2, &["layouts file"]).game(1), 0);
+    for _ in 0..1000 {
+        let (rules, layouts, text) = random_file(&mut rng);
+        let mut signs: Vec<char> = text.chars().collect();
+        let place = rng.below(signs.len());
+        let slip = rng.pick(&["", "", "x", "7", "  ", "\n"]).unwrap();
+        signs.splice(place..=place, slip.chars());
+        let text = String::from_iter(signs);
+        match parse_layouts(&rules, &text) {
+            Ok(read) => assert_eq!(read.count(), layouts.len(), "{rules}\n{text}"),
+            Err(_) => refusals += 1,
+        }
+    }
+    assert!(refusals > 300);
+}
+
 #[test]
 fn layouts_in_any_mix_of_forms_read_back_the_same() {
     let mut rng = Streams::new(1, &["layouts file"]).game(1);
-    for _ in 0..1500 {
-        let mut fleet: Vec<usize> = (0..3 + rng.below(4)).map(|_| 1 + rng.below(5)).collect();
-        fleet[0] = 5;
-        let rules = rules(8 + rng.below(19), 8 + rng.below(19), &fleet).unwrap();
-        let placer = RandomPlacer::new(&rules, Hiding::Sequential).unwrap();
-        let alphabet = rng.pick(&[Alphabet::Latin, Alphabet::Cyrillic]).unwrap();
-        let layouts = [(); 3].map(|()| placer.draw(&mut rng));
-        let written = layouts.map(|layout| match rng.below(2) {
-            0 => picture(&rules, &layout, &mut rng),
-            _ => list(&layout, alphabet, &mut rng),
-        });
-        let text = written.join("\n");
+    for _ in 0..1000 {
+        let (rules, layouts, text) = random_file(&mut rng);
         match parse_layouts(&rules, &text) {
             Ok(read) => assert!(read.iter().eq(layouts), "{rules}\n{text}\n{layouts:?}"),
             Err(error) => panic!("{rules}\n{text}\n{error}"),

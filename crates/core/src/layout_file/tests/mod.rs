@@ -161,7 +161,8 @@ fn a_bad_line_is_named_with_its_cause_even_if_it_is_the_first() {
         ("A1-E1 A3-D3 A5-C5 A7-C7 oops", "the fleet is"),
         ("A0-E0 A3-D3 A5-C5 A7-C7 A9-B9", "rows are numbered from 1"),
         ("A1-E1 A3-D3 A5-C5 A7-C7 A9-B9 J10", "the fleet is"),
-        ("#3 A1-E1 A3-D3 A5-C5 A7-C7 A9-B9", "starts with #"),
+        ("#3 A1-E1 A3-D3 A5-C5 A7-C7 A9-B9", "follows a #"),
+        ("Player #: A1-E1 A3-D3 A5-C5 A7-C7 A9-B9", "follows a #"),
         (
             "0 0 0 4 2 0 2 3 4 0 4 2 6 0 6 2 8 0 8 1",
             "two numbers is ambiguous",

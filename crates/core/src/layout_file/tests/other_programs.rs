@@ -19,6 +19,7 @@ fn pictures_are_read_by_what_they_must_contain() {
         "****--\n-----*\n**---*\n-----*",
         "A;A;A;A;;\n;;;;;B\nC;C;;;;B\n;;;;;B",
         "Ann;;;;;\nA;A;A;A\n;;;;;B\nC;C;;;;B\n;;;;;B\n;;;;;",
+        "A,A,A,A,,\n\n,,,,,B\n \nC,C,,,,B\n,,,,,B",
         "XXXX\n     X\nXX   X\n     X",
         "  0 1 2 3 4 5\n0 A A A A . .\n1 . . . . . B\n2 C C . . . B\n3 . . . . . B",
         "  123456\nA OOOO~~ A\nB ~~~~~O B\nC OO~~~O C\nD ~~~~~O D",
@@ -62,7 +63,9 @@ fn a_ship_is_whatever_gives_its_cells() {
         "[\n{\"start\": \"A1\", \"end\": \"D1\"},\n{\"start\": \"F2\", \"end\": \"F4\"},\n\
          {\"start\": \"A3\", \"end\": \"B3\"}\n]",
         "Player #1: A1-D1 F2-F4 A3-B3",
+        "P7 # 1: A1-D1 F2-F4 A3-B3",
         "R2D2: A1-D1 F2-F4 A3-B3",
+        "6x4\n2024-05-01T12:00\nA1-D1 F2-F4 A3-B3",
         "P1,Mary Ann O'Neil,A1-D1,F2-F4,A3-B3,handed in late",
     ] {
         assert_eq!(small(text).as_deref(), Ok(SMALL), "{text}");
@@ -90,11 +93,21 @@ fn a_layout_that_went_wrong_is_no_title() {
             "the fleet is",
         ),
         ("Battleship,A1,H\nCruiser,F2,V", "the fleet is"),
+        (
+            "[@][@][@][@][ ][ ]\n[ ][ ][ ][ ][ ][$]\n[%][ ][ ][ ][ ][$]\n[ ][ ][ ][ ][ ][$]",
+            "8 ship cells",
+        ),
         ("A1 H\nF2 V\nA3 H", "has no length"),
         ("0,0,H\n5,1,V\n0,2,H", "two numbers is ambiguous"),
     ] {
         assert_refused(small(&format!("{first}\n\n{PICTURE}")), 1, cause);
     }
+}
+
+#[test]
+fn a_caption_is_never_a_ship_that_takes_the_place_of_the_last_row() {
+    let text = "Ann;;\n;;\nx;x;\n;;\n;;x";
+    assert!(read(&rules(3, 4, &[2, 1]).unwrap(), text).is_err());
 }
 
 #[test]
