@@ -49,7 +49,7 @@ impl Replay {
         };
         let steps = views
             .into_iter()
-            .zip(game.view().shots())
+            .zip(game.view().history())
             .map(step)
             .collect();
         Ok(Replay { game, steps })
@@ -83,15 +83,15 @@ impl Replay {
 impl ReplayStep {
     /// The shot's chance of a hit.
     pub fn chance(&self) -> Option<f64> {
-        Some(self.chances.as_ref()?.at(self.shot.cell()))
+        let chance = self.chances.as_ref()?.at(self.shot.cell());
+        Some(if self.shot.is_repeat() { 0.0 } else { chance })
     }
 
     /// The best cell and its chance: the shot's own, if none was better.
     pub fn best(&self) -> Option<(Cell, f64)> {
-        let (chances, own) = (self.chances.as_ref()?, self.shot.cell());
-        let better = (chances.likeliest()).filter(|&best| chances.at(best) > chances.at(own));
-        let best = better.unwrap_or(own);
-        Some((best, chances.at(best)))
+        let (chances, own) = (self.chances.as_ref()?, (self.shot.cell(), self.chance()?));
+        let likeliest = chances.likeliest().map(|cell| (cell, chances.at(cell)));
+        Some(likeliest.filter(|best| best.1 > own.1).unwrap_or(own))
     }
 }
 

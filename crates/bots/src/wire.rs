@@ -26,7 +26,7 @@ impl Ending {
 }
 
 pub(crate) fn rules_line(rules: &Rules) -> String {
-    format!(
+    let line = format!(
         "rules width={} height={} fleet={} touching={} reveal={} turns={}",
         rules.board().columns(),
         rules.board().rows(),
@@ -34,12 +34,14 @@ pub(crate) fn rules_line(rules: &Rules) -> String {
         rules.touching().keyword(),
         rules.reveal().keyword(),
         rules.turns().keyword()
-    )
+    );
+    (rules.variations()).fold(line, |line, (key, value)| format!("{line} {key}={value}"))
 }
 
 fn shot_line(verb: &str, shot: Shot) -> String {
     let (cell, outcome) = (shot.cell(), shot.outcome().keyword());
-    format!("{verb} {} {} {outcome}", cell.column(), cell.row())
+    let mark = if shot.is_repeat() { " repeat=1" } else { "" };
+    format!("{verb} {} {} {outcome}{mark}", cell.column(), cell.row())
 }
 
 pub(crate) fn enemy_line(shot: Shot) -> String {

@@ -96,10 +96,12 @@ fn suite() -> (Vec<Rules>, Vec<Rules>) {
         rules(7, 7, &[3, 3, 2], Corners, Nothing, Salvo),
         rules(6, 6, &[3, 3, 2], Any, EveryHit, Salvo),
     ];
+    let fixed_salvo = |rules: Rules, shots| rules.with_salvo(shots).expect("the size is allowed");
     let most_ships = [&[1; 31][..], &[2]].concat();
     let mut brief = vec![
         Rules::classic().with_turns(Salvo),
         Rules::russian(),
+        fixed_salvo(rules(7, 6, &[3, 2], None, Length, Salvo), 11),
         rules(1, 1, &[1], Any, Length, Alternate),
         rules(1, 9, &[3, 2], Any, Nothing, Salvo),
         rules(26, 1, &[26], None, Cells, Alternate),

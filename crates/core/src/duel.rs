@@ -46,7 +46,7 @@ impl<G: BorrowMut<Game>> Duel<G> {
         let (answered, ends_turn) = (answers.answered.len(), answers.ends_turn);
         own.own_ships = target.ships_afloat();
         self.mover ^= usize::from(ends_turn && !target.is_over());
-        let shots = target.view().shots();
+        let shots = target.view().history();
         Ok(Step {
             answered: &shots[shots.len() - answered..],
             ends_turn,
@@ -57,12 +57,12 @@ impl<G: BorrowMut<Game>> Duel<G> {
     #[inline]
     pub fn play_turn(&mut self, shooter: &mut dyn Shooter) -> Result<&[Shot], Fault> {
         let side = self.mover;
-        let first = self.target(side).view().shots().len();
+        let first = self.target(side).view().history().len();
         loop {
             let step = self.shoot(shooter.shoot(self.target(side).view())?)?;
             (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
             if step.ends_turn {
-                return Ok(&self.target(side).view().shots()[first..]);
+                return Ok(&self.target(side).view().history()[first..]);
             }
         }
     }
@@ -107,13 +107,13 @@ impl SoloDuel {
     pub fn of(games: &[Game; 2]) -> SoloDuel {
         let again_on_hit = games[0].view().rules().turns() == Turns::AgainOnHit;
         let mut hits = games.each_ref().map(Game::hits);
-        let last_turn = |side: usize| match (games[side].view().shots().len(), again_on_hit) {
+        let last_turn = |side: usize| match (games[side].view().history().len(), again_on_hit) {
             (shots, true) => shots - hits[side] + 1,
             (shots, false) => shots + usize::from(!games[side].is_over()),
         };
         let ended_by = usize::from(last_turn(1) < last_turn(0));
         let (other, turns_had) = (1 - ended_by, last_turn(ended_by) - 1 + ended_by);
-        let mut shots = games[other].view().shots();
+        let mut shots = games[other].view().history();
         if again_on_hit {
             let turns = shots.split_inclusive(|shot| !shot.is_hit()).take(turns_had);
             shots = &shots[..turns.map(<[_]>::len).sum()];

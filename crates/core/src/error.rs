@@ -7,7 +7,7 @@ use crate::names::printable;
 
 /// The settings that a message may name, as their flags spell them.
 const SETTINGS: &str = "board bot fleet force games gauntlet layouts luck-adjusted margin \
-    match-timeout move-timeout out placement players record resume reveal rules seed shard \
+    match-timeout move-timeout out placement players record repeats resume reveal rules salvo seed shard \
     start-timeout strategies threads touching turns until-decided";
 
 /// What kind of thing went wrong.

@@ -1,7 +1,7 @@
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
-use crate::rules::{MAX_SHIPS, Reveal, Rules, Turns};
+use crate::rules::{MAX_SHIPS, Repeats, Reveal, Rules, Turns};
 use crate::ship::Ship;
 use crate::shot::{Shot, answer};
 use crate::view::{Logbook, View};
@@ -60,6 +60,8 @@ pub struct Game {
     answers: [[Shot; 2]; MAX_SHIPS],
     /// The shooter's own ships afloat. With nobody shooting back, that is the whole fleet.
     pub(crate) own_ships: usize,
+    /// Where repeats are wasted: the shots that await their answers, and whether each is at a new cell.
+    aimed: Vec<(Cell, bool)>,
 }
 
 const WATER: u8 = u8::MAX;
@@ -83,12 +85,14 @@ impl Game {
             cells_left: [0; MAX_SHIPS],
             afloat: 0,
             own_ships: 0,
+            aimed: Vec::new(),
         }
     }
 
     /// Begins a game against a layout that is legal under this referee's rules.
     pub fn start(&mut self, layout: &Layout) {
         self.book.clear();
+        self.aimed.clear();
         self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER);
         for (index, ship) in layout.ships().iter().enumerate() {
             ship.cells()
@@ -138,7 +142,10 @@ impl Game {
     /// that is refused changes nothing.
     #[inline(always)]
     pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
-        self.step(self.view().rules().turns(), cell, None)
+        match self.view().rules().repeats() {
+            Repeats::Forfeit => self.step(self.view().rules().turns(), cell, None),
+            Repeats::Waste => self.step_or_waste(cell),
+        }
     }
 
     #[inline(always)]
@@ -157,10 +164,31 @@ impl Game {
         })
     }
 
-    /// Answers one shot at once, whatever the turn rule.
-    #[inline(always)]
+    /// Takes a single shot as a salvo of one, since a repeat must keep its place among the answers.
+    #[inline(never)]
+    fn step_or_waste(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
+        let (rules, first) = (self.view().rules(), self.view().history().len());
+        let turns = rules.turns();
+        if self.is_over() || !rules.board().contains(cell) || first == rules.most_shots() {
+            return Err(self.illegal(cell));
+        }
+        self.aimed.push((cell, self.book.aim(cell)));
+        if turns != Turns::Salvo || self.aimed.len() >= self.salvo_size() {
+            self.answer_salvo();
+        }
+        let answered = &self.view().history()[first..];
+        let goes_on = |shot: &Shot| shot.is_hit() && turns == Turns::AgainOnHit && !self.is_over();
+        Ok(Step {
+            answered,
+            ends_turn: answered.last().is_some_and(|shot| !goes_on(shot)),
+        })
+    }
+
+    /// Answers one shot at a new cell at once, whatever the turn rule.
     pub fn fire(&mut self, cell: Cell) -> Result<Shot, Fault> {
-        self.fire_at(cell, None)
+        let shot = self.fire_at(cell, None)?;
+        self.book.add_to_history(shot);
+        Ok(shot)
     }
 
     #[inline(always)]
@@ -173,39 +201,52 @@ impl Game {
 
     /// The shots in this salvo, those that are pending included.
     pub fn salvo_size(&self) -> usize {
-        (self.own_ships).min(self.view().unshot().len() + self.view().pending().len())
+        let (view, rules) = (self.view(), self.view().rules());
+        (rules.salvo().unwrap_or(self.own_ships))
+            .min(view.unshot().len() + view.pending().len())
+            .min(rules.most_shots() - view.history().len())
     }
 
     /// Answers the pending shots in the order fired, up to the fleet's last sinking. A whole salvo
     /// needs no such call, but a record leaves out the shots that were never answered.
     pub fn answer_salvo(&mut self) {
-        for index in 0..self.view().pending().len() {
-            if !self.is_over() {
-                self.answer(self.view().pending()[index]);
+        for index in 0..self.view().pending().len().max(self.aimed.len()) {
+            match self.aimed.get(index) {
+                _ if self.is_over() => break,
+                None => _ = self.answer(self.view().pending()[index]),
+                Some(&(cell, false)) => self.book.add_to_history(Shot::repeat(cell)),
+                Some(&(cell, true)) => {
+                    let shot = self.answer(cell);
+                    self.book.add_to_history(shot);
+                }
             }
         }
+        self.aimed.clear();
         self.book.end_salvo();
     }
 
     /// Lets the shooter sink the fleet with nobody shooting back.
     #[inline(always)]
     pub fn play_solo<S: Shooter + ?Sized>(&mut self, shooter: &mut S) -> Result<(), Fault> {
-        // Loop unswitching: the loop for single shots is compiled without the salvo's code.
-        match self.view().rules().turns() {
-            Turns::Salvo => self.step_to_end(Turns::Salvo, shooter),
-            turns => self.step_to_end(turns, shooter),
+        // Loop unswitching: the usual loop is compiled without the code for salvos and repeats.
+        match (self.view().rules().turns(), self.view().rules().repeats()) {
+            (Turns::Salvo, _) | (_, Repeats::Waste) => self.step_to_end(None, shooter),
+            (turns, _) => self.step_to_end(Some(turns), shooter),
         }
     }
 
     #[inline(always)]
     fn step_to_end<S: Shooter + ?Sized>(
         &mut self,
-        turns: Turns,
+        single_shots: Option<Turns>,
         shooter: &mut S,
     ) -> Result<(), Fault> {
         while !self.is_over() {
             let cell = shooter.shoot(self.view())?;
-            let step = self.step(turns, cell, shooter.index_hint())?;
+            let step = match single_shots {
+                Some(turns) => self.step(turns, cell, shooter.index_hint())?,
+                None => self.shoot(cell)?,
+            };
             (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
         }
         Ok(())
@@ -245,6 +286,11 @@ impl Game {
         let board = self.view().rules().board();
         let message = if self.is_over() {
             format!("shot {cell} after the fleet had sunk")
+        } else if self.view().history().len() == self.view().rules().most_shots() {
+            format!(
+                "had not sunk the fleet after {} shots",
+                self.view().history().len()
+            )
         } else if board.contains(cell) {
             format!("shot {cell} twice")
         } else {

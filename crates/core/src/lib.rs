@@ -51,7 +51,8 @@ pub use options::{OptionKind, OptionSpec, Options, decimal_text};
 pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
 pub use rng::{Rng, Streams, bot_seed};
 pub use rules::{
-    MAX_SHIPS, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns, fleet_text, parse_fleet,
+    MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
+    fleet_text, parse_fleet,
 };
 pub use ship::{Direction, Ship, ships_through};
 pub use shot::{Detail, Outcome, Shot, announce, answer};

@@ -1,11 +1,13 @@
 use std::fmt;
 
-use crate::board::Board;
+use crate::board::{Board, MAX_SIDE};
 use crate::error::Error;
 use crate::names::{Keyword, printable};
 
 /// The most ships in a fleet.
 pub const MAX_SHIPS: usize = 32;
+/// The most shots in a salvo: every cell of the largest board.
+pub const MAX_SALVO: usize = MAX_SIDE * MAX_SIDE;
 
 /// How near to each other ships may lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,8 +45,18 @@ pub enum Turns {
     Alternate,
     /// As many as it takes to miss.
     AgainOnHit,
-    /// One for each own ship afloat, all answered after the last.
+    /// One for each own ship afloat, or [`Rules::salvo`], all answered after the last.
     Salvo,
+}
+
+/// What becomes of a shot at a cell that was shot before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Repeats {
+    /// It forfeits the game.
+    Forfeit,
+    /// It counts as a shot, and is answered as a miss that is marked as a repeat.
+    Waste,
 }
 
 /// A well-known set of rules.
@@ -90,6 +102,12 @@ impl Keyword for Turns {
     ];
 }
 
+#[doc(hidden)]
+impl Keyword for Repeats {
+    const KIND: &str = "repeat rule";
+    const ALL: &[(Self, &str)] = &[(Self::Forfeit, "forfeit"), (Self::Waste, "waste")];
+}
+
 impl Keyword for RuleSet {
     const KIND: &str = "rule set";
     const ALL: &[(Self, &str)] = &[
@@ -108,6 +126,8 @@ impl RuleSet {
             touching: Touching::Any,
             reveal: Reveal::Length,
             turns: Turns::Alternate,
+            salvo: None,
+            repeats: Repeats::Forfeit,
         };
         match self {
             RuleSet::Classic => classic,
@@ -144,6 +164,10 @@ pub struct Setup {
     pub reveal: Reveal,
     /// How many shots make a turn.
     pub turns: Turns,
+    /// The shots in every salvo, if they do not go by the ships afloat.
+    pub salvo: Option<usize>,
+    /// What becomes of a repeated shot.
+    pub repeats: Repeats,
 }
 
 impl Setup {
@@ -164,7 +188,11 @@ impl Setup {
         if cells > board.area() {
             return Err(RulesError::FleetTooLarge { cells, board });
         }
-        Ok(Rules(self))
+        match self.salvo {
+            Some(shots) if !(1..=MAX_SALVO).contains(&shots) => Err(RulesError::SalvoSize(shots)),
+            Some(_) if self.turns != Turns::Salvo => Err(RulesError::SalvoWithoutSalvos),
+            _ => Ok(Rules(self)),
+        }
     }
 }
 
@@ -182,6 +210,10 @@ pub enum RulesError {
     ShipTooLong { length: usize, board: Board },
     #[error("the fleet's {cells} cells do not fit a {board} board; change --fleet or --board")]
     FleetTooLarge { cells: usize, board: Board },
+    #[error("a salvo has 1 to {MAX_SALVO} shots, not {0}; change --salvo")]
+    SalvoSize(usize),
+    #[error("--salvo makes every turn a salvo; leave out --turns")]
+    SalvoWithoutSalvos,
 }
 
 /// Reads lengths apart by commas, semicolons or spaces.
@@ -241,7 +273,29 @@ impl Rules {
     /// These rules with another turn rule.
     #[must_use]
     pub fn with_turns(self, turns: Turns) -> Rules {
-        Rules(Setup { turns, ..self.0 })
+        let salvo = self.0.salvo.filter(|_| turns == Turns::Salvo);
+        Rules(Setup {
+            turns,
+            salvo,
+            ..self.0
+        })
+    }
+
+    /// These rules with turns that are salvos of so many shots, whatever is afloat: 1 to 676.
+    pub fn with_salvo(self, shots: usize) -> Result<Rules, Error> {
+        let (turns, salvo) = (Turns::Salvo, Some(shots));
+        Ok(Setup {
+            turns,
+            salvo,
+            ..self.0
+        }
+        .check()?)
+    }
+
+    /// These rules with another rule for repeated shots.
+    #[must_use]
+    pub fn with_repeats(self, repeats: Repeats) -> Rules {
+        Rules(Setup { repeats, ..self.0 })
     }
 
     /// The board's size.
@@ -273,6 +327,36 @@ impl Rules {
     pub fn turns(&self) -> Turns {
         self.0.turns
     }
+
+    /// The shots in every salvo, if they do not go by the ships afloat.
+    #[inline]
+    pub fn salvo(&self) -> Option<usize> {
+        self.0.salvo
+    }
+
+    /// What becomes of a repeated shot.
+    #[inline]
+    pub fn repeats(&self) -> Repeats {
+        self.0.repeats
+    }
+
+    /// The most shots that a game can take: the board's cells, or ten times as many where repeats
+    /// are wasted. A forfeit scores one more.
+    #[inline]
+    pub fn most_shots(&self) -> usize {
+        match self.repeats() {
+            Repeats::Forfeit => self.board().area(),
+            Repeats::Waste => 10 * self.board().area(),
+        }
+    }
+
+    /// The rules that are written out only where they are in force, each as its flag and value.
+    #[doc(hidden)]
+    pub fn variations(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+        let repeats = Some(self.repeats()).filter(|&rule| rule != Repeats::Forfeit);
+        let salvo = self.salvo().map(|shots| ("salvo", shots.to_string()));
+        (salvo.into_iter()).chain(repeats.map(|rule| ("repeats", rule.keyword().to_owned())))
+    }
 }
 
 impl fmt::Display for Rules {
@@ -285,6 +369,7 @@ impl fmt::Display for Rules {
             self.touching().keyword(),
             self.reveal().keyword(),
             self.turns().keyword()
-        )
+        )?;
+        (self.variations()).try_for_each(|(name, value)| write!(f, ", {name} {value}"))
     }
 }

@@ -46,7 +46,7 @@ pub enum Detail {
     Cells(Ship),
 }
 
-/// A shot and all that was announced about it, written `B2 miss` or `B2 sunk 3`.
+/// A shot and all that was announced about it, written `B2 miss`, `B2 sunk 3` or `B2 miss repeat`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Shot(
     /// One word, which the game loop moves and tests in single instructions: the cell's index in
@@ -56,6 +56,7 @@ pub struct Shot(
 
 const HIT: u64 = 1 << 16;
 const SUNK: u64 = 1 << 17;
+const REPEAT: u64 = 1 << 18;
 /// A byte for the ship's length, 0 if it is not told.
 const LENGTH_AT: u32 = 24;
 /// A byte for the ship's number in the fleet from 1, 0 if it is not told.
@@ -110,6 +111,11 @@ impl Shot {
     /// A miss at `A1`, to fill a table.
     pub(crate) const MISS: Shot = Shot(0);
 
+    /// A wasted shot at a cell that was shot before.
+    pub(crate) fn repeat(cell: Cell) -> Shot {
+        Shot(REPEAT).moved_to(cell)
+    }
+
     /// The same answer as this one at `A1`, for another cell.
     #[inline]
     pub(crate) fn moved_to(self, cell: Cell) -> Shot {
@@ -142,6 +148,13 @@ impl Shot {
     #[inline]
     pub fn is_sunk(self) -> bool {
         self.0 & SUNK != 0
+    }
+
+    /// Whether its cell had been shot before, which only [`Repeats::Waste`](crate::Repeats::Waste)
+    /// allows. It is then a miss that tells nothing, even on a ship.
+    #[inline]
+    pub fn is_repeat(self) -> bool {
+        self.0 & REPEAT != 0
     }
 
     /// The length of the ship that it struck, if what was announced tells that.
@@ -186,6 +199,7 @@ impl fmt::Display for Shot {
             (Some(ship), ..) => write!(f, " {ship}"),
             (_, Some(index), _) => write!(f, " ship{}", index + 1),
             (.., Some(length)) => write!(f, " {length}"),
+            _ if self.is_repeat() => f.write_str(" repeat"),
             _ => Ok(()),
         }
     }

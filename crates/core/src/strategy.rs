@@ -9,7 +9,8 @@ use crate::view::View;
 
 /// A way of choosing shots. A fresh value is made for each game.
 pub trait Strategy {
-    /// Chooses one of [`View::unshot`]. Any other cell, or a panic, forfeits the game.
+    /// Chooses one of [`View::unshot`]. Any other cell, or a panic, forfeits the game, unless the
+    /// rules waste a repeated shot.
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell;
 
     /// Where the shot just chosen stands in [`View::unshot`], if that is known. It spares the

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::cell_set::CellSet;
-use crate::rules::Rules;
+use crate::rules::{Repeats, Rules};
 use crate::shot::Shot;
 
 /// All that a strategy may know: the rules, its own shots, and what was announced.
@@ -14,6 +14,8 @@ pub struct View {
     /// Not a `Vec`, whose pointer and capacity would cost the game loop a tenth of its time.
     shots: [Shot; GRID_CELLS],
     answered: usize,
+    /// The shots and the repeats among them. It is kept only where repeats are wasted.
+    history: Vec<Shot>,
     pending: Vec<Cell>,
     hits: CellSet,
     unshot: Unshot,
@@ -27,10 +29,20 @@ impl View {
     }
 
     /// The shots that have been answered, in the order fired. It only grows during a game, and
-    /// after a salvo it grows by several.
+    /// after a salvo it grows by several. Each is at a new cell: repeats are left out.
     #[inline]
     pub fn shots(&self) -> &[Shot] {
         &self.shots[..self.answered % GRID_CELLS]
+    }
+
+    /// Every answered shot that counts towards the score: [`shots`](View::shots), and between them
+    /// any [repeats](Shot::is_repeat).
+    #[inline]
+    pub fn history(&self) -> &[Shot] {
+        match self.rules.repeats() {
+            Repeats::Forfeit => self.shots(),
+            Repeats::Waste => &self.history,
+        }
     }
 
     /// The shots of this salvo, which have no answer yet. Under other turn rules there are none.
@@ -66,12 +78,30 @@ impl View {
         self.shots[self.answered % GRID_CELLS] = shot;
         self.answered += 1;
     }
+
+    /// Adds an answered shot at a pending or unshot cell, or a repeat, if the rules allow it.
+    fn record(&mut self, shot: Shot) -> bool {
+        let (cell, wastes) = (shot.cell(), self.rules.repeats() == Repeats::Waste);
+        let aimed = self.pending.iter().position(|&aimed| aimed == cell);
+        let is_legal = match shot.is_repeat() {
+            _ if self.history.len() == self.rules.most_shots() => false,
+            true => wastes && self.rules.board().contains(cell) && !self.is_unshot(cell),
+            false => {
+                aimed.map(|at| self.pending.remove(at)).is_some() || self.unshot.remove(cell, None)
+            }
+        };
+        if is_legal && !shot.is_repeat() {
+            self.push(shot);
+        }
+        self.history.extend((is_legal && wastes).then_some(shot));
+        is_legal
+    }
 }
 
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("View").field("rules", &self.rules))
-            .field("shots", &self.shots())
+            .field("shots", &self.history())
             .field("pending", &self.pending)
             .finish_non_exhaustive()
     }
@@ -143,6 +173,7 @@ impl Logbook {
             rules: rules.clone(),
             shots: [Shot::MISS; GRID_CELLS],
             answered: 0,
+            history: Vec::new(),
             pending: Vec::with_capacity(rules.fleet().len()),
             hits: CellSet::new(),
             unshot: fresh.clone(),
@@ -160,11 +191,7 @@ impl Logbook {
     #[must_use]
     #[inline]
     pub fn record(&mut self, shot: Shot) -> bool {
-        let legal = self.take(shot.cell(), None);
-        if legal {
-            self.answer(shot);
-        }
-        legal
+        self.view.record(shot)
     }
 
     /// Adds a shot with no answer yet. Returns false, and adds nothing, if it may not be shot.
@@ -190,6 +217,12 @@ impl Logbook {
         self.view.push(shot);
     }
 
+    /// Adds to the history a repeat, or a shot that has just been answered.
+    pub(crate) fn add_to_history(&mut self, shot: Shot) {
+        let wastes = self.view.rules.repeats() == Repeats::Waste;
+        self.view.history.extend(wastes.then_some(shot));
+    }
+
     pub(crate) fn end_salvo(&mut self) {
         self.view.pending.clear();
     }
@@ -199,12 +232,14 @@ impl Logbook {
         let View {
             rules,
             answered,
+            history,
             pending,
             hits,
             unshot,
             ..
         } = &mut self.view;
         *answered = 0;
+        history.clear();
         pending.clear();
         *hits = CellSet::new();
         let (area, span) = (self.fresh.count, rules.board().rows() * GRID_SIDE);

@@ -216,7 +216,7 @@ impl<'a> Ranking<'a> {
 
     /// A line for each strategy that forfeited.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let cost = self.run.settings.rules.board().area() + 1;
+        let cost = self.run.settings.rules.most_shots() + 1;
         let cost = format!(", each counted as {cost} shots");
         let faulty = self.strategies.iter().filter(|s| s.forfeits > 0);
         let lines = faulty.map(|s| {

@@ -104,7 +104,7 @@ fn read_score(cells: &[u8], rules: &Rules) -> Option<Score> {
     let shots: u16 = str::from_utf8(cells.next()?).ok()?.parse().ok()?;
     let forfeit = read_outcome(cells.next()?)?;
     let is_possible = match forfeit {
-        None => (rules.fleet().iter().sum()..=rules.board().area()).contains(&shots.into()),
+        None => (rules.fleet().iter().sum()..=rules.most_shots()).contains(&shots.into()),
         Some(cause) => shots == Score::forfeited(rules, cause).shots,
     };
     is_possible.then_some(Score { shots, forfeit })

@@ -115,7 +115,7 @@ impl Solo {
                     game.start(layout);
                     let score = &mut block.rows[(number - first) as usize * players + player];
                     match self.play(&mut seat, game, number) {
-                        Ok(()) => score.shots = game.view().shots().len() as u16,
+                        Ok(()) => score.shots = game.view().history().len() as u16,
                         Err(fault) => {
                             let (cause, forfeit) = seat.forfeit(&fault, label, number);
                             *score = Score::forfeited(&self.rules, cause);
@@ -143,7 +143,7 @@ fn record(number: u64, label: &str, game: &Game, score: Score) -> Record {
         game: number,
         strategy: label.to_owned(),
         layout: (game.layout().ships().iter().map(ToString::to_string)).collect(),
-        shots: (game.view().shots().iter().map(ToString::to_string)).collect(),
+        shots: (game.view().history().iter().map(ToString::to_string)).collect(),
         forfeit: score.forfeit.map(|cause| cause.keyword().to_owned()),
     }
 }
@@ -157,7 +157,7 @@ impl Job<BenchmarkBoard> for Solo {
         if self.contestants.iter().any(Contestant::is_bot) {
             return 1;
         }
-        let row_bytes = 48 + usize::from(self.record) * 48 * self.rules.board().area();
+        let row_bytes = 48 + usize::from(self.record) * 48 * self.rules.most_shots();
         (MOST_BLOCK_BYTES / (row_bytes * self.contestants.len())).max(2) as u64
     }
 

@@ -101,20 +101,21 @@ impl From<Shard> for String {
     }
 }
 
-/// Each rule's flag and its value.
-pub fn rule_flags(rules: &Rules) -> [(&'static str, String); 5] {
-    [
+/// The flag and value of each rule that is in force.
+pub fn rule_flags(rules: &Rules) -> Vec<(&'static str, String)> {
+    let always = [
         ("board", rules.board().to_string()),
         ("fleet", fleet_text(rules.fleet())),
         ("touching", rules.touching().keyword().into()),
         ("reveal", rules.reveal().keyword().into()),
         ("turns", rules.turns().keyword().into()),
-    ]
+    ];
+    always.into_iter().chain(rules.variations()).collect()
 }
 
-/// The rules as five keys. They are checked once, as the file is read.
+/// The rules as keys. They are checked once, as the file is read.
 mod rule_keys {
-    use bship_core::{Keyword, Result, Rules, parse_board};
+    use bship_core::{Keyword, Repeats, Result, Rules, Setup, parse_board};
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -125,14 +126,25 @@ mod rule_keys {
         touching: String,
         reveal: String,
         turns: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        salvo: Option<usize>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        repeats: Option<String>,
     }
 
     impl Keys {
         fn check(self) -> Result<Rules> {
-            Ok(Rules::new(parse_board(&self.board)?, &self.fleet)?
-                .with_touching(Keyword::from_keyword(&self.touching)?)
-                .with_reveal(Keyword::from_keyword(&self.reveal)?)
-                .with_turns(Keyword::from_keyword(&self.turns)?))
+            let setup = Setup {
+                board: parse_board(&self.board)?,
+                fleet: self.fleet,
+                touching: Keyword::from_keyword(&self.touching)?,
+                reveal: Keyword::from_keyword(&self.reveal)?,
+                turns: Keyword::from_keyword(&self.turns)?,
+                salvo: self.salvo,
+                repeats: (self.repeats.as_deref())
+                    .map_or(Ok(Repeats::Forfeit), Keyword::from_keyword)?,
+            };
+            Ok(setup.check()?)
         }
     }
 
@@ -140,16 +152,15 @@ mod rule_keys {
         rules: &(impl Clone + Into<Option<Rules>>),
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        let keys = rules.clone().into().map(|rules: Rules| {
-            let [board, _, touching, reveal, turns] = super::rule_flags(&rules).map(|flag| flag.1);
-            let fleet = rules.fleet().to_vec();
-            Keys {
-                board,
-                fleet,
-                touching,
-                reveal,
-                turns,
-            }
+        let keys = rules.clone().into().map(|rules: Rules| Keys {
+            board: rules.board().to_string(),
+            fleet: rules.fleet().to_vec(),
+            touching: rules.touching().keyword().into(),
+            reveal: rules.reveal().keyword().into(),
+            turns: rules.turns().keyword().into(),
+            salvo: rules.salvo(),
+            repeats: (rules.repeats() != Repeats::Forfeit)
+                .then(|| rules.repeats().keyword().into()),
         });
         keys.serialize(to)
     }

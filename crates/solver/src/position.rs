@@ -45,8 +45,11 @@ impl Position {
         }
     }
 
-    /// Records an answered shot at a cell of the board that has not been shot before.
+    /// Records an answered shot at a new cell of the board. A repeat tells nothing.
     pub fn record(&mut self, shot: Shot) {
+        if shot.is_repeat() {
+            return;
+        }
         let cell = shot.cell();
         self.shots += 1;
         self.shot.insert(cell);

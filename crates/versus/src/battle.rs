@@ -93,19 +93,23 @@ impl<'a> Battle<'a> {
     /// refused changes nothing.
     pub fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
         let board = self.setting.rules.board();
-        let refusal = |_| match board.contains(cell) {
-            true => format!("you have already shot at {cell}"),
-            false => format!("{cell} is off the {board} board"),
-        };
+        // Even where the rules would waste it, a person's repeat is a slip.
+        if !self.view().is_unshot(cell) {
+            return Err(match board.contains(cell) {
+                true => format!("you have already shot at {cell}"),
+                false => format!("{cell} is off the {board} board"),
+            });
+        }
+        let refusal = |fault| format!("you {fault}");
         let person = self.duel.shoot(cell).map_err(refusal)?.answered.to_vec();
-        let earlier = self.defence().view().shots().len();
+        let earlier = self.defence().view().history().len();
         if self.duel.mover() == COMPUTER
             && let Ok(computer) = &mut self.computer
             && let Err(fault) = self.duel.play_turn(&mut **computer)
         {
             self.computer = Err(fault);
         }
-        let computer = self.defence().view().shots()[earlier..].to_vec();
+        let computer = self.defence().view().history()[earlier..].to_vec();
         Ok(Exchange { person, computer })
     }
 
@@ -116,7 +120,7 @@ impl<'a> Battle<'a> {
                 let (aimed, size) = (self.view().pending().len(), self.attack().salvo_size());
                 format!("Shot {} of your salvo of {size}", aimed + 1)
             }
-            Turns::AgainOnHit if self.view().shots().last().is_some_and(|s| s.is_hit()) => {
+            Turns::AgainOnHit if self.view().history().last().is_some_and(|s| s.is_hit()) => {
                 "Your shot again, after a hit".to_owned()
             }
             _ => "Your shot".to_owned(),
@@ -131,7 +135,7 @@ impl<'a> Battle<'a> {
     /// Who won, once the game is over.
     pub fn verdict(&self) -> Option<String> {
         let label = self.setting.label;
-        let shots = |game: &Game| match game.view().shots().len() {
+        let shots = |game: &Game| match game.view().history().len() {
             1 => "1 shot".to_owned(),
             shots => format!("{shots} shots"),
         };

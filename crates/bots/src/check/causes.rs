@@ -1,6 +1,6 @@
 //! Guessing the mistake behind a fault.
 
-use bship_core::{Cause, Fault, Rules, Turns};
+use bship_core::{Cause, Fault, Repeats, Rules, Turns};
 
 use super::trial::Trial;
 use crate::limits::BREACH;
@@ -46,7 +46,9 @@ pub(super) fn of_forfeit(
         (Cause::Illegal, Some(shot)) if shot.on(rules.board()).is_none() => {
             return off_board(all, rules);
         }
-        (Cause::Illegal, _) if rules.turns() == Turns::Salvo => {
+        (Cause::Illegal, _)
+            if rules.turns() == Turns::Salvo && rules.repeats() == Repeats::Forfeit =>
+        {
             "it marks a cell only when its result comes, but a salvo's results come after its last \
              shot; mark the cell when you shoot it"
         }

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use bship_core::{
-    Board, Catalog, Error, Keyword, Placer, Result, Reveal, Role, RuleSet, Rules, RulesError,
-    Setup, Touching, Turns, parse_board, parse_fleet,
+    Board, Catalog, Error, Keyword, MAX_SALVO, Placer, Repeats, Result, Reveal, Role, RuleSet,
+    Rules, RulesError, Setup, Touching, Turns, parse_board, parse_fleet,
 };
 
-use super::keyword;
+use super::{keyword, number_in};
 
 #[derive(Clone, PartialEq)]
 struct Fleet(Vec<usize>);
@@ -35,6 +35,12 @@ pub(crate) struct RuleFlags {
     /// How many shots make a turn
     #[arg(long, value_name = "RULE", value_parser = keyword::<Turns>())]
     turns: Option<Turns>,
+    /// Make each turn a salvo of so many shots, whatever is afloat
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_SALVO as u64))]
+    salvo: Option<u64>,
+    /// What becomes of a shot at a cell that was shot before (default: forfeit)
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Repeats>())]
+    repeats: Option<Repeats>,
 }
 
 impl RuleFlags {
@@ -45,7 +51,9 @@ impl RuleFlags {
             fleet: self.fleet.clone().map_or(set.fleet, |fleet| fleet.0),
             touching: self.touching.unwrap_or(set.touching),
             reveal: self.reveal.unwrap_or(set.reveal),
-            turns: self.turns.unwrap_or(set.turns),
+            turns: (self.turns.or(self.salvo.map(|_| Turns::Salvo))).unwrap_or(set.turns),
+            salvo: self.salvo.map(|shots| shots as usize),
+            repeats: self.repeats.unwrap_or(set.repeats),
         };
         setup.check().map_err(Error::input)
     }

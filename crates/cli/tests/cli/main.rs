@@ -40,3 +40,4 @@ mod resume;
 mod robocode;
 mod support;
 mod tournament;
+mod variations;

@@ -38,6 +38,7 @@ pub(super) struct ShotLine {
     pub(super) shooter: String,
     pub(super) cell: Cell,
     pub(super) outcome: Outcome,
+    pub(super) is_repeat: bool,
     pub(super) name: Option<ShipName>,
     pub(super) length: Option<usize>,
     /// The ship's number in the fleet.
@@ -73,6 +74,7 @@ impl ShotLine {
             shooter,
             cell: alphabet.read(written, line)?,
             outcome: Outcome::Miss,
+            is_repeat: false,
             name: None,
             length: None,
             number: None,
@@ -116,7 +118,10 @@ impl ShotLine {
             let written = WrittenCell::at(words, 0).filter(|cell| cell.is_joined && is_answered);
             let mut taken = 1;
             if let Some(written) = written {
-                if !may_tell || is_followed_by_an_answer(words, written) {
+                // In `Q2-S2` the S is a column, and not short for sunk.
+                let has_other_end = words.get(written.end()).is_some_and(|next| next.gap == "-")
+                    && WrittenCell::at(words, written.end()).is_some();
+                if !may_tell || !has_other_end && is_followed_by_an_answer(words, written) {
                     break;
                 }
                 cells.push(alphabet.read(written, self.line)?);
@@ -133,6 +138,8 @@ impl ShotLine {
                     _ => break,
                 };
                 is_answered = true;
+            } else if word.is_any("repeat") && !is_struck {
+                (self.is_repeat, is_answered) = (true, true);
             } else if word.is_any("ship")
                 && let Some(number) = next.and_then(|next| next.number())
             {

@@ -6,8 +6,8 @@ mod revealed;
 use line::{ShotLine, could_be_a_shot, is_telling, reword};
 use revealed::revealed;
 
-use crate::rules::Rules;
-use crate::shot::{Shot, announce};
+use crate::rules::{Repeats, Rules};
+use crate::shot::{Outcome, Shot, announce};
 use crate::typed::{
     Alphabet, AlphabetInUse, Edition, Header, LONGEST_TITLE, Lines, ShipName, SkippedLines,
     after_number_sign, without_comment, words,
@@ -41,7 +41,7 @@ pub struct ShotLogError {
     problem: String,
 }
 
-/// Reads every shot, in order. Each is at a new cell of the board and tells just what the rules
+/// Reads every shot, in order. Each is one that the rules allow and tells just what they
 /// reveal; whether any layout fits them is not checked.
 pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError> {
     let (mut alphabet, mut title) = (AlphabetInUse::default(), SkippedLines::default());
@@ -57,7 +57,10 @@ pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError
         let (line, told) = (said.line, said.told(rules, edition));
         let detail = revealed(rules, said.cell, said.outcome, told)
             .map_err(|problem| ShotLogError { line, problem })?;
-        let shot = announce(said.cell, said.outcome, detail);
+        let shot = match said.is_repeat {
+            true => Shot::repeat(said.cell),
+            false => announce(said.cell, said.outcome, detail),
+        };
         shots.push(LoggedShot { line, shot });
         said.remark.iter().for_each(|text| remarks.add(line, text));
     }
@@ -73,7 +76,7 @@ pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError
     })
 }
 
-/// The lines below the title. They are no more than the board has cells.
+/// The lines below the title. They are no more than a game has shots.
 fn shot_lines(
     rules: &Rules,
     text: &str,
@@ -97,8 +100,8 @@ fn shot_lines(
             continue;
         }
         match read(&header.spell_out(text, |heading, cell| reword(text, heading, cell))) {
-            Ok(said) => {
-                check_against(rules, &said, &lines).map_err(fault)?;
+            Ok(mut said) => {
+                said.is_repeat = check_against(rules, &said, &lines).map_err(fault)?;
                 lines.push(said);
             }
             Err(_)
@@ -122,8 +125,8 @@ fn shot_lines(
     }
 }
 
-/// Checks that a shot can follow the earlier ones in one player's game.
-fn check_against(rules: &Rules, said: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {
+/// Checks that a shot can follow the earlier ones in one player's game, and tells if it is a repeat.
+fn check_against(rules: &Rules, said: &ShotLine, earlier: &[ShotLine]) -> Result<bool, String> {
     let (cell, board) = (said.cell, rules.board());
     let named = earlier.iter().find(|line| !line.shooter.is_empty());
     if let Some(first) = named.filter(|it| !said.shooter.is_empty() && it.shooter != said.shooter) {
@@ -138,12 +141,28 @@ fn check_against(rules: &Rules, said: &ShotLine, earlier: &[ShotLine]) -> Result
         let order = "the order matters, so list the shots as they were fired";
         return Err(format!("shot {count} comes after shot {last}; {order}"));
     }
+    let wastes = rules.repeats() == Repeats::Waste;
     match earlier.iter().find(|line| line.cell == cell) {
-        Some(first) => Err(format!(
-            "{cell} was shot on line {} already; keep one",
-            first.line
+        _ if wastes && earlier.len() == rules.most_shots() => Err(format!(
+            "a game has at most {} shots; keep one game",
+            earlier.len()
         )),
-        None if board.contains(cell) => Ok(()),
+        Some(_) if wastes && said.outcome == Outcome::Miss => Ok(true),
+        Some(first) => {
+            let remedy = match (wastes, said.outcome) {
+                (true, _) => format!("a repeat is answered as a miss, so write {cell} miss repeat"),
+                (_, Outcome::Miss) => "keep one, or give --repeats waste".to_owned(),
+                _ => "keep one".to_owned(),
+            };
+            Err(format!(
+                "{cell} was shot on line {} already; {remedy}",
+                first.line
+            ))
+        }
+        None if said.is_repeat => Err(format!(
+            "{cell} is marked as a repeat, but no line above has it; correct one of them"
+        )),
+        None if board.contains(cell) => Ok(false),
         None => Err(format!(
             "{cell} is off the {board} board; correct it, or give --board"
         )),

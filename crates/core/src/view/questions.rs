@@ -13,12 +13,11 @@ use crate::shot_log::parse_shot_log;
 
 impl View {
     /// The view after a shot log: one shot to a line, as in `E5 miss` or `F6 sunk 3`. Each must be
-    /// at a new cell and tell just what the rules reveal. Whether any layout fits is not checked.
+    /// one that the rules allow, and tell just what they reveal. Whether any layout fits is not checked.
     pub fn from_log(rules: &Rules, log: &str) -> Result<View> {
         let mut book = Logbook::new(rules);
         for logged in parse_shot_log(rules, log).map_err(Error::input)?.shots {
-            book.take(logged.shot.cell(), None);
-            book.answer(logged.shot);
+            book.view.record(logged.shot);
         }
         Ok(book.view)
     }
@@ -28,9 +27,9 @@ impl View {
     pub fn after(&self, shot: Shot) -> Result<View> {
         let (cell, board, reveal) = (shot.cell(), self.rules.board(), self.rules.reveal());
         let mut view = self.clone();
-        view.pending.retain(|&aimed| aimed != cell);
-        if !view.unshot.remove(cell, None) && !self.pending.contains(&cell) {
+        if !view.record(shot) {
             return Err(Error::input(match board.contains(cell) {
+                true if self.is_unshot(cell) => format!("'{shot}' cannot come next in this game"),
                 true => format!("{cell} has been shot already; choose an unshot cell"),
                 false => format!("{cell} is off the {board} board; choose an unshot cell"),
             }));
@@ -46,7 +45,6 @@ impl View {
                 reveal.keyword()
             )));
         }
-        view.push(shot);
         Ok(view)
     }
 

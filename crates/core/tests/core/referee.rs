@@ -1,9 +1,9 @@
 use bship_core::{
-    Cause, Cell, Duel, Fault, Game, Layout, Reveal, RuleSet, Rules, Setup, Shooter, Shot, Side,
-    SoloDuel, Streams, Turns, View, duel,
+    Cause, Cell, Duel, Fault, Game, Layout, Repeats, Reveal, Rng, RuleSet, Rules, Setup, Shooter,
+    Shot, Side, SoloDuel, Streams, Turns, View, duel,
 };
 
-use crate::support::random_rules;
+use crate::support::{any, random_rules};
 
 /// Fires a list of cells, and checks the view that it is shown.
 struct Script {
@@ -26,14 +26,14 @@ impl Script {
 
 impl Shooter for Script {
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
-        let fired = &self.cells[..self.fired];
+        let fired = &distinct(&self.cells[..self.fired]);
         let answered = view.shots().iter().map(|shot| shot.cell());
         assert!(
             answered
                 .chain(view.pending().iter().copied())
                 .eq(fired.iter().copied())
         );
-        assert_eq!(view.shots().len(), self.heard.len());
+        assert_eq!(view.history().len(), self.heard.len());
         assert_eq!(
             view.unshot().len() + fired.len(),
             view.rules().board().area()
@@ -55,6 +55,33 @@ impl Shooter for Script {
     }
 }
 
+fn distinct(cells: &[Cell]) -> Vec<Cell> {
+    let mut seen = std::collections::HashSet::new();
+    cells
+        .iter()
+        .copied()
+        .filter(|&cell| seen.insert(cell))
+        .collect()
+}
+
+/// Now and then these rules with a fixed salvo, or with wasted repeats.
+fn varied(mut rules: Rules, rng: &mut Rng) -> Rules {
+    if rules.turns() == Turns::Salvo && rng.below(2) == 0 {
+        rules = rules.with_salvo(1 + rng.below(12)).unwrap();
+    }
+    rules.with_repeats(any(rng))
+}
+
+/// Every cell in any order, and some of them again where that is allowed.
+fn order(rules: &Rules, rng: &mut Rng) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = rules.board().cells().collect();
+    if rules.repeats() == Repeats::Waste {
+        cells.extend_from_within(..cells.len() / 2);
+    }
+    rng.shuffle(&mut cells);
+    cells
+}
+
 fn afloat(layout: &Layout, fired: &[Cell]) -> usize {
     layout
         .ships()
@@ -66,6 +93,9 @@ fn afloat(layout: &Layout, fired: &[Cell]) -> usize {
 /// What is announced for the last of the shots `fired`.
 fn announcement(rules: &Rules, layout: &Layout, fired: &[Cell]) -> String {
     let cell = *fired.last().unwrap();
+    if fired[..fired.len() - 1].contains(&cell) {
+        return format!("{cell} miss repeat");
+    }
     let mut ships = layout.ships().iter().enumerate();
     let Some((index, ship)) = ships.find(|(_, ship)| ship.cells().any(|own| own == cell)) else {
         return format!("{cell} miss");
@@ -91,11 +121,12 @@ fn slow_turn(
     own_ships: usize,
     log: &mut Vec<String>,
 ) {
+    let unshot = rules.board().area() - distinct(&cells[..log.len()]).len();
     for shots in 1.. {
         log.push(announcement(rules, layout, &cells[..=log.len()]));
         let goes_on = match rules.turns() {
-            Turns::Salvo => shots < own_ships,
-            Turns::AgainOnHit => !log.last().unwrap().ends_with("miss"),
+            Turns::Salvo => shots < rules.salvo().unwrap_or(own_ships).min(unshot),
+            Turns::AgainOnHit => !log.last().unwrap().contains("miss"),
             _ => false,
         };
         if !goes_on || afloat(layout, &cells[..log.len()]) == 0 {
@@ -109,15 +140,12 @@ fn solo_games_and_duels_go_as_a_slow_referee_says() {
     let mut rng = Streams::players(3).game(1);
     for _ in 0..120 {
         let (rules, placer) = random_rules(&mut rng);
+        let rules = varied(rules, &mut rng);
         // The same referees serve several games, so nothing may be left over from one.
         let mut games = [Game::new(&rules), Game::new(&rules)];
         for _ in 0..2 {
             let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
-            let orders = [0, 1].map(|_| {
-                let mut cells: Vec<Cell> = rules.board().cells().collect();
-                rng.shuffle(&mut cells);
-                cells
-            });
+            let orders = [0, 1].map(|_| order(&rules, &mut rng));
             let left =
                 |side: usize, log: &[String]| afloat(&layouts[side], &orders[side][..log.len()]);
 
@@ -134,6 +162,9 @@ fn solo_games_and_duels_go_as_a_slow_referee_says() {
                 );
             }
             assert_eq!(script.heard, log, "{rules}");
+            let read = View::from_log(&rules, &log.join("\n")).unwrap();
+            assert_eq!(read.history(), games[0].view().history());
+            assert_eq!(read.shots(), games[0].view().shots());
 
             let (mut logs, mut mover) = ([Vec::new(), Vec::new()], 0);
             loop {
@@ -169,7 +200,7 @@ fn solo_games_and_duels_go_as_a_slow_referee_says() {
             assert_eq!(duel(sides), (mover, None), "{rules}");
             assert_eq!([one.heard, other.heard], logs);
             assert_eq!([other.enemy, one.enemy], logs);
-            let misses = logs[0].iter().filter(|shot| shot.ends_with("miss")).count();
+            let misses = logs[0].iter().filter(|shot| shot.contains("miss")).count();
             assert_eq!(games[0].hits(), logs[0].len() - misses);
         }
     }
@@ -196,6 +227,50 @@ fn a_repeated_or_off_board_shot_is_illegal_in_a_salvo_too() {
 }
 
 #[test]
+fn wasted_repeats_end_after_ten_times_the_cells() {
+    let plain = crate::support::rules(2, 2, &[1], bship_core::Touching::Any);
+    let (water, ship) = (Cell::new(0, 0), Cell::new(1, 1));
+    for rules in [plain.clone(), plain.with_salvo(3).unwrap()] {
+        let rules = rules.with_repeats(Repeats::Waste);
+        let play = |wasted: usize| {
+            let mut game = Game::new(&rules);
+            game.start(&Layout::new(&rules, &["B2".parse().unwrap()]).unwrap());
+            let cells = [vec![water; wasted], vec![ship]].concat();
+            (game.play_solo(&mut Script::new(&cells))).map(|()| game.view().history().len())
+        };
+        assert_eq!(play(39), Ok(40));
+        assert_eq!(
+            play(40).unwrap_err().to_string(),
+            "had not sunk the fleet after 40 shots"
+        );
+    }
+}
+
+#[test]
+fn a_log_may_repeat_a_cell_only_as_the_rules_do() {
+    let wasting = Rules::classic().with_repeats(Repeats::Waste);
+    let view = View::from_log(&wasting, "B2 hit\nB2 miss\nB2 repeat").unwrap();
+    assert_eq!(
+        format!("{:?}", view.history()),
+        "[B2 hit, B2 miss repeat, B2 miss repeat]"
+    );
+    assert_eq!(view.after(view.history()[1]).unwrap().shots(), view.shots());
+    for (rules, log, message) in [
+        (&wasting, "B2 hit\nB2 hit", "write B2 miss repeat"),
+        (&wasting, "B2 miss repeat", "no line above has it"),
+        (&wasting, &"B2 miss\n".repeat(1001), "at most 1000 shots"),
+        (
+            &Rules::classic(),
+            "B2 hit\nB2 miss repeat",
+            "give `repeats` waste",
+        ),
+    ] {
+        let error = View::from_log(rules, log).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn two_solo_games_tell_how_their_duel_goes() {
     let (mut rng, mut faults) = (Streams::players(8).game(1), 0);
     for _ in 0..200 {
@@ -203,10 +278,10 @@ fn two_solo_games_tell_how_their_duel_goes() {
         if rules.turns() == Turns::Salvo {
             continue;
         }
+        let rules = varied(rules, &mut rng);
         let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
         let orders = [0, 1].map(|_| {
-            let mut cells: Vec<Cell> = rules.board().cells().collect();
-            rng.shuffle(&mut cells);
+            let mut cells = order(&rules, &mut rng);
             if let Some(cell) = cells.get_mut(rng.below(3 * rules.board().area())) {
                 *cell = Cell::new(31, 31);
             }

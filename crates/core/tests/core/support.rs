@@ -31,6 +31,7 @@ pub fn random_rules(rng: &mut Rng) -> (Rules, RandomPlacer) {
             touching: any(rng),
             reveal: any(rng),
             turns: any(rng),
+            ..RuleSet::Classic.setup()
         };
         if let (Ok(rules), true) = (setup.check(), is_roomy)
             && let Ok(placer) = RandomPlacer::new(&rules, any::<Hiding>(rng))

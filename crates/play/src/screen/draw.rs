@@ -180,7 +180,7 @@ fn placing(state: &State<'_>, editor: &FleetEditor<'_>) -> Scene {
 
 fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
     let colour = state.console.colour;
-    let last_shot = battle.defence().view().shots().last();
+    let last_shot = battle.defence().view().history().last();
     let verdict = battle.verdict();
     let own = BoardPanel {
         title: "Your fleet".to_owned(),

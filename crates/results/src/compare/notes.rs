@@ -79,19 +79,20 @@ fn layouts(settings: &BenchmarkSettings) -> String {
 }
 
 fn other_conditions(old: &Source, new: &Source) -> Option<String> {
-    let conditions = |settings: &BenchmarkSettings| {
-        (bship_scores::rule_flags(&settings.rules).into_iter())
-            .chain([("placement", layouts(settings))])
+    let [old, new] = [settings(old)?, settings(new)?].map(|settings| {
+        let mut conditions = bship_scores::rule_flags(&settings.rules);
+        conditions.push(("placement", layouts(settings)));
+        conditions
+    });
+    let value = |conditions: &[(&str, String)], name| {
+        let found = conditions.iter().find(|it| it.0 == name);
+        found.map_or("not given".to_owned(), |it| printable(&it.1))
     };
-    let changes: Vec<String> = (conditions(settings(old)?).zip(conditions(settings(new)?)))
-        .filter(|(old, new)| old != new)
-        .map(|((name, old), (_, new))| {
-            format!(
-                "{name} was {} and is now {}",
-                printable(&old),
-                printable(&new)
-            )
-        })
+    let only_new = new.iter().filter(|it| old.iter().all(|was| was.0 != it.0));
+    let changes: Vec<String> = (old.iter().chain(only_new))
+        .map(|&(name, _)| (name, value(&old, name), value(&new, name)))
+        .filter(|(_, was, is)| was != is)
+        .map(|(name, was, is)| format!("{name} was {was} and is now {is}"))
         .collect();
     let consequence = "The figures show this too, and not the strategies alone.";
     (!changes.is_empty()).then(|| format!("The runs differ: {}. {consequence}", changes.join("; ")))

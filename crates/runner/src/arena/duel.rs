@@ -62,7 +62,7 @@ pub(super) fn play(
         let mut hasher = DefaultHasher::new();
         let games = targets
             .each_ref()
-            .map(|it| (it.layout(), it.view().shots()));
+            .map(|it| (it.layout(), it.view().history()));
         (first, games).hash(&mut hasher);
         outcome.fingerprint = Some(hasher.finish() as u32);
     }

@@ -25,7 +25,7 @@ impl Score {
     /// A forfeit is worse than any finished game.
     pub fn forfeited(rules: &Rules, cause: Cause) -> Score {
         Score {
-            shots: rules.board().area() as u16 + 1,
+            shots: rules.most_shots() as u16 + 1,
             forfeit: Some(cause),
         }
     }

@@ -36,6 +36,7 @@ pub fn rules(text: &str) -> Rules {
         touching: Keyword::from_keyword(words[2]).unwrap(),
         reveal: Keyword::from_keyword(words[3]).unwrap(),
         turns: Keyword::from_keyword(words[4]).unwrap(),
+        ..bship_core::RuleSet::Classic.setup()
     };
     setup.check().unwrap()
 }
