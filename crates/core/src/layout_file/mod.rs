@@ -17,7 +17,7 @@ pub use error::LayoutFileError;
 
 use error::Problem;
 use other_text::OtherText;
-use row::signs;
+use row::{is_rule, signs};
 use ship_line::Form;
 use ship_list::{ListReader, ShipList};
 
@@ -26,6 +26,9 @@ use crate::rules::Rules;
 use crate::typed::{
     AlphabetInUse, Header, Lines, SkippedLines, after_number_sign, without_comment,
 };
+
+/// In bytes. No layout is near it, and each line is scanned many times.
+const LONGEST_LINE: usize = 1 << 20;
 
 /// Reads every layout of a file, in order. There is at least one.
 pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFileError> {
@@ -40,9 +43,21 @@ pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFile
         has_met_directions: false,
     };
     let (mut lines, mut blank) = (Lines::of(text.trim_start_matches('\u{feff}')), Vec::new());
-    while let Some((_, line)) = lines.peek() {
-        if signs(line).next().is_some() {
+    let mut last_skipped = "";
+    while let Some((number, line)) = lines.peek() {
+        if is_surely_a_comment(line, last_skipped) {
+            blank.clear();
+            lines.next();
+        } else if line.len() > LONGEST_LINE {
+            return Err(Problem::TooLong.at(number));
+        } else if signs(line).next().is_some() {
+            let count = reader.layouts.count();
             lines = reader.read(&blank, lines)?;
+            last_skipped = if reader.layouts.count() == count {
+                line
+            } else {
+                ""
+            };
             blank.clear();
         } else {
             if blank.len() == rules.board().rows() {
@@ -53,6 +68,15 @@ pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, LayoutFile
         }
     }
     reader.finish()
+}
+
+/// Spares most comments the trial as a picture that is drawn with `#`.
+fn is_surely_a_comment(line: &str, last_skipped: &str) -> bool {
+    let is_prose = || {
+        let is_word = |pair: &[u8]| pair[0] != pair[1] && pair.iter().all(u8::is_ascii_lowercase);
+        line.starts_with("# ") && line.as_bytes().windows(2).any(is_word)
+    };
+    line.starts_with('#') && (line == last_skipped && is_rule(line) || is_prose())
 }
 
 struct Reader<'a> {

@@ -106,15 +106,25 @@ fn styles(
     draws_with_hash: bool,
     (cuts, is_ragged): (&'static [Cut], bool),
 ) -> impl Iterator<Item = Style> {
-    let styles = Margin::all(first, board).flat_map(move |margin| {
-        cuts.iter().map(move |&cut| Style {
+    let style = Style {
+        cut: Cut::Signs,
+        margin: Margin::None,
+        draws_with_hash,
+        is_ragged,
+    };
+    let has_a_sign = signs(style.content(first)).next().is_some();
+    let may_apply = move |cut: &&Cut| match **cut {
+        Cut::Fields(separator, _) if separator != '|' => first.contains(separator),
+        _ => true,
+    };
+    let margins = Margin::all(first, board).filter(move |_| has_a_sign);
+    margins.flat_map(move |margin| {
+        (cuts.iter().filter(may_apply)).map(move |&cut| Style {
             cut,
             margin,
-            draws_with_hash,
-            is_ragged,
+            ..style
         })
-    });
-    styles.filter(move |style| signs(style.content(first)).next().is_some())
+    })
 }
 
 /// Reads rows until the grid is full, and gives the lines below.

@@ -11,7 +11,7 @@ const GAMES: &str = "games count frequency freq occurrences trials runs simulati
 /// Words that leave a heading's meaning as it is.
 const NEUTRAL: &str = "n no num number of total count taken fired used needed required played to \
     win sink finish all name type число количество";
-const AGGREGATES: &str = "total totals sum mean average avg median min max std stdev итого среднее";
+const AGGREGATES: &str = "total totals sum mean average avg median итого среднее";
 
 /// The columns that a user named, in one file.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +44,7 @@ impl Header {
     /// Whether it is as in a run's own files.
     pub(super) fn is_ours(&self) -> bool {
         let has = |name| self.find(name).is_some();
-        has("strategy") && (has("shots") || has("opponent") || has("mean") && has("ci_low"))
+        has("strategy") && (has("shots") || has("opponent") || has("mean"))
     }
 
     /// Each column that could hold the shots.

@@ -147,6 +147,11 @@ fn a_table_of_other_things_is_not_told_to_change_the_board() {
 }
 
 #[test]
+fn a_line_that_no_layout_could_fill_is_refused() {
+    assert_refused(classic(&"a ".repeat(1 << 20)), 1, "far too long");
+}
+
+#[test]
 fn titles_are_named_in_one_line_and_frames_are_not() {
     let notes = |rules: &Rules, text: &str| parse_layouts(rules, text).unwrap().notes().to_vec();
     let titled = format!("Class B7\n=====\n# mine\nname,ships\n{LINES}");
