@@ -58,7 +58,10 @@ impl<'a> Other<'a> {
             None => return None,
             _ if is_rule(text) => (Kind::Trim, is_full_row || is_sparse_row),
             _ if names_columns(text, board) => (Kind::Trim, false),
-            _ => (Kind::Title, is_drawn(text) || is_full_row),
+            _ => (
+                Kind::Title,
+                is_drawn(text) && width > 2 || is_full_row || is_sparse_row,
+            ),
         };
         let words = if kind == Kind::Title {
             words(text)

@@ -228,6 +228,10 @@ impl Style {
         match self.cut {
             Cut::Signs => grid.extend(signs(text).take(room).map(Symbol::of_sign)),
             Cut::WholeBoard => {
+                // A name may stand beside a board that is one word.
+                let is_board =
+                    |word: &&str| word.len() == board.area() && 2 * text.len() < 3 * word.len();
+                let text = text.split(is_spacing).find(is_board).unwrap_or(text);
                 let cells = signs(text).filter(|&sign| sign != '/');
                 grid.extend(cells.take(room).map(Symbol::of_sign));
             }
@@ -260,7 +264,9 @@ impl Style {
                     .strip_prefix(is_bar)
                     .and_then(|it| it.strip_suffix(is_bar));
                 let is_frame = matches!(self.margin, Margin::Frame(_));
-                let text = framed.or((is_frame || !has_margin).then_some(text))?;
+                // After a label, only a row of full width shows where its cells start.
+                let is_aligned = is_frame || !has_margin || text.chars().count() == width * columns;
+                let text = framed.or(is_aligned.then_some(text))?;
                 let cells: Vec<char> = text.chars().take(width * room).collect();
                 let is_short = cells.len() <= width * (columns - 1);
                 let is_plain = cells.iter().all(|&sign| sign == ' ' || !is_spacing(sign));

@@ -95,8 +95,16 @@ impl<'a> ShipLine<'a> {
     pub(super) fn could_be_a_title(&self) -> bool {
         let is_prose = |&word: &Word<'_>| !word.is_numeric() && word.letter().is_none();
         let is_spaced = self.written.iter().all(|cell| !cell.is_joined);
-        let is_ship =
-            |index| self.is_range(index) || self.step(self.after(index, &self.written)).is_some();
+        let is_straight = |index: usize| {
+            let ends = self.written[index - 1]
+                .cell()
+                .zip(self.written[index].cell());
+            ends.is_none_or(|(one, other)| Ship::between(one, other).is_some())
+        };
+        let is_ship = |index| {
+            self.is_range(index) && is_straight(index)
+                || self.step(self.after(index, &self.written)).is_some()
+        };
         let has_ship = (0..self.written.len()).any(is_ship);
         self.words.len() < MOST_WORDS
             && (self.written.is_empty()

@@ -5,7 +5,9 @@ use super::ship_line::{Custom, Form, ShipLine, reword};
 use crate::layout::{Layout, LayoutError};
 use crate::names::printable;
 use crate::rules::Rules;
-use crate::typed::{AlphabetInUse, Edition, Header, Lines, without_comment, words};
+use crate::typed::{
+    AlphabetInUse, Edition, Header, Lines, without_comment, words_with_letters_first,
+};
 
 pub(super) struct ShipList<'a> {
     pub(super) layout: Layout,
@@ -97,7 +99,7 @@ impl ListReader<'_> {
             && let Some((number, text)) = lines.next()
         {
             let text = self.header.spell_out(without_comment(text), reword);
-            let words = words(&text);
+            let words = words_with_letters_first(&text);
             let line = ShipLine::new(self.rules, number, &words);
             let is_no_list = || Problem::Text(printable(text.trim())).at(number);
             match line.cell_count() {

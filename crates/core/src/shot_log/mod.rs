@@ -10,7 +10,7 @@ use crate::rules::{Repeats, Rules};
 use crate::shot::{Outcome, Shot, announce};
 use crate::typed::{
     Alphabet, AlphabetInUse, Edition, Header, LONGEST_TITLE, Lines, ShipName, SkippedLines,
-    after_number_sign, without_comment, words,
+    after_number_sign, without_comment, words, words_with_letters_first,
 };
 
 /// The shots of one player in one game.
@@ -88,7 +88,8 @@ fn shot_lines(
     let mut above: Vec<(&str, ShotLogError)> = Vec::new();
     for (line, text) in Lines::of(text) {
         let fault = |problem| ShotLogError { line, problem };
-        let mut read = |text: &str| ShotLine::read(rules, line, &words(text), alphabet);
+        let mut read =
+            |text: &str| ShotLine::read(rules, line, &words_with_letters_first(text), alphabet);
         if after_number_sign(text).is_some_and(|rest| read(without_comment(rest)).is_ok()) {
             let remedy = "take the # out, or put a space after it to make the line a remark";
             return Err(fault(format!(

@@ -1,4 +1,4 @@
-//! Cells as people write them: `B7`, `b 7`, `B-7` or `Б7`.
+//! Cells as people write them: `B7`, `b 7`, `B-7`, `7B` or `Б7`.
 
 use std::fmt;
 
@@ -103,6 +103,21 @@ impl fmt::Display for WrittenCell {
 /// Every letter that a number follows.
 pub(crate) fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> + Clone {
     (0..words.len()).filter_map(|at| WrittenCell::at(words, at))
+}
+
+/// A line's words, with each `7B` turned into `B7` unless the line has cells that way already.
+pub(crate) fn words_with_letters_first(line: &str) -> Vec<Word<'_>> {
+    let mut words = words(line);
+    if cells_in(&words).any(|cell| cell.is_joined) {
+        return words;
+    }
+    for at in 1..words.len() {
+        let (number, letter) = (words[at - 1], words[at]);
+        if number.is_numeric() && letter.gap.is_empty() && letter.letter().is_some() {
+            (words[at - 1].text, words[at].text) = (letter.text, number.text);
+        }
+    }
+    words
 }
 
 /// The cell at the start of what a person typed, and the text after it.

@@ -7,7 +7,9 @@ mod title;
 mod words;
 
 pub use cells::{Alphabet, typed_cell};
-pub(crate) use cells::{AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in};
+pub(crate) use cells::{
+    AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, words_with_letters_first,
+};
 pub(crate) use header::{Header, truth_in};
 pub(crate) use ship_names::{Edition, ShipName};
 pub(crate) use title::LONGEST_TITLE;

@@ -70,6 +70,7 @@ fn logs_of_other_programs_read_as_a_clean_one() {
     for text in [
         "J10 m\nB2 h\nC2 s 2",
         "10x10\nA 10 x 10 game\nJ10 \x1b[1;34mmiss\x1b[0m\nB2 \x1b[31mhit\nC2 sunk 2",
+        "Class 7B\n10J miss\n2B hit\n2C sunk 2",
         "j10m\nb2h\nc2s2",
         "Ann Lee: J10 miss\nAnn Lee: B2 hit\nAnn Lee: C2 sunk patrol boat",
         "P1: J-10 miss\nP1: B-2 hit\nP1: C-2 sunk, size 2",
