@@ -56,6 +56,8 @@ impl<'a> Other<'a> {
                 (Kind::Comment, true)
             }
             None => return None,
+            // Words in an older encoding come out as one sign, over and over.
+            _ if text.contains(char::REPLACEMENT_CHARACTER) => (Kind::Title, is_full_row),
             _ if is_rule(text) => (Kind::Trim, is_full_row || is_sparse_row),
             _ if names_columns(text, board) => (Kind::Trim, false),
             _ => (

@@ -43,7 +43,11 @@ pub(super) fn signs(line: &str) -> impl Iterator<Item = char> + Clone {
 /// Whether a line may be an underline or a part of a frame.
 pub(super) fn is_rule(line: &str) -> bool {
     let first = signs(line).next();
-    let is_plain = |sign: char| Some(sign) == first && !sign.is_alphanumeric() && sign != '.';
+    let is_plain = |sign: char| {
+        Some(sign) == first
+            && !sign.is_alphanumeric()
+            && !['.', char::REPLACEMENT_CHARACTER].contains(&sign)
+    };
     signs(line).all(|sign| "+-=:".contains(sign)) || signs(line).all(is_plain)
 }
 

@@ -161,6 +161,8 @@ fn titles_are_named_in_one_line_and_frames_are_not() {
     let titled = format!("Class B7\n=====\n# mine\nname,ships\n{LINES}");
     let named = "skipped as a title: line 1 'Class B7', line 4 'name,ships'";
     assert_eq!(notes(&Rules::classic(), &titled), [named]);
+    let garbled = "\u{fffd}\u{fffd}\u{fffd} \u{fffd}\u{fffd}\n".repeat(3) + LINES;
+    assert!(notes(&Rules::classic(), &garbled)[0].contains("line 3"));
     let russian = "Class B7\nA1-D1 A3-C3 A5-C5 A7-B7 A9-B9 J1-J2 J4 J6 J8 J10";
     assert_eq!(notes(&RuleSet::Russian.rules(), russian).len(), 1);
     let captioned = format!("--- Ann ---\nABCDEF\n{PICTURE}").repeat(25);
