@@ -5,7 +5,5 @@
 mod luck;
 mod replay;
 
-pub use luck::{
-    Forecast, LUCK_REVISION, LuckModel, check_luck_placer, luck_streams, shipped_weights,
-};
+pub use luck::{Forecast, LUCK_REVISION, LuckModel, luck_streams, shipped_weights};
 pub use replay::{Replay, ReplayStep, Shortfall};

@@ -1,6 +1,7 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
-use bship_core::{Cell, Fault, Game, Layout, Rng, Rules, Shot, View};
+use bship_core::{Cell, Fault, Game, Layout, Rng, Rules, Ship, Shot, View, printable};
+use bship_scores::Record;
 use bship_solver::Chances;
 
 /// A game that has been refereed again.
@@ -53,6 +54,27 @@ impl Replay {
             .map(step)
             .collect();
         Ok(Replay { game, steps })
+    }
+
+    /// Referees a record again. The error says how it breaks the rules.
+    pub fn of_record(rules: &Rules, record: &Record) -> Result<Replay, String> {
+        let ships: Result<Vec<Ship>, _> = record.layout.iter().map(|ship| ship.parse()).collect();
+        let ships = ships.map_err(|error| error.to_string())?;
+        let layout = Layout::new(rules, &ships).map_err(|error| error.to_string())?;
+        let cell = |shot: &String| shot.split(' ').next().unwrap_or_default().parse();
+        let cells: Result<Vec<Cell>, _> = record.shots.iter().map(cell).collect();
+        let played = Replay::new(rules, &layout, &cells.map_err(|e| e.to_string())?);
+        let played = played.map_err(|fault| format!("it {fault}"))?;
+        let mut answers = played.steps.iter().map(|step| step.shot.to_string());
+        if let Some(shot) =
+            (record.shots.iter()).find(|&shot| answers.next().as_ref() != Some(shot))
+        {
+            return Err(format!("its layout does not give '{}'", printable(shot)));
+        }
+        if played.game.is_over() == record.forfeit.is_some() {
+            return Err("its shots do not end the game as it says".to_owned());
+        }
+        Ok(played)
     }
 
     /// Works out the chances before each shot, which takes far longer than refereeing.

@@ -114,7 +114,7 @@ impl CommandLine {
             Some(Command::Tournament(flags)) => flags.run(catalog),
             Some(Command::CheckBot(flags)) => flags.run(catalog),
             Some(Command::Layouts(flags)) => flags.run(catalog),
-            Some(Command::Report(flags)) => flags.run(),
+            Some(Command::Report(flags)) => flags.run(catalog),
             Some(Command::Replay(flags)) => flags.run(catalog),
             Some(Command::Advise(flags)) => flags.run(catalog),
             Some(Command::Play(flags)) => flags.run(catalog),

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use bship_core::{Rules, printable};
 use bship_scores::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
-use crate::figures::{Estimate, causes, counted, decimals_for, fixed, grouped, speed, whole};
+use crate::figures::{
+    Estimate, causes, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
+};
 use crate::table::Table;
 
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
@@ -19,19 +21,44 @@ pub(crate) struct Ranking<'a> {
     pairs: HashMap<(&'a str, &'a str), &'a HeadToHead>,
 }
 
+/// The idea of the adjusted figures.
+pub(crate) const LUCK_EXPLAINED: &str = "After each shot we work out how much better or worse its \
+    answer was than could be expected, and take that luck out of the game's shots. Luck averages \
+    zero for any player, so the adjusted mean estimates the same number as the plain one, from far \
+    fewer games.";
+
+/// The mean that the ranking goes by: with the luck taken out, if the run has that.
 pub(crate) fn mean(strategy: &Summary) -> Estimate {
+    Estimate::new(
+        strategy.adjusted_mean,
+        strategy.adjusted_low,
+        strategy.adjusted_high,
+    )
+    .or(plain_mean(strategy))
+}
+
+pub(crate) fn plain_mean(strategy: &Summary) -> Estimate {
     Estimate::new(strategy.mean, strategy.ci_low, strategy.ci_high)
 }
 
-/// How many fewer shots the strategy needed than its opponent.
+/// How many fewer shots the strategy needed than its opponent, likewise.
 pub(crate) fn shots_saved(pair: &HeadToHead) -> Estimate {
+    let adjusted = Estimate::new(
+        pair.adjusted_difference,
+        pair.adjusted_difference_low,
+        pair.adjusted_difference_high,
+    );
+    adjusted.negated().or(plain_shots_saved(pair))
+}
+
+pub(crate) fn plain_shots_saved(pair: &HeadToHead) -> Estimate {
     Estimate::new(pair.difference, pair.difference_low, pair.difference_high).negated()
 }
 
 impl<'a> Ranking<'a> {
     pub(crate) fn of(run: &'a BenchmarkRun) -> Ranking<'a> {
         let mut strategies: Vec<_> = run.strategies.iter().filter(|s| s.games > 0).collect();
-        let key = |strategy: &Summary| strategy.mean.unwrap_or(f64::INFINITY);
+        let key = |strategy: &Summary| mean(strategy).value.unwrap_or(f64::INFINITY);
         strategies.sort_by(|a, b| key(a).total_cmp(&key(b)));
         let pairs = (run.head_to_head.iter()).map(|p| ((&*p.strategy, &*p.opponent), p));
         Ranking {
@@ -75,7 +102,10 @@ impl<'a> Ranking<'a> {
         let (timing, decimals) = (&self.run.timing, self.decimals());
         let table = (Table::of(&self.strategies).numbered())
             .label("strategy", |s| &s.strategy)
-            .figure("mean ± 95%", |s| mean(s).plus_minus(decimals))
+            .figure_if(self.run.settings.luck_adjusted, "adjusted ± 95%", |s| {
+                mean(s).plus_minus(decimals)
+            })
+            .figure("mean ± 95%", |s| plain_mean(s).plus_minus(decimals))
             .figure("median", |s| whole(s.median))
             .figure("p90", |s| whole(s.p90))
             .figure("worst", |s| whole(s.max));
@@ -108,7 +138,7 @@ impl<'a> Ranking<'a> {
         };
         let (name, shots) = (
             printable(&leader.strategy),
-            fixed(leader.mean, self.decimals()),
+            fixed(mean(leader).value, self.decimals()),
         );
         let Some(runner_up) = self.pair(0, 1) else {
             return format!("{name} needs {shots} shots on average to sink the fleet.");
@@ -165,10 +195,22 @@ impl<'a> Ranking<'a> {
                         counted(games, "game")
                     )
                 });
-                let needed = needed.unwrap_or_default();
+                let needed =
+                    needed.unwrap_or_default() + &with_luck_out(self.games_with_luck_out(pair));
                 format!("This run cannot tell {one} from {other} yet: {seen}{needed}.")
             }
         }
+    }
+
+    fn games_with_luck_out(&self, pair: &HeadToHead) -> Option<u64> {
+        let find = |label: &str| {
+            self.strategies
+                .iter()
+                .copied()
+                .find(|s| s.strategy == label)
+        };
+        let both = [find(&pair.strategy)?, find(&pair.opponent)?];
+        self.run.games_if_luck_adjusted(both, pair.games_needed?)
     }
 
     /// Why a run that looks at its results as it goes has ended.
@@ -176,6 +218,9 @@ impl<'a> Ranking<'a> {
         let games = counted(self.run.games(), "game");
         let margin = self.run.settings.margin.unwrap_or_default();
         let reason = match self.run.stopped? {
+            _ if self.run.settings.stopped_by_plain => {
+                format!("Stopped after {games} by its plain figures; the luck was taken out later.")
+            }
             StopReason::Decided => format!(
                 "Stopped after {games}, because every pair is decided: one is ahead, or they are \
                  equal to within {margin} shots."

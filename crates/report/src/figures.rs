@@ -21,6 +21,12 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{plural}", grouped(number))
 }
 
+/// The end of a sentence that asks for more games.
+pub(crate) fn with_luck_out(games: Option<u64>) -> String {
+    let clause = |games| format!(", or about {} with --luck-adjusted", grouped(games));
+    games.map(clause).unwrap_or_default()
+}
+
 pub(crate) fn whole(number: Option<u32>) -> String {
     number.map_or(ABSENT.to_owned(), |number| number.to_string())
 }
@@ -56,6 +62,10 @@ impl Estimate {
             value: value.into(),
             interval: low.into().zip(high.into()),
         }
+    }
+
+    pub(crate) fn or(self, other: Estimate) -> Estimate {
+        if self.value.is_some() { self } else { other }
     }
 
     pub(crate) fn half_width(self) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! What is said of one recorded game, shot by shot.
 
 use bship_analysis::ReplayStep;
-use bship_core::{Cell, Layout, Rules, Ship, Streams, printable};
+use bship_core::{Rules, Streams, printable};
 use bship_picture::Picture;
 use bship_scores::Record;
 
@@ -31,12 +31,12 @@ fn percent(chance: Option<f64>) -> String {
 impl Replay {
     /// Referees a record again. The error says how it breaks the rules.
     pub fn check(rules: &Rules, record: &Record) -> Result<(), String> {
-        referee(rules, record).map(drop)
+        bship_analysis::Replay::of_record(rules, record).map(drop)
     }
 
     /// Checks a record and works out the chances before each shot, which takes far longer.
     pub fn new(rules: &Rules, record: &Record) -> Result<Replay, String> {
-        let mut played = referee(rules, record)?;
+        let mut played = bship_analysis::Replay::of_record(rules, record)?;
         let (label, number) = (printable(&record.strategy), record.game);
         let shots = counted(played.steps.len() as u64, "shot");
         let title = match &record.forfeit {
@@ -138,23 +138,4 @@ impl Replay {
             false => "Chances take every layout that fits as equally likely; some are sampled.",
         }
     }
-}
-
-/// Fires a record's shots at its layout, and checks that they get its answers and its ending.
-fn referee(rules: &Rules, record: &Record) -> Result<bship_analysis::Replay, String> {
-    let ships: Result<Vec<Ship>, _> = record.layout.iter().map(|ship| ship.parse()).collect();
-    let ships = ships.map_err(|error| error.to_string())?;
-    let layout = Layout::new(rules, &ships).map_err(|error| error.to_string())?;
-    let cell = |shot: &String| shot.split(' ').next().unwrap_or_default().parse();
-    let cells: Result<Vec<Cell>, _> = record.shots.iter().map(cell).collect();
-    let played = bship_analysis::Replay::new(rules, &layout, &cells.map_err(|e| e.to_string())?);
-    let played = played.map_err(|fault| format!("it {fault}"))?;
-    let mut answers = played.steps.iter().map(|step| step.shot.to_string());
-    if let Some(shot) = (record.shots.iter()).find(|&shot| answers.next().as_ref() != Some(shot)) {
-        return Err(format!("its layout does not give '{}'", printable(shot)));
-    }
-    if played.game.is_over() == record.forfeit.is_some() {
-        return Err("its shots do not end the game as it says".to_owned());
-    }
-    Ok(played)
 }

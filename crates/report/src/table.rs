@@ -54,16 +54,27 @@ impl<'a, Row> Table<'a, Row> {
         self.column(header, Kind::Figure, cell)
     }
 
+    pub(crate) fn figure_if(
+        self,
+        is_shown: bool,
+        header: &str,
+        cell: impl Fn(&'a Row) -> String,
+    ) -> Self {
+        if is_shown {
+            self.figure(header, cell)
+        } else {
+            self
+        }
+    }
+
     pub(crate) fn count(self, header: &str, cell: impl Fn(&'a Row) -> u64) -> Self {
         self.figure(header, |row| grouped(cell(row)))
     }
 
     /// A column that is left out if it is all zeros.
     pub(crate) fn count_if_any(self, header: &str, cell: impl Fn(&'a Row) -> u64) -> Self {
-        match self.rows.iter().any(|row| cell(row) > 0) {
-            true => self.count(header, cell),
-            false => self,
-        }
+        let is_shown = self.rows.iter().any(|row| cell(row) > 0);
+        self.figure_if(is_shown, header, |row| grouped(cell(row)))
     }
 
     fn column(mut self, header: &str, kind: Kind, cell: impl Fn(&'a Row) -> String) -> Self {

@@ -47,6 +47,12 @@ fn benchmark(out: &mut Printout, run: &BenchmarkRun) {
         ["Ranking by shots to sink the fleet, fewer is better"],
     );
     out.table(&ranking.table(|table| table.text(&header, |s| histogram(s, &span))));
+    if run.settings.luck_adjusted {
+        out.prose(
+            FAINT,
+            "The ranking and the verdicts go by the adjusted means, which have the luck taken out.",
+        );
+    }
 
     let (pairs, note) = ranking.listed_pairs();
     if !pairs.is_empty() {

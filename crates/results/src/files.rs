@@ -14,6 +14,7 @@ pub(crate) const RUN_JSON: &str = "run.json";
 /// The page.
 pub const REPORT_HTML: &str = "report.html";
 pub(crate) const GAMES_CSV: &str = "games.csv";
+pub(crate) const LUCK_CSV: &str = "luck.csv";
 pub(crate) const RECORDS_JSONL: &str = "records.jsonl";
 pub(crate) const LAYOUTS_TXT: &str = "layouts.txt";
 pub(crate) const DUELS_CSV: &str = "duels.csv";
@@ -21,7 +22,7 @@ pub(crate) const FORFEITS_LOG: &str = "forfeits.log";
 
 /// What only a run writes, `run.json` first. A `layouts.txt` may be the user's own.
 pub(crate) fn own_files() -> impl Iterator<Item = &'static str> {
-    let journals = [GAMES_CSV, RECORDS_JSONL, DUELS_CSV, FORFEITS_LOG];
+    let journals = [GAMES_CSV, LUCK_CSV, RECORDS_JSONL, DUELS_CSV, FORFEITS_LOG];
     [RUN_JSON, REPORT_HTML]
         .into_iter()
         .chain(journals)

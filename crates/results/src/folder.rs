@@ -145,7 +145,6 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         (block.forfeits.iter()).try_for_each(|forfeit| open.log.note(forfeit, observer))
     }
 
-    /// Writes the tables and the page, and last of all the `run.json` that vouches for them.
     fn close(&mut self, run: &Run) -> Result<()> {
         let page = (self.destination.page)(run);
         let Open {
@@ -155,12 +154,17 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         if run.is_complete() {
             journals.iter().try_for_each(Journal::sync)?;
         }
-        for (name, content) in tables(run).map_err(Error::failed)? {
-            write_file(&claim.path.join(name), &content)?;
-        }
-        write_file(&claim.path.join(REPORT_HTML), page.as_bytes())?;
-        write_run(&claim.path, run)
+        write_figures(&claim.path, run, &page)
     }
+}
+
+/// Writes the tables and the page, and last of all the `run.json` that vouches for them.
+pub(crate) fn write_figures(folder: &Path, run: &Run, page: &str) -> Result<()> {
+    for (name, content) in tables(run).map_err(Error::failed)? {
+        write_file(&folder.join(name), &content)?;
+    }
+    write_file(&folder.join(REPORT_HTML), page.as_bytes())?;
+    write_run(folder, run)
 }
 
 fn write_run(folder: &Path, run: &Run) -> Result<()> {

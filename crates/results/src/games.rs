@@ -5,6 +5,7 @@ use bship_scores::{BenchmarkBoard, Block, Record, Score, Scoreboard};
 
 use crate::files::{GAMES_CSV, RECORDS_JSONL};
 use crate::journal::{JournalFile, JournalReader, after, outcome_text, read_outcome};
+use crate::luck::{LUCK, read_luck, write_luck};
 use crate::stored::Stored;
 
 const GAMES: JournalFile = JournalFile {
@@ -22,7 +23,8 @@ pub(crate) const RECORDS: JournalFile = JournalFile {
 impl Stored for BenchmarkBoard {
     fn journals(&self) -> Vec<JournalFile> {
         let records = self.settings().record.then_some(RECORDS);
-        [GAMES].into_iter().chain(records).collect()
+        let luck = self.settings().luck_adjusted.then_some(LUCK);
+        [GAMES].into_iter().chain(luck).chain(records).collect()
     }
 
     fn write(&self, block: &Block<Score>, lines: &mut [Vec<u8>]) {
@@ -38,6 +40,9 @@ impl Stored for BenchmarkBoard {
                 rows.extend_from_slice(outcome_text(score.forfeit).as_bytes());
                 rows.push(b'\n');
             }
+        }
+        if self.settings().luck_adjusted {
+            write_luck(block, labels, &mut lines[1]);
         }
         if let [_, .., records] = lines {
             for record in &block.records {
@@ -63,6 +68,7 @@ impl Stored for BenchmarkBoard {
             if !read_game(self, number, journals, &mut block)? {
                 block.rows.truncate(rows);
                 block.records.truncate(rows);
+                block.luck.truncate(rows);
                 break;
             }
             journals.iter_mut().for_each(JournalReader::keep);
@@ -87,7 +93,13 @@ fn read_game(
         };
         let score = after(row, &[game, label]).and_then(|rest| read_score(rest, &settings.rules));
         (block.rows).push(score.ok_or_else(|| journals[0].unexpected(expected()))?);
-        if let [_, .., records] = journals {
+        if settings.luck_adjusted {
+            let Some(luck) = read_luck(&mut journals[1], game, label)? else {
+                return Ok(false);
+            };
+            block.luck.push(luck);
+        }
+        if let Some(records) = journals.get_mut(1 + usize::from(settings.luck_adjusted)) {
             let Some(line) = records.next_line()? else {
                 return Ok(false);
             };

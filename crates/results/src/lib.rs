@@ -12,6 +12,7 @@ mod games;
 mod journal;
 mod layouts;
 mod lookup;
+mod luck;
 mod merge;
 mod mismatch;
 mod stored;
@@ -23,5 +24,6 @@ pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_tex
 pub use folder::Folder;
 pub use layouts::{load_layouts, read_layouts};
 pub use lookup::{StoredGame, WantedGame, find_game};
+pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use stored::{Stored, open_run, read_games};

@@ -6,7 +6,7 @@ use std::path::Path;
 use bship_core::{Error, Result};
 use bship_scores::{BenchmarkBoard, Block, Run, Scoreboard, TournamentBoard};
 
-use crate::files::read_run;
+use crate::files::{LUCK_CSV, read_run};
 use crate::journal::{JournalFile, JournalReader};
 
 /// Few enough games that their records take little room.
@@ -20,8 +20,7 @@ pub trait Stored: Scoreboard {
     /// Adds a block's lines for each of the journals.
     fn write(&self, block: &Block<Self::Row>, lines: &mut [Vec<u8>]);
 
-    /// Reads up to so many whole games that follow those counted. Any journal but the main one may
-    /// be left out.
+    /// Reads up to so many whole games that follow those counted. A bulky journal may be left out.
     fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Self::Row>>;
 }
 
@@ -104,6 +103,16 @@ pub(crate) fn read_back<S: Stored>(
         let problem = "its games do not add up to the figures in run.json; restore the file as \
                        the run wrote it, or play the run again with --force";
         return Err(Error::in_file(&main, problem));
+    }
+    if let (Run::Benchmark(found), Run::Benchmark(recorded)) = (&found, recorded)
+        && found.settings.luck_adjusted
+        && found.games() == recorded.games()
+        && (found.strategies.iter().zip(&recorded.strategies))
+            .any(|(found, recorded)| found.adjusted_mean != recorded.adjusted_mean)
+    {
+        let problem = "it does not add up to the figures in run.json; remove it, and `report` \
+                       with --luck-adjusted writes it again";
+        return Err(Error::in_file(&folder.join(LUCK_CSV), problem));
     }
     read_up_to(board, u64::MAX)
 }

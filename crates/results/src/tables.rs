@@ -1,6 +1,6 @@
 //! The CSV tables, which say what `run.json` says.
 
-use bship_scores::{BenchmarkRun, Run, TournamentRun};
+use bship_scores::{BenchmarkRun, HeadToHead, Run, Summary, TournamentRun};
 
 const SUMMARY: &str = "summary.csv";
 pub(crate) const DISTRIBUTION: &str = "distribution.csv";
@@ -21,8 +21,27 @@ pub(crate) fn tables(run: &Run) -> Tables {
     }
 }
 
+const ADJUSTED_MEANS: &[Column<Summary>] = &[
+    ("adjusted_mean", |row| decimals(row.adjusted_mean)),
+    ("adjusted_low", |row| decimals(row.adjusted_low)),
+    ("adjusted_high", |row| decimals(row.adjusted_high)),
+];
+const ADJUSTED_DIFFERENCES: &[Column<HeadToHead>] = &[
+    ("adjusted_difference", |row| {
+        decimals(row.adjusted_difference)
+    }),
+    ("adjusted_difference_low", |row| {
+        decimals(row.adjusted_difference_low)
+    }),
+    ("adjusted_difference_high", |row| {
+        decimals(row.adjusted_difference_high)
+    }),
+    ("adjusted_p_holm", |row| significant(row.adjusted_p_holm)),
+];
+
 fn benchmark_tables(run: &BenchmarkRun) -> Tables {
-    let summary = table(
+    let is_adjusted = run.settings.luck_adjusted;
+    let summary = table_with(
         &run.strategies,
         &[
             ("strategy", |row| row.strategy.clone()),
@@ -38,6 +57,7 @@ fn benchmark_tables(run: &BenchmarkRun) -> Tables {
             ("max", |row| whole(row.max)),
             ("forfeits", |row| row.forfeits.to_string()),
         ],
+        if is_adjusted { ADJUSTED_MEANS } else { &[] },
     )?;
     let bars = run.strategies.iter().flat_map(|strategy| {
         strategy
@@ -55,7 +75,7 @@ fn benchmark_tables(run: &BenchmarkRun) -> Tables {
             ("cumulative", |(_, bar)| decimals(bar.cumulative)),
         ],
     )?;
-    let head_to_head = table(
+    let head_to_head = table_with(
         &run.head_to_head,
         &[
             ("strategy", |row| row.strategy.clone()),
@@ -73,6 +93,11 @@ fn benchmark_tables(run: &BenchmarkRun) -> Tables {
             ("duel_low", |row| decimals(row.duel_low)),
             ("duel_high", |row| decimals(row.duel_high)),
         ],
+        if is_adjusted {
+            ADJUSTED_DIFFERENCES
+        } else {
+            &[]
+        },
     )?;
     Ok(vec![
         (SUMMARY, summary),
@@ -116,6 +141,14 @@ fn tournament_tables(run: &TournamentRun) -> Tables {
         ],
     )?;
     Ok(vec![(PAIRINGS, pairings), (STANDINGS, standings)])
+}
+
+fn table_with<Row>(
+    rows: &[Row],
+    columns: &[Column<Row>],
+    more: &[Column<Row>],
+) -> csv::Result<Vec<u8>> {
+    table(rows, &[columns, more].concat())
 }
 
 fn table<Row>(rows: &[Row], columns: &[Column<Row>]) -> csv::Result<Vec<u8>> {

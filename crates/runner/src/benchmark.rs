@@ -1,12 +1,15 @@
 //! The main job, every strategy alone against the same layouts: from a request to a plan.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
+use bship_analysis::LUCK_REVISION;
 use bship_core::{Error, LayoutList, Result, Rules};
 use bship_scores::{
     BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
 };
 
+use crate::luck::LuckMeter;
 use crate::plan::{Plan, check_games};
 use crate::roster::{Hider, Roster};
 use crate::solo::Solo;
@@ -44,6 +47,8 @@ pub struct BenchmarkRequest {
     pub record: bool,
     /// With a margin, the run stops once every pair is decided.
     pub margin: Option<f64>,
+    /// Whether to take the luck out of the means.
+    pub luck_adjusted: bool,
     /// The only block of the games to play.
     pub shard: Option<Shard>,
 }
@@ -59,6 +64,7 @@ impl BenchmarkRequest {
             seed: 0,
             record: false,
             margin: None,
+            luck_adjusted: false,
             shard: None,
         }
     }
@@ -93,6 +99,9 @@ impl BenchmarkRequest {
             record: self.record,
             until_decided: self.margin.is_some(),
             margin: self.margin,
+            luck_adjusted: self.luck_adjusted,
+            luck_revision: self.luck_adjusted.then_some(LUCK_REVISION),
+            stopped_by_plain: false,
             shard: self.shard,
             bots: roster.bots.settings(),
             start_timeout,
@@ -101,7 +110,10 @@ impl BenchmarkRequest {
             program: roster.program.clone(),
         };
         refuse_clashes(&settings)?;
-        let solo = Solo::new(&settings, &settings.strategies, placer, &roster)?;
+        let mut solo = Solo::new(&settings, &settings.strategies, placer, &roster)?;
+        if settings.luck_adjusted {
+            solo.luck = Some(Arc::new(LuckMeter::new(&settings)?));
+        }
         let repeats = listed.filter(|&count| games > count).map(|count| {
             let layouts = if count == 1 { "layout" } else { "layouts" };
             format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")

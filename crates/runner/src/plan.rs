@@ -26,6 +26,14 @@ pub struct Controls<'a> {
     pub observer: &'a dyn Observer,
 }
 
+impl Controls<'_> {
+    pub(crate) fn thread_count(&self) -> Result<usize> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.threads.unwrap_or_else(|| cores().min(MOST_THREADS));
+        check_count("threads", threads as u64, MOST_THREADS as u64).map(|()| threads)
+    }
+}
+
 /// A run that has been checked, with its players prepared.
 pub struct Plan<S: Scoreboard> {
     pub(crate) board: S,
@@ -54,14 +62,7 @@ impl<S: Scoreboard> Plan<S> {
             rules,
             warnings,
         } = self;
-        let Controls {
-            threads,
-            stop,
-            observer,
-        } = controls;
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = threads.unwrap_or_else(|| cores().min(MOST_THREADS));
-        check_count("threads", threads as u64, MOST_THREADS as u64)?;
+        let (threads, Controls { stop, observer, .. }) = (controls.thread_count()?, controls);
         if let Some(run) = sink.check(&board)? {
             return Ok(run);
         }

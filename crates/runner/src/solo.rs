@@ -14,6 +14,7 @@ use bship_scores::{
 
 use crate::bots::Bots;
 use crate::contestant::{Contestant, Seat};
+use crate::luck::LuckMeter;
 use crate::panics;
 use crate::roster::Roster;
 use crate::schedule::{Job, Worker};
@@ -37,7 +38,8 @@ pub(crate) struct Solo {
     bots: Bots,
     player_streams: Streams,
     bot_streams: Streams,
-    record: bool,
+    pub(crate) record: bool,
+    pub(crate) luck: Option<Arc<LuckMeter>>,
 }
 
 impl Solo {
@@ -62,8 +64,26 @@ impl Solo {
             player_streams: Streams::players(seed),
             bot_streams: Streams::new(seed, &["bot"]),
             record: settings.record,
+            luck: None,
             rules,
         })
+    }
+
+    /// Prepares these players to play a stored run's games again.
+    pub(crate) fn again(
+        settings: &BenchmarkSettings,
+        labels: &[String],
+        roster: &Roster<'_>,
+        stop: &Stop,
+    ) -> Result<Solo> {
+        let prepare =
+            |name| (roster.catalog.choose_as(Role::Placer, name)?).prepare_placer(&settings.rules);
+        let placer = settings.placement.as_deref().map(prepare).transpose()?;
+        let solo = Solo::new(settings, labels, placer, roster)?;
+        if solo.contestants.iter().any(Contestant::is_bot) {
+            roster.bots.try_out(&settings.rules, 1, stop)?;
+        }
+        Ok(solo)
     }
 
     pub(crate) fn versions(&self) -> Vec<Version> {
@@ -102,6 +122,7 @@ impl Solo {
         let slots = (numbers.end - first) as usize * players;
         let mut block = Block::new(first, vec![Score::default(); slots]);
         block.times = vec![Duration::ZERO; players];
+        block.luck = vec![Default::default(); if self.luck.is_some() { slots } else { 0 }];
         let mut layouts = Vec::new();
         for start in numbers.clone().step_by(STRETCH) {
             layouts.clear();
@@ -110,10 +131,11 @@ impl Solo {
             }
             for (player, contestant) in self.contestants.iter().enumerate() {
                 let mut seat = contestant.seat(&self.rules, &self.bots);
-                let (label, began) = (&contestant.label, Instant::now());
+                let (label, mut began) = (&contestant.label, Instant::now());
                 for (number, layout) in (start..).zip(&layouts) {
                     game.start(layout);
-                    let score = &mut block.rows[(number - first) as usize * players + player];
+                    let row = (number - first) as usize * players + player;
+                    let score = &mut block.rows[row];
                     match self.play(&mut seat, game, number) {
                         Ok(()) => score.shots = game.view().history().len() as u16,
                         Err(fault) => {
@@ -124,6 +146,12 @@ impl Solo {
                     }
                     if self.record {
                         block.records.push(record(number, label, game, *score));
+                    }
+                    if let Some(meter) = &self.luck {
+                        // A strategy's speed leaves this out.
+                        block.times[player] += began.elapsed();
+                        block.luck[row] = meter.measure(game, number);
+                        began = Instant::now();
                     }
                 }
                 block.times[player] += began.elapsed();
@@ -184,18 +212,8 @@ pub fn play_again(
     roster: &Roster<'_>,
     stop: &Stop,
 ) -> Result<Replayed> {
-    let prepare = |name| {
-        roster
-            .catalog
-            .choose_as(Role::Placer, name)?
-            .prepare_placer(&settings.rules)
-    };
-    let placer = settings.placement.as_deref().map(prepare).transpose()?;
-    let mut solo = Solo::new(settings, &[label.to_owned()], placer, roster)?;
+    let mut solo = Solo::again(settings, &[label.to_owned()], roster, stop)?;
     solo.record = true;
-    if solo.contestants[0].is_bot() {
-        roster.bots.try_out(&settings.rules, 1, stop)?;
-    }
     let mut block = panics::quietly(|| solo.worker()(number..number + 1))?;
     if let Some(failure) = roster.bots.processes.failure() {
         return Err(Error::failed(failure));

@@ -70,6 +70,10 @@ impl BenchmarkSettings {
         line.switch("record", self.record);
         line.switch("until-decided", self.until_decided);
         line.value("margin", self.margin);
+        line.switch(
+            "luck-adjusted",
+            self.luck_adjusted && !self.stopped_by_plain,
+        );
         line.value("shard", self.shard);
         line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
         line.confinement(&self.confinement);

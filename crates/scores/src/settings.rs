@@ -253,6 +253,14 @@ pub struct BenchmarkSettings {
     pub until_decided: bool,
     /// Only with `until_decided`.
     pub margin: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub luck_adjusted: bool,
+    /// Only with `luck_adjusted`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub luck_revision: Option<u32>,
+    /// Whether the luck was added to a run that its plain figures had already decided.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped_by_plain: bool,
     pub shard: Option<Shard>,
     pub bots: Vec<BotSettings>,
     /// Only with bots.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bship_core::{Error, ErrorKind, Result};
+use bship_stats::Luck;
 
 use crate::{Forfeit, Record, Run, Timing};
 
@@ -19,6 +20,8 @@ pub struct Block<Row> {
     pub forfeits: Vec<Forfeit>,
     /// One for each row, if the run keeps every shot.
     pub records: Vec<Record>,
+    /// One for each row, if the run takes the luck out.
+    pub luck: Vec<Luck>,
     /// The time that each strategy took, if these games have just been played.
     pub times: Vec<Duration>,
 }
@@ -31,6 +34,7 @@ impl<Row> Block<Row> {
             rows,
             forfeits: Vec::new(),
             records: Vec::new(),
+            luck: Vec::new(),
             times: Vec::new(),
         }
     }

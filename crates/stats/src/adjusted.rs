@@ -7,7 +7,7 @@
 use std::array::from_fn;
 
 use crate::anytime::{Boundary, is_look};
-use crate::difference::Difference;
+use crate::difference::{Difference, unpaired};
 use crate::head_to_head::Method;
 use crate::moments::Sample;
 use crate::tally::pairs;
@@ -76,8 +76,12 @@ impl AdjustedTally {
 
     /// A strategy's adjusted mean, with its error and t interval.
     pub fn mean(&self, strategy: usize) -> Difference {
-        let weights = self.weights(strategy);
-        Difference::of(self.pooled(|fold| vec![(strategy, weights[fold])]))
+        Difference::of(self.sample(strategy))
+    }
+
+    /// A strategy's adjusted mean less that of one in a run on other layouts, by Welch's test.
+    pub fn unpaired(&self, strategy: usize, other: &AdjustedTally, others: usize) -> Difference {
+        unpaired(self.sample(strategy), other.sample(others))
     }
 
     /// One strategy's adjusted shots less another's, tested alone.
@@ -103,6 +107,11 @@ impl AdjustedTally {
             .collect();
         rows.sort_by_key(|&(pair, _)| pair);
         rows.into_iter().map(|(_, finding)| finding).collect()
+    }
+
+    fn sample(&self, strategy: usize) -> Sample {
+        let weights = self.weights(strategy);
+        self.pooled(|fold| vec![(strategy, weights[fold])])
     }
 
     fn differences(&self) -> Vec<Sample> {

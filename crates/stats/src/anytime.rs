@@ -8,7 +8,7 @@ use crate::moments::Sample;
 use crate::verdict::{Finding, Verdict};
 
 /// The interval leans on the sample's standard deviation, which fewer games know too poorly.
-const FIRST_LOOK: u64 = 200;
+pub const FIRST_LOOK: u64 = 200;
 const LOOK_EVERY: u64 = 100;
 /// The number of games at which the interval is closest to an ordinary one.
 const TIGHTEST_AT: f64 = 2000.0;

@@ -84,7 +84,10 @@ impl Paired {
 /// Welch's test of the first mean less the second, for games on different layouts. If neither side
 /// varies, the p-value is the chance that a random split of all the games parts them so cleanly.
 pub fn welch(first: &Histogram, second: &Histogram) -> Difference {
-    let (first, second) = (first.moments().sample(), second.moments().sample());
+    unpaired(first.moments().sample(), second.moments().sample())
+}
+
+pub(crate) fn unpaired(first: Sample, second: Sample) -> Difference {
     let (m, n) = (first.count as f64, second.count as f64);
     let mean = first.mean.zip(second.mean).map(|(a, b)| a - b);
     let squared_errors = first.squared_error().zip(second.squared_error());

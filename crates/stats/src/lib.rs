@@ -21,7 +21,7 @@ mod tally;
 mod verdict;
 
 pub use adjusted::{AdjustedTally, LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
-pub use anytime::is_look;
+pub use anytime::{FIRST_LOOK, is_look};
 pub use difference::{Difference, Paired, welch};
 pub use head_to_head::{HeadToHead, Method};
 pub use histogram::{Histogram, Summary};
@@ -29,7 +29,7 @@ pub use interval::Interval;
 pub use ratings::{Meeting, Rating, ratings};
 pub use record::{Record, score_percent};
 pub use tally::Tally;
-pub use verdict::{Finding, Verdict, holm, judge};
+pub use verdict::{Finding, Verdict, holm, judge, rounded_up};
 
 /// The chance of a false finding that every interval and verdict allows.
 pub const ALPHA: f64 = 0.05;

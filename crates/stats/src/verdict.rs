@@ -50,12 +50,10 @@ impl Verdict {
         }
     }
 
-    /// Rounds up to two digits, since the estimate is rough, and always asks for more games.
+    /// Always asks for more games.
     pub(crate) fn cannot_tell(played: u64, needed: Option<f64>) -> Verdict {
-        let round_up = |needed: f64| {
-            let games = (needed.ceil() as u64).max(played.saturating_add(1));
-            games.checked_next_multiple_of(10u64.pow(games.ilog10().saturating_sub(1)))
-        };
+        let round_up =
+            |needed: f64| rounded_up((needed.ceil() as u64).max(played.saturating_add(1)));
         Verdict::CannotTell {
             games_needed: needed
                 .filter(|&games| games <= MOST_GAMES)
@@ -83,6 +81,11 @@ impl Finding {
             },
         }
     }
+}
+
+/// A rough number of games, rounded up to two digits.
+pub fn rounded_up(games: u64) -> Option<u64> {
+    games.checked_next_multiple_of(10u64.pow(games.checked_ilog10()?.saturating_sub(1)))
 }
 
 /// Holm's adjustment of a family of p-values, in the order given.

@@ -62,18 +62,6 @@ pub fn luck_streams(seed: u64) -> Streams {
     Streams::new(seed, &["luck"])
 }
 
-/// Refuses a placer, named by its label, whose layouts' chances the model does not know.
-pub fn check_luck_placer(placer: &str) -> Result<()> {
-    if matches!(placer, "uniform" | "spaced") {
-        return Ok(());
-    }
-    Err(Error::input(format!(
-        "--luck-adjusted must know each layout's chance, and cannot weigh those of '{}'; \
-         use --placement uniform or spaced, or keep the plain figures",
-        printable(placer)
-    )))
-}
-
 /// Tells luck from play under one set of rules. It is a function of the rules and the placer alone.
 pub struct LuckModel {
     fleet: BySize<Fleet<SMALL>, Fleet<LARGE>>,
@@ -85,11 +73,16 @@ impl LuckModel {
     /// The model for fleets that the built-in placer `uniform` or `spaced` hides. The named rule
     /// sets take milliseconds; other rules are fitted here, in a few seconds.
     pub fn new(rules: &Rules, placer: &str) -> Result<LuckModel> {
-        check_luck_placer(placer)?;
-        let touching = if placer == "spaced" {
-            Touching::None
-        } else {
-            rules.touching()
+        let touching = match placer {
+            "uniform" => rules.touching(),
+            "spaced" => Touching::None,
+            _ => {
+                return Err(Error::input(format!(
+                    "--luck-adjusted must know each layout's chance, and cannot weigh those of '{}'; \
+                 use --placement uniform or spaced, or keep the plain figures",
+                    printable(placer)
+                )));
+            }
         };
         let fleet = match 2 * rules.board().area() <= 64 * SMALL {
             true => BySize::Small(Fleet::new(rules, touching)),

@@ -25,6 +25,9 @@ pub(crate) struct Flags {
     /// Keep every shot, in records.jsonl
     #[arg(long)]
     record: bool,
+    /// Take the luck out of the means, so that far fewer games tell two strategies apart
+    #[arg(long)]
+    luck_adjusted: bool,
     /// Stop once each pair has a winner or is equal within --margin
     #[arg(long)]
     until_decided: bool,
@@ -80,6 +83,7 @@ impl Flags {
                 margin: self
                     .until_decided
                     .then(|| self.margin.unwrap_or(USUAL_MARGIN)),
+                luck_adjusted: self.luck_adjusted,
                 shard: self.shard,
                 rules,
                 seed,

@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use bship_core::{Error, Result};
-use bship_results::{REPORT_HTML, export, open_run, write_file};
-use bship_scores::Run;
+use bship_core::{Catalog, Error, Result};
+use bship_results::{REPORT_HTML, add_luck, export, has_luck, open_run, read_run, write_file};
+use bship_runner::{Controls, LUCK_REVISION, StoredLuck};
+use bship_scores::{Observer, Run};
 
-use crate::console;
+use crate::flags::BotFlags;
+use crate::progress::Progress;
+use crate::{console, signals};
 
 /// Print a run's tables and write its report.html again, from the folder's files
 #[derive(clap::Args)]
@@ -15,11 +18,19 @@ pub(crate) struct Flags {
     /// Also write the chart of shots to finish as an image
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Add the figures with the luck taken out to the run, from its records or by playing it again
+    #[arg(long)]
+    luck_adjusted: bool,
+    #[command(flatten)]
+    bots: BotFlags,
 }
 
 impl Flags {
-    pub(crate) fn run(self) -> Result<()> {
-        let run = open_run(&self.run)?;
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let run = match self.luck_adjusted {
+            true => self.open_with_luck(catalog)?,
+            false => open_run(&self.run)?,
+        };
         match (&self.svg, &run) {
             (None, _) => {}
             (Some(path), Run::Benchmark(run)) => {
@@ -37,5 +48,32 @@ impl Flags {
         let printed = console::print(bship_report::tables(&run, console::colour()));
         written.and(printed)?;
         console::print(format!("\nThe page is\n{}\n", console::path(&page)))
+    }
+
+    fn open_with_luck(&self, catalog: &Catalog) -> Result<Run> {
+        let Run::Benchmark(run) = read_run(&self.run)? else {
+            let problem = "it is a tournament, and only a benchmark's luck can be taken out";
+            return Err(Error::in_file(
+                &self.run,
+                format!("{problem}; leave out --luck-adjusted"),
+            ));
+        };
+        if has_luck(&self.run, &run, LUCK_REVISION) {
+            return open_run(&self.run);
+        }
+        let (roster, progress) = (self.bots.roster(catalog)?, Progress::new(false));
+        let controls = Controls {
+            threads: None,
+            stop: signals::stop()?,
+            observer: &progress,
+        };
+        let mut luck = StoredLuck::new(&run.settings, &roster, &controls)?;
+        let first = run.settings.game_numbers().start;
+        let added = add_luck(&self.run, LUCK_REVISION, bship_report::page, |block| {
+            progress.progress(block.first - first, run.games());
+            luck.of(block)
+        });
+        progress.finish();
+        added
     }
 }

@@ -61,6 +61,13 @@ impl Benchmark {
         self
     }
 
+    /// Whether to take the luck out of the means, so that far fewer games tell two strategies
+    /// apart. The verdicts then go by the adjusted figures, and the plain ones stay beside them.
+    pub fn luck_adjusted(mut self, luck_adjusted: bool) -> Self {
+        self.request.luck_adjusted = luck_adjusted;
+        self
+    }
+
     /// Plays only block `index` of `count`, from 1, for `merge` to join.
     pub fn shard(mut self, index: u32, count: u32) -> Self {
         self.shard = Some(format!("{index}/{count}"));

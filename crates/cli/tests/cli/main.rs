@@ -18,6 +18,7 @@ mod first_release;
 mod first_release_api;
 mod layouts;
 mod library;
+mod luck;
 mod manual;
 mod merge;
 #[cfg(unix)]

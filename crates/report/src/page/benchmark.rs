@@ -7,7 +7,9 @@ use super::chart::{self, Row, Series};
 use super::gauge::Gauge;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
-use crate::benchmark::{Ranking, mean, rules_line, shots_saved};
+use crate::benchmark::{
+    LUCK_EXPLAINED, Ranking, mean, plain_mean, plain_shots_saved, rules_line, shots_saved,
+};
 use crate::figures::{Estimate, decimals_for, fixed, grouped, p_value, whole};
 use crate::table::Table;
 
@@ -64,6 +66,7 @@ fn ranking_section(ranking: &Ranking<'_>) -> Markup {
         .table(|table| (table.figure("best", |s| whole(s.min))).figure("sd", |s| fixed(s.sd, 2)));
     let body = html! {
         (table_with_drawings(&table, Some(2), drawing))
+        @if ranking.run.settings.luck_adjusted { p.note { (LUCK_EXPLAINED) } }
         ul { @for pair in ranking.neighbours() { li { (ranking.sentence(pair)) } } }
     };
     let note = "Shots to sink the fleet, fewer is better. Each mean has its 95% interval; nine \
@@ -77,7 +80,7 @@ fn rows<'a>(ranking: &Ranking<'a>) -> Vec<Row<'a>> {
     let rows = ranked.map(|(rank, s)| Row {
         bars: Series::new(rank, &s.strategy, &s.distribution, s.mean),
         outline: None,
-        remark: format!("mean {}", mean(s).plus_minus(decimals)),
+        remark: format!("mean {}", plain_mean(s).plus_minus(decimals)),
     });
     rows.collect()
 }
@@ -104,14 +107,23 @@ fn matrix_section(ranking: &Ranking<'_>) -> Markup {
 
 fn pairs_section(ranking: &Ranking<'_>) -> Markup {
     let (pairs, left_out) = ranking.listed_pairs();
+    let is_adjusted = ranking.run.settings.luck_adjusted;
     let decimals = decimals_for(pairs.iter().filter_map(|p| shots_saved(p).half_width()));
     let duel =
         |p: &&HeadToHead| Estimate::new(p.duel_percent, p.duel_low, p.duel_high).with_range(1);
     let pairs = Table::of(&pairs)
         .label("strategy", |p| &p.strategy)
         .label("opponent", |p| &p.opponent)
-        .figure("shots saved (95%)", |p| shots_saved(p).with_range(decimals))
-        .figure("p (Holm)", |p| p_value(p.p_holm))
+        .figure_if(is_adjusted, "shots saved, adjusted (95%)", |p| {
+            shots_saved(p).with_range(decimals)
+        })
+        .figure_if(is_adjusted, "p, adjusted (Holm)", |p| {
+            p_value(p.adjusted_p_holm)
+        })
+        .figure("shots saved (95%)", |p| {
+            plain_shots_saved(p).with_range(decimals)
+        })
+        .figure_if(!is_adjusted, "p (Holm)", |p| p_value(p.p_holm))
         .figure("score %", |p| fixed(p.score_percent, 1))
         .figure("duel % (95%)", duel);
     let note = "All from the first strategy's side. Score is its share of the two rates of \
@@ -127,6 +139,10 @@ fn settings(run: &BenchmarkRun) -> Settings {
     list.rules(Some(&settings.rules));
     list.add("placement", settings.placement.as_ref());
     list.add("margin", settings.margin);
+    list.add(
+        "luck taken out",
+        settings.luck_revision.map(|it| format!("revision {it}")),
+    );
     list.add("shard", settings.shard);
     let layouts = settings.layouts.as_ref();
     let layouts =

@@ -64,6 +64,13 @@ pub struct Summary {
     pub p99: Option<u32>,
     pub max: Option<u32>,
     pub forfeits: u64,
+    /// The mean with the luck taken out, in a run that asks for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_mean: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_low: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_high: Option<f64>,
     /// Only the causes that occurred.
     pub forfeits_by_cause: BTreeMap<String, u64>,
     /// A bot has none.
@@ -103,6 +110,15 @@ pub struct HeadToHead {
     pub duel_percent: Option<f64>,
     pub duel_low: Option<f64>,
     pub duel_high: Option<f64>,
+    /// The difference with the luck taken out, in a run that asks for it. The verdict goes by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference_low: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference_high: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjusted_p_holm: Option<f64>,
     pub verdict: Verdict,
     /// When undecided: about how many games in all would tell, if that can be estimated.
     pub games_needed: Option<u64>,

@@ -1,11 +1,12 @@
 //! From a benchmark's games to its figures.
 
 pub(crate) mod figures;
+mod luck;
 
 use std::ops::Range;
 
 use bship_core::{Cause, Rules, Turns};
-use bship_stats::{Histogram, Method, Tally};
+use bship_stats::{AdjustedTally, Finding, Histogram, Method, Tally};
 use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::ForfeitCounts;
@@ -36,6 +37,8 @@ pub struct BenchmarkBoard {
     settings: BenchmarkSettings,
     versions: Vec<Version>,
     tally: Tally,
+    /// Only in a run that takes the luck out.
+    adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
     to_play: Range<u64>,
     is_decided: bool,
@@ -77,12 +80,23 @@ impl Scoreboard for BenchmarkBoard {
                 }
             }
             self.tally.add(&shots);
-            self.is_decided = (self.settings.margin).is_some_and(|at| self.tally.is_decided(at));
+            if let Some(adjusted) = &mut self.adjusted {
+                adjusted.add(
+                    self.to_play.start,
+                    &shots,
+                    &block.luck[rows..][..labels.len()],
+                );
+            }
+            self.is_decided = (self.settings.margin).is_some_and(|at| match &self.adjusted {
+                Some(adjusted) if !self.settings.stopped_by_plain => adjusted.is_decided(at),
+                _ => self.tally.is_decided(at),
+            });
             self.to_play.start += 1;
             rows += labels.len();
         }
         block.rows.truncate(rows);
         block.records.truncate(rows);
+        block.luck.truncate(rows);
         (block.forfeits).retain(|forfeit| forfeit.game < self.to_play.start);
     }
 
@@ -108,6 +122,10 @@ impl Scoreboard for BenchmarkBoard {
         let method =
             (self.settings.margin).map_or(Method::Fixed, |margin| Method::Anytime { margin });
         let histograms = self.tally.histograms().iter().enumerate();
+        let mut adjusted = self
+            .adjusted
+            .iter()
+            .flat_map(|tally| tally.findings(method));
         Run::Benchmark(BenchmarkRun {
             format: FORMAT,
             version: VERSION.to_owned(),
@@ -118,7 +136,7 @@ impl Scoreboard for BenchmarkBoard {
                 .map(|(player, games)| self.summary(player, games))
                 .collect(),
             head_to_head: (self.tally.head_to_head(method).into_iter())
-                .map(|pair| self.head_to_head(pair))
+                .map(|pair| self.head_to_head(pair, adjusted.next()))
                 .collect(),
             timing: self.timing.clone(),
         })
@@ -131,6 +149,7 @@ impl BenchmarkBoard {
         let players = settings.strategies.len();
         BenchmarkBoard {
             tally: Tally::new(players),
+            adjusted: settings.luck_adjusted.then(|| AdjustedTally::new(players)),
             forfeits: ForfeitCounts::new(players),
             to_play: settings.game_numbers(),
             is_decided: false,
@@ -154,6 +173,8 @@ impl BenchmarkBoard {
         let summary = histogram.summary();
         let version = self.versions.get(player).cloned().unwrap_or_default();
         let (ci_low, ci_high) = ends(summary.interval);
+        let adjusted = self.adjusted.as_ref().map(|tally| tally.mean(player));
+        let (adjusted_low, adjusted_high) = ends(adjusted.and_then(|it| it.interval));
         Summary {
             strategy: self.settings.strategies[player].clone(),
             games: summary.games,
@@ -167,6 +188,9 @@ impl BenchmarkBoard {
             p99: summary.p99.map(u32::from),
             max: summary.max.map(u32::from),
             forfeits: self.forfeits.total(player),
+            adjusted_mean: adjusted.and_then(|it| it.mean).map(figure),
+            adjusted_low,
+            adjusted_high,
             forfeits_by_cause: self.forfeits.by_cause(player),
             revision: version.revision,
             options: version.options,
@@ -174,13 +198,15 @@ impl BenchmarkBoard {
         }
     }
 
-    fn head_to_head(&self, pair: bship_stats::HeadToHead) -> HeadToHead {
+    fn head_to_head(&self, pair: bship_stats::HeadToHead, adjusted: Option<Finding>) -> HeadToHead {
         let (record, finding) = (pair.record, pair.finding);
         let (difference_low, difference_high) = ends(finding.interval);
         // In a salvo duel a lost ship costs shots, which solo games cannot foresee.
         let foresees_duels = self.settings.rules.turns() != Turns::Salvo;
         let (duel_low, duel_high) = ends(pair.duel_interval.filter(|_| foresees_duels));
-        let (verdict, games_needed) = Verdict::of(finding.verdict);
+        let (verdict, games_needed) = Verdict::of(adjusted.unwrap_or(finding).verdict);
+        let (adjusted_difference_low, adjusted_difference_high) =
+            ends(adjusted.and_then(|it| it.interval));
         HeadToHead {
             strategy: self.settings.strategies[pair.strategy].clone(),
             opponent: self.settings.strategies[pair.opponent].clone(),
@@ -196,6 +222,10 @@ impl BenchmarkBoard {
             duel_percent: pair.duel_percent.filter(|_| foresees_duels).map(figure),
             duel_low,
             duel_high,
+            adjusted_difference: adjusted.and_then(|it| it.difference).map(figure),
+            adjusted_difference_low,
+            adjusted_difference_high,
+            adjusted_p_holm: adjusted.and_then(|it| it.p_holm).map(p_value),
             verdict,
             games_needed,
         }
