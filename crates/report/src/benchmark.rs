@@ -210,7 +210,10 @@ impl<'a> Ranking<'a> {
                 .find(|s| s.strategy == label)
         };
         let both = [find(&pair.strategy)?, find(&pair.opponent)?];
-        self.run.games_if_luck_adjusted(both, pair.games_needed?)
+        let needed = pair
+            .games_needed
+            .filter(|_| !self.run.settings.luck_adjusted)?;
+        self.run.games_if_luck_adjusted(both, needed)
     }
 
     /// Why a run that looks at its results as it goes has ended.

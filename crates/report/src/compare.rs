@@ -4,7 +4,7 @@ use bship_core::printable;
 use bship_results::{Change, Comparison};
 use bship_scores::Verdict;
 
-use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value};
+use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value, with_luck_out};
 use crate::table::Table;
 use crate::terminal::{ALARM, BOLD, PLAIN, Printout};
 
@@ -19,7 +19,16 @@ pub fn comparison_table(comparison: &Comparison, colour: bool) -> String {
     out.text
 }
 
+/// The difference that the verdict goes by.
 pub(crate) fn difference(change: &Change) -> Estimate {
+    let (low, high) = (
+        change.adjusted_difference_low,
+        change.adjusted_difference_high,
+    );
+    Estimate::new(change.adjusted_difference, low, high).or(plain_difference(change))
+}
+
+fn plain_difference(change: &Change) -> Estimate {
     Estimate::new(
         change.difference,
         change.difference_low,
@@ -28,12 +37,18 @@ pub(crate) fn difference(change: &Change) -> Estimate {
 }
 
 pub(crate) fn method(comparison: &Comparison) -> String {
-    match &comparison.why_unpaired {
+    let test = match &comparison.why_unpaired {
         None => {
             "Paired: both runs met the same layouts, and the games that they share are compared."
                 .to_owned()
         }
         Some(reason) => format!("Unpaired, by Welch's test: {reason}."),
+    };
+    let adjusted = " The luck is taken out of all but the plain difference.";
+    test + if comparison.luck_adjusted {
+        adjusted
+    } else {
+        ""
     }
 }
 
@@ -51,10 +66,17 @@ pub(crate) fn table(comparison: &Comparison) -> Table<'_, Change> {
     };
     table
         .figure("games", games)
-        .figure("old", |c| fixed(c.old.mean, decimals))
-        .figure("new", |c| fixed(c.new.mean, decimals))
+        .figure("old", |c| {
+            fixed(c.old.adjusted_mean.or(c.old.mean), decimals)
+        })
+        .figure("new", |c| {
+            fixed(c.new.adjusted_mean.or(c.new.mean), decimals)
+        })
+        .figure_if(comparison.luck_adjusted, "plain (95%)", |c| {
+            plain_difference(c).plus_minus(decimals)
+        })
         .figure("new - old (95%)", |c| difference(c).with_range(decimals))
-        .figure("p (Holm)", |c| p_value(c.p_holm))
+        .figure("p (Holm)", |c| p_value(c.adjusted_p_holm.or(c.p_holm)))
 }
 
 pub(crate) fn sentence(change: &Change) -> String {
@@ -62,7 +84,7 @@ pub(crate) fn sentence(change: &Change) -> String {
         true => (printable(&change.strategy), "before".to_owned()),
         false => (printable(&change.strategy), printable(&change.old.strategy)),
     };
-    let gap = change.difference.map(f64::abs);
+    let gap = difference(change).value.map(f64::abs);
     let gap = fixed(gap, decimals_for(gap));
     match (change.verdict, difference(change).interval) {
         (Verdict::Better, _) => format!("{name} is better than {before} by {gap} shots a game."),
@@ -75,7 +97,7 @@ pub(crate) fn sentence(change: &Change) -> String {
                     counted(games, "game")
                 )
             });
-            let needed = needed.unwrap_or_default();
+            let needed = needed.unwrap_or_default() + &with_luck_out(change.games_if_luck_adjusted);
             format!("These runs cannot tell whether {name} is better than {before}{needed}.")
         }
     }

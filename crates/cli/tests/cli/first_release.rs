@@ -104,6 +104,19 @@ fn every_folder_reports_with_the_figures_that_it_had() {
 }
 
 #[test]
+fn luck_is_added_to_a_run_as_if_it_had_been_played_with_it() {
+    let sandbox = fixtures();
+    for (folder, arguments) in &RUNS[..2] {
+        sandbox.ok(&format!("report {folder} --luck-adjusted"));
+        sandbox.ok(&format!("{arguments} --luck-adjusted --force --out new"));
+        for file in ["luck.csv", "summary.csv", "head_to_head.csv"] {
+            let [added, played] = [folder, "new"].map(|it| sandbox.read(&format!("{it}/{file}")));
+            assert_eq!(added, played);
+        }
+    }
+}
+
+#[test]
 fn every_run_compares_and_replays() {
     let sandbox = fixtures();
     for (name, _) in RUNS {

@@ -16,6 +16,9 @@ pub struct Comparison {
     pub paired: bool,
     /// A clause such as "the runs have other seeds", safe to print.
     pub why_unpaired: Option<String>,
+    /// Whether the verdicts go by figures with the luck taken out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub luck_adjusted: bool,
     pub strategies: Vec<Change>,
 }
 
@@ -29,9 +32,20 @@ pub struct Change {
     pub difference_low: Option<f64>,
     pub difference_high: Option<f64>,
     pub p_holm: Option<f64>,
-    /// Of the new one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference_low: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted_difference_high: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted_p_holm: Option<f64>,
+    /// Of the new one, by the adjusted figures if there are any.
     pub verdict: Verdict,
     pub games_needed: Option<u64>,
+    /// About how many games would do in their place with `--luck-adjusted`.
+    #[serde(skip)]
+    pub games_if_luck_adjusted: Option<u64>,
     pub old: Compared,
     pub new: Compared,
 }
@@ -42,6 +56,8 @@ pub struct Compared {
     pub strategy: String,
     pub games: u64,
     pub mean: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted_mean: Option<f64>,
     /// Only the numbers of shots that occurred, rising. It is for charts.
     #[serde(skip)]
     pub distribution: Vec<Bar>,

@@ -1,5 +1,6 @@
 //! Two runs, or CSV files of games, against each other.
 
+mod adjusted;
 mod comparison;
 mod header;
 mod matching;
@@ -125,8 +126,13 @@ pub fn compare(
             difference_low,
             difference_high,
             p_holm: finding.p_holm.map(p_value),
+            adjusted_difference: None,
+            adjusted_difference_low: None,
+            adjusted_difference_high: None,
+            adjusted_p_holm: None,
             verdict,
             games_needed,
+            games_if_luck_adjusted: None,
             old: compared(&pair.old.label, old_games),
             new: compared(&pair.new.label, new_games),
         }
@@ -145,13 +151,15 @@ pub fn compare(
             on_file.filter(|note| !reading_notes.contains(note)),
         ));
     }
-    Ok(Comparison {
+    let mut comparison = Comparison {
         notes,
         reading_notes,
         paired: why_unpaired.is_none(),
         why_unpaired,
+        luck_adjusted: false,
         strategies: changes.collect(),
-    })
+    };
+    adjusted::adjust(&mut comparison, &old, &new).map(|()| comparison)
 }
 
 fn compared(label: &str, games: &Histogram) -> Compared {
@@ -159,6 +167,7 @@ fn compared(label: &str, games: &Histogram) -> Compared {
         strategy: label.to_owned(),
         games: games.games(),
         mean: games.summary().mean.map(figure),
+        adjusted_mean: None,
         distribution: Bar::all_of(games),
     }
 }

@@ -25,8 +25,7 @@ impl BenchmarkRun {
             false => FEWEST_GAMES,
         };
         let games = bship_stats::rounded_up(games.max(fewest))?;
-        (is_weighable && !settings.luck_adjusted && left < variance / 2.0 && games < plain)
-            .then_some(games)
+        (is_weighable && left < variance / 2.0 && games < plain).then_some(games)
     }
 
     /// How many times fewer games the built-in strategies of this strength need: the figures of
