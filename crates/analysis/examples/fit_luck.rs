@@ -1,4 +1,4 @@
-//! Fits the luck model's weights for the named rule sets, in about two CPU minutes:
+//! Fits the luck model's weights for the named rule sets, in about a CPU minute:
 //!
 //!     cargo run --release -p bship-analysis --example fit_luck -- crates/analysis/src/luck/weights.bin
 

@@ -71,7 +71,7 @@ fn play(rules: &Rules, model: &LuckModel, name: &str, count: u64) -> Result<Game
     let adjusted_sd = error * (count as f64).sqrt();
     println!(
         "{name}: plain {mean:.2}, sd {sd:.2}; adjusted {adjusted_mean:.3}, sd {adjusted_sd:.2}; \
-         {:.1} times fewer games; median {:.0?} a game",
+         {:.1} times fewer games; median {:.2?} a game",
         (sd / adjusted_sd).powi(2),
         times[times.len() / 2],
     );

@@ -41,10 +41,6 @@ pub(crate) fn read_luck(
     };
     match journal.next_line()?.map(read) {
         Some(None) => Err(journal.unexpected(format!("game {game} of {}", printable(label)))),
-        None if !journal.path().exists() => Err(Error::in_file(
-            journal.path(),
-            "it is missing; `report` with --luck-adjusted writes it again",
-        )),
         row => Ok(row.flatten()),
     }
 }

@@ -56,6 +56,11 @@ pub fn read_games<S: Stored>(
     {
         return Ok(recorded);
     }
+    let luck = folder.join(LUCK_CSV);
+    if files.iter().any(|file| file.name == LUCK_CSV) && !luck.exists() && recorded.games() > 0 {
+        let problem = "it is missing; `report` with --luck-adjusted writes it again";
+        return Err(Error::in_file(&luck, problem));
+    }
     let open = |file| JournalReader::open(folder, file, recorded.is_complete());
     let mut readers = files.iter().map(open).collect::<Result<Vec<_>>>()?;
     read_back(folder, &recorded, &mut board, &mut readers, visit)?;

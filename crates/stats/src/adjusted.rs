@@ -29,8 +29,10 @@ const PLAIN: Weights = [1.0, 0.0, 0.0, 0.0];
 
 /// One column is taken out whole only if that leaves at most this share of the variance.
 const CLEAR_GAIN: f64 = 0.4;
-/// Least squares is followed only as far as its F statistic exceeds this.
+/// Least squares is followed only as far as its F statistic exceeds this, and in a run of so few
+/// games twice this: a few forfeits among them would pass for a pattern.
 const LEAST_F: f64 = 4.0;
+const FEW_GAMES: f64 = 40.0;
 
 /// The sums that adjusted figures need, in memory that does not grow with the games. They are whole
 /// numbers, so the games may come in any order.
@@ -190,12 +192,13 @@ fn fit(covariance: &[[f64; WIDTH]; WIDTH], games: f64) -> Weights {
     }
     let best = least_squares(covariance);
     let noise = scatter(best) / (games - WIDTH as f64);
+    let least_gain = LEAST_F * (1.0 + FEW_GAMES / games) * noise;
     let gain = (scatter(safe) - scatter(best)) / LUCK_COLUMNS as f64;
     // With hardly more games than weights, the noise is too uncertain to go by.
-    if games < 3.0 * WIDTH as f64 || gain <= LEAST_F * noise {
+    if games < 3.0 * WIDTH as f64 || gain <= least_gain {
         return safe;
     }
-    let trust = 1.0 - LEAST_F * noise / gain;
+    let trust = 1.0 - least_gain / gain;
     from_fn(|i| safe[i] + trust * (best[i] - safe[i]))
 }
 

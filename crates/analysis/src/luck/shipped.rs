@@ -16,7 +16,7 @@ const SHIPPED: [(RuleSet, Touching); 5] = [
     (RuleSet::Salvo, Touching::None),
     (RuleSet::Russian, Touching::None),
 ];
-const GAMES: usize = 10_000;
+const GAMES: usize = 5000;
 const TABLE_BYTES: usize = LUCK_COLUMNS * FEATURES * size_of::<f32>();
 /// A table for each of [`SHIPPED`], and then the [`fingerprint`].
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");

@@ -7,9 +7,10 @@ use super::features::{FEATURES, Features, Searches, add, features};
 use super::gibbs::{Draws, strike_chances};
 use super::tables::Fleet;
 
-/// A game's positions may have so many assignments in all, for each cell and ship. Its later shots
-/// carry no luck, and the sweeps dwindle on the way. Only play that leaves many hits open comes near.
-const ASSIGNMENTS_ALLOWED: usize = 3;
+/// A game's positions may have so many assignments and struck ships' domains in all, for each cell
+/// and ship. Its later shots carry no luck, and the sweeps dwindle on the way.
+/// Only play that leaves many hits open comes near.
+const ALLOWANCE: usize = 4;
 /// The allowance is so many times larger where the rules leave hits open for every player.
 const IF_HITS_STAY_OPEN: usize = 8;
 /// A shot's sweeps are this ÷ √(a sweep's work), which gives the least noise for the work in all.
@@ -45,7 +46,7 @@ pub(super) fn walk<const WORDS: usize>(
         Reveal::Sunk if fleet.rules.touching() == Touching::Any => true,
         _ => fleet.salvo > 1,
     };
-    let mut allowance = ASSIGNMENTS_ALLOWED * fleet.rules.board().area() * fleet.ships.len();
+    let mut allowance = ALLOWANCE * fleet.rules.board().area() * fleet.ships.len();
     allowance *= if hits_stay_open { IF_HITS_STAY_OPEN } else { 1 };
     let (mut belief, mut truth) = (Belief::new(fleet), Truth::new(fleet, layout)?);
     // The chances take twins to be in no order, whatever the layout's source made of them.
@@ -63,7 +64,8 @@ pub(super) fn walk<const WORDS: usize>(
                 if !belief.is_unshot(shot.cell()) {
                     continue;
                 }
-                left = left.checked_sub(belief.assignments.len())?;
+                let struck = belief.domains.len() - fleet.ships.len();
+                left = left.checked_sub(belief.assignments.len() + struck)?;
                 let sweeps = (sweeps(&belief) * left).div_ceil(allowance).max(1);
                 let (after, luck);
                 (belief, after, luck) =

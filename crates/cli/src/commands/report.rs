@@ -61,7 +61,10 @@ impl Flags {
         if has_luck(&self.run, &run, LUCK_REVISION) {
             return open_run(&self.run);
         }
-        let (roster, progress) = (self.bots.roster(catalog)?, Progress::new(false));
+        let (roster, progress) = (
+            self.bots.roster(catalog, vec![self.run.clone()])?,
+            Progress::new(false),
+        );
         let controls = Controls {
             threads: None,
             stop: signals::stop()?,

@@ -108,7 +108,10 @@ fn luck_is_added_to_a_run_as_if_it_had_been_played_with_it() {
     let sandbox = fixtures();
     for (folder, arguments) in &RUNS[..2] {
         sandbox.ok(&format!("report {folder} --luck-adjusted"));
-        sandbox.ok(&format!("{arguments} --luck-adjusted --force --out new"));
+        let seed = &sandbox.json(&format!("{folder}/run.json"))["settings"]["seed"];
+        sandbox.ok(&format!(
+            "{arguments} --seed {seed} --luck-adjusted --force --out new"
+        ));
         for file in ["luck.csv", "summary.csv", "head_to_head.csv"] {
             let [added, played] = [folder, "new"].map(|it| sandbox.read(&format!("{it}/{file}")));
             assert_eq!(added, played);

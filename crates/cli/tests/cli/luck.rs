@@ -81,7 +81,7 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
 
     sandbox.ok(&format!("{} --out resumed", run.replace("40", "25")));
     let luck = sandbox.read("resumed/luck.csv");
-    sandbox.write("resumed/luck.csv", &luck[..luck.len() / 2]);
+    sandbox.write("resumed/luck.csv", &luck[..luck.find("\n13,").unwrap()]);
     sandbox
         .run("report resumed")
         .exits(2)
