@@ -1,6 +1,6 @@
 //! Weights that were fitted beforehand, to many games, for the named rule sets.
 
-use bship_core::{Result, RuleSet, Rules, Touching, Turns};
+use bship_core::{Repeats, Result, RuleSet, Rules, Touching, Turns};
 use bship_stats::LUCK_COLUMNS;
 
 use super::SMALL;
@@ -22,12 +22,12 @@ const TABLE_BYTES: usize = LUCK_COLUMNS * FEATURES * size_of::<f32>();
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 
 pub(super) fn shipped(rules: &Rules, touching: Touching) -> Option<Vec<f32>> {
-    // With nobody shooting back, the other turn rules play alike.
+    // With nobody shooting back, the other turn rules play alike. A repeat has no luck.
     let solo = |rules: Rules| match rules.turns() {
         Turns::Salvo => rules,
         _ => rules.with_turns(Turns::Alternate),
     };
-    let wanted = (solo(rules.clone()), touching);
+    let wanted = (solo(rules.clone().with_repeats(Repeats::Forfeit)), touching);
     let index = SHIPPED
         .iter()
         .position(|&(set, touching)| (solo(set.rules()), touching) == wanted)?;

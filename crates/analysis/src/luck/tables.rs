@@ -106,7 +106,7 @@ impl<const WORDS: usize> Fleet<WORDS> {
             tables: lengths.iter().map(table).collect(),
             denied: Table::new(rules.board(), 1, rules.touching()).near,
             salvo: if rules.turns() == Turns::Salvo {
-                fleet.len()
+                rules.salvo().unwrap_or(fleet.len())
             } else {
                 1
             },
