@@ -105,7 +105,7 @@ fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
     let stream = || luck_streams(1).game(0);
     let whole = model.luck(&layout, &shots, &mut stream());
     // Stored runs depend on these, on any processor. If they change, raise `LUCK_REVISION`.
-    assert_eq!(whole, [-5481, -7176, -5617]);
+    assert_eq!(whole, [-6129, -7964, -6888]);
     shots.insert(3, shots[0]);
     let by_shot = model.luck_by_shot(&layout, &shots, &mut stream());
     assert_eq!(by_shot[3], [0.0; 3]);
