@@ -16,6 +16,10 @@ use crate::limits::{BREACH, Limits, Quota, Size};
 /// How often processes are counted. Memory and disks fill more slowly, and cost more to measure.
 const TICK: Duration = Duration::from_millis(25);
 const TICKS_IN_A_ROUND: u32 = 4;
+/// A group that has used less CPU time than this cannot have grown much, and is measured only once
+/// in so many ticks. In a class, that is most of them.
+const BUSY: Duration = Duration::from_millis(5);
+const TICKS_WHEN_IDLE: u32 = 40;
 
 #[derive(Default)]
 pub(super) struct Watchdog {
@@ -34,6 +38,8 @@ struct Watched {
     guard: Option<u32>,
     limits: Limits,
     members: Mutex<Vec<u32>>,
+    /// Its members' CPU time when it was last found busy.
+    cpu_time: Mutex<Duration>,
     breach: OnceLock<String>,
 }
 
@@ -53,6 +59,7 @@ impl Watchdog {
             guard,
             limits,
             members: Mutex::new(vec![leader]),
+            cpu_time: Mutex::default(),
             breach: OnceLock::new(),
         }));
         let mut watched = lock(&self.watched);
@@ -108,11 +115,23 @@ fn group_of(process: u32) -> u32 {
     unsafe { libc::getpgid(process.cast_signed()) }.cast_unsigned()
 }
 
+/// Nothing if the process has gone.
+#[allow(unsafe_code)]
+fn cpu_time(process: u32) -> Option<Duration> {
+    // SAFETY: zeroes are a valid `timespec`, and each call only fills in what it is given.
+    unsafe {
+        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
+        let is_read = libc::clock_getcpuclockid(process.cast_signed(), &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
 fn patrol(processes: &Processes) {
     // Only root may. A fork bomb of root's has no `RLIMIT_NPROC`, and must not starve this thread.
     let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), -20);
     let watchdog = processes.watchdog();
-    for tick in (1..=TICKS_IN_A_ROUND).cycle() {
+    for tick in (1..=TICKS_WHEN_IDLE).cycle() {
         thread::sleep(TICK);
         let mut list = lock(&watchdog.watched);
         list.retain(|watched| watched.strong_count() > 0);
@@ -121,8 +140,10 @@ fn patrol(processes: &Processes) {
         }
         let watched = Vec::from_iter(list.iter().filter_map(Weak::upgrade));
         drop(list);
-        let ends_round = tick == TICKS_IN_A_ROUND;
-        let mut due = watched.iter().filter(|_| ends_round);
+        let ends_round = tick.is_multiple_of(TICKS_IN_A_ROUND);
+        let mut due = watched
+            .iter()
+            .filter(|watched| ends_round && (watched.was_busy() || tick == TICKS_WHEN_IDLE));
         let listed = watchdog.list_members(&watched, ends_round);
         if let Err(error) = listed.and_then(|()| due.try_for_each(|watched| watched.measure())) {
             processes.fail_for_want(format_args!("cannot measure the bots: {error}"));
@@ -134,6 +155,19 @@ impl Watched {
     fn kill(&self, limit: impl std::fmt::Display) {
         (self.breach).get_or_init(|| format!("{BREACH} {limit}"));
         lock(&self.group).kill();
+    }
+
+    fn was_busy(&self) -> bool {
+        let now: Duration = lock(&self.members)
+            .iter()
+            .filter_map(|&id| cpu_time(id))
+            .sum();
+        let mut before = lock(&self.cpu_time);
+        let was_busy = now.abs_diff(*before) >= BUSY;
+        if was_busy {
+            *before = now;
+        }
+        was_busy
     }
 
     fn measure(&self) -> io::Result<()> {
