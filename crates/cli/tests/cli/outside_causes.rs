@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use crate::programs::{puppet, through_shell};
-use crate::support::{Output, Sandbox, signal, wait_until};
+use crate::support::{Output, Sandbox, send, signal, wait_until};
 
 const SMALL: &str = "--board 5x3 --fleet 3,2";
 
@@ -17,18 +17,6 @@ fn class_of(count: usize) -> String {
     (0..count)
         .map(|n| format!(" --bot b{n}={}", puppet("")))
         .collect()
-}
-
-/// Sends a signal to a process or, with a minus, a group that descends from this test.
-fn send(name: &str, target: &str) {
-    let kill = format!("kill -s {name} -- {target}");
-    assert!(
-        Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap()
-            .success()
-    );
 }
 
 /// Starts a run whose bot waits in game 20 until there is a file `go`. Returns the bot's number.

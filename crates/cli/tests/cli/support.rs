@@ -186,7 +186,13 @@ pub fn wait_until(mut happened: impl FnMut() -> bool) {
 /// Sends a signal, such as `INT`, to a child of this test.
 #[cfg(unix)]
 pub fn signal(child: &std::process::Child, name: &str) {
-    let kill = format!("kill -s {name} {}", child.id());
+    send(name, &child.id().to_string());
+}
+
+/// Sends a signal to a process or, with a minus, a group that descends from this test.
+#[cfg(unix)]
+pub fn send(name: &str, target: &str) {
+    let kill = format!("kill -s {name} -- {target}");
     assert!(
         Command::new("sh")
             .args(["-c", &kill])
