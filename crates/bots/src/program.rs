@@ -96,6 +96,19 @@ impl Program {
         (self.memory_limit).or(self.sandbox().map(|_| Sandbox::USUAL_MEMORY))
     }
 
+    /// The same program with each value in place of its `{key}`.
+    pub fn filled_in(&self, values: &[(String, String)]) -> Program {
+        let fill = |word: &String| {
+            (values.iter()).fold(word.clone(), |word, (key, value)| {
+                word.replace(&format!("{{{key}}}"), value)
+            })
+        };
+        Program {
+            words: self.words.iter().map(fill).collect(),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn with_arguments(mut self, more: impl IntoIterator<Item = String>) -> Program {
         self.words.extend(more);
         self

@@ -12,9 +12,11 @@ mod replay;
 mod table;
 mod terminal;
 mod tournament;
+mod tuning;
 
 pub use compare::comparison_table;
 pub use figures::{counted, grouped};
 pub use page::{comparison_page, distribution_svg, page, replay_page};
 pub use replay::Replay;
 pub use terminal::tables;
+pub use tuning::tuning_tables;

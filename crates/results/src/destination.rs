@@ -201,7 +201,7 @@ fn is_word_or_date(ending: &str) -> bool {
 }
 
 /// Makes a folder named for the time in UTC, such as `results/2026-03-01-142501`.
-fn new_folder() -> Result<PathBuf> {
+pub(crate) fn new_folder() -> Result<PathBuf> {
     let parent = Path::new(DEFAULT_PARENT);
     fs::create_dir_all(parent).map_err(|cause| Error::writing(parent, cause))?;
     let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();

@@ -17,6 +17,7 @@ mod merge;
 mod mismatch;
 mod stored;
 mod tables;
+mod tuning;
 
 pub use compare::{Change, CompareOptions, Compared, Comparison, compare};
 pub use destination::{DEFAULT_PARENT, Destination};
@@ -27,3 +28,4 @@ pub use lookup::{StoredGame, WantedGame, find_game};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use stored::{Stored, open_run, read_games};
+pub use tuning::{tuning_document, tuning_path, write_tuning};

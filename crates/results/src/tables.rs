@@ -166,7 +166,7 @@ fn whole(number: Option<u32>) -> String {
     number.map_or(String::new(), |number| number.to_string())
 }
 
-fn decimals(figure: impl Into<Option<f64>>) -> String {
+pub(crate) fn decimals(figure: impl Into<Option<f64>>) -> String {
     figure
         .into()
         .map_or(String::new(), |figure| format!("{figure:.6}"))

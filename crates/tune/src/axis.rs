@@ -27,12 +27,20 @@ impl Axis {
             Some((low, high)) if !text.contains(',') => {
                 let (low, high) = (check(low)?.parse::<f64>(), check(high)?.parse::<f64>());
                 let ends = low.ok().zip(high.ok());
-                let Some((low, high)) = ends.filter(|(low, high)| low < high && (high - low).is_finite()) else {
+                let Some((low, high)) =
+                    ends.filter(|(low, high)| low < high && (high - low).is_finite())
+                else {
                     let text = printable(text);
-                    return Err(format!("{key}={text} is no range; give the lesser number first, as in 0.5..2"));
+                    return Err(format!(
+                        "{key}={text} is no range; give the lesser number first, as in 0.5..2"
+                    ));
                 };
                 let is_whole = spec.is_some_and(|spec| matches!(spec.kind, OptionKind::Number(_)));
-                Values::Range { low, high, is_whole }
+                Values::Range {
+                    low,
+                    high,
+                    is_whole,
+                }
             }
             _ => {
                 let mut list = text.split(',').map(check).collect::<Result<Vec<_>, _>>()?;
@@ -41,7 +49,10 @@ impl Axis {
                 Values::List(list)
             }
         };
-        Ok(Axis { key: key.to_owned(), values })
+        Ok(Axis {
+            key: key.to_owned(),
+            values,
+        })
     }
 
     /// How many values it has, if it is a list.
@@ -56,7 +67,11 @@ impl Axis {
     pub(crate) fn value(&self, place: f64) -> String {
         match self.values {
             Values::List(ref list) => list[share_of(list.len(), place)].clone(),
-            Values::Range { low, high, is_whole } => {
+            Values::Range {
+                low,
+                high,
+                is_whole,
+            } => {
                 let (value, scale) = match low > 0.0 && high >= WIDE * low {
                     true => [exp(log(low) + place * (log(high) - log(low))); 2].into(),
                     false => (low + place * (high - low), high - low),

@@ -29,9 +29,16 @@ pub struct Level {
 
 /// `trials` have all played the same games.
 pub(crate) fn effects(space: &Space, trials: &[Trial]) -> Vec<Effect> {
-    let varied = space.axes.iter().enumerate().filter(|(_, axis)| axis.listed() != Some(1));
+    let varied = space
+        .axes
+        .iter()
+        .enumerate()
+        .filter(|(_, axis)| axis.listed() != Some(1));
     let effect = varied.map(|(index, axis)| {
-        let parts = axis.listed().filter(|&length| length <= 2 * PARTS).unwrap_or(PARTS);
+        let parts = axis
+            .listed()
+            .filter(|&length| length <= 2 * PARTS)
+            .unwrap_or(PARTS);
         let place = |trial: &Trial| trial.setting.places[index];
         let mut trials = Vec::from_iter(trials);
         trials.sort_by(|a, b| place(a).total_cmp(&place(b)));
@@ -41,12 +48,19 @@ pub(crate) fn effects(space: &Space, trials: &[Trial]) -> Vec<Effect> {
             let (results, count) = (group.iter().map(|trial| trial.result), group.len() as f64);
             let errors = results.clone().filter_map(|result| result.error);
             Level {
-                values: if first == last { first.clone() } else { format!("{first} to {last}") },
+                values: if first == last {
+                    first.clone()
+                } else {
+                    format!("{first} to {last}")
+                },
                 mean: results.filter_map(|result| result.mean).sum::<f64>() / count,
                 error: errors.map(|error| error * error).sum::<f64>().sqrt() / count,
             }
         });
-        Effect { key: axis.key.clone(), levels: levels.collect() }
+        Effect {
+            key: axis.key.clone(),
+            levels: levels.collect(),
+        }
     });
     effect.collect()
 }

@@ -9,5 +9,5 @@ mod search;
 mod space;
 
 pub use effects::{Effect, Level};
-pub use search::{Batch, LEAST_BUDGET, Play, Trial, Tuning, tune};
+pub use search::{Batch, Play, Trial, Tuning, tune};
 pub use space::{Setting, Space};

@@ -3,14 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use bship_core::{Error, Result, Streams};
+use bship_core::{Result, Streams};
 use bship_stats::{AdjustedTally, Difference, Finding, Luck, judge};
 
 use crate::effects::{Effect, effects};
 use crate::space::{Setting, Space};
 
-/// The fewest games that can tell anything.
-pub const LEAST_BUDGET: u64 = 20;
 /// One game in so many is kept back for the winner and the defaults.
 const CONFIRMING_SHARE: u64 = 4;
 /// A setting's games in the first round: the fewest, and what suits a range.
@@ -73,11 +71,17 @@ struct Runner {
 
 impl Runner {
     fn new(setting: Setting) -> Runner {
-        Runner { setting, tally: AdjustedTally::new(1) }
+        Runner {
+            setting,
+            tally: AdjustedTally::new(1),
+        }
     }
 
     fn trial(&self) -> Trial {
-        Trial { setting: self.setting.clone(), result: self.tally.mean(0) }
+        Trial {
+            setting: self.setting.clone(),
+            result: self.tally.mean(0),
+        }
     }
 }
 
@@ -90,25 +94,34 @@ struct Search<'a, 'p> {
     played: u64,
 }
 
-/// Finds the best setting in at most `budget` games.
-pub fn tune(space: &Space, budget: u64, seed: u64, with_luck: bool, play: &mut Play<'_>) -> Result<Tuning> {
-    if budget < LEAST_BUDGET {
-        return Err(Error::input(format!("--games is the whole budget; give at least {LEAST_BUDGET}")));
-    }
+/// Finds the best setting within the budget.
+pub fn tune(space: &Space, seed: u64, with_luck: bool, play: &mut Play<'_>) -> Result<Tuning> {
+    let budget = space.budget;
     let seeds = Streams::new(seed, &["tune"]);
     let allowed = budget - budget / CONFIRMING_SHARE;
     let spread = space.spread(first_field(space, allowed), &mut seeds.game(u64::MAX));
     let mut labels = BTreeSet::new();
-    let fresh = spread.into_iter().filter(|it| labels.insert(it.label.clone()));
+    let fresh = spread
+        .into_iter()
+        .filter(|it| labels.insert(it.label.clone()));
     let mut field = Vec::from_iter(fresh.map(Runner::new));
-    let mut search = Search { play, seeds, with_luck, rounds: Vec::new(), played: 0 };
+    let mut search = Search {
+        play,
+        seeds,
+        with_luck,
+        rounds: Vec::new(),
+        played: 0,
+    };
     let (mut trials, mut first_round, mut newcomers) = (Vec::new(), Vec::new(), Vec::new());
     for rounds_left in (1..=halvings(field.len() as u64)).rev() {
         // A newcomer first plays the earlier rounds, so that all are judged on the same games.
         let allowance = (allowed - search.played) / rounds_left;
         let catching_up = search.rounds.iter().sum::<u64>();
         newcomers.truncate((allowance / 2 / catching_up.max(1)) as usize);
-        let kept = field.len().div_ceil(if search.rounds.is_empty() { 1 } else { 2 }) - newcomers.len();
+        let kept = field
+            .len()
+            .div_ceil(if search.rounds.is_empty() { 1 } else { 2 })
+            - newcomers.len();
         trials.extend(field.drain(kept..).rev().map(|loser| loser.trial()));
         for round in 0..search.rounds.len() {
             search.play_round(&mut newcomers, round)?;
@@ -127,21 +140,38 @@ pub fn tune(space: &Space, budget: u64, seed: u64, with_luck: bool, play: &mut P
         }
         // The centres of the best 2, 4, 8 and so on take up to a quarter of the next round's places.
         let leaders = Vec::from_iter(field.iter().map(|runner| &runner.setting));
-        let centres = (1..=leaders.len().ilog2()).rev().map(|power| space.centre(&leaders[..1 << power]));
-        let fresh = centres.skip(usize::from(leaders.len() > 4)).filter(|it| labels.insert(it.label.clone()));
-        newcomers = fresh.take(field.len().div_ceil(2).div_ceil(4)).map(Runner::new).collect();
+        let centres = (1..=leaders.len().ilog2())
+            .rev()
+            .map(|power| space.centre(&leaders[..1 << power]));
+        let fresh = centres
+            .skip(usize::from(leaders.len() > 4))
+            .filter(|it| labels.insert(it.label.clone()));
+        newcomers = fresh
+            .take(field.len().div_ceil(2).div_ceil(4))
+            .map(Runner::new)
+            .collect();
     }
     trials.extend(field.iter().rev().map(Runner::trial));
     trials.reverse();
 
     let (best, defaults) = (trials[0].setting.clone(), space.defaults());
-    let finalists = if best.label == defaults.label { vec![&best] } else { vec![&best, &defaults] };
+    let finalists = if best.label == defaults.label {
+        vec![&best]
+    } else {
+        vec![&best, &defaults]
+    };
     let tally = search.confirm(&finalists, budget)?;
     let result = |index: usize| tally.mean(index.min(finalists.len() - 1));
     Ok(Tuning {
         gain: (finalists.len() == 2).then(|| judge(&[tally.difference(0, 1)])[0]),
-        best: Trial { result: result(0), setting: best.clone() },
-        defaults: Trial { result: result(1), setting: defaults.clone() },
+        best: Trial {
+            result: result(0),
+            setting: best.clone(),
+        },
+        defaults: Trial {
+            result: result(1),
+            setting: defaults.clone(),
+        },
         effects: effects(space, &first_round),
         possible: space.size(),
         games: search.played,
@@ -154,41 +184,72 @@ impl Search<'_, '_> {
     /// Returns the sum of the squared errors of the settings' plain means in that round.
     fn play_round(&mut self, field: &mut [Runner], round: usize) -> Result<f64> {
         let games = self.rounds[round];
-        let (settings, mut tallies): (Vec<_>, Vec<_>) = field.iter_mut().map(|it| (&it.setting, &mut it.tally)).unzip();
+        let (settings, mut tallies): (Vec<_>, Vec<_>) = field
+            .iter_mut()
+            .map(|it| (&it.setting, &mut it.tally))
+            .unzip();
         let mut sums = vec![[0.0; 2]; settings.len()];
-        self.play(settings, round as u64, games, &mut |setting, shots, luck| {
-            let tally = &mut tallies[setting];
-            tally.add(tally.games(), &[shots], &[luck]);
-            sums[setting][0] += f64::from(shots);
-            sums[setting][1] += f64::from(shots) * f64::from(shots);
-        })?;
+        self.play(
+            settings,
+            round as u64,
+            games,
+            &mut |setting, shots, luck| {
+                let tally = &mut tallies[setting];
+                tally.add(tally.games(), &[shots], &[luck]);
+                sums[setting][0] += f64::from(shots);
+                sums[setting][1] += f64::from(shots) * f64::from(shots);
+            },
+        )?;
         let games = games as f64;
-        Ok(sums.iter().map(|[sum, squares]| (squares - sum * sum / games) / (games - 1.0) / games).sum())
+        Ok(sums
+            .iter()
+            .map(|[sum, squares]| (squares - sum * sum / games) / (games - 1.0) / games)
+            .sum())
     }
 
     /// Spends the rest of the budget on fresh games.
     fn confirm(&mut self, finalists: &[&Setting], budget: u64) -> Result<AdjustedTally> {
         let games = (budget - self.played) / finalists.len() as u64;
-        let (mut tally, mut shots, mut lucks) = (AdjustedTally::new(finalists.len()), Vec::new(), Vec::new());
-        self.play(finalists.to_vec(), self.rounds.len() as u64, games, &mut |_, own, luck| {
-            shots.push(own);
-            lucks.push(luck);
-            if shots.len() == finalists.len() {
-                tally.add(tally.games(), &shots, &lucks);
-                shots.clear();
-                lucks.clear();
-            }
-        })?;
+        let (mut tally, mut shots, mut lucks) =
+            (AdjustedTally::new(finalists.len()), Vec::new(), Vec::new());
+        self.play(
+            finalists.to_vec(),
+            self.rounds.len() as u64,
+            games,
+            &mut |_, own, luck| {
+                shots.push(own);
+                lucks.push(luck);
+                if shots.len() == finalists.len() {
+                    tally.add(tally.games(), &shots, &lucks);
+                    shots.clear();
+                    lucks.clear();
+                }
+            },
+        )?;
         Ok(tally)
     }
 
-    fn play(&mut self, settings: Vec<&Setting>, round: u64, games: u64, each: &mut dyn FnMut(usize, u16, Luck)) -> Result<()> {
+    fn play(
+        &mut self,
+        settings: Vec<&Setting>,
+        round: u64,
+        games: u64,
+        each: &mut dyn FnMut(usize, u16, Luck),
+    ) -> Result<()> {
         if settings.is_empty() || games == 0 {
             return Ok(());
         }
         self.played += games * settings.len() as u64;
         let (seed, with_luck) = (self.seeds.game(round).bits(), self.with_luck);
-        (self.play)(Batch { settings, seed, games, with_luck }, each)
+        (self.play)(
+            Batch {
+                settings,
+                seed,
+                games,
+                with_luck,
+            },
+            each,
+        )
     }
 }
 
@@ -199,13 +260,19 @@ fn halvings(settings: u64) -> u64 {
 
 /// How many settings the first round has: as many as there are, or as the budget can afford.
 fn first_field(space: &Space, allowed: u64) -> usize {
-    let lists = space.axes.iter().map(|axis| axis.listed().unwrap_or(4) as u64);
+    let lists = space
+        .axes
+        .iter()
+        .map(|axis| axis.listed().unwrap_or(4) as u64);
     let (wanted, games) = match space.size() {
         Some(size) => (size, LEAST_GAMES),
         None => (lists.fold(4, u64::saturating_mul), GAMES_IN_RANGE),
     };
     let fits = |&settings: &u64| settings * games * halvings(settings) <= allowed;
-    (2..=wanted.min(MOST_SETTINGS)).rev().find(fits).unwrap_or(2) as usize
+    (2..=wanted.min(MOST_SETTINGS))
+        .rev()
+        .find(fits)
+        .unwrap_or(2) as usize
 }
 
 /// A mean as a key to sort by.

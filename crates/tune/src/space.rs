@@ -15,18 +15,27 @@ pub struct Setting {
     pub(crate) places: Vec<f64>,
 }
 
-/// A player and the values to try for its options.
+/// The fewest games that can tell anything.
+const LEAST_BUDGET: u64 = 20;
+
+/// A player, the values to try for its options, and the games that may be spent on them.
 #[derive(Clone, Debug)]
 pub struct Space {
     name: String,
     pub(crate) axes: Vec<Axis>,
     defaults: Vec<String>,
+    pub(crate) budget: u64,
 }
 
 impl Space {
     /// Reads the options of a strategy with this listing, or else of a bot. A bot has no defaults,
     /// so a list's first value and a range's middle stand in for them.
-    pub fn read(text: &str, listing: Option<&Listing>) -> Result<Space> {
+    pub fn read(text: &str, listing: Option<&Listing>, budget: u64) -> Result<Space> {
+        if budget < LEAST_BUDGET {
+            return Err(Error::input(format!(
+                "--games is the whole budget; give at least {LEAST_BUDGET}"
+            )));
+        }
         let mut parts = text.split(':');
         let typed = parts.next().unwrap_or_default().trim();
         let name = listing.map_or(typed, |listing| &listing.name).to_owned();
@@ -34,7 +43,10 @@ impl Space {
         let mut axes: Vec<(Axis, String)> = Vec::new();
         for part in parts {
             let (key, values) = part.split_once('=').ok_or_else(|| {
-                fault(format!("{0} needs values, as in {0}=1,2,3 or {0}=0.5..2", printable(part)))
+                fault(format!(
+                    "{0} needs values, as in {0}=1,2,3 or {0}=0.5..2",
+                    printable(part)
+                ))
             })?;
             let spec = listing.map(|listing| listing.option(key)).transpose();
             let spec = spec.map_err(|unknown| fault(unknown.to_string()))?;
@@ -53,7 +65,9 @@ impl Space {
         }
         if axes.iter().all(|(axis, _)| axis.listed() == Some(1)) {
             let options = listing.iter().flat_map(|listing| &listing.options);
-            let example: String = options.map(|it| format!(":{}={}", it.key, it.kind)).collect();
+            let example: String = options
+                .map(|it| format!(":{}={}", it.key, it.kind))
+                .collect();
             return Err(fault(match (listing, example.replace('|', ",")) {
                 (Some(_), all) if all.is_empty() => "it has no options to tune".to_owned(),
                 (Some(_), all) => format!("give an option several values, from {name}{all}"),
@@ -62,7 +76,12 @@ impl Space {
         }
         axes.sort_by(|a, b| a.0.key.cmp(&b.0.key));
         let (axes, defaults) = axes.into_iter().unzip();
-        Ok(Space { name, axes, defaults })
+        Ok(Space {
+            name,
+            axes,
+            defaults,
+            budget,
+        })
     }
 
     /// What the winner has to beat: each option that varies at its default.
@@ -72,11 +91,17 @@ impl Space {
 
     /// How many settings there are, if no option has a range.
     pub fn size(&self) -> Option<u64> {
-        (self.axes.iter()).try_fold(1, |all: u64, axis| Some(all.saturating_mul(axis.listed()? as u64)))
+        (self.axes.iter()).try_fold(1, |all: u64, axis| {
+            Some(all.saturating_mul(axis.listed()? as u64))
+        })
     }
 
     pub(crate) fn at(&self, places: Vec<f64>) -> Setting {
-        let values = self.axes.iter().zip(&places).map(|(axis, &place)| axis.value(place));
+        let values = self
+            .axes
+            .iter()
+            .zip(&places)
+            .map(|(axis, &place)| axis.value(place));
         self.setting(values.collect(), places)
     }
 
@@ -100,7 +125,8 @@ impl Space {
             places
         };
         let columns = Vec::from_iter(self.axes.iter().map(&mut column));
-        ((0..count).map(|row| self.at(columns.iter().map(|places| places[row]).collect()))).collect()
+        ((0..count).map(|row| self.at(columns.iter().map(|places| places[row]).collect())))
+            .collect()
     }
 
     /// The middle of these settings along each range, with the first one's value from each list.
@@ -114,7 +140,13 @@ impl Space {
 
     fn setting(&self, values: Vec<String>, places: Vec<f64>) -> Setting {
         let options = Vec::from_iter(self.axes.iter().map(|axis| axis.key.clone()).zip(values));
-        let label = (options.iter()).fold(self.name.clone(), |label, (key, value)| format!("{label}:{key}={value}"));
-        Setting { label, options, places }
+        let label = (options.iter()).fold(self.name.clone(), |label, (key, value)| {
+            format!("{label}:{key}={value}")
+        });
+        Setting {
+            label,
+            options,
+            places,
+        }
     }
 }

@@ -13,3 +13,4 @@ pub(crate) mod play;
 pub(crate) mod replay;
 pub(crate) mod report;
 pub(crate) mod tournament;
+pub(crate) mod tune;

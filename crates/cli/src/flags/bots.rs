@@ -3,14 +3,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bship_bots::{Program, Timeouts};
-use bship_core::{Catalog, Result, fold_name};
+use bship_core::{Catalog, Error, Result, fold_name};
 use bship_results::read_layouts;
 use bship_runner::{Bots, Roster};
 
 use super::{ConfinementFlags, parse_timeout};
 use crate::console;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct TimeoutFlags {
     /// How long a bot has to say "ready" (default: 10s)
@@ -31,7 +31,7 @@ impl TimeoutFlags {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct BotFlags {
     /// Another program as a player, as in mine="python3 bot.py"; may be repeated
@@ -58,6 +58,33 @@ impl BotFlags {
         let given: Vec<String> = self.bot.iter().map(|(name, _)| fold_name(name)).collect();
         configured.retain(|(name, _)| !given.contains(&fold_name(name)));
         self.bot.splice(0..0, configured);
+    }
+
+    /// The bot of this name, where no other may be given.
+    pub(crate) fn only(&self, name: &str) -> Result<Option<&Program>> {
+        match &self.bot[..] {
+            [] => Ok(None),
+            [(own, program)] if fold_name(own) == fold_name(name) => Ok(Some(program)),
+            _ => Err(Error::input(
+                "tune takes one player; give --bot only for that one",
+            )),
+        }
+    }
+
+    /// A numbered copy of each bot for each set of options, with the values in its command.
+    pub(crate) fn filled_in<'a>(
+        &self,
+        sets: impl Iterator<Item = &'a [(String, String)]>,
+    ) -> BotFlags {
+        let copies = sets.zip(1..).flat_map(|(options, number)| {
+            (self.bot.iter()).map(move |(name, program)| {
+                (format!("{name}-{number}"), program.filled_in(options))
+            })
+        });
+        BotFlags {
+            bot: copies.collect(),
+            ..self.clone()
+        }
     }
 
     /// Everyone who can play: these bots, and the catalog's entries. A sandbox closes the `private`

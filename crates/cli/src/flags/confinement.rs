@@ -6,7 +6,7 @@ use bship_bots::{Program, Sandbox, Size};
 use bship_core::{Error, Result};
 
 /// What a contest, whose sandbox is on by default, shares with the other commands.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct LimitFlags {
     /// One more file or folder that sandboxed bots may read; may be repeated
@@ -68,7 +68,7 @@ impl LimitFlags {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct ConfinementFlags {
     /// Keep each bot from the run, your files, the network and other processes (Linux only)

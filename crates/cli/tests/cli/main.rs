@@ -42,3 +42,4 @@ mod robocode;
 mod support;
 mod tournament;
 mod variations;
+mod tune;
