@@ -13,6 +13,15 @@ use crate::table::Table;
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
 const MOST_FOR_ALL_PAIRS: usize = 8;
 
+/// With more than this, the findings are summed up.
+const MOST_FOR_SENTENCES: usize = 5;
+
+/// Fewer games than this may well be level by chance.
+fn are_identical(pair: &HeadToHead) -> bool {
+    const ENOUGH_GAMES: u64 = 5;
+    pair.wins == 0 && pair.losses == 0 && pair.draws >= ENOUGH_GAMES
+}
+
 /// A run with its strategies in order, the best first.
 pub(crate) struct Ranking<'a> {
     pub(crate) run: &'a BenchmarkRun,
@@ -131,6 +140,49 @@ impl<'a> Ranking<'a> {
         )
     }
 
+    /// A sentence for each two neighbours. With many strategies there is one for those that are tied
+    /// with the best, and one for each set of identical ones.
+    pub(crate) fn findings(&self) -> Vec<String> {
+        let count = self.strategies.len();
+        if count <= MOST_FOR_SENTENCES {
+            return self.neighbours().map(|pair| self.sentence(pair)).collect();
+        }
+        let name = |rank: usize| printable(&self.strategies[rank].strategy);
+        let after = |rank: usize, test: fn(&HeadToHead) -> bool| {
+            let later = (rank + 1..count).filter(|&other| self.pair(rank, other).is_some_and(test));
+            Vec::from_iter(later.map(name))
+        };
+        let tied = after(0, |pair| pair.verdict != Verdict::Better);
+        let mut lines = vec![match count - 1 - tied.len() {
+            _ if tied.is_empty() => format!(
+                "{} is better than each of the other {}.",
+                name(0),
+                count - 1
+            ),
+            0 => format!(
+                "All {count} are tied with the best, {}: these games cannot tell them apart.",
+                name(0)
+            ),
+            rest => format!(
+                "Tied with the best, {}: {}. It is better than the other {rest}.",
+                name(0),
+                tied.join(", ")
+            ),
+        }];
+        for rank in 0..count {
+            let is_first =
+                !(0..rank).any(|earlier| self.pair(earlier, rank).is_some_and(are_identical));
+            let twins = after(rank, are_identical).join(", ");
+            if is_first && !twins.is_empty() {
+                lines.push(format!(
+                    "Identical, with the same number of shots in every game: {}, {twins}.",
+                    name(rank)
+                ));
+            }
+        }
+        lines
+    }
+
     /// The whole result in a sentence.
     pub(crate) fn verdict(&self) -> String {
         let Some(leader) = self.strategies.first() else {
@@ -170,6 +222,12 @@ impl<'a> Ranking<'a> {
         let decimals = decimals_for(saved.value.into_iter().chain(saved.half_width()));
         let lead = |saved: Estimate| format!("{} shots a game", saved.plus_minus(decimals));
         match pair.verdict {
+            _ if are_identical(pair) => {
+                let games = grouped(pair.draws);
+                format!(
+                    "{one} and {other} are identical: they took the same number of shots in all {games} games."
+                )
+            }
             Verdict::Better => format!("{one} is better than {other} by {}.", lead(saved)),
             Verdict::Worse => format!("{other} is better than {one} by {}.", lead(saved.negated())),
             Verdict::Equal => {

@@ -89,7 +89,9 @@ pub(crate) fn sentence(change: &Change) -> String {
     match (change.verdict, difference(change).interval) {
         (Verdict::Better, _) => format!("{name} is better than {before} by {gap} shots a game."),
         (Verdict::Worse, _) => format!("{name} is worse than {before} by {gap} shots a game."),
-        (_, Some((0.0, 0.0))) => format!("{name} took the same shots as {before} in every game."),
+        (_, Some((0.0, 0.0))) => {
+            format!("{name} is identical to {before}: it took the same shots in every game.")
+        }
         _ => {
             let needed = change.games_needed.map(|games| {
                 format!(

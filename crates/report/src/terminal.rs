@@ -61,7 +61,7 @@ fn benchmark(out: &mut Printout, run: &BenchmarkRun) {
         out.table(&pairs_table(&pairs));
         note.into_iter().for_each(|note| out.prose(FAINT, note));
     }
-    out.paragraph(PLAIN, ranking.neighbours().map(|p| ranking.sentence(p)));
+    out.paragraph(PLAIN, ranking.findings());
     out.paragraph(PLAIN, ranking.stop());
     out.paragraph(ALARM, ranking.forfeits());
 }

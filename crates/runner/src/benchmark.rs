@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bship_analysis::LUCK_REVISION;
+use bship_analysis::{LUCK_REVISION, LuckModel};
 use bship_core::{Error, LayoutList, Result, Rules};
 use bship_scores::{
     BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
@@ -49,6 +49,8 @@ pub struct BenchmarkRequest {
     pub margin: Option<f64>,
     /// Whether to take the luck out of the means.
     pub luck_adjusted: bool,
+    /// The model for these rules and this placer, if several runs are to share one.
+    pub luck_model: Option<Arc<LuckModel>>,
     /// The only block of the games to play.
     pub shard: Option<Shard>,
 }
@@ -65,6 +67,7 @@ impl BenchmarkRequest {
             record: false,
             margin: None,
             luck_adjusted: false,
+            luck_model: None,
             shard: None,
         }
     }
@@ -112,7 +115,7 @@ impl BenchmarkRequest {
         refuse_clashes(&settings)?;
         let mut solo = Solo::new(&settings, &settings.strategies, placer, &roster)?;
         if settings.luck_adjusted {
-            solo.luck = Some(Arc::new(LuckMeter::new(&settings)?));
+            solo.luck = Some(Arc::new(LuckMeter::new(&settings, self.luck_model)?));
         }
         let repeats = listed.filter(|&count| games > count).map(|count| {
             let layouts = if count == 1 { "layout" } else { "layouts" };

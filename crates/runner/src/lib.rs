@@ -18,7 +18,7 @@ mod tournament;
 pub use arena::ArenaRequest;
 pub use benchmark::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
 pub use bots::{Bots, TIMEOUTS};
-pub use bship_analysis::LUCK_REVISION;
+pub use bship_analysis::{LUCK_REVISION, LuckModel};
 pub use bship_scores::Stop;
 pub use luck::StoredLuck;
 pub use plan::{Controls, MOST_THREADS, Plan};

@@ -15,13 +15,16 @@ use crate::solo::Solo;
 
 /// A run's luck model, and its streams.
 pub(crate) struct LuckMeter {
-    model: LuckModel,
+    model: Arc<LuckModel>,
     streams: Streams,
 }
 
 impl LuckMeter {
     /// Refuses layouts whose chances are not known.
-    pub(crate) fn new(settings: &BenchmarkSettings) -> Result<LuckMeter> {
+    pub(crate) fn new(
+        settings: &BenchmarkSettings,
+        model: Option<Arc<LuckModel>>,
+    ) -> Result<LuckMeter> {
         let Some(placer) = &settings.placement else {
             return Err(Error::input(
                 "--luck-adjusted must know each layout's chance, which a file of layouts does not \
@@ -29,7 +32,8 @@ impl LuckMeter {
             ));
         };
         Ok(LuckMeter {
-            model: LuckModel::new(&settings.rules, placer)?,
+            model: model
+                .map_or_else(|| LuckModel::new(&settings.rules, placer).map(Arc::new), Ok)?,
             streams: luck_streams(settings.seed.0),
         })
     }
@@ -60,7 +64,7 @@ impl<'a> StoredLuck<'a> {
         controls: &'a Controls<'a>,
     ) -> Result<Self> {
         Ok(StoredLuck {
-            meter: Arc::new(LuckMeter::new(settings)?),
+            meter: Arc::new(LuckMeter::new(settings, None)?),
             players: None,
             settings,
             roster,

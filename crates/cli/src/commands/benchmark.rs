@@ -47,7 +47,7 @@ pub(crate) struct Flags {
     pub(crate) bots: BotFlags,
 }
 
-fn parse_margin(text: &str) -> Result<f64, &'static str> {
+pub(super) fn parse_margin(text: &str) -> Result<f64, &'static str> {
     let margin = text
         .trim()
         .parse()
@@ -84,6 +84,7 @@ impl Flags {
                     .until_decided
                     .then(|| self.margin.unwrap_or(USUAL_MARGIN)),
                 luck_adjusted: self.luck_adjusted,
+                luck_model: None,
                 shard: self.shard,
                 rules,
                 seed,

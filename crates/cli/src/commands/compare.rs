@@ -4,6 +4,7 @@ use bship_core::{Catalog, Error, Result, printable};
 use bship_results::{CompareOptions, Comparison, compare, export};
 use bship_scores::Verdict;
 
+use super::benchmark::parse_margin;
 use crate::console;
 
 /// Tell whether the strategies of a new run are better or worse than those of an old one
@@ -28,6 +29,9 @@ pub(crate) struct Flags {
     /// Exit with status 1 if a strategy is significantly worse in the new run
     #[arg(long)]
     fail_if_worse: bool,
+    /// Exit with status 1 unless each strategy is shown to be at most so many shots worse
+    #[arg(long, value_name = "M", value_parser = parse_margin, allow_negative_numbers = true)]
+    fail_unless_within: Option<f64>,
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
@@ -60,6 +64,26 @@ impl Flags {
         // A reader that has left must not open the gate.
         if self.fail_if_worse {
             gate(&comparison)?;
+        }
+        if let Some(margin) = self.fail_unless_within {
+            let open = comparison
+                .strategies
+                .iter()
+                .filter(|it| it.at_worst().is_none_or(|worst| worst > margin));
+            let open = Vec::from_iter(open.map(|change| {
+                let name = printable(&change.strategy);
+                change
+                    .at_worst()
+                    .map_or(format!("{name} has too few games"), |worst| {
+                        format!("{name} may be {worst:.3} worse")
+                    })
+            }));
+            if !open.is_empty() {
+                let open = open.join(", ");
+                return Err(Error::failed(format!(
+                    "not shown to be within {margin} shots: {open}; more games or --luck-adjusted narrow the intervals"
+                )));
+            }
         }
         printed
     }

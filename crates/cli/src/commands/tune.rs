@@ -2,10 +2,9 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bship_analysis::LuckModel;
 use bship_core::{Catalog, Error, ErrorKind, Result, printable};
 use bship_results::{tuning_document, tuning_path, write_tuning};
-use bship_runner::{BenchmarkRequest, Controls, Fleets, MOST_THREADS};
+use bship_runner::{BenchmarkRequest, Controls, Fleets, LuckModel, MOST_THREADS};
 use bship_scores::{BenchmarkBoard, Block, Observer, Score, Sink};
 use bship_tune::{Setting, Space, tune};
 

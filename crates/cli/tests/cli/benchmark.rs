@@ -383,3 +383,22 @@ fn the_reference_run_is_what_its_config_gives_today() {
         "play results/reference.toml again"
     );
 }
+
+#[test]
+fn many_strategies_get_one_line_for_those_tied_with_the_best_and_twins_are_called_identical() {
+    let sandbox = Sandbox::new();
+    (sandbox.ok("--strategies hunt,hunt:memory=on --games 20"))
+        .prints("adjacency-tactics and adjacency-tactics:memory=on are identical");
+    let many = "random,hunt,hunt:memory=on,mc:samples=30,mc:samples=31,density";
+    let printed = sandbox
+        .ok(&format!("--strategies {many} --games 60"))
+        .stdout;
+    let printed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        printed.contains("Tied with the best, ")
+            && printed.contains("It is better than the other 3."),
+        "{printed}"
+    );
+    assert!(printed.contains("in every game: adjacency-tactics, adjacency-tactics:memory=on."));
+    assert!(!printed.contains("cannot tell") && !printed.contains("shots a game"));
+}

@@ -86,7 +86,7 @@ fn a_run_is_the_same_as_itself_by_any_of_its_names() {
     ] {
         (sandbox.ok(&format!("compare old {name} --fail-if-worse")))
             .prints("Paired")
-            .prints("parity-hunt took the same shots as before in every game");
+            .prints("parity-hunt is identical to before");
     }
 }
 
@@ -474,4 +474,33 @@ fn pairs_that_were_asked_for_leave_the_other_labels_unsaid() {
     );
     let output = sandbox.ok("compare all.csv all.csv --pair a=b");
     assert!(!output.stdout.contains("third"));
+}
+
+#[test]
+fn too_few_games_cannot_pass_the_gate_of_a_margin() {
+    let sandbox = Sandbox::new();
+    for (games, seed, margin, status) in [
+        (1, 0, 50.0, 1),
+        (3, 0, 0.5, 1),
+        (2000, 0, 0.1, 0),
+        (40, 1, 1.0, 1),
+        (4000, 1, 1.0, 0),
+    ] {
+        sandbox.ok(&format!(
+            "--strategies parity --games {games} --out old --force"
+        ));
+        sandbox.ok(&format!(
+            "--strategies parity --games {games} --seed {seed} --out new --force"
+        ));
+        sandbox.ok("compare old new --fail-if-worse");
+        sandbox
+            .run(&format!("compare old new --fail-unless-within {margin}"))
+            .exits(status);
+    }
+    sandbox.ok("--strategies parity,hunt --games 500 --out both");
+    sandbox.ok("compare both both --pair hunt=parity --fail-unless-within 0");
+    (sandbox
+        .run("compare both both --pair parity=hunt --fail-unless-within 5")
+        .exits(1))
+    .says("not shown to be within 5 shots: adjacency-tactics may be 1");
 }

@@ -41,5 +41,5 @@ mod resume;
 mod robocode;
 mod support;
 mod tournament;
-mod variations;
 mod tune;
+mod variations;

@@ -67,7 +67,7 @@ fn ranking_section(ranking: &Ranking<'_>) -> Markup {
     let body = html! {
         (table_with_drawings(&table, Some(2), drawing))
         @if ranking.run.settings.luck_adjusted { p.note { (LUCK_EXPLAINED) } }
-        ul { @for pair in ranking.neighbours() { li { (ranking.sentence(pair)) } } }
+        ul { @for finding in ranking.findings() { li { (finding) } } }
     };
     let note = "Shots to sink the fleet, fewer is better. Each mean has its 95% interval; nine \
         games in ten took at most p90 shots. The speed is that of one thread.";

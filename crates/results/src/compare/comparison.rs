@@ -62,3 +62,23 @@ pub struct Compared {
     #[serde(skip)]
     pub distribution: Vec<Bar>,
 }
+
+impl Change {
+    /// The most shots by which the new one may be worse: the upper end of the difference's interval.
+    pub fn at_worst(&self) -> Option<f64> {
+        let adjusted = self
+            .adjusted_difference_low
+            .zip(self.adjusted_difference_high);
+        let (low, high) = adjusted.or(self.difference_low.zip(self.difference_high))?;
+        if low < high {
+            return Some(high);
+        }
+        // Games that all differ alike give an interval of no width. By the rule of three, up to 3 in
+        // n might yet differ otherwise, and they are taken to do so by a standard deviation.
+        let (bars, mean) = (self.new.distribution.iter(), self.new.mean?);
+        let variance: f64 = bars
+            .map(|bar| bar.share * (f64::from(bar.shots) - mean).powi(2))
+            .sum();
+        Some(high + 3.0 * variance.sqrt().max(1.0) / self.new.games.min(self.old.games) as f64)
+    }
+}
