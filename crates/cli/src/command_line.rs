@@ -63,7 +63,7 @@ fn with_tip_on_quotes(mut error: clap::Error, arguments: &[OsString]) -> clap::E
     error
 }
 
-/// Runs the command on this process's arguments, and returns its exit status.
+/// Runs the command on its arguments, and returns its exit status.
 pub(crate) fn main(entries: impl IntoIterator<Item = Entry>) -> u8 {
     signals::disarm();
     let catalog = Catalog::new(bship_strategies::entries()).with(entries);
@@ -81,9 +81,9 @@ pub(crate) fn main(entries: impl IntoIterator<Item = Entry>) -> u8 {
 }
 
 impl CommandLine {
-    /// Reads this process's arguments. Help, and a call that clap refuses, end the process.
+    /// Reads the arguments. Help, and a call that clap refuses, end the process.
     fn read() -> Result<CommandLine> {
-        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        let mut arguments = console::arguments().to_vec();
         let root = CommandLine::command();
         let matches = (root.clone().try_get_matches_from(&arguments))
             .unwrap_or_else(|error| with_tip_on_quotes(error, &arguments).exit());

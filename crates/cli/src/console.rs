@@ -1,11 +1,24 @@
 //! Standard output for results and standard error for the rest. `println!` would panic on a closed
 //! pipe, so nothing else prints.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use bship_core::{Error, ErrorKind, Result};
+
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+pub(crate) fn set_arguments(arguments: Vec<OsString>) {
+    ARGUMENTS.get_or_init(|| arguments);
+}
+
+/// The command as it was typed. Under Python the process's own arguments are not that.
+pub(crate) fn arguments() -> &'static [OsString] {
+    ARGUMENTS.get().map_or(&[], Vec::as_slice)
+}
 
 /// Whether results may have colour: not in a pipe, and not with `NO_COLOR`.
 pub(crate) fn colour() -> bool {
@@ -61,7 +74,7 @@ pub(crate) fn path(path: &std::path::Path) -> String {
 
 /// The name that this program was called by.
 pub(crate) fn program() -> String {
-    let name = std::env::args_os().next();
+    let name = arguments().first();
     name.map_or("bship-bench".to_owned(), |name| {
         name.to_string_lossy().into_owned()
     })

@@ -124,5 +124,16 @@ pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {
 /// the built-in ones. Call it once, and return its status from `main`.
 #[cfg(feature = "command")]
 pub fn main(entries: impl IntoIterator<Item = Entry>) -> std::process::ExitCode {
-    command_line::main(entries).into()
+    main_with(std::env::args_os().collect(), entries).into()
+}
+
+/// As [`main`], for the Python package, whose process has the interpreter's arguments.
+#[cfg(feature = "command")]
+#[doc(hidden)]
+pub fn main_with(
+    arguments: Vec<std::ffi::OsString>,
+    entries: impl IntoIterator<Item = Entry>,
+) -> u8 {
+    console::set_arguments(arguments);
+    command_line::main(entries)
 }

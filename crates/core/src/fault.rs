@@ -55,6 +55,10 @@ impl Fault {
 
     #[cold]
     fn from_panic(payload: Box<dyn Any + Send>) -> Fault {
+        // A strategy in another language unwinds with a fault in its own words.
+        if let Some(fault) = payload.downcast_ref::<Fault>() {
+            return fault.clone();
+        }
         let text = (payload.downcast_ref::<&str>().copied())
             .or(payload.downcast_ref::<String>().map(String::as_str));
         Fault::new(

@@ -373,3 +373,10 @@ impl fmt::Display for Rules {
         (self.variations()).try_for_each(|(name, value)| write!(f, ", {name} {value}"))
     }
 }
+
+#[doc(hidden)]
+impl From<Rules> for Setup {
+    fn from(rules: Rules) -> Setup {
+        rules.0
+    }
+}

@@ -28,4 +28,5 @@ pub use lookup::{StoredGame, WantedGame, find_game};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use stored::{Stored, open_run, read_games};
+pub use tables::table_in_memory;
 pub use tuning::{tuning_document, tuning_path, write_tuning};

@@ -1,6 +1,8 @@
 //! The CSV tables, which say what `run.json` says.
 
-use bship_scores::{BenchmarkRun, HeadToHead, Run, Summary, TournamentRun};
+use bship_scores::{BenchmarkRun, Block, HeadToHead, Run, Summary, TournamentRun};
+
+use crate::stored::Stored;
 
 const SUMMARY: &str = "summary.csv";
 pub(crate) const DISTRIBUTION: &str = "distribution.csv";
@@ -38,6 +40,26 @@ const ADJUSTED_DIFFERENCES: &[Column<HeadToHead>] = &[
     }),
     ("adjusted_p_holm", |row| significant(row.adjusted_p_holm)),
 ];
+
+/// What a folder of this run would hold in the CSV file of that name, if it would have one.
+pub fn table_in_memory<S: Stored>(
+    run: &Run,
+    blocks: &[Block<S::Row>],
+    name: &str,
+) -> Option<Vec<u8>> {
+    let board = S::like(run)?;
+    let journals = board.journals();
+    let Some(place) = journals.iter().position(|journal| journal.name == name) else {
+        let table = tables(run).ok()?.into_iter().find(|table| table.0 == name);
+        return table.map(|(_, text)| text);
+    };
+    let mut lines = vec![Vec::new(); journals.len()];
+    lines[place] = format!("{}\n", journals[place].header).into_bytes();
+    blocks
+        .iter()
+        .for_each(|block| board.write(block, &mut lines));
+    Some(lines.swap_remove(place))
+}
 
 fn benchmark_tables(run: &BenchmarkRun) -> Tables {
     let is_adjusted = run.settings.luck_adjusted;

@@ -86,7 +86,9 @@ impl RunFlags {
 
     /// The command as it was typed, so a drawn seed stays unprinted.
     fn resume_command(&self, folder: Option<&Path>) -> String {
-        let typed = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let typed = console::arguments()
+            .iter()
+            .map(|word| word.to_string_lossy().into_owned());
         let mut words: Vec<String> = typed.filter(|word| word != "--force").collect();
         if let (None, Some(folder)) = (&self.output.out, folder) {
             words.extend(["--out".to_owned(), console::path(folder)]);

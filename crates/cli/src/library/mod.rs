@@ -256,6 +256,17 @@ macro_rules! results_methods {
             &self.0.warnings
         }
 
+        /// The run and its games, for the Python package.
+        #[doc(hidden)]
+        pub fn parts(
+            &self,
+        ) -> (
+            &Run,
+            &[bship_scores::Block<<$board as bship_scores::Scoreboard>::Row>],
+        ) {
+            (&self.0.run, &self.0.blocks)
+        }
+
         /// Reads a run folder.
         #[cfg(feature = "folders")]
         pub fn load(folder: impl AsRef<std::path::Path>) -> Result<Self> {

@@ -106,7 +106,7 @@ impl Flags {
                 .and_then(|flag| flag.split('=').next());
             name.is_some() && ours.get_arguments().any(|flag| flag.get_long() == name)
         };
-        let is_fenced = std::env::args_os().any(|word| word == "--");
+        let is_fenced = console::arguments().iter().any(|word| word == "--");
         if let Some(first) = words.iter().position(is_ours).filter(|_| !is_fenced) {
             let matches = ours.get_matches_from(words.split_off(first));
             self.update_from_arg_matches(&matches)

@@ -1,0 +1,99 @@
+//! Python's arguments in, and the library's errors out as Python's exceptions.
+
+use std::fmt::Display;
+
+use bship_core::{Error, ErrorKind, Keyword, UnknownName};
+use pyo3::exceptions::{PyOverflowError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+/// Bad input is a `ValueError`, and a job that failed is a `RuntimeError`.
+pub(crate) fn exception(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    match error.kind() {
+        ErrorKind::Input => value_error(error),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+pub(crate) fn value_error(message: impl Display) -> PyErr {
+    PyValueError::new_err(message.to_string())
+}
+
+/// "`what` is `wanted`, not ...", for a value of the wrong type.
+pub(crate) fn type_error(what: &str, wanted: &str, given: &Bound<'_, PyAny>) -> PyErr {
+    let kind = given.get_type().name().map(|name| name.to_string());
+    PyTypeError::new_err(format!(
+        "{what} is {wanted}, not {}",
+        kind.unwrap_or_default()
+    ))
+}
+
+/// Converts a value, with an error that names it. A number out of range is a `ValueError`.
+pub(crate) fn read<'py, T: FromPyObjectOwned<'py>>(
+    name: &str,
+    value: &Bound<'py, PyAny>,
+) -> PyResult<T> {
+    let py = value.py();
+    value.extract::<T>().map_err(|error| match error.into() {
+        error if PyErr::is_instance_of::<PyOverflowError>(&error, py) => {
+            value_error(format!("`{name}` cannot be {value}; it is out of range"))
+        }
+        error => PyErr::from_type(error.get_type(py), format!("`{name}`: {}", error.value(py))),
+    })
+}
+
+/// A call's keyword arguments. Each reader takes its own, and what nobody took is refused.
+pub(crate) struct Keywords<'py> {
+    given: Vec<(String, Bound<'py, PyAny>)>,
+    known: Vec<&'static str>,
+}
+
+impl<'py> Keywords<'py> {
+    pub(crate) fn new(given: Option<&Bound<'py, PyDict>>) -> Keywords<'py> {
+        let given = given.into_iter().flatten();
+        Keywords {
+            given: given
+                .map(|(name, value)| (name.to_string(), value))
+                .collect(),
+            known: Vec::new(),
+        }
+    }
+
+    /// The value, unless it was left out or is `None`.
+    pub(crate) fn take<T: FromPyObjectOwned<'py>>(
+        &mut self,
+        name: &'static str,
+    ) -> PyResult<Option<T>> {
+        let value = self.take_any(name);
+        value.map(|value| read(name, &value)).transpose()
+    }
+
+    pub(crate) fn take_any(&mut self, name: &'static str) -> Option<Bound<'py, PyAny>> {
+        self.known.push(name);
+        let place = self.given.iter().position(|(given, _)| given == name)?;
+        Some(self.given.remove(place).1).filter(|value| !value.is_none())
+    }
+
+    /// One of a setting's fixed words.
+    pub(crate) fn take_word<K: Keyword>(&mut self, name: &'static str) -> PyResult<Option<K>> {
+        let word = self.take::<String>(name)?;
+        (word.map(|word| K::from_keyword(&word).map_err(exception))).transpose()
+    }
+
+    /// Whether it was given, and is yet to be taken.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        (self.given.iter()).any(|(given, value)| given == name && !value.is_none())
+    }
+
+    pub(crate) fn is_on(&mut self, name: &'static str) -> PyResult<bool> {
+        Ok(self.take(name)?.unwrap_or(false))
+    }
+
+    pub(crate) fn finish(self) -> PyResult<()> {
+        self.given.first().map_or(Ok(()), |(name, _)| {
+            let unknown = UnknownName::new("keyword", name, self.known.iter().copied());
+            Err(PyTypeError::new_err(unknown.to_string()))
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! A batched policy in a benchmark. The engine plays one game at a time, so the policy first plays
+//! the run's layouts in batches, and an entry then repeats its shots for the engine to referee.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use bship_bench::{Benchmark, Cell, Entry, ErrorKind, Rng, Stop, Strategy, View};
+use bship_core::{Board, Streams};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Keywords, read};
+use crate::background::wait_for;
+use crate::batch::{Batch, read_actions};
+use crate::results::Results;
+use crate::rules::take_rules;
+use crate::runs::{Players, benchmark_job};
+
+const BATCH_GAMES: u64 = 1024;
+
+/// Each game's shots. A strategy is not told its game's number, so the key is its stream's first draw.
+type Scripts = HashMap<u64, Vec<Cell>>;
+
+struct Scripted {
+    scripts: Arc<OnceLock<Scripts>>,
+    key: Option<u64>,
+    fired: usize,
+}
+
+impl Strategy for Scripted {
+    fn shoot(&mut self, _: &View, rng: &mut Rng) -> Cell {
+        let key = self.key.get_or_insert_with(|| rng.bits());
+        self.fired += 1;
+        self.scripts.wait()[key][self.fired - 1]
+    }
+}
+
+#[pyfunction]
+pub(crate) fn evaluate(
+    policy: &Bound<'_, PyAny>,
+    name: &str,
+    players: Players<'_>,
+    settings: &Bound<'_, PyDict>,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Results> {
+    let (py, mut keywords) = (policy.py(), Keywords::new(Some(settings)));
+    let (rules, chances) = (take_rules(&mut keywords)?, keywords.is_on("chances")?);
+    let scripts = Arc::new(OnceLock::new());
+    let played = Arc::clone(&scripts);
+    let start = move || Scripted {
+        scripts: Arc::clone(&played),
+        key: None,
+        fired: 0,
+    };
+    let builder =
+        Benchmark::new(rules.clone()).entries([Entry::new(name, "a batched policy", start)]);
+    let job = benchmark_job(builder, &players, &mut keywords)?;
+    keywords.finish()?;
+
+    // A run that is stopped beforehand makes every check, and plays nothing.
+    let stopped = Stop::new();
+    stopped.stop();
+    let trial = job.builder.clone().stop(&stopped);
+    wait_for(py, move || match trial.run() {
+        Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
+        _ => Ok(()),
+    })?;
+
+    let setting = |name| read::<u64>(name, &settings.as_any().get_item(name)?);
+    let (games, seed) = (setting("games")?, setting("seed")?);
+    let placement = Keywords::new(Some(settings)).take("placement")?;
+    let mut batch = Batch::of(
+        py,
+        games.min(BATCH_GAMES) as usize,
+        rules.clone(),
+        placement,
+        chances,
+    )?;
+    let (streams, mut all) = (Streams::players(seed), Scripts::new());
+    batch.seed(seed);
+    for first in (1..=games).step_by(BATCH_GAMES as usize) {
+        let numbers = Vec::from_iter((first..=games).take(BATCH_GAMES as usize));
+        (numbers.iter().enumerate()).for_each(|(slot, &number)| batch.begin(slot, number));
+        let show = |ended: usize| progress.call1((first - 1 + ended as u64, games)).map(drop);
+        let shots = play(policy, &mut batch, numbers.len(), rules.board(), show)?;
+        all.extend(
+            numbers
+                .iter()
+                .map(|&number| streams.game(number).bits())
+                .zip(shots),
+        );
+    }
+    scripts.get_or_init(|| all);
+    job.run(Benchmark::run, progress).map(Results::from)
+}
+
+/// Plays so many begun games until each is won or has a shot refused, and returns their shots.
+fn play(
+    policy: &Bound<'_, PyAny>,
+    batch: &mut Batch,
+    count: usize,
+    board: Board,
+    show: impl Fn(usize) -> PyResult<()>,
+) -> PyResult<Vec<Vec<Cell>>> {
+    let (mut shots, mut playing) = (vec![Vec::new(); count], Vec::from_iter(0..count));
+    while !playing.is_empty() {
+        let actions = policy.call1(batch.observe(policy.py(), playing.iter().copied())?)?;
+        let cells = read_actions(&actions, playing.len(), board)?;
+        let goes_on = |(slot, cell): (usize, Cell)| {
+            shots[slot].push(cell);
+            (batch.shoot(slot, cell) == Ok(false)).then_some(slot)
+        };
+        playing = playing.into_iter().zip(cells).filter_map(goes_on).collect();
+        show(count - playing.len())?;
+    }
+    Ok(shots)
+}

@@ -1,0 +1,68 @@
+//! Training data: what a strategy saw before each shot of a recorded run, and what it chose.
+
+use bship_analysis::Replay;
+use bship_bench::Benchmark;
+use bship_core::{Cell, Error, Layout, Result, Rules, Ship};
+use bship_scores::Record;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Keywords, exception};
+use crate::arrays::{array, column};
+use crate::observation::{Observations, cell_chances, planes};
+use crate::rules::take_rules;
+use crate::runs::{Players, benchmark_job};
+
+#[pyfunction]
+pub(crate) fn positions<'py>(
+    players: Players<'_>,
+    settings: &Bound<'py, PyDict>,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (py, mut keywords) = (settings.py(), Keywords::new(Some(settings)));
+    let (rules, with_chances) = (
+        take_rules(&mut keywords)?,
+        keywords.take("chances")?.unwrap_or(true),
+    );
+    let mut job = benchmark_job(Benchmark::new(rules.clone()), &players, &mut keywords)?;
+    keywords.finish()?;
+    job.builder = job.builder.record(true);
+    let results = job.run(Benchmark::run, progress)?;
+    let records = Vec::from_iter(results.parts().1.iter().flat_map(|block| &block.records));
+
+    let board = rules.board();
+    let mut seen = Observations::new(board, false, 0);
+    let (mut chances, mut actions, mut games) = (Vec::new(), Vec::new(), Vec::new());
+    for (done, record) in records.iter().enumerate() {
+        for step in replay(&rules, record).map_err(exception)?.steps {
+            seen.add(py, &planes(&step.before), &step.before)?;
+            actions.push(board.index(step.shot.cell()) as i64);
+            games.push(record.game as i64);
+            if with_chances {
+                let found = cell_chances(py, &step.before)?.unwrap_or(vec![0.0; board.area()]);
+                chances.extend(found.into_iter().map(|chance| chance as f32));
+            }
+        }
+        progress.call1((done + 1, records.len()))?;
+    }
+
+    let (data, (observations, masks)) = (PyDict::new(py), seen.into_arrays(py)?);
+    data.set_item("observations", observations)?;
+    data.set_item("masks", masks)?;
+    if with_chances {
+        data.set_item(
+            "chances",
+            array(py, &[games.len(), board.rows(), board.columns()], chances)?,
+        )?;
+    }
+    data.set_item("actions", column(py, actions)?)?;
+    data.set_item("games", column(py, games)?)?;
+    Ok(data)
+}
+
+fn replay(rules: &Rules, record: &Record) -> Result<Replay> {
+    let ships = record.layout.iter().map(|ship| ship.parse());
+    let cells = (record.shots.iter()).map(|shot| shot.split(' ').next().unwrap_or(shot).parse());
+    let layout = Layout::new(rules, &ships.collect::<Result<Vec<Ship>, _>>()?)?;
+    Replay::new(rules, &layout, &cells.collect::<Result<Vec<Cell>, _>>()?).map_err(Error::failed)
+}

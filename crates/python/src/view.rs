@@ -1,0 +1,154 @@
+//! `View`.
+
+use std::sync::Arc;
+
+use bship_core::{Rules, View, parse_shot_log};
+use bship_picture::Picture;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::arguments::{Keywords, exception, type_error, value_error};
+use crate::arrays::array;
+use crate::cell::{self, PyShot, read_cell};
+use crate::observation::{self, Observations};
+use crate::rules::{PyRules, read_rules};
+
+/// What the views of one game share. Its address tells that game from any other.
+pub(crate) struct History {
+    rules: Py<PyRules>,
+    /// The objects made for the shots so far, which every later view reuses.
+    shots: Py<PyList>,
+}
+
+impl History {
+    pub(crate) fn new(py: Python<'_>, rules: &Rules) -> PyResult<Arc<History>> {
+        Ok(Arc::new(History {
+            rules: Py::new(py, PyRules(rules.clone()))?,
+            shots: PyList::empty(py).unbind(),
+        }))
+    }
+}
+
+/// All that a strategy may know: the rules, its own shots, and what was announced. A view never
+/// changes, so it may be kept.
+#[pyclass(name = "View", module = "bship_bench", frozen)]
+pub(crate) struct PyView {
+    pub(crate) view: Arc<View>,
+    pub(crate) history: Arc<History>,
+}
+
+impl PyView {
+    pub(crate) fn new(view: &View, history: &Arc<History>) -> PyView {
+        PyView {
+            view: Arc::new(view.clone()),
+            history: Arc::clone(history),
+        }
+    }
+
+    /// A view that belongs to no game.
+    fn alone(py: Python<'_>, view: &View) -> PyResult<PyView> {
+        Ok(PyView::new(view, &History::new(py, view.rules())?))
+    }
+}
+
+#[pymethods]
+impl PyView {
+    /// The view after a shot log: one shot to a line, as in "E5 miss" or "F6 sunk 3".
+    #[staticmethod]
+    #[pyo3(signature = (log, rules=None))]
+    fn from_log(py: Python<'_>, log: &str, rules: Option<&Bound<'_, PyAny>>) -> PyResult<PyView> {
+        let rules = read_rules(rules, &mut Keywords::new(None))?;
+        PyView::alone(py, &View::from_log(&rules, log).map_err(exception)?)
+    }
+
+    /// The view after one more shot, given as a `Shot` or as a line of a log.
+    fn after(&self, shot: &Bound<'_, PyAny>) -> PyResult<PyView> {
+        let (py, wanted) = (shot.py(), "a Shot or a line such as 'E5 miss'");
+        let shot = match (shot.cast::<PyShot>(), shot.extract::<String>()) {
+            (Ok(shot), _) => shot.get().0,
+            (_, Ok(line)) => match parse_shot_log(self.view.rules(), &line)
+                .map_err(value_error)?
+                .shots[..]
+            {
+                [only] => only.shot,
+                _ => return Err(value_error("give one shot, as in 'E5 miss'")),
+            },
+            _ => return Err(type_error("a shot", wanted, shot)),
+        };
+        PyView::alone(py, &self.view.after(shot).map_err(exception)?)
+    }
+
+    /// The rules of this game.
+    #[getter]
+    fn rules(&self) -> &Py<PyRules> {
+        &self.history.rules
+    }
+
+    /// The shots that have been answered, in the order fired.
+    #[getter]
+    fn shots<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let (made, shots) = (self.history.shots.bind(py), self.view.shots());
+        (shots.iter().skip(made.len())).try_for_each(|&shot| made.append(PyShot(shot)))?;
+        Ok(made.get_slice(0, shots.len()))
+    }
+
+    /// The shots of this salvo, which have no answer yet.
+    #[getter]
+    fn pending<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        cell::list(py, self.view.pending().iter().copied())
+    }
+
+    /// The cells that may be shot. The same shots always give the same order.
+    #[getter]
+    fn unshot<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        cell::list(py, self.view.unshot().iter().copied())
+    }
+
+    /// Whether the cell may be shot.
+    fn is_unshot(&self, cell: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self
+            .view
+            .is_unshot(read_cell(cell, self.view.rules().board())?))
+    }
+
+    /// The cells that were hits, in reading order.
+    #[getter]
+    fn hits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        cell::list(py, self.view.hits().iter())
+    }
+
+    /// The hits that are not known to be on a sunk ship, in reading order.
+    #[getter]
+    fn unexplained_hits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        cell::list(py, self.view.unexplained_hits().iter())
+    }
+
+    /// The lengths of the ships that are not known to have sunk.
+    #[getter]
+    fn ships_afloat(&self) -> Vec<usize> {
+        self.view.ships_afloat()
+    }
+
+    /// An array by [row, column]: 0 unshot, 1 miss, 2 hit, 3 known to be sunk, 4 pending.
+    #[getter]
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let board = self.view.rules().board();
+        array(
+            py,
+            &[board.rows(), board.columns()],
+            observation::board(&self.view),
+        )
+    }
+
+    /// What the environment would show of this view.
+    #[pyo3(signature = (*, chances=false))]
+    fn observation<'py>(&self, py: Python<'py>, chances: bool) -> PyResult<Bound<'py, PyAny>> {
+        let mut observations = Observations::new(self.view.rules().board(), chances, 1);
+        observations.add(py, &observation::planes(&self.view), &self.view)?;
+        observations.into_arrays(py)?.0.get_item(0)
+    }
+
+    fn __repr__(&self) -> String {
+        Picture::new(&self.view).draw(false)
+    }
+}

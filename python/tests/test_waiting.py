@@ -1,0 +1,100 @@
+"""Ctrl-C, progress and other threads. A test that would fail here hangs until its timeout."""
+
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import bship_bench as bb
+
+INTERRUPTED = """
+import signal, threading, time
+import bship_bench as bb
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+def press(*_):
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+
+def spin(view, rng):
+    press()
+    try:
+        while True:
+            pass
+    finally:
+        print("unwound", flush=True)
+
+def sleep(view, rng):
+    press()
+    time.sleep(1000)
+
+try:
+    {call}
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "printed"),
+    [
+        ("press(); bb.benchmark(['planner'], games=10**9)", {"interrupted"}),
+        ("press(); bb.tournament(['planner', 'exact'], games=10**9)", {"interrupted"}),
+        ("press(); bb.positions('random', games=10**4)", {"interrupted"}),
+        ("bb.benchmark([spin], on_error='forfeit')", {"interrupted", "unwound"}),
+        ("bb.benchmark([sleep])", {"interrupted"}),
+    ],
+)
+def test_ctrl_c_ends_any_work(call, printed):
+    words = [sys.executable, "-c", INTERRUPTED.format(call=call)]
+    ended = subprocess.run(
+        words, capture_output=True, text=True, timeout=100, check=True
+    )
+    assert (set(ended.stdout.split()), ended.stderr) == (printed, "")
+
+
+def test_the_command_keeps_its_games_at_ctrl_c_and_says_how_to_go_on():
+    flags = "--strategies density --games 1000000000 --out run"
+    words = [sys.executable, "-m", "bship_bench", *flags.split()]
+    with subprocess.Popen(
+        words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as run:
+        while run.poll() is None and not Path("run/games.csv").exists():
+            time.sleep(0.01)
+        run.send_signal(signal.SIGINT)
+        said = run.communicate(timeout=100)[1].decode()
+    assert run.returncode == 130 and f"  bship-bench {flags} --resume" in said
+
+
+def test_another_thread_runs_while_rust_plays():
+    has_begun, was_seen = threading.Event(), threading.Event()
+
+    def progress(done, total):
+        has_begun.set()
+        if was_seen.is_set():
+            raise InterruptedError
+
+    threading.Thread(target=lambda: has_begun.wait() and was_seen.set()).start()
+    # Python itself now hardly ever takes the lock from this thread.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        with pytest.raises(InterruptedError):
+            bb.benchmark(["density"], games=10**9, progress=progress)
+    finally:
+        sys.setswitchinterval(usual)
+
+
+def test_progress_reaches_the_end_and_is_shown_only_when_wanted(monkeypatch, capsys):
+    heard = []
+    bb.benchmark(["random"], games=50, progress=lambda *counts: heard.append(counts))
+    assert heard[-1] == (50, 50)
+    monkeypatch.setattr("bship_bench._progress.FIRST_AFTER", 0)
+    bb.benchmark(["random"], games=1000)
+    assert capsys.readouterr().err == ""
+    bb.benchmark(["random"], games=1000, progress=True)
+    assert "of 1,000 games" in capsys.readouterr().err
