@@ -15,6 +15,8 @@ class RuleChanges(TypedDict, total=False):
     touching: str
     reveal: str
     turns: str
+    salvo: int
+    repeats: str
 
 
 class RuleSettings(RuleChanges, total=False):

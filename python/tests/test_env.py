@@ -12,6 +12,7 @@ SMALL = {"board": "4x3", "fleet": [3, 2]}
 SETTINGS = [
     {},
     {"rules": "russian"},
+    {"salvo": 4, "repeats": "waste", "reveal": "sunk"},
     {"rules": bb.Rules("salvo", board="12x8"), "reveal": "every-hit"},
     {"reveal": "nothing", "placement": "edges"},
     {"reveal": "cells", "chances": True, **SMALL},
@@ -37,6 +38,8 @@ def test_its_games_are_a_runs_and_its_observations_are_its_views(settings):
                 -1,
                 False,
             )
+            open_hits = map(env.rules.index, env.view().unexplained_hits)
+            assert np.flatnonzero(observation[2]).tolist() == list(open_hits)
             assert observation in env.observation_space
             assert np.array_equal(env.action_masks(), info["action_mask"])
         lengths.append(len(env.view().shots))
@@ -45,8 +48,9 @@ def test_its_games_are_a_runs_and_its_observations_are_its_views(settings):
     assert lengths == run.games["shots"].tolist()
 
 
-def test_a_repeated_shot_is_wasted_until_the_episode_is_cut_off():
-    env = gymnasium.make(ID, **SMALL)
+@pytest.mark.parametrize("repeats", ["forfeit", "waste"])
+def test_a_repeated_shot_is_wasted_until_the_episode_is_cut_off(repeats):
+    env = gymnasium.make(ID, repeats=repeats, **SMALL)
     env.reset(seed=1)
     steps = [env.step(0) for _ in range(120)]
     assert all(np.array_equal(step[0], steps[0][0]) for step in steps)

@@ -15,6 +15,7 @@ import bship_bench as bb
 RULES = [
     {"board": "12x8"},
     {"rules": "russian"},
+    {"salvo": 3, "repeats": "waste"},
     {"rules": "salvo", "reveal": "cells"},
     {"reveal": "every-hit", "touching": "corners"},
     {"reveal": "nothing", "board": "7x9", "fleet": "4,3,1"},
@@ -193,7 +194,9 @@ def echo(view, rng):
     print("thinking")
     os.write(1, b"in compiled code\\n")
     with open("views.txt", "a") as views:
-        print(view.rules, view.shots, view.pending, view.unshot, file=views)
+        print(view.rules, view.history, view.pending, view.unshot, file=views)
+    if view.rules.repeats == "waste" and len(view.history) % 2 and view.pending:
+        return view.pending[0]
     return view.unshot[len(view.shots) * 7 % len(view.unshot)]
 
 if __name__ == "__main__":

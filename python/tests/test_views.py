@@ -56,7 +56,7 @@ def test_rules_and_cells_survive_copying_and_printing():
     assert (rules.columns, rules.rows, rules.touching) == (12, 8, "none")
     assert (rules.index("B3"), rules.cell(25)) == (25, bb.Cell("B3"))
     assert rules.neighbours("A1") == [bb.Cell("B1"), bb.Cell("A2")]
-    for value in rules, bb.Cell("B7"):
+    for value in rules, bb.Rules(salvo=3, repeats="waste"), bb.Cell("B7"):
         assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
         assert eval(repr(value), vars(bb)) == value
 

@@ -59,4 +59,4 @@ pub use shot::{Detail, Outcome, Shot, announce, answer};
 pub use shot_log::{LoggedShot, ShotLog, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
 pub use typed::{Alphabet, SkippedLines, typed_cell};
-pub use view::{Logbook, View};
+pub use view::{Logbook, Sinkings, View};

@@ -112,7 +112,8 @@ impl Shot {
     pub(crate) const MISS: Shot = Shot(0);
 
     /// A wasted shot at a cell that was shot before.
-    pub(crate) fn repeat(cell: Cell) -> Shot {
+    #[doc(hidden)]
+    pub fn repeat(cell: Cell) -> Shot {
         Shot(REPEAT).moved_to(cell)
     }
 

@@ -2,6 +2,8 @@ mod questions;
 
 use std::fmt;
 
+pub use questions::Sinkings;
+
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::cell_set::CellSet;
 use crate::rules::{Repeats, Rules};

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bship_core::{Board, Catalog, Cell, Fault, Game, Placer, Role, Rules, Streams};
+use bship_core::{
+    Board, Catalog, Cell, Fault, Game, Placer, Repeats, Role, Rules, Sinkings, Streams,
+};
 use bship_picture::{Paint, Picture};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
@@ -19,8 +21,6 @@ use crate::view::{History, PyView};
 
 /// A game takes about 20 kB.
 const MOST_GAMES: usize = 65_536;
-/// An episode is cut off after so many shots for each cell of the board.
-const SHOTS_PER_CELL: usize = 10;
 
 type Array<'py> = Bound<'py, PyAny>;
 /// Observations and their masks.
@@ -43,6 +43,7 @@ pub(crate) struct Batch {
     with_chances: bool,
     slots: Vec<Slot>,
     games: Vec<Game>,
+    sinkings: Vec<Sinkings>,
     /// Each game's observation, kept up to date shot by shot.
     planes: Vec<i8>,
 }
@@ -79,7 +80,8 @@ impl Batch {
             layouts: Streams::layouts(0),
             with_chances,
             slots: (0..count).map(slot).collect(),
-            games: vec![Game::new(&rules); count],
+            games: referees(&rules, count),
+            sinkings: vec![Sinkings::new(&rules); count],
             planes: vec![0; count * PLANES * rules.board().area()],
             rules,
         })
@@ -100,6 +102,7 @@ impl Batch {
             has_ended: false,
             history: None,
         };
+        self.sinkings[slot] = Sinkings::new(&self.rules);
         let (unshot, others) = self.planes[planes].split_at_mut(area);
         unshot.fill(1);
         others.fill(0);
@@ -111,9 +114,14 @@ impl Batch {
         let planes = self.planes_of(slot);
         let (game, planes) = (&mut self.games[slot], &mut self.planes[planes]);
         let answered = game.shoot(cell)?.answered.len();
-        let shots = game.view().shots();
+        let shots = game.view().history();
         planes[self.rules.board().index(cell)] = 0;
-        add_answers(planes, game.view(), &shots[shots.len() - answered..]);
+        add_answers(
+            planes,
+            &mut self.sinkings[slot],
+            game.view(),
+            &shots[shots.len() - answered..],
+        );
         Ok(game.is_over())
     }
 
@@ -153,6 +161,30 @@ impl Batch {
     }
 }
 
+/// A step touches a few bytes in several pages of each referee, so in pages of the usual size it
+/// spends most of its time on TLB misses.
+fn referees(rules: &Rules, count: usize) -> Vec<Game> {
+    let mut games = Vec::<Game>::with_capacity(count);
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code, reason = "a system call")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = games.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = (count * size_of::<Game>()).saturating_sub(skipped);
+        // SAFETY: the range is empty or within the vector's memory, and advice changes no content.
+        unsafe {
+            libc::madvise(
+                start.wrapping_add(skipped).cast(),
+                length,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+    games.resize(count, Game::new(rules));
+    games
+}
+
 /// One cell for each of so many games, from anything that NumPy reads as whole numbers.
 pub(crate) fn read_actions(
     actions: &Bound<'_, PyAny>,
@@ -180,11 +212,13 @@ pub(crate) fn read_actions(
         .ok()
         .and_then(|it| it.try_readonly().ok())
     {
-        Some(actions) if actions.as_array().len() == count => (actions
-            .as_array()
-            .iter()
-            .map(|&action| cell_at(board, action)))
-        .collect(),
+        Some(actions) if actions.as_array().len() == count => {
+            let mut cells = Vec::with_capacity(count);
+            for &action in actions.as_array() {
+                cells.push(cell_at(board, action)?);
+            }
+            Ok(cells)
+        }
         _ => Err(value_error(format!(
             "give one action for each game, in the shape ({count},), not {}",
             actions.getattr("shape")?
@@ -243,17 +277,18 @@ impl Batch {
     ) -> PyResult<(Array<'py>, Array<'py>, Array<'py>)> {
         self.check_begun()?;
         let (py, count, board) = (actions.py(), self.slots.len(), self.rules.board());
+        let most_shots = self.rules.clone().with_repeats(Repeats::Waste).most_shots();
         let (mut rewards, mut won, mut cut_off) =
             (vec![0.0; count], vec![false; count], vec![false; count]);
         for (slot, cell) in read_actions(actions, count, board)?.into_iter().enumerate() {
             if !self.slots[slot].has_ended {
-                // The referee refuses a repeated shot, which is so wasted.
+                // Where the rules forbid a repeated shot the referee refuses it, which wastes it too.
                 won[slot] = self.shoot(slot, cell).unwrap_or(false);
                 let Slot {
                     shots, has_ended, ..
                 } = &mut self.slots[slot];
                 *shots += 1;
-                cut_off[slot] = !won[slot] && *shots >= SHOTS_PER_CELL * board.area();
+                cut_off[slot] = !won[slot] && *shots >= most_shots;
                 (*has_ended, rewards[slot]) = (won[slot] || cut_off[slot], -1.0_f64);
             } else if restart {
                 self.begin_next(slot);

@@ -46,6 +46,7 @@ pub(crate) fn read_cell(value: &Bound<'_, PyAny>, board: Board) -> PyResult<Cell
     }
 }
 
+#[inline]
 pub(crate) fn cell_at(board: Board, index: i64) -> PyResult<Cell> {
     let last = board.area() - 1;
     match usize::try_from(index) {
@@ -129,6 +130,12 @@ impl PyShot {
     #[getter]
     fn is_hit(&self) -> bool {
         self.0.is_hit()
+    }
+
+    /// Whether it was wasted on a cell that had been shot before.
+    #[getter]
+    fn is_repeat(&self) -> bool {
+        self.0.is_repeat()
     }
 
     /// The length of the ship that it struck, if the rules tell that.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use bship_bench::Solver;
-use bship_core::{Board, Rng, Rules, Shot, View};
+use bship_core::{Board, Rng, Rules, Shot, Sinkings, View};
 use pyo3::prelude::*;
 
 use crate::arguments::value_error;
@@ -25,26 +25,37 @@ pub(crate) fn planes(view: &View) -> Vec<i8> {
     let board = view.rules().board();
     let mut planes = vec![0; PLANES * board.area()];
     (view.unshot().iter()).for_each(|&cell| planes[board.index(cell)] = 1);
-    add_answers(&mut planes, view, view.shots());
+    add_answers(
+        &mut planes,
+        &mut Sinkings::new(view.rules()),
+        view,
+        view.shots(),
+    );
     planes
 }
 
 /// Adds a view's latest answers to the planes of what came before.
 #[inline]
-pub(crate) fn add_answers(planes: &mut [i8], view: &View, answers: &[Shot]) {
+pub(crate) fn add_answers(
+    planes: &mut [i8],
+    sinkings: &mut Sinkings,
+    view: &View,
+    answers: &[Shot],
+) {
     let board = view.rules().board();
     let mut set = |plane, cell, value| planes[plane * board.area() + board.index(cell)] = value;
-    for shot in answers {
-        set(if shot.is_hit() { HIT } else { MISS }, shot.cell(), 1);
-        if let Some(length) = shot.ship_length() {
-            set(LENGTH, shot.cell(), length as i8);
+    for &shot in answers.iter().filter(|shot| !shot.is_repeat()) {
+        if !shot.is_hit() {
+            set(MISS, shot.cell(), 1);
+            continue;
         }
-    }
-    if answers.iter().any(|shot| shot.is_sunk()) {
-        let unexplained = view.unexplained_hits();
-        for cell in view.hits().iter() {
-            set(HIT, cell, unexplained.contains(cell).into());
-            set(SUNK, cell, (!unexplained.contains(cell)).into());
+        set(HIT, shot.cell(), 1);
+        set(LENGTH, shot.cell(), shot.ship_length().unwrap_or(0) as i8);
+        if let Some(explained) = sinkings.add(view, shot) {
+            for cell in explained.iter() {
+                set(HIT, cell, 0);
+                set(SUNK, cell, 1);
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! `Rules`, and the rules' flags as keywords.
 
-use bship_core::{Cell, Keyword, RuleSet, Rules, Setup, fleet_text, parse_board, parse_fleet};
+use bship_core::{
+    Cell, Keyword, RuleSet, Rules, Setup, Turns, fleet_text, parse_board, parse_fleet,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple};
 
@@ -42,8 +44,20 @@ pub(crate) fn read_rules(
     }
     setup.touching = keywords.take_word("touching")?.unwrap_or(setup.touching);
     setup.reveal = keywords.take_word("reveal")?.unwrap_or(setup.reveal);
-    setup.turns = keywords.take_word("turns")?.unwrap_or(setup.turns);
+    let salvo = keywords.take_any("salvo");
+    let salvo = salvo.map(|shots| read_count("salvo", &shots)).transpose()?;
+    let turns = keywords.take_word("turns")?.or(salvo.map(|_| Turns::Salvo));
+    setup.turns = turns.unwrap_or(setup.turns);
+    setup.salvo = salvo.or(setup.salvo.filter(|_| setup.turns == Turns::Salvo));
+    setup.repeats = keywords.take_word("repeats")?.unwrap_or(setup.repeats);
     setup.check().map_err(exception)
+}
+
+/// A number may be text, as it is in a flag.
+fn read_count(name: &str, value: &Bound<'_, PyAny>) -> PyResult<usize> {
+    let text = value.extract::<String>().ok();
+    text.and_then(|text| text.parse().ok())
+        .map_or_else(|| read(name, value), Ok)
 }
 
 fn read_base(base: &Bound<'_, PyAny>) -> PyResult<Setup> {
@@ -64,6 +78,7 @@ impl PyRules {
         keywords.set_item("touching", self.touching())?;
         keywords.set_item("reveal", self.reveal())?;
         keywords.set_item("turns", self.turns())?;
+        (self.0.variations()).try_for_each(|(name, value)| keywords.set_item(name, value))?;
         Ok(keywords)
     }
 
@@ -123,6 +138,18 @@ impl PyRules {
     #[getter]
     fn turns(&self) -> &str {
         self.0.turns().keyword()
+    }
+
+    /// The shots in every salvo, if they do not go by the ships afloat.
+    #[getter]
+    fn salvo(&self) -> Option<usize> {
+        self.0.salvo()
+    }
+
+    /// What becomes of a shot at a cell that was shot before.
+    #[getter]
+    fn repeats(&self) -> &str {
+        self.0.repeats().keyword()
     }
 
     /// The `Cell` for a name or an index.

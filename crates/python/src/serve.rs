@@ -64,7 +64,8 @@ impl Server {
                     self.game.as_ref().ok_or_else(unexpected)?,
                     self.book.clone(),
                 );
-                self.pending.retain(|&cell| book.aim(cell));
+                // A repeat waits for its answer too, but is in no view until then.
+                self.pending.iter().for_each(|&cell| _ = book.aim(cell));
                 let cell = game.shoot(py, book.view())?;
                 self.pending.push(cell);
                 return Ok(Some(format!("{} {}", cell.column(), cell.row())));
@@ -101,6 +102,9 @@ fn read_result(
     outcome: &str,
     keys: &HashMap<&str, &str>,
 ) -> Option<Shot> {
+    if keys.contains_key("repeat") {
+        return Some(Shot::repeat(cell));
+    }
     let number = |name| keys.get(name)?.parse::<u8>().ok();
     let detail = match (number("length"), number("ship"), keys.get("cells")) {
         (Some(length), _, Some(cells)) => {

@@ -92,6 +92,12 @@ impl PyView {
         Ok(made.get_slice(0, shots.len()))
     }
 
+    /// The shots, and between them any that were wasted under `repeats="waste"`.
+    #[getter]
+    fn history(&self) -> Vec<PyShot> {
+        self.view.history().iter().copied().map(PyShot).collect()
+    }
+
     /// The shots of this salvo, which have no answer yet.
     #[getter]
     fn pending<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {

@@ -54,7 +54,7 @@ impl View {
     /// Under reveal `nothing` it is the whole fleet. Under `sunk`, where ships may lie side by side,
     /// a sunk ship stays listed if its hits fit more than one length. Otherwise it is exact.
     pub fn ships_afloat(&self) -> Vec<usize> {
-        self.read_sinkings().0
+        Sinkings::of(self).afloat
     }
 
     /// The hits that are not known to be on a sunk ship. No hit on a ship that is afloat is ever
@@ -64,44 +64,70 @@ impl View {
     /// by side, a sinking explains only the hits that its ship covers wherever it lay, so some of a
     /// sunk ship's may stay. Otherwise it is exact.
     pub fn unexplained_hits(&self) -> CellSet {
-        self.read_sinkings().1
+        Sinkings::of(self).unexplained
+    }
+}
+
+/// What the sinkings account for, kept shot by shot.
+#[derive(Clone)]
+pub struct Sinkings {
+    afloat: Vec<usize>,
+    unexplained: CellSet,
+}
+
+impl Sinkings {
+    /// Before the first shot.
+    pub fn new(rules: &Rules) -> Sinkings {
+        Sinkings {
+            afloat: rules.fleet().to_vec(),
+            unexplained: CellSet::new(),
+        }
     }
 
-    /// Takes away, for each sinking in turn, what all of its ship's possible placements share.
-    fn read_sinkings(&self) -> (Vec<usize>, CellSet) {
-        let (board, touching) = (self.rules.board(), self.rules.touching());
-        let (mut afloat, mut unexplained) = (self.rules.fleet().to_vec(), CellSet::new());
-        let hits = self.shots().iter().filter(|shot| shot.is_hit());
-        for &shot in hits.clone() {
-            unexplained.insert(shot.cell());
-            if !shot.is_sunk() {
-                continue;
-            }
-            // A hit on or too near the ship is its own, and so names it if any hit does.
-            let agrees = |ship: Ship, cell: Cell| {
-                let mut there = hits.clone().filter(|hit| hit.cell() == cell);
-                there.all(|hit| ship.covers(cell) && hit.ship_index() == shot.ship_index())
-            };
-            let possible: Vec<Ship> = (afloat.iter())
-                .filter(|&&length| shot.ship_length().is_none_or(|told| told == length))
-                .flat_map(|&length| ships_through(board, length, shot.cell()))
-                .filter(|&ship| {
-                    ship.cells().all(|cell| unexplained.contains(cell))
-                        && shot.sunk_ship().is_none_or(|told| told == ship)
-                        && zone(board, touching, ship.start(), ship.end())
-                            .all(|cell| agrees(ship, cell))
-                })
-                .collect();
-            let Some(first) = possible.first() else {
-                continue;
-            };
-            let is_shared = |&cell: &Cell| possible.iter().all(|ship| ship.covers(cell));
-            (first.cells().filter(is_shared)).for_each(|cell| unexplained.remove(cell));
-            let is_its = |&length: &usize| possible.iter().all(|ship| ship.length() == length);
-            if let Some(index) = afloat.iter().position(is_its) {
-                afloat.remove(index);
+    fn of(view: &View) -> Sinkings {
+        let mut sinkings = Sinkings::new(&view.rules);
+        (view.shots().iter().filter(|shot| shot.is_hit()))
+            .for_each(|&hit| _ = sinkings.add(view, hit));
+        sinkings
+    }
+
+    /// Takes the view's next hit. Returns the hits that it explains: those that all of its ship's
+    /// possible placements share, if it is a sinking.
+    #[inline]
+    pub fn add(&mut self, view: &View, hit: Shot) -> Option<CellSet> {
+        self.unexplained.insert(hit.cell());
+        hit.is_sunk().then(|| self.explain(view, hit))?
+    }
+
+    fn explain(&mut self, view: &View, shot: Shot) -> Option<CellSet> {
+        let (board, touching) = (view.rules.board(), view.rules.touching());
+        // A hit on or too near the ship is its own, and so names it if any hit does.
+        let is_named = |cell| {
+            let mut there = view.shots().iter().filter(|hit| hit.cell() == cell);
+            shot.ship_index().is_none() || there.all(|hit| hit.ship_index() == shot.ship_index())
+        };
+        let is_possible = |ship: Ship| {
+            ship.cells().all(|cell| self.unexplained.contains(cell))
+                && shot.sunk_ship().is_none_or(|told| told == ship)
+                && zone(board, touching, ship.start(), ship.end())
+                    .all(|cell| !view.hits.contains(cell) || ship.covers(cell) && is_named(cell))
+        };
+        let mut possible = Vec::new();
+        for (index, &length) in self.afloat.iter().enumerate() {
+            if shot.ship_length().is_none_or(|told| told == length)
+                && !self.afloat[..index].contains(&length)
+            {
+                ships_through(board, length, shot.cell())
+                    .for_each(|ship| possible.extend(is_possible(ship).then_some(ship)));
             }
         }
-        (afloat, unexplained)
+        let is_shared = |&cell: &Cell| possible.iter().all(|ship| ship.covers(cell));
+        let shared: CellSet = possible.first()?.cells().filter(is_shared).collect();
+        shared.iter().for_each(|cell| self.unexplained.remove(cell));
+        let is_its = |&length: &usize| possible.iter().all(|ship| ship.length() == length);
+        if let Some(index) = self.afloat.iter().position(is_its) {
+            self.afloat.remove(index);
+        }
+        Some(shared)
     }
 }
