@@ -48,6 +48,7 @@ class TournamentSettings(RunSettings, total=False):
 
 class BenchmarkSettings(RunSettings, total=False):
     layouts: str | PathLike[str]
+    luck_adjusted: bool
     until_decided: bool
     margin: float
     record: bool

@@ -80,6 +80,13 @@ def test_results_are_the_commands_tables_in_memory_saved_and_loaded(command):
         results.save("ours")
 
 
+def test_luck_is_taken_out_as_the_command_does(command):
+    command("--strategies=random", "--games=30", "--luck-adjusted", "--out=run")
+    results = bb.benchmark([anywhere], games=30, luck_adjusted=True)
+    expected = pd.read_csv("run/summary.csv")["adjusted_mean"]
+    assert results.summary["adjusted_mean"].tolist() == expected.tolist()
+
+
 def test_a_tournament_is_the_commands(command):
     command("tournament", "--players=random,density@edges", "--games=20", "--out=run")
     for results in bb.tournament(["random", "density@edges"], games=20), bb.load("run"):

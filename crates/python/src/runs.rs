@@ -123,7 +123,7 @@ pub(crate) fn benchmark_job(
     if let Some(labels) = &players.0 {
         builder = builder.strategies(labels);
     }
-    apply!(builder, keywords, record: PyResult::Ok);
+    apply!(builder, keywords, record: PyResult::Ok, luck_adjusted: PyResult::Ok);
     match (keywords.is_on("until_decided")?, keywords.take("margin")?) {
         (true, margin) => {
             builder = builder.until_decided(margin.unwrap_or(bship_runner::USUAL_MARGIN))
