@@ -4,6 +4,11 @@
 
 mod luck;
 mod replay;
+mod review;
 
 pub use luck::{Forecast, LUCK_REVISION, LuckModel, luck_streams, shipped_weights};
 pub use replay::{Replay, ReplayStep, Shortfall};
+pub use review::{
+    Balance, Cost, Example, Findings, Flaw, Habit, LayoutKind, Phase, Review, ReviewTally,
+    Reviewer, ShotReview, StrategyReview, review_shots,
+};

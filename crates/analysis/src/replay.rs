@@ -43,6 +43,11 @@ impl Replay {
             game.shoot(cell)?;
         }
         game.answer_salvo();
+        Ok(Replay::of_views(game, views))
+    }
+
+    /// A game, with what its shooter saw before each shot.
+    pub fn of_views(game: Game, views: Vec<View>) -> Replay {
         let step = |(before, &shot)| ReplayStep {
             shot,
             before,
@@ -53,7 +58,7 @@ impl Replay {
             .zip(game.view().history())
             .map(step)
             .collect();
-        Ok(Replay { game, steps })
+        Replay { game, steps }
     }
 
     /// Referees a record again. The error says how it breaks the rules.

@@ -109,6 +109,8 @@ pub use bship_strategies::{Deductions, NeighbourOrder};
 pub use library::{
     Benchmark, BenchmarkResults, DuelResult, GameResult, Tournament, TournamentResults,
 };
+#[cfg(feature = "folders")]
+pub use library::{Review, ReviewResults};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/own-strategy.md")]

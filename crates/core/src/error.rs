@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::names::printable;
 
 /// The settings that a message may name, as their flags spell them.
-const SETTINGS: &str = "board bot fleet force games gauntlet layouts luck-adjusted margin \
+const SETTINGS: &str = "against board bot fleet force games gauntlet layouts luck-adjusted margin \
     match-timeout move-timeout out placement players record repeats resume reveal rules salvo seed shard \
     start-timeout strategies threads touching turns until-decided";
 

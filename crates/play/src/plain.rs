@@ -39,20 +39,36 @@ pub fn play_by_lines(
 
     let mut battle = Battle::new(setting, &fleet);
     let mut speaker = Speaker::new(console.sound);
-    loop {
+    let exit = loop {
         if let Some(ending) = battle.ending(colour) {
             writeln!(out, "{ending}")?;
             speaker.finish();
-            return Ok(Exit::Done);
+            break Exit::Done;
         }
         match ask(&input, out, &battle.request())? {
             Ok(order) => {
                 let obey = |order| shoot(&mut battle, order, &mut speaker, colour);
                 reply(out, order.and_then(obey))?;
             }
-            Err(exit) => return Ok(exit),
+            Err(exit) => break exit,
         }
+    };
+    close(Some(&battle), exit, out)
+}
+
+/// Ends a game with its review, unless it was interrupted.
+pub(crate) fn close(
+    battle: Option<&Battle<'_>>,
+    exit: Exit,
+    out: &mut impl Write,
+) -> io::Result<Exit> {
+    if let Some(review) = battle
+        .filter(|_| exit == Exit::Done)
+        .and_then(Battle::review)
+    {
+        writeln!(out, "{review}")?;
     }
+    Ok(exit)
 }
 
 /// Asks for a line. Gives its order or why it is none, unless the person has left.

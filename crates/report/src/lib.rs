@@ -9,6 +9,7 @@ mod compare;
 mod figures;
 mod page;
 mod replay;
+mod review;
 mod table;
 mod terminal;
 mod tournament;
@@ -16,7 +17,8 @@ mod tuning;
 
 pub use compare::comparison_table;
 pub use figures::{counted, grouped};
-pub use page::{comparison_page, distribution_svg, page, replay_page};
+pub use page::{comparison_page, distribution_svg, page, replay_page, review_page};
 pub use replay::Replay;
+pub use review::{review_advice, review_json, review_text};
 pub use terminal::tables;
 pub use tuning::tuning_tables;

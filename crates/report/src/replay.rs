@@ -1,11 +1,13 @@
 //! What is said of one recorded game, shot by shot.
 
-use bship_analysis::ReplayStep;
-use bship_core::{Rules, Streams, printable};
+use bship_analysis::{Balance, ReplayStep, Reviewer, ShotReview};
+use bship_core::{Rules, Shot, Streams, View, printable};
 use bship_picture::Picture;
 use bship_scores::Record;
+use bship_solver::Chances;
 
 use crate::figures::{ABSENT, counted, fixed};
+use crate::review::COST_NOTE;
 use crate::table::Table;
 use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
@@ -13,16 +15,21 @@ use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 pub struct Replay {
     pub(crate) title: String,
     pub(crate) played: bship_analysis::Replay,
+    /// One for each step.
+    reviews: Vec<ShotReview>,
+    balance: Balance,
 }
 
 /// The board before a shot.
-pub(crate) fn picture(step: &ReplayStep) -> Picture {
-    let picture = Picture::new(&step.before).with_chosen(step.shot.cell());
-    match &step.chances {
+pub(crate) fn picture(before: &View, shot: Shot, chances: Option<&Chances>) -> Picture {
+    let picture = Picture::new(before).with_chosen(shot.cell());
+    match chances {
         Some(chances) => picture.with_heat(|cell| chances.at(cell)),
         None => picture,
     }
 }
+
+type Row<'a> = (&'a ReplayStep, &'a ShotReview);
 
 fn percent(chance: Option<f64>) -> String {
     fixed(chance.map(|chance| chance * 100.0), 1)
@@ -34,7 +41,7 @@ impl Replay {
         bship_analysis::Replay::of_record(rules, record).map(drop)
     }
 
-    /// Checks a record and works out the chances before each shot, which takes far longer.
+    /// Checks a record and works out each shot's chances, cost and luck, which takes far longer.
     pub fn new(rules: &Rules, record: &Record) -> Result<Replay, String> {
         let mut played = bship_analysis::Replay::of_record(rules, record)?;
         let (label, number) = (printable(&record.strategy), record.game);
@@ -47,7 +54,14 @@ impl Replay {
             ),
         };
         played.find_chances(&mut Streams::new(0, &["replay"]).game(number));
-        Ok(Replay { title, played })
+        let reviewer = Reviewer::new(rules).map_err(|error| error.to_string())?;
+        let (reviews, balance) = reviewer.game(&played, number);
+        Ok(Replay {
+            title,
+            played,
+            reviews,
+            balance,
+        })
     }
 
     /// The board before each shot, as lines for a terminal.
@@ -57,7 +71,7 @@ impl Replay {
             .iter()
             .enumerate()
             .map(move |(index, step)| {
-                let before = picture(step);
+                let before = picture(&step.before, step.shot, step.chances.as_ref());
                 let (board, legend) = (before.draw(colour), before.legend(colour));
                 format!(
                     "{}\n\n{board}\n{}\n{legend}\n",
@@ -70,14 +84,14 @@ impl Replay {
     /// Every shot with its chance, then the final board with the hidden fleet.
     pub fn transcript(&self, colour: bool) -> String {
         let mut out = Printout::new(colour);
-        out.table(&self.table());
+        out.table(&self.table(&self.rows()));
         let fleet = self.played.game.layout();
         let last = self.last().with_fleet(fleet.ships());
         out.text += &format!("\n{}{}\n", last.draw(colour), last.legend(colour));
         out.paragraph(BOLD, [&self.title]);
         out.prose(PLAIN, &format!("The fleet was {fleet}."));
-        (self.waste().iter()).for_each(|waste| out.prose(PLAIN, waste));
-        out.prose(FAINT, self.method());
+        self.summary().for_each(|line| out.prose(PLAIN, &line));
+        out.prose(FAINT, &self.method());
         out.text
     }
 
@@ -85,16 +99,41 @@ impl Replay {
         Picture::new(self.played.game.view())
     }
 
-    pub(crate) fn table(&self) -> Table<'_, ReplayStep> {
-        let cell = |step: &ReplayStep| step.best().map_or(ABSENT.to_owned(), |b| b.0.to_string());
-        (Table::of(&self.played.steps).numbered())
-            .text("shot", |step| step.shot.to_string())
-            .figure("chance %", |step| percent(step.chance()))
-            .figure("best %", |step| percent(step.best().map(|best| best.1)))
+    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
+        self.played.steps.iter().zip(&self.reviews).collect()
+    }
+
+    pub(crate) fn table<'a>(&self, rows: &'a [Row<'a>]) -> Table<'a, Row<'a>> {
+        let cell = |(step, _): &Row<'_>| step.best().map_or(ABSENT.to_owned(), |b| b.0.to_string());
+        (Table::of(rows).numbered())
+            .text("shot", |(step, _)| step.shot.to_string())
+            .figure("chance %", |(step, _)| percent(step.chance()))
+            .figure("best %", |(step, _)| {
+                percent(step.best().map(|best| best.1))
+            })
             .text("at", cell)
+            .figure("cost", |(_, it)| {
+                fixed(it.cost.as_ref().map(|cost| cost.shots), 2)
+            })
+            .figure("luck", |(_, it)| fixed(it.luck, 2))
     }
 
     pub(crate) fn caption(&self, index: usize) -> String {
+        let ShotReview { cost, luck, .. } = &self.reviews[index];
+        let cost = match cost {
+            Some(cost) if cost.shots >= 0.005 => {
+                format!("Cost {:.2} beside {}", cost.shots, cost.better)
+            }
+            cost => format!("Cost {}", fixed(cost.as_ref().map(|cost| cost.shots), 2)),
+        };
+        format!(
+            "{} {cost}, luck {}.",
+            self.chance_caption(index),
+            fixed(*luck, 2)
+        )
+    }
+
+    fn chance_caption(&self, index: usize) -> String {
         let step = &self.played.steps[index];
         let shot = format!(
             "Shot {} of {}: {}.",
@@ -115,8 +154,14 @@ impl Replay {
         }
     }
 
+    pub(crate) fn summary(&self) -> impl Iterator<Item = String> {
+        self.waste()
+            .into_iter()
+            .chain([self.balance.clause("Its") + "."])
+    }
+
     /// How far the shots fell short of the best.
-    pub(crate) fn waste(&self) -> Option<String> {
+    fn waste(&self) -> Option<String> {
         let shortfall = self.played.shortfall()?;
         let [own, best] = [shortfall.mean_chance, shortfall.mean_best]
             .map(Some)
@@ -130,12 +175,15 @@ impl Replay {
         ))
     }
 
-    pub(crate) fn method(&self) -> &'static str {
-        match self.played.is_exact() {
+    pub(crate) fn method(&self) -> String {
+        let chances = match self.played.is_exact() {
             true => {
                 "Chances are counted exactly, with every layout that fits as likely as another."
             }
             false => "Chances take every layout that fits as equally likely; some are sampled.",
-        }
+        };
+        format!(
+            "{chances} {COST_NOTE} Its luck is the shots that its answer added by chance: good luck is below 0."
+        )
     }
 }

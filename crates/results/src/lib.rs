@@ -24,7 +24,7 @@ pub use destination::{DEFAULT_PARENT, Destination};
 pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
 pub use folder::Folder;
 pub use layouts::{load_layouts, read_layouts};
-pub use lookup::{StoredGame, WantedGame, find_game};
+pub use lookup::{StoredGame, WantedGame, find_game, has_records};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use stored::{Stored, open_run, read_games};

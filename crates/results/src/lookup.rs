@@ -34,6 +34,14 @@ pub struct StoredGame {
     pub record: Option<Record>,
 }
 
+/// Whether the folder has the shots of its games, and the scores to read them with.
+pub fn has_records(folder: &Path, run: &BenchmarkRun) -> bool {
+    run.settings.record
+        && [GAMES_CSV, RECORDS_JSONL]
+            .iter()
+            .all(|file| folder.join(file).exists())
+}
+
 /// Looks up a game of the strategy that has this place in `settings.strategies`.
 pub fn find_game(
     folder: &Path,

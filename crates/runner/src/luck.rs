@@ -120,19 +120,7 @@ impl<'a> StoredLuck<'a> {
         }
         let (settings, roster) = (self.settings, self.roster);
         for label in &settings.strategies {
-            let name = printable(label);
-            let remedy = match settings.bots.iter().any(|bot| bot.name == *label) {
-                true if roster.bots.find(label).is_none() => {
-                    format!("a command in a run folder is never run, so give --bot {name}=COMMAND")
-                }
-                false if roster.label(label).is_err() => {
-                    "use the program that made the run".to_owned()
-                }
-                _ => continue,
-            };
-            return Err(Error::input(format!(
-                "the run has no record of {name}'s shots; {remedy}, or repeat the run with --luck-adjusted"
-            )));
+            roster.check_at_hand(settings, label, "--luck-adjusted")?;
         }
         let mut solo = Solo::again(settings, &settings.strategies, roster, &self.controls.stop)?;
         (solo.record, solo.luck) = (false, Some(Arc::clone(&self.meter)));

@@ -78,8 +78,9 @@ impl<S: Scoreboard> Plan<S> {
             let (units, began) = (job.units_left(&board), Instant::now());
             let show_progress = |(done, total)| observer.progress(done, total);
             show_progress(board.progress());
+            let job: Arc<dyn Job<S>> = Arc::from(job);
             play_in_order(
-                Arc::from(job),
+                Arc::clone(&job),
                 units,
                 threads,
                 stop,

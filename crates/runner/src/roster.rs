@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use bship_core::{Catalog, Error, LayoutList, Placer, Result, Role, Rules, UnknownName, printable};
-use bship_scores::Version;
+use bship_core::{
+    Catalog, Error, LayoutList, Placer, Result, Role, Rules, UnknownName, fold_name, printable,
+};
+use bship_scores::{BenchmarkSettings, Version};
 
 use crate::bots::Bots;
 use crate::contestant::{Contestant, Kind};
@@ -51,6 +53,37 @@ impl Roster<'_> {
         let known = strategies.map(|it| &it.name[..]).chain(self.bots.names());
         let name = text.split(':').next().unwrap_or_default();
         Err(UnknownName::new("strategy", name, known).into())
+    }
+
+    /// The place of the strategy that `text` stands for among a run's labels.
+    pub fn place_among(&self, labels: &[String], text: &str) -> Result<usize> {
+        let place_of = |text: &str| labels.iter().position(|l| fold_name(l) == fold_name(text));
+        let by_alias = || place_of(self.catalog.choose(text).ok()?.label());
+        place_of(text).or_else(by_alias).ok_or_else(|| {
+            let labels: Vec<String> = labels.iter().map(|label| printable(label)).collect();
+            UnknownName::new("strategy", text, labels.iter().map(String::as_str)).into()
+        })
+    }
+
+    /// Refuses a stored run's strategy that cannot be played again. With `flag` the run would have
+    /// kept what is needed.
+    pub(crate) fn check_at_hand(
+        &self,
+        settings: &BenchmarkSettings,
+        label: &str,
+        flag: &str,
+    ) -> Result<()> {
+        let name = printable(label);
+        let remedy = match settings.bots.iter().any(|bot| bot.name == label) {
+            true if self.bots.find(label).is_none() => {
+                format!("a command in a run folder is never run, so give --bot {name}=COMMAND")
+            }
+            false if self.label(label).is_err() => "use the program that made the run".to_owned(),
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!(
+            "the run has no record of {name}'s shots; {remedy}, or repeat the run with {flag}"
+        )))
     }
 
     pub(crate) fn contestant(&self, label: &str, rules: &Rules) -> Result<Contestant> {

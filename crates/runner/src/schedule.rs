@@ -32,15 +32,32 @@ pub(crate) trait Job<S: Scoreboard>: Send + Sync {
     fn worker(&self) -> Worker<'_, S::Row>;
 }
 
+/// The part of a job that the threads need, which is all that work with no scoreboard has.
+pub(crate) trait Work<Row>: Send + Sync + 'static {
+    fn largest_block(&self) -> u64;
+
+    fn worker(&self) -> Worker<'_, Row>;
+}
+
+impl<S: Scoreboard> Work<S::Row> for dyn Job<S> {
+    fn largest_block(&self) -> u64 {
+        Job::largest_block(self)
+    }
+
+    fn worker(&self) -> Worker<'_, S::Row> {
+        Job::worker(self)
+    }
+}
+
 /// Plays `units` and gives each block to `write` in order, until they are done, `write` breaks, or
 /// the run is stopped. After a stop or an error it does not wait for the games being played.
-pub(crate) fn play_in_order<S: Scoreboard>(
-    job: Arc<dyn Job<S>>,
+pub(crate) fn play_in_order<Row: Send + 'static>(
+    job: Arc<impl Work<Row> + ?Sized>,
     units: Range<u64>,
     threads: usize,
     stop: &Stop,
     processes: &Processes,
-    write: impl FnMut(Block<S::Row>) -> Result<ControlFlow<()>>,
+    write: impl FnMut(Block<Row>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let threads = (threads as u64).min(units.end - units.start);
     // Single units are small, and a wide window lets the others go on while one stalls, or is
@@ -95,12 +112,12 @@ pub(crate) fn play_in_order<S: Scoreboard>(
 /// no unit has an empty range.
 type Played<Row> = (Range<u64>, Result<Block<Row>>, Option<Instant>);
 
-fn work<S: Scoreboard>(
-    job: &dyn Job<S>,
+fn work<Row>(
+    job: &(impl Work<Row> + ?Sized),
     queue: &Queue,
     stop: &Stop,
     processes: &Processes,
-    sender: &Sender<Played<S::Row>>,
+    sender: &Sender<Played<Row>>,
 ) {
     let (mut play, mut size) = (job.worker(), 1);
     while let Some(units) = queue.claim(size) {

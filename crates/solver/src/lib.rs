@@ -6,6 +6,7 @@ mod chances;
 mod count;
 mod placements;
 mod position;
+mod possible;
 mod sample;
 mod solver;
 mod weigh;

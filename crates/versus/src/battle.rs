@@ -1,3 +1,4 @@
+use bship_analysis::{Replay, Reviewer};
 use bship_core::{Cell, Duel, Fault, Game, Layout, Shooter, Shot, Turns, View};
 use bship_picture::Picture;
 use bship_solver::Chances;
@@ -13,6 +14,8 @@ pub struct Battle<'a> {
     duel: Duel,
     /// A fault ends the game, so it takes the strategy's place.
     computer: Result<Box<dyn Shooter + 'a>, Fault>,
+    /// What the person saw before each shot.
+    views: Vec<View>,
 }
 
 /// The answered shots that one of the person's shots led to. In an unfinished salvo there are none.
@@ -48,6 +51,7 @@ impl<'a> Battle<'a> {
             setting,
             duel: Duel::new([attack, defence]),
             computer: setting.opponent.shooter(setting.stream("computer's shots")),
+            views: Vec::new(),
         }
     }
 
@@ -101,7 +105,9 @@ impl<'a> Battle<'a> {
             });
         }
         let refusal = |fault| format!("you {fault}");
+        let before = self.view().clone();
         let person = self.duel.shoot(cell).map_err(refusal)?.answered.to_vec();
+        self.views.push(before);
         let earlier = self.defence().view().history().len();
         if self.duel.mover() == COMPUTER
             && let Ok(computer) = &mut self.computer
@@ -161,6 +167,14 @@ impl<'a> Battle<'a> {
             "{}The computer's fleet was {fleet}.\n{verdict}",
             self.boards(colour)
         ))
+    }
+
+    /// The sentence that tells the person's luck from their mistakes, once a shot has its answer.
+    pub fn review(&self) -> Option<String> {
+        self.view().shots().first()?;
+        let replay = Replay::of_views(self.attack().clone(), self.views.clone());
+        let (_, balance) = Reviewer::new(self.setting.rules).ok()?.game(&replay, 1);
+        Some(balance.to_string())
     }
 
     /// Both boards as lines.

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bship_core::{
     Alphabet, Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Result, Rng, Rules, Streams,
@@ -75,7 +75,7 @@ impl Flags {
         console::notes_on(&self.log, &log.notes);
         let view = view_after(&rules, &log.shots);
         let Some(map) = self.map(&view)? else {
-            return Err(self.impossible(&rules, &log.shots));
+            return Err(no_layout_fits(&self.log, &rules, &log.shots));
         };
         let ranking = map.ranking(&view);
         let planned = match ranking.is_empty() {
@@ -111,32 +111,6 @@ impl Flags {
                 counts: weights.counts().cloned(),
             })),
         }
-    }
-
-    /// Names the first line after which no layout fits.
-    fn impossible(&self, rules: &Rules, shots: &[LoggedShot]) -> Error {
-        let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
-        let fault_after = |&fired: &usize| {
-            let position = Position::of(&view_after(rules, &shots[..fired]));
-            (weigher.weigh(&mut Counter::new(rules), &position, &mut rng())).err()
-        };
-        // A shot only takes layouts away, so the lines can be searched by halves.
-        let beginnings: Vec<usize> = (0..shots.len()).collect();
-        let fired = beginnings.partition_point(|fired| fault_after(fired).is_none());
-        let none = match fault_after(&fired) {
-            Some(NoLayout::Impossible) => "no layout fits",
-            _ => "no layout was found that fits",
-        };
-        let Some(LoggedShot { line, shot }) = shots[..fired].last() else {
-            return Error::input(format!(
-                "{none} the rules ({rules}); change --fleet, --board or --touching"
-            ));
-        };
-        let remedy = format!("check it, the lines above it, and the rules ({rules})");
-        Error::in_file(
-            &self.log,
-            format!("line {line}: {none} the shots up to '{shot}'; {remedy}"),
-        )
     }
 
     fn text(
@@ -236,6 +210,32 @@ impl Map {
             planner: planned.map(|cell| cell.to_string()),
         }
     }
+}
+
+/// Names the first line after which no layout fits.
+pub(super) fn no_layout_fits(log: &Path, rules: &Rules, shots: &[LoggedShot]) -> Error {
+    let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
+    let fault_after = |&fired: &usize| {
+        let position = Position::of(&view_after(rules, &shots[..fired]));
+        (weigher.weigh(&mut Counter::new(rules), &position, &mut rng())).err()
+    };
+    // A shot only takes layouts away, so the lines can be searched by halves.
+    let beginnings: Vec<usize> = (0..shots.len()).collect();
+    let fired = beginnings.partition_point(|fired| fault_after(fired).is_none());
+    let none = match fault_after(&fired) {
+        Some(NoLayout::Impossible) => "no layout fits",
+        _ => "no layout was found that fits",
+    };
+    let Some(LoggedShot { line, shot }) = shots[..fired].last() else {
+        return Error::input(format!(
+            "{none} the rules ({rules}); change --fleet, --board or --touching"
+        ));
+    };
+    let remedy = format!("check it, the lines above it, and the rules ({rules})");
+    Error::in_file(
+        log,
+        format!("line {line}: {none} the shots up to '{shot}'; {remedy}"),
+    )
 }
 
 /// The same log always gets the same advice.

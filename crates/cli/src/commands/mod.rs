@@ -12,5 +12,6 @@ pub(crate) mod merge;
 pub(crate) mod play;
 pub(crate) mod replay;
 pub(crate) mod report;
+pub(crate) mod review;
 pub(crate) mod tournament;
 pub(crate) mod tune;

@@ -2,9 +2,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bship_core::{
-    Catalog, Error, ErrorKind, Keyword, Result, Role, UnknownName, fold_name, printable,
-};
+use bship_core::{Catalog, Error, ErrorKind, Keyword, Result, Role, fold_name, printable};
 use bship_report::{Replay, counted};
 use bship_results::{
     StoredGame, WantedGame, export, find_game, is_standard_output, load_layouts, read_run,
@@ -70,7 +68,7 @@ impl Flags {
             self.bots.roster(catalog, vec![self.run.clone()])?,
             &signals::stop()?,
         );
-        let strategy = self.place_of_strategy(&run.settings.strategies, catalog)?;
+        let strategy = self.place_of_strategy(&run.settings.strategies, &roster)?;
         let stored = find_game(&self.run, &run, strategy, self.game)?;
         let found = self.find(&mut run, strategy, stored, &roster, stop);
         // A signal ends a bot, which must not be taken for its crash.
@@ -124,20 +122,15 @@ impl Flags {
         Ok(())
     }
 
-    fn place_of_strategy(&self, labels: &[String], catalog: &Catalog) -> Result<usize> {
+    fn place_of_strategy(&self, labels: &[String], roster: &Roster<'_>) -> Result<usize> {
         let Some(text) = &self.strategy else {
             let choice = || format!("give --strategy, one of {}", printable(&labels.join(", ")));
             return (labels.len() <= 1)
                 .then_some(0)
                 .ok_or_else(|| Error::input(choice()));
         };
-        let place_of = |text: &str| labels.iter().position(|l| fold_name(l) == fold_name(text));
-        let by_alias = || place_of(catalog.choose(text).ok()?.label());
-        place_of(text).or_else(by_alias).ok_or_else(|| {
-            let labels: Vec<String> = labels.iter().map(|label| printable(label)).collect();
-            let unknown = UnknownName::new("strategy", text, labels.iter().map(String::as_str));
-            Error::in_file(&self.run, unknown)
-        })
+        (roster.place_among(labels, text))
+            .map_err(|error| Error::in_file(&self.run, error.with_flags()))
     }
 
     /// Plays the game again if its player is at hand and unchanged, and else takes its record.

@@ -97,7 +97,7 @@ impl Benchmark {
 
 /// Every figure and game of a benchmark, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct BenchmarkResults(Kept<Score>);
+pub struct BenchmarkResults(pub(super) Kept<Score>);
 
 /// A row of `games.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl BenchmarkResults {
 
     results_methods!(bship_scores::BenchmarkBoard);
 
-    fn figures(&self) -> &BenchmarkRun {
+    pub(super) fn figures(&self) -> &BenchmarkRun {
         match &self.0.run {
             Run::Benchmark(run) => run,
             Run::Tournament(_) => unreachable!("only a benchmark has rows of scores"),

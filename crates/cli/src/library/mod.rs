@@ -1,6 +1,8 @@
 //! Runs from code: what a benchmark and a tournament share.
 
 mod benchmark;
+#[cfg(feature = "folders")]
+mod review;
 mod tournament;
 
 use std::cell::RefCell;
@@ -18,6 +20,8 @@ use bship_runner::{Bots, Controls, Plan, Roster};
 #[cfg(not(feature = "folders"))]
 use bship_scores::Scoreboard as Stored;
 use bship_scores::{Block, Observer, Run, Stop};
+#[cfg(feature = "folders")]
+pub use review::{Review, ReviewResults};
 pub use tournament::{DuelResult, Tournament, TournamentResults};
 
 type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
@@ -66,10 +70,10 @@ impl Observer for Listener {
 }
 
 impl Conduct {
-    fn run<S: Stored>(
+    fn with_roster<T>(
         self,
-        check: impl FnOnce(u64, Roster<'_>) -> Result<Plan<S>>,
-    ) -> Result<Kept<S::Row>> {
+        job: impl FnOnce(Roster<'_>, &Controls<'_>, &Listener) -> Result<T>,
+    ) -> Result<T> {
         let catalog = Catalog::new(bship_strategies::entries()).with(self.entries)?;
         let parse = |(name, command): (String, String)| {
             Ok((name, Program::parse(&command).map_err(Error::input)?))
@@ -99,26 +103,36 @@ impl Conduct {
             stop: self.stop,
             observer: &listener,
         };
+        job(roster, &controls, &listener)
+    }
+
+    fn run<S: Stored>(
+        self,
+        check: impl FnOnce(u64, Roster<'_>) -> Result<Plan<S>>,
+    ) -> Result<Kept<S::Row>> {
+        let seed = self.seed;
         #[cfg(feature = "folders")]
-        if self.folder.out.is_some() || self.folder.resume {
-            let destination = self.folder.destination()?;
-            let seed = self
-                .seed
-                .or(destination.earlier_run()?.map(|run| run.seed()));
-            let mut folder = Folder::new(destination, &listener);
-            check(seed.unwrap_or(0), roster)?.run(&mut folder, &controls)?;
-            let kept = load::<S>(&self.folder.out.unwrap_or_default())?;
-            return Ok(Kept {
+        let choice = self.folder.clone();
+        self.with_roster(|roster, controls, listener| {
+            #[cfg(feature = "folders")]
+            if choice.out.is_some() || choice.resume {
+                let destination = choice.destination()?;
+                let seed = seed.or(destination.earlier_run()?.map(|run| run.seed()));
+                let mut folder = Folder::new(destination, listener);
+                check(seed.unwrap_or(0), roster)?.run(&mut folder, controls)?;
+                let kept = load::<S>(&choice.out.unwrap_or_default())?;
+                return Ok(Kept {
+                    warnings: listener.1.take(),
+                    ..kept
+                });
+            }
+            let mut blocks = Vec::new();
+            let run = check(seed.unwrap_or(0), roster)?.run(&mut blocks, controls)?;
+            Ok(Kept {
+                run,
+                blocks,
                 warnings: listener.1.take(),
-                ..kept
-            });
-        }
-        let mut blocks = Vec::new();
-        let run = check(self.seed.unwrap_or(0), roster)?.run(&mut blocks, &controls)?;
-        Ok(Kept {
-            run,
-            blocks,
-            warnings: listener.1.take(),
+            })
         })
     }
 }

@@ -37,6 +37,7 @@ mod referees;
 mod replay;
 mod report;
 mod resume;
+mod review;
 #[cfg(unix)]
 mod robocode;
 mod support;

@@ -188,7 +188,7 @@ fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {
             "{caption}"
         );
         assert!(browser.text("[aria-current]").contains(text));
-        let marks = "document.querySelector('#squares').textContent.replace(/[0-9<]/g, '').length";
+        let marks = "document.querySelector('.squares').textContent.replace(/[0-9<]/g, '').length";
         assert_eq!(browser.eval(marks), shot - 1);
     };
     is_before(browser, 1);
@@ -216,7 +216,7 @@ fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {
     browser.press(" ");
     assert_eq!(browser.text("#play"), "Pause");
 
-    let fleet = "getComputedStyle(fleet).display";
+    let fleet = "getComputedStyle(document.querySelector('.fleet')).display";
     assert_eq!(browser.eval(fleet), "none");
     browser.press("f");
     assert_eq!(browser.eval(fleet), "inline");

@@ -56,13 +56,20 @@ fn a_game_ends_with_its_winner_under_every_rule() {
             &format!("--opponent density {flags}"),
             &format!("random\n{}", sweep()),
         );
-        assert!(last_line(&lost).starts_with("You lose"), "{lost}");
+        let verdict = |game: &str| game.lines().nth_back(1).unwrap().to_owned();
+        assert!(verdict(&lost).starts_with("You lose"), "{lost}");
+        assert!(
+            last_line(&lost).contains(" so far, your mistakes cost"),
+            "{lost}"
+        );
         assert!(!lost.contains('\x1b'));
         // The sweep fills the last salvo.
         let hits = cells(&computers_fleet(&sandbox, &flags)).join("\n");
         let input = format!("random\n{hits}\n{}", sweep());
         let won = play(&sandbox, &format!("--opponent random {flags}"), &input);
-        assert!(last_line(&won).starts_with("You win"), "{won}");
+        assert!(verdict(&won).starts_with("You win"), "{won}");
+        // Hits that nobody could have foreseen are luck.
+        assert!(last_line(&won).contains("good luck saved"), "{won}");
     }
 }
 

@@ -50,7 +50,8 @@ fn a_whole_game_is_played_by_keys_and_by_typing() {
     }
     terminal.shows("You win: you sank the fleet of random in 17 shots.");
     terminal.press("\r");
-    assert!(terminal.ends(0).contains(&fleet));
+    let left = terminal.ends(0);
+    assert!(left.contains(&fleet) && left.contains("In 17 shots (par is 44), your mistakes"));
 }
 
 #[test]

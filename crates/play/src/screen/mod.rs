@@ -16,6 +16,7 @@ use ratatui::crossterm::terminal::{
 use ratatui::crossterm::{cursor, execute};
 
 use crate::input::Input;
+use crate::plain::close;
 use crate::{Console, Exit, Setting};
 use state::State;
 
@@ -34,7 +35,7 @@ pub fn play_on_screen(setting: &Setting<'_>, console: &Console<'_>) -> io::Resul
         io::stdout(),
         "Battleship against {label}, seed {seed}.\n{ending}"
     )?;
-    Ok(exit)
+    close(state.battle(), exit, &mut io::stdout())
 }
 
 fn run(state: &mut State<'_>) -> io::Result<Exit> {

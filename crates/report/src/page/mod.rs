@@ -1,11 +1,13 @@
 //! Pages that stand alone: one file each, which loads nothing. Maud escapes all text.
 
 mod benchmark;
+mod board;
 mod chart;
 mod comparison;
 mod gauge;
 mod matrix;
 mod replay;
+mod review;
 mod tournament;
 
 use bship_core::{Rules, printable};
@@ -16,6 +18,7 @@ use crate::table::{Kind, Table};
 pub use benchmark::distribution_svg;
 pub use comparison::comparison_page;
 pub use replay::replay_page;
+pub use review::review_page;
 
 /// A run's `report.html`.
 pub fn page(run: &Run) -> String {

@@ -3,16 +3,17 @@
   const MILLISECONDS_A_SHOT = 600;
   const byId = (id) => document.getElementById(id);
   const frames = [...byId("frames").children].map((frame) => frame.dataset);
-  const squares = [...byId("squares").children];
+  const squares = [...document.querySelector(".squares").children];
   const rows = [...document.querySelectorAll("#shots tbody tr")];
   const list = document.querySelector("#shots .scroll");
   const last = frames.length - 1;
   let current = 0;
   let timer = null;
 
-  function ring(id, place) {
-    if (place) byId(id).setAttribute("transform", place);
-    else byId(id).removeAttribute("transform");
+  function ring(kind, place) {
+    const rect = document.querySelector(`rect.${kind}`);
+    if (place) rect.setAttribute("transform", place);
+    else rect.removeAttribute("transform");
   }
 
   function show(index) {

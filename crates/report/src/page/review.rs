@@ -1,0 +1,81 @@
+//! The page of a review. It has no script.
+
+use bship_analysis::{Review, StrategyReview};
+use bship_core::{Logbook, printable};
+use bship_picture::Picture;
+use maud::{Markup, PreEscaped, html};
+
+use super::board::{Marks, board, key, styles};
+use super::{Head, document, list_section, section, table};
+use crate::review::{PHASES_NOTE, Said, picture};
+
+/// A page with the advice, the misses by phase, and each strategy's costliest layouts and shots.
+pub fn review_page(review: &Review) -> String {
+    let said = Said(review);
+    let mut opening = said.opening();
+    let head = Head {
+        kind: "review",
+        headline: opening.next().unwrap_or_default(),
+        details: said.setting(),
+        warnings: said.warnings().collect(),
+    };
+    let misses = html! {
+        (table(&said.misses()))
+        @if let Some((title, rows)) = said.gaps() {
+            h3 { (title) }
+            (table(&said.gaps_table(&rows)))
+        }
+    };
+    let others = if review.balance.is_some() {
+        "Luck and mistakes"
+    } else {
+        "The other strategies"
+    };
+    let body = html! {
+        style { (styles()) (PreEscaped(include_str!("review.css"))) }
+        (list_section("advice", others, &Vec::from_iter(opening)))
+        (section("misses", said.misses_title(), PHASES_NOTE, misses))
+        @for (index, of) in said.asked().iter().enumerate() { (strategy(said, index, of)) }
+        (list_section("method", "Method", &said.method()))
+    };
+    document(&head, body)
+}
+
+fn strategy(said: Said<'_>, index: usize, of: &StrategyReview) -> Markup {
+    let (habits, empty) = (
+        said.habits(of),
+        Picture::new(Logbook::new(&said.0.rules).view()),
+    );
+    let body = html! {
+        @if let Some(habits) = &habits {
+            h3 { "Costliest habits" }
+            div.habits { (table(habits)) }
+        }
+        @if !of.examples.is_empty() {
+            h3 { "Costliest shots" }
+            div.boards { @for example in &of.examples {
+                @let marks = Marks { chosen: Some(example.shot.cell()), best: Some(example.better), fleet: &[] };
+                figure {
+                    (board(&picture(example), &marks))
+                    figcaption { (said.caption(example)) }
+                }
+            } }
+            ul.key { (key("the better cell")) }
+        }
+        @if !of.layouts.is_empty() {
+            h3 { "Costliest layouts" }
+            ul { @for line in said.kinds(of) { li { (line) } } }
+            div.boards.layouts { @for game in &of.layouts {
+                figure {
+                    (board(&empty, &Marks { fleet: game.1.ships(), ..Marks::default() }))
+                    figcaption { (said.widest(game)) " " span.note { (game.1) } }
+                }
+            } }
+        }
+    };
+    let title = match said.0.balance {
+        Some(_) => "Your shots".to_owned(),
+        None => printable(&of.strategy),
+    };
+    html! { @if !body.0.is_empty() { (section(&format!("strategy-{index}"), &title, "", body)) } }
+}
