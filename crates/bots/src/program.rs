@@ -3,12 +3,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bship_core::printable;
+use bship_core::{printable, sha256};
 
 use crate::limits::Size;
 use crate::log::LogFile;
 use crate::process::is_shortage;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, named_paths};
 
 /// A command to run with no shell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,7 @@ pub struct Program {
     /// The folder that a build may write to.
     pub(crate) writable: Option<PathBuf>,
     pub(crate) log: Option<LogFile>,
+    files_hash: Option<String>,
 }
 
 /// Text that is not a command.
@@ -46,6 +47,7 @@ impl Program {
             sandbox: None,
             writable: None,
             log: None,
+            files_hash: None,
         })
     }
 
@@ -84,6 +86,24 @@ impl Program {
             log: Some(LogFile::new(file.into())),
             ..self
         }
+    }
+
+    /// Gives it the hash of all its files, where those are known.
+    pub fn with_files_hash(self, hash: String) -> Program {
+        let files_hash = Some(hash);
+        Program { files_hash, ..self }
+    }
+
+    /// What tells one version of it from another: the hash that it was given, or else one of the
+    /// files that its command names, if any.
+    pub fn files_hash(&self) -> Option<String> {
+        const LARGEST: Size = Size::megabytes(256);
+        self.files_hash.clone().or_else(|| {
+            let is_file = |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST.0);
+            let files = named_paths(self).into_iter().filter(is_file);
+            let hashes = files.flat_map(std::fs::read).map(|bytes| sha256(&bytes));
+            hashes.reduce(|all, next| sha256((all + &next).as_bytes()))
+        })
     }
 
     /// Its sandbox, if it has one.

@@ -47,9 +47,12 @@ impl Progress {
 
 impl Observer for Progress {
     fn progress(&self, done: u64, total: u64) {
-        self.bar
-            .get_or_init(|| self.start(done, total))
-            .set_position(done);
+        let bar = self.bar.get_or_init(|| self.start(done, total));
+        // A tournament shrinks as its pairings end early.
+        if bar.length() != Some(total) {
+            bar.set_length(total);
+        }
+        bar.set_position(done);
     }
 
     fn warn(&self, message: &str) {

@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bship_bots::Size;
-use bship_core::{Error, Result, shown};
-use bship_scores::LayoutsSettings;
+use bship_core::{Error, Result, sha256, shown};
 
 const MOST_BYTES: Size = Size::megabytes(256);
 const MOST_FILES: usize = 20_000;
@@ -73,13 +72,13 @@ impl Files {
     pub fn hash(&self) -> String {
         let line = |(path, content): (&PathBuf, &Content)| {
             let content = match content {
-                Content::Bytes(bytes) => LayoutsSettings::hash(bytes),
+                Content::Bytes(bytes) => sha256(bytes),
                 Content::Link(target) => format!("-> {}", target.display()),
             };
             let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
             format!("{}\0{content}\0", parts.join("/"))
         };
-        LayoutsSettings::hash(self.0.iter().map(line).collect::<String>().as_bytes())
+        sha256(self.0.iter().map(line).collect::<String>().as_bytes())
     }
 
     /// The regular files that are in no subfolder, each with its name.

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bship_core::{Error, Result};
-use bship_scores::LayoutsSettings;
+use bship_core::{Error, Result, sha256};
 
 use crate::files::is_litter;
 
@@ -46,7 +45,7 @@ impl Submission {
             let mut label = label.clone();
             if is_shared || is_taken(&label) || is_device(&label) {
                 let own = path.file_name().unwrap_or_default().as_encoded_bytes();
-                label = format!("{label}-{}", &LayoutsSettings::hash(own)[..6]);
+                label = format!("{label}-{}", &sha256(own)[..6]);
             }
             Submission { path, name, label }
         };

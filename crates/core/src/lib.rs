@@ -49,7 +49,7 @@ pub use mask::{Mask, PlacementMask, bits, zone};
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
 pub use options::{OptionKind, OptionSpec, Options, decimal_text};
 pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
-pub use rng::{Rng, Streams, bot_seed};
+pub use rng::{Rng, Streams, bot_seed, sha256};
 pub use rules::{
     MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
     fleet_text, parse_fleet,

@@ -70,6 +70,12 @@ pub struct Streams {
     key: [u8; 32],
 }
 
+/// A hash in hexadecimal, as `sha256sum` prints it.
+pub fn sha256(bytes: &[u8]) -> String {
+    let hash = Sha256::digest(bytes);
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 impl Streams {
     /// The family that this seed has for one purpose, named by any words.
     pub fn new(seed: u64, purpose: &[&str]) -> Streams {

@@ -1,10 +1,14 @@
-//! A tournament's journal: `duels.csv`. Before a referee it has none.
+//! A tournament's journals: `duels.csv` and `records.jsonl`. Before a referee it has none.
+
+use std::path::Path;
 
 use bship_core::{Result, printable};
-use bship_scores::{Block, Meeting, Outcome, Scoreboard, TournamentBoard, first_mover};
+use bship_scores::{Block, DuelRecord, Meeting, Outcome, TournamentBoard, first_mover};
 
 use crate::files::DUELS_CSV;
+use crate::games::RECORDS;
 use crate::journal::{JournalFile, JournalReader, after, outcome_text, read_outcome};
+use crate::kept::KeptGames;
 use crate::stored::Stored;
 
 const DUELS: JournalFile = JournalFile {
@@ -15,7 +19,8 @@ const DUELS: JournalFile = JournalFile {
 
 impl Stored for TournamentBoard {
     fn journals(&self) -> Vec<JournalFile> {
-        Vec::from_iter((!self.is_refereed()).then_some(DUELS))
+        let records = self.settings().has_records().then_some(RECORDS);
+        (!self.is_refereed()).then_some(DUELS).into_iter().chain(records).collect()
     }
 
     fn write(&self, block: &Block<Meeting>, lines: &mut [Vec<u8>]) {
@@ -28,31 +33,48 @@ impl Stored for TournamentBoard {
                     outcome,
                 );
             }
+            if let (Some(record), [_, records]) = (&meeting.record, &mut *lines) {
+                serde_json::to_writer(&mut *records, record).expect("numbers and text are JSON");
+                records.push(b'\n');
+            }
         }
     }
 
     fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Meeting>> {
-        let ((done, total), rows) = (self.progress(), &mut journals[0]);
+        let (settings, places) = (self.settings(), self.to_play());
+        // Which line comes next may hang on the one before, which has to be counted first.
+        let goes_by_results = settings.margin.is_some() || settings.retire_after.is_some() || settings.contest.is_some();
+        let games = if goes_by_results { games.min(1) } else { games };
         let (width, mut meetings) = (self.pairings().len() as u64, Vec::new());
-        for unit in done..done + games {
-            let Some(row) = rows.next_line()? else { break };
-            let (pairing, game) = ((unit % width) as usize, unit / width + 1);
-            let outcome = read_row(row, game, self.labels(pairing));
-            if unit >= total {
-                return Err(rows.unexpected("absent, since the tournament has no more games"));
+        for place in places.start..places.start + games {
+            let Some(row) = journals[0].next_line()? else { break };
+            let (pairing, game) = ((place % width) as usize, place / width + 1);
+            let labels = self.labels(pairing);
+            let outcome = read_row(row, game, labels);
+            if place >= places.end {
+                return Err(journals[0].unexpected("absent, since the tournament has no more games"));
             }
-            let outcome = Ok(outcome.ok_or_else(|| {
-                let [player, opponent] = self.labels(pairing).map(printable);
-                rows.unexpected(format_args!("game {game} of {player} against {opponent}"))
-            })?);
-            meetings.push(Meeting {
-                pairing,
-                game,
-                outcome,
-            });
-            rows.keep();
+            let expected = || format!("game {game} of {}", labels.map(printable).join(" against "));
+            let outcome = outcome.ok_or_else(|| journals[0].unexpected(expected()))?;
+            let mut record = None;
+            if let [_, records] = journals && self.wants_record(pairing, &outcome) {
+                let Some(line) = records.next_line()? else { break };
+                let is_it = |it: &DuelRecord| it.game == game && [&it.player, &it.opponent] == labels;
+                let found = serde_json::from_slice(line).ok().filter(is_it);
+                record = Some(Box::new(found.ok_or_else(|| records.unexpected(expected()))?));
+            }
+            meetings.push(Meeting { pairing, game, outcome: Ok(outcome), record });
+            journals.iter_mut().for_each(JournalReader::keep);
         }
         Ok(Block::new(0, meetings))
+    }
+
+    fn find_kept(&mut self, folder: &Path) -> Result<KeptGames> {
+        KeptGames::find(folder, self)
+    }
+
+    fn supply(&self, kept: &mut KeptGames, block: &mut Block<Meeting>) -> Result<()> {
+        kept.supply(self, block)
     }
 }
 

@@ -9,8 +9,9 @@ use crate::destination::{Claim, Destination};
 use crate::files::{REPORT_HTML, RUN_JSON, write_file};
 use crate::forfeit_log::ForfeitLog;
 use crate::journal::{Journal, JournalReader};
+use crate::kept::{self, KeptGames};
 use crate::layouts;
-use crate::mismatch::refuse_unless_resumable;
+use crate::mismatch::{changed_bots, is_regrouped, refuse_unless_resumable};
 use crate::stored::{Stored, read_back};
 use crate::tables::{TABLES, tables};
 
@@ -25,6 +26,7 @@ struct Open {
     claim: Claim,
     journals: Vec<Journal>,
     log: ForfeitLog,
+    kept: KeptGames,
     /// Room for each journal's lines of one block.
     lines: Vec<Vec<u8>>,
 }
@@ -63,7 +65,7 @@ impl<'a> Folder<'a> {
         Sink::<S>::close(self, &run).map(|()| run)
     }
 
-    /// The run to go on with, if there is one. It must be the same but for fewer games.
+    /// The run to go on with, if there is one. It must be the same but for fewer games or players.
     fn earlier(&self, planned: &Run) -> Result<Option<Run>> {
         let earlier = self.destination.earlier_run()?;
         if let Some((earlier, folder)) = earlier.as_ref().zip(self.path()) {
@@ -88,6 +90,9 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         let is_all =
             |earlier: &Run| S::like(earlier).map(|it| it.progress()) == Some(board.progress());
         let earlier = self.earlier(&planned)?;
+        let changes = earlier.iter().flat_map(|earlier| changed_bots(&planned, earlier));
+        changes.for_each(|warning| self.observer.warn(&warning));
+        let earlier = earlier.filter(|earlier| !is_regrouped(&planned, earlier));
         Ok(earlier.filter(|earlier| is_trimmed && earlier.is_complete() && is_all(earlier)))
     }
 
@@ -97,6 +102,7 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         let claim = Claim::new(&mut self.destination)?;
         let mut kept = vec![0; files.len()];
         match self.earlier(&planned)? {
+            Some(earlier) if is_regrouped(&planned, &earlier) => kept::set_aside(&claim.path)?,
             Some(earlier) => {
                 let readers = files
                     .iter()
@@ -105,8 +111,9 @@ impl<S: Stored> Sink<S> for Folder<'_> {
                 read_back(&claim.path, &earlier, board, &mut readers, |_| stop.check())?;
                 kept = readers.iter().map(JournalReader::kept).collect();
             }
-            None => claim.clear(has_layouts)?,
+            None => kept::discard(&claim.path).and_then(|()| claim.clear(has_layouts))?,
         }
+        let set_aside = board.find_kept(&claim.path)?;
         if !board.is_complete() {
             // From here on the tables would be out of date.
             write_run(&claim.path, &board.to_run())?;
@@ -121,9 +128,14 @@ impl<S: Stored> Sink<S> for Folder<'_> {
             journals: journals.collect::<Result<_>>()?,
             log: ForfeitLog::new(&claim.path, &self.destination.program, planned),
             lines: vec![Vec::new(); files.len()],
+            kept: set_aside,
             claim,
         });
         Ok(())
+    }
+
+    fn supply(&mut self, board: &S, block: &mut Block<S::Row>) -> Result<()> {
+        board.supply(&mut self.opened()?.kept, block)
     }
 
     fn keep(&mut self, board: &S, block: Block<S::Row>) -> Result<()> {
@@ -148,11 +160,13 @@ impl<S: Stored> Sink<S> for Folder<'_> {
     fn close(&mut self, run: &Run) -> Result<()> {
         let page = (self.destination.page)(run);
         let Open {
-            claim, journals, ..
+            claim, journals, kept, ..
         } = self.opened()?;
         // A stopped run has no time to wait for the disk, and claims nothing that needs it.
         if run.is_complete() {
             journals.iter().try_for_each(Journal::sync)?;
+            *kept = KeptGames::default();
+            kept::discard(&claim.path)?;
         }
         write_figures(&claim.path, run, &page)
     }

@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const FINISHED: &str = "finished";
 /// Far above the longest record, so that a file with no line ends cannot fill the memory.
-const LONGEST_LINE: u64 = 1 << 16;
+const LONGEST_LINE: u64 = 1 << 20;
 
 /// The `outcome` column.
 pub(crate) fn outcome_text(forfeit: Option<Cause>) -> &'static str {

@@ -1,10 +1,10 @@
-//! A user's layouts file, and the copy of it that a benchmark's folder keeps.
+//! A user's layouts file, and the copy of it that a run's folder keeps.
 
 use std::fs;
 use std::path::Path;
 
-use bship_core::{Error, LayoutList, Result, Rules, parse_layouts};
-use bship_scores::{BenchmarkSettings, LayoutsSettings, Run};
+use bship_core::{Error, LayoutList, Result, Rules, parse_layouts, sha256};
+use bship_scores::{BenchmarkSettings, LayoutsSettings, Run, TournamentSettings};
 
 use crate::destination::{Destination, Mode};
 use crate::files::{LAYOUTS_TXT, MIB, read_run, read_text, write_file};
@@ -22,12 +22,18 @@ fn read_at_most(path: &Path, rules: &Rules, limit: u64) -> Result<LayoutList> {
 
 /// Gives a stored run's settings their layouts, if it had a file, from the folder's copy.
 pub fn load_layouts(folder: &Path, settings: &mut BenchmarkSettings) -> Result<()> {
-    let Some(recorded) = &mut settings.layouts else {
-        return Ok(());
-    };
+    (settings.layouts.iter_mut()).try_for_each(|it| load(folder, &settings.rules, it))
+}
+
+/// The same for a tournament.
+pub fn load_duel_layouts(folder: &Path, settings: &mut TournamentSettings) -> Result<()> {
+    (settings.rules.iter().zip(&mut settings.layouts)).try_for_each(|(rules, it)| load(folder, rules, it))
+}
+
+fn load(folder: &Path, rules: &Rules, recorded: &mut LayoutsSettings) -> Result<()> {
     let path = folder.join(LAYOUTS_TXT);
     // A picture of a crowded board is shorter than its line, so the copy may pass the limit.
-    let found = LayoutsSettings::of(read_at_most(&path, &settings.rules, 4 * LARGEST_FILE)?);
+    let found = LayoutsSettings::of(read_at_most(&path, rules, 4 * LARGEST_FILE)?);
     if found.sha256 != recorded.sha256 {
         let problem = "these are not the layouts that the run played; restore the file";
         return Err(Error::in_file(&path, problem));
@@ -36,20 +42,20 @@ pub fn load_layouts(folder: &Path, settings: &mut BenchmarkSettings) -> Result<(
     Ok(())
 }
 
-fn with_layouts(run: &Run) -> Option<(&BenchmarkSettings, &LayoutsSettings)> {
-    let Run::Benchmark(run) = run else {
-        return None;
-    };
-    Some((&run.settings, run.settings.layouts.as_ref()?))
+fn with_layouts(run: &Run) -> Option<(&Rules, &LayoutsSettings)> {
+    match run {
+        Run::Benchmark(run) => Some((&run.settings.rules, run.settings.layouts.as_ref()?)),
+        Run::Tournament(run) => run.settings.rules.as_ref().zip(run.settings.layouts.as_ref()),
+    }
 }
 
 /// Whether the folder has the run's very layouts, perhaps in the user's own file. Refuses to
 /// replace a file of the user's that has others.
 pub(crate) fn are_at(destination: &Destination, run: &Run) -> Result<bool> {
-    let Some((folder, (settings, _))) = destination.folder.as_ref().zip(with_layouts(run)) else {
+    let Some((folder, (rules, layouts))) = destination.folder.as_ref().zip(with_layouts(run)) else {
         return Ok(false);
     };
-    let found = load_layouts(folder, &mut settings.clone()).is_ok();
+    let found = load(folder, rules, &mut layouts.clone()).is_ok();
     let may_replace = destination.mode == Mode::Force || destination.earlier_run()?.is_some();
     let path = folder.join(LAYOUTS_TXT);
     if path.exists() && !found && !may_replace {
@@ -66,7 +72,7 @@ pub(crate) fn is_unchanged_copy(folder: &Path) -> bool {
         fs::read(folder.join(LAYOUTS_TXT)).ok(),
     );
     (run.as_ref().and_then(with_layouts).zip(bytes))
-        .is_some_and(|((_, layouts), bytes)| LayoutsSettings::hash(&bytes) == layouts.sha256)
+        .is_some_and(|((_, layouts), bytes)| sha256(&bytes) == layouts.sha256)
 }
 
 pub(crate) fn save(folder: &Path, run: &Run) -> Result<()> {

@@ -1,17 +1,17 @@
-//! Finds one strategy's game in a stored run.
+//! Finds one game in a stored run.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use bship_core::{Error, Result};
-use bship_scores::{BenchmarkBoard, BenchmarkRun, Record, Run, Score};
+use bship_scores::{BenchmarkBoard, BenchmarkRun, Meeting, Record, Run, Score, TournamentBoard, TournamentRun};
 
-use crate::files::{GAMES_CSV, RECORDS_JSONL};
+use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
 use crate::games::RECORDS;
 use crate::journal::JournalReader;
 use crate::stored::read_games;
 
-/// Which game. Among games of equally many shots, the first is taken.
+/// Which game. Among equals the first is taken. A duel goes by the lead in points, not by shots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WantedGame {
     /// The game with this number.
@@ -22,6 +22,22 @@ pub enum WantedGame {
     Median,
     /// The most shots, which a forfeit has.
     Worst,
+}
+
+impl WantedGame {
+    /// `groups` has the first of each set of equal games and their number, the best first.
+    fn among<G>(self, numbered: Option<G>, mut groups: impl Iterator<Item = (G, u64)>, games: u64) -> Option<G> {
+        let (mut so_far, rank) = match self {
+            WantedGame::Number(_) => return numbered,
+            WantedGame::Best => (0, 1),
+            WantedGame::Median => (0, games.div_ceil(2)),
+            WantedGame::Worst => (0, games),
+        };
+        groups.find_map(|(first, count)| {
+            so_far += count;
+            (so_far >= rank).then_some(first)
+        })
+    }
 }
 
 /// What a folder knows of one strategy's game.
@@ -67,19 +83,7 @@ pub fn find_game(
         }
         Ok(())
     })?;
-    let by_rank = |rank: u64| {
-        let mut so_far = 0;
-        by_shots.values().find_map(|&(first, count)| {
-            so_far += count;
-            (so_far >= rank).then_some(first)
-        })
-    };
-    let found = match wanted {
-        WantedGame::Number(_) => numbered,
-        WantedGame::Best => by_rank(1),
-        WantedGame::Median => by_rank(u64::div_ceil(games, 2)),
-        WantedGame::Worst => by_rank(games),
-    };
+    let found = wanted.among(numbered, by_shots.into_values(), games);
     let has_games = folder.join(GAMES_CSV).exists();
     let end = if has_games {
         numbers.start + games
@@ -123,6 +127,36 @@ pub fn find_game(
         _ => format!("it has no {GAMES_CSV} to choose a game from; give --game a number"),
     };
     Err(Error::in_file(folder, problem))
+}
+
+/// Looks up a duel of the pairing that has this place, as one of its two sides sees it.
+pub fn find_duel(
+    folder: &Path,
+    run: &TournamentRun,
+    (pairing, side): (usize, usize),
+    wanted: WantedGame,
+) -> Result<Meeting> {
+    // For each deficit in points: the first duel that had it, and how many did.
+    let (mut by_deficit, mut numbered, mut games) = (BTreeMap::new(), None, 0);
+    read_games::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, |block| {
+        for meeting in block.rows.into_iter().filter(|it| it.pairing == pairing) {
+            let scores = meeting.outcome.clone().unwrap_or_default().scores;
+            games += 1;
+            if wanted == WantedGame::Number(meeting.game) {
+                numbered = Some(meeting.clone());
+            }
+            let deficit = (scores[1 - side] - scores[side]) as i64;
+            by_deficit.entry(deficit).or_insert((meeting, 0)).1 += 1;
+        }
+        Ok(())
+    })?;
+    wanted.among(numbered, by_deficit.into_values(), games).ok_or_else(|| {
+        let problem = match games {
+            0 => format!("it has no game of this pairing in {DUELS_CSV}; resume the tournament first"),
+            _ => format!("this pairing has no such game; choose from 1 to {games}"),
+        };
+        Error::in_file(folder, problem)
+    })
 }
 
 /// The record on this line, from 0, if the folder still has it.

@@ -3,34 +3,91 @@
 use std::path::Path;
 
 use bship_core::{Error, Result, printable, shown};
-use bship_scores::Run;
+use bship_scores::{Confinement, Run, TournamentRun};
 use serde_json::{Value, json};
 
 /// Where a command ran from and what the program is called are no differences: one config or
-/// binary has many paths.
-const INCIDENTAL: [&str; 2] = ["folder", "program"];
+/// binary has many paths. A change in a bot's files gets a warning instead.
+const INCIDENTAL: [&str; 3] = ["folder", "program", "files"];
 
-/// Refuses unless the planned run is the earlier one, perhaps with more games.
+/// Refuses unless the planned run is the earlier one, perhaps with more games or players.
 pub(crate) fn refuse_unless_resumable(planned: &Run, earlier: &Run, folder: &Path) -> Result<()> {
-    let mut earlier = earlier.clone();
+    let (mut planned, mut earlier) = (planned.clone(), earlier.clone());
+    let mut remedy = "repeat its settings, or choose another --out";
     let raise = |games: &mut u64, planned: u64| *games = planned.max(*games);
-    match (planned, &mut earlier) {
+    match (&mut planned, &mut earlier) {
         // More games would move a shard's bounds.
         (Run::Benchmark(new), Run::Benchmark(old)) if old.settings.shard.is_none() => {
             raise(&mut old.settings.games, new.settings.games);
         }
         (Run::Tournament(new), Run::Tournament(old)) => {
             raise(&mut old.settings.games, new.settings.games);
+            if new.settings.contest.is_some() {
+                remedy = "repeat its settings, choose another --out, or add --force to play it all again";
+            }
+            forget_allowed_changes(new, old);
         }
         _ => {}
     }
-    match differences(planned, &earlier).join("; ") {
+    match differences(&planned, &earlier).join("; ") {
         found if found.is_empty() => Ok(()),
         found => Err(Error::input(format!(
-            "cannot resume the run in {}: {found}; repeat its settings, or choose another --out",
+            "cannot resume the run in {}: {found}; {remedy}",
             shown(folder)
         ))),
     }
+}
+
+/// A contest may change its players in any way, and a plain tournament may gain some.
+fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
+    if new.settings.contest.is_some() && old.settings.contest.is_some() {
+        for TournamentRun { settings, players, .. } in [new, old] {
+            (settings.players, settings.bots, *players) = Default::default();
+            (settings.contest, settings.retire_after) = (None, None);
+        }
+        return;
+    }
+    let (settings, old) = (&mut new.settings, &old.settings);
+    if old.players.iter().all(|it| settings.players.contains(it)) {
+        let had_bot = |name: &str| old.bots.iter().any(|it| it.name == name);
+        settings.players.retain(|it| old.players.contains(it));
+        new.players.retain(|it| old.players.contains(&it.player));
+        settings.bots.retain(|bot| had_bot(&bot.name) || old.players.contains(&bot.name));
+        if settings.bots.is_empty() {
+            (settings.start_timeout, settings.move_timeout) = (None, None);
+            settings.confinement = Confinement::default();
+        }
+    }
+}
+
+/// Whether a tournament that may go on has other pairings than before, or ends them otherwise.
+pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
+    let (Run::Tournament(new), Run::Tournament(old)) = (planned, earlier) else {
+        return false;
+    };
+    let versions = [new, old].map(|TournamentRun { settings, players, .. }| {
+        let hashes = Vec::from_iter(settings.players.iter().map(|it| settings.entry_hash(it)));
+        let revisions = Vec::from_iter(players.iter().map(|it| (&it.player, it.revision, it.placement_revision, &it.layouts)));
+        (hashes, revisions, settings.retire_after)
+    });
+    new.settings.referee.is_none() && versions[0] != versions[1]
+}
+
+/// A warning for each bot whose earlier games are kept although its files have changed.
+pub(crate) fn changed_bots(planned: &Run, earlier: &Run) -> Vec<String> {
+    let is_contest = matches!(planned, Run::Tournament(run) if run.settings.contest.is_some());
+    let changed = planned.bots().iter().filter(|bot| {
+        let then = earlier.bots().iter().find(|it| it.name == bot.name);
+        !is_contest && then.is_some_and(|then| then.files.is_some() && then.files != bot.files)
+    });
+    let warnings = changed.map(|bot| {
+        format!(
+            "the files of {} have changed since this run began, and its earlier games are kept; \
+             to play them again, give --force in place of --resume",
+            bot.name
+        )
+    });
+    warnings.collect()
 }
 
 /// Names each setting in which two runs differ, as in "seed is 1 here but 2 there", or else each

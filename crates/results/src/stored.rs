@@ -8,9 +8,10 @@ use bship_scores::{BenchmarkBoard, Block, Run, Scoreboard, TournamentBoard};
 
 use crate::files::{LUCK_CSV, read_run};
 use crate::journal::{JournalFile, JournalReader};
+use crate::kept::KeptGames;
 
 /// Few enough games that their records take little room.
-const BLOCK_GAMES: u64 = 256;
+pub(crate) const BLOCK_GAMES: u64 = 256;
 
 /// A kind of run whose games a folder can hold.
 pub trait Stored: Scoreboard {
@@ -22,6 +23,16 @@ pub trait Stored: Scoreboard {
 
     /// Reads up to so many whole games that follow those counted. A bulky journal may be left out.
     fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Self::Row>>;
+
+    /// Takes note of the games that the folder has set aside, which need not be played.
+    fn find_kept(&mut self, _folder: &Path) -> Result<KeptGames> {
+        Ok(KeptGames::default())
+    }
+
+    /// Fills those games into a block.
+    fn supply(&self, _kept: &mut KeptGames, _block: &mut Block<Self::Row>) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Opens a run folder, with every figure worked out again from its games. A folder that was kept

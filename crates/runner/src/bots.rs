@@ -20,6 +20,8 @@ pub struct Bots {
     /// A referee's are here too.
     pub processes: Processes,
     idle: Arc<Mutex<Idle>>,
+    /// Each has started, and need not be tried again.
+    are_tried: bool,
 }
 
 /// The bots that are between games, by name. The workers share them, to need fewer processes.
@@ -120,6 +122,7 @@ impl Bots {
             .map(|(name, program)| BotSettings {
                 name: name.clone(),
                 program: recorded(program),
+                files: program.files_hash(),
             })
             .collect()
     }
@@ -147,21 +150,43 @@ impl Bots {
         })
     }
 
-    /// Starts each bot once, so that a mistyped command is an error and not thousands of losses.
-    pub(crate) fn try_out(&self, rules: &Rules, threads: usize, stop: &Stop) -> Result<()> {
+    /// Starts each bot, and leaves out those that fail. Returns their names and what went wrong.
+    pub fn drop_non_starters(&mut self, rules: &Rules, threads: usize, stop: &Stop) -> Result<Vec<(String, String)>> {
+        let threads = self.admit_workers(threads);
+        let failures = self.start_each(rules, threads, stop, |name, bot| self.give_back(name, bot))?;
+        (self.named).retain(|(name, _)| failures.iter().all(|(failed, _)| failed != name));
+        self.are_tried = true;
+        Ok(failures)
+    }
+
+    fn start_each(
+        &self,
+        rules: &Rules,
+        threads: usize,
+        stop: &Stop,
+        started: impl Fn(&str, Bot) + Sync,
+    ) -> Result<Vec<(String, String)>> {
         let try_one = |(name, program): &(String, Program)| {
-            let error = self.take(name, program, rules).start().err()?;
-            Some(format!("the bot {name} cannot play: {error}"))
+            let mut bot = self.take(name, program, rules);
+            let error = bot.start().map(|()| started(name, bot)).err()?;
+            Some((name.clone(), error.to_string()))
         };
         // As many at once as in the run, so that a slow start here is a slow start there.
-        let bots = self.named.iter().collect();
+        let bots = self.named.iter().filter(|_| !self.are_tried).collect();
         let tried = (self.processes).side_by_side(bots, threads, || stop.is_stopped(), try_one);
-        let failures: Vec<String> = tried.into_iter().flatten().collect();
         // A bot that was ended while it started, or that we could not start, is not to blame.
         stop.check()?;
-        if let Some(failure) = self.processes.failure() {
-            return Err(Error::failed(failure));
+        match self.processes.failure() {
+            Some(failure) => Err(Error::failed(failure)),
+            None => Ok(tried.into_iter().flatten().collect()),
         }
+    }
+
+    /// Starts each bot once, so that a mistyped command is an error and not thousands of losses.
+    pub(crate) fn try_out(&self, rules: &Rules, threads: usize, stop: &Stop) -> Result<()> {
+        let failures = self.start_each(rules, threads, stop, |_, _| ())?;
+        let described = |(name, error)| format!("the bot {name} cannot play: {error}");
+        let failures = Vec::from_iter(failures.into_iter().map(described));
         if failures.is_empty() {
             return Ok(());
         }

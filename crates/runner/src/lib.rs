@@ -26,4 +26,4 @@ pub use plan::{Controls, MOST_THREADS, Plan};
 pub use review::ReviewRequest;
 pub use roster::Roster;
 pub use solo::{Replayed, play_again};
-pub use tournament::{TournamentRequest, USUAL_DUELS};
+pub use tournament::{TournamentRequest, USUAL_DUELS, USUAL_WIN_MARGIN, play_duel_again};

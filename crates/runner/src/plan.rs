@@ -86,7 +86,9 @@ impl<S: Scoreboard> Plan<S> {
                 stop,
                 &bots.processes,
                 |mut block| {
+                    sink.supply(&board, &mut block)?;
                     board.add(&mut block);
+                    job.follow(&board);
                     sink.keep(&board, block)?;
                     show_progress(board.progress());
                     Ok(match board.is_complete() {
@@ -108,7 +110,7 @@ pub(crate) fn check_games(games: u64) -> Result<u64> {
     check_count("games", games, MOST_GAMES).map(|()| games)
 }
 
-fn check_count(setting: &str, count: u64, most: u64) -> Result<()> {
+pub(crate) fn check_count(setting: &str, count: u64, most: u64) -> Result<()> {
     let outside = || Error::input(format!("--{setting} is from 1 to {most}, not {count}"));
     ((1..=most).contains(&count).then_some(())).ok_or_else(outside)
 }

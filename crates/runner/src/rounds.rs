@@ -1,13 +1,15 @@
 //! A tournament's workers. A unit of work is one pairing's share of one round.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use bship_scores::{Block, Meeting, Pair, Scoreboard, TournamentBoard};
+use bship_scores::{Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard};
 
-use crate::arena::{Arena, Court};
+use crate::arena::{Arena, Court, Notes};
 use crate::schedule::{Job, Worker};
 
 const LARGEST_BLOCK: u64 = 4096;
+const LARGEST_RECORDED_BLOCK: u64 = 64;
 
 /// All that the threads of a tournament share.
 pub(crate) struct Rounds {
@@ -15,14 +17,25 @@ pub(crate) struct Rounds {
     /// The pairings that are to be played, each with its place among all.
     pairings: Vec<(usize, Pair)>,
     games_in_round: u64,
+    largest_block: u64,
+    /// For each of all pairings: its first games, which the sink has.
+    kept: Vec<u64>,
+    /// The scoreboard drops a closed pairing's games, so hearing of it late costs only time.
+    is_closed: Vec<AtomicBool>,
+    /// The games in all when `is_closed` was last brought up to date.
+    games_in_all: AtomicU64,
 }
 
 impl Rounds {
-    pub(crate) fn new(arena: Box<dyn Arena>) -> Rounds {
+    pub(crate) fn new(arena: Box<dyn Arena>, has_records: bool) -> Rounds {
         Rounds {
             arena,
             pairings: Vec::new(),
             games_in_round: 1,
+            largest_block: if has_records { LARGEST_RECORDED_BLOCK } else { LARGEST_BLOCK },
+            kept: Vec::new(),
+            is_closed: Vec::new(),
+            games_in_all: AtomicU64::new(0),
         }
     }
 
@@ -36,20 +49,28 @@ impl Rounds {
         for unit in units.clone().take(width as usize) {
             let (pairing, pair) = self.pairings[(unit % width) as usize];
             let (first, rounds) = (unit / width + 1, (units.end - unit).div_ceil(width));
-            let games = first..first + rounds * self.games_in_round;
-            let mut lost = Vec::new();
-            columns.push((pairing, (first..).zip(court(pair, games, &mut lost))));
-            forfeits.extend(lost.into_iter().map(|forfeit| (pairing, forfeit)));
-        }
-        let mut block = Block::new(0, Vec::with_capacity(length));
-        for column in (0..columns.len()).cycle().take(length) {
-            let (pairing, outcomes) = &mut columns[column];
-            let pairing = *pairing;
-            (block.rows).extend(outcomes.next().map(|(game, outcome)| Meeting {
+            let end = first + rounds * self.games_in_round;
+            let first_new = (self.kept[pairing] + 1).clamp(first, end);
+            let (mut outcomes, mut notes) = (Vec::new(), Notes::default());
+            if !self.is_closed[pairing].load(Relaxed) {
+                if first_new < end {
+                    outcomes = court(pair, first_new..end, &mut notes);
+                }
+                // The sink fills these in.
+                outcomes.splice(..0, (first..first_new).map(|_| Ok(Outcome::default())));
+            }
+            let mut records = notes.records.into_iter();
+            columns.push((first..).zip(outcomes).map(move |(game, outcome)| Meeting {
                 pairing,
                 game,
                 outcome,
+                record: (game >= first_new).then(|| records.next()).flatten().map(Box::new),
             }));
+            forfeits.extend(notes.forfeits.into_iter().map(|forfeit| (pairing, forfeit)));
+        }
+        let mut block = Block::new(0, Vec::with_capacity(length));
+        for column in (0..columns.len()).cycle().take(length) {
+            block.rows.extend(columns[column].next());
         }
         forfeits.sort_by_key(|(pairing, forfeit)| (forfeit.game, *pairing));
         block.forfeits = forfeits.into_iter().map(|(_, forfeit)| forfeit).collect();
@@ -60,9 +81,10 @@ impl Rounds {
 impl Job<TournamentBoard> for Rounds {
     fn units_left(&mut self, board: &TournamentBoard) -> Range<u64> {
         self.pairings = board.pairings().iter().copied().enumerate().collect();
-        let (done, total) = board.progress();
+        self.kept = board.kept().to_vec();
+        self.is_closed = board.closed().iter().map(|&it| it.into()).collect();
         if !board.is_refereed() {
-            return done..total;
+            return board.to_play();
         }
         self.pairings
             .retain(|&(pairing, _)| !board.is_played(pairing));
@@ -74,12 +96,19 @@ impl Job<TournamentBoard> for Rounds {
         if self.arena.may_stall() {
             1
         } else {
-            LARGEST_BLOCK
+            self.largest_block
         }
     }
 
     fn worker(&self) -> Worker<'_, Meeting> {
         let mut court = self.arena.court();
         Box::new(move |units| Ok(self.play_block(&mut court, units)))
+    }
+
+    fn follow(&self, board: &TournamentBoard) {
+        let (_, games) = board.progress();
+        if self.games_in_all.swap(games, Relaxed) != games {
+            (self.is_closed.iter().zip(board.closed())).for_each(|(own, &it)| own.store(it, Relaxed));
+        }
     }
 }

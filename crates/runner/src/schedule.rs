@@ -30,6 +30,9 @@ pub(crate) trait Job<S: Scoreboard>: Send + Sync {
     fn largest_block(&self) -> u64;
 
     fn worker(&self) -> Worker<'_, S::Row>;
+
+    /// Sees the scoreboard after each block, to spare the workers units that it no longer wants.
+    fn follow(&self, _board: &S) {}
 }
 
 /// The part of a job that the threads need, which is all that work with no scoreboard has.

@@ -1,16 +1,23 @@
 //! Two-sided games in any arena: from a request to a plan.
 
-use bship_core::{Error, Result};
-use bship_scores::{Seed, TournamentBoard, TournamentSettings, check_player_count, without_number};
+use std::ops::RangeInclusive;
 
-use crate::arena::{ArenaRequest, Entrants};
+use bship_core::{Error, LayoutList, Result};
+use bship_scores::{DuelRecord, LayoutsSettings, MOST_GAMES, Seed, Stop, TournamentBoard, TournamentSettings, check_player_count, without_number};
+
+use crate::arena::{ArenaRequest, Notes, battleship};
 use crate::bots::recorded;
-use crate::plan::{Plan, check_games};
+use crate::panics;
+use crate::plan::{Plan, check_count, check_games};
 use crate::roster::Roster;
 use crate::rounds::Rounds;
 
 /// The games of each pairing, unless another number is given.
 pub const USUAL_DUELS: u64 = 1000;
+const USUAL_CAP: u64 = 1_000_000;
+/// The distance from an even win percent that does not matter, unless another is given.
+pub const USUAL_WIN_MARGIN: f64 = 2.0;
+const WIN_MARGINS: RangeInclusive<f64> = 0.0..=25.0;
 
 /// A tournament as it was asked for.
 #[derive(Clone)]
@@ -21,10 +28,20 @@ pub struct TournamentRequest {
     pub players: Option<Vec<String>>,
     /// The one player that meets all the others, who then do not meet each other.
     pub gauntlet: Option<String>,
-    /// For each pairing.
+    /// For each pairing; the cap if there is a margin.
     pub games: Option<u64>,
     /// What all luck comes from.
     pub seed: u64,
+    /// The fleets of the players that name no placer, in place of the arena's placer.
+    pub layouts: Option<LayoutList>,
+    /// Whether to keep every shot.
+    pub record: bool,
+    /// With a margin, each pairing stops once it is decided.
+    pub margin: Option<f64>,
+    /// The timeouts or crashes in a row that retire a player.
+    pub retire_after: Option<u64>,
+    /// In a contest, the folder of the entries that are the roster's bots.
+    pub contest: Option<String>,
 }
 
 impl TournamentRequest {
@@ -36,16 +53,22 @@ impl TournamentRequest {
             gauntlet: None,
             games: None,
             seed: 0,
+            layouts: None,
+            record: false,
+            margin: None,
+            retire_after: None,
+            contest: None,
         }
     }
 
     /// Finds every fault that can be found before a game, and prepares the players.
     pub fn check(self, roster: Roster<'_>) -> Result<Plan<TournamentBoard>> {
+        self.refuse_clashes()?;
         let (labels, gauntlet) = self.labels(&roster)?;
         let (rules, placement, referee) = match &self.arena {
             ArenaRequest::Battleship { rules, placement } => (
                 Some(rules.clone()),
-                Some(roster.placer_label(placement)?),
+                Some(roster.placer_label(placement)?).filter(|_| self.layouts.is_none()),
                 None,
             ),
             _ if roster.bots.names().len() > 0 => {
@@ -57,12 +80,17 @@ impl TournamentRequest {
         let [start_timeout, move_timeout] = roster.bots.timeout_settings();
         let settings = TournamentSettings {
             arena: self.arena.name().to_owned(),
-            players: labels.clone(),
+            players: labels,
             gauntlet,
-            games: check_games(self.games.unwrap_or(USUAL_DUELS))?,
+            games: check_games(self.games.unwrap_or(self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP)))?,
             seed: Seed(self.seed),
             rules: rules.clone(),
             placement,
+            layouts: self.layouts.map(LayoutsSettings::of),
+            record: self.record,
+            margin: self.margin,
+            retire_after: self.retire_after,
+            contest: self.contest,
             bots: roster.bots.settings(),
             start_timeout,
             move_timeout,
@@ -71,20 +99,34 @@ impl TournamentRequest {
             match_timeout: referee.map(|it| humantime::format_duration(it.timeout).to_string()),
             program: roster.program.clone(),
         };
-        let entrants = Entrants {
-            labels,
-            seed: self.seed,
-        };
-        let (arena, players) = self.arena.open(entrants, &roster)?;
+        let (arena, players) = self.arena.open(&settings, &roster)?;
         let is_guessable = !settings.bots.is_empty() && self.seed == 0;
         let warning = "a bot could know the default seed's layouts; a contest wants --seed random";
         Ok(Plan {
+            job: Box::new(Rounds::new(arena, settings.has_records())),
             board: TournamentBoard::new(settings, players),
-            job: Box::new(Rounds::new(arena)),
             bots: roster.bots,
             rules,
             warnings: Vec::from_iter(is_guessable.then(|| warning.to_owned())),
         })
+    }
+
+    fn refuse_clashes(&self) -> Result<()> {
+        (self.retire_after.iter()).try_for_each(|&games| check_count("retire-after", games, MOST_GAMES))?;
+        let needs_fleets = self.record || self.layouts.is_some() || self.retire_after.is_some();
+        Err(Error::input(match (&self.arena, self.margin) {
+            (_, Some(margin)) if !WIN_MARGINS.contains(&margin) => format!(
+                "--margin is from 0 to {} points of the win percent, not {margin}",
+                WIN_MARGINS.end()
+            ),
+            (ArenaRequest::Referee(_), Some(_)) => {
+                "a referee plays all of a pairing's games at once; leave out --until-decided".into()
+            }
+            (ArenaRequest::Referee(_) | ArenaRequest::TicTacToe, _) if needs_fleets => {
+                "--record, --layouts and --retire-after are for Battleship; leave them out".into()
+            }
+            _ => return Ok(()),
+        }))
     }
 
     /// Every player's label, and the gauntlet's.
@@ -113,5 +155,29 @@ impl TournamentRequest {
             }
         }
         Ok((labels, gauntlet))
+    }
+}
+
+/// Plays one duel of a stored tournament of Battleship again, whose settings have their layouts.
+/// The players are the roster's: the commands in `settings` are never run.
+pub fn play_duel_again(
+    settings: &TournamentSettings,
+    labels: [&str; 2],
+    game: u64,
+    roster: &Roster<'_>,
+    stop: &Stop,
+) -> Result<DuelRecord> {
+    let rules = (settings.rules.clone()).ok_or_else(|| Error::input("only Battleship has shots"))?;
+    let only_these = TournamentSettings {
+        players: labels.map(str::to_owned).into(),
+        record: true,
+        ..settings.clone()
+    };
+    roster.bots.try_out(&rules, 1, stop)?;
+    let ((arena, _), mut notes) = (battleship::open(&only_these, rules, roster)?, Notes::default());
+    panics::quietly(|| arena.court()([0, 1], game..game + 1, &mut notes));
+    match roster.bots.processes.failure() {
+        Some(failure) => Err(Error::failed(failure)),
+        None => Ok(notes.records.remove(0)),
     }
 }

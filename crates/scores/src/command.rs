@@ -83,21 +83,31 @@ impl BenchmarkSettings {
 
 impl TournamentSettings {
     fn arguments(&self) -> Vec<String> {
-        let mut line = Arguments(vec!["tournament".into()]);
-        let as_given: Vec<_> = self
-            .players
-            .iter()
-            .map(|label| without_number(label))
-            .collect();
-        line.value("players", Some(as_given.join(",")));
+        let mut line = Arguments(match &self.contest {
+            Some(entries) => vec!["contest".into(), entries.clone()],
+            None => vec!["tournament".into()],
+        });
+        let named = (self.players.iter()).filter(|label| self.entry_hash(label).is_none());
+        let as_given = Vec::from_iter(named.map(|label| without_number(label))).join(",");
+        line.value("players", Some(as_given).filter(|it| !it.is_empty()));
         line.value("gauntlet", self.gauntlet.as_ref());
         line.value("games", Some(self.games));
         line.value("seed", Some(self.seed.0));
         let own_arena = self.rules.is_none() && self.referee.is_none();
         line.value("arena", own_arena.then_some(&self.arena));
         line.rules(self.rules.as_ref(), self.placement.as_deref());
-        line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
-        line.confinement(&self.confinement);
+        line.value("layouts", self.layouts.as_ref().map(|_| "layouts.txt"));
+        line.switch("record", self.record);
+        line.switch("until-decided", self.margin.is_some());
+        line.value("margin", self.margin);
+        line.value("retire-after", self.retire_after);
+        let (mut bots, mut confinement) = (&self.bots[..], self.confinement.clone());
+        if self.contest.is_some() {
+            line.switch("no-sandbox", !confinement.sandbox);
+            (bots, confinement.sandbox) = (&[], false);
+        }
+        line.bots(bots, &self.start_timeout, &self.move_timeout);
+        line.confinement(&confinement);
         line.value("referee", self.referee.as_ref().map(CommandSettings::line));
         line.value("match-timeout", self.match_timeout.as_ref());
         line.0

@@ -22,6 +22,6 @@ pub use settings::{
 };
 pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{
-    FailedPairing, Pairing, PlayerInfo, RepeatedGames, Standing, TournamentRun,
+    DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
 pub use tournament::{Meeting, Outcome, Pair, TournamentBoard, first_mover};

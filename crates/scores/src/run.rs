@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkRun, TournamentRun};
+use crate::{BenchmarkRun, BotSettings, TournamentRun};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
@@ -38,6 +38,14 @@ impl Run {
         match self {
             Run::Benchmark(run) => run.settings.seed.0,
             Run::Tournament(run) => run.settings.seed.0,
+        }
+    }
+
+    /// The other programs that play in it.
+    pub fn bots(&self) -> &[BotSettings] {
+        match self {
+            Run::Benchmark(run) => &run.settings.bots,
+            Run::Tournament(run) => &run.settings.bots,
         }
     }
 

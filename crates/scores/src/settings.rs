@@ -7,9 +7,8 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use bship_core::{Error, Keyword, LayoutList, Result, Rules, fleet_text};
+use bship_core::{Error, Keyword, LayoutList, Result, Rules, fleet_text, sha256};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 /// The most strategies or players in a run.
 pub const MOST_PLAYERS: usize = 64;
@@ -190,7 +189,7 @@ impl LayoutsSettings {
     pub fn of(list: LayoutList) -> LayoutsSettings {
         LayoutsSettings {
             count: list.count() as u64,
-            sha256: LayoutsSettings::hash(LayoutsSettings::text(&list).as_bytes()),
+            sha256: sha256(LayoutsSettings::text(&list).as_bytes()),
             list: Some(Arc::new(list)),
         }
     }
@@ -201,12 +200,6 @@ impl LayoutsSettings {
             let _ = writeln!(text, "{layout}");
             text
         })
-    }
-
-    /// A hash in hexadecimal, as `sha256sum` prints it.
-    pub fn hash(bytes: &[u8]) -> String {
-        let hash = Sha256::digest(bytes);
-        hash.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
@@ -223,6 +216,19 @@ pub struct BotSettings {
     pub name: String,
     #[serde(flatten)]
     pub program: CommandSettings,
+    /// A hash of the files that its command names, or in a contest of its whole entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
+}
+
+impl BotSettings {
+    /// A run that goes on keeps the hashes of the files that played its first games.
+    pub(crate) fn inherit(bots: &mut [BotSettings], earlier: &[BotSettings]) {
+        for bot in bots {
+            let then = earlier.iter().find(|it| it.name == bot.name);
+            bot.files = then.and_then(|it| it.files.clone()).or(bot.files.take());
+        }
+    }
 }
 
 /// What the bots were held to. A key is written only when it is on.
@@ -299,8 +305,20 @@ pub struct TournamentSettings {
     #[serde(flatten, serialize_with = "rule_keys::serialize")]
     #[serde(deserialize_with = "rule_keys::if_any")]
     pub rules: Option<Rules>,
-    /// For the players that name no placement.
+    /// For the players that name no placement; absent when their layouts come from a file.
     pub placement: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layouts: Option<LayoutsSettings>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub record: bool,
+    /// With `--until-decided`, in points of the win percent. The games are then a cap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retire_after: Option<u64>,
+    /// In a contest, the folder of its entries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<String>,
     pub bots: Vec<BotSettings>,
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
@@ -311,6 +329,20 @@ pub struct TournamentSettings {
     /// The user's own program that made the run, if it had entries of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
+}
+
+impl TournamentSettings {
+    /// Whether some or all duels are kept shot by shot.
+    pub fn has_records(&self) -> bool {
+        self.record || self.contest.is_some()
+    }
+
+    /// The hash of a player's entry, if it is one in a contest.
+    pub fn entry_hash(&self, label: &str) -> Option<&str> {
+        let name = without_number(label).split('@').next()?;
+        let bot = self.bots.iter().find(|bot| bot.name == name)?;
+        self.contest.as_ref().and(bot.files.as_deref())
+    }
 }
 
 /// `random` for `random#2`.

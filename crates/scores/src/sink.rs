@@ -80,6 +80,11 @@ pub trait Sink<S: Scoreboard> {
         Ok(())
     }
 
+    /// Fills in the games that were not played because it has them from an earlier run.
+    fn supply(&mut self, _board: &S, _block: &mut Block<S::Row>) -> Result<()> {
+        Ok(())
+    }
+
     /// Keeps the games that the scoreboard has just counted.
     fn keep(&mut self, board: &S, block: Block<S::Row>) -> Result<()>;
 

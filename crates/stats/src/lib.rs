@@ -16,6 +16,7 @@ mod joint;
 mod moments;
 mod ratings;
 mod record;
+mod sequential;
 mod student;
 mod tally;
 mod verdict;

@@ -81,7 +81,7 @@ impl Sandbox {
 }
 
 /// The files and folders that a command names, apart from an installed interpreter.
-fn named_paths(program: &Program) -> Vec<PathBuf> {
+pub(crate) fn named_paths(program: &Program) -> Vec<PathBuf> {
     let folder = program.folder().unwrap_or(Path::new("."));
     // A run's own command names a config's folder in this way.
     let (folder, words) = match program.words() {

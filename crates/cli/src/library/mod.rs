@@ -152,8 +152,9 @@ impl FolderChoice {
 #[cfg(feature = "folders")]
 fn load<S: Stored>(folder: &Path) -> Result<Kept<S::Row>> {
     let (mut recorded, mut blocks) = (read_run(folder)?, Vec::new());
-    if let Run::Benchmark(run) = &mut recorded {
-        bship_results::load_layouts(folder, &mut run.settings)?;
+    match &mut recorded {
+        Run::Benchmark(run) => bship_results::load_layouts(folder, &mut run.settings)?,
+        Run::Tournament(run) => bship_results::load_duel_layouts(folder, &mut run.settings)?,
     }
     let run = read_games::<S>(folder, recorded, true, |block| {
         blocks.push(block);

@@ -60,6 +60,25 @@ impl Tournament {
         self
     }
 
+    /// Stops each pairing once it has a winner, or its win percent is known to be within so many
+    /// points of 50. The games are then a cap, of a million unless given.
+    pub fn until_decided(mut self, margin: f64) -> Self {
+        self.request.margin = Some(margin);
+        self
+    }
+
+    /// Retires a player that forfeits so many games in a row by timeout or crash.
+    pub fn retire_after(mut self, games: u64) -> Self {
+        self.request.retire_after = Some(games);
+        self
+    }
+
+    /// Whether a run folder is to have every shot.
+    pub fn record(mut self, record: bool) -> Self {
+        self.request.record = record;
+        self
+    }
+
     conduct_methods!();
 
     /// Checks everything, and then plays until the run is complete or stopped.
@@ -107,6 +126,11 @@ impl TournamentResults {
     /// Each pairing from both sides, by player and then by opponent.
     pub fn pairings(&self) -> &[Pairing] {
         &self.figures().pairings
+    }
+
+    /// The players that were retired. The standings leave out their games.
+    pub fn retired(&self) -> impl Iterator<Item = &str> {
+        self.figures().retired.iter().map(|it| &it.player[..])
     }
 
     /// Every game, by number and then by pairing.

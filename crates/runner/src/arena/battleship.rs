@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bship_core::{Game, Placer, Result, Rng, Rules};
-use bship_scores::{LayoutsSettings, PlayerInfo, first_mover, without_number};
+use bship_core::{Game, LayoutList, Placer, Result, Rng, Rules};
+use bship_scores::{LayoutsSettings, PlayerInfo, TournamentSettings, first_mover, without_number};
 
 use super::duel::{Duellist, play};
 use super::{Arena, Court, Entrants, Opened};
@@ -26,19 +26,23 @@ struct Battleship {
     entrants: Entrants,
     rules: Rules,
     bots: Bots,
+    keeps_records: bool,
     /// Players that differ only in their placer share a contestant, and so its tables and cache.
     players: Vec<(Arc<Contestant>, Arc<dyn Placer>)>,
 }
 
-pub(super) fn open(
-    entrants: Entrants,
+pub(crate) fn open(
+    settings: &TournamentSettings,
     rules: Rules,
-    usual_placer: &str,
     roster: &Roster<'_>,
 ) -> Result<Opened> {
     let (mut contestants, mut placers) = (BTreeMap::new(), BTreeMap::new());
     let (mut players, mut infos) = (Vec::new(), Vec::new());
-    for label in &entrants.labels {
+    let usual_placer = settings.placement.as_deref().unwrap_or_default();
+    if let Some(list) = settings.layouts.as_ref().and_then(|it| it.list.clone()) {
+        placers.insert(usual_placer, (drawing_from(list), PlayerInfo::default()));
+    }
+    for label in &settings.players {
         let name = without_number(label);
         let (shooter, placer) = name.split_once('@').unwrap_or((name, usual_placer));
         if !placers.contains_key(placer) {
@@ -59,7 +63,8 @@ pub(super) fn open(
     let bots = roster.bots.clone();
     Ok((
         Box::new(Battleship {
-            entrants,
+            entrants: Entrants::of(settings),
+            keeps_records: settings.has_records(),
             rules,
             bots,
             players,
@@ -69,6 +74,10 @@ pub(super) fn open(
 }
 
 /// A file's layouts are drawn at random: in order, each would go with the same first mover.
+fn drawing_from(list: Arc<LayoutList>) -> Arc<dyn Placer> {
+    Arc::new(move |rng: &mut Rng| list.cyclic(rng.below(list.count()) as u64))
+}
+
 fn prepare_placer(
     text: &str,
     rules: &Rules,
@@ -88,10 +97,7 @@ fn prepare_placer(
                 list: None,
                 ..LayoutsSettings::of(list.clone())
             });
-            Ok((
-                Arc::new(move |rng: &mut Rng| list.cyclic(rng.below(list.count()) as u64)),
-                info,
-            ))
+            Ok((drawing_from(Arc::new(list)), info))
         }
     }
 }
@@ -103,7 +109,7 @@ impl Arena for Battleship {
 
     fn court(&self) -> Court<'_> {
         let mut targets = [Game::new(&self.rules), Game::new(&self.rules)];
-        Box::new(move |pair, games, forfeits| {
+        Box::new(move |pair, games, notes| {
             let layout_streams = self.entrants.streams("duel layout", pair);
             let own_streams = self.entrants.streams("duel player", pair);
             let duellist = |side: usize, seat| Duellist {
@@ -117,9 +123,10 @@ impl Arena for Battleship {
             let mut seats = contestants.map(|it| it.seat(&self.rules, &self.bots));
             let [one, other] = &mut seats;
             let [mut one, mut other] = [duellist(0, one), duellist(1, other)];
-            let outcomes = games.map(|game| match first_mover(game) {
-                0 => play(game, [&mut one, &mut other], &mut targets, forfeits),
-                _ => play(game, [&mut other, &mut one], &mut targets, forfeits),
+            let outcomes = games.map(|game| {
+                let mut sides = [&mut one, &mut other];
+                sides.swap(0, first_mover(game));
+                play(game, sides, &mut targets, notes, self.keeps_records)
             });
             let outcomes = outcomes.map(Ok).collect();
             for (contestant, seat) in contestants.into_iter().zip(seats) {

@@ -7,8 +7,9 @@ use bship_core::{
     Cause, Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
     duel,
 };
-use bship_scores::{Forfeit, Outcome, first_mover};
+use bship_scores::{DuelRecord, Forfeit, Outcome, first_mover};
 
+use super::Notes;
 use crate::contestant::Seat;
 
 /// One side of a pairing, on one thread.
@@ -35,17 +36,20 @@ pub(super) fn play(
     game: u64,
     mut sides: Sides<'_, '_, '_>,
     targets: &mut [Game; 2],
-    forfeits: &mut Vec<Forfeit>,
+    notes: &mut Notes,
+    keeps_record: bool,
 ) -> Outcome {
-    let is_salvo = targets[0].view().rules().turns() == Turns::Salvo;
+    let takes_turns = keeps_record || targets[0].view().rules().turns() == Turns::Salvo;
+    let hidden = hide_fleets(game, &mut sides, targets);
+    let has_fleets = hidden.is_ok();
     let End {
         winner,
         hits,
         forfeit,
-    } = match hide_fleets(game, &mut sides, targets) {
+    } = match hidden {
         Err(end) => end,
         Ok(()) => match (&*sides[0].seat, &*sides[1].seat) {
-            (&Seat::Strategy(first), &Seat::Strategy(second)) if !is_salvo => {
+            (&Seat::Strategy(first), &Seat::Strategy(second)) if !takes_turns => {
                 play_apart(game, [first, second], &mut sides, targets)
             }
             _ => take_turns(game, &mut sides, targets),
@@ -54,9 +58,25 @@ pub(super) fn play(
     let first = first_mover(game);
     let scores = [hits[first] as f64, hits[1 - first] as f64];
     let mut outcome = Outcome::of_game(Some(winner ^ first), scores);
+    if keeps_record {
+        let ([player, opponent], fault) = ([first, 1 - first], forfeit.as_ref().map(|it| &it.1));
+        let fleet = |side: usize| texts(targets[1 - side].layout().ships(), has_fleets);
+        let shots = |side: usize| texts(targets[side].view().history(), has_fleets);
+        notes.records.push(DuelRecord {
+            game,
+            player: sides[player].label.to_owned(),
+            opponent: sides[opponent].label.to_owned(),
+            winner: sides[winner].label.to_owned(),
+            layouts: [player, opponent].map(fleet),
+            shots: [player, opponent].map(shots),
+            forfeit: fault.map(|it| it.cause.to_owned()),
+            reason: fault.map(|it| it.reason.clone()).unwrap_or_default(),
+            evidence: fault.map(|it| it.evidence.clone()).unwrap_or_default(),
+        });
+    }
     if let Some((cause, mut forfeit)) = forfeit.map(|boxed| *boxed) {
         forfeit.opponent = Some(sides[winner].label.to_owned());
-        forfeits.push(forfeit);
+        notes.forfeits.push(forfeit);
         outcome.forfeit = Some(cause);
     } else if sides.iter().all(|side| matches!(side.seat, Seat::Bot(_))) {
         let mut hasher = DefaultHasher::new();
@@ -67,6 +87,11 @@ pub(super) fn play(
         outcome.fingerprint = Some(hasher.finish() as u32);
     }
     outcome
+}
+
+/// Until both fleets are hidden, a referee still holds the game before.
+fn texts(items: &[impl ToString], has_fleets: bool) -> Vec<String> {
+    (items.iter().filter(|_| has_fleets).map(ToString::to_string)).collect()
 }
 
 /// The first mover places first, and the first fault ends the game.

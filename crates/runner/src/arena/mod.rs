@@ -1,6 +1,6 @@
 //! The games that a tournament can be held in. A tournament sees outcomes and never a move.
 
-mod battleship;
+pub(crate) mod battleship;
 mod duel;
 mod referee;
 mod tic_tac_toe;
@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bship_bots::Referee;
 use bship_core::{Keyword, Result, Rules, Streams};
-use bship_scores::{Forfeit, Outcome, Pair, PlayerInfo};
+use bship_scores::{DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
 use bship_tictactoe::Player;
 
 use crate::roster::Roster;
@@ -60,11 +60,10 @@ impl ArenaRequest {
     }
 
     /// Prepares the players, and says what is known of each one's version.
-    pub(crate) fn open(self, entrants: Entrants, roster: &Roster<'_>) -> Result<Opened> {
+    pub(crate) fn open(self, settings: &TournamentSettings, roster: &Roster<'_>) -> Result<Opened> {
+        let entrants = Entrants::of(settings);
         match self {
-            ArenaRequest::Battleship { rules, placement } => {
-                battleship::open(entrants, rules, &placement, roster)
-            }
+            ArenaRequest::Battleship { rules, .. } => battleship::open(settings, rules, roster),
             ArenaRequest::TicTacToe => tic_tac_toe::open(entrants),
             ArenaRequest::Referee(referee) => Ok(referee::open(entrants, referee, roster)),
         }
@@ -73,10 +72,18 @@ impl ArenaRequest {
 
 type Opened = (Box<dyn Arena>, Vec<PlayerInfo>);
 
-/// Plays a range of one pairing's games, and adds to a list how any forfeits came about. It gives
-/// an outcome for each game, or one for all before a referee, who alone can fail.
+/// What a court tells of its games beside their outcomes.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub(crate) forfeits: Vec<Forfeit>,
+    /// One for each game, if the run keeps any.
+    pub(crate) records: Vec<DuelRecord>,
+}
+
+/// Plays a range of one pairing's games. It gives an outcome for each game, or one for all before a
+/// referee, who alone can fail.
 pub(crate) type Court<'a> =
-    Box<dyn FnMut(Pair, Range<u64>, &mut Vec<Forfeit>) -> Vec<Result<Outcome, String>> + 'a>;
+    Box<dyn FnMut(Pair, Range<u64>, &mut Notes) -> Vec<Result<Outcome, String>> + 'a>;
 
 /// A game with its players prepared.
 pub(crate) trait Arena: Send + Sync {
@@ -87,21 +94,35 @@ pub(crate) trait Arena: Send + Sync {
     fn court(&self) -> Court<'_>;
 }
 
-/// The players' labels, and with the seed all that their luck depends on.
+/// All that the players' luck depends on.
 pub(crate) struct Entrants {
-    pub(crate) labels: Vec<String>,
-    pub(crate) seed: u64,
+    labels: Vec<String>,
+    /// In a contest, so that nothing learned from one version of an entry helps the next.
+    entry_hashes: Vec<Option<String>>,
+    seed: u64,
 }
 
 impl Entrants {
-    fn of(&self, pair: Pair) -> [&str; 2] {
+    fn of(settings: &TournamentSettings) -> Entrants {
+        let hash = |label: &String| settings.entry_hash(label).map(str::to_owned);
+        Entrants {
+            labels: settings.players.clone(),
+            entry_hashes: settings.players.iter().map(hash).collect(),
+            seed: settings.seed.0,
+        }
+    }
+
+    fn labels(&self, pair: Pair) -> [&str; 2] {
         pair.map(|player| self.labels[player].as_str())
     }
 
-    /// The streams of each side of a pair. They depend on the two labels and on no other player.
-    fn streams(&self, purpose: &str, pair: Pair) -> [Streams; 2] {
-        let [one, other] = self.of(pair);
-        [[purpose, one, other], [purpose, other, one]].map(|words| Streams::new(self.seed, &words))
+    /// The streams of each side of a pair. They depend on these two and on no other player.
+    fn streams(&self, purpose: &str, [one, other]: Pair) -> [Streams; 2] {
+        [[one, other], [other, one]].map(|pair| {
+            let hashes = pair.iter().filter_map(|&it| self.entry_hashes[it].as_deref());
+            let words = [purpose].into_iter().chain(self.labels(pair)).chain(hashes);
+            Streams::new(self.seed, &Vec::from_iter(words))
+        })
     }
 
     /// Each player, with nothing known of its version.

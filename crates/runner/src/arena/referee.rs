@@ -51,7 +51,7 @@ impl Arena for Refereed {
 
     fn court(&self) -> Court<'_> {
         Box::new(|pair, games, _| {
-            let [player, opponent] = self.entrants.of(pair).map(without_number);
+            let [player, opponent] = self.entrants.labels(pair).map(without_number);
             let seed = bot_seed(&self.entrants.streams("referee", pair)[0], 0);
             let games = games.end - games.start;
             let judged = self

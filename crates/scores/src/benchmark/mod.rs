@@ -58,6 +58,7 @@ impl Scoreboard for BenchmarkBoard {
     fn inherit(&mut self, earlier: &Run) {
         if let Run::Benchmark(earlier) = earlier {
             self.timing = earlier.timing.clone();
+            crate::BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         }
     }
 

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
-use crate::{LayoutsSettings, Timing, TournamentSettings};
+use crate::{Forfeit, LayoutsSettings, Timing, TournamentSettings};
 
 /// Two-sided games in any arena.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,9 @@ pub struct TournamentRun {
     pub failed: Vec<FailedPairing>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeated: Vec<RepeatedGames>,
+    /// In the order in which they were retired. The standings leave out all of their games.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub retired: Vec<Retired>,
     pub timing: Timing,
 }
 
@@ -102,4 +106,53 @@ pub struct RepeatedGames {
     pub games: u64,
     /// A hash of each different one's fleets and shots.
     pub fingerprints: Vec<u32>,
+}
+
+/// A player that was taken out of the tournament.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Retired {
+    pub player: String,
+    /// To follow its name, as in "forfeited 5 games in a row by timeout or crash".
+    pub reason: String,
+}
+
+/// A line of a tournament's `records.jsonl`. Each pair of lists has the player's first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DuelRecord {
+    pub game: u64,
+    pub player: String,
+    pub opponent: String,
+    pub winner: String,
+    /// Each side's own fleet. Both are empty if the game ended before both were hidden.
+    pub layouts: [Vec<String>; 2],
+    /// The answered shots that each side fired.
+    pub shots: [Vec<String>; 2],
+    /// The cause, if the loser forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// The loser's last exchange and standard error, if it is a bot that forfeited.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub evidence: String,
+}
+
+impl DuelRecord {
+    /// The side that did not win.
+    pub fn loser(&self) -> &str {
+        if self.winner == self.player { &self.opponent } else { &self.player }
+    }
+
+    /// How the loser came to forfeit, if it did.
+    pub fn to_forfeit(&self) -> Option<Forfeit> {
+        let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
+        Some(Forfeit {
+            cause: Cause::from_keyword(self.forfeit.as_ref()?).ok()?.keyword(),
+            player: plain(self.loser()),
+            opponent: Some(plain(&self.winner)),
+            game: self.game,
+            reason: plain(&self.reason),
+            evidence: plain(&self.evidence),
+        })
+    }
 }

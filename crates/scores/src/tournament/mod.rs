@@ -1,18 +1,22 @@
 //! From a tournament's outcomes to its figures. Nothing here knows a move.
 
 pub(crate) mod figures;
+mod retirement;
 mod totals;
 mod variety;
 
+use std::ops::Range;
+
 use bship_core::Cause;
 use bship_stats::Record;
-use figures::{FailedPairing, Pairing, PlayerInfo, TournamentRun};
+use figures::{DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, TournamentRun};
+use retirement::Stalls;
 use totals::Totals;
 use variety::Variety;
 
 use crate::forfeits::ForfeitCounts;
 use crate::run::{FORMAT, VERSION};
-use crate::{Block, Run, Scoreboard, Timing, TournamentSettings};
+use crate::{Block, BotSettings, Run, Scoreboard, Timing, TournamentSettings};
 
 /// Two players, by their places in the tournament's list.
 pub type Pair = [usize; 2];
@@ -68,10 +72,12 @@ pub struct Meeting {
     pub game: u64,
     /// Only a referee can fail to give one.
     pub outcome: Result<Outcome, String>,
+    /// Its fleets and shots, if the run keeps them.
+    pub record: Option<Box<DuelRecord>>,
 }
 
 /// A tournament's games so far. Its rows go by round, and then by pairing. A round is one game of
-/// every pairing, or all of its games before a referee.
+/// every pairing that is still open, or all of its games before a referee.
 pub struct TournamentBoard {
     settings: TournamentSettings,
     players: Vec<PlayerInfo>,
@@ -79,6 +85,16 @@ pub struct TournamentBoard {
     totals: Vec<Totals>,
     varieties: Vec<Variety>,
     failures: Vec<Option<String>>,
+    /// For each pairing: whether it is decided or has a retired player, and so takes no more games.
+    is_closed: Vec<bool>,
+    /// For each pairing: how many of its first games the sink supplies.
+    kept: Vec<u64>,
+    /// The place after the last game counted, among all games of all rounds.
+    cursor: u64,
+    /// The games counted, and those in all that no closing has spared.
+    progress: (u64, u64),
+    stalls: Vec<Stalls>,
+    retired: Vec<Retired>,
     forfeits: ForfeitCounts,
     timing: Timing,
 }
@@ -102,6 +118,7 @@ impl Scoreboard for TournamentBoard {
             return;
         };
         self.timing = earlier.timing.clone();
+        BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         for pairing in 0..self.pairings.len() {
             let labels = self.labels(pairing);
             let is_it = |player: &str, opponent: &str| [player, opponent] == labels;
@@ -120,31 +137,54 @@ impl Scoreboard for TournamentBoard {
                     losses,
                     draws,
                 };
+                self.totals[pairing] = Totals::default();
                 self.totals[pairing].add(record, [row.score, row.opponent_score]);
             }
+        }
+        if self.is_refereed() {
+            let played = (0..self.pairings.len()).filter(|&pairing| self.is_played(pairing));
+            self.progress.0 = played.count() as u64 * self.settings.games;
         }
     }
 
     fn add(&mut self, block: &mut Block<Meeting>) {
-        self.forfeits
-            .thin(&mut block.forfeits, &self.settings.players);
-        for meeting in &mut block.rows {
-            match &mut meeting.outcome {
-                Ok(outcome) => self.count(meeting.pairing, outcome),
-                Err(reason) => self.failures[meeting.pairing] = Some(reason.clone()),
+        let counted_before = (!block.forfeits.is_empty()).then(|| self.forfeits.clone());
+        let Block { rows, forfeits, .. } = block;
+        rows.retain_mut(|meeting| {
+            let (pairing, outcome) = match &mut meeting.outcome {
+                Ok(outcome) => (meeting.pairing, outcome),
+                Err(reason) => {
+                    self.failures[meeting.pairing] = Some(reason.clone());
+                    return true;
+                }
+            };
+            // Workers run ahead, and play on until they hear that a pairing is closed.
+            let is_wanted = !self.is_closed[pairing];
+            if !is_wanted || meeting.record.is_some() && !self.wants_record(pairing, outcome) {
+                meeting.record = None;
+                let labels = self.labels(pairing);
+                let is_side = |label: &str| labels.contains(&label);
+                forfeits.retain(|it| {
+                    it.game != meeting.game || !is_side(&it.player) || !it.opponent.as_deref().is_some_and(is_side)
+                });
             }
+            if is_wanted {
+                self.count(pairing, outcome);
+                self.cursor = (meeting.game - 1) * self.pairings.len() as u64 + pairing as u64 + 1;
+            }
+            is_wanted
+        });
+        if let Some(counts) = counted_before {
+            counts.thin(forfeits, &self.settings.players);
         }
     }
 
     fn progress(&self) -> (u64, u64) {
-        let (games, pairings) = (self.settings.games, 0..self.pairings.len());
-        let counted = pairings.filter(|&pairing| !self.is_refereed() || self.is_played(pairing));
-        let done = counted.map(|pairing| self.games(pairing)).sum();
-        (done, games * self.pairings.len() as u64)
+        self.progress
     }
 
     fn is_complete(&self) -> bool {
-        (0..self.pairings.len()).all(|pairing| self.is_played(pairing))
+        self.progress.0 == self.progress.1
     }
 
     fn timing(&mut self) -> &mut Timing {
@@ -175,7 +215,8 @@ impl Scoreboard for TournamentBoard {
                 .filter_map(|(pair, totals)| self.row(*pair, totals))
                 .collect(),
             failed: failed.collect(),
-            repeated: repeated.collect(),
+            repeated: (repeated.filter(|it| !self.is_retired(&it.player) && !self.is_retired(&it.opponent))).collect(),
+            retired: self.retired.clone(),
             timing: self.timing.clone(),
         })
     }
@@ -198,6 +239,12 @@ impl TournamentBoard {
             totals: vec![Totals::default(); pairings.len()],
             varieties: vec![Variety::default(); pairings.len()],
             failures: vec![None; pairings.len()],
+            is_closed: vec![false; pairings.len()],
+            kept: vec![0; pairings.len()],
+            cursor: 0,
+            progress: (0, settings.games * pairings.len() as u64),
+            stalls: vec![Stalls::default(); count],
+            retired: Vec::new(),
             forfeits: ForfeitCounts::new(count),
             timing: Timing::default(),
             settings,
@@ -209,6 +256,11 @@ impl TournamentBoard {
     /// What the tournament was asked to be.
     pub fn settings(&self) -> &TournamentSettings {
         &self.settings
+    }
+
+    /// Each player's version, in the order given.
+    pub fn players(&self) -> &[PlayerInfo] {
+        &self.players
     }
 
     /// Who meets whom, in the order of the files.
@@ -231,8 +283,44 @@ impl TournamentBoard {
         self.games(pairing) == self.settings.games
     }
 
-    fn games(&self, pairing: usize) -> u64 {
+    /// A pairing's games so far.
+    pub fn games(&self, pairing: usize) -> u64 {
         self.totals[pairing].record.games()
+    }
+
+    /// For each pairing, whether it has ended early.
+    pub fn closed(&self) -> &[bool] {
+        &self.is_closed
+    }
+
+    /// The places of the games that may yet be wanted, among all games of all rounds.
+    pub fn to_play(&self) -> Range<u64> {
+        let width = self.pairings.len() as u64;
+        let end = self.settings.games * width;
+        let mut next_round = (self.cursor..end).take(width as usize);
+        (next_round.find(|place| !self.is_closed[(place % width) as usize])).unwrap_or(end)..end
+    }
+
+    /// For each pairing, how many of its first games need not be played.
+    pub fn kept(&self) -> &[u64] {
+        &self.kept
+    }
+
+    /// Notes that the sink will supply a pairing's first games, and what was seen of their variety.
+    pub fn keep_games(&mut self, pairing: usize, games: u64, seen: Option<&RepeatedGames>) {
+        self.kept[pairing] = games;
+        self.varieties[pairing] = seen.map(Variety::from).unwrap_or_default();
+    }
+
+    /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
+    /// side loses in each way, which is all that its feedback shows.
+    pub fn wants_record(&self, pairing: usize, outcome: &Outcome) -> bool {
+        let is_first = |winner: usize| self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0;
+        self.settings.record || self.settings.contest.is_some() && outcome.winner().is_some_and(is_first)
+    }
+
+    fn is_retired(&self, label: &str) -> bool {
+        self.retired.iter().any(|it| it.player == label)
     }
 
     #[inline]
@@ -242,7 +330,7 @@ impl TournamentBoard {
             self.totals[pairing] = Totals::default();
         }
         if let (Some(cause), Some(winner)) = (outcome.forfeit, outcome.winner()) {
-            self.totals[pairing].forfeits[1 - winner] += 1;
+            self.totals[pairing].forfeits[1 - winner][cause as usize] += 1;
             self.forfeits.add(self.pairings[pairing][1 - winner], cause);
             // A forfeit gives the winner the whole fleet and the loser nothing. It is settled here
             // because the first release's files have the hits up to the fault.
@@ -251,8 +339,39 @@ impl TournamentBoard {
             outcome.scores[1 - winner] = 0.0;
         }
         self.totals[pairing].add(outcome.record, outcome.scores);
+        self.progress.0 += outcome.record.games();
         if let Some(fingerprint) = outcome.fingerprint {
             self.varieties[pairing].add(fingerprint);
+        }
+        if (self.settings.margin).is_some_and(|at| self.totals[pairing].record.is_decided(at)) {
+            self.close(pairing);
+        }
+        if let Some(limit) = self.settings.retire_after {
+            self.retire_if_stalling(pairing, outcome, limit);
+        }
+    }
+
+    fn retire_if_stalling(&mut self, pairing: usize, outcome: &Outcome, limit: u64) {
+        for (side, player) in self.pairings[pairing].into_iter().enumerate() {
+            // A game that the opponent gave up says nothing of this side.
+            if outcome.forfeit.is_some() && outcome.winner() == Some(side) {
+                continue;
+            }
+            if let Some(reason) = self.stalls[player].add(outcome.forfeit, limit) {
+                for its in 0..self.pairings.len() {
+                    if self.pairings[its].contains(&player) {
+                        self.close(its);
+                    }
+                }
+                let player = self.settings.players[player].clone();
+                self.retired.push(Retired { player, reason });
+            }
+        }
+    }
+
+    fn close(&mut self, pairing: usize) {
+        if !std::mem::replace(&mut self.is_closed[pairing], true) {
+            self.progress.1 -= self.settings.games - self.games(pairing);
         }
     }
 }

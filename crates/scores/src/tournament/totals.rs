@@ -1,5 +1,6 @@
 //! From each pairing's totals to the rows of `pairings.csv` and `standings.csv`.
 
+use bship_core::{Cause, Keyword};
 use bship_stats::{Meeting, Record, ratings, score_percent};
 
 use super::figures::{Pairing, Standing};
@@ -12,7 +13,8 @@ pub(super) struct Totals {
     pub(super) record: Record,
     /// Its own, and the other side's.
     scores: [f64; 2],
-    pub(super) forfeits: [u64; 2],
+    /// Each side's, by cause.
+    pub(super) forfeits: [[u64; Cause::ALL.len()]; 2],
 }
 
 impl Totals {
@@ -22,6 +24,12 @@ impl Totals {
         self.record.losses = self.record.losses.saturating_add(record.losses);
         self.record.draws = self.record.draws.saturating_add(record.draws);
         self.scores = [self.scores[0] + scores[0], self.scores[1] + scores[1]];
+    }
+
+    /// The games that a side lost by this cause, or with no forfeit.
+    pub(super) fn losses_by(&self, side: usize, cause: Option<Cause>) -> u64 {
+        let (all, forfeits) = ([self.record.losses, self.record.wins][side], self.forfeits[side]);
+        cause.map_or(all - forfeits.iter().sum::<u64>(), |cause| forfeits[cause as usize])
     }
 
     fn reversed(self) -> Totals {
@@ -56,7 +64,11 @@ impl TournamentBoard {
 
     pub(super) fn row(&self, pair: Pair, totals: &Totals) -> Option<Pairing> {
         let [player, opponent] = pair.map(|player| self.settings.players[player].clone());
-        let (record, wilson) = (totals.record, totals.record.wilson()?);
+        let record = totals.record;
+        let interval = match self.settings.margin {
+            Some(_) => record.anytime_interval()?,
+            None => record.wilson()?,
+        };
         Some(Pairing {
             player,
             opponent,
@@ -64,31 +76,38 @@ impl TournamentBoard {
             wins: record.wins,
             losses: record.losses,
             draws: record.draws,
-            forfeits: totals.forfeits[0],
+            forfeits: totals.forfeits[0].iter().sum(),
             score: totals.scores[0],
             opponent_score: totals.scores[1],
             score_percent: totals.score_percent(),
             win_percent: figure(record.win_percent()?),
-            win_low: figure(wilson.low),
-            win_high: figure(wilson.high),
+            win_low: figure(interval.low),
+            win_high: figure(interval.high),
         })
     }
 
     pub(super) fn standings(&self, sides: &[(Pair, Totals)]) -> Vec<Standing> {
         let mut overall = vec![Totals::default(); self.settings.players.len()];
         let mut meetings = Vec::new();
-        for &([player, opponent], totals) in sides {
+        let is_in = |player: &usize| !self.is_retired(&self.settings.players[*player]);
+        for &([player, opponent], totals) in sides.iter().filter(|it| it.0.iter().all(is_in)) {
             overall[player].add(totals.record, totals.scores);
+            for (sum, more) in overall[player].forfeits[0].iter_mut().zip(totals.forfeits[0]) {
+                *sum += more;
+            }
             meetings.extend((player < opponent).then_some(Meeting {
                 player,
                 opponent,
                 record: totals.record,
             }));
         }
-        let rated = overall
-            .iter()
-            .zip(ratings(overall.len(), &meetings))
-            .enumerate();
+        // A retired player would only widen the others' intervals, by its share of their mean.
+        let ranked = Vec::from_iter((0..overall.len()).filter(is_in));
+        for Meeting { player, opponent, .. } in &mut meetings {
+            [*player, *opponent] = [*player, *opponent].map(|it| ranked.partition_point(|&other| other < it));
+        }
+        let rated = (ranked.iter().zip(ratings(ranked.len(), &meetings)))
+            .map(|(&player, rating)| (player, (&overall[player], rating)));
         let mut standings: Vec<Standing> = (rated
             .filter(|(_, (totals, _))| totals.record.games() > 0))
         .map(|(player, (totals, rating))| {
@@ -104,8 +123,11 @@ impl TournamentBoard {
                 rating: Some(figure(rating.elo)),
                 rating_low,
                 rating_high,
-                forfeits: self.forfeits.total(player),
-                forfeits_by_cause: self.forfeits.by_cause(player),
+                forfeits: totals.forfeits[0].iter().sum(),
+                forfeits_by_cause: (Cause::ALL.iter())
+                    .map(|&(cause, name)| (name.to_owned(), totals.forfeits[0][cause as usize]))
+                    .filter(|&(_, count)| count > 0)
+                    .collect(),
             }
         })
         .collect();

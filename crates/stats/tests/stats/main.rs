@@ -4,6 +4,7 @@ mod adjusted;
 mod definitions;
 mod few_games;
 mod scipy;
+mod sequential;
 mod simulation;
 
 use bship_core::{Rng, Streams};
