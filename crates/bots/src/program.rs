@@ -99,7 +99,10 @@ impl Program {
     pub fn files_hash(&self) -> Option<String> {
         const LARGEST: Size = Size::megabytes(256);
         self.files_hash.clone().or_else(|| {
-            let is_file = |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST.0);
+            let is_file = |path: &PathBuf| {
+                path.metadata()
+                    .is_ok_and(|it| it.is_file() && it.len() <= LARGEST.0)
+            };
             let files = named_paths(self).into_iter().filter(is_file);
             let hashes = files.flat_map(std::fs::read).map(|bytes| sha256(&bytes));
             hashes.reduce(|all, next| sha256((all + &next).as_bytes()))

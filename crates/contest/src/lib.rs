@@ -2,10 +2,17 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod contest;
 mod files;
+mod grades;
+mod handout;
+mod intake;
 mod recipe;
+mod solo;
 mod submission;
 
+pub use contest::{Contest, Held};
 pub use files::Files;
+pub use grades::{Grade, Status};
 pub use recipe::Recipe;
 pub use submission::Submission;

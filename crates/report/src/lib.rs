@@ -6,6 +6,7 @@
 
 mod benchmark;
 mod compare;
+mod duel;
 mod figures;
 mod page;
 mod replay;
@@ -16,8 +17,12 @@ mod tournament;
 mod tuning;
 
 pub use compare::comparison_table;
+pub use duel::DuelReplay;
 pub use figures::{counted, grouped};
-pub use page::{comparison_page, distribution_svg, page, replay_page, review_page};
+pub use page::{
+    Feedback, comparison_page, distribution_svg, duel_page, entrant_page, page, public_page,
+    replay_page, review_page, review_sections,
+};
 pub use replay::Replay;
 pub use review::{review_advice, review_json, review_text};
 pub use terminal::tables;

@@ -80,7 +80,12 @@ fn tournament(out: &mut Printout, run: &TournamentRun) {
         );
         out.table(&league.standings());
     }
-    for (player, pairings) in league.cards() {
+    // A class has too many tables for a terminal.
+    for (player, pairings) in league
+        .cards()
+        .into_iter()
+        .filter(|_| run.settings.contest.is_none())
+    {
         let title = format!("Wins and losses of {}", printable(player));
         out.paragraph(BOLD, [title]);
         out.table(&league.card_table(&pairings));

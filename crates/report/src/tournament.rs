@@ -45,8 +45,14 @@ impl<'a> League<'a> {
             Some(_) => "under an outside referee".to_owned(),
             None => format!("of {}", printable(&settings.arena)),
         };
-        let (games, seed) = (counted(settings.games, "game"), settings.seed.0);
-        format!("{kind} {arena}, {games} for each pairing, seed {seed}")
+        let games = counted(settings.games, "game");
+        let games = match settings.margin {
+            Some(_) => format!("each pairing until decided, in at most {games}"),
+            None => format!("{games} for each pairing"),
+        };
+        // A contest's seed is a secret.
+        let seed = (settings.contest.is_none()).then(|| format!(", seed {}", settings.seed.0));
+        format!("{kind} {arena}, {games}{}", seed.unwrap_or_default())
     }
 
     pub(crate) fn standings(&self) -> Table<'a, Standing> {
@@ -102,17 +108,29 @@ impl<'a> League<'a> {
         let name = printable(player);
         let beaten = pairings.iter().filter(|p| p.win_low > 50.0).count();
         let lost_to = pairings.iter().filter(|p| p.win_high < 50.0).count();
+        let margin = self.run.settings.margin.unwrap_or(0.0);
+        let is_level = |p: &&&Pairing| {
+            (50.0 - margin..=50.0).contains(&p.win_low)
+                && (50.0..=50.0 + margin).contains(&p.win_high)
+        };
+        let level = pairings.iter().filter(is_level).count();
         if let [only] = pairings[..] {
             let (other, share) = (printable(&only.opponent), fixed(only.win_percent, 1));
             let share = format!("with a win share of {share}%");
             return match (beaten, lost_to) {
                 (1, _) => format!("{name} beats {other}, {share}."),
                 (_, 1) => format!("{name} loses to {other}, {share}."),
+                _ if level > 0 => {
+                    format!("{name} is level with {other} within the margin, {share}.")
+                }
                 _ => format!("These games cannot tell {name}, {share}, from {other}."),
             };
         }
         let lead = match self.run.settings.gauntlet {
             Some(_) => "",
+            None if self.run.standings.get(1).is_some_and(|it| it.rank == 1) => {
+                " shares first place and"
+            }
             None => " tops the standings and",
         };
         let met = pairings.len();
@@ -121,10 +139,11 @@ impl<'a> League<'a> {
             false => format!("{beaten} of its {met} opponents"),
         };
         let losses = (lost_to > 0).then(|| format!("; it loses to {lost_to}"));
-        let open = met.saturating_sub(beaten + lost_to);
+        let open = met.saturating_sub(beaten + lost_to + level);
+        let level = (level > 0).then(|| format!("; it is level with {level}"));
         let open = (open > 0).then(|| format!("; against {open} the games cannot tell"));
-        let (losses, open) = (losses.unwrap_or_default(), open.unwrap_or_default());
-        format!("{name}{lead} beats {record}{losses}{open}.")
+        let [losses, level, open] = [losses, level, open].map(Option::unwrap_or_default);
+        format!("{name}{lead} beats {record}{losses}{level}{open}.")
     }
 
     /// What a reader must know before trusting the figures.
@@ -150,7 +169,7 @@ impl<'a> League<'a> {
         (incomplete.into_iter().chain(failed).chain(repeated)).collect()
     }
 
-    /// A line for each player that forfeited.
+    /// A line for each player that forfeited, or was retired for it.
     pub(crate) fn forfeits(&self) -> Vec<String> {
         let faulty = self.run.standings.iter().filter(|s| s.forfeits > 0);
         let lines = faulty.map(|s| {
@@ -158,7 +177,11 @@ impl<'a> League<'a> {
             let causes = causes(&s.forfeits_by_cause);
             format!("{name} forfeited {games} ({causes}), each counted as a loss.")
         });
-        lines.collect()
+        let retired = self.run.retired.iter().map(|it| {
+            let (name, reason) = (printable(&it.player), printable(&it.reason));
+            format!("{name} was retired: it {reason}. The standings leave out its games.")
+        });
+        lines.chain(retired).collect()
     }
 
     /// Each failed pairing's name, and the lines of its reason.

@@ -67,6 +67,11 @@ impl Destination {
         })
     }
 
+    /// Whether a run that is there is to be replaced.
+    pub fn is_forced(&self) -> bool {
+        self.mode == Mode::Force
+    }
+
     /// The run that would be resumed, if there is one.
     pub fn earlier_run(&self) -> Result<Option<Run>> {
         let resumed = self.folder.as_deref().filter(|_| self.mode == Mode::Resume);

@@ -20,7 +20,11 @@ const DUELS: JournalFile = JournalFile {
 impl Stored for TournamentBoard {
     fn journals(&self) -> Vec<JournalFile> {
         let records = self.settings().has_records().then_some(RECORDS);
-        (!self.is_refereed()).then_some(DUELS).into_iter().chain(records).collect()
+        (!self.is_refereed())
+            .then_some(DUELS)
+            .into_iter()
+            .chain(records)
+            .collect()
     }
 
     fn write(&self, block: &Block<Meeting>, lines: &mut [Vec<u8>]) {
@@ -43,27 +47,45 @@ impl Stored for TournamentBoard {
     fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Meeting>> {
         let (settings, places) = (self.settings(), self.to_play());
         // Which line comes next may hang on the one before, which has to be counted first.
-        let goes_by_results = settings.margin.is_some() || settings.retire_after.is_some() || settings.contest.is_some();
+        let goes_by_results = settings.margin.is_some()
+            || settings.retire_after.is_some()
+            || settings.contest.is_some();
         let games = if goes_by_results { games.min(1) } else { games };
         let (width, mut meetings) = (self.pairings().len() as u64, Vec::new());
         for place in places.start..places.start + games {
-            let Some(row) = journals[0].next_line()? else { break };
+            let Some(row) = journals[0].next_line()? else {
+                break;
+            };
             let (pairing, game) = ((place % width) as usize, place / width + 1);
             let labels = self.labels(pairing);
             let outcome = read_row(row, game, labels);
             if place >= places.end {
-                return Err(journals[0].unexpected("absent, since the tournament has no more games"));
+                return Err(
+                    journals[0].unexpected("absent, since the tournament has no more games")
+                );
             }
             let expected = || format!("game {game} of {}", labels.map(printable).join(" against "));
             let outcome = outcome.ok_or_else(|| journals[0].unexpected(expected()))?;
             let mut record = None;
-            if let [_, records] = journals && self.wants_record(pairing, &outcome) {
-                let Some(line) = records.next_line()? else { break };
-                let is_it = |it: &DuelRecord| it.game == game && [&it.player, &it.opponent] == labels;
+            if let [_, records] = journals
+                && self.wants_record(pairing, &outcome)
+            {
+                let Some(line) = records.next_line()? else {
+                    break;
+                };
+                let is_it =
+                    |it: &DuelRecord| it.game == game && [&it.player, &it.opponent] == labels;
                 let found = serde_json::from_slice(line).ok().filter(is_it);
-                record = Some(Box::new(found.ok_or_else(|| records.unexpected(expected()))?));
+                record = Some(Box::new(
+                    found.ok_or_else(|| records.unexpected(expected()))?,
+                ));
             }
-            meetings.push(Meeting { pairing, game, outcome: Ok(outcome), record });
+            meetings.push(Meeting {
+                pairing,
+                game,
+                outcome: Ok(outcome),
+                record,
+            });
             journals.iter_mut().for_each(JournalReader::keep);
         }
         Ok(Block::new(0, meetings))

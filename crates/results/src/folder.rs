@@ -90,7 +90,9 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         let is_all =
             |earlier: &Run| S::like(earlier).map(|it| it.progress()) == Some(board.progress());
         let earlier = self.earlier(&planned)?;
-        let changes = earlier.iter().flat_map(|earlier| changed_bots(&planned, earlier));
+        let changes = earlier
+            .iter()
+            .flat_map(|earlier| changed_bots(&planned, earlier));
         changes.for_each(|warning| self.observer.warn(&warning));
         let earlier = earlier.filter(|earlier| !is_regrouped(&planned, earlier));
         Ok(earlier.filter(|earlier| is_trimmed && earlier.is_complete() && is_all(earlier)))
@@ -160,7 +162,10 @@ impl<S: Stored> Sink<S> for Folder<'_> {
     fn close(&mut self, run: &Run) -> Result<()> {
         let page = (self.destination.page)(run);
         let Open {
-            claim, journals, kept, ..
+            claim,
+            journals,
+            kept,
+            ..
         } = self.opened()?;
         // A stopped run has no time to wait for the disk, and claims nothing that needs it.
         if run.is_complete() {

@@ -24,10 +24,15 @@ pub(crate) fn set_aside(folder: &Path) -> Result<()> {
     let place = (numbered(folder).find(|it| !it.join(RUN_JSON).exists())).unwrap_or_default();
     // The records tell of their forfeits again.
     let log = board.settings().has_records().then_some(FORFEITS_LOG);
-    let mut names = (board.journals().into_iter().map(|file| file.name).chain(log))
-        .filter(|name| folder.join(name).exists());
+    let mut names = (board
+        .journals()
+        .into_iter()
+        .map(|file| file.name)
+        .chain(log))
+    .filter(|name| folder.join(name).exists());
     fs::create_dir_all(&place).map_err(|cause| Error::writing(&place, cause))?;
-    let recorded = fs::read(folder.join(RUN_JSON)).map_err(|cause| Error::reading(folder, cause))?;
+    let recorded =
+        fs::read(folder.join(RUN_JSON)).map_err(|cause| Error::reading(folder, cause))?;
     crate::write_file(&place.join(RUN_JSON), &recorded)?;
     (names.try_for_each(|name| fs::rename(folder.join(name), place.join(name))))
         .map_err(|cause| Error::writing(&place, cause))
@@ -59,14 +64,24 @@ impl Source {
             let board = TournamentBoard::like(&recorded).ok_or_else(other_kind)?;
             let open = |file| JournalReader::open(folder, &file, recorded.is_complete());
             Ok::<_, Error>(Source {
-                readers: board.journals().into_iter().map(open).collect::<Result<_>>()?,
+                readers: board
+                    .journals()
+                    .into_iter()
+                    .map(open)
+                    .collect::<Result<_>>()?,
                 read: Vec::new().into_iter(),
                 folder: folder.to_owned(),
                 board,
             })
         };
         let mut whole = from_start()?;
-        read_back(folder, &recorded, &mut whole.board, &mut whole.readers, |_| Ok(()))?;
+        read_back(
+            folder,
+            &recorded,
+            &mut whole.board,
+            &mut whole.readers,
+            |_| Ok(()),
+        )?;
         match whole.board.to_run() {
             Run::Tournament(run) => Ok((from_start()?, run)),
             Run::Benchmark(_) => Err(other_kind()),
@@ -76,12 +91,18 @@ impl Source {
     /// Passes over all games before this one.
     fn take(&mut self, pairing: usize, game: u64) -> Result<Meeting> {
         loop {
-            if let Some(found) = self.read.find(|it| (it.pairing, it.game) == (pairing, game)) {
+            if let Some(found) = self
+                .read
+                .find(|it| (it.pairing, it.game) == (pairing, game))
+            {
                 return Ok(found);
             }
             let mut block = self.board.read(&mut self.readers, BLOCK_GAMES)?;
             if block.rows.is_empty() {
-                return Err(Error::in_file(&self.folder, "it has lost games; run the command again"));
+                return Err(Error::in_file(
+                    &self.folder,
+                    "it has lost games; run the command again",
+                ));
             }
             self.board.add(&mut block);
             self.read = block.rows.into_iter();
@@ -114,19 +135,28 @@ impl KeptGames {
                 });
                 now == then
             };
-            let unchanged = Vec::from_iter(board.settings().players.iter().map(|it| is_unchanged(it)));
+            let unchanged =
+                Vec::from_iter(board.settings().players.iter().map(|it| is_unchanged(it)));
             // A source is read once, so only pairings that keep their order can be taken from it.
             let mut left = 0..source.board.pairings().len();
             for pairing in 0..board.pairings().len() {
                 let labels = board.labels(pairing);
                 let is_it = |player: &str, opponent: &str| [player, opponent] == labels;
                 let found = left.clone().find(|&old| source.board.labels(old) == labels);
-                let Some(old) = found.filter(|_| board.pairings()[pairing].iter().all(|&it| unchanged[it])) else {
+                let Some(old) =
+                    found.filter(|_| board.pairings()[pairing].iter().all(|&it| unchanged[it]))
+                else {
                     continue;
                 };
                 left.start = old;
-                let row = earlier.pairings.iter().find(|it| is_it(&it.player, &it.opponent));
-                let seen = earlier.repeated.iter().find(|it| is_it(&it.player, &it.opponent));
+                let row = earlier
+                    .pairings
+                    .iter()
+                    .find(|it| is_it(&it.player, &it.opponent));
+                let seen = earlier
+                    .repeated
+                    .iter()
+                    .find(|it| is_it(&it.player, &it.opponent));
                 if let Some(row) = row.filter(|row| row.games > board.kept()[pairing]) {
                     board.keep_games(pairing, row.games, seen);
                     kept.places[pairing] = (kept.sources.len(), old);
@@ -137,12 +167,20 @@ impl KeptGames {
         Ok(kept)
     }
 
-    pub(crate) fn supply(&mut self, board: &TournamentBoard, block: &mut Block<Meeting>) -> Result<()> {
+    pub(crate) fn supply(
+        &mut self,
+        board: &TournamentBoard,
+        block: &mut Block<Meeting>,
+    ) -> Result<()> {
         let is_kept = |it: &&mut Meeting| it.game <= board.kept()[it.pairing];
         for meeting in block.rows.iter_mut().filter(is_kept) {
             let (source, pairing) = self.places[meeting.pairing];
-            let Meeting { outcome, record, .. } = self.sources[source].take(pairing, meeting.game)?;
-            block.forfeits.extend(record.as_ref().and_then(|it| it.to_forfeit()));
+            let Meeting {
+                outcome, record, ..
+            } = self.sources[source].take(pairing, meeting.game)?;
+            block
+                .forfeits
+                .extend(record.as_ref().and_then(|it| it.to_forfeit()));
             (meeting.outcome, meeting.record) = (outcome, record);
         }
         Ok(())

@@ -27,7 +27,8 @@ pub fn load_layouts(folder: &Path, settings: &mut BenchmarkSettings) -> Result<(
 
 /// The same for a tournament.
 pub fn load_duel_layouts(folder: &Path, settings: &mut TournamentSettings) -> Result<()> {
-    (settings.rules.iter().zip(&mut settings.layouts)).try_for_each(|(rules, it)| load(folder, rules, it))
+    (settings.rules.iter().zip(&mut settings.layouts))
+        .try_for_each(|(rules, it)| load(folder, rules, it))
 }
 
 fn load(folder: &Path, rules: &Rules, recorded: &mut LayoutsSettings) -> Result<()> {
@@ -45,14 +46,19 @@ fn load(folder: &Path, rules: &Rules, recorded: &mut LayoutsSettings) -> Result<
 fn with_layouts(run: &Run) -> Option<(&Rules, &LayoutsSettings)> {
     match run {
         Run::Benchmark(run) => Some((&run.settings.rules, run.settings.layouts.as_ref()?)),
-        Run::Tournament(run) => run.settings.rules.as_ref().zip(run.settings.layouts.as_ref()),
+        Run::Tournament(run) => run
+            .settings
+            .rules
+            .as_ref()
+            .zip(run.settings.layouts.as_ref()),
     }
 }
 
 /// Whether the folder has the run's very layouts, perhaps in the user's own file. Refuses to
 /// replace a file of the user's that has others.
 pub(crate) fn are_at(destination: &Destination, run: &Run) -> Result<bool> {
-    let Some((folder, (rules, layouts))) = destination.folder.as_ref().zip(with_layouts(run)) else {
+    let Some((folder, (rules, layouts))) = destination.folder.as_ref().zip(with_layouts(run))
+    else {
         return Ok(false);
     };
     let found = load(folder, rules, &mut layouts.clone()).is_ok();

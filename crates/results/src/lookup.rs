@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bship_core::{Error, Result};
-use bship_scores::{BenchmarkBoard, BenchmarkRun, Meeting, Record, Run, Score, TournamentBoard, TournamentRun};
+use bship_scores::{
+    BenchmarkBoard, BenchmarkRun, Meeting, Record, Run, Score, TournamentBoard, TournamentRun,
+};
 
 use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
 use crate::games::RECORDS;
@@ -26,7 +28,12 @@ pub enum WantedGame {
 
 impl WantedGame {
     /// `groups` has the first of each set of equal games and their number, the best first.
-    fn among<G>(self, numbered: Option<G>, mut groups: impl Iterator<Item = (G, u64)>, games: u64) -> Option<G> {
+    fn among<G>(
+        self,
+        numbered: Option<G>,
+        mut groups: impl Iterator<Item = (G, u64)>,
+        games: u64,
+    ) -> Option<G> {
         let (mut so_far, rank) = match self {
             WantedGame::Number(_) => return numbered,
             WantedGame::Best => (0, 1),
@@ -150,13 +157,17 @@ pub fn find_duel(
         }
         Ok(())
     })?;
-    wanted.among(numbered, by_deficit.into_values(), games).ok_or_else(|| {
-        let problem = match games {
-            0 => format!("it has no game of this pairing in {DUELS_CSV}; resume the tournament first"),
-            _ => format!("this pairing has no such game; choose from 1 to {games}"),
-        };
-        Error::in_file(folder, problem)
-    })
+    wanted
+        .among(numbered, by_deficit.into_values(), games)
+        .ok_or_else(|| {
+            let problem = match games {
+                0 => format!(
+                    "it has no game of this pairing in {DUELS_CSV}; resume the tournament first"
+                ),
+                _ => format!("this pairing has no such game; choose from 1 to {games}"),
+            };
+            Error::in_file(folder, problem)
+        })
 }
 
 /// The record on this line, from 0, if the folder still has it.

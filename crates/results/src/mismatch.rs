@@ -41,7 +41,10 @@ pub(crate) fn refuse_unless_resumable(planned: &Run, earlier: &Run, folder: &Pat
 /// A contest may change its players in any way, and a plain tournament may gain some.
 fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
     if new.settings.contest.is_some() && old.settings.contest.is_some() {
-        for TournamentRun { settings, players, .. } in [new, old] {
+        for TournamentRun {
+            settings, players, ..
+        } in [new, old]
+        {
             (settings.players, settings.bots, *players) = Default::default();
             (settings.contest, settings.retire_after) = (None, None);
         }
@@ -52,7 +55,9 @@ fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
         let had_bot = |name: &str| old.bots.iter().any(|it| it.name == name);
         settings.players.retain(|it| old.players.contains(it));
         new.players.retain(|it| old.players.contains(&it.player));
-        settings.bots.retain(|bot| had_bot(&bot.name) || old.players.contains(&bot.name));
+        settings
+            .bots
+            .retain(|bot| had_bot(&bot.name) || old.players.contains(&bot.name));
         if settings.bots.is_empty() {
             (settings.start_timeout, settings.move_timeout) = (None, None);
             settings.confinement = Confinement::default();
@@ -65,11 +70,19 @@ pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
     let (Run::Tournament(new), Run::Tournament(old)) = (planned, earlier) else {
         return false;
     };
-    let versions = [new, old].map(|TournamentRun { settings, players, .. }| {
-        let hashes = Vec::from_iter(settings.players.iter().map(|it| settings.entry_hash(it)));
-        let revisions = Vec::from_iter(players.iter().map(|it| (&it.player, it.revision, it.placement_revision, &it.layouts)));
-        (hashes, revisions, settings.retire_after)
-    });
+    let versions = [new, old].map(
+        |TournamentRun {
+             settings, players, ..
+         }| {
+            let hashes = Vec::from_iter(settings.players.iter().map(|it| settings.entry_hash(it)));
+            let revisions = Vec::from_iter(
+                players
+                    .iter()
+                    .map(|it| (&it.player, it.revision, it.placement_revision, &it.layouts)),
+            );
+            (hashes, revisions, settings.retire_after)
+        },
+    );
     new.settings.referee.is_none() && versions[0] != versions[1]
 }
 

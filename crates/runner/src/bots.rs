@@ -151,9 +151,15 @@ impl Bots {
     }
 
     /// Starts each bot, and leaves out those that fail. Returns their names and what went wrong.
-    pub fn drop_non_starters(&mut self, rules: &Rules, threads: usize, stop: &Stop) -> Result<Vec<(String, String)>> {
+    pub fn drop_non_starters(
+        &mut self,
+        rules: &Rules,
+        threads: usize,
+        stop: &Stop,
+    ) -> Result<Vec<(String, String)>> {
         let threads = self.admit_workers(threads);
-        let failures = self.start_each(rules, threads, stop, |name, bot| self.give_back(name, bot))?;
+        let failures =
+            self.start_each(rules, threads, stop, |name, bot| self.give_back(name, bot))?;
         (self.named).retain(|(name, _)| failures.iter().all(|(failed, _)| failed != name));
         self.are_tried = true;
         Ok(failures)

@@ -27,7 +27,8 @@ pub struct Controls<'a> {
 }
 
 impl Controls<'_> {
-    pub(crate) fn thread_count(&self) -> Result<usize> {
+    /// The workers that are asked for.
+    pub fn thread_count(&self) -> Result<usize> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.unwrap_or_else(|| cores().min(MOST_THREADS));
         check_count("threads", threads as u64, MOST_THREADS as u64).map(|()| threads)

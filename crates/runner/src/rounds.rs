@@ -32,7 +32,11 @@ impl Rounds {
             arena,
             pairings: Vec::new(),
             games_in_round: 1,
-            largest_block: if has_records { LARGEST_RECORDED_BLOCK } else { LARGEST_BLOCK },
+            largest_block: if has_records {
+                LARGEST_RECORDED_BLOCK
+            } else {
+                LARGEST_BLOCK
+            },
             kept: Vec::new(),
             is_closed: Vec::new(),
             games_in_all: AtomicU64::new(0),
@@ -60,11 +64,16 @@ impl Rounds {
                 outcomes.splice(..0, (first..first_new).map(|_| Ok(Outcome::default())));
             }
             let mut records = notes.records.into_iter();
-            columns.push((first..).zip(outcomes).map(move |(game, outcome)| Meeting {
-                pairing,
-                game,
-                outcome,
-                record: (game >= first_new).then(|| records.next()).flatten().map(Box::new),
+            columns.push((first..).zip(outcomes).map(move |(game, outcome)| {
+                Meeting {
+                    pairing,
+                    game,
+                    outcome,
+                    record: (game >= first_new)
+                        .then(|| records.next())
+                        .flatten()
+                        .map(Box::new),
+                }
             }));
             forfeits.extend(notes.forfeits.into_iter().map(|forfeit| (pairing, forfeit)));
         }
@@ -108,7 +117,8 @@ impl Job<TournamentBoard> for Rounds {
     fn follow(&self, board: &TournamentBoard) {
         let (_, games) = board.progress();
         if self.games_in_all.swap(games, Relaxed) != games {
-            (self.is_closed.iter().zip(board.closed())).for_each(|(own, &it)| own.store(it, Relaxed));
+            (self.is_closed.iter().zip(board.closed()))
+                .for_each(|(own, &it)| own.store(it, Relaxed));
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use bship_core::{Error, LayoutList, Result};
-use bship_scores::{DuelRecord, LayoutsSettings, MOST_GAMES, Seed, Stop, TournamentBoard, TournamentSettings, check_player_count, without_number};
+use bship_scores::{
+    DuelRecord, LayoutsSettings, MOST_GAMES, Seed, Stop, TournamentBoard, TournamentSettings,
+    check_player_count, without_number,
+};
 
 use crate::arena::{ArenaRequest, Notes, battleship};
 use crate::bots::recorded;
@@ -82,7 +85,10 @@ impl TournamentRequest {
             arena: self.arena.name().to_owned(),
             players: labels,
             gauntlet,
-            games: check_games(self.games.unwrap_or(self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP)))?,
+            games: check_games(
+                self.games
+                    .unwrap_or(self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP)),
+            )?,
             seed: Seed(self.seed),
             rules: rules.clone(),
             placement,
@@ -112,7 +118,8 @@ impl TournamentRequest {
     }
 
     fn refuse_clashes(&self) -> Result<()> {
-        (self.retire_after.iter()).try_for_each(|&games| check_count("retire-after", games, MOST_GAMES))?;
+        (self.retire_after.iter())
+            .try_for_each(|&games| check_count("retire-after", games, MOST_GAMES))?;
         let needs_fleets = self.record || self.layouts.is_some() || self.retire_after.is_some();
         Err(Error::input(match (&self.arena, self.margin) {
             (_, Some(margin)) if !WIN_MARGINS.contains(&margin) => format!(
@@ -167,14 +174,18 @@ pub fn play_duel_again(
     roster: &Roster<'_>,
     stop: &Stop,
 ) -> Result<DuelRecord> {
-    let rules = (settings.rules.clone()).ok_or_else(|| Error::input("only Battleship has shots"))?;
+    let rules =
+        (settings.rules.clone()).ok_or_else(|| Error::input("only Battleship has shots"))?;
     let only_these = TournamentSettings {
         players: labels.map(str::to_owned).into(),
         record: true,
         ..settings.clone()
     };
     roster.bots.try_out(&rules, 1, stop)?;
-    let ((arena, _), mut notes) = (battleship::open(&only_these, rules, roster)?, Notes::default());
+    let ((arena, _), mut notes) = (
+        battleship::open(&only_these, rules, roster)?,
+        Notes::default(),
+    );
     panics::quietly(|| arena.court()([0, 1], game..game + 1, &mut notes));
     match roster.bots.processes.failure() {
         Some(failure) => Err(Error::failed(failure)),

@@ -33,7 +33,11 @@ impl Record {
             let mut inside = percent;
             for _ in 0..50 {
                 let middle = inside.midpoint(outside);
-                *(if self.rules_out(middle) { &mut outside } else { &mut inside }) = middle;
+                *(if self.rules_out(middle) {
+                    &mut outside
+                } else {
+                    &mut inside
+                }) = middle;
             }
             inside
         });
@@ -43,7 +47,9 @@ impl Record {
     /// Whether a pairing may stop here: its interval leaves out 50, or lies within `margin` of it.
     pub fn is_decided(self, margin: f64) -> bool {
         let is_level = |percent: f64| {
-            (percent - 50.0).abs() < margin && self.rules_out(50.0 - margin) && self.rules_out(50.0 + margin)
+            (percent - 50.0).abs() < margin
+                && self.rules_out(50.0 - margin)
+                && self.rules_out(50.0 + margin)
         };
         self.games().is_multiple_of(LOOK_EVERY)
             && (self.rules_out(50.0) || self.win_percent().is_some_and(is_level))

@@ -1,3 +1,5 @@
+mod duel;
+
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,13 +19,17 @@ use crate::{console, signals};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench replay results/mine --strategy parity-hunt --game worst
-  bship-bench replay results/mine --strategy parity-hunt --game 7 --html game.html")]
+  bship-bench replay results/mine --strategy parity-hunt --game 7 --html game.html
+  bship-bench replay results/duels --player density --opponent random --game worst")]
 pub(crate) struct Flags {
     /// The run's folder
     run: PathBuf,
     /// Whose game; needed unless the run has only one strategy
-    #[arg(long, value_name = "STRATEGY")]
+    #[arg(long, visible_alias = "player", value_name = "STRATEGY")]
     strategy: Option<String>,
+    /// In a tournament, the other side; needed unless there is only one
+    #[arg(long, alias = "against", value_name = "PLAYER")]
+    opponent: Option<String>,
     /// The game's number, or best, median or worst
     #[arg(long, value_name = "N", value_parser = wanted_game, default_value = "1")]
     game: WantedGame,
@@ -60,14 +66,20 @@ struct Found {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let Run::Benchmark(mut run) = read_run(&self.run)? else {
-            let problem = "it is a tournament, which keeps no shots; give the folder of a solo run";
-            return Err(Error::in_file(&self.run, problem));
-        };
         let (roster, stop) = (
             self.bots.roster(catalog, vec![self.run.clone()])?,
             &signals::stop()?,
         );
+        let mut run = match read_run(&self.run)? {
+            Run::Tournament(run) => return self.replay_duel(run, &roster, stop),
+            _ if self.opponent.is_some() => {
+                return Err(Error::in_file(
+                    &self.run,
+                    "it is no tournament; leave out --opponent",
+                ));
+            }
+            Run::Benchmark(run) => run,
+        };
         let strategy = self.place_of_strategy(&run.settings.strategies, &roster)?;
         let stored = find_game(&self.run, &run, strategy, self.game)?;
         let found = self.find(&mut run, strategy, stored, &roster, stop);
@@ -112,7 +124,7 @@ impl Flags {
         } else {
             let replay = replay()?;
             if console::is_screen() {
-                animate(&replay, self.delay, stop)?;
+                animate(replay.frames(console::colour()), self.delay, stop)?;
             }
             console::print(replay.transcript(console::colour()))?;
             check
@@ -262,14 +274,14 @@ fn interrupted(stop: &Stop) -> Result<()> {
 }
 
 /// Shows each shot on the terminal's second screen, which leaves no trace.
-fn animate(replay: &Replay, delay: Duration, stop: &Stop) -> Result<()> {
+fn animate(mut frames: impl Iterator<Item = String>, delay: Duration, stop: &Stop) -> Result<()> {
     const ENTER_SECOND_SCREEN: &str = "\x1b[?1049h";
     const LEAVE_SECOND_SCREEN: &str = "\x1b[?1049l";
     const TO_TOP_LEFT: &str = "\x1b[H";
     const CLEAR_TO_LINE_END: &str = "\x1b[K";
     const CLEAR_BELOW: &str = "\x1b[J";
     console::print(ENTER_SECOND_SCREEN)?;
-    let shown = replay.frames(console::colour()).try_for_each(|frame| {
+    let shown = frames.try_for_each(|frame| {
         let frame = frame.replace('\n', &format!("{CLEAR_TO_LINE_END}\n"));
         console::print(format!("{TO_TOP_LEFT}{frame}{CLEAR_BELOW}"))?;
         let shown_at = Instant::now();

@@ -2,10 +2,10 @@ use std::time::Duration;
 
 use bship_bots::{Program, Referee};
 use bship_core::{Catalog, Error, Result};
-use bship_runner::{ArenaRequest, TournamentRequest};
+use bship_runner::ArenaRequest;
 
 use crate::flags::{
-    Arena, BotFlags, PlacementFlag, RuleFlags, RunFlags, keyword, names_in, parse_games,
+    Arena, BotFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, keyword, names_in,
     parse_timeout,
 };
 
@@ -22,12 +22,8 @@ pub(crate) struct Flags {
     /// several, and otherwise the main job's strategies too)
     #[arg(long, value_name = "A,B", num_args = 1..)]
     players: Vec<String>,
-    /// Play only this player's pairings
-    #[arg(long, value_name = "PLAYER")]
-    gauntlet: Option<String>,
-    /// Games for each pairing (default: 1000)
-    #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
-    games: Option<u64>,
+    #[command(flatten)]
+    pairings: PairingFlags,
     /// The game (default: battleship)
     #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
     arena: Option<Arena>,
@@ -59,13 +55,8 @@ impl Flags {
             _ => names_in(&self.players),
         };
         self.run.conduct(|seed| {
-            let request = TournamentRequest {
-                players: (!self.players.is_empty()).then_some(players),
-                gauntlet: self.gauntlet,
-                games: self.games,
-                arena,
-                seed,
-            };
+            let players = (!self.players.is_empty()).then_some(players);
+            let request = self.pairings.request(arena, players, seed)?;
             request.check(self.bots.roster(catalog, self.run.private_paths())?)
         })
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bship_bots::{Program, Timeouts};
-use bship_core::{Catalog, Error, Result, fold_name};
+use bship_core::{Catalog, Error, LayoutList, Result, Rules, fold_name};
 use bship_results::read_layouts;
 use bship_runner::{Bots, Roster};
 
@@ -41,6 +41,11 @@ pub(crate) struct BotFlags {
     timeouts: TimeoutFlags,
     #[command(flatten)]
     pub(crate) confinement: ConfinementFlags,
+}
+
+/// Reads a layouts file, and tells what was skipped or assumed.
+pub(crate) fn read_noted_layouts(path: &Path, rules: &Rules) -> Result<LayoutList> {
+    read_layouts(path, rules).inspect(|list| console::notes_on(path, list.notes()))
 }
 
 fn named_program(text: &str) -> Result<(String, Program), String> {
@@ -107,9 +112,7 @@ impl BotFlags {
         Ok(Roster {
             catalog,
             bots: Bots::new(limited.collect(), self.timeouts.timeouts(), catalog)?,
-            read_layouts: &|path, rules| {
-                read_layouts(path, rules).inspect(|list| console::notes_on(path, list.notes()))
-            },
+            read_layouts: &read_noted_layouts,
             program: name.filter(|_| catalog.has_own_entries()).map(String::from),
         })
     }

@@ -17,7 +17,7 @@ pub(crate) struct LimitFlags {
     memory_limit: Option<Size>,
     /// Keep each bot's exchange and standard error in DIR/NAME.log, up to 16 MB
     #[arg(long, value_name = "DIR")]
-    bot_log: Option<PathBuf>,
+    pub(crate) bot_log: Option<PathBuf>,
 }
 
 impl LimitFlags {

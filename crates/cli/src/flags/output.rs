@@ -14,10 +14,10 @@ pub(crate) struct OutputFlags {
     pub(crate) out: Option<PathBuf>,
     /// Replace a run that is in the folder
     #[arg(long)]
-    force: bool,
+    pub(crate) force: bool,
     /// Print run.json and nothing else
     #[arg(long)]
-    json: bool,
+    pub(crate) json: bool,
     /// Show no progress
     #[arg(long, short)]
     pub(crate) quiet: bool,

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, ErrorKind, Result};
-use bship_results::{DEFAULT_PARENT, Folder, Stored};
+use bship_results::{DEFAULT_PARENT, Destination, Folder, Stored};
 use bship_runner::{Controls, MOST_THREADS, Plan};
 use bship_scores::{Run, shell_line};
 
@@ -17,7 +17,7 @@ pub(crate) struct RunFlags {
     pub(crate) seed: Option<SeedChoice>,
     /// How many games to play at once; it changes no result (default: one for each core)
     #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_THREADS as u64))]
-    threads: Option<u64>,
+    pub(crate) threads: Option<u64>,
     /// A TOML file whose keys are these flags' names; flags win over it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -25,7 +25,7 @@ pub(crate) struct RunFlags {
     #[arg(long, conflicts_with = "force")]
     resume: bool,
     #[command(flatten)]
-    output: OutputFlags,
+    pub(crate) output: OutputFlags,
 }
 
 impl RunFlags {
@@ -36,11 +36,7 @@ impl RunFlags {
         plan: impl FnOnce(u64) -> Result<Plan<S>>,
     ) -> Result<()> {
         let (stop, destination) = (signals::stop()?, self.output.destination(self.resume)?);
-        // A resumed run keeps its seed unless another number is asked for, which is then refused.
-        let plan = plan(match (self.seed, destination.earlier_run()?) {
-            (None | Some(SeedChoice::Random), Some(earlier)) => earlier.seed(),
-            (choice, _) => choice.map_or(Ok(0), SeedChoice::resolve)?,
-        })?;
+        let plan = plan(self.seed_for(&destination, None)?)?;
         let progress = Progress::new(self.output.quiet);
         let mut folder = Folder::new(destination, &progress);
         let threads = self.threads.map(|threads| threads as usize);
@@ -75,6 +71,18 @@ impl RunFlags {
                 ErrorKind::Interrupted,
                 format!("Stopped. {go_on}"),
             )),
+        }
+    }
+
+    /// A resumed run keeps its seed unless another number is asked for, which is then refused.
+    pub(crate) fn seed_for(
+        &self,
+        destination: &Destination,
+        usual: Option<SeedChoice>,
+    ) -> Result<u64> {
+        match (self.seed, destination.earlier_run()?) {
+            (None | Some(SeedChoice::Random), Some(earlier)) => Ok(earlier.seed()),
+            (choice, _) => choice.or(usual).map_or(Ok(0), SeedChoice::resolve),
         }
     }
 

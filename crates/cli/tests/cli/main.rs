@@ -12,8 +12,10 @@ mod compare;
 mod config;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod contest;
 mod copied;
 mod damaged;
+mod duels;
 mod first_release;
 mod first_release_api;
 mod layouts;

@@ -4,6 +4,8 @@ mod benchmark;
 mod board;
 mod chart;
 mod comparison;
+mod contest;
+mod duel;
 mod gauge;
 mod matrix;
 mod replay;
@@ -17,8 +19,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::table::{Kind, Table};
 pub use benchmark::distribution_svg;
 pub use comparison::comparison_page;
+pub use contest::{Feedback, entrant_page, public_page};
+pub use duel::duel_page;
 pub use replay::replay_page;
-pub use review::review_page;
+pub use review::{review_page, review_sections};
 
 /// A run's `report.html`.
 pub fn page(run: &Run) -> String {

@@ -19,6 +19,33 @@ pub fn review_page(review: &Review) -> String {
         details: said.setting(),
         warnings: said.warnings().collect(),
     };
+    let others = if review.balance.is_some() {
+        "Luck and mistakes"
+    } else {
+        "The other strategies"
+    };
+    let body = html! {
+        (list_section("advice", others, &Vec::from_iter(opening)))
+        (findings(said))
+        (list_section("method", "Method", &said.method()))
+    };
+    document(&head, body)
+}
+
+/// A review's advice and findings, as HTML for a place in another page.
+pub fn review_sections(review: &Review) -> String {
+    let said = Said(review);
+    let advice = list_section(
+        "advice",
+        "What to try next",
+        &Vec::from_iter(said.opening()),
+    );
+    let games = said.asked().first().map_or(0, |it| it.games);
+    let note = format!("This review covers the first {games} of those games, so its figures are rough.");
+    html! { (advice) p.note { (note) } (findings(said)) }.into_string()
+}
+
+fn findings(said: Said<'_>) -> Markup {
     let misses = html! {
         (table(&said.misses()))
         @if let Some((title, rows)) = said.gaps() {
@@ -26,19 +53,11 @@ pub fn review_page(review: &Review) -> String {
             (table(&said.gaps_table(&rows)))
         }
     };
-    let others = if review.balance.is_some() {
-        "Luck and mistakes"
-    } else {
-        "The other strategies"
-    };
-    let body = html! {
+    html! {
         style { (styles()) (PreEscaped(include_str!("review.css"))) }
-        (list_section("advice", others, &Vec::from_iter(opening)))
         (section("misses", said.misses_title(), PHASES_NOTE, misses))
         @for (index, of) in said.asked().iter().enumerate() { (strategy(said, index, of)) }
-        (list_section("method", "Method", &said.method()))
-    };
-    document(&head, body)
+    }
 }
 
 fn strategy(said: Said<'_>, index: usize, of: &StrategyReview) -> Markup {

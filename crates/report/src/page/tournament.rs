@@ -17,28 +17,43 @@ const MOST_OPEN_CARDS: usize = 8;
 
 pub(super) fn page(run: &TournamentRun, command: &str) -> String {
     let league = League::of(run);
-    let rules = run.settings.rules.as_ref().map(rules_line);
-    let head = Head {
-        kind: "tournament",
-        headline: league.verdict(),
-        details: [league.setting()].into_iter().chain(rules).collect(),
-        warnings: league.warnings(),
-    };
     let failures = html! { @for (name, reason) in league.failures() {
         h3 { (name) }
         pre { (reason.join("\n")) }
     } };
     let body = html! {
-        @if !run.standings.is_empty() {
-            (standings_section(&league))
-            @if run.settings.gauntlet.is_none() { (matrix_section(&league)) }
-            (pairings_section(&league))
-        }
-        (list_section("forfeits", "Forfeits", &league.forfeits()))
+        (results(&league))
         @if !run.failed.is_empty() { (section("failed", "Failed pairings", "", failures)) }
         (settings(run).section(&run.version, command))
     };
-    document(&head, body)
+    document(&head(&league), body)
+}
+
+pub(super) fn head(league: &League<'_>) -> Head {
+    let settings = &league.run.settings;
+    let rules = settings.rules.as_ref().map(rules_line);
+    Head {
+        kind: if settings.contest.is_some() {
+            "contest"
+        } else {
+            "tournament"
+        },
+        headline: league.verdict(),
+        details: [league.setting()].into_iter().chain(rules).collect(),
+        warnings: league.warnings(),
+    }
+}
+
+/// The sections that anyone may see.
+pub(super) fn results(league: &League<'_>) -> Markup {
+    html! {
+        @if !league.run.standings.is_empty() {
+            (standings_section(league))
+            @if league.run.settings.gauntlet.is_none() { (matrix_section(league)) }
+            (pairings_section(league))
+        }
+        (list_section("forfeits", "Forfeits", &league.forfeits()))
+    }
 }
 
 fn standings_section(league: &League<'_>) -> Markup {
@@ -97,6 +112,12 @@ fn settings(run: &TournamentRun) -> Settings {
     list.add("gauntlet", settings.gauntlet.as_ref());
     list.rules(settings.rules.as_ref());
     list.add("placement", settings.placement.as_ref());
+    list.add(
+        "layouts",
+        settings.layouts.as_ref().map(|it| grouped(it.count)),
+    );
+    list.add("margin", settings.margin);
+    list.add("retire after", settings.retire_after);
     let referee = settings.referee.as_ref();
     list.add(
         "referee",

@@ -119,7 +119,9 @@ impl Entrants {
     /// The streams of each side of a pair. They depend on these two and on no other player.
     fn streams(&self, purpose: &str, [one, other]: Pair) -> [Streams; 2] {
         [[one, other], [other, one]].map(|pair| {
-            let hashes = pair.iter().filter_map(|&it| self.entry_hashes[it].as_deref());
+            let hashes = pair
+                .iter()
+                .filter_map(|&it| self.entry_hashes[it].as_deref());
             let words = [purpose].into_iter().chain(self.labels(pair)).chain(hashes);
             Streams::new(self.seed, &Vec::from_iter(words))
         })

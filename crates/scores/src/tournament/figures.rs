@@ -140,7 +140,11 @@ pub struct DuelRecord {
 impl DuelRecord {
     /// The side that did not win.
     pub fn loser(&self) -> &str {
-        if self.winner == self.player { &self.opponent } else { &self.player }
+        if self.winner == self.player {
+            &self.opponent
+        } else {
+            &self.player
+        }
     }
 
     /// How the loser came to forfeit, if it did.

@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use bship_core::Cause;
 use bship_stats::Record;
-use figures::{DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, TournamentRun};
+use figures::{
+    DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, TournamentRun,
+};
 use retirement::Stalls;
 use totals::Totals;
 use variety::Variety;
@@ -165,7 +167,9 @@ impl Scoreboard for TournamentBoard {
                 let labels = self.labels(pairing);
                 let is_side = |label: &str| labels.contains(&label);
                 forfeits.retain(|it| {
-                    it.game != meeting.game || !is_side(&it.player) || !it.opponent.as_deref().is_some_and(is_side)
+                    it.game != meeting.game
+                        || !is_side(&it.player)
+                        || !it.opponent.as_deref().is_some_and(is_side)
                 });
             }
             if is_wanted {
@@ -215,7 +219,9 @@ impl Scoreboard for TournamentBoard {
                 .filter_map(|(pair, totals)| self.row(*pair, totals))
                 .collect(),
             failed: failed.collect(),
-            repeated: (repeated.filter(|it| !self.is_retired(&it.player) && !self.is_retired(&it.opponent))).collect(),
+            repeated: (repeated
+                .filter(|it| !self.is_retired(&it.player) && !self.is_retired(&it.opponent)))
+            .collect(),
             retired: self.retired.clone(),
             timing: self.timing.clone(),
         })
@@ -315,8 +321,10 @@ impl TournamentBoard {
     /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
     /// side loses in each way, which is all that its feedback shows.
     pub fn wants_record(&self, pairing: usize, outcome: &Outcome) -> bool {
-        let is_first = |winner: usize| self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0;
-        self.settings.record || self.settings.contest.is_some() && outcome.winner().is_some_and(is_first)
+        let is_first =
+            |winner: usize| self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0;
+        self.settings.record
+            || self.settings.contest.is_some() && outcome.winner().is_some_and(is_first)
     }
 
     fn is_retired(&self, label: &str) -> bool {

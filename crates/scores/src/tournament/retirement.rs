@@ -20,7 +20,9 @@ impl Stalls {
         self.timeouts += u64::from(forfeit == Some(Cause::Timeout));
         match self.in_a_row {
             1 if limit == 1 => Some("forfeited a game by timeout or crash".to_owned()),
-            games if games == limit => Some(format!("forfeited {games} games in a row by timeout or crash")),
+            games if games == limit => Some(format!(
+                "forfeited {games} games in a row by timeout or crash"
+            )),
             _ => (self.timeouts == limit.saturating_mul(SCATTERED_TIMEOUTS))
                 .then(|| format!("forfeited {} games by timeout", self.timeouts)),
         }

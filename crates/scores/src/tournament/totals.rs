@@ -28,8 +28,13 @@ impl Totals {
 
     /// The games that a side lost by this cause, or with no forfeit.
     pub(super) fn losses_by(&self, side: usize, cause: Option<Cause>) -> u64 {
-        let (all, forfeits) = ([self.record.losses, self.record.wins][side], self.forfeits[side]);
-        cause.map_or(all - forfeits.iter().sum::<u64>(), |cause| forfeits[cause as usize])
+        let (all, forfeits) = (
+            [self.record.losses, self.record.wins][side],
+            self.forfeits[side],
+        );
+        cause.map_or(all - forfeits.iter().sum::<u64>(), |cause| {
+            forfeits[cause as usize]
+        })
     }
 
     fn reversed(self) -> Totals {
@@ -92,7 +97,10 @@ impl TournamentBoard {
         let is_in = |player: &usize| !self.is_retired(&self.settings.players[*player]);
         for &([player, opponent], totals) in sides.iter().filter(|it| it.0.iter().all(is_in)) {
             overall[player].add(totals.record, totals.scores);
-            for (sum, more) in overall[player].forfeits[0].iter_mut().zip(totals.forfeits[0]) {
+            for (sum, more) in overall[player].forfeits[0]
+                .iter_mut()
+                .zip(totals.forfeits[0])
+            {
                 *sum += more;
             }
             meetings.extend((player < opponent).then_some(Meeting {
@@ -103,8 +111,12 @@ impl TournamentBoard {
         }
         // A retired player would only widen the others' intervals, by its share of their mean.
         let ranked = Vec::from_iter((0..overall.len()).filter(is_in));
-        for Meeting { player, opponent, .. } in &mut meetings {
-            [*player, *opponent] = [*player, *opponent].map(|it| ranked.partition_point(|&other| other < it));
+        for Meeting {
+            player, opponent, ..
+        } in &mut meetings
+        {
+            [*player, *opponent] =
+                [*player, *opponent].map(|it| ranked.partition_point(|&other| other < it));
         }
         let rated = (ranked.iter().zip(ratings(ranked.len(), &meetings)))
             .map(|(&player, rating)| (player, (&overall[player], rating)));

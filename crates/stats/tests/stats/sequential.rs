@@ -1,7 +1,11 @@
 use bship_stats::Record;
 
 fn record(wins: u64, losses: u64) -> Record {
-    Record { wins, losses, draws: 0 }
+    Record {
+        wins,
+        losses,
+        draws: 0,
+    }
 }
 
 /// The exact chance that `happens` holds at some look up to so many games, where the chance of a
@@ -14,7 +18,10 @@ fn chance_of_ever(games: u64, chances: [f64; 2], happens: impl Fn(Record) -> boo
         for wins in (0..going_on.len()).rev() {
             let from_below = wins.checked_sub(1).map_or(0.0, |it| going_on[it]);
             going_on[wins] = going_on[wins] * (1.0 - win) + from_below * win;
-            if game % 10 == 0 && going_on[wins] > 1e-12 && happens(record(wins as u64, game - wins as u64)) {
+            if game % 10 == 0
+                && going_on[wins] > 1e-12
+                && happens(record(wins as u64, game - wins as u64))
+            {
                 going_on[wins] = 0.0;
             }
         }
@@ -41,11 +48,18 @@ fn the_interval_holds_the_true_share_at_every_look() {
 #[test]
 fn a_pairing_is_decided_just_where_its_interval_says() {
     let mut seen = [0; 3];
-    for (games, wins) in [20, 500, 3000].into_iter().flat_map(|n| (0..=n).step_by(5).map(move |w| (n, w))) {
+    for (games, wins) in [20, 500, 3000]
+        .into_iter()
+        .flat_map(|n| (0..=n).step_by(5).map(move |w| (n, w)))
+    {
         let record = record(wins, games - wins);
         let interval = record.anytime_interval().unwrap();
         let is_level = interval.low >= 45.0 && interval.high <= 55.0;
-        let case = if interval.contains(50.0) { usize::from(is_level) } else { 2 };
+        let case = if interval.contains(50.0) {
+            usize::from(is_level)
+        } else {
+            2
+        };
         assert_eq!(record.is_decided(5.0), case > 0, "{record:?}");
         seen[case] += 1;
     }

@@ -1,0 +1,115 @@
+//! Copies and builds every entry, each in a folder and a sandbox of its own.
+
+use std::path::{Path, PathBuf};
+
+use bship_bots::{Processes, Program, Sandbox};
+use bship_core::{Error, Result, Role};
+use bship_runner::Controls;
+use bship_scores::check_player_count;
+use tempfile::TempDir;
+
+use crate::{Contest, Files, Recipe, Submission};
+
+/// How the name begins of the temporary folder that holds the copies.
+const COPIES: &str = "bship-entries-";
+
+/// An entry after its intake.
+pub(crate) struct Entrant {
+    pub(crate) submission: Submission,
+    /// Its command, or why it cannot play.
+    pub(crate) program: Result<Program, String>,
+}
+
+impl Entrant {
+    pub(crate) fn label(&self) -> &str {
+        &self.submission.label
+    }
+}
+
+impl Contest<'_> {
+    /// The entrants by label, and the folder of their copies, which they need as long as they play.
+    pub(crate) fn take_in(&self, controls: &Controls<'_>) -> Result<(TempDir, Vec<Entrant>)> {
+        let private = Vec::from_iter(self.private.iter().flat_map(|it| it.canonicalize()));
+        let mut paths = Submission::paths_in(self.entries)?;
+        paths.retain(|path| {
+            !path
+                .canonicalize()
+                .is_ok_and(|real| private.iter().any(|it| it.starts_with(&real)))
+        });
+        if paths.is_empty() {
+            return Err(Error::in_file(
+                self.entries,
+                "it has no entry; give it a file or a folder for each entrant",
+            ));
+        }
+        check_player_count(paths.len())?;
+        let copies = tempfile::Builder::new().prefix(COPIES).tempdir();
+        let copies = copies.map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        let mut sandbox = self.sandbox.clone();
+        if let Some(Sandbox { hidden, .. }) = &mut sandbox {
+            hidden.extend([self.entries, copies.path()].map(Path::to_owned));
+            hidden.extend(paths.iter().filter(|path| path.is_symlink()).cloned());
+        }
+        let mut submissions =
+            Submission::all(paths, |label| self.catalog.knows(Role::Strategy, label));
+        submissions.sort_by(|one, other| one.label.cmp(&other.label));
+        let (processes, limit) = (Processes::default(), self.limit);
+        let prepare = |submission: Submission| {
+            let folder = copies.path().join(&submission.label);
+            let confine = |program| {
+                limit(
+                    &submission.label,
+                    enclosed(program, sandbox.clone(), &folder),
+                )
+            };
+            let program =
+                match Files::read(&submission.path).and_then(|it| Ok((Recipe::of(&it)?, it))) {
+                    Ok((recipe, files)) => {
+                        files.copy_to(&folder)?;
+                        let built = recipe.build_in(&folder, &processes, confine);
+                        built.map(|program| program.with_files_hash(files.hash()))
+                    }
+                    Err(problem) => Err(problem),
+                };
+            Ok(Entrant {
+                submission,
+                program,
+            })
+        };
+        let (threads, stop) = (controls.thread_count()?, &controls.stop);
+        let entrants = processes.side_by_side(submissions, threads, || stop.is_stopped(), prepare);
+        // A build that we ended, or could not start, is not its entrant's fault.
+        stop.check()?;
+        match processes.failure() {
+            Some(failure) => Err(Error::failed(failure)),
+            None => Ok((copies, entrants.into_iter().collect::<Result<_>>()?)),
+        }
+    }
+}
+
+fn enclosed(program: Program, like: Option<Sandbox>, folder: &Path) -> Program {
+    let own = vec![PathBuf::from(folder)];
+    match like {
+        Some(like) => program.sandboxed(Sandbox { own, ..like }),
+        None => program,
+    }
+}
+
+/// What a bot printed, with its own files named from its folder and the host's home as `~`.
+pub(crate) fn without_paths(text: &str) -> String {
+    let is_edge = |letter: char| letter.is_whitespace() || "\"'`()=".contains(letter);
+    let shortened = text.split_inclusive(is_edge).map(|word| {
+        let Some((_, rest)) = word.split_once(COPIES) else {
+            return word;
+        };
+        let edge = &rest[rest.trim_end_matches(is_edge).len()..];
+        rest.splitn(3, '/')
+            .nth(2)
+            .map_or(edge, |own| own.trim_start_matches("./"))
+    });
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    let text = String::from_iter(shortened);
+    home.iter().fold(text, |text, home| {
+        text.replace(&format!("{}/", home.display()), "~/")
+    })
+}
