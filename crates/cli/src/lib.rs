@@ -99,8 +99,8 @@ mod signals;
 
 pub use bship_core::{
     Board, Cell, CellSet, Direction, Entry, Error, ErrorKind, Factory, Layout, LayoutError,
-    Nonconformity, NotationError, Options, Outcome, Placer, Player, Refusal, Repeats, Reveal, Rng,
-    Rules, Ship, Shot, Strategy, Touching, Turns, View,
+    Nonconformity, NotationError, Options, Outcome, PastGame, Placer, Player, Refusal, Repeats,
+    Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
 use bship_core::{Catalog, Result};
 pub use bship_scores::{Bar, Forfeit, HeadToHead, Pairing, Standing, Stop, Summary, Verdict};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::catalog::Choice;
 use crate::error::Error;
 use crate::layout::Layout;
+use crate::learning::PastGame;
 use crate::names::{Keyword, UnknownName, fold_name};
 use crate::options::{OptionKind, OptionSpec, Options, decimal_text};
 use crate::placement::Placer;
@@ -80,6 +81,28 @@ pub(crate) enum Prepare {
     Placer(Preparer<Arc<dyn Placer>>),
 }
 
+/// A placer held to the rules, since a layout does not remember those that it was made for.
+#[derive(Clone)]
+struct Checked<P> {
+    placer: P,
+    rules: Rules,
+}
+
+impl<P: Placer + Clone> Placer for Checked<P> {
+    fn place(&self, rng: &mut Rng) -> Layout {
+        Layout::new(&self.rules, self.placer.place(rng).ships())
+            .unwrap_or_else(|error| panic!("its layout is for other rules: {error}"))
+    }
+
+    fn learn(&mut self, game: &PastGame<'_>) {
+        self.placer.learn(game);
+    }
+
+    fn copy_to_teach(&self) -> Option<Box<dyn Placer>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
 /// A strategy's or a placer's line in the list: its name, its options and how to make it.
 #[derive(Clone)]
 pub struct Entry {
@@ -109,19 +132,14 @@ impl Entry {
 
     /// An entry that hides fleets, for `--placement` and `shooter@placer`. `prepare` is called once
     /// for each run, and may refuse the rules or options.
-    pub fn placer<P: Placer>(
+    pub fn placer<P: Placer + Clone>(
         name: &str,
         description: &str,
         prepare: impl Fn(&Rules, &Options) -> Result<P, Refusal> + Send + Sync + 'static,
     ) -> Entry {
         let prepare = move |rules: &Rules, options: &Options| {
             let (placer, rules) = (prepare(rules, options)?, rules.clone());
-            // A layout does not remember the rules that it was made for.
-            let checked = move |rng: &mut Rng| {
-                Layout::new(&rules, placer.place(rng).ships())
-                    .unwrap_or_else(|error| panic!("its layout is for other rules: {error}"))
-            };
-            Ok(Arc::new(checked) as Arc<dyn Placer>)
+            Ok(Arc::new(Checked { placer, rules }) as Arc<dyn Placer>)
         };
         Entry::of(name, description, Prepare::Placer(Arc::new(prepare)))
     }

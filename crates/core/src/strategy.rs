@@ -4,14 +4,24 @@ use crate::cell::Cell;
 use crate::cpu::Cpu;
 use crate::fault::Fault;
 use crate::game::{Game, Shooter};
+use crate::learning::{MatchPlayer, PastGame};
 use crate::rng::Rng;
 use crate::view::View;
 
-/// A way of choosing shots. A fresh value is made for each game.
+/// A way of choosing shots. A fresh value is made for each game, unless it
+/// [learns](Strategy::learn).
 pub trait Strategy {
     /// Chooses one of [`View::unshot`]. Any other cell, or a panic, forfeits the game, unless the
     /// rules waste a repeated shot.
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell;
+
+    /// Is shown each game of a match once it has ended: the fleet that it shot at, and its shots.
+    ///
+    /// Return true to play the next game too, and clear here whatever was about this game alone.
+    /// A fresh value is made if it returns false, after a forfeit, and for each match.
+    fn learn(&mut self, _game: &PastGame<'_>) -> bool {
+        false
+    }
 
     /// Where the shot just chosen stands in [`View::unshot`], if that is known. It spares the
     /// referee a look-up, which only a strategy as quick as `random` will notice. A wrong hint
@@ -26,6 +36,10 @@ impl Strategy for Box<dyn Strategy + '_> {
     #[inline]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         (**self).shoot(view, rng)
+    }
+
+    fn learn(&mut self, game: &PastGame<'_>) -> bool {
+        (**self).learn(game)
     }
 }
 
@@ -57,15 +71,6 @@ impl<S: Strategy> Shooter for SoloShooter<'_, S> {
     #[inline(always)]
     fn index_hint(&self) -> Option<usize> {
         self.0.index_hint()
-    }
-}
-
-/// Reports a panic shot by shot, which a duel needs in order to know whose it was.
-struct DuelShooter<S>(S, Rng);
-
-impl<S: Strategy> Shooter for DuelShooter<S> {
-    fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
-        Fault::catch(|| self.0.shoot(view, &mut self.1))
     }
 }
 
@@ -110,6 +115,10 @@ impl Player {
         Player(Arc::new(factory))
     }
 
+    pub(crate) fn start_boxed(&self) -> Box<dyn Strategy + '_> {
+        self.0.start_boxed()
+    }
+
     /// Plays a started game to its end with a fresh strategy.
     #[inline]
     pub fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
@@ -118,6 +127,8 @@ impl Player {
 
     /// A fresh strategy, for a caller that takes the game turn by turn.
     pub fn shooter(&self, rng: Rng) -> Result<Box<dyn Shooter + '_>, Fault> {
-        Ok(Box::new(DuelShooter(Fault::catch(|| self.start())?, rng)))
+        let mut shooter = MatchPlayer::new(self);
+        shooter.begin(rng)?;
+        Ok(Box::new(shooter))
     }
 }

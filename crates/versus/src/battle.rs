@@ -1,5 +1,9 @@
+use std::cmp::Ordering;
+
 use bship_analysis::{Replay, Reviewer};
-use bship_core::{Cell, Duel, Fault, Game, Layout, Shooter, Shot, Turns, View};
+use bship_core::{
+    Cell, Duel, Fault, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Shot, Turns, View,
+};
 use bship_picture::Picture;
 use bship_solver::Chances;
 
@@ -8,12 +12,18 @@ use crate::Setting;
 const PERSON: usize = 0;
 const COMPUTER: usize = 1;
 
-/// The shooting, taken one of the person's shots at a time.
+/// The shooting, taken one of the person's shots at a time. Each [`rematch`](Battle::rematch) adds a
+/// game to the match, through which the computer keeps its memory.
 pub struct Battle<'a> {
     setting: &'a Setting<'a>,
     duel: Duel,
-    /// A fault ends the game, so it takes the strategy's place.
-    computer: Result<Box<dyn Shooter + 'a>, Fault>,
+    computer: MatchPlayer<'a>,
+    placer: MatchPlacer<'a>,
+    /// The computer's, which ends the game.
+    fault: Option<Fault>,
+    number: u64,
+    /// The person's and the computer's, before this game.
+    earlier_wins: [u64; 2],
     /// What the person saw before each shot.
     views: Vec<View>,
 }
@@ -43,15 +53,71 @@ impl Exchange {
 impl<'a> Battle<'a> {
     /// Hides the computer's fleet. The person, who has placed `fleet`, shoots first.
     pub fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
-        let (mut attack, mut defence) = (Game::new(setting.rules), Game::new(setting.rules));
-        let mut rng = setting.stream("computer's fleet");
-        attack.start(&setting.placer.place(&mut rng));
-        defence.start(fleet);
-        Battle {
+        let mut battle = Battle {
             setting,
-            duel: Duel::new([attack, defence]),
-            computer: setting.opponent.shooter(setting.stream("computer's shots")),
+            duel: Duel::new([Game::new(setting.rules), Game::new(setting.rules)]),
+            computer: MatchPlayer::new(setting.opponent),
+            placer: MatchPlacer::new(setting.placer),
+            fault: None,
+            number: 0,
+            earlier_wins: [0, 0],
             views: Vec::new(),
+        };
+        battle.begin(fleet);
+        battle
+    }
+
+    /// Shows the computer both boards of this game, and begins the next. A game that is not over
+    /// counts for nobody.
+    pub fn rematch(&mut self, fleet: &Layout) {
+        self.earlier_wins = self.wins();
+        let (attack, defence) = (self.duel.target(PERSON), self.duel.target(COMPUTER));
+        if self.fault.is_some() {
+            self.computer.forget();
+        }
+        self.computer.learn(&PastGame::of(defence, Some(attack)));
+        // A placer that crashed hid nothing.
+        if !attack.layout().ships().is_empty() {
+            self.placer.learn(&PastGame::of(attack, Some(defence)));
+        }
+        self.begin(fleet);
+    }
+
+    fn begin(&mut self, fleet: &Layout) {
+        self.number += 1;
+        let stream = |purpose| self.setting.stream(purpose, self.number);
+        let [mut attack, mut defence] = [(); 2].map(|()| Game::new(self.setting.rules));
+        defence.start(fleet);
+        self.fault = (self.placer.place(&mut stream("computer's fleet")))
+            .map(|hidden| attack.start(&hidden))
+            .and_then(|()| self.computer.begin(stream("computer's shots")))
+            .err();
+        self.duel = Duel::new([attack, defence]);
+        self.views.clear();
+    }
+
+    /// Which game of the match this is, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The games that the person and the computer have won, this one too once it is over.
+    pub fn wins(&self) -> [u64; 2] {
+        let winner = (self.fault.as_ref().map(|_| PERSON)).or(self.duel.winner());
+        [PERSON, COMPUTER].map(|side| self.earlier_wins[side] + u64::from(winner == Some(side)))
+    }
+
+    /// How a match of this many games stands, or how it ended.
+    pub fn standing(&self, games: u64) -> String {
+        let [person, computer] = self.wins();
+        let played = person + computer;
+        match person.cmp(&computer) {
+            _ if played < games => {
+                format!("After {played} of {games} games: you {person}, the computer {computer}.")
+            }
+            Ordering::Greater => format!("You win the match, {person} to {computer}."),
+            Ordering::Less => format!("You lose the match, {person} to {computer}."),
+            Ordering::Equal => format!("The match is drawn, {person} to {computer}."),
         }
     }
 
@@ -88,7 +154,7 @@ impl<'a> Battle<'a> {
 
     /// The enemy's board with the chance of a hit on each cell, from what the person knows.
     pub fn hint(&self) -> Result<Picture, String> {
-        let chances = Chances::of(self.view(), &mut self.setting.stream("hint"));
+        let chances = Chances::of(self.view(), &mut self.setting.stream("hint", self.number));
         let chances = chances.ok_or("no chances were found for this position")?;
         Ok(self.enemy_picture().with_heat(|cell| chances.at(cell)))
     }
@@ -109,11 +175,8 @@ impl<'a> Battle<'a> {
         let person = self.duel.shoot(cell).map_err(refusal)?.answered.to_vec();
         self.views.push(before);
         let earlier = self.defence().view().history().len();
-        if self.duel.mover() == COMPUTER
-            && let Ok(computer) = &mut self.computer
-            && let Err(fault) = self.duel.play_turn(&mut **computer)
-        {
-            self.computer = Err(fault);
+        if self.duel.mover() == COMPUTER && self.fault.is_none() {
+            self.fault = self.duel.play_turn(&mut self.computer).err();
         }
         let computer = self.defence().view().history()[earlier..].to_vec();
         Ok(Exchange { person, computer })
@@ -135,7 +198,7 @@ impl<'a> Battle<'a> {
 
     /// Whether the computer's strategy has broken the rules or crashed.
     pub fn is_forfeited(&self) -> bool {
-        self.computer.is_err()
+        self.fault.is_some()
     }
 
     /// Who won, once the game is over.
@@ -145,7 +208,7 @@ impl<'a> Battle<'a> {
             1 => "1 shot".to_owned(),
             shots => format!("{shots} shots"),
         };
-        if let Err(fault) = &self.computer {
+        if let Some(fault) = &self.fault {
             Some(format!("You win: {label} {fault}, and forfeits."))
         } else if self.attack().is_over() {
             let shots = shots(self.attack());

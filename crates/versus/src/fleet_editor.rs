@@ -16,10 +16,15 @@ pub struct FleetEditor<'a> {
 impl<'a> FleetEditor<'a> {
     /// An empty board.
     pub fn new(setting: &'a Setting<'a>) -> FleetEditor<'a> {
+        FleetEditor::for_game(setting, 1)
+    }
+
+    /// An empty board for this game of a match, from 1.
+    pub fn for_game(setting: &'a Setting<'a>, number: u64) -> FleetEditor<'a> {
         FleetEditor {
             setting,
             placed: Vec::new(),
-            rng: setting.stream("person's fleet"),
+            rng: setting.stream("person's fleet", number),
         }
     }
 

@@ -28,7 +28,7 @@ pub struct Setting<'a> {
 
 impl Setting<'_> {
     /// Each purpose has its own stream, so that asking for a hint changes no shot.
-    fn stream(&self, purpose: &str) -> Rng {
-        Streams::new(self.seed, &["play", purpose]).game(1)
+    fn stream(&self, purpose: &str, game: u64) -> Rng {
+        Streams::new(self.seed, &["play", purpose]).game(game)
     }
 }

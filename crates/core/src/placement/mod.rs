@@ -8,17 +8,29 @@ use std::sync::Arc;
 use crate::board::Board;
 use crate::entry::{Entry, Prepare, Refusal};
 use crate::layout::Layout;
+use crate::learning::PastGame;
 use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
 use draw::PlaceTable;
 
-/// A way of hiding fleets. All threads of a run share it.
+/// A way of hiding fleets. All threads of a run share it, and a match teaches a clone of it, so
+/// large tables belong in an `Arc`.
 ///
 /// Any closure from a random stream to a layout is a placer.
 pub trait Placer: Send + Sync + 'static {
     /// Hides a fleet, with all of its luck taken from `rng`.
     fn place(&self, rng: &mut Rng) -> Layout;
+
+    /// Is shown each game of a match once it has ended: the fleet that it hid, and the opponent's
+    /// shots at it.
+    fn learn(&mut self, _game: &PastGame<'_>) {}
+
+    /// The clone that a match teaches. [`Entry::placer`] supplies it.
+    #[doc(hidden)]
+    fn copy_to_teach(&self) -> Option<Box<dyn Placer>> {
+        None
+    }
 }
 
 impl<F: Fn(&mut Rng) -> Layout + Send + Sync + 'static> Placer for F {

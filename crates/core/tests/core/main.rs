@@ -2,6 +2,7 @@
 
 mod catalog;
 mod conformance;
+mod learning;
 mod notation;
 mod placement;
 mod referee;

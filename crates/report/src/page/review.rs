@@ -41,7 +41,8 @@ pub fn review_sections(review: &Review) -> String {
         &Vec::from_iter(said.opening()),
     );
     let games = said.asked().first().map_or(0, |it| it.games);
-    let note = format!("This review covers the first {games} of those games, so its figures are rough.");
+    let note =
+        format!("This review covers the first {games} of those games, so its figures are rough.");
     html! { (advice) p.note { (note) } (findings(said)) }.into_string()
 }
 

@@ -1,0 +1,102 @@
+use bship_core::{
+    Catalog, Cell, Entry, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Placer, Rng, Role,
+    Rules, Strategy, View, parse_layouts,
+};
+
+/// Shoots first where the last fleet lay, and else in reading order.
+#[derive(Default)]
+struct Grudge {
+    cells: Vec<Cell>,
+    lessons_to_panic: Option<usize>,
+}
+
+impl Strategy for Grudge {
+    fn shoot(&mut self, view: &View, _: &mut Rng) -> Cell {
+        let mut cells = (self.cells.iter().copied()).chain(view.rules().board().cells());
+        cells.find(|&cell| view.is_unshot(cell)).unwrap()
+    }
+
+    fn learn(&mut self, game: &PastGame<'_>) -> bool {
+        self.lessons_to_panic = (self.lessons_to_panic).map(|it| it.checked_sub(1).expect("full"));
+        self.cells = Vec::from_iter(game.fleet().ships().iter().flat_map(|ship| ship.cells()));
+        true
+    }
+}
+
+/// As written before matches: it would run off the board if it were kept.
+struct Counter(usize);
+
+impl Strategy for Counter {
+    fn shoot(&mut self, view: &View, _: &mut Rng) -> Cell {
+        self.0 += 1;
+        view.rules().board().cells().nth(self.0 - 1).unwrap()
+    }
+}
+
+fn fleets() -> Vec<Layout> {
+    let text = "F10-J10 A1-D1 A2-C2 A3-C3 A4-B4\nA5-E5 A1-D1 A2-C2 A3-C3 A4-B4";
+    let list = parse_layouts(&Rules::classic(), text).unwrap();
+    list.iter().collect()
+}
+
+/// The shots of each game of a match against one fleet; `None` for a forfeit.
+fn shots_in_match(entry: &Entry, games: usize) -> Vec<Option<usize>> {
+    let player = entry.prepare("", &Rules::classic()).unwrap();
+    let (mut player, mut game) = (MatchPlayer::new(&player), Game::new(&Rules::classic()));
+    let play = |_| {
+        game.start(&fleets()[0]);
+        player.begin(Rng::seeded(1)).ok()?;
+        game.play_solo(&mut player).unwrap();
+        player.learn(&PastGame::of(&game, None));
+        Some(game.view().shots().len())
+    };
+    (0..games).map(play).collect()
+}
+
+#[test]
+fn a_strategy_that_learns_is_kept_and_one_that_does_not_is_made_afresh() {
+    let learner = Entry::new("grudge", "", Grudge::default);
+    assert_eq!(shots_in_match(&learner, 3), [100, 17, 17].map(Some));
+    let plain = Entry::new("counter", "", || Counter(0));
+    assert_eq!(shots_in_match(&plain, 3), [Some(100); 3]);
+}
+
+#[test]
+fn a_panic_in_learning_forfeits_the_next_game_and_the_memory() {
+    let entry = Entry::new("grudge", "", || Grudge {
+        lessons_to_panic: Some(1),
+        ..Grudge::default()
+    });
+    let shots = shots_in_match(&entry, 4);
+    assert_eq!(shots, [Some(100), Some(17), None, Some(100)]);
+}
+
+/// Takes the next fleet after each game, and panics when there is none.
+#[derive(Clone)]
+struct Restless(usize);
+
+impl Placer for Restless {
+    fn place(&self, _: &mut Rng) -> Layout {
+        fleets()[self.0]
+    }
+
+    fn learn(&mut self, _: &PastGame<'_>) {
+        self.0 += 1;
+    }
+}
+
+#[test]
+fn a_placer_keeps_its_memory_until_the_match_ends_or_it_panics() {
+    let catalog = Catalog::new([Entry::placer("restless", "", |_, _| Ok(Restless(0)))]);
+    let choice = catalog.choose_as(Role::Placer, "restless").unwrap();
+    let shared = choice.prepare_placer(&Rules::classic()).unwrap();
+    for _ in 0..2 {
+        let mut placer = MatchPlacer::new(&*shared);
+        let hidden = [(); 4].map(|()| {
+            let fleet = placer.place(&mut Rng::seeded(1)).ok()?;
+            placer.learn(&PastGame::new(&fleet, &[]));
+            fleets().iter().position(|&it| it == fleet)
+        });
+        assert_eq!(hidden, [Some(0), Some(1), None, Some(0)]);
+    }
+}
