@@ -10,12 +10,14 @@ from importlib.util import find_spec as _find_spec
 from ._native import Cell, Rng, Rules, Shot, View, __version__, chances
 from ._players import built_in
 from ._results import BenchmarkResults, TournamentResults, load
+from ._review import Review, review, review_log
 from ._runs import benchmark, evaluate, positions, tournament
 from ._serve import serve
 
 __all__ = [
     "BenchmarkResults",
     "Cell",
+    "Review",
     "Rng",
     "Rules",
     "Shot",
@@ -28,6 +30,8 @@ __all__ = [
     "evaluate",
     "load",
     "positions",
+    "review",
+    "review_log",
     "serve",
     "tournament",
 ]

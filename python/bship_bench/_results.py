@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import html
 import json
+from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
+from ._players import Roster
+from ._settings import PlaySettings
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -50,6 +53,21 @@ class Results:
 
 class BenchmarkResults(Results):
     """The results of `benchmark` or `evaluate`."""
+
+    def __init__(
+        self,
+        native: _native.Results,
+        players: Roster = (None, []),
+        settings: Mapping[str, object] | None = None,
+    ) -> None:
+        super().__init__(native)
+        # A review needs these to play the games again.
+        self._defined = players[1]
+        self._conduct = {
+            key: value
+            for key, value in (settings or {}).items()
+            if key in PlaySettings.__annotations__ and key != "games"
+        }
 
     @cached_property
     def summary(self) -> Table:

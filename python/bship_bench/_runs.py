@@ -35,8 +35,9 @@ def benchmark(
     An exception in a strategy is raised here, unless `on_error="forfeit"`. `progress` is
     a bool, or a function of the games done and the games in all.
     """
-    run = partial(_native.benchmark, roster(strategies))
-    return BenchmarkResults(_play(run, settings, progress))
+    players = roster(strategies)
+    run = partial(_native.benchmark, players)
+    return BenchmarkResults(_play(run, settings, progress), players, settings)
 
 
 def tournament(
@@ -76,7 +77,7 @@ def evaluate(
     run = partial(_native.evaluate, policy, name, ([name, *(labels or [])], defined))
     given = {key: value for key, value in settings.items() if value is not None}
     usual = {"games": 1000, "seed": 0, "chances": chances}
-    return BenchmarkResults(_play(run, usual | given, progress))
+    return BenchmarkResults(_play(run, usual | given, progress), (None, defined), given)
 
 
 def positions(

@@ -28,15 +28,26 @@ class EnvSettings(RuleSettings, total=False):
     chances: bool
 
 
-class RunSettings(RuleSettings, total=False):
+class PlaySettings(TypedDict, total=False):
     games: int
-    seed: int | Literal["random"]
-    placement: str | PathLike[str]
     threads: int
     on_error: Literal["raise", "forfeit"]
     bot: dict[str, str]
     start_timeout: float
     move_timeout: float
+    sandbox: bool
+    sandbox_read: Sequence[str | PathLike[str]]
+    memory_limit: str
+    bot_log: str | PathLike[str]
+
+
+class RunSettings(RuleSettings, PlaySettings, total=False):
+    seed: int | Literal["random"]
+    placement: str | PathLike[str]
+    layouts: str | PathLike[str]
+    until_decided: bool
+    margin: float
+    record: bool
     out: str | PathLike[str]
     force: bool
     resume: bool
@@ -44,12 +55,9 @@ class RunSettings(RuleSettings, total=False):
 
 class TournamentSettings(RunSettings, total=False):
     gauntlet: str
+    retire_after: int
 
 
 class BenchmarkSettings(RunSettings, total=False):
-    layouts: str | PathLike[str]
     luck_adjusted: bool
-    until_decided: bool
-    margin: float
-    record: bool
     shard: str

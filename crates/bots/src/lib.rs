@@ -9,6 +9,7 @@
 mod bot;
 mod building;
 mod check;
+mod confinement;
 mod evidence;
 mod limits;
 mod log;
@@ -22,6 +23,7 @@ mod wire;
 pub use bot::{Bot, StartError, Timeouts};
 pub use building::{BuildError, build};
 pub use check::{Checklist, check};
+pub use confinement::{Confinement, Limits};
 pub use evidence::Evidence;
 pub use limits::Size;
 pub use log::LONGEST_LOG;

@@ -6,8 +6,9 @@
 //!
 //! Everything here is stable: later versions only add to it.
 //!
-//! With `default-features = false` the crate builds far sooner, and lacks two features: `folders`
-//! (run folders, layouts files, tables and pages) and `command` ([`main`], which needs `folders`).
+//! With `default-features = false` the crate builds far sooner. Add back the features that you need:
+//! `bots`, `luck`, `folders` (run folders, layouts files, reviews, tables and pages) or `command`
+//! ([`main`], which brings all the others).
 //!
 //! # A strategy
 //!

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use bship_bots::{Program, Sandbox, Timeouts};
+use bship_bots::{Confinement, Program, Timeouts};
 use bship_core::{Catalog, Error, ErrorKind, LayoutList, Result, Rules};
 use bship_results::{Destination, Folder};
 use bship_runner::{ArenaRequest, Bots, Controls, Roster, TournamentRequest};
@@ -28,10 +28,8 @@ pub struct Contest<'a> {
     pub read_layouts: &'a dyn Fn(&Path, &Rules) -> Result<LayoutList>,
     /// How long an entry may take.
     pub timeouts: Timeouts,
-    /// What each entry's sandbox starts from.
-    pub sandbox: Option<Sandbox>,
-    /// Gives the entry with this label its other limits.
-    pub limit: &'a (dyn Fn(&str, Program) -> Program + Sync),
+    /// Each entry's sandbox and limits.
+    pub confinement: Confinement,
 }
 
 /// A contest that has been played and graded.

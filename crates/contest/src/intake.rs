@@ -1,8 +1,8 @@
 //! Copies and builds every entry, each in a folder and a sandbox of its own.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use bship_bots::{Processes, Program, Sandbox};
+use bship_bots::{Processes, Program};
 use bship_core::{Error, Result, Role};
 use bship_runner::Controls;
 use bship_scores::check_player_count;
@@ -45,23 +45,16 @@ impl Contest<'_> {
         check_player_count(paths.len())?;
         let copies = tempfile::Builder::new().prefix(COPIES).tempdir();
         let copies = copies.map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-        let mut sandbox = self.sandbox.clone();
-        if let Some(Sandbox { hidden, .. }) = &mut sandbox {
-            hidden.extend([self.entries, copies.path()].map(Path::to_owned));
-            hidden.extend(paths.iter().filter(|path| path.is_symlink()).cloned());
-        }
+        let mut confinement = self.confinement.clone();
+        confinement.hide([self.entries, copies.path()].map(Path::to_owned));
+        confinement.hide(paths.iter().filter(|path| path.is_symlink()).cloned());
         let mut submissions =
             Submission::all(paths, |label| self.catalog.knows(Role::Strategy, label));
         submissions.sort_by(|one, other| one.label.cmp(&other.label));
-        let (processes, limit) = (Processes::default(), self.limit);
+        let processes = Processes::default();
         let prepare = |submission: Submission| {
             let folder = copies.path().join(&submission.label);
-            let confine = |program| {
-                limit(
-                    &submission.label,
-                    enclosed(program, sandbox.clone(), &folder),
-                )
-            };
+            let confine = |program| confinement.of_entry(&submission.label, program, &folder);
             let program =
                 match Files::read(&submission.path).and_then(|it| Ok((Recipe::of(&it)?, it))) {
                     Ok((recipe, files)) => {
@@ -84,14 +77,6 @@ impl Contest<'_> {
             Some(failure) => Err(Error::failed(failure)),
             None => Ok((copies, entrants.into_iter().collect::<Result<_>>()?)),
         }
-    }
-}
-
-fn enclosed(program: Program, like: Option<Sandbox>, folder: &Path) -> Program {
-    let own = vec![PathBuf::from(folder)];
-    match like {
-        Some(like) => program.sandboxed(Sandbox { own, ..like }),
-        None => program,
     }
 }
 

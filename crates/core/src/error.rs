@@ -7,8 +7,8 @@ use crate::names::printable;
 
 /// The settings that a message may name, as their flags spell them.
 const SETTINGS: &str = "against board bot fleet force games gauntlet layouts luck-adjusted margin \
-    match-timeout move-timeout out placement players record repeats resume retire-after \
-    reveal rules salvo seed shard start-timeout strategies threads touching turns until-decided";
+    match-timeout memory-limit move-timeout out placement players record repeats resume retire-after \
+    reveal rules salvo sandbox sandbox-read seed shard start-timeout strategies threads touching turns until-decided";
 
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

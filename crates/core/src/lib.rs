@@ -4,6 +4,8 @@
 //! `bship_bench` crate re-exports is stable, so a method added to one of those types is a promise:
 //! what only our own crates need goes on a type of its own, as [`Logbook`] builds a [`View`].
 
+#![cfg_attr(not(feature = "layout-files"), allow(dead_code, unused_imports))]
+
 mod board;
 mod catalog;
 mod cell;
@@ -16,6 +18,7 @@ mod error;
 mod fault;
 mod game;
 mod layout;
+#[cfg(feature = "layout-files")]
 mod layout_file;
 mod layout_list;
 mod learning;
@@ -44,6 +47,7 @@ pub use error::{Error, ErrorKind, Result, shown};
 pub use fault::{Cause, Fault};
 pub use game::{Game, Shooter, Step};
 pub use layout::{Layout, LayoutError, check_placement, conflict};
+#[cfg(feature = "layout-files")]
 pub use layout_file::{LayoutFileError, parse_layouts};
 pub use layout_list::LayoutList;
 pub use learning::{MatchPlacer, MatchPlayer, PastGame};

@@ -13,6 +13,7 @@ mod evaluate;
 mod observation;
 mod positions;
 mod results;
+mod review;
 mod rng;
 mod rules;
 mod runs;
@@ -40,9 +41,10 @@ mod _native {
         observation::chances,
         positions::positions,
         results::{Results, load},
+        review::{Reviewed, review_log},
         rng::PyRng,
         rules::PyRules,
-        runs::{benchmark, tournament},
+        runs::{benchmark, review, tournament},
         serve::Server,
         view::PyView,
     };

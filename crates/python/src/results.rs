@@ -47,6 +47,15 @@ impl From<TournamentResults> for Results {
     }
 }
 
+impl Results {
+    pub(crate) fn benchmark(&self) -> PyResult<&BenchmarkResults> {
+        match &*self.0 {
+            Kind::Benchmark(results) => Ok(results),
+            Kind::Tournament(_) => Err(value_error("a review is of a benchmark's results")),
+        }
+    }
+}
+
 #[pyfunction]
 pub(crate) fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Results> {
     wait_for(py, move || match read_run(&folder)? {

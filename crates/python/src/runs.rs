@@ -1,17 +1,19 @@
-//! `benchmark` and `tournament`: keywords to the library's builders.
+//! `benchmark`, `tournament` and `review`: keywords to the library's builders.
 
 use std::path::{PathBuf, absolute};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bship_bench::{Benchmark, Entry, Tournament, built_in};
+use bship_bench::{Benchmark, Entry, Review, Tournament, built_in};
 use bship_core::Result;
+use bship_runner::{USUAL_MARGIN, USUAL_WIN_MARGIN};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, read, value_error};
 use crate::background::{Progress, in_background};
 use crate::results::Results;
+use crate::review::Reviewed;
 use crate::rules::take_rules;
 use crate::strategy::Supervisor;
 
@@ -59,7 +61,7 @@ macro_rules! apply {
     )*};
 }
 
-/// Takes the keywords that both kinds of run have. The builders share no trait.
+/// Takes the keywords of everything that plays games. The builders share no trait.
 macro_rules! job {
     ($builder:ident, $keywords:ident, $players:ident) => {{
         let (supervisor, progress) = (take_supervisor($keywords)?, Progress::default());
@@ -68,11 +70,11 @@ macro_rules! job {
             // More threads would only queue for the interpreter's lock.
             $builder = $builder.threads(1);
         }
-        apply!($builder, $keywords, games: PyResult::Ok, seed: PyResult::Ok, threads: PyResult::Ok,
-            out: absolute::<PathBuf>, force: PyResult::Ok, resume: PyResult::Ok,
+        apply!($builder, $keywords, games: PyResult::Ok, threads: PyResult::Ok, sandbox: PyResult::Ok,
+            memory_limit: PyResult::<String>::Ok, bot_log: absolute::<PathBuf>,
             start_timeout: seconds, move_timeout: seconds);
-        if let Some(placement) = $keywords.take::<PathBuf>("placement")? {
-            $builder = $builder.placement(&placement.to_string_lossy());
+        for path in $keywords.take::<Vec<PathBuf>>("sandbox_read")?.into_iter().flatten() {
+            $builder = $builder.sandbox_read(path);
         }
         for (name, command) in $keywords.take::<Bound<'_, PyDict>>("bot")?.into_iter().flatten() {
             $builder = $builder.bot(&read::<String>("bot", &name)?, &read::<String>("bot", &command)?);
@@ -81,6 +83,26 @@ macro_rules! job {
         let builder = ($builder.entries(entries).stop(&supervisor.stop))
             .progress(move |done, total| told.set(done, total));
         Job { builder, supervisor, progress }
+    }};
+}
+
+/// As `job`, with the keywords that both kinds of run have.
+macro_rules! run_job {
+    ($builder:ident, $keywords:ident, $players:ident, $usual_margin:expr) => {{
+        apply!($builder, $keywords, seed: PyResult::Ok, record: PyResult::Ok,
+            out: absolute::<PathBuf>, force: PyResult::Ok, resume: PyResult::Ok);
+        match ($keywords.is_on("until_decided")?, $keywords.take("margin")?) {
+            (true, margin) => $builder = $builder.until_decided(margin.unwrap_or($usual_margin)),
+            (false, Some(_)) => return Err(value_error("`margin` needs until_decided=True")),
+            (false, None) => {}
+        }
+        let layouts = $keywords.take::<PathBuf>("layouts")?.map(absolute).transpose()?;
+        match ($keywords.take::<PathBuf>("placement")?, layouts) {
+            (Some(_), Some(_)) => return Err(value_error("give `layouts` or `placement`, not both")),
+            (Some(it), _) | (_, Some(it)) => $builder = $builder.placement(&it.to_string_lossy()),
+            (None, None) => {}
+        }
+        job!($builder, $keywords, $players)
     }};
 }
 
@@ -123,27 +145,14 @@ pub(crate) fn benchmark_job(
     if let Some(labels) = &players.0 {
         builder = builder.strategies(labels);
     }
-    apply!(builder, keywords, record: PyResult::Ok, luck_adjusted: PyResult::Ok);
-    match (keywords.is_on("until_decided")?, keywords.take("margin")?) {
-        (true, margin) => {
-            builder = builder.until_decided(margin.unwrap_or(bship_runner::USUAL_MARGIN))
-        }
-        (false, Some(_)) => return Err(value_error("`margin` needs until_decided=True")),
-        (false, None) => {}
-    }
+    apply!(builder, keywords, luck_adjusted: PyResult::Ok);
     if let Some(shard) = keywords.take::<String>("shard")? {
         let shard: bship_scores::Shard = shard
             .parse()
             .map_err(|remedy| value_error(format!("`shard`: {remedy}")))?;
         builder = builder.shard(shard.index(), shard.count());
     }
-    if let Some(layouts) = keywords.take::<PathBuf>("layouts")? {
-        if keywords.has("placement") {
-            return Err(value_error("give `layouts` or `placement`, not both"));
-        }
-        builder = builder.placement(&absolute(layouts)?.to_string_lossy());
-    }
-    Ok(job!(builder, keywords, players))
+    Ok(run_job!(builder, keywords, players, USUAL_MARGIN))
 }
 
 #[pyfunction]
@@ -177,7 +186,26 @@ pub(crate) fn tournament(
     if let Some(player) = keywords.take::<String>("gauntlet")? {
         builder = builder.gauntlet(&player);
     }
-    let job = job!(builder, keywords, players);
+    apply!(builder, keywords, retire_after: PyResult::Ok);
+    let job = run_job!(builder, keywords, players, USUAL_WIN_MARGIN);
     all.finish()?;
     job.run(Tournament::run, progress).map(Results::from)
+}
+
+#[pyfunction]
+pub(crate) fn review(
+    results: &Results,
+    players: Players<'_>,
+    settings: &Bound<'_, PyDict>,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Reviewed> {
+    let mut all = Keywords::new(Some(settings));
+    let keywords = &mut all;
+    let mut builder = Review::of(results.benchmark()?).strategies(players.0.iter().flatten());
+    if let Some(label) = keywords.take::<String>("against")? {
+        builder = builder.against(&label);
+    }
+    let job = job!(builder, keywords, players);
+    all.finish()?;
+    job.run(Review::run, progress).map(Reviewed)
 }

@@ -3,13 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bship_analysis::{LUCK_REVISION, LuckModel};
 use bship_core::{Error, LayoutList, Result, Rules};
 use bship_scores::{
     BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
 };
 
-use crate::luck::LuckMeter;
+use crate::luck::{LUCK_REVISION, LuckMeter, LuckModel};
 use crate::plan::{Plan, check_games};
 use crate::roster::{Hider, Roster};
 use crate::solo::Solo;

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bship_bots::{Bot, Processes, Program, Timeouts};
 use bship_core::{Catalog, Error, Result, Role, Rules, check_name, fold_name};
 use bship_scores::{BotSettings, CommandSettings, Confinement, Stop, check_player_count};
+
+use crate::programs::{Bot, Processes, Program, Timeouts};
 
 /// The limits of any timeout.
 pub const TIMEOUTS: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_hours(24);

@@ -1,11 +1,11 @@
 //! Whoever plays Battleship in a run: a strategy or a bot.
 
-use bship_bots::{Bot, Program};
 use bship_core::{Cause, Fault, Keyword, Player, Rules};
 use bship_scores::{Forfeit, Version};
 
 use crate::bots::Bots;
 use crate::panics;
+use crate::programs::{Bot, Program};
 
 /// A strategy or a bot, ready for one set of rules.
 pub(crate) struct Contestant {

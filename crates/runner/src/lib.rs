@@ -6,9 +6,13 @@ mod arena;
 mod benchmark;
 mod bots;
 mod contestant;
+#[cfg(not(all(feature = "bots", feature = "luck")))]
+mod left_out;
+#[cfg(feature = "luck")]
 mod luck;
 mod panics;
 mod plan;
+#[cfg(feature = "luck")]
 mod review;
 mod roster;
 mod rounds;
@@ -16,13 +20,21 @@ mod schedule;
 mod solo;
 mod tournament;
 
+#[cfg(feature = "bots")]
+use bship_bots as programs;
+#[cfg(not(feature = "luck"))]
+use left_out::luck;
+#[cfg(not(feature = "bots"))]
+use left_out::programs;
+
 pub use arena::ArenaRequest;
 pub use benchmark::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
 pub use bots::{Bots, TIMEOUTS};
-pub use bship_analysis::{LUCK_REVISION, LuckModel};
 pub use bship_scores::Stop;
-pub use luck::StoredLuck;
+#[cfg(feature = "luck")]
+pub use luck::{LUCK_REVISION, LuckModel, StoredLuck};
 pub use plan::{Controls, MOST_THREADS, Plan};
+#[cfg(feature = "luck")]
 pub use review::ReviewRequest;
 pub use roster::Roster;
 pub use solo::{Replayed, play_again};

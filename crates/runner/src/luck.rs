@@ -3,7 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use bship_analysis::{LuckModel, Replay, luck_streams};
+pub use bship_analysis::{LUCK_REVISION, LuckModel};
+use bship_analysis::{Replay, luck_streams};
 use bship_core::{Error, ErrorKind, Game, Keyword, Result, Rules, Streams, printable};
 use bship_scores::{BenchmarkBoard, BenchmarkSettings, Block, Score};
 use bship_stats::Luck;

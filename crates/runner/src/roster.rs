@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bship_core::{
     Catalog, Error, LayoutList, Placer, Result, Role, Rules, UnknownName, fold_name, printable,
 };
-use bship_scores::{BenchmarkSettings, Version};
+use bship_scores::Version;
 
 use crate::bots::Bots;
 use crate::contestant::{Contestant, Kind};
@@ -67,9 +67,10 @@ impl Roster<'_> {
 
     /// Refuses a stored run's strategy that cannot be played again. With `flag` the run would have
     /// kept what is needed.
+    #[cfg(feature = "luck")]
     pub(crate) fn check_at_hand(
         &self,
-        settings: &BenchmarkSettings,
+        settings: &bship_scores::BenchmarkSettings,
         label: &str,
         flag: &str,
     ) -> Result<()> {

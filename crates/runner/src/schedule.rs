@@ -8,11 +8,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bship_bots::Processes;
 use bship_core::{Error, Result};
 use bship_scores::{Block, Scoreboard, Stop};
 
 use crate::panics;
+use crate::programs::Processes;
 
 /// A block should take about this long: enough to hide the hand-over, little to lose at a kill.
 const BLOCK_TIME: Duration = Duration::from_millis(20);

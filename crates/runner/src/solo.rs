@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bship_bots::Ending;
 use bship_core::{
     Error, Fault, Game, Keyword, Layout, LayoutList, Placer, Result, Role, Rules, Streams, bot_seed,
 };
@@ -16,6 +15,7 @@ use crate::bots::Bots;
 use crate::contestant::{Contestant, Seat};
 use crate::luck::LuckMeter;
 use crate::panics;
+use crate::programs::Ending;
 use crate::roster::Roster;
 use crate::schedule::{Job, Worker};
 

@@ -19,6 +19,7 @@ pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A whole `run.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "a process holds only a few")]
 pub enum Run {
     Benchmark(BenchmarkRun),
     Tournament(TournamentRun),

@@ -90,10 +90,11 @@ impl Flags {
             catalog,
             read_layouts: &read_noted_layouts,
             timeouts: self.timeouts.timeouts(),
-            sandbox: self
-                .limits
-                .sandbox(!self.no_sandbox, "add --no-sandbox", private.clone())?,
-            limit: &|label, program| self.limits.apply(label, program),
+            confinement: (self.limits.limits()).check(
+                !self.no_sandbox,
+                "add --no-sandbox",
+                private.clone(),
+            )?,
             private,
         };
         let progress = Progress::new(output.quiet);

@@ -99,19 +99,15 @@ impl BotFlags {
         catalog: &'a Catalog,
         private: Vec<PathBuf>,
     ) -> Result<Roster<'a>> {
-        let (names, mut programs): (Vec<_>, Vec<_>) = self.bot.iter().cloned().unzip();
-        if let Some(sandbox) = self.confinement.sandbox(private)? {
-            programs = sandbox.around_each(programs);
-        }
-        let limited = names.into_iter().zip(programs).map(|(name, program)| {
-            let program = self.confinement.limits.apply(&name, program);
-            (name, program)
-        });
+        let bots = self
+            .confinement
+            .check(private)?
+            .of_commands(self.bot.clone());
         let program = console::program();
         let name = Path::new(&program).file_stem().map(OsStr::to_string_lossy);
         Ok(Roster {
             catalog,
-            bots: Bots::new(limited.collect(), self.timeouts.timeouts(), catalog)?,
+            bots: Bots::new(bots, self.timeouts.timeouts(), catalog)?,
             read_layouts: &read_noted_layouts,
             program: name.filter(|_| catalog.has_own_entries()).map(String::from),
         })

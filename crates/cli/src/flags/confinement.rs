@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use bship_bots::{Program, Sandbox, Size};
-use bship_core::{Error, Result};
+use bship_bots::{Confinement, Limits, Size};
+use bship_core::Result;
 
 /// What a contest, whose sandbox is on by default, shares with the other commands.
 #[derive(Clone, clap::Args)]
@@ -21,49 +21,11 @@ pub(crate) struct LimitFlags {
 }
 
 impl LimitFlags {
-    /// The sandbox that all bots start from, if one is wanted. `way_out` says how to do without.
-    pub(crate) fn sandbox(
-        &self,
-        is_wanted: bool,
-        way_out: &str,
-        mut hidden: Vec<PathBuf>,
-    ) -> Result<Option<Sandbox>> {
-        if !is_wanted && !self.sandbox_read.is_empty() {
-            return Err(Error::input(
-                "--sandbox-read is for the sandbox, which is off; turn it on, or leave the flag out",
-            ));
-        }
-        if self.memory_limit.is_some() && !cfg!(target_os = "linux") {
-            return Err(Error::input("--memory-limit needs Linux; leave it out"));
-        }
-        if !is_wanted {
-            return Ok(None);
-        }
-        if let Some(missing) = self.sandbox_read.iter().find(|path| !path.exists()) {
-            return Err(Error::in_file(
-                missing,
-                "there is no such file or folder; check --sandbox-read",
-            ));
-        }
-        Sandbox::probe().map_err(|reason| {
-            Error::failed(format!("{reason}; to run bots unconfined, {way_out}"))
-        })?;
-        hidden.extend(self.bot_log.clone());
-        Ok(Some(Sandbox {
-            own: Vec::new(),
-            readable: self.sandbox_read.clone(),
-            hidden,
-        }))
-    }
-
-    /// Gives a bot its memory limit and its log.
-    pub(crate) fn apply(&self, name: &str, mut program: Program) -> Program {
-        if let Some(limit) = self.memory_limit {
-            program = program.with_memory_limit(limit);
-        }
-        match &self.bot_log {
-            Some(folder) => program.logged_to(folder.join(format!("{name}.log"))),
-            None => program,
+    pub(crate) fn limits(&self) -> Limits {
+        Limits {
+            sandbox_read: self.sandbox_read.clone(),
+            memory_limit: self.memory_limit,
+            bot_log: self.bot_log.clone(),
         }
     }
 }
@@ -75,7 +37,7 @@ pub(crate) struct ConfinementFlags {
     #[arg(long)]
     sandbox: bool,
     #[command(flatten)]
-    pub(crate) limits: LimitFlags,
+    limits: LimitFlags,
 }
 
 impl ConfinementFlags {
@@ -83,8 +45,7 @@ impl ConfinementFlags {
         self.sandbox || self.limits.memory_limit.is_some() || self.limits.bot_log.is_some()
     }
 
-    pub(crate) fn sandbox(&self, hidden: Vec<PathBuf>) -> Result<Option<Sandbox>> {
-        self.limits
-            .sandbox(self.sandbox, "leave out --sandbox", hidden)
+    pub(crate) fn check(&self, hidden: Vec<PathBuf>) -> Result<Confinement> {
+        (self.limits.limits()).check(self.sandbox, "leave out --sandbox", hidden)
     }
 }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bship_core::{Error, Keyword, Result, Rules};
 use bship_runner::{BenchmarkRequest, Fleets};
 use bship_scores::{BenchmarkRun, HeadToHead, Run, Score, Summary};
@@ -63,6 +65,7 @@ impl Benchmark {
 
     /// Whether to take the luck out of the means, so that far fewer games tell two strategies
     /// apart. The verdicts then go by the adjusted figures, and the plain ones stay beside them.
+    #[cfg(feature = "luck")]
     pub fn luck_adjusted(mut self, luck_adjusted: bool) -> Self {
         self.request.luck_adjusted = luck_adjusted;
         self
@@ -97,7 +100,7 @@ impl Benchmark {
 
 /// Every figure and game of a benchmark, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct BenchmarkResults(pub(super) Kept<Score>);
+pub struct BenchmarkResults(pub(super) Arc<Kept<Score>>);
 
 /// A row of `games.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! Runs from code: what a benchmark and a tournament share.
 
 mod benchmark;
+#[cfg(feature = "bots")]
+mod bots;
 #[cfg(feature = "folders")]
 mod review;
 mod tournament;
@@ -12,11 +14,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
-use bship_bots::{Program, Timeouts};
 use bship_core::{Catalog, Entry, Error, Result};
 #[cfg(feature = "folders")]
 use bship_results::{Destination, Folder, Stored, read_games, read_layouts, read_run};
-use bship_runner::{Bots, Controls, Plan, Roster};
+use bship_runner::{Controls, Plan, Roster};
 #[cfg(not(feature = "folders"))]
 use bship_scores::Scoreboard as Stored;
 use bship_scores::{Block, Observer, Run, Stop};
@@ -30,8 +31,8 @@ type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 #[derive(Clone, Default)]
 struct Conduct {
     entries: Vec<Entry>,
-    bots: Vec<(String, String)>,
-    timeouts: Timeouts,
+    #[cfg(feature = "bots")]
+    bots: bots::BotChoice,
     seed: Option<u64>,
     threads: Option<usize>,
     stop: Stop,
@@ -75,13 +76,13 @@ impl Conduct {
         job: impl FnOnce(Roster<'_>, &Controls<'_>, &Listener) -> Result<T>,
     ) -> Result<T> {
         let catalog = Catalog::new(bship_strategies::entries()).with(self.entries)?;
-        let parse = |(name, command): (String, String)| {
-            Ok((name, Program::parse(&command).map_err(Error::input)?))
-        };
-        let bots = self.bots.into_iter().map(parse).collect::<Result<_>>()?;
+        #[cfg(feature = "bots")]
+        let bots = self.bots.check(&catalog, self.folder.out)?;
+        #[cfg(not(feature = "bots"))]
+        let bots = bship_runner::Bots::default();
         let listener = Listener(self.progress, RefCell::default());
         let roster = Roster {
-            bots: Bots::new(bots, self.timeouts, &catalog)?,
+            bots,
             catalog: &catalog,
             #[cfg(feature = "folders")]
             read_layouts: &|path, rules| {
@@ -109,11 +110,11 @@ impl Conduct {
     fn run<S: Stored>(
         self,
         check: impl FnOnce(u64, Roster<'_>) -> Result<Plan<S>>,
-    ) -> Result<Kept<S::Row>> {
+    ) -> Result<Arc<Kept<S::Row>>> {
         let seed = self.seed;
         #[cfg(feature = "folders")]
         let choice = self.folder.clone();
-        self.with_roster(|roster, controls, listener| {
+        let kept = self.with_roster(|roster, controls, listener| {
             #[cfg(feature = "folders")]
             if choice.out.is_some() || choice.resume {
                 let destination = choice.destination()?;
@@ -133,7 +134,8 @@ impl Conduct {
                 blocks,
                 warnings: listener.1.take(),
             })
-        })
+        });
+        kept.map(Arc::new)
     }
 }
 
@@ -177,8 +179,8 @@ fn save<S: Stored<Row: Clone>>(kept: &Kept<S::Row>, folder: &Path, force: bool) 
     (Folder::new(destination, &()).save(board.ok_or_else(lost)?, &kept.run, feed)).map(drop)
 }
 
-/// The methods that both kinds of run have.
-macro_rules! conduct_methods {
+/// The methods of every builder that plays games.
+macro_rules! play_methods {
     () => {
         /// Adds strategies and placers of your own to the built-in ones.
         pub fn entries(mut self, entries: impl IntoIterator<Item = crate::Entry>) -> Self {
@@ -186,30 +188,8 @@ macro_rules! conduct_methods {
             self
         }
 
-        /// Adds another program as a player. The command is split as a shell would, and run with
-        /// none.
-        pub fn bot(mut self, name: &str, command: &str) -> Self {
-            self.conduct.bots.push((name.into(), command.into()));
-            self
-        }
-
-        /// How long a bot has to say `ready`: 10 seconds unless given.
-        pub fn start_timeout(mut self, timeout: std::time::Duration) -> Self {
-            self.conduct.timeouts.start = timeout;
-            self
-        }
-
-        /// How long a bot has for each answer: 2 seconds unless given.
-        pub fn move_timeout(mut self, timeout: std::time::Duration) -> Self {
-            self.conduct.timeouts.answer = timeout;
-            self
-        }
-
-        /// What all luck comes from: 0 unless given, or a resumed run's own.
-        pub fn seed(mut self, seed: u64) -> Self {
-            self.conduct.seed = Some(seed);
-            self
-        }
+        #[cfg(feature = "bots")]
+        super::bots::bot_methods!();
 
         /// How many games to play at once: one for each core unless given. It changes no result.
         pub fn threads(mut self, threads: usize) -> Self {
@@ -226,6 +206,19 @@ macro_rules! conduct_methods {
         /// Calls `report` with the games done and the games in all, on the thread that runs.
         pub fn progress(mut self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
             self.conduct.progress = Some(std::sync::Arc::new(report));
+            self
+        }
+    };
+}
+
+/// The methods that both kinds of run have.
+macro_rules! conduct_methods {
+    () => {
+        super::play_methods!();
+
+        /// What all luck comes from: 0 unless given, or a resumed run's own.
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.conduct.seed = Some(seed);
             self
         }
 
@@ -285,7 +278,7 @@ macro_rules! results_methods {
         /// Reads a run folder.
         #[cfg(feature = "folders")]
         pub fn load(folder: impl AsRef<std::path::Path>) -> Result<Self> {
-            super::load::<$board>(folder.as_ref()).map(Self)
+            super::load::<$board>(folder.as_ref()).map(|kept| Self(kept.into()))
         }
 
         /// Writes a run folder. With `force` it replaces a run that is there.
@@ -308,7 +301,7 @@ macro_rules! results_methods {
     };
 }
 
-use {conduct_methods, results_methods};
+use {conduct_methods, play_methods, results_methods};
 
 fn owned(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<String>> {
     Some(Vec::from_iter(

@@ -1,7 +1,6 @@
 use bship_analysis::Reviewer;
-use bship_core::{Entry, Error, Result, Rules, View};
+use bship_core::{Error, Result, Rules, View};
 use bship_runner::ReviewRequest;
-use bship_scores::Stop;
 
 use super::{BenchmarkResults, Conduct, owned};
 
@@ -19,17 +18,17 @@ use super::{BenchmarkResults, Conduct, owned};
 /// ```
 #[derive(Clone)]
 #[must_use = "nothing is reviewed until `run`"]
-pub struct Review<'a> {
-    results: &'a BenchmarkResults,
+pub struct Review {
+    results: BenchmarkResults,
     request: ReviewRequest,
     conduct: Conduct,
 }
 
-impl<'a> Review<'a> {
+impl Review {
     /// A review of each of a run's strategies, beside `planner`.
-    pub fn of(results: &'a BenchmarkResults) -> Review<'a> {
+    pub fn of(results: &BenchmarkResults) -> Review {
         Review {
-            results,
+            results: results.clone(),
             request: ReviewRequest::default(),
             conduct: Conduct::default(),
         }
@@ -62,31 +61,10 @@ impl<'a> Review<'a> {
         self
     }
 
-    /// Adds strategies and placers of your own to the built-in ones.
-    pub fn entries(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
-        self.conduct.entries.extend(entries);
-        self
-    }
+    super::play_methods!();
 
-    /// Gives a bot's command. The one that the run recorded is never run.
-    pub fn bot(mut self, name: &str, command: &str) -> Self {
-        self.conduct.bots.push((name.into(), command.into()));
-        self
-    }
-
-    /// How many games to review at once: one for each core unless given. It changes no result.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.conduct.threads = Some(threads);
-        self
-    }
-
-    /// Lets this signal end the review, with an error.
-    pub fn stop(mut self, stop: &Stop) -> Self {
-        self.conduct.stop = stop.clone();
-        self
-    }
-
-    /// Reviews the games. One that is played again must end as it did in the run.
+    /// Reviews the games. One that is played again must end as it did in the run. A review that is
+    /// stopped is an error.
     pub fn run(self) -> Result<ReviewResults> {
         let (run, blocks) = (self.results.figures(), &self.results.0.blocks);
         let has_records = blocks.iter().any(|block| !block.records.is_empty());

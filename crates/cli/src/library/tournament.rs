@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bship_core::{Keyword, Result, Rules};
 use bship_runner::{ArenaRequest, TournamentRequest};
 use bship_scores::{Meeting, Pairing, Run, Standing, TournamentBoard, TournamentRun, first_mover};
@@ -93,7 +95,7 @@ impl Tournament {
 
 /// Every figure and game of a tournament, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct TournamentResults(Kept<Meeting>);
+pub struct TournamentResults(Arc<Kept<Meeting>>);
 
 /// A row of `duels.csv`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -215,7 +215,7 @@ fn forfeits_and_repeats_are_named() {
     impl Strategy for Stuck {
         fn shoot(&mut self, view: &View, _: &mut Rng) -> Cell {
             match view.shots().last() {
-                Some(shot) if view.history().len() % 3 > 0 => shot.cell(),
+                Some(shot) if !view.history().len().is_multiple_of(3) => shot.cell(),
                 _ => view.unshot()[0],
             }
         }

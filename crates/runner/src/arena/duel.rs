@@ -2,7 +2,6 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use bship_bots::Ending;
 use bship_core::{
     Cause, Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
     duel,
@@ -11,6 +10,7 @@ use bship_scores::{DuelRecord, Forfeit, Outcome, first_mover};
 
 use super::Notes;
 use crate::contestant::Seat;
+use crate::programs::Ending;
 
 /// One side of a pairing, on one thread.
 pub(super) struct Duellist<'a, 'seat> {

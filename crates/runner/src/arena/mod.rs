@@ -7,11 +7,11 @@ mod tic_tac_toe;
 
 use std::ops::Range;
 
-use bship_bots::Referee;
 use bship_core::{Keyword, Result, Rules, Streams};
 use bship_scores::{DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
 use bship_tictactoe::Player;
 
+use crate::programs::Referee;
 use crate::roster::Roster;
 
 /// The game of a tournament, as it was asked for.

@@ -1,9 +1,9 @@
-use bship_bots::{MatchResult, Processes, Referee};
 use bship_core::{Error, Result, bot_seed, printable};
 use bship_scores::{Outcome, figure, without_number};
 use bship_stats::Record;
 
 use super::{Arena, Court, Entrants, Opened};
+use crate::programs::{MatchResult, Processes, Referee};
 use crate::roster::Roster;
 
 /// A referee's player may have almost any name, a path too, as long as it stays text.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bship_bots::{Program, Sandbox};
+use bship_bots::{Confinement, Program};
 use bship_contest::Submission;
 use bship_core::{Error, Result, printable, shown};
 
@@ -31,16 +31,15 @@ impl Candidate {
         .map_err(Error::input)
     }
 
-    /// Puts the commands in sandboxes like this one. An entry's is made once it has a folder.
-    pub(super) fn enclose_commands(all: &mut [Candidate], like: &Sandbox) {
-        let commands = all.iter_mut().filter_map(|candidate| match candidate {
-            Candidate::Command(program) => Some(program),
+    /// Confines the commands. An entry is confined once it has a folder.
+    pub(super) fn confine_commands(all: &mut [Candidate], confinement: &Confinement) {
+        let commands = (1..).zip(all).filter_map(|(number, it)| match it {
+            Candidate::Command(program) => Some(((log_name(number), program.clone()), program)),
             Candidate::Entry(_) => None,
         });
-        let commands: Vec<&mut Program> = commands.collect();
-        let enclosed = like.around_each(commands.iter().map(|it| Program::clone(it)).collect());
-        for (command, enclosed) in commands.into_iter().zip(enclosed) {
-            *command = enclosed;
+        let (named, places): (Vec<_>, Vec<_>) = commands.unzip();
+        for (place, (_, confined)) in places.into_iter().zip(confinement.of_commands(named)) {
+            *place = confined;
         }
     }
 
@@ -50,6 +49,10 @@ impl Candidate {
             Candidate::Entry(path) => shown(path),
         }
     }
+}
+
+pub(super) fn log_name(number: usize) -> String {
+    format!("bot-{number}")
 }
 
 fn is_program(word: &str) -> bool {

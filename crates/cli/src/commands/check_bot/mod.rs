@@ -2,14 +2,14 @@ mod candidates;
 
 use std::num::NonZero;
 
-use bship_bots::{Checklist, Processes, Program, Sandbox, check};
+use bship_bots::{Checklist, Processes, check};
 use bship_contest::{Files, Recipe};
 use bship_core::{Catalog, Error, ErrorKind, Result};
 use clap::{Args, FromArgMatches};
 
 use crate::flags::{ConfinementFlags, PlacementFlag, RuleFlags, TimeoutFlags, number_in};
 use crate::{console, signals};
-use candidates::Candidate;
+use candidates::{Candidate, log_name};
 
 const MOST_GAMES: u64 = 1000;
 
@@ -45,24 +45,15 @@ impl Flags {
         let mut candidates = Candidate::all_in(words)?;
         let copies =
             tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-        let sandbox = self.confinement.sandbox(vec![copies.path().to_owned()])?;
-        if let Some(sandbox) = &sandbox {
-            Candidate::enclose_commands(&mut candidates, sandbox);
-        }
+        let confinement = self.confinement.check(vec![copies.path().to_owned()])?;
+        Candidate::confine_commands(&mut candidates, &confinement);
         let (processes, timeouts) = (Processes::default(), self.timeouts.timeouts());
         let check_one = |(number, candidate): (usize, &Candidate)| {
-            let name = format!("bot-{number}");
+            let name = log_name(number);
             let folder = copies.path().join(&name);
-            let limit = |program| self.confinement.limits.apply(&name, program);
-            let confine = |program: Program| match sandbox.clone() {
-                Some(like) => limit(program.sandboxed(Sandbox {
-                    own: vec![folder.clone()],
-                    ..like
-                })),
-                None => limit(program),
-            };
+            let confine = |program| confinement.of_entry(&name, program, &folder);
             let program = match candidate {
-                Candidate::Command(program) => Ok(limit(program.clone())),
+                Candidate::Command(program) => Ok(program.clone()),
                 Candidate::Entry(path) => {
                     match Files::read(path).and_then(|it| Ok((Recipe::of(&it)?, it))) {
                         Ok((recipe, files)) => {
