@@ -1,13 +1,13 @@
 use std::time::Duration;
 
-use bship_core::{Cause, Cell, Fault, Layout, Rules, Shooter, Shot, View, printable};
+use bship_core::{Cause, Cell, Fault, Layout, PastGame, Rules, Shooter, Shot, View, printable};
 
 use crate::evidence::Evidence;
 use crate::limits::BREACH;
 use crate::process::{Exit, Process, Processes};
 use crate::program::Program;
 use crate::session::Session;
-use crate::wire::{self, Ending};
+use crate::wire::{self, Ending, Wishes};
 
 /// How long a bot may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +41,16 @@ pub struct StartError {
 /// it after a forfeit.
 ///
 /// A game is [`begin`](Bot::begin), [`place`](Bot::place) in a duel, the shots, and then either
-/// [`end`](Bot::end) or [`forfeit`](Bot::forfeit).
+/// [`learn`](Bot::learn) and [`end`](Bot::end), or [`forfeit`](Bot::forfeit).
 pub struct Bot {
     program: Program,
     rules: Rules,
     timeouts: Timeouts,
     processes: Processes,
     session: Option<Session>,
-    places: bool,
+    wishes: Wishes,
+    /// The games of the match that it is in.
+    match_games: Option<u64>,
     /// The process has played a game before this one.
     is_used: bool,
     /// This game's lines before its first request, kept for a second try on a fresh process.
@@ -68,7 +70,8 @@ impl Bot {
             timeouts,
             processes: processes.clone(),
             session: None,
-            places: false,
+            wishes: Wishes::default(),
+            match_games: None,
             is_used: false,
             opening: None,
             failed_start: Evidence::default(),
@@ -95,7 +98,7 @@ impl Bot {
         session.tell("bship 1");
         let rules = wire::rules_line(&self.rules);
         match session.ask(&rules, self.timeouts.start, wire::read_ready) {
-            Ok(places) => self.places = places,
+            Ok(wishes) => self.wishes = wishes,
             Err(fault) => {
                 return Err(failure(
                     true,
@@ -111,24 +114,63 @@ impl Bot {
 
     /// Whether it asked to place its own fleet when it last started.
     pub fn places(&self) -> bool {
-        self.places
+        self.wishes.places
+    }
+
+    /// Whether it asked to learn when it last started.
+    pub(crate) fn learns(&self) -> bool {
+        self.wishes.learns
+    }
+
+    /// Begins a match. A process that has played is replaced, so that no bot can carry anything from
+    /// one match to the next.
+    pub fn begin_match(&mut self, games: u64) {
+        if self.is_used {
+            self.quit();
+        }
+        self.match_games = Some(games);
+    }
+
+    /// Whether its process holds lessons. It then gets no second try, which would lose them unseen.
+    fn is_learning(&self) -> bool {
+        self.wishes.learns && self.match_games.is_some()
     }
 
     /// Begins a game, on a fresh process if the last one has failed.
     pub fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {
         let limit = self.timeouts.answer;
         if let Some(Err(fault)) = self.session.as_mut().map(|session| session.settle(limit)) {
+            if self.is_learning() {
+                return Err(fault);
+            }
             self.stumble = self.dismiss(fault);
         }
         self.restart()?;
-        self.opening = self.is_used.then(Vec::new);
+        self.opening = (self.is_used && !self.is_learning()).then(Vec::new);
+        if self.wishes.learns && !(self.is_used && self.is_learning()) {
+            self.tell(format!("match games={}", self.match_games.unwrap_or(1)));
+        }
         self.tell(format!("game {game} seed={seed}"));
         Ok(())
     }
 
     /// Asks for its fleet, if it wants to place one.
     pub fn place(&mut self) -> Result<Option<Layout>, Fault> {
-        (self.places.then(|| self.ask("place", wire::read_layout))).transpose()
+        (self
+            .wishes
+            .places
+            .then(|| self.ask("place", wire::read_layout)))
+        .transpose()
+    }
+
+    /// Shows it the fleets of the game that is ending, if it learns and is in a match.
+    pub fn learn(&mut self, game: &PastGame<'_>) {
+        if self.is_learning() {
+            self.tell(wire::fleet_line("enemy", game.fleet()));
+            if let Some(own) = game.other_board() {
+                self.tell(wire::fleet_line("own", own.fleet()));
+            }
+        }
     }
 
     /// Ends a game that it did not forfeit.

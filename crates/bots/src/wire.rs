@@ -66,6 +66,22 @@ pub(crate) fn result_line(shot: Shot) -> String {
     line
 }
 
+/// The ships are written as in an answer to `place`.
+pub(crate) fn fleet_line(owner: &str, fleet: &Layout) -> String {
+    (fleet.ships().iter()).fold(format!("fleet {owner}"), |line, ship| {
+        let way = if ship.direction() == Direction::Across {
+            'h'
+        } else {
+            'v'
+        };
+        format!(
+            "{line} {} {} {way}",
+            ship.start().column(),
+            ship.start().row()
+        )
+    })
+}
+
 /// Whether a line is to be skipped.
 pub(crate) fn is_remark(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start().first(), None | Some(b'#'))
@@ -82,13 +98,27 @@ fn unreadable(line: &str, expected: &str) -> Fault {
     Fault::new(Cause::Protocol, message)
 }
 
-/// Returns whether the bot places its own fleet.
-pub(crate) fn read_ready(line: &str) -> Result<bool, Fault> {
-    match words(&line.to_ascii_lowercase()).collect::<Vec<_>>()[..] {
-        ["ready"] => Ok(false),
-        ["ready", "place"] => Ok(true),
-        _ => Err(unreadable(line, "'ready' or 'ready place'")),
-    }
+/// What a bot asks for after `ready`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wishes {
+    pub(crate) places: bool,
+    pub(crate) learns: bool,
+}
+
+pub(crate) fn read_ready(line: &str) -> Result<Wishes, Fault> {
+    let (places, learns) = match words(&line.to_ascii_lowercase()).collect::<Vec<_>>()[..] {
+        ["ready"] => (false, false),
+        ["ready", "place"] => (true, false),
+        ["ready", "learn"] => (false, true),
+        ["ready", "place", "learn"] | ["ready", "learn", "place"] => (true, true),
+        _ => {
+            return Err(unreadable(
+                line,
+                "'ready' or 'ready place', or either with 'learn'",
+            ));
+        }
+    };
+    Ok(Wishes { places, learns })
 }
 
 /// A column and a row as a bot gave them, on the board or not.

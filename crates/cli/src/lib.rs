@@ -104,7 +104,9 @@ pub use bship_core::{
     Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
 use bship_core::{Catalog, Result};
-pub use bship_scores::{Bar, Forfeit, HeadToHead, Pairing, Standing, Stop, Summary, Verdict};
+pub use bship_scores::{
+    Bar, Forfeit, HeadToHead, LearningPoint, Pairing, Standing, Stop, Summary, Verdict,
+};
 pub use bship_solver::{Chances, Solver};
 pub use bship_strategies::{Deductions, NeighbourOrder};
 pub use library::{

@@ -61,7 +61,11 @@ pub(crate) fn write(
     let absent = grades.iter().filter(|it| it.status == Status::DidNotStart);
     let page = public_page(run, &Vec::from_iter(absent.map(|it| &it.entrant[..])));
     files.push((out.join(PUBLIC).join(REPORT_HTML), page.into_bytes()));
-    for name in ["standings.csv", "pairings.csv"] {
+    let learning = run.settings.matches.map(|_| "learning.csv");
+    for name in ["standings.csv", "pairings.csv"]
+        .into_iter()
+        .chain(learning)
+    {
         let table =
             fs::read(out.join(name)).map_err(|cause| Error::reading(&out.join(name), cause))?;
         files.push((out.join(PUBLIC).join(name), table));

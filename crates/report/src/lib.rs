@@ -8,6 +8,7 @@ mod benchmark;
 mod compare;
 mod duel;
 mod figures;
+mod hardest;
 mod page;
 mod replay;
 mod review;
@@ -19,6 +20,7 @@ mod tuning;
 pub use compare::comparison_table;
 pub use duel::DuelReplay;
 pub use figures::{counted, grouped};
+pub use hardest::hardest_text;
 pub use page::{
     Feedback, comparison_page, distribution_svg, duel_page, entrant_page, page, public_page,
     replay_page, review_page, review_sections,

@@ -51,12 +51,12 @@ impl Stored for TournamentBoard {
             || settings.retire_after.is_some()
             || settings.contest.is_some();
         let games = if goes_by_results { games.min(1) } else { games };
-        let (width, mut meetings) = (self.pairings().len() as u64, Vec::new());
+        let mut meetings = Vec::new();
         for place in places.start..places.start + games {
             let Some(row) = journals[0].next_line()? else {
                 break;
             };
-            let (pairing, game) = ((place % width) as usize, place / width + 1);
+            let (pairing, game) = self.game_at(place);
             let labels = self.labels(pairing);
             let outcome = read_row(row, game, labels);
             if place >= places.end {

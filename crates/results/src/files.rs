@@ -6,7 +6,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use bship_core::{Error, Result, printable};
-use bship_scores::{FORMAT, MOST_GAMES, MOST_PLAYERS, Run};
+use bship_scores::{BenchmarkRun, FORMAT, MOST_GAMES, MOST_PLAYERS, Run, TournamentRun};
 
 use crate::tables::TABLES;
 
@@ -122,15 +122,22 @@ pub fn read_run(folder: &Path) -> Result<Run> {
         return Err(Error::in_file(&path, problem + "; upgrade bship-bench"));
     }
     let run = serde_json::from_str(&text).map_err(damaged)?;
-    let (players, least, games) = match &run {
-        Run::Benchmark(run) => (run.settings.strategies.len(), 1, run.settings.games),
-        Run::Tournament(run) => (run.settings.players.len(), 2, run.settings.games),
+    let (players, least, games, matches) = match &run {
+        Run::Benchmark(BenchmarkRun { settings: it, .. }) => {
+            (it.strategies.len(), 1, it.games, it.matches)
+        }
+        Run::Tournament(TournamentRun { settings: it, .. }) => {
+            (it.players.len(), 2, it.games, it.matches)
+        }
     };
     let problem = match players {
         _ if games > MOST_GAMES => "it has too many games",
         0 if least == 1 => "it names no strategy",
         _ if players < least => "it names no pairing",
         _ if players > MOST_PLAYERS => "it names too many players",
+        _ if matches.is_some_and(|it| it.check(games, players).is_err()) => {
+            "its games do not fit its matches"
+        }
         _ => return Ok(run),
     };
     Err(damaged(serde::de::Error::custom(problem)))

@@ -1,6 +1,6 @@
 //! The CSV tables, which say what `run.json` says.
 
-use bship_scores::{BenchmarkRun, Block, HeadToHead, Run, Summary, TournamentRun};
+use bship_scores::{BenchmarkRun, Block, HeadToHead, LearningPoint, Run, Summary, TournamentRun};
 
 use crate::stored::Stored;
 
@@ -9,7 +9,15 @@ pub(crate) const DISTRIBUTION: &str = "distribution.csv";
 const HEAD_TO_HEAD: &str = "head_to_head.csv";
 const PAIRINGS: &str = "pairings.csv";
 const STANDINGS: &str = "standings.csv";
-pub(crate) const TABLES: [&str; 5] = [SUMMARY, DISTRIBUTION, HEAD_TO_HEAD, PAIRINGS, STANDINGS];
+const LEARNING: &str = "learning.csv";
+pub(crate) const TABLES: [&str; 6] = [
+    SUMMARY,
+    DISTRIBUTION,
+    HEAD_TO_HEAD,
+    PAIRINGS,
+    STANDINGS,
+    LEARNING,
+];
 
 type Tables = csv::Result<Vec<(&'static str, Vec<u8>)>>;
 /// A header, and how to write a row's cell under it.
@@ -17,10 +25,21 @@ type Column<Row> = (&'static str, fn(&Row) -> String);
 
 /// Each table's name and content.
 pub(crate) fn tables(run: &Run) -> Tables {
-    match run {
-        Run::Benchmark(run) => benchmark_tables(run),
-        Run::Tournament(run) => tournament_tables(run),
+    let mut tables = match run {
+        Run::Benchmark(run) => benchmark_tables(run)?,
+        Run::Tournament(run) => tournament_tables(run)?,
+    };
+    if let Some(points) = run.learning() {
+        let columns: &[Column<LearningPoint>] = &[
+            ("strategy", |row| row.strategy.clone()),
+            ("game_in_match", |row| row.game_in_match.to_string()),
+            ("mean", |row| decimals(row.mean)),
+            ("ci_low", |row| decimals(row.ci_low)),
+            ("ci_high", |row| decimals(row.ci_high)),
+        ];
+        tables.push((LEARNING, table(points, columns)?));
     }
+    Ok(tables)
 }
 
 const ADJUSTED_MEANS: &[Column<Summary>] = &[

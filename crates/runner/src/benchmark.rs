@@ -9,7 +9,7 @@ use bship_scores::{
 };
 
 use crate::luck::{LUCK_REVISION, LuckMeter, LuckModel};
-use crate::plan::{Plan, check_games};
+use crate::plan::{Plan, check_matches};
 use crate::roster::{Hider, Roster};
 use crate::solo::Solo;
 
@@ -40,6 +40,8 @@ pub struct BenchmarkRequest {
     pub fleets: Fleets,
     /// How many games; the cap if there is a margin.
     pub games: Option<u64>,
+    /// The games in each match, through which players and placers keep their memory.
+    pub matches: Option<u64>,
     /// What all luck comes from.
     pub seed: u64,
     /// Whether to keep every shot.
@@ -62,6 +64,7 @@ impl BenchmarkRequest {
             strategies: None,
             fleets: Fleets::Placer("uniform".to_owned()),
             games: None,
+            matches: None,
             seed: 0,
             record: false,
             margin: None,
@@ -73,7 +76,23 @@ impl BenchmarkRequest {
 
     /// Finds every fault that can be found before a game, and prepares the strategies.
     pub fn check(self, roster: Roster<'_>) -> Result<Plan<BenchmarkBoard>> {
-        let strategies = self.labels(&roster)?;
+        let (settings, solo) = self.prepare(&roster)?;
+        let (games, listed) = (settings.games, settings.layouts.as_ref().map(|it| it.count));
+        let repeats = listed.filter(|&count| games > count).map(|count| {
+            let layouts = if count == 1 { "layout" } else { "layouts" };
+            format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")
+        });
+        Ok(Plan {
+            rules: Some(settings.rules.clone()),
+            board: BenchmarkBoard::new(settings, solo.versions()),
+            job: Box::new(solo),
+            bots: roster.bots,
+            warnings: Vec::from_iter(repeats),
+        })
+    }
+
+    pub(crate) fn prepare(self, roster: &Roster<'_>) -> Result<(BenchmarkSettings, Solo)> {
+        let strategies = self.labels(roster)?;
         let (mut placement, mut placer, mut placement_revision) = (None, None, None);
         let list = match self.fleets {
             Fleets::Listed(list) => Some(list),
@@ -88,11 +107,13 @@ impl BenchmarkRequest {
         };
         let listed = list.as_ref().map(|list| list.count() as u64);
         let usual = self.margin.map_or(USUAL_GAMES, |_| USUAL_CAP);
-        let games = check_games(self.games.or(listed).unwrap_or(usual))?;
+        let usual = listed.unwrap_or(usual);
+        let (games, matches) = check_matches(self.games, usual, self.matches, strategies.len())?;
         let [start_timeout, move_timeout] = roster.bots.timeout_settings();
         let settings = BenchmarkSettings {
             strategies,
             games,
+            matches,
             seed: Seed(self.seed),
             rules: self.rules,
             placement,
@@ -112,21 +133,11 @@ impl BenchmarkRequest {
             program: roster.program.clone(),
         };
         refuse_clashes(&settings)?;
-        let mut solo = Solo::new(&settings, &settings.strategies, placer, &roster)?;
+        let mut solo = Solo::new(&settings, &settings.strategies, placer, roster)?;
         if settings.luck_adjusted {
             solo.luck = Some(Arc::new(LuckMeter::new(&settings, self.luck_model)?));
         }
-        let repeats = listed.filter(|&count| games > count).map(|count| {
-            let layouts = if count == 1 { "layout" } else { "layouts" };
-            format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")
-        });
-        Ok(Plan {
-            rules: Some(settings.rules.clone()),
-            board: BenchmarkBoard::new(settings, solo.versions()),
-            job: Box::new(solo),
-            bots: roster.bots,
-            warnings: Vec::from_iter(repeats),
-        })
+        Ok((settings, solo))
     }
 
     fn labels(&self, roster: &Roster<'_>) -> Result<Vec<String>> {
@@ -146,7 +157,11 @@ impl BenchmarkRequest {
 }
 
 fn refuse_clashes(settings: &BenchmarkSettings) -> Result<()> {
-    let (games, players) = (settings.games, settings.strategies.len());
+    let (units, players) = (
+        settings.games / settings.games_in_match(),
+        settings.strategies.len(),
+    );
+    let kind = settings.matches.map_or("games", |_| "matches");
     Err(Error::input(match (settings.margin, settings.shard) {
         _ if players == 0 => "no strategy is named; `bship-bench list` shows them".into(),
         (Some(margin), _) if !MARGINS.contains(&margin) => {
@@ -162,9 +177,9 @@ fn refuse_clashes(settings: &BenchmarkSettings) -> Result<()> {
         (Some(_), _) if players < 2 => {
             "--until-decided compares strategies; give at least two".into()
         }
-        (_, Some(shard)) if u64::from(shard.count()) > games => {
+        (_, Some(shard)) if u64::from(shard.count()) > units => {
             format!(
-                "{games} games cannot fill {} shards; use fewer",
+                "{units} {kind} cannot fill {} shards; use fewer",
                 shard.count()
             )
         }

@@ -8,7 +8,7 @@ pub(crate) mod programs {
     use std::path::{Path, PathBuf};
     use std::time::{Duration, Instant};
 
-    use bship_core::{Cell, Fault, Layout, Rules, Shooter, View};
+    use bship_core::{Cell, Fault, Layout, PastGame, Rules, Shooter, View};
 
     #[derive(Clone)]
     pub struct Program(Infallible);
@@ -69,6 +69,8 @@ pub(crate) mod programs {
         }
 
         unreachable_methods! {
+            begin_match(u64) -> ();
+            learn(&PastGame<'_>) -> ();
             begin(u64, u32) -> Result<(), Fault>;
             place() -> Result<Option<Layout>, Fault>;
             end(Ending) -> ();

@@ -19,6 +19,7 @@ mod rounds;
 mod schedule;
 mod solo;
 mod tournament;
+mod trials;
 
 #[cfg(feature = "bots")]
 use bship_bots as programs;
@@ -39,3 +40,4 @@ pub use review::ReviewRequest;
 pub use roster::Roster;
 pub use solo::{Replayed, play_again};
 pub use tournament::{TournamentRequest, USUAL_DUELS, USUAL_WIN_MARGIN, play_duel_again};
+pub use trials::FleetTrials;

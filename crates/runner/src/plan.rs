@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bship_core::{Error, Result, Rules};
-use bship_scores::{MOST_GAMES, Observer, Run, Scoreboard, Sink, Stop};
+use bship_scores::{MOST_GAMES, MatchLength, Observer, Run, Scoreboard, Sink, Stop};
 
 use crate::bots::Bots;
 use crate::schedule::{Job, play_in_order};
@@ -109,6 +109,19 @@ impl<S: Scoreboard> Plan<S> {
 
 pub(crate) fn check_games(games: u64) -> Result<u64> {
     check_count("games", games, MOST_GAMES).map(|()| games)
+}
+
+/// A run's games and the length of its matches. The `usual` games are rounded up to whole matches.
+pub(crate) fn check_matches(
+    games: Option<u64>,
+    usual: u64,
+    matches: Option<u64>,
+    players: usize,
+) -> Result<(u64, Option<MatchLength>)> {
+    let matches = matches.map(MatchLength::try_from).transpose()?;
+    let games = check_games(games.unwrap_or(MatchLength::round_up(matches, usual)))?;
+    (matches.iter()).try_for_each(|it| it.check(games, players))?;
+    Ok((games, matches))
 }
 
 pub(crate) fn check_count(setting: &str, count: u64, most: u64) -> Result<()> {

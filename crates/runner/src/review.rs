@@ -241,6 +241,10 @@ impl Work<Vec<Findings>> for Batch {
         }
     }
 
+    fn block_end(&self, unit: u64) -> u64 {
+        self.solo.block_end(unit)
+    }
+
     fn worker(&self) -> Worker<'_, Vec<Findings>> {
         let mut play = self.solo.worker();
         Box::new(move |numbers| {

@@ -1,9 +1,11 @@
-//! A tournament's workers. A unit of work is one pairing's share of one round.
+//! A tournament's workers. A unit of work is one game, or all of a pairing's before a referee.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use bship_scores::{Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard};
+use bship_scores::{
+    Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard, TournamentSettings,
+};
 
 use crate::arena::{Arena, Court, Notes};
 use crate::schedule::{Job, Worker};
@@ -16,7 +18,9 @@ pub(crate) struct Rounds {
     arena: Box<dyn Arena>,
     /// The pairings that are to be played, each with its place among all.
     pairings: Vec<(usize, Pair)>,
-    games_in_round: u64,
+    games_in_unit: u64,
+    /// The consecutive units that are one pairing's share of a round.
+    games_in_match: u64,
     largest_block: u64,
     /// For each of all pairings: its first games, which the sink has.
     kept: Vec<u64>,
@@ -27,12 +31,13 @@ pub(crate) struct Rounds {
 }
 
 impl Rounds {
-    pub(crate) fn new(arena: Box<dyn Arena>, has_records: bool) -> Rounds {
+    pub(crate) fn new(arena: Box<dyn Arena>, settings: &TournamentSettings) -> Rounds {
         Rounds {
             arena,
             pairings: Vec::new(),
-            games_in_round: 1,
-            largest_block: if has_records {
+            games_in_unit: 1,
+            games_in_match: settings.games_in_match(),
+            largest_block: if settings.has_records() {
                 LARGEST_RECORDED_BLOCK
             } else {
                 LARGEST_BLOCK
@@ -44,16 +49,23 @@ impl Rounds {
     }
 
     fn play_block(&self, court: &mut Court<'_>, units: Range<u64>) -> Block<Meeting> {
-        let (width, length) = (
-            self.pairings.len() as u64,
-            (units.end - units.start) as usize,
+        let (width, length) = (self.pairings.len() as u64, self.games_in_match);
+        // A resumed tournament may go on within a match.
+        let (shares, mut begun) = (
+            units.start / length..units.end / length,
+            units.start % length,
         );
+        let mut block = Block::new(0, Vec::with_capacity((units.end - units.start) as usize));
         let (mut columns, mut forfeits) = (Vec::new(), Vec::new());
         // Each pairing plays all of its games in this block at once.
-        for unit in units.clone().take(width as usize) {
-            let (pairing, pair) = self.pairings[(unit % width) as usize];
-            let (first, rounds) = (unit / width + 1, (units.end - unit).div_ceil(width));
-            let end = first + rounds * self.games_in_round;
+        for share in shares.clone().take(width as usize) {
+            let (pairing, pair) = self.pairings[(share % width) as usize];
+            let (start, rounds) = (
+                share / width * length + 1,
+                (shares.end - share).div_ceil(width),
+            );
+            let first = start + std::mem::take(&mut begun);
+            let end = start + rounds * length * self.games_in_unit;
             let first_new = (self.kept[pairing] + 1).clamp(first, end);
             let (mut outcomes, mut notes) = (Vec::new(), Notes::default());
             if !self.is_closed[pairing].load(Relaxed) {
@@ -77,11 +89,12 @@ impl Rounds {
             }));
             forfeits.extend(notes.forfeits.into_iter().map(|forfeit| (pairing, forfeit)));
         }
-        let mut block = Block::new(0, Vec::with_capacity(length));
-        for column in (0..columns.len()).cycle().take(length) {
-            block.rows.extend(columns[column].next());
+        for (column, share) in (0..columns.len()).cycle().zip(shares) {
+            for _ in units.start.max(share * length)..(share + 1) * length {
+                block.rows.extend(columns[column].next());
+            }
         }
-        forfeits.sort_by_key(|(pairing, forfeit)| (forfeit.game, *pairing));
+        forfeits.sort_by_key(|(pairing, forfeit)| ((forfeit.game - 1) / length, *pairing));
         block.forfeits = forfeits.into_iter().map(|(_, forfeit)| forfeit).collect();
         block
     }
@@ -97,7 +110,7 @@ impl Job<TournamentBoard> for Rounds {
         }
         self.pairings
             .retain(|&(pairing, _)| !board.is_played(pairing));
-        self.games_in_round = board.settings().games;
+        self.games_in_unit = board.settings().games;
         0..self.pairings.len() as u64
     }
 
@@ -107,6 +120,10 @@ impl Job<TournamentBoard> for Rounds {
         } else {
             self.largest_block
         }
+    }
+
+    fn block_end(&self, unit: u64) -> u64 {
+        unit.next_multiple_of(self.games_in_match)
     }
 
     fn worker(&self) -> Worker<'_, Meeting> {

@@ -29,6 +29,11 @@ pub(crate) trait Job<S: Scoreboard>: Send + Sync {
     /// The most units in a block, which bounds its memory. It is 1 where a unit may stall.
     fn largest_block(&self) -> u64;
 
+    /// Where a block ends that would end before this unit, so that a match stays on one thread.
+    fn block_end(&self, unit: u64) -> u64 {
+        unit
+    }
+
     fn worker(&self) -> Worker<'_, S::Row>;
 
     /// Sees the scoreboard after each block, to spare the workers units that it no longer wants.
@@ -39,12 +44,18 @@ pub(crate) trait Job<S: Scoreboard>: Send + Sync {
 pub(crate) trait Work<Row>: Send + Sync + 'static {
     fn largest_block(&self) -> u64;
 
+    fn block_end(&self, unit: u64) -> u64;
+
     fn worker(&self) -> Worker<'_, Row>;
 }
 
 impl<S: Scoreboard> Work<S::Row> for dyn Job<S> {
     fn largest_block(&self) -> u64 {
         Job::largest_block(self)
+    }
+
+    fn block_end(&self, unit: u64) -> u64 {
+        Job::block_end(self, unit)
     }
 
     fn worker(&self) -> Worker<'_, S::Row> {
@@ -65,7 +76,8 @@ pub(crate) fn play_in_order<Row: Send + 'static>(
     let threads = (threads as u64).min(units.end - units.start);
     // Single units are small, and a wide window lets the others go on while one stalls, or is
     // held back.
-    let room = threads * if job.largest_block() == 1 { 1024 } else { 4 };
+    let window = if job.largest_block() == 1 { 1024 } else { 0 };
+    let room = threads * (window / (job.block_end(units.start + 1) - units.start)).max(4);
     let queue = Arc::new(Queue {
         state: Mutex::new(State {
             left: units.clone(),
@@ -123,7 +135,7 @@ fn work<Row>(
     sender: &Sender<Played<Row>>,
 ) {
     let (mut play, mut size) = (job.worker(), 1);
-    while let Some(units) = queue.claim(size) {
+    while let Some(units) = queue.claim(size, |unit| job.block_end(unit)) {
         let began = Instant::now();
         let block = play(units.clone());
         let fitting = BLOCK_TIME.as_nanos() * u128::from(units.end - units.start)
@@ -196,7 +208,7 @@ impl Queue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn claim(&self, size: u64) -> Option<Range<u64>> {
+    fn claim(&self, size: u64, block_end: impl Fn(u64) -> u64) -> Option<Range<u64>> {
         let must_wait = |state: &mut State| state.room == 0 && !state.left.is_empty();
         let state = self.has_room.wait_while(self.lock(), must_wait);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
@@ -206,7 +218,8 @@ impl Queue {
             return None;
         }
         // Blocks shrink near the end, so that the threads finish together.
-        state.left.start += size.min((end - start).div_ceil(self.threads));
+        let size = size.min((end - start).div_ceil(self.threads));
+        state.left.start = block_end(start + size).min(end);
         state.room -= 1;
         Some(start..state.left.start)
     }

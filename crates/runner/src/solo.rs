@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bship_core::{
-    Error, Fault, Game, Keyword, Layout, LayoutList, Placer, Result, Role, Rules, Streams, bot_seed,
+    Error, Fault, Game, Keyword, Layout, MatchPlacer, PastGame, Placer, Result, Role, Rules,
+    Streams, bot_seed,
 };
 use bship_scores::{
-    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, Record, Score, Stop, Version,
+    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Stop, Version,
 };
 
 use crate::bots::Bots;
@@ -25,15 +26,19 @@ const STRETCH: usize = 128;
 const MOST_BLOCK_BYTES: usize = 1 << 19;
 
 /// The layout of each game.
-enum Layouts {
+#[derive(Clone)]
+pub(crate) enum Layouts {
     Drawn(Arc<dyn Placer>, Streams),
-    Listed(Arc<LayoutList>),
+    /// By the game's number.
+    Listed(Arc<dyn Fn(u64) -> Layout + Send + Sync>),
 }
 
 /// All that the threads of a benchmark share.
+#[derive(Clone)]
 pub(crate) struct Solo {
     rules: Rules,
-    layouts: Layouts,
+    pub(crate) layouts: Layouts,
+    matches: Option<MatchLength>,
     contestants: Vec<Contestant>,
     bots: Bots,
     player_streams: Streams,
@@ -51,14 +56,15 @@ impl Solo {
         roster: &Roster<'_>,
     ) -> Result<Solo> {
         let (rules, seed) = (settings.rules.clone(), settings.seed.0);
-        let listed =
-            (settings.layouts.as_ref()).and_then(|it| it.list.clone().map(Layouts::Listed));
+        let listed = (settings.layouts.as_ref().and_then(|it| it.list.clone()))
+            .map(|list| Layouts::Listed(Arc::new(move |game| list.cyclic(game.wrapping_sub(1)))));
         let drawn = placer.map(|placer| Layouts::Drawn(placer, Streams::layouts(seed)));
         let contestants = labels.iter().map(|label| roster.contestant(label, &rules));
         Ok(Solo {
             layouts: listed
                 .or(drawn)
                 .ok_or_else(|| Error::input("the run has no layouts"))?,
+            matches: settings.matches,
             contestants: contestants.collect::<Result<_>>()?,
             bots: roster.bots.clone(),
             player_streams: Streams::players(seed),
@@ -90,78 +96,132 @@ impl Solo {
         (self.contestants.iter().map(|it| it.version.clone())).collect()
     }
 
-    /// No strategy is to blame for a placer's panic, so it ends the run.
+    /// A placer that has been `taught` takes the place of the run's own. No strategy is to blame for
+    /// a placer's panic, so it ends the run.
     #[inline]
-    fn layout(&self, game: u64) -> Result<Layout> {
-        match &self.layouts {
-            Layouts::Listed(list) => Ok(list.cyclic(game.wrapping_sub(1))),
-            Layouts::Drawn(placer, streams) => {
-                Fault::catch(|| placer.place(&mut streams.game(game))).map_err(|fault| {
-                    Error::failed(format!(
-                        "in game {game} the placer {fault}{}",
-                        panics::take_place()
-                    ))
-                })
+    fn layout(&self, game: u64, taught: Option<&mut MatchPlacer<'_>>) -> Result<Layout> {
+        let drawn = match (&self.layouts, taught) {
+            (Layouts::Listed(layout_of), _) => return Ok(layout_of(game)),
+            (Layouts::Drawn(_, streams), Some(placer)) => placer.place(&mut streams.game(game)),
+            (Layouts::Drawn(placer, streams), None) => {
+                Fault::catch(|| placer.place(&mut streams.game(game)))
             }
-        }
+        };
+        drawn.map_err(|fault| {
+            let place = panics::take_place();
+            Error::failed(format!("in game {game} the placer {fault}{place}"))
+        })
     }
 
     /// Plays the started game `number`, which then holds its shots.
     #[inline]
     fn play(&self, seat: &mut Seat<'_>, game: &mut Game, number: u64) -> Result<(), Fault> {
         match seat {
-            Seat::Strategy(player) => player.play_solo(game, self.player_streams.game(number)),
-            Seat::Bot(bot) => (bot.begin(number, bot_seed(&self.bot_streams, number)))
-                .and_then(|()| game.play_solo(&mut **bot))
-                .map(|()| bot.end(Ending::Finished)),
+            Seat::Strategy(player) => {
+                return player.play_solo(game, self.player_streams.game(number));
+            }
+            Seat::InMatch(player) => {
+                player.begin(self.player_streams.game(number))?;
+                game.play_solo(player)?;
+            }
+            Seat::Bot(bot) => {
+                bot.begin(number, bot_seed(&self.bot_streams, number))?;
+                game.play_solo(&mut **bot)?;
+            }
         }
+        seat.end(Ending::Finished, Some(&PastGame::of(game, None)));
+        Ok(())
     }
 
     fn play_block(&self, game: &mut Game, numbers: Range<u64>) -> Result<Block<Score>> {
-        let (players, first) = (self.contestants.len(), numbers.start);
-        let slots = (numbers.end - first) as usize * players;
-        let mut block = Block::new(first, vec![Score::default(); slots]);
+        let players = self.contestants.len();
+        let slots = (numbers.end - numbers.start) as usize * players;
+        let mut block = Block::new(numbers.start, vec![Score::default(); slots]);
         block.times = vec![Duration::ZERO; players];
         block.luck = vec![Default::default(); if self.luck.is_some() { slots } else { 0 }];
-        let mut layouts = Vec::new();
-        for start in numbers.clone().step_by(STRETCH) {
-            layouts.clear();
-            for number in (start..numbers.end).take(STRETCH) {
-                layouts.push(self.layout(number)?);
+        let stretches: Vec<Range<u64>> = match self.matches {
+            Some(matches) => matches.spanning(numbers).collect(),
+            None => (numbers.clone().step_by(STRETCH))
+                .map(|start| start..numbers.end.min(start + STRETCH as u64))
+                .collect(),
+        };
+        let mut shared = Vec::new();
+        for stretch in stretches {
+            shared.clear();
+            for number in stretch.clone().filter(|_| self.matches.is_none()) {
+                shared.push(self.layout(number, None)?);
             }
-            for (player, contestant) in self.contestants.iter().enumerate() {
-                let mut seat = contestant.seat(&self.rules, &self.bots);
-                let (label, mut began) = (&contestant.label, Instant::now());
-                for (number, layout) in (start..).zip(&layouts) {
-                    game.start(layout);
-                    let row = (number - first) as usize * players + player;
-                    let score = &mut block.rows[row];
-                    match self.play(&mut seat, game, number) {
-                        Ok(()) => score.shots = game.view().history().len() as u16,
-                        Err(fault) => {
-                            let (cause, forfeit) = seat.forfeit(&fault, label, number);
-                            *score = Score::forfeited(&self.rules, cause);
-                            block.forfeits.push(forfeit);
-                        }
-                    }
-                    if self.record {
-                        block.records.push(record(number, label, game, *score));
-                    }
-                    if let Some(meter) = &self.luck {
-                        // A strategy's speed leaves this out.
-                        block.times[player] += began.elapsed();
-                        block.luck[row] = meter.measure(game, number);
-                        began = Instant::now();
-                    }
-                }
-                block.times[player] += began.elapsed();
-                contestant.unseat(seat, &self.bots);
+            for player in 0..players {
+                self.play_stretch(player, stretch.clone(), &shared, game, &mut block)?;
             }
         }
         // The sorts are stable, which keeps each game's strategies in order.
         block.forfeits.sort_by_key(|forfeit| forfeit.game);
         block.records.sort_by_key(|record| record.game);
         Ok(block)
+    }
+
+    /// Plays one strategy on the `shared` layouts, or through a match against a placer of its own.
+    /// A match's games before the block are played only for what they teach.
+    fn play_stretch(
+        &self,
+        player: usize,
+        numbers: Range<u64>,
+        shared: &[Layout],
+        game: &mut Game,
+        block: &mut Block<Score>,
+    ) -> Result<()> {
+        let contestant = &self.contestants[player];
+        let mut seat = contestant.seat(&self.rules, &self.bots, self.matches);
+        let mut placer = match (&self.layouts, self.matches) {
+            (Layouts::Drawn(placer, _), Some(_)) => Some(MatchPlacer::new(&**placer)),
+            _ => None,
+        };
+        let (label, mut clock) = (&contestant.label, Clock(Instant::now()));
+        for (index, number) in numbers.enumerate() {
+            match shared.get(index) {
+                Some(layout) => game.start(layout),
+                None => game.start(&clock.without(|| self.layout(number, placer.as_mut()))?),
+            }
+            let played = self.play(&mut seat, game, number);
+            let forfeit = played.err().map(|it| seat.forfeit(&it, label, number));
+            if let Some(placer) = &mut placer {
+                clock.without(|| placer.learn(&PastGame::of(game, None)));
+            }
+            let Some(place) = number.checked_sub(block.first) else {
+                clock = Clock(Instant::now());
+                continue;
+            };
+            let row = place as usize * self.contestants.len() + player;
+            match forfeit {
+                None => block.rows[row].shots = game.view().history().len() as u16,
+                Some((cause, forfeit)) => {
+                    block.rows[row] = Score::forfeited(&self.rules, cause);
+                    block.forfeits.push(forfeit);
+                }
+            }
+            if self.record {
+                (block.records).push(record(number, label, game, block.rows[row]));
+            }
+            if let Some(meter) = &self.luck {
+                block.luck[row] = clock.without(|| meter.measure(game, number));
+            }
+        }
+        block.times[player] += clock.0.elapsed();
+        contestant.unseat(seat, &self.bots);
+        Ok(())
+    }
+}
+
+/// When a strategy would have begun, had it played with no pause.
+struct Clock(Instant);
+
+impl Clock {
+    /// Does work that is no part of the strategy's speed.
+    fn without<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (paused, result) = (Instant::now(), work());
+        self.0 += paused.elapsed();
+        result
     }
 }
 
@@ -187,6 +247,10 @@ impl Job<BenchmarkBoard> for Solo {
         }
         let row_bytes = 48 + usize::from(self.record) * 48 * self.rules.most_shots();
         (MOST_BLOCK_BYTES / (row_bytes * self.contestants.len())).max(2) as u64
+    }
+
+    fn block_end(&self, game: u64) -> u64 {
+        MatchLength::round_up(self.matches, game - 1) + 1
     }
 
     fn worker(&self) -> Worker<'_, Score> {

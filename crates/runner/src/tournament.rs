@@ -11,7 +11,7 @@ use bship_scores::{
 use crate::arena::{ArenaRequest, Notes, battleship};
 use crate::bots::recorded;
 use crate::panics;
-use crate::plan::{Plan, check_count, check_games};
+use crate::plan::{Plan, check_count, check_matches};
 use crate::roster::Roster;
 use crate::rounds::Rounds;
 
@@ -33,6 +33,8 @@ pub struct TournamentRequest {
     pub gauntlet: Option<String>,
     /// For each pairing; the cap if there is a margin.
     pub games: Option<u64>,
+    /// The games in each match, through which players and placers keep their memory.
+    pub matches: Option<u64>,
     /// What all luck comes from.
     pub seed: u64,
     /// The fleets of the players that name no placer, in place of the arena's placer.
@@ -55,6 +57,7 @@ impl TournamentRequest {
             players: None,
             gauntlet: None,
             games: None,
+            matches: None,
             seed: 0,
             layouts: None,
             record: false,
@@ -80,15 +83,15 @@ impl TournamentRequest {
             ArenaRequest::TicTacToe => (None, None, None),
             ArenaRequest::Referee(referee) => (None, None, Some(referee)),
         };
+        let usual = self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP);
+        let (games, matches) = check_matches(self.games, usual, self.matches, labels.len())?;
         let [start_timeout, move_timeout] = roster.bots.timeout_settings();
         let settings = TournamentSettings {
             arena: self.arena.name().to_owned(),
             players: labels,
             gauntlet,
-            games: check_games(
-                self.games
-                    .unwrap_or(self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP)),
-            )?,
+            games,
+            matches,
             seed: Seed(self.seed),
             rules: rules.clone(),
             placement,
@@ -109,7 +112,7 @@ impl TournamentRequest {
         let is_guessable = !settings.bots.is_empty() && self.seed == 0;
         let warning = "a bot could know the default seed's layouts; a contest wants --seed random";
         Ok(Plan {
-            job: Box::new(Rounds::new(arena, settings.has_records())),
+            job: Box::new(Rounds::new(arena, &settings)),
             board: TournamentBoard::new(settings, players),
             bots: roster.bots,
             rules,
@@ -131,6 +134,9 @@ impl TournamentRequest {
             }
             (ArenaRequest::Referee(_) | ArenaRequest::TicTacToe, _) if needs_fleets => {
                 "--record, --layouts and --retire-after are for Battleship; leave them out".into()
+            }
+            (ArenaRequest::Referee(_) | ArenaRequest::TicTacToe, _) if self.matches.is_some() => {
+                "--match is for Battleship, whose players can learn; leave it out".into()
             }
             _ => return Ok(()),
         }))
@@ -179,6 +185,7 @@ pub fn play_duel_again(
     let only_these = TournamentSettings {
         players: labels.map(str::to_owned).into(),
         record: true,
+        retire_after: None,
         ..settings.clone()
     };
     roster.bots.try_out(&rules, 1, stop)?;

@@ -6,7 +6,8 @@ use bship_core::Rules;
 
 use crate::settings::{rule_flags, without_number};
 use crate::{
-    BenchmarkSettings, BotSettings, CommandSettings, Confinement, Run, TournamentSettings,
+    BenchmarkSettings, BotSettings, CommandSettings, Confinement, MatchLength, Run,
+    TournamentSettings,
 };
 
 /// Joins words into a line for a POSIX shell, quoting only those that need it.
@@ -64,6 +65,7 @@ impl BenchmarkSettings {
         let mut line = Arguments::default();
         line.value("strategies", Some(self.strategies.join(",")));
         line.value("games", Some(self.games));
+        line.value("match", self.matches.map(MatchLength::get));
         line.value("seed", Some(self.seed.0));
         line.rules(Some(&self.rules), self.placement.as_deref());
         line.value("layouts", self.layouts.as_ref().map(|_| "layouts.txt"));
@@ -92,6 +94,7 @@ impl TournamentSettings {
         line.value("players", Some(as_given).filter(|it| !it.is_empty()));
         line.value("gauntlet", self.gauntlet.as_ref());
         line.value("games", Some(self.games));
+        line.value("match", self.matches.map(MatchLength::get));
         line.value("seed", Some(self.seed.0));
         let own_arena = self.rules.is_none() && self.referee.is_none();
         line.value("arena", own_arena.then_some(&self.arena));

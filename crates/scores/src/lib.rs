@@ -6,6 +6,7 @@
 mod benchmark;
 mod command;
 mod forfeits;
+mod matches;
 mod run;
 mod settings;
 mod sink;
@@ -15,6 +16,7 @@ pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, 
 pub use benchmark::{BenchmarkBoard, Score};
 pub use command::shell_line;
 pub use forfeits::Forfeit;
+pub use matches::{LearningPoint, MatchLength};
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
 pub use settings::{
     BenchmarkSettings, BotSettings, CommandSettings, Confinement, LayoutsSettings, MOST_GAMES,
@@ -24,4 +26,4 @@ pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
-pub use tournament::{Meeting, Outcome, Pair, TournamentBoard, first_mover};
+pub use tournament::{Meeting, Outcome, Pair, Stalls, TournamentBoard, first_mover};

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkRun, BotSettings, TournamentRun};
+use crate::{BenchmarkRun, BotSettings, LearningPoint, TournamentRun};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
@@ -47,6 +47,14 @@ impl Run {
         match self {
             Run::Benchmark(run) => &run.settings.bots,
             Run::Tournament(run) => &run.settings.bots,
+        }
+    }
+
+    /// The rows of `learning.csv`, if it is played in matches.
+    pub fn learning(&self) -> Option<&[LearningPoint]> {
+        match self {
+            Run::Benchmark(run) => run.settings.matches.and(Some(&run.learning)),
+            Run::Tournament(run) => run.settings.matches.and(Some(&run.learning)),
         }
     }
 

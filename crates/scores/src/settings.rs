@@ -10,6 +10,8 @@ use std::sync::Arc;
 use bship_core::{Error, Keyword, LayoutList, Result, Rules, fleet_text, sha256};
 use serde::{Deserialize, Serialize};
 
+use crate::MatchLength;
+
 /// The most strategies or players in a run.
 pub const MOST_PLAYERS: usize = 64;
 /// The most games for a strategy or a pairing.
@@ -248,6 +250,8 @@ pub struct BenchmarkSettings {
     pub strategies: Vec<String>,
     /// Of the whole run, in a shard too; the cap with `until_decided`.
     pub games: u64,
+    #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
+    pub matches: Option<MatchLength>,
     pub seed: Seed,
     #[serde(flatten, with = "rule_keys")]
     pub rules: Rules,
@@ -280,12 +284,18 @@ pub struct BenchmarkSettings {
 }
 
 impl BenchmarkSettings {
-    /// The numbers of the games that this folder is to hold.
+    /// 1 in a run without matches.
+    pub fn games_in_match(&self) -> u64 {
+        self.matches.map_or(1, MatchLength::get)
+    }
+
+    /// The numbers of the games that this folder is to hold. A shard has whole matches.
     pub fn game_numbers(&self) -> Range<u64> {
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
+        let length = self.games_in_match();
         let first_after = |blocks: u32| {
-            let games = u128::from(self.games) * u128::from(blocks) / u128::from(count);
-            (games as u64).saturating_add(1)
+            let matches = u128::from(self.games / length) * u128::from(blocks) / u128::from(count);
+            (matches as u64 * length).saturating_add(1)
         };
         first_after(index - 1)..first_after(index)
     }
@@ -300,6 +310,8 @@ pub struct TournamentSettings {
     pub gauntlet: Option<String>,
     /// For each pairing.
     pub games: u64,
+    #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
+    pub matches: Option<MatchLength>,
     pub seed: Seed,
     /// Only in Battleship.
     #[serde(flatten, serialize_with = "rule_keys::serialize")]
@@ -332,6 +344,11 @@ pub struct TournamentSettings {
 }
 
 impl TournamentSettings {
+    /// 1 in a run without matches.
+    pub fn games_in_match(&self) -> u64 {
+        self.matches.map_or(1, MatchLength::get)
+    }
+
     /// Whether some or all duels are kept shot by shot.
     pub fn has_records(&self) -> bool {
         self.record || self.contest.is_some()

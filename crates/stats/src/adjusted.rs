@@ -3,12 +3,13 @@
 //! A game's adjusted shots are its shots less a weighted sum of its luck columns. The games fall
 //! into folds by their number, and each fold's weights are fitted to the other folds alone. So the
 //! weights know nothing of the luck that they multiply, whose mean is zero, and no bias comes in.
+//! In matches, the sums of a whole match take the place of a game.
 
 use std::array::from_fn;
 
-use crate::anytime::{Boundary, is_look};
+use crate::anytime::{Boundary, Looks};
 use crate::difference::{Difference, unpaired};
-use crate::head_to_head::Method;
+use crate::head_to_head::{Method, in_both_orders};
 use crate::moments::Sample;
 use crate::tally::pairs;
 use crate::verdict::Finding;
@@ -39,6 +40,9 @@ const FEW_GAMES: f64 = 40.0;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AdjustedTally {
     strategies: usize,
+    games_in_match: u64,
+    /// The variables' sums in the match that is not yet whole.
+    open: Vec<i32>,
     folds: Vec<Sums>,
     total: Sums,
 }
@@ -46,6 +50,11 @@ pub struct AdjustedTally {
 impl AdjustedTally {
     /// No games yet, for this many strategies.
     pub fn new(strategies: usize) -> AdjustedTally {
+        AdjustedTally::in_matches(strategies, 1)
+    }
+
+    /// The same for matches of so many games, each of which must come in order.
+    pub fn in_matches(strategies: usize, games_in_match: u64) -> AdjustedTally {
         let variables = strategies * WIDTH;
         let total = Sums {
             count: 0,
@@ -54,6 +63,8 @@ impl AdjustedTally {
         };
         AdjustedTally {
             strategies,
+            games_in_match,
+            open: Vec::new(),
             folds: vec![total.clone(); FOLDS],
             total,
         }
@@ -66,14 +77,20 @@ impl AdjustedTally {
     pub fn add(&mut self, game: u64, shots: &[u16], luck: &[Luck]) {
         assert_eq!([shots.len(), luck.len()], [self.strategies; 2]);
         let of_one = |(&shots, &luck): (&u16, &Luck)| [i32::from(shots)].into_iter().chain(luck);
-        let values: Vec<i32> = shots.iter().zip(luck).flat_map(of_one).collect();
-        self.folds[(game % FOLDS as u64) as usize].add(&values);
-        self.total.add(&values);
+        self.open.resize(self.strategies * WIDTH, 0);
+        for (sum, value) in (self.open.iter_mut()).zip(shots.iter().zip(luck).flat_map(of_one)) {
+            *sum = sum.saturating_add(value);
+        }
+        if game.is_multiple_of(self.games_in_match) {
+            self.folds[(game / self.games_in_match % FOLDS as u64) as usize].add(&self.open);
+            self.total.add(&self.open);
+            self.open.clear();
+        }
     }
 
     /// The number of layouts counted.
     pub fn games(&self) -> u64 {
-        self.total.count
+        self.total.count * self.games_in_match
     }
 
     /// A strategy's adjusted mean, with its error and t interval.
@@ -94,7 +111,7 @@ impl AdjustedTally {
 
     /// As [`Tally::is_decided`](crate::Tally::is_decided).
     pub fn is_decided(&self, margin: f64) -> bool {
-        is_look(self.games()) && {
+        self.open.is_empty() && Looks(self.games_in_match).is_at(self.total.count) && {
             let differences = self.differences();
             let boundary = Boundary::new(differences.len(), margin);
             differences.into_iter().all(|pair| boundary.decides(pair))
@@ -103,12 +120,7 @@ impl AdjustedTally {
 
     /// Every ordered pair's finding, in the order of [`Tally::head_to_head`](crate::Tally::head_to_head).
     pub fn findings(&self, method: Method) -> Vec<Finding> {
-        let mut rows: Vec<_> = pairs(self.strategies)
-            .zip(method.findings(&self.differences()))
-            .flat_map(|((a, b), finding)| [((a, b), finding), ((b, a), finding.reversed())])
-            .collect();
-        rows.sort_by_key(|&(pair, _)| pair);
-        rows.into_iter().map(|(_, finding)| finding).collect()
+        in_both_orders(self.strategies, method.findings(&self.differences()))
     }
 
     fn sample(&self, strategy: usize) -> Sample {
@@ -151,12 +163,14 @@ impl AdjustedTally {
                 .sum::<f64>();
             squares += quadratic(&terms, |i, j| sums.product(i, j) as f64);
         }
-        let (count, games) = (self.games(), self.games() as f64);
-        Sample {
+        let (count, games) = (self.total.count, self.total.count as f64);
+        let sums = Sample {
             count,
             mean: (count > 0).then(|| sum / games),
             variance: (count > 1).then(|| (squares - sum * sum / games).max(0.0) / (games - 1.0)),
-        }
+            games_each: 1,
+        };
+        sums.of_sums(self.games_in_match)
     }
 
     /// For each fold, the strategy's weights.

@@ -11,27 +11,46 @@ use crate::verdict::{Finding, Verdict};
 pub const FIRST_LOOK: u64 = 200;
 const LOOK_EVERY: u64 = 100;
 /// The number of games at which the interval is closest to an ordinary one.
-const TIGHTEST_AT: f64 = 2000.0;
+const TIGHTEST_AT: u64 = 2000;
 
 /// Whether a run may stop after exactly this many games.
 pub fn is_look(games: u64) -> bool {
-    games >= FIRST_LOOK && games.is_multiple_of(LOOK_EVERY)
+    Looks(1).is_at(games)
+}
+
+/// When a run in matches of this many games may stop, counted in matches. A plain game is a match
+/// of one.
+#[derive(Clone, Copy)]
+pub(crate) struct Looks(pub(crate) u64);
+
+impl Looks {
+    /// Fewer say too little of how matches differ, however long they are.
+    pub(crate) const FEWEST_MATCHES: u64 = 20;
+
+    pub(crate) fn is_at(self, matches: u64) -> bool {
+        matches >= self.first() && matches.is_multiple_of(if self.0 == 1 { LOOK_EVERY } else { 10 })
+    }
+
+    fn first(self) -> u64 {
+        FIRST_LOOK.div_ceil(self.0).max(Looks::FEWEST_MATCHES)
+    }
+
+    fn tightest_at(self) -> f64 {
+        (TIGHTEST_AT / self.0).max(5 * Looks::FEWEST_MATCHES) as f64
+    }
 }
 
 /// Robbins's normal-mixture boundary, with the error rate split over a run's pairs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Boundary {
     twice_log_odds: f64,
-    prior_games: f64,
     margin: f64,
 }
 
 impl Boundary {
     pub(crate) fn new(pairs: usize, margin: f64) -> Boundary {
-        let twice_log_odds = 2.0 * log(pairs.max(1) as f64 / ALPHA);
         Boundary {
-            twice_log_odds,
-            prior_games: TIGHTEST_AT / (twice_log_odds + log1p(twice_log_odds)),
+            twice_log_odds: 2.0 * log(pairs.max(1) as f64 / ALPHA),
             margin,
         }
     }
@@ -41,7 +60,8 @@ impl Boundary {
     }
 
     pub(crate) fn finding(self, differences: Sample) -> Finding {
-        let undecided = || Verdict::cannot_tell(differences.count, self.games_to_tell(differences));
+        let undecided =
+            || Verdict::cannot_tell(differences.games(), self.games_to_tell(differences));
         Finding {
             difference: differences.mean,
             interval: self.interval(differences),
@@ -51,19 +71,21 @@ impl Boundary {
     }
 
     /// The half-width, in standard deviations.
-    fn reach(self, games: f64) -> f64 {
-        let growth = log1p(games / self.prior_games) + self.twice_log_odds;
-        ((games + self.prior_games) * growth).sqrt() / games
+    fn reach(self, count: f64, looks: Looks) -> f64 {
+        let prior = looks.tightest_at() / (self.twice_log_odds + log1p(self.twice_log_odds));
+        let growth = log1p(count / prior) + self.twice_log_odds;
+        ((count + prior) * growth).sqrt() / count
     }
 
     fn interval(self, differences: Sample) -> Option<Interval> {
-        let half_width = differences.sd()? * self.reach(differences.count as f64);
+        let reach = self.reach(differences.count as f64, Looks(differences.games_each));
+        let half_width = differences.sd()? * reach;
         Some(Interval::around(differences.mean?, half_width))
     }
 
     fn decision(self, differences: Sample) -> Option<Verdict> {
         let interval = self.interval(differences)?;
-        if differences.count < FIRST_LOOK {
+        if differences.count < Looks(differences.games_each).first() {
             None
         } else if !interval.contains(0.0) {
             Some(Verdict::of_real(interval.low))
@@ -76,9 +98,11 @@ impl Boundary {
     fn games_to_tell(self, differences: Sample) -> Option<f64> {
         let (gap, sd) = (differences.mean?.abs(), differences.sd()?);
         let room = gap.max(self.margin - gap);
-        let first = differences.count.max(FIRST_LOOK) as f64;
-        std::iter::successors(Some(first), |games| Some(games * 1.02))
-            .take_while(|&games| games < u64::MAX as f64)
-            .find(|&games| sd * self.reach(games) <= room)
+        let looks = Looks(differences.games_each);
+        let first = differences.count.max(looks.first()) as f64;
+        std::iter::successors(Some(first), |count| Some(count * 1.02))
+            .take_while(|&count| count < u64::MAX as f64)
+            .find(|&count| sd * self.reach(count, looks) <= room)
+            .map(|count| count * differences.games_each as f64)
     }
 }

@@ -24,14 +24,14 @@ pub struct Difference {
 
 impl Difference {
     pub(crate) fn of(differences: Sample) -> Difference {
-        let games = differences.count;
+        let count = differences.count;
         let error = differences.squared_error().map(f64::sqrt);
-        let sign_test = (games > 0).then(|| exp2(1.0 - games as f64));
+        let sign_test = (count > 0).then(|| exp2(1.0 - count as f64));
         Difference::test(
-            games,
+            differences.games(),
             differences.mean,
             error,
-            games as f64 - 1.0,
+            count as f64 - 1.0,
             sign_test,
         )
     }
@@ -96,6 +96,6 @@ pub(crate) fn unpaired(first: Sample, second: Sample) -> Difference {
     });
     let error = squared_errors.map(|(a, b)| (a + b).sqrt());
     let clean_split = 2.0 * exp(lgamma(m + 1.0) + lgamma(n + 1.0) - lgamma(m + n + 1.0));
-    let games = first.count.min(second.count);
+    let games = first.games().min(second.games());
     Difference::test(games, mean, error, degrees, error.map(|_| clean_split))
 }

@@ -3,6 +3,7 @@ use crate::difference::Difference;
 use crate::interval::Interval;
 use crate::moments::Sample;
 use crate::record::Record;
+use crate::tally::pairs;
 use crate::verdict::{Finding, judge};
 
 /// How a run's differences are judged.
@@ -29,6 +30,16 @@ impl Method {
             }
         }
     }
+}
+
+/// From the findings of the unordered pairs to those of the ordered ones, by strategy and then by
+/// opponent.
+pub(crate) fn in_both_orders(strategies: usize, findings: Vec<Finding>) -> Vec<Finding> {
+    let mut rows: Vec<_> = (pairs(strategies).zip(findings))
+        .flat_map(|((a, b), finding)| [((a, b), finding), ((b, a), finding.reversed())])
+        .collect();
+    rows.sort_by_key(|&(pair, _)| pair);
+    rows.into_iter().map(|(_, finding)| finding).collect()
 }
 
 /// One strategy against another, on the same layouts.

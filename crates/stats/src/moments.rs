@@ -35,6 +35,7 @@ impl Moments {
             count: self.count,
             mean: self.mean(),
             variance: self.variance(),
+            games_each: 1,
         }
     }
 }
@@ -45,9 +46,26 @@ pub(crate) struct Sample {
     pub(crate) count: u64,
     pub(crate) mean: Option<f64>,
     pub(crate) variance: Option<f64>,
+    /// The games that each value is the mean of: a match's, or 1.
+    pub(crate) games_each: u64,
 }
 
 impl Sample {
+    /// From the sums of so many games each to their means.
+    pub(crate) fn of_sums(self, games_each: u64) -> Sample {
+        let games = games_each as f64;
+        Sample {
+            count: self.count,
+            mean: self.mean.map(|mean| mean / games),
+            variance: self.variance.map(|variance| variance / (games * games)),
+            games_each,
+        }
+    }
+
+    pub(crate) fn games(self) -> u64 {
+        self.count.saturating_mul(self.games_each)
+    }
+
     pub(crate) fn sd(self) -> Option<f64> {
         self.variance.map(f64::sqrt)
     }

@@ -42,6 +42,12 @@ pub struct Rating {
 /// # Panics
 /// If a meeting names a player that is not below `players`.
 pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Rating> {
+    ratings_in_matches(players, meetings, &[])
+}
+
+/// The same ratings, with each meeting's [design effect](crate::MatchRecord) in their intervals: the
+/// sandwich estimate.
+pub fn ratings_in_matches(players: usize, meetings: &[Meeting], effects: &[f64]) -> Vec<Rating> {
     let mut strengths = vec![0.0; players];
     let mut covariance = Matrix::new();
     for _ in 0..MOST_STEPS {
@@ -60,13 +66,25 @@ pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Rating> {
     }
     let rating = |player: usize| {
         let elo = ELO_PER_LOG_ODDS * strengths[player];
-        let error = ELO_PER_LOG_ODDS * covariance[player][player].max(0.0).sqrt();
+        let excess = |(meeting, effect): (&Meeting, &f64)| {
+            let (win, loss) = chances(&strengths, meeting);
+            let pull = covariance[player][meeting.player] - covariance[player][meeting.opponent];
+            (effect - 1.0) * meeting.record.games() as f64 * win * loss * pull * pull
+        };
+        let excess: f64 = meetings.iter().zip(effects).map(excess).sum();
+        let error = ELO_PER_LOG_ODDS * (covariance[player][player] + excess).max(0.0).sqrt();
         Rating {
             elo,
             interval: Interval::around(elo, Z_95 * error),
         }
     };
     (0..players).map(rating).collect()
+}
+
+/// The player's chances to win and to lose a game.
+fn chances(strengths: &[f64], meeting: &Meeting) -> (f64, f64) {
+    let lead = strengths[meeting.player] - strengths[meeting.opponent];
+    (1.0 / (1.0 + exp(-lead)), 1.0 / (1.0 + exp(lead)))
 }
 
 /// The log-posterior's gradient, and its second derivatives with the sign turned.
@@ -78,8 +96,7 @@ fn derivatives(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Matrix) {
     }
     for meeting in meetings {
         let (player, opponent, record) = (meeting.player, meeting.opponent, meeting.record);
-        let lead = strengths[player] - strengths[opponent];
-        let (win, loss) = (1.0 / (1.0 + exp(-lead)), 1.0 / (1.0 + exp(lead)));
+        let (win, loss) = chances(strengths, meeting);
         let surprise = record.points() * loss - record.reversed().points() * win;
         let information = record.games() as f64 * win * loss;
         for (one, other, sign) in [(player, opponent, 1.0), (opponent, player, -1.0)] {

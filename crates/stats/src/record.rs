@@ -36,11 +36,16 @@ impl Record {
 
     /// Wilson's interval for [`Record::win_percent`], which has a width even at 100 to 0.
     pub fn wilson(self) -> Option<Interval> {
-        let percent = self.win_percent()?;
-        let (games, prior) = (self.games() as f64, Z_95 * Z_95);
-        let spread = self.points() * self.reversed().points() / games + prior / 4.0;
+        self.wilson_in_matches(1.0)
+    }
+
+    /// The same for games with this [design effect](crate::MatchRecord).
+    pub fn wilson_in_matches(self, design_effect: f64) -> Option<Interval> {
+        let (percent, (won, lost)) = (self.win_percent()?, self.effective(design_effect));
+        let (games, prior) = (self.games() as f64 / design_effect, Z_95 * Z_95);
+        let spread = won * lost / games + prior / 4.0;
         let scale = 100.0 / (games + prior);
-        let centre = scale * (self.points() + prior / 2.0);
+        let centre = scale * (won + prior / 2.0);
         let interval = Interval::around(centre, scale * Z_95 * spread.sqrt());
         // At 0% and 100% rounding could leave the estimate a hair outside.
         let holding_estimate = Interval {
@@ -48,6 +53,12 @@ impl Record {
             high: interval.high.max(percent),
         };
         Some(holding_estimate.of_percent())
+    }
+
+    /// The points won and lost in as many independent games as would tell as much.
+    pub(crate) fn effective(self, design_effect: f64) -> (f64, f64) {
+        let (won, lost) = (self.points(), self.reversed().points());
+        (won / design_effect, lost / design_effect)
     }
 
     pub(crate) fn points(self) -> f64 {

@@ -20,20 +20,21 @@ fn log_beta(a: f64, b: f64) -> f64 {
 
 impl Record {
     /// Whether these games speak against this true win percent, which is between 0 and 100.
-    fn rules_out(self, percent: f64) -> bool {
-        let (won, lost, share) = (self.points(), self.reversed().points(), percent / 100.0);
+    fn rules_out(self, percent: f64, design_effect: f64) -> bool {
+        let ((won, lost), share) = (self.effective(design_effect), percent / 100.0);
         let mixture = log_beta(PRIOR + won, PRIOR + lost) - log_beta(PRIOR, PRIOR);
         mixture - won * log(share) - lost * log1p(-share) > -log(ALPHA)
     }
 
-    /// The interval for [`Record::win_percent`] in a pairing that may stop when it likes.
-    pub fn anytime_interval(self) -> Option<Interval> {
+    /// The interval for [`Record::win_percent`] in a pairing that may stop when it likes. The
+    /// [design effect](crate::MatchRecord) of independent games is 1.
+    pub fn anytime_interval(self, design_effect: f64) -> Option<Interval> {
         let percent = self.win_percent()?;
         let [low, high] = [0.0, 100.0].map(|mut outside: f64| {
             let mut inside = percent;
             for _ in 0..50 {
                 let middle = inside.midpoint(outside);
-                *(if self.rules_out(middle) {
+                *(if self.rules_out(middle, design_effect) {
                     &mut outside
                 } else {
                     &mut inside
@@ -45,13 +46,13 @@ impl Record {
     }
 
     /// Whether a pairing may stop here: its interval leaves out 50, or lies within `margin` of it.
-    pub fn is_decided(self, margin: f64) -> bool {
+    pub fn is_decided(self, margin: f64, design_effect: f64) -> bool {
         let is_level = |percent: f64| {
             (percent - 50.0).abs() < margin
-                && self.rules_out(50.0 - margin)
-                && self.rules_out(50.0 + margin)
+                && self.rules_out(50.0 - margin, design_effect)
+                && self.rules_out(50.0 + margin, design_effect)
         };
         self.games().is_multiple_of(LOOK_EVERY)
-            && (self.rules_out(50.0) || self.win_percent().is_some_and(is_level))
+            && (self.rules_out(50.0, design_effect) || self.win_percent().is_some_and(is_level))
     }
 }

@@ -3,6 +3,7 @@
 mod causes;
 mod checklist;
 mod fleets;
+mod matches;
 mod trial;
 
 use std::time::{Duration, Instant};
@@ -34,7 +35,8 @@ const AFTER_HANDSHAKE: [&str; 6] = [
 ];
 
 /// Plays so many solo games and as many duels against the placer's fleets, and then the first few
-/// again. With no number it plays 1,000 of each, or as many as 20 seconds allow.
+/// again. With no number it plays 1,000 of each, or as many as 20 seconds allow. A bot that learns
+/// plays matches too, as does any bot if their length is given.
 pub fn check(
     processes: &Processes,
     program: &Program,
@@ -42,12 +44,14 @@ pub fn check(
     placer: &dyn Placer,
     timeouts: Timeouts,
     games: impl Into<Option<u64>>,
+    matches: Option<u64>,
 ) -> Checklist {
     let mut checklist = Checklist::default();
     let mut examiner = Examiner {
         bot: Bot::new(program.clone(), rules, timeouts, processes),
         rules,
         placer,
+        matches,
         trials: Vec::new(),
     };
     let began = Instant::now();
@@ -65,6 +69,10 @@ pub fn check(
     };
     for (item, verdict) in AFTER_HANDSHAKE.into_iter().zip(verdicts) {
         checklist.add(item, verdict);
+    }
+    if checklist.failures().is_empty() && (examiner.bot.learns() || matches.is_some()) {
+        let mut bot = Bot::new(program.clone(), rules, timeouts, processes);
+        checklist.add("matches", examiner.play_matches(&mut bot));
     }
     if checklist.failures().is_empty()
         && let Some(verdict) = examiner.fleets()
@@ -88,6 +96,8 @@ struct Examiner<'a> {
     bot: Bot,
     rules: &'a Rules,
     placer: &'a dyn Placer,
+    /// The length of a match, if one was given.
+    matches: Option<u64>,
     trials: Vec<Trial>,
 }
 
@@ -262,7 +272,8 @@ impl Examiner<'_> {
     /// Plays the first game again as a fresh process's first, which tells unseeded luck from
     /// memory, and then the others in reverse order.
     fn repeatability(&mut self) -> Verdict {
-        if !self.is_sound() {
+        // A bot that hears of no match can only learn by keeping all that its process has seen.
+        if !self.is_sound() || self.matches.is_some() && !self.bot.learns() {
             return Verdict::Skip;
         }
         let few = |of_duels| {
@@ -282,7 +293,11 @@ impl Examiner<'_> {
             let Some((what, evidence)) = again.forfeit else {
                 continue;
             };
-            let cause = if number == 1 { UNSEEDED } else { REMEMBERS };
+            let cause = match number {
+                1 => UNSEEDED,
+                _ if self.bot.learns() => NEVER_FORGETS,
+                _ => REMEMBERS,
+            };
             return Verdict::fail(format!("in game {number} again it {what}"), evidence, cause);
         }
         let games = trials.len();
@@ -293,7 +308,9 @@ impl Examiner<'_> {
 const UNSEEDED: &str = "its luck does not all come from the seed on the 'game' line (in Python, use \
     random.Random(seed), and do not depend on the order of a set of strings)";
 const REMEMBERS: &str = "it keeps something from one game to the next; start afresh, and seed \
-    again, on each 'game' line";
+    again, on each 'game' line (a bot that means to learn says 'ready learn')";
+const NEVER_FORGETS: &str = "it keeps something from one match to the next; forget all on each \
+    'match' line, and seed again on each 'game' line";
 
 fn brief(time: Duration) -> String {
     format!("{:.2} ms", time.as_secs_f64() * 1000.0)

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use bship_core::{
-    Cause, Cell, Fault, Game, Placer, Rules, Shooter, Shot, Side, Streams, View, bot_seed, duel,
-    printable,
+    Cause, Cell, Fault, Game, PastGame, Placer, Rules, Shooter, Shot, Side, Streams, View,
+    bot_seed, duel, printable,
 };
 
 use crate::bot::Bot;
@@ -84,7 +84,9 @@ impl<'a> Watched<'a> {
         enemy_waters.start(&placer.place(&mut luck));
         (self.bot).begin(number, bot_seed(&Streams::players(SEED), number))?;
         if !self.trial.is_duel {
-            return enemy_waters.play_solo(self).map(|()| Ending::Finished);
+            enemy_waters.play_solo(self)?;
+            self.bot.learn(&PastGame::of(&enemy_waters, None));
+            return Ok(Ending::Finished);
         }
         let placed = self.bot.place();
         self.trial.fleet = (self.bot.places()).then(|| self.bot.last_answer().to_owned());
@@ -104,11 +106,13 @@ impl<'a> Watched<'a> {
         ];
         let seat = usize::from(number.is_multiple_of(2));
         sides.swap(0, seat);
-        match duel(sides) {
-            (_, Some(fault)) => Err(fault),
-            (winner, None) if winner == seat => Ok(Ending::Won),
-            _ => Ok(Ending::Lost),
-        }
+        let ending = match duel(sides) {
+            (_, Some(fault)) => return Err(fault),
+            (winner, None) if winner == seat => Ending::Won,
+            _ => Ending::Lost,
+        };
+        (self.bot).learn(&PastGame::of(&enemy_waters, Some(&own_waters)));
+        Ok(ending)
     }
 }
 

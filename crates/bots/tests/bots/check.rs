@@ -14,6 +14,7 @@ fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
         &placer,
         timeouts,
         5,
+        None,
     )
 }
 
@@ -134,7 +135,15 @@ fn a_rare_fault_is_met_and_not_put_down_to_memory() {
     let rare = puppet(
         "case $line in game*) [ $((${line#*=} % 200)) = 0 ] && rare=1;; result*) [ $rare ] && exit 1; esac",
     );
-    let checklist = check(&Default::default(), &rare, &rules(), &placer, PATIENT, 1000);
+    let checklist = check(
+        &Default::default(),
+        &rare,
+        &rules(),
+        &placer,
+        PATIENT,
+        1000,
+        None,
+    );
     assert_eq!(checklist.failures(), ["legal shots"]);
     assert_has(checklist, "likely cause: an error in the bot");
 }
@@ -199,6 +208,7 @@ fn fleets_that_shun_only_the_first_row_and_column_get_a_warning() {
         &placer,
         PATIENT,
         42,
+        None,
     );
     assert_has(checklist, "so it may be counting from 1");
 }

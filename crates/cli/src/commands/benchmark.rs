@@ -7,7 +7,7 @@ use bship_runner::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
 use bship_scores::Shard;
 
 use crate::flags::{
-    BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, names_in, parse_games,
+    BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, names_in, parse_games, parse_match,
 };
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub(crate) struct Flags {
     /// Games for each strategy (default: 10000; with --until-decided, a cap of a million)
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
     games: Option<u64>,
+    /// Play the games in matches of N, through which players and placers keep their memory
+    #[arg(long = "match", value_name = "N", value_parser = parse_match, allow_negative_numbers = true)]
+    matches: Option<u64>,
     /// Play the layouts in this file, in order
     #[arg(long, value_name = "FILE", conflicts_with = "placement")]
     layouts: Option<PathBuf>,
@@ -79,6 +82,7 @@ impl Flags {
                     None => Fleets::Placer(self.placement.or_uniform().to_owned()),
                 },
                 games: self.games,
+                matches: self.matches,
                 record: self.record,
                 margin: self
                     .until_decided

@@ -71,9 +71,8 @@ impl Flags {
         let mut request = self
             .pairings
             .request(arena, Some(names_in(&self.players)), seed)?;
-        request
-            .games
-            .get_or_insert(request.margin.map_or(USUAL_GAMES, |_| USUAL_CAP));
+        let usual = request.margin.map_or(USUAL_GAMES, |_| USUAL_CAP);
+        (request.games).get_or_insert(usual.next_multiple_of(request.matches.unwrap_or(1)));
         request.retire_after.get_or_insert(USUAL_RETIREMENT);
         let mut private = self.run.private_paths();
         private.extend(

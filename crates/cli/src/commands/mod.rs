@@ -6,6 +6,7 @@ pub(crate) mod check_bot;
 pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod contest;
+pub(crate) mod hardest;
 pub(crate) mod layouts;
 pub(crate) mod list;
 pub(crate) mod man;

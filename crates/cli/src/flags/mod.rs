@@ -14,4 +14,6 @@ pub(crate) use output::OutputFlags;
 pub(crate) use pairings::PairingFlags;
 pub(crate) use rules::{Arena, PlacementFlag, RuleFlags};
 pub(crate) use run::RunFlags;
-pub(crate) use values::{SeedChoice, keyword, names_in, number_in, parse_games, parse_timeout};
+pub(crate) use values::{
+    SeedChoice, keyword, names_in, number_in, parse_games, parse_match, parse_timeout,
+};

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bship_core::{Error, Result};
 use bship_runner::{ArenaRequest, TournamentRequest, USUAL_WIN_MARGIN};
 
-use super::{parse_games, read_noted_layouts};
+use super::{parse_games, parse_match, read_noted_layouts};
 
 /// What a tournament and a contest share.
 #[derive(clap::Args)]
@@ -14,6 +14,9 @@ pub(crate) struct PairingFlags {
     /// Games for each pairing (default: 1000; with --until-decided, a cap of a million)
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
     games: Option<u64>,
+    /// Play the games in matches of N, through which players and placers keep their memory
+    #[arg(long = "match", value_name = "N", value_parser = parse_match, allow_negative_numbers = true)]
+    matches: Option<u64>,
     /// Draw the fleets from this file, for the players that name no placer
     #[arg(long, value_name = "FILE", conflicts_with = "placement")]
     pub(crate) layouts: Option<PathBuf>,
@@ -54,6 +57,7 @@ impl PairingFlags {
             players,
             gauntlet: self.gauntlet.clone(),
             games: self.games,
+            matches: self.matches,
             seed,
             layouts,
             record: self.record,

@@ -216,6 +216,13 @@ macro_rules! conduct_methods {
     () => {
         super::play_methods!();
 
+        /// Plays the games in matches of so many, through which players and placers keep their memory.
+        /// It is the flag `--match`.
+        pub fn matches_of(mut self, games: u64) -> Self {
+            self.request.matches = Some(games);
+            self
+        }
+
         /// What all luck comes from: 0 unless given, or a resumed run's own.
         pub fn seed(mut self, seed: u64) -> Self {
             self.conduct.seed = Some(seed);
@@ -257,6 +264,11 @@ macro_rules! results_methods {
         /// them in `forfeits.log` instead.
         pub fn forfeits(&self) -> impl Iterator<Item = &crate::Forfeit> {
             self.0.blocks.iter().flat_map(|block| &block.forfeits)
+        }
+
+        /// The learning curves of a run in matches, by player and then by game.
+        pub fn learning(&self) -> &[crate::LearningPoint] {
+            self.0.run.learning().unwrap_or_default()
         }
 
         /// What the command would have warned of.

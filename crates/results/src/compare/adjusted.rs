@@ -44,7 +44,9 @@ pub(super) fn adjust(comparison: &mut Comparison, old: &Source, new: &Source) ->
 
     // A paired tally has the old strategy and then the new one. Otherwise each has its own.
     let (tallies, width) = if comparison.paired { (1, 2) } else { (2, 1) };
-    let mut tallies = vec![vec![AdjustedTally::new(width); tallies]; places.len()];
+    let lengths = [runs.0, runs.1].map(|run| run.settings.games_in_match());
+    let empty = lengths.map(|length| AdjustedTally::in_matches(width, length));
+    let mut tallies = vec![empty[..tallies].to_vec(); places.len()];
     if comparison.paired {
         let (mut one, mut other) = (old.next()?, new.next()?);
         while let (Some((game, old_row)), Some((new_game, new_row))) = (&one, &other) {
@@ -90,6 +92,7 @@ pub(super) fn adjust(comparison: &mut Comparison, old: &Source, new: &Source) ->
         ) = ends(finding.interval);
         change.adjusted_p_holm = finding.p_holm.map(p_value);
         (change.verdict, change.games_needed) = Verdict::of(finding.verdict);
+        change.games_needed = (change.games_needed).map(|it| it.next_multiple_of(lengths[1]));
     }
     comparison.luck_adjusted = true;
     Ok(())

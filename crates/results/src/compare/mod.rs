@@ -18,11 +18,11 @@ mod whole_numbers;
 use std::path::Path;
 
 use bship_core::{Catalog, printable};
-use bship_stats::{Difference, Histogram, judge, welch};
+use bship_stats::{Difference, Histogram, judge};
 pub use comparison::{Change, Compared, Comparison};
 use header::Named;
 use matching::Match;
-use shared::shared_games;
+use shared::{own_games, shared_games};
 use source::Source;
 
 use bship_core::{Error, Result};
@@ -89,6 +89,7 @@ pub fn compare(
     catalog: &Catalog,
 ) -> Result<Comparison> {
     let (mut old, mut new) = options.read([old, new])?;
+    old.check_matches().and(new.check_matches())?;
     let pairs = &options.pairs[..];
     match new.run {
         Some(_) => old.spell_as(&new),
@@ -109,11 +110,14 @@ pub fn compare(
     }
     let (sides, tests): (Vec<[&Histogram; 2]>, Vec<Difference>) = match why_unpaired {
         None => (shared.iter())
-            .map(|games| ([&games.old, &games.new], games.new_less_old.difference()))
+            .map(|games| ([&games.old, &games.new], games.new_less_old.mean()))
             .unzip(),
         Some(_) => (matches.iter())
-            .map(|Match { old, new }| ([&old.games, &new.games], welch(&new.games, &old.games)))
-            .unzip(),
+            .map(|pair: &Match<'_>| {
+                let test = own_games(&new, pair.new)?.unpaired(&own_games(&old, pair.old)?);
+                Ok(([&pair.old.games, &pair.new.games], test))
+            })
+            .collect::<Result<_>>()?,
     };
 
     let changes = matches.iter().zip(sides).zip(judge(&tests));
@@ -131,7 +135,7 @@ pub fn compare(
             adjusted_difference_high: None,
             adjusted_p_holm: None,
             verdict,
-            games_needed,
+            games_needed: games_needed.map(|it| it.next_multiple_of(new.games_in_match())),
             games_if_luck_adjusted: None,
             old: compared(&pair.old.label, old_games),
             new: compared(&pair.new.label, new_games),

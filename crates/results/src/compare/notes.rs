@@ -25,7 +25,9 @@ pub(super) fn why_unpaired(old: &Source, new: &Source) -> Option<String> {
             shown(&side.path)
         ));
     };
-    let reason = if old.layouts.is_some() && old.layouts == new.layouts {
+    let reason = if old.games_in_match() != new.games_in_match() {
+        "the runs' matches differ in length"
+    } else if old.layouts.is_some() && old.layouts == new.layouts {
         return None;
     } else if layouts(old) != layouts(new) {
         "the runs met other layouts"
@@ -82,6 +84,7 @@ fn other_conditions(old: &Source, new: &Source) -> Option<String> {
     let [old, new] = [settings(old)?, settings(new)?].map(|settings| {
         let mut conditions = bship_scores::rule_flags(&settings.rules);
         conditions.push(("placement", layouts(settings)));
+        conditions.extend(settings.matches.map(|it| ("match", it.get().to_string())));
         conditions
     });
     let value = |conditions: &[(&str, String)], name| {

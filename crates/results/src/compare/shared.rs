@@ -3,20 +3,20 @@
 use std::cmp::Ordering;
 
 use bship_core::printable;
-use bship_stats::{Histogram, Paired};
+use bship_stats::{Histogram, MatchSums};
 
 use super::matching::Match;
 use super::rows::Row;
-use super::source::Source;
+use super::source::{Source, Strategy};
 use bship_core::{Error, Result};
 use bship_scores::MOST_PLAYERS;
 
-/// One match's games on the layouts that both sides met.
-#[derive(Clone, Default)]
+/// One pair's games on the layouts that both sides met.
+#[derive(Clone)]
 pub(super) struct Shared {
     pub(super) old: Histogram,
     pub(super) new: Histogram,
-    pub(super) new_less_old: Paired,
+    pub(super) new_less_old: MatchSums,
 }
 
 pub(super) fn shared_games(
@@ -24,7 +24,12 @@ pub(super) fn shared_games(
     new: &Source,
     matches: &[Match<'_>],
 ) -> Result<Vec<Shared>> {
-    let mut tallies = vec![Shared::default(); matches.len()];
+    let none = Shared {
+        old: Histogram::default(),
+        new: Histogram::default(),
+        new_less_old: MatchSums::new(new.games_in_match()),
+    };
+    let mut tallies = vec![none; matches.len()];
     let (mut old, mut new) = (Games::of(old)?, Games::of(new)?);
     while let Some((old_number, new_number)) = old.number.zip(new.number) {
         let order = old_number.cmp(&new_number);
@@ -33,7 +38,7 @@ pub(super) fn shared_games(
             if let Some((old, new)) = shots.filter(|_| order == Ordering::Equal) {
                 tally.old.add(old, 1);
                 tally.new.add(new, 1);
-                tally.new_less_old.add(new, old);
+                tally.new_less_old.add(i64::from(new) - i64::from(old));
             }
         }
         if order.is_le() {
@@ -44,6 +49,19 @@ pub(super) fn shared_games(
         }
     }
     Ok(tallies)
+}
+
+/// One strategy's shots, by match if its run had any.
+pub(super) fn own_games(source: &Source, strategy: &Strategy) -> Result<MatchSums> {
+    if source.games_in_match() == 1 {
+        return Ok(MatchSums::from(&strategy.games));
+    }
+    let (mut sums, mut games) = (MatchSums::new(source.games_in_match()), Games::of(source)?);
+    while games.number.is_some() {
+        (games.shots[strategy.index].iter()).for_each(|&shots| sums.add(shots.into()));
+        games.advance()?;
+    }
+    Ok(sums)
 }
 
 /// A file's games by rising number. Only a file that was sorted otherwise is held in memory.

@@ -75,6 +75,21 @@ impl Source {
         Ok(rows)
     }
 
+    /// 1 unless its run is known to have played matches.
+    pub(super) fn games_in_match(&self) -> u64 {
+        (self.run.as_ref()).map_or(1, |run| run.settings.games_in_match())
+    }
+
+    /// Refuses a run in matches whose games cannot be told apart by match.
+    pub(super) fn check_matches(&self) -> Result<()> {
+        let is_whole = self.form == Form::Numbered && self.miscount.is_none();
+        let problem = "its run was played in matches, and it does not have all their games by \
+                       number; give the run's whole games.csv";
+        (self.games_in_match() == 1 || is_whole)
+            .then_some(())
+            .ok_or_else(|| Error::in_file(&self.path, problem))
+    }
+
     pub(super) fn find(&self, label: &str) -> Option<&Strategy> {
         let folded = fold_name(label);
         (self.strategies.iter()).find(|strategy| fold_name(&strategy.label) == folded)

@@ -1,11 +1,15 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use bship_core::{Game, LayoutList, Placer, Result, Rng, Rules};
-use bship_scores::{LayoutsSettings, PlayerInfo, TournamentSettings, first_mover, without_number};
+use bship_core::{Game, LayoutList, MatchPlacer, Placer, Result, Rng, Rules};
+use bship_scores::{
+    LayoutsSettings, MatchLength, Outcome, Pair, PlayerInfo, Stalls, TournamentSettings,
+    first_mover, without_number,
+};
 
 use super::duel::{Duellist, play};
-use super::{Arena, Court, Entrants, Opened};
+use super::{Arena, Court, Entrants, Notes, Opened};
 use crate::bots::Bots;
 use crate::contestant::Contestant;
 use crate::roster::{Hider, Roster};
@@ -27,6 +31,8 @@ struct Battleship {
     rules: Rules,
     bots: Bots,
     keeps_records: bool,
+    matches: Option<MatchLength>,
+    retire_after: Option<u64>,
     /// Players that differ only in their placer share a contestant, and so its tables and cache.
     players: Vec<(Arc<Contestant>, Arc<dyn Placer>)>,
 }
@@ -65,6 +71,8 @@ pub(crate) fn open(
         Box::new(Battleship {
             entrants: Entrants::of(settings),
             keeps_records: settings.has_records(),
+            matches: settings.matches,
+            retire_after: settings.retire_after,
             rules,
             bots,
             players,
@@ -110,29 +118,58 @@ impl Arena for Battleship {
     fn court(&self) -> Court<'_> {
         let mut targets = [Game::new(&self.rules), Game::new(&self.rules)];
         Box::new(move |pair, games, notes| {
-            let layout_streams = self.entrants.streams("duel layout", pair);
-            let own_streams = self.entrants.streams("duel player", pair);
-            let duellist = |side: usize, seat| Duellist {
-                seat,
-                label: &self.entrants.labels[pair[side]],
-                placer: &*self.players[pair[side]].1,
-                layout_streams: &layout_streams[side],
-                own_streams: &own_streams[side],
+            let (first, mut outcomes) = (games.start, Vec::with_capacity(games.clone().count()));
+            let mut sit = |games| self.sit(pair, games, first, &mut targets, notes, &mut outcomes);
+            match self.matches {
+                Some(matches) => matches.spanning(games).all(sit),
+                None => sit(games),
             };
-            let contestants = pair.map(|player| &self.players[player].0);
-            let mut seats = contestants.map(|it| it.seat(&self.rules, &self.bots));
-            let [one, other] = &mut seats;
-            let [mut one, mut other] = [duellist(0, one), duellist(1, other)];
-            let outcomes = games.map(|game| {
-                let mut sides = [&mut one, &mut other];
-                sides.swap(0, first_mover(game));
-                play(game, sides, &mut targets, notes, self.keeps_records)
-            });
-            let outcomes = outcomes.map(Ok).collect();
-            for (contestant, seat) in contestants.into_iter().zip(seats) {
-                contestant.unseat(seat, &self.bots);
-            }
             outcomes
         })
+    }
+}
+
+impl Battleship {
+    /// Seats a pair for one match, or for games that are in none. The games before `first` are played
+    /// only for what they teach. Returns whether the pairing may want more.
+    fn sit(
+        &self,
+        pair: Pair,
+        games: Range<u64>,
+        first: u64,
+        targets: &mut [Game; 2],
+        notes: &mut Notes,
+        outcomes: &mut Vec<Result<Outcome, String>>,
+    ) -> bool {
+        let layout_streams = self.entrants.streams("duel layout", pair);
+        let own_streams = self.entrants.streams("duel player", pair);
+        let contestants = pair.map(|player| &self.players[player].0);
+        let mut duellists = [0, 1].map(|side| Duellist {
+            seat: contestants[side].seat(&self.rules, &self.bots, self.matches),
+            label: &self.entrants.labels[pair[side]],
+            placer: MatchPlacer::new(&*self.players[pair[side]].1),
+            is_in_match: self.matches.is_some(),
+            layout_streams: &layout_streams[side],
+            own_streams: &own_streams[side],
+        });
+        // A match's games are counted in a row, so stalls within it are sure to retire their player.
+        let (limit, mut stalls) = (self.matches.and(self.retire_after), [Stalls::default(); 2]);
+        let goes_on = games.into_iter().all(|game| {
+            let mut sides = duellists.each_mut();
+            sides.swap(0, first_mover(game));
+            if game < first {
+                play(game, sides, targets, &mut Notes::default(), false);
+                return true;
+            }
+            let outcome = play(game, sides, targets, notes, self.keeps_records);
+            outcomes.push(Ok(outcome));
+            limit.is_none_or(|limit| {
+                (0..2).all(|side| stalls[side].add(&outcome, side, limit).is_none())
+            })
+        });
+        for (contestant, duellist) in contestants.into_iter().zip(duellists) {
+            contestant.unseat(duellist.seat, &self.bots);
+        }
+        goes_on
     }
 }

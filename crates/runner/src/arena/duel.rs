@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bship_core::{
-    Cause, Fault, Game, Layout, Placer, Player, Shooter, Side, SoloDuel, Streams, Turns, bot_seed,
-    duel,
+    Cause, Fault, Game, Layout, MatchPlacer, PastGame, Player, Shooter, Side, SoloDuel, Streams,
+    Turns, bot_seed, duel,
 };
 use bship_scores::{DuelRecord, Forfeit, Outcome, first_mover};
 
@@ -13,16 +13,17 @@ use crate::contestant::Seat;
 use crate::programs::Ending;
 
 /// One side of a pairing, on one thread.
-pub(super) struct Duellist<'a, 'seat> {
-    pub(super) seat: &'a mut Seat<'seat>,
+pub(super) struct Duellist<'a> {
+    pub(super) seat: Seat<'a>,
     pub(super) label: &'a str,
-    pub(super) placer: &'a dyn Placer,
+    pub(super) placer: MatchPlacer<'a>,
+    pub(super) is_in_match: bool,
     pub(super) layout_streams: &'a Streams,
     pub(super) own_streams: &'a Streams,
 }
 
 /// Both sides, in the order of moving.
-type Sides<'a, 'b, 'seat> = [&'a mut Duellist<'b, 'seat>; 2];
+type Sides<'a, 'b> = [&'a mut Duellist<'b>; 2];
 
 /// How a game ended, in the order of moving.
 struct End {
@@ -34,7 +35,7 @@ struct End {
 /// Plays one game on two referees. The outcome is in the pairing's order.
 pub(super) fn play(
     game: u64,
-    mut sides: Sides<'_, '_, '_>,
+    mut sides: Sides<'_, '_>,
     targets: &mut [Game; 2],
     notes: &mut Notes,
     keeps_record: bool,
@@ -48,7 +49,7 @@ pub(super) fn play(
         forfeit,
     } = match hidden {
         Err(end) => end,
-        Ok(()) => match (&*sides[0].seat, &*sides[1].seat) {
+        Ok(()) => match (&sides[0].seat, &sides[1].seat) {
             (&Seat::Strategy(first), &Seat::Strategy(second)) if !takes_turns => {
                 play_apart(game, [first, second], &mut sides, targets)
             }
@@ -95,11 +96,7 @@ fn texts(items: &[impl ToString], has_fleets: bool) -> Vec<String> {
 }
 
 /// The first mover places first, and the first fault ends the game.
-fn hide_fleets(
-    game: u64,
-    sides: &mut Sides<'_, '_, '_>,
-    targets: &mut [Game; 2],
-) -> Result<(), End> {
+fn hide_fleets(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> Result<(), End> {
     for side in 0..2 {
         match sides[side].hide_fleet(game) {
             Ok(layout) => targets[1 - side].start(&layout),
@@ -107,7 +104,7 @@ fn hide_fleets(
                 // Only a side that has placed knows of this game.
                 sides[..side]
                     .iter_mut()
-                    .for_each(|earlier| earlier.hear(Ending::Won));
+                    .for_each(|earlier| earlier.seat.end(Ending::Won, None));
                 let forfeit = Some(sides[side].forfeit(&fault, game));
                 return Err(End {
                     winner: 1 - side,
@@ -123,7 +120,7 @@ fn hide_fleets(
 fn play_apart(
     game: u64,
     players: [&Player; 2],
-    sides: &mut Sides<'_, '_, '_>,
+    sides: &mut Sides<'_, '_>,
     targets: &mut [Game; 2],
 ) -> End {
     let mut forfeits = [0, 1].map(|side| {
@@ -140,7 +137,7 @@ fn play_apart(
     }
 }
 
-fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2]) -> End {
+fn take_turns(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> End {
     let [first_target, second_target] = targets;
     let (winner, fault) = match sides.each_mut().map(|side| side.shooter(game)) {
         [Ok(mut first), Ok(mut second)] => duel([
@@ -156,11 +153,15 @@ fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2])
         [Err(fault), _] => (1, Some(fault)),
         [_, Err(fault)] => (0, Some(fault)),
     };
-    sides[winner].hear(Ending::Won);
-    let loser = &mut sides[1 - winner];
-    let forfeit = fault.map(|fault| loser.forfeit(&fault, game));
+    let shot_at_by = |side: usize| PastGame::of(&targets[side], Some(&targets[1 - side]));
+    let loser = 1 - winner;
+    let forfeit = fault.map(|fault| sides[loser].forfeit(&fault, game));
+    (sides[winner].seat).end(Ending::Won, Some(&shot_at_by(winner)));
     if forfeit.is_none() {
-        loser.hear(Ending::Lost);
+        (sides[loser].seat).end(Ending::Lost, Some(&shot_at_by(loser)));
+    }
+    for (side, duellist) in sides.iter_mut().enumerate().filter(|it| it.1.is_in_match) {
+        duellist.placer.learn(&shot_at_by(1 - side));
     }
     End {
         winner,
@@ -169,31 +170,29 @@ fn take_turns(game: u64, sides: &mut Sides<'_, '_, '_>, targets: &mut [Game; 2])
     }
 }
 
-impl Duellist<'_, '_> {
+impl Duellist<'_> {
     fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
-        if let Seat::Bot(bot) = self.seat {
+        if let Seat::Bot(bot) = &mut self.seat {
             bot.begin(game, bot_seed(self.own_streams, game))?;
             if let Some(layout) = bot.place()? {
                 return Ok(layout);
             }
         }
-        Fault::catch(|| self.placer.place(&mut self.layout_streams.game(game)))
+        self.placer.place(&mut self.layout_streams.game(game))
     }
 
     fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {
-        match self.seat {
+        match &mut self.seat {
             Seat::Strategy(player) => player.shooter(self.own_streams.game(game)),
+            Seat::InMatch(player) => {
+                player.begin(self.own_streams.game(game))?;
+                Ok(Box::new(player))
+            }
             Seat::Bot(bot) => Ok(Box::new(&mut **bot)),
         }
     }
 
     fn forfeit(&mut self, fault: &Fault, game: u64) -> Box<(Cause, Forfeit)> {
         Box::new(self.seat.forfeit(fault, self.label, game))
-    }
-
-    fn hear(&mut self, ending: Ending) {
-        if let Seat::Bot(bot) = self.seat {
-            bot.end(ending);
-        }
     }
 }

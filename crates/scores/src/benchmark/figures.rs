@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkSettings, Timing, Version};
+use crate::{BenchmarkSettings, LearningPoint, Timing, Version};
 
 /// A solo run: every strategy against the same layouts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct BenchmarkRun {
     /// In the order given, not ranked.
     pub strategies: Vec<Summary>,
     pub head_to_head: Vec<HeadToHead>,
+    /// Only in matches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning: Vec<LearningPoint>,
     pub timing: Timing,
 }
 

@@ -12,7 +12,8 @@ impl BenchmarkRun {
     /// games without. `None` if the run could not have the flag, or would gain little from it.
     pub fn games_if_luck_adjusted(&self, pair: [&Summary; 2], plain: u64) -> Option<u64> {
         let settings = &self.settings;
-        let is_weighable = matches!(settings.placement.as_deref(), Some("uniform" | "spaced"));
+        let is_weighable = matches!(settings.placement.as_deref(), Some("uniform" | "spaced"))
+            && settings.matches.is_none();
         let (mut variance, mut left) = (0.0, 0.0);
         for strategy in pair {
             let own = strategy.sd? * strategy.sd?;

@@ -6,12 +6,12 @@ mod luck;
 use std::ops::Range;
 
 use bship_core::{Cause, Rules, Turns};
-use bship_stats::{AdjustedTally, Finding, Histogram, Method, Tally};
+use bship_stats::{AdjustedTally, Finding, Histogram, MatchTally, Method, Tally};
 use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::ForfeitCounts;
 use crate::run::{FORMAT, VERSION, ends, figure, p_value};
-use crate::{BenchmarkSettings, Block, Run, Scoreboard, Timing, Version};
+use crate::{BenchmarkSettings, Block, LearningPoint, Run, Scoreboard, Timing, Version};
 
 /// How one strategy did in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub struct BenchmarkBoard {
     settings: BenchmarkSettings,
     versions: Vec<Version>,
     tally: Tally,
+    /// Only in matches, where the intervals and verdicts come from it.
+    matches: Option<MatchTally>,
     /// Only in a run that takes the luck out.
     adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
@@ -81,6 +83,7 @@ impl Scoreboard for BenchmarkBoard {
                 }
             }
             self.tally.add(&shots);
+            self.matches.iter_mut().for_each(|it| it.add(&shots));
             if let Some(adjusted) = &mut self.adjusted {
                 adjusted.add(
                     self.to_play.start,
@@ -88,10 +91,14 @@ impl Scoreboard for BenchmarkBoard {
                     &block.luck[rows..][..labels.len()],
                 );
             }
-            self.is_decided = (self.settings.margin).is_some_and(|at| match &self.adjusted {
-                Some(adjusted) if !self.settings.stopped_by_plain => adjusted.is_decided(at),
-                _ => self.tally.is_decided(at),
-            });
+            self.is_decided =
+                (self.settings.margin).is_some_and(|at| match (&self.adjusted, &self.matches) {
+                    (Some(adjusted), _) if !self.settings.stopped_by_plain => {
+                        adjusted.is_decided(at)
+                    }
+                    (_, Some(matches)) => matches.is_decided(at),
+                    _ => self.tally.is_decided(at),
+                });
             self.to_play.start += 1;
             rows += labels.len();
         }
@@ -127,6 +134,15 @@ impl Scoreboard for BenchmarkBoard {
             .adjusted
             .iter()
             .flat_map(|tally| tally.findings(method));
+        let mut pairs = self.tally.head_to_head(method);
+        let mut learning = Vec::new();
+        if let Some(matches) = &self.matches {
+            (pairs.iter_mut().zip(matches.findings(method)))
+                .for_each(|(pair, it)| pair.finding = it);
+            for (player, label) in self.settings.strategies.iter().enumerate() {
+                learning.extend(LearningPoint::curve(label, matches.curve(player)));
+            }
+        }
         Run::Benchmark(BenchmarkRun {
             format: FORMAT,
             version: VERSION.to_owned(),
@@ -136,9 +152,10 @@ impl Scoreboard for BenchmarkBoard {
             strategies: histograms
                 .map(|(player, games)| self.summary(player, games))
                 .collect(),
-            head_to_head: (self.tally.head_to_head(method).into_iter())
+            head_to_head: (pairs.into_iter())
                 .map(|pair| self.head_to_head(pair, adjusted.next()))
                 .collect(),
+            learning,
             timing: self.timing.clone(),
         })
     }
@@ -147,10 +164,13 @@ impl Scoreboard for BenchmarkBoard {
 impl BenchmarkBoard {
     /// No games yet, of the strategies that have these versions.
     pub fn new(settings: BenchmarkSettings, versions: Vec<Version>) -> BenchmarkBoard {
-        let players = settings.strategies.len();
+        let (players, length) = (settings.strategies.len(), settings.games_in_match());
         BenchmarkBoard {
             tally: Tally::new(players),
-            adjusted: settings.luck_adjusted.then(|| AdjustedTally::new(players)),
+            matches: settings.matches.map(|_| MatchTally::new(players, length)),
+            adjusted: settings
+                .luck_adjusted
+                .then(|| AdjustedTally::in_matches(players, length)),
             forfeits: ForfeitCounts::new(players),
             to_play: settings.game_numbers(),
             is_decided: false,
@@ -173,7 +193,8 @@ impl BenchmarkBoard {
     fn summary(&self, player: usize, histogram: &Histogram) -> Summary {
         let summary = histogram.summary();
         let version = self.versions.get(player).cloned().unwrap_or_default();
-        let (ci_low, ci_high) = ends(summary.interval);
+        let (ci_low, ci_high) =
+            ends((self.matches.as_ref()).map_or(summary.interval, |it| it.interval(player)));
         let adjusted = self.adjusted.as_ref().map(|tally| tally.mean(player));
         let (adjusted_low, adjusted_high) = ends(adjusted.and_then(|it| it.interval));
         Summary {
@@ -202,8 +223,9 @@ impl BenchmarkBoard {
     fn head_to_head(&self, pair: bship_stats::HeadToHead, adjusted: Option<Finding>) -> HeadToHead {
         let (record, finding) = (pair.record, pair.finding);
         let (difference_low, difference_high) = ends(finding.interval);
-        // In a salvo duel a lost ship costs shots, which solo games cannot foresee.
-        let foresees_duels = self.settings.rules.turns() != Turns::Salvo;
+        // Solo games cannot foresee the shots that a lost ship costs in a salvo duel, or what a
+        // learner makes of duels.
+        let foresees_duels = self.settings.rules.turns() != Turns::Salvo && self.matches.is_none();
         let (duel_low, duel_high) = ends(pair.duel_interval.filter(|_| foresees_duels));
         let (verdict, games_needed) = Verdict::of(adjusted.unwrap_or(finding).verdict);
         let (adjusted_difference_low, adjusted_difference_high) =
@@ -228,7 +250,8 @@ impl BenchmarkBoard {
             adjusted_difference_high,
             adjusted_p_holm: adjusted.and_then(|it| it.p_holm).map(p_value),
             verdict,
-            games_needed,
+            games_needed: games_needed
+                .map(|it| it.next_multiple_of(self.settings.games_in_match())),
         }
     }
 }

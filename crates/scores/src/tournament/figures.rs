@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
-use crate::{Forfeit, LayoutsSettings, Timing, TournamentSettings};
+use crate::{Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};
 
 /// Two-sided games in any arena.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,9 @@ pub struct TournamentRun {
     /// In the order in which they were retired. The standings leave out all of their games.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retired: Vec<Retired>,
+    /// Only in matches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub learning: Vec<LearningPoint>,
     pub timing: Timing,
 }
 

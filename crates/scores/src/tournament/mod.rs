@@ -5,14 +5,15 @@ mod retirement;
 mod totals;
 mod variety;
 
+use std::iter::successors;
 use std::ops::Range;
 
 use bship_core::Cause;
-use bship_stats::Record;
+use bship_stats::{MatchRecord, Record};
 use figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, TournamentRun,
 };
-use retirement::Stalls;
+pub use retirement::Stalls;
 use totals::Totals;
 use variety::Variety;
 
@@ -78,13 +79,15 @@ pub struct Meeting {
     pub record: Option<Box<DuelRecord>>,
 }
 
-/// A tournament's games so far. Its rows go by round, and then by pairing. A round is one game of
-/// every pairing that is still open, or all of its games before a referee.
+/// A tournament's games so far. Its rows go by round, and then by pairing. A round is one game or
+/// one match of every pairing that is still open, or all of its games before a referee.
 pub struct TournamentBoard {
     settings: TournamentSettings,
     players: Vec<PlayerInfo>,
     pairings: Vec<Pair>,
     totals: Vec<Totals>,
+    /// For each pairing, if they play matches.
+    matches: Vec<MatchRecord>,
     varieties: Vec<Variety>,
     failures: Vec<Option<String>>,
     /// For each pairing: whether it is decided or has a retired player, and so takes no more games.
@@ -174,7 +177,7 @@ impl Scoreboard for TournamentBoard {
             }
             if is_wanted {
                 self.count(pairing, outcome);
-                self.cursor = (meeting.game - 1) * self.pairings.len() as u64 + pairing as u64 + 1;
+                self.cursor = self.place_of(pairing, meeting.game) + 1;
             }
             is_wanted
         });
@@ -215,14 +218,13 @@ impl Scoreboard for TournamentBoard {
             settings: self.settings.clone(),
             players: self.players.clone(),
             standings: self.standings(&sides),
-            pairings: (sides.iter())
-                .filter_map(|(pair, totals)| self.row(*pair, totals))
-                .collect(),
+            pairings: (sides.iter()).filter_map(|side| self.row(side)).collect(),
             failed: failed.collect(),
             repeated: (repeated
                 .filter(|it| !self.is_retired(&it.player) && !self.is_retired(&it.opponent)))
             .collect(),
             retired: self.retired.clone(),
+            learning: self.learning(),
             timing: self.timing.clone(),
         })
     }
@@ -243,6 +245,9 @@ impl TournamentBoard {
         };
         TournamentBoard {
             totals: vec![Totals::default(); pairings.len()],
+            matches: (settings.matches).map_or(Vec::new(), |it| {
+                vec![MatchRecord::new(it.get()); pairings.len()]
+            }),
             varieties: vec![Variety::default(); pairings.len()],
             failures: vec![None; pairings.len()],
             is_closed: vec![false; pairings.len()],
@@ -301,10 +306,28 @@ impl TournamentBoard {
 
     /// The places of the games that may yet be wanted, among all games of all rounds.
     pub fn to_play(&self) -> Range<u64> {
-        let width = self.pairings.len() as u64;
-        let end = self.settings.games * width;
-        let mut next_round = (self.cursor..end).take(width as usize);
-        (next_round.find(|place| !self.is_closed[(place % width) as usize])).unwrap_or(end)..end
+        let (width, length) = (self.pairings.len(), self.settings.games_in_match());
+        let end = self.settings.games * width as u64;
+        let starts = successors(Some(self.cursor), |place| {
+            Some((place / length + 1) * length)
+        });
+        let mut next_round = starts.take_while(|&place| place < end).take(width);
+        (next_round.find(|&place| !self.is_closed[self.game_at(place).0])).unwrap_or(end)..end
+    }
+
+    /// The pairing and the number of the game in this place.
+    #[inline]
+    pub fn game_at(&self, place: u64) -> (usize, u64) {
+        let (width, length) = (self.pairings.len() as u64, self.settings.games_in_match());
+        let (unit, within) = (place / length, place % length);
+        ((unit % width) as usize, unit / width * length + within + 1)
+    }
+
+    #[inline]
+    fn place_of(&self, pairing: usize, game: u64) -> u64 {
+        let (width, length) = (self.pairings.len() as u64, self.settings.games_in_match());
+        let (round, within) = ((game - 1) / length, (game - 1) % length);
+        (round * width + pairing as u64) * length + within
     }
 
     /// For each pairing, how many of its first games need not be played.
@@ -351,7 +374,10 @@ impl TournamentBoard {
         if let Some(fingerprint) = outcome.fingerprint {
             self.varieties[pairing].add(fingerprint);
         }
-        if (self.settings.margin).is_some_and(|at| self.totals[pairing].record.is_decided(at)) {
+        if let Some(matches) = self.matches.get_mut(pairing) {
+            matches.add(outcome.winner() == Some(0));
+        }
+        if (self.settings.margin).is_some_and(|at| self.is_decided(pairing, at)) {
             self.close(pairing);
         }
         if let Some(limit) = self.settings.retire_after {
@@ -359,13 +385,23 @@ impl TournamentBoard {
         }
     }
 
+    fn is_decided(&self, pairing: usize, margin: f64) -> bool {
+        (self.matches.get(pairing)).is_none_or(MatchRecord::is_between_matches)
+            && (self.totals[pairing].record).is_decided(margin, self.design_effect(pairing))
+    }
+
+    /// How many of a pairing's games tell as much as one independent game.
+    fn design_effect(&self, pairing: usize) -> f64 {
+        match (self.matches.get(pairing), self.settings.margin) {
+            (None, _) => 1.0,
+            (Some(matches), None) => matches.design_effect(),
+            (Some(matches), Some(_)) => matches.anytime_design_effect(),
+        }
+    }
+
     fn retire_if_stalling(&mut self, pairing: usize, outcome: &Outcome, limit: u64) {
         for (side, player) in self.pairings[pairing].into_iter().enumerate() {
-            // A game that the opponent gave up says nothing of this side.
-            if outcome.forfeit.is_some() && outcome.winner() == Some(side) {
-                continue;
-            }
-            if let Some(reason) = self.stalls[player].add(outcome.forfeit, limit) {
+            if let Some(reason) = self.stalls[player].add(outcome, side, limit) {
                 for its in 0..self.pairings.len() {
                     if self.pairings[its].contains(&player) {
                         self.close(its);

@@ -1,10 +1,11 @@
 //! From each pairing's totals to the rows of `pairings.csv` and `standings.csv`.
 
 use bship_core::{Cause, Keyword};
-use bship_stats::{Meeting, Record, ratings, score_percent};
+use bship_stats::{Interval, Meeting, Record, ratings_in_matches, score_percent};
 
 use super::figures::{Pairing, Standing};
 use super::{Pair, TournamentBoard};
+use crate::LearningPoint;
 use crate::run::{ends, figure};
 
 /// What some games come to, for one side.
@@ -56,23 +57,32 @@ impl Totals {
     }
 }
 
+/// A player and an opponent, the player's totals, and the design effect of their games.
+type Side = (Pair, Totals, f64);
+
 impl TournamentBoard {
     /// Each pairing that has met, from both sides, by player and then by opponent.
-    pub(super) fn sides(&self) -> Vec<(Pair, Totals)> {
-        let mut sides: Vec<_> = (self.pairings.iter().zip(&self.totals))
-            .filter(|(_, totals)| totals.record.games() > 0)
-            .flat_map(|(&[one, other], &own)| [([one, other], own), ([other, one], own.reversed())])
+    pub(super) fn sides(&self) -> Vec<Side> {
+        let mut sides: Vec<_> = (self.pairings.iter().zip(&self.totals).enumerate())
+            .filter(|(_, (_, totals))| totals.record.games() > 0)
+            .flat_map(|(pairing, (&[one, other], &own))| {
+                let effect = self.design_effect(pairing);
+                [
+                    ([one, other], own, effect),
+                    ([other, one], own.reversed(), effect),
+                ]
+            })
             .collect();
-        sides.sort_by_key(|&(pair, _)| pair);
+        sides.sort_by_key(|&(pair, ..)| pair);
         sides
     }
 
-    pub(super) fn row(&self, pair: Pair, totals: &Totals) -> Option<Pairing> {
+    pub(super) fn row(&self, (pair, totals, design_effect): &Side) -> Option<Pairing> {
         let [player, opponent] = pair.map(|player| self.settings.players[player].clone());
         let record = totals.record;
         let interval = match self.settings.margin {
-            Some(_) => record.anytime_interval()?,
-            None => record.wilson()?,
+            Some(_) => record.anytime_interval(*design_effect)?,
+            None => record.wilson_in_matches(*design_effect)?,
         };
         Some(Pairing {
             player,
@@ -91,11 +101,43 @@ impl TournamentBoard {
         })
     }
 
-    pub(super) fn standings(&self, sides: &[(Pair, Totals)]) -> Vec<Standing> {
+    /// Each player's share of wins in each game of a match, over the pairings of the standings.
+    pub(super) fn learning(&self) -> Vec<LearningPoint> {
+        let labels = &self.settings.players;
+        let mut curves = vec![Vec::<Totals>::new(); labels.len()];
+        for (pair, matches) in self.pairings.iter().zip(&self.matches) {
+            let is_in = pair.iter().all(|&it| !self.is_retired(&labels[it]));
+            for (place, &record) in matches.by_place().iter().enumerate().filter(|_| is_in) {
+                for (&player, record) in pair.iter().zip([record, record.reversed()]) {
+                    let curve = &mut curves[player];
+                    curve.resize(curve.len().max(place + 1), Totals::default());
+                    curve[place].add(record, [0.0; 2]);
+                }
+            }
+        }
+        let share = |Totals { record, .. }| {
+            let interval = record.wilson().map(|Interval { low, high }| Interval {
+                low: low / 100.0,
+                high: high / 100.0,
+            });
+            Some((record.win_percent()? / 100.0, interval))
+        };
+        let curves = curves.into_iter().map(|it| it.into_iter().map_while(share));
+        Vec::from_iter(
+            labels
+                .iter()
+                .zip(curves)
+                .flat_map(|(label, it)| LearningPoint::curve(label, it)),
+        )
+    }
+
+    pub(super) fn standings(&self, sides: &[Side]) -> Vec<Standing> {
         let mut overall = vec![Totals::default(); self.settings.players.len()];
-        let mut meetings = Vec::new();
+        let (mut meetings, mut effects) = (Vec::new(), Vec::new());
         let is_in = |player: &usize| !self.is_retired(&self.settings.players[*player]);
-        for &([player, opponent], totals) in sides.iter().filter(|it| it.0.iter().all(is_in)) {
+        for &([player, opponent], totals, effect) in
+            sides.iter().filter(|it| it.0.iter().all(is_in))
+        {
             overall[player].add(totals.record, totals.scores);
             for (sum, more) in overall[player].forfeits[0]
                 .iter_mut()
@@ -103,6 +145,7 @@ impl TournamentBoard {
             {
                 *sum += more;
             }
+            effects.extend((player < opponent).then_some(effect));
             meetings.extend((player < opponent).then_some(Meeting {
                 player,
                 opponent,
@@ -118,8 +161,10 @@ impl TournamentBoard {
             [*player, *opponent] =
                 [*player, *opponent].map(|it| ranked.partition_point(|&other| other < it));
         }
-        let rated = (ranked.iter().zip(ratings(ranked.len(), &meetings)))
-            .map(|(&player, rating)| (player, (&overall[player], rating)));
+        let rated = (ranked
+            .iter()
+            .zip(ratings_in_matches(ranked.len(), &meetings, &effects)))
+        .map(|(&player, rating)| (player, (&overall[player], rating)));
         let mut standings: Vec<Standing> = (rated
             .filter(|(_, (totals, _))| totals.record.games() > 0))
         .map(|(player, (totals, rating))| {

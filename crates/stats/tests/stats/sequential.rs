@@ -32,16 +32,16 @@ fn chance_of_ever(games: u64, chances: [f64; 2], happens: impl Fn(Record) -> boo
 #[test]
 fn equal_players_get_a_winner_at_some_look_less_than_once_in_twenty() {
     for chances in [[0.5, 0.5], [0.8, 0.2]] {
-        assert!(chance_of_ever(2000, chances, |it| it.is_decided(0.0)) < 0.05);
+        assert!(chance_of_ever(2000, chances, |it| it.is_decided(0.0, 1.0)) < 0.05);
     }
     let by_wilson = |it: Record| !it.wilson().unwrap().contains(50.0);
     assert!(chance_of_ever(2000, [0.5, 0.5], by_wilson) > 0.3);
-    assert!(chance_of_ever(600, [0.6, 0.6], |it| it.is_decided(0.0)) > 0.95);
+    assert!(chance_of_ever(600, [0.6, 0.6], |it| it.is_decided(0.0, 1.0)) > 0.95);
 }
 
 #[test]
 fn the_interval_holds_the_true_share_at_every_look() {
-    let misses = |it: Record| !it.anytime_interval().unwrap().contains(70.0);
+    let misses = |it: Record| !it.anytime_interval(1.0).unwrap().contains(70.0);
     assert!(chance_of_ever(400, [0.75, 0.65], misses) < 0.05);
 }
 
@@ -53,14 +53,14 @@ fn a_pairing_is_decided_just_where_its_interval_says() {
         .flat_map(|n| (0..=n).step_by(5).map(move |w| (n, w)))
     {
         let record = record(wins, games - wins);
-        let interval = record.anytime_interval().unwrap();
+        let interval = record.anytime_interval(1.0).unwrap();
         let is_level = interval.low >= 45.0 && interval.high <= 55.0;
         let case = if interval.contains(50.0) {
             usize::from(is_level)
         } else {
             2
         };
-        assert_eq!(record.is_decided(5.0), case > 0, "{record:?}");
+        assert_eq!(record.is_decided(5.0, 1.0), case > 0, "{record:?}");
         seen[case] += 1;
     }
     assert!(seen.iter().all(|&count| count > 0));

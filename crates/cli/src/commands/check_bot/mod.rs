@@ -27,6 +27,9 @@ pub(crate) struct Flags {
     /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
     #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_GAMES))]
     games: Option<u64>,
+    /// Try matches of N games too (default: 10, for a bot that says "ready learn")
+    #[arg(long = "match", value_name = "N", value_parser = number_in(1..=MOST_GAMES))]
+    matches: Option<u64>,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -65,7 +68,15 @@ impl Flags {
                 }
             };
             let checklist = program.map_or_else(Checklist::of_unusable_entry, |program| {
-                check(&processes, &program, &rules, &*placer, timeouts, self.games)
+                check(
+                    &processes,
+                    &program,
+                    &rules,
+                    &*placer,
+                    timeouts,
+                    self.games,
+                    self.matches,
+                )
             });
             Ok((candidate.name(), checklist))
         };
