@@ -49,7 +49,8 @@ impl<'a> Input<'a, String> {
     }
 }
 
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+/// The next line that is not empty, cut to the length of any move. `None` at the end of the input.
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     loop {
         let mut bytes = Vec::new();
         let length = input.take(LONGEST_LINE).read_until(b'\n', &mut bytes)?;

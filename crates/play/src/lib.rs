@@ -11,6 +11,7 @@ mod tic_tac_toe;
 use std::sync::atomic::AtomicBool;
 
 pub use bship_versus::Setting;
+pub use input::read_line;
 pub use plain::play_by_lines;
 pub use screen::{play_on_screen, restore_terminal};
 pub use tic_tac_toe::play_tic_tac_toe;

@@ -1,13 +1,15 @@
-//! The game against a person, with no screen: placing a fleet, shooting, and reading what is typed.
+//! A person's game, with no screen: placing a fleet, shooting, advice, and reading what is typed.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod adviser;
 mod battle;
 mod fleet_editor;
 mod order;
 
 use bship_core::{Placer, Player, Rng, Rules, Streams};
 
+pub use adviser::{Advice, Adviser, Method, no_layout_fits};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
 pub use order::Order;

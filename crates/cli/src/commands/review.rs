@@ -8,8 +8,8 @@ use bship_results::{
 };
 use bship_runner::{Controls, MOST_THREADS, ReviewRequest};
 use bship_scores::{BenchmarkBoard, Run};
+use bship_versus::no_layout_fits;
 
-use super::advise::no_layout_fits;
 use crate::flags::{BotFlags, RuleFlags, names_in, number_in, parse_games};
 use crate::progress::Progress;
 use crate::{console, signals};
@@ -79,8 +79,8 @@ impl Flags {
         console::notes_on(path, &log.notes);
         let shots = Vec::from_iter(log.shots.iter().map(|logged| logged.shot));
         let review = Reviewer::new(&rules)?.log(&shots);
-        (review.map_err(|error| Error::in_file(path, error.with_flags()))?)
-            .ok_or_else(|| no_layout_fits(path, &rules, &log.shots))
+        (review.and_then(|review| review.ok_or_else(|| no_layout_fits(&rules, &log.shots))))
+            .map_err(|error| Error::in_file(path, error.with_flags()))
     }
 
     fn of_run(&self, folder: &Path, catalog: &Catalog) -> Result<Review> {

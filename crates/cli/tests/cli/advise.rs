@@ -172,3 +172,28 @@ fn a_russian_log_gets_its_advice_in_both_alphabets() {
     let output = Sandbox::new().run_with_input(command, "Г1 ранил\n");
     output.exits(0).prints("The planner's shot: C1 (В1)");
 }
+
+#[test]
+fn the_prompt_ends_with_the_advice_of_the_shots_that_stand() {
+    let (sandbox, command) = (Sandbox::new(), "advise --board 5x4 --fleet 3,2");
+    let lines =
+        "undo\nB2 hit\nE4 miss\nundo\nB2 miss\nD4 sunk 3\nC2 hti\n\x1b[31m\nC2 sunk 2\nlog\n";
+    let output = (sandbox.run_with_input(command, lines).exits(0))
+        .prints("Try again: there is no shot to take back.")
+        .prints("Took E4 miss back.")
+        .prints("Try again: B2 has been shot already")
+        .prints("Try again: 'D4 sunk 3' fits no layout")
+        .prints("Try again: 'hti' is not an answer");
+    let file = sandbox.run_with_input(&format!("{command} -"), "B2 hit\nC2 sunk 2\n");
+    let end = file.stdout + "Shot 3: B2 hit\nC2 sunk 2\nShot 3: \n";
+    assert!(output.stdout.ends_with(&end), "{}", output.stdout);
+    assert!(!output.stdout.contains('\x1b'));
+}
+
+#[test]
+fn at_the_prompt_a_bare_answer_is_that_of_the_planners_shot() {
+    let lines = "A1 hit\nsunk 2\nlog\nquit\nundo\n";
+    let output = Sandbox::new().run_with_input("advise --board 4x1 --fleet 2", lines);
+    let end = "The fleet is sunk.\nShot 3: A1 hit\nB1 sunk 2\nShot 3: ";
+    assert!(output.exits(0).stdout.ends_with(end));
+}

@@ -38,7 +38,8 @@ pub struct LoggedShot {
 #[error("line {line}: {problem}")]
 pub struct ShotLogError {
     line: usize,
-    problem: String,
+    /// What is wrong with it.
+    pub problem: String,
 }
 
 /// Reads every shot, in order. Each is one that the rules allow and tells just what they

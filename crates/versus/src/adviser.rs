@@ -1,0 +1,198 @@
+//! Advice for a game at a real table, whose answers the person passes on.
+
+use bship_core::{
+    Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Outcome, Player, Result, Rng, Rules, Shot,
+    ShotLog, Streams, View, answer, parse_shot_log, ships_through,
+};
+use bship_picture::Picture;
+use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, NoLayout, Position, Weigher, Weights};
+
+/// How the chances are found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    /// All layouts are counted.
+    Exact,
+    /// Some are drawn.
+    MonteCarlo,
+}
+
+impl Keyword for Method {
+    const KIND: &str = "method";
+    const ALL: &[(Self, &str)] = &[(Self::Exact, "exact"), (Self::MonteCarlo, "monte-carlo")];
+}
+
+/// Keeps one player's shots, and takes none that cannot be true. A call that fails changes nothing.
+pub struct Adviser {
+    planner: Player,
+    weigher: Weigher,
+    must_count: bool,
+    view: View,
+    advised: Option<Cell>,
+}
+
+/// What follows from the shots so far.
+pub struct Advice {
+    /// The board, with the chances and the advised shot.
+    pub picture: Picture,
+    /// The chance of a ship on each cell, in reading order.
+    pub chances: Vec<f64>,
+    /// Unless the layouts were sampled.
+    pub counts: Option<Counts>,
+    /// The unshot cells that have a chance, the likeliest first and then in reading order.
+    pub ranking: Vec<(Cell, f64)>,
+    /// The planner's shot, unless the fleet is sunk.
+    pub planned: Option<Cell>,
+}
+
+impl Adviser {
+    /// The layouts to draw, unless the person asks for another number.
+    pub const SAMPLES: u64 = 100_000;
+
+    /// Before the first shot. With no method, it counts where it can and samples elsewhere.
+    pub fn new(
+        catalog: &Catalog,
+        rules: &Rules,
+        method: Option<Method>,
+        samples: u64,
+    ) -> Result<Adviser> {
+        let (budget, samples) = match method {
+            None => (AMPLE_BUDGET, samples),
+            Some(Method::Exact) => (AMPLE_BUDGET, 1),
+            Some(Method::MonteCarlo) => (0, samples),
+        };
+        Ok(Adviser {
+            planner: catalog.choose("planner")?.prepare(rules)?,
+            weigher: Weigher::new(Cpu::detect(), budget, samples as usize),
+            must_count: method == Some(Method::Exact),
+            view: view_after(rules, []),
+            advised: None,
+        })
+    }
+
+    /// The shots so far.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The shots so far, as a log's lines.
+    pub fn log(&self) -> String {
+        (self.view.history().iter().map(|shot| format!("{shot}\n"))).collect()
+    }
+
+    /// Takes a log's shots in place of all others.
+    pub fn load(&mut self, shots: &[LoggedShot]) -> Result<Advice> {
+        let view = view_after(self.view.rules(), shots.iter().map(|logged| logged.shot));
+        (self.turn_to(view)?).ok_or_else(|| no_layout_fits(self.view.rules(), shots))
+    }
+
+    /// Takes one more line of a log. An answer with no cell is that of the advised shot.
+    pub fn tell(&mut self, line: &str) -> Result<(ShotLog, Advice)> {
+        let read = |line: &str| parse_shot_log(self.view.rules(), line);
+        let at_advised = || read(&format!("{} {line}", self.advised?)).ok();
+        let log = read(line).or_else(|fault| at_advised().ok_or(fault));
+        let log = log.map_err(|fault| Error::input(fault.problem))?;
+        let [LoggedShot { shot, .. }] = log.shots[..] else {
+            return Err(Error::input("give one shot and its answer, as in B2 miss"));
+        };
+        let advice = self.turn_to(self.view.after(shot)?)?.ok_or_else(|| {
+            Error::input(format!(
+                "'{shot}' fits no layout with the answers so far; check it, or undo a wrong one"
+            ))
+        })?;
+        Ok((log, advice))
+    }
+
+    /// Takes the last shot back.
+    pub fn undo(&mut self) -> Result<(Shot, Advice)> {
+        let none = || Error::input("there is no shot to take back");
+        let (&last, earlier) = self.view.history().split_last().ok_or_else(none)?;
+        let logged = (1..)
+            .zip(earlier)
+            .map(|(line, &shot)| LoggedShot { line, shot });
+        Ok((last, self.load(&Vec::from_iter(logged))?))
+    }
+
+    /// Each way in which the rules may word this outcome at the cell, whether it can be true or not.
+    pub fn wordings(&self, cell: Cell, outcome: Outcome) -> Vec<Shot> {
+        let (rules, mut shots) = (self.view.rules(), Vec::new());
+        let is_struck = |other| other == cell || self.view.hits().contains(other);
+        for (index, &length) in rules.fleet().iter().enumerate() {
+            for ship in ships_through(rules.board(), length, cell) {
+                let shot = answer(rules.reveal(), index, ship, cell, outcome == Outcome::Sunk);
+                let is_whole = shot.sunk_ship().is_none_or(|it| it.cells().all(is_struck));
+                if shot.outcome() == outcome && is_whole && !shots.contains(&shot) {
+                    shots.push(shot);
+                }
+            }
+        }
+        shots
+    }
+
+    /// `None` if no layout was found.
+    fn turn_to(&mut self, view: View) -> Result<Option<Advice>> {
+        let (board, mut counter) = (view.rules().board(), Counter::new(view.rules()));
+        let weights = match (self.weigher).weigh(&mut counter, &Position::of(&view), &mut rng()) {
+            Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound) if self.must_count => {
+                return Err(Error::input(
+                    "there are too many layouts to count in this position; give --method monte-carlo",
+                ));
+            }
+            Ok(weights) => weights,
+            Err(_) => return Ok(None),
+        };
+        let chances = weights.cell_chances();
+        let mut ranking: Vec<_> = (board.cells().zip(chances.iter().copied()))
+            .filter(|&(cell, chance)| view.is_unshot(cell) && chance > 0.0)
+            .collect();
+        ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let plan = |_| self.planner.shooter(rng())?.shoot(&view);
+        let planned = (ranking.first().map(plan).transpose())
+            .map_err(|fault| Error::failed(format!("the planner {fault}")))?;
+        let picture = Picture::new(&view).with_heat(|cell| chances[board.index(cell)]);
+        (self.view, self.advised) = (view, planned);
+        Ok(Some(Advice {
+            picture: planned.into_iter().fold(picture, Picture::with_chosen),
+            counts: weights.counts().cloned(),
+            chances,
+            ranking,
+            planned,
+        }))
+    }
+}
+
+/// Names the first line after which no layout fits.
+pub fn no_layout_fits(rules: &Rules, shots: &[LoggedShot]) -> Error {
+    let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
+    let fault_after = |&fired: &usize| {
+        let view = view_after(rules, shots[..fired].iter().map(|logged| logged.shot));
+        (weigher.weigh(&mut Counter::new(rules), &Position::of(&view), &mut rng())).err()
+    };
+    // A shot only takes layouts away, so the lines can be searched by halves.
+    let beginnings: Vec<usize> = (0..shots.len()).collect();
+    let fired = beginnings.partition_point(|fired| fault_after(fired).is_none());
+    let none = match fault_after(&fired) {
+        Some(NoLayout::Impossible) => "no layout fits",
+        _ => "no layout was found that fits",
+    };
+    Error::input(match shots[..fired].last() {
+        None => format!("{none} the rules ({rules}); change --fleet, --board or --touching"),
+        Some(LoggedShot { line, shot }) => format!(
+            "line {line}: {none} the shots up to '{shot}'; \
+             check it, the lines above it, and the rules ({rules})"
+        ),
+    })
+}
+
+/// The same shots always get the same advice.
+fn rng() -> Rng {
+    Streams::new(0, &["advise"]).game(1)
+}
+
+fn view_after(rules: &Rules, shots: impl IntoIterator<Item = Shot>) -> View {
+    let mut book = Logbook::new(rules);
+    for shot in shots {
+        let is_legal = book.record(shot);
+        debug_assert!(is_legal, "the log's reader checks each cell");
+    }
+    book.view().clone()
+}
