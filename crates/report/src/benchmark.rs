@@ -6,8 +6,9 @@ use bship_core::{Rules, printable};
 use bship_scores::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::figures::{
-    Estimate, causes, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
+    Estimate, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
 };
+use crate::forfeits;
 use crate::table::Table;
 
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
@@ -17,7 +18,7 @@ const MOST_FOR_ALL_PAIRS: usize = 8;
 const MOST_FOR_SENTENCES: usize = 5;
 
 /// Fewer games than this may well be level by chance.
-fn are_identical(pair: &HeadToHead) -> bool {
+pub(crate) fn are_identical(pair: &HeadToHead) -> bool {
     const ENOUGH_GAMES: u64 = 5;
     pair.wins == 0 && pair.losses == 0 && pair.draws >= ENOUGH_GAMES
 }
@@ -114,7 +115,9 @@ impl<'a> Ranking<'a> {
             .figure_if(self.run.settings.luck_adjusted, "adjusted ± 95%", |s| {
                 mean(s).plus_minus(decimals)
             })
+            .deciding()
             .figure("mean ± 95%", |s| plain_mean(s).plus_minus(decimals))
+            .deciding()
             .figure("median", |s| whole(s.median))
             .figure("p90", |s| whole(s.p90))
             .figure("worst", |s| whole(s.max));
@@ -237,11 +240,13 @@ impl<'a> Ranking<'a> {
             _ => {
                 let seen = match (pair.wins, pair.losses) {
                     (0, 0) => "they took the same number of shots in every game".to_owned(),
-                    _ if self.run.settings.until_decided
-                        && saved.half_width() < saved.value.map(f64::abs) =>
-                    {
+                    _ if saved.leaves_out_zero() && self.run.settings.until_decided => {
                         "--until-decided trusts no verdict from so few games".to_owned()
                     }
+                    _ if saved.leaves_out_zero() => format!(
+                        "the gap of {} shots may be luck, as one of so many pairs",
+                        fixed(saved.value, decimals)
+                    ),
                     _ => format!(
                         "the gap of {} shots may be luck",
                         fixed(saved.value, decimals)
@@ -322,17 +327,14 @@ impl<'a> Ranking<'a> {
 
     /// A line for each strategy that forfeited.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let cost = self.run.settings.rules.most_shots() + 1;
-        let cost = format!(", each counted as {cost} shots");
-        let faulty = self.strategies.iter().filter(|s| s.forfeits > 0);
-        let lines = faulty.map(|s| {
-            let (name, games) = (printable(&s.strategy), counted(s.forfeits, "game"));
-            format!(
-                "{name} forfeited {games} ({}){cost}.",
-                causes(&s.forfeits_by_cause)
-            )
-        });
-        lines.collect()
+        let cost = format!("{} shots", self.run.settings.rules.most_shots() + 1);
+        let (faulty, firsts) = (
+            self.strategies.iter().filter(|s| s.forfeits > 0),
+            &self.run.first_forfeits,
+        );
+        faulty
+            .map(|s| forfeits::sentences(&s.strategy, &s.forfeits_by_cause, &cost, firsts))
+            .collect()
     }
 }
 

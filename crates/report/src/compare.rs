@@ -6,16 +6,27 @@ use bship_scores::Verdict;
 
 use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value, with_luck_out};
 use crate::table::Table;
-use crate::terminal::{ALARM, BOLD, PLAIN, Printout};
+use crate::terminal::{ALARM, BOLD, FAINT, PLAIN, Printout};
 
 /// The notes, the table and a sentence for each strategy, with a line end.
 pub fn comparison_table(comparison: &Comparison, colour: bool) -> String {
-    let mut out = Printout::new(colour);
+    write(Printout::new(colour), comparison)
+}
+
+/// The same as Markdown.
+pub fn comparison_markdown(comparison: &Comparison) -> String {
+    write(Printout::markdown(), comparison)
+}
+
+fn write(mut out: Printout, comparison: &Comparison) -> String {
     out.prose(PLAIN, &method(comparison));
+    sides(comparison)
+        .iter()
+        .for_each(|side| out.prose(FAINT, side));
     out.paragraph(ALARM, &comparison.notes);
     out.paragraph(BOLD, ["Mean shots to sink the fleet, fewer is better"]);
     out.table(&table(comparison));
-    out.paragraph(PLAIN, comparison.strategies.iter().map(sentence));
+    out.paragraph(PLAIN, sentences(comparison));
     out.text
 }
 
@@ -34,6 +45,11 @@ fn plain_difference(change: &Change) -> Estimate {
         change.difference_low,
         change.difference_high,
     )
+}
+
+pub(crate) fn sides(comparison: &Comparison) -> [String; 2] {
+    let [old, new] = &comparison.sides;
+    [format!("Old: {old}"), format!("New: {new}")]
 }
 
 pub(crate) fn method(comparison: &Comparison) -> String {
@@ -76,20 +92,39 @@ pub(crate) fn table(comparison: &Comparison) -> Table<'_, Change> {
             plain_difference(c).plus_minus(decimals)
         })
         .figure("new - old (95%)", |c| difference(c).with_range(decimals))
+        .deciding()
         .figure("p (Holm)", |c| p_value(c.adjusted_p_holm.or(c.p_holm)))
 }
 
-pub(crate) fn sentence(change: &Change) -> String {
+pub(crate) fn sentences(comparison: &Comparison) -> impl Iterator<Item = String> {
+    let changes = comparison.strategies.iter();
+    changes.map(|change| sentence(change, comparison))
+}
+
+/// Only paired games can show that.
+pub(crate) fn is_identical(change: &Change, comparison: &Comparison) -> bool {
+    comparison.paired && difference(change).interval == Some((0.0, 0.0))
+}
+
+fn sentence(change: &Change, comparison: &Comparison) -> String {
     let (name, before) = match is_same_strategy(change) {
         true => (printable(&change.strategy), "before".to_owned()),
         false => (printable(&change.strategy), printable(&change.old.strategy)),
     };
     let gap = difference(change).value.map(f64::abs);
     let gap = fixed(gap, decimals_for(gap));
-    match (change.verdict, difference(change).interval) {
-        (Verdict::Better, _) => format!("{name} is better than {before} by {gap} shots a game."),
-        (Verdict::Worse, _) => format!("{name} is worse than {before} by {gap} shots a game."),
-        (_, Some((0.0, 0.0))) => {
+    match change.verdict {
+        Verdict::Better | Verdict::Worse if comparison.conditions_differ => {
+            let more = if change.verdict == Verdict::Better {
+                "fewer"
+            } else {
+                "more"
+            };
+            format!("{name} needs {gap} {more} shots a game than {before}, under other conditions.")
+        }
+        Verdict::Better => format!("{name} is better than {before} by {gap} shots a game."),
+        Verdict::Worse => format!("{name} is worse than {before} by {gap} shots a game."),
+        _ if is_identical(change, comparison) => {
             format!("{name} is identical to {before}: it took the same shots in every game.")
         }
         _ => {
@@ -100,7 +135,11 @@ pub(crate) fn sentence(change: &Change) -> String {
                 )
             });
             let needed = needed.unwrap_or_default() + &with_luck_out(change.games_if_luck_adjusted);
-            format!("These runs cannot tell whether {name} is better than {before}{needed}.")
+            let among = match difference(change).leaves_out_zero() {
+                true => ", as one of several strategies compared",
+                false => "",
+            };
+            format!("These runs cannot tell whether {name} is better than {before}{among}{needed}.")
         }
     }
 }

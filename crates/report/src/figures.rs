@@ -1,7 +1,5 @@
 //! Numbers as people read them.
 
-use std::collections::BTreeMap;
-
 use bship_core::printable;
 
 /// Stands for a figure that does not exist.
@@ -72,6 +70,16 @@ impl Estimate {
         self.interval.map(|(low, high)| (high - low) / 2.0)
     }
 
+    /// The figure and its interval's ends.
+    pub(crate) fn ends(self) -> impl Iterator<Item = f64> {
+        let interval = self.interval.into_iter().flat_map(<[f64; 2]>::from);
+        interval.chain(self.value)
+    }
+
+    pub(crate) fn leaves_out_zero(self) -> bool {
+        (self.interval).is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+    }
+
     pub(crate) fn negated(self) -> Estimate {
         Estimate {
             value: self.value.map(|value| -value),
@@ -95,6 +103,10 @@ impl Estimate {
     }
 }
 
+pub(crate) const HOLM_EXPLAINED: &str = "Each interval is for its own pair. Among many pairs, some \
+    would leave out 0 by luck alone, so Holm's adjustment raises each p to allow for their number, \
+    and only a p below 0.05 gives a verdict.";
+
 pub(crate) fn p_value(p: Option<f64>) -> String {
     match p {
         Some(..0.001) => "< 0.001".to_owned(),
@@ -116,10 +128,18 @@ pub(crate) fn speed(rate: Option<f64>) -> String {
     format!("{rate:.decimals$}{unit}")
 }
 
-/// `3 crash, 1 timeout`.
-pub(crate) fn causes(counts: &BTreeMap<String, u64>) -> String {
-    let cause = |(cause, &count): (&String, _)| format!("{} {}", grouped(count), printable(cause));
-    counts.iter().map(cause).collect::<Vec<_>>().join(", ")
+/// `a`, `a and b`, `a, b and c`, or the first few and how many more.
+pub(crate) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
+    const MOST: usize = 5;
+    let mut names = Vec::from_iter(labels.into_iter().map(|label| printable(label)));
+    if names.len() > MOST {
+        let more = format!("{} more", names.len() - (MOST - 1));
+        names.splice(MOST - 1.., [more]);
+    }
+    match names.split_last() {
+        Some((last, [_, ..])) => format!("{} and {last}", names[..names.len() - 1].join(", ")),
+        _ => names.concat(),
+    }
 }
 
 #[cfg(test)]

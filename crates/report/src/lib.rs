@@ -1,4 +1,4 @@
-//! What people read: tables for the terminal, and the HTML pages.
+//! What people read: tables for the terminal or as Markdown, and the HTML pages.
 //!
 //! `benchmark` and `tournament` decide what is said of a run. `terminal` and `page` lay that out.
 //!
@@ -8,7 +8,9 @@ mod benchmark;
 mod compare;
 mod duel;
 mod figures;
+mod forfeits;
 mod hardest;
+mod markdown;
 mod page;
 mod replay;
 mod review;
@@ -17,7 +19,7 @@ mod terminal;
 mod tournament;
 mod tuning;
 
-pub use compare::comparison_table;
+pub use compare::{comparison_markdown, comparison_table};
 pub use duel::DuelReplay;
 pub use figures::{counted, grouped};
 pub use hardest::hardest_text;
@@ -27,5 +29,5 @@ pub use page::{
 };
 pub use replay::Replay;
 pub use review::{review_advice, review_json, review_text};
-pub use terminal::tables;
+pub use terminal::{markdown_tables, tables};
 pub use tuning::tuning_tables;

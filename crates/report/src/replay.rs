@@ -111,6 +111,7 @@ impl Replay {
             .figure("best %", |(step, _)| {
                 percent(step.best().map(|best| best.1))
             })
+            .deciding()
             .text("at", cell)
             .figure("cost", |(_, it)| {
                 fixed(it.cost.as_ref().map(|cost| cost.shots), 2)

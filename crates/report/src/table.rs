@@ -14,7 +14,18 @@ pub(crate) enum Kind {
     Figure,
 }
 
+/// How much a column matters, where there is no room for all alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The figure that a reader looks for first.
+    Deciding,
+    /// A count that should be 0.
+    Exception,
+    Detail,
+}
+
 pub(crate) struct Column {
+    pub(crate) role: Role,
     pub(crate) header: String,
     pub(crate) kind: Kind,
     pub(crate) cells: Vec<String>,
@@ -35,6 +46,7 @@ impl<'a, Row> Table<'a, Row> {
     /// Numbers the rows from 1.
     pub(crate) fn numbered(mut self) -> Self {
         self.columns.push(Column {
+            role: Role::Detail,
             header: "#".to_owned(),
             kind: Kind::Figure,
             cells: (1..=self.rows.len()).map(|n| n.to_string()).collect(),
@@ -74,11 +86,35 @@ impl<'a, Row> Table<'a, Row> {
     /// A column that is left out if it is all zeros.
     pub(crate) fn count_if_any(self, header: &str, cell: impl Fn(&'a Row) -> u64) -> Self {
         let is_shown = self.rows.iter().any(|row| cell(row) > 0);
-        self.figure_if(is_shown, header, |row| grouped(cell(row)))
+        match is_shown {
+            true => self.count(header, cell).last_is(Role::Exception),
+            false => self,
+        }
+    }
+
+    /// Makes the last column the deciding one, if it is a figure and there is none yet.
+    pub(crate) fn deciding(self) -> Self {
+        let is_candidate = self
+            .columns
+            .last()
+            .is_some_and(|it| it.kind == Kind::Figure);
+        match is_candidate && self.columns.iter().all(|it| it.role != Role::Deciding) {
+            true => self.last_is(Role::Deciding),
+            false => self,
+        }
+    }
+
+    fn last_is(mut self, role: Role) -> Self {
+        self.columns
+            .last_mut()
+            .into_iter()
+            .for_each(|it| it.role = role);
+        self
     }
 
     fn column(mut self, header: &str, kind: Kind, cell: impl Fn(&'a Row) -> String) -> Self {
         self.columns.push(Column {
+            role: Role::Detail,
             header: header.to_owned(),
             kind,
             cells: self.rows.iter().map(cell).collect(),

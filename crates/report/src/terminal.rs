@@ -1,4 +1,4 @@
-//! A run as lines of at most 100 columns.
+//! A run as lines of at most 100 columns, or as Markdown.
 
 use std::ops::RangeInclusive;
 
@@ -7,6 +7,7 @@ use bship_scores::{BenchmarkRun, Run, Summary, TournamentRun};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::benchmark::{Ranking, pairs_table, rules_line};
+use crate::markdown;
 use crate::table::{Column, Kind, Table};
 use crate::tournament::League;
 
@@ -21,7 +22,15 @@ pub(crate) const ALARM: &str = "1;33";
 
 /// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
 pub fn tables(run: &Run, colour: bool) -> String {
-    let mut out = Printout::new(colour);
+    write(Printout::new(colour), run)
+}
+
+/// The same as Markdown.
+pub fn markdown_tables(run: &Run) -> String {
+    write(Printout::markdown(), run)
+}
+
+fn write(mut out: Printout, run: &Run) -> String {
     match run {
         Run::Benchmark(run) => benchmark(&mut out, run),
         Run::Tournament(run) => tournament(&mut out, run),
@@ -46,7 +55,11 @@ fn benchmark(out: &mut Printout, run: &BenchmarkRun) {
         BOLD,
         ["Ranking by shots to sink the fleet, fewer is better"],
     );
-    out.table(&ranking.table(|table| table.text(&header, |s| histogram(s, &span))));
+    // Outside a terminal, letters differ in width and the histograms would not line up.
+    out.table(&ranking.table(|table| match out.is_markdown {
+        true => table,
+        false => table.text(&header, |s| histogram(s, &span)),
+    }));
     if run.settings.luck_adjusted {
         out.prose(
             FAINT,
@@ -117,12 +130,30 @@ fn histogram(strategy: &Summary, span: &RangeInclusive<u32>) -> String {
 pub(crate) struct Printout {
     pub(crate) text: String,
     colour: bool,
+    is_markdown: bool,
 }
 
 impl Printout {
     pub(crate) fn new(colour: bool) -> Printout {
         let text = String::new();
-        Printout { text, colour }
+        Printout {
+            text,
+            colour,
+            is_markdown: false,
+        }
+    }
+
+    pub(crate) fn markdown() -> Printout {
+        Printout {
+            is_markdown: true,
+            ..Printout::new(false)
+        }
+    }
+
+    /// In Markdown an empty line parts each text or table from the last.
+    fn block(&mut self, block: &str) {
+        self.text.extend((!self.text.is_empty()).then_some('\n'));
+        self.text += block;
     }
 
     /// An empty line, then each text on lines of its own; nothing if there are none.
@@ -132,7 +163,7 @@ impl Printout {
         texts: impl IntoIterator<Item = impl AsRef<str>>,
     ) {
         for (index, text) in texts.into_iter().enumerate() {
-            if index == 0 {
+            if index == 0 && !self.is_markdown {
                 self.text.push('\n');
             }
             self.prose(style, text.as_ref());
@@ -141,6 +172,14 @@ impl Printout {
 
     /// Breaks a text between words.
     pub(crate) fn prose(&mut self, style: &str, text: &str) {
+        if self.is_markdown {
+            let text = markdown::escaped(text);
+            return self.block(&match style {
+                BOLD => format!("**{text}**\n"),
+                ALARM => format!("> {text}\n"),
+                _ => text + "\n",
+            });
+        }
         let mut line = String::new();
         for word in text.split_inclusive(' ') {
             if line.width() + word.trim_end().width() > WIDTH && !line.trim().is_empty() {
@@ -172,6 +211,9 @@ impl Printout {
 
     pub(crate) fn table<Row>(&mut self, table: &Table<'_, Row>) {
         let columns = &table.columns;
+        if self.is_markdown {
+            return self.block(&markdown::table(columns, table.rows.len()));
+        }
         let widths = widths(columns);
         self.row(FAINT, columns, &widths, |column| &column.header);
         for row in 0..table.rows.len() {

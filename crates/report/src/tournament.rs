@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use bship_core::printable;
 use bship_scores::{Pairing, Standing, TournamentRun};
 
-use crate::figures::{Estimate, causes, counted, fixed, grouped};
+use crate::figures::{Estimate, counted, fixed, grouped, listed};
+use crate::forfeits;
 use crate::table::Table;
 
 pub(crate) struct League<'a> {
@@ -65,6 +66,7 @@ impl<'a> League<'a> {
             .count("losses", |s| s.losses)
             .count("draws", |s| s.draws)
             .figure("rating (95%)", |s| rating(s).with_range(0))
+            .deciding()
             .count_if_any("forfeits", |s| s.forfeits)
     }
 
@@ -95,6 +97,7 @@ impl<'a> League<'a> {
             .count("losses", |p| p.losses)
             .count("draws", |p| p.draws)
             .figure("win % (95%)", |p| win_share(p).with_range(1))
+            .deciding()
             .count_if_any("forfeits", |p| p.forfeits)
             .count_if_any("won by forfeit", given)
     }
@@ -126,10 +129,14 @@ impl<'a> League<'a> {
                 _ => format!("These games cannot tell {name}, {share}, from {other}."),
             };
         }
+        let leaders = self.run.standings.iter().filter(|it| it.rank == 1);
         let lead = match self.run.settings.gauntlet {
             Some(_) => "",
-            None if self.run.standings.get(1).is_some_and(|it| it.rank == 1) => {
-                " shares first place and"
+            None if leaders.clone().count() > 1 => {
+                return format!(
+                    "{} share first place.",
+                    listed(leaders.map(|it| &it.player))
+                );
             }
             None => " tops the standings and",
         };
@@ -172,11 +179,9 @@ impl<'a> League<'a> {
     /// A line for each player that forfeited, or was retired for it.
     pub(crate) fn forfeits(&self) -> Vec<String> {
         let faulty = self.run.standings.iter().filter(|s| s.forfeits > 0);
-        let lines = faulty.map(|s| {
-            let (name, games) = (printable(&s.player), counted(s.forfeits, "game"));
-            let causes = causes(&s.forfeits_by_cause);
-            format!("{name} forfeited {games} ({causes}), each counted as a loss.")
-        });
+        let firsts = &self.run.first_forfeits;
+        let lines =
+            faulty.map(|s| forfeits::sentences(&s.player, &s.forfeits_by_cause, "a loss", firsts));
         let retired = self.run.retired.iter().map(|it| {
             let (name, reason) = (printable(&it.player), printable(&it.reason));
             format!("{name} was retired: it {reason}. The standings leave out its games.")

@@ -67,6 +67,7 @@ fn gather(folders: &[PathBuf]) -> Result<(BenchmarkRun, Vec<&Path>)> {
         }
         by_index.entry(shard.index()).or_insert_with(|| {
             timing.add(&run.timing);
+            whole.first_forfeits.extend(run.first_forfeits);
             folder.as_path()
         });
     }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use bship_core::{Cause, Keyword};
+use serde::{Deserialize, Serialize};
 
 /// How many forfeits of one player and cause are described; the rest are only counted.
 const DESCRIBED_OF_EACH: u64 = 3;
@@ -29,6 +30,44 @@ impl fmt::Display for Forfeit {
         write!(f, "{} forfeited game {}", self.player, self.game)?;
         (self.opponent.iter()).try_for_each(|opponent| write!(f, " against {opponent}"))?;
         write!(f, " ({}): it {}", self.cause, self.reason)
+    }
+}
+
+/// A player's first forfeit of one cause, as `run.json` holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the fields are those of `Forfeit`")]
+pub struct FirstForfeit {
+    pub player: String,
+    pub cause: String,
+    pub game: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    pub reason: String,
+}
+
+impl FirstForfeit {
+    /// Adds these to a sorted list, which keeps the earliest of each player and cause.
+    pub(crate) fn keep(firsts: &mut Vec<Self>, more: impl IntoIterator<Item = impl Into<Self>>) {
+        for new in more.into_iter().map(Into::into) {
+            let order = |it: &Self| (&it.player, &it.cause).cmp(&(&new.player, &new.cause));
+            match firsts.binary_search_by(order) {
+                Ok(at) if new.game < firsts[at].game => firsts[at] = new,
+                Ok(_) => {}
+                Err(at) => firsts.insert(at, new),
+            }
+        }
+    }
+}
+
+impl From<&Forfeit> for FirstForfeit {
+    fn from(forfeit: &Forfeit) -> FirstForfeit {
+        FirstForfeit {
+            player: forfeit.player.clone(),
+            cause: forfeit.cause.to_owned(),
+            game: forfeit.game,
+            opponent: forfeit.opponent.clone(),
+            reason: forfeit.reason.clone(),
+        }
     }
 }
 

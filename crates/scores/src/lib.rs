@@ -15,7 +15,7 @@ mod tournament;
 pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict};
 pub use benchmark::{BenchmarkBoard, Score};
 pub use command::shell_line;
-pub use forfeits::Forfeit;
+pub use forfeits::{FirstForfeit, Forfeit};
 pub use matches::{LearningPoint, MatchLength};
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
 pub use settings::{

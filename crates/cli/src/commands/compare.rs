@@ -35,6 +35,9 @@ pub(crate) struct Flags {
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
+    /// Print it as Markdown, for a README or a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
     /// Also write a page that draws the two runs together
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -55,6 +58,8 @@ impl Flags {
         let printed = if self.json {
             comparison.notes.iter().for_each(console::warn);
             console::print_json(&comparison)
+        } else if self.markdown {
+            console::print(bship_report::comparison_markdown(&comparison))
         } else {
             console::print(bship_report::comparison_table(
                 &comparison,

@@ -18,6 +18,9 @@ pub(crate) struct Flags {
     /// Also write the chart of shots to finish as an image
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Print the tables as Markdown, for a README or a pull request
+    #[arg(long)]
+    markdown: bool,
     /// Add the figures with the luck taken out to the run, from its records or by playing it again
     #[arg(long)]
     luck_adjusted: bool,
@@ -45,6 +48,9 @@ impl Flags {
         // The tables are worth having even from a folder that cannot be written.
         let page = self.run.join(REPORT_HTML);
         let written = write_file(&page, bship_report::page(&run).as_bytes());
+        if self.markdown {
+            return written.and(console::print(bship_report::markdown_tables(&run)));
+        }
         let printed = console::print(bship_report::tables(&run, console::colour()));
         written.and(printed)?;
         console::print(format!("\nThe page is\n{}\n", console::path(&page)))

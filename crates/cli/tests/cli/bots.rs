@@ -56,6 +56,27 @@ fn a_bot_that_fails_in_one_game_of_ten_loses_those_at_any_thread_count() {
         ["10 illegal", "20 protocol", "30 crash", "40 crash"]
     );
     assert_eq!(sandbox.read("1/games.csv"), sandbox.read("3/games.csv"));
+    for shard in 1..=2 {
+        sandbox.ok(&format!(
+            "{SMALL} --bot mine={bot} --games 45 --shard {shard}/2 --out s{shard}"
+        ));
+    }
+    sandbox.ok("merge s2 s1 --out merged");
+    sandbox.ok(&format!(
+        "{SMALL} --bot mine={bot} --games 35 --out resumed"
+    ));
+    sandbox.ok(&format!(
+        "{SMALL} --bot mine={bot} --games 45 --out resumed --resume"
+    ));
+    for folder in ["3", "merged", "resumed"] {
+        sandbox.ok(&format!("report {folder}"));
+        let page = sandbox.read(&format!("{folder}/report.html"));
+        assert!(
+            page.contains("In game 30 it exited with status 1"),
+            "{folder}"
+        );
+        assert!(page.contains("In game 20 it said 'hello'"), "{folder}");
+    }
     let log = sandbox.read("3/forfeits.log");
     for part in [
         "< 9 9",

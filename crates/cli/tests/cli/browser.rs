@@ -67,6 +67,10 @@ impl Browser {
         wait_until(|| self.eval("location.protocol + document.readyState") == "file:complete");
     }
 
+    pub fn use_media(&mut self, media: &str) {
+        self.call("Emulation.setEmulatedMedia", json!({ "media": media }));
+    }
+
     #[track_caller]
     pub fn eval(&mut self, expression: &str) -> Value {
         let parameters = json!({"expression": expression, "returnByValue": true});

@@ -88,6 +88,12 @@ fn a_run_is_the_same_as_itself_by_any_of_its_names() {
             .prints("Paired")
             .prints("parity-hunt is identical to before");
     }
+    sandbox.ok("compare old new --html page.html");
+    assert!(
+        sandbox
+            .read("page.html")
+            .contains("<h1>The new run is identical to the old")
+    );
 }
 
 #[test]
@@ -142,6 +148,15 @@ fn what_differs_is_said_before_any_figure() {
         .prints("The old run also has parity-hunt, not compared");
     assert!(output.stdout.find("board was") < output.stdout.find("Mean shots"));
     sandbox.ok("compare old new --json").says("board was 10x10");
+    (sandbox.ok("compare old new --markdown --html page.html"))
+        .prints("\n> The runs differ")
+        .prints("| strategy | games | old | new |")
+        .prints("fewer shots a game than before, under other conditions");
+    assert!(
+        sandbox
+            .read("page.html")
+            .contains("<h1>These runs had other rules or layouts")
+    );
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn the_pages_work_in_chromium() {
     a_runs_figures_are_those_of_its_files(&sandbox, &mut browser);
     a_tournaments_figures_are_those_of_its_files(&sandbox, &mut browser);
     a_comparison_draws_both_runs(&sandbox, &mut browser);
+    a_crowd_reads_on_a_phone_and_on_paper(&sandbox, &mut browser);
     a_replays_controls_work(&sandbox, &mut browser);
     a_hostile_name_stays_text(&sandbox, &mut browser);
 }
@@ -169,10 +170,51 @@ fn a_comparison_draws_both_runs(sandbox: &Sandbox, browser: &mut Browser) {
         shown.starts_with(&format!("{:.2} (", difference.unwrap())),
         "{shown}"
     );
+    assert!(browser.text("header").contains("layouts: uniform; seed"));
     for chart in ["#distributions", "#cumulative"] {
         let paths = format!("document.querySelectorAll('{chart} figure path').length");
         assert_eq!(browser.eval(&paths), 2);
     }
+}
+
+fn a_crowd_reads_on_a_phone_and_on_paper(sandbox: &Sandbox, browser: &mut Browser) {
+    let crowd = "random,hunt,hunt:memory=off,parity,density";
+    let placed = ["edges", "spaced"].map(|it| crowd.replace(',', &format!("@{it},")) + "@" + it);
+    let [edges, spaced] = &placed;
+    sandbox.ok(&format!(
+        "tournament --players {crowd},{edges},{spaced} --games 4 --out crowd"
+    ));
+    sandbox.ok("--strategies density,exact,random --board 6x6 --fleet 3,2 --games 500 --out close");
+    let count = |browser: &mut Browser, selector: &str, test: &str| {
+        browser.eval(&format!(
+            "[...document.querySelectorAll('{selector}')].filter(it => {test}).length"
+        ))
+    };
+    for page in ["close", "crowd"] {
+        browser.open(&sandbox.path(&format!("{page}/report.html")), PHONE);
+        assert_eq!(
+            count(browser, ".scroll", "it.scrollWidth > it.clientWidth"),
+            0,
+            "{page}"
+        );
+        let is_below_its_name = "it.offsetTop > it.parentNode.querySelector(`th`).offsetTop + 4";
+        assert_eq!(count(browser, ".deciding", is_below_its_name), 0, "{page}");
+    }
+    assert!(browser.text("#matrix thead").contains("density@"));
+    assert_eq!(count(browser, ".card table", "it.checkVisibility()"), 0);
+    browser.click(".card summary");
+    assert_eq!(count(browser, ".card table", "it.checkVisibility()"), 1);
+    browser.use_media("print");
+    assert_eq!(count(browser, ".card table", "it.checkVisibility()"), 15);
+    browser.use_media("screen");
+
+    // Three curves, and the runner-up's again as its difference from the best.
+    browser.open(&sandbox.path("close/report.html"), WIDE);
+    let is_clear = "getComputedStyle(it).opacity == 1";
+    assert_eq!(count(browser, "#cumulative figure .curve", is_clear), 4);
+    browser.click("#pick1");
+    assert_eq!(count(browser, "#cumulative figure .curve", is_clear), 2);
+    assert_eq!(browser.rows("#gaps")[1][3], "worse");
 }
 
 fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {

@@ -23,8 +23,10 @@ pub fn puppet(quirk: &str) -> String {
 /// Starts shell code that has the command as its arguments.
 pub fn through_shell(sandbox: &Sandbox, code: &str, arguments: &str) -> Child {
     let inner = sandbox.command(arguments);
-    Command::new("sh")
-        .args(["-c", code, "sh"])
+    // Under nohup or in a background job, the tests would hand down ignored signals.
+    Command::new("env")
+        .args(cfg!(target_env = "gnu").then_some("--default-signal"))
+        .args(["sh", "-c", code, "sh"])
         .arg(inner.get_program())
         .args(inner.get_args())
         .current_dir(sandbox.path(""))

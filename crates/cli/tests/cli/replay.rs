@@ -158,13 +158,13 @@ fn a_bots_game_comes_from_its_record_or_from_the_bot_given_again() {
 fn a_wrong_call_names_the_remedy() {
     let sandbox = Sandbox::new();
     sandbox.ok("--strategies random,hunt --games 2 --out run");
-    sandbox.ok("tournament --players random,hunt --games 2 --out cup");
+    sandbox.ok("tournament --players random,hunt,parity --games 2 --out cup");
     for (call, remedy) in [
         ("run", "one of random, adjacency-tactics"),
         ("run --strategy randon", "did you mean 'random'"),
         ("run --strategy random --game 3", "choose from 1 to 2"),
         ("run --strategy random --game 0", "best, median or worst"),
-        ("cup --strategy random", "solo run"),
+        ("cup --strategy random", "give --player and --opponent"),
     ] {
         sandbox.run(&format!("replay {call}")).exits(2).says(remedy);
     }

@@ -4,13 +4,15 @@ use bship_scores::{BenchmarkRun, HeadToHead};
 use maud::{Markup, PreEscaped, html};
 
 use super::chart::{self, Row, Series};
+use super::curves::curves_section;
+use super::gaps::gaps_section;
 use super::gauge::Gauge;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
 use crate::benchmark::{
     LUCK_EXPLAINED, Ranking, mean, plain_mean, plain_shots_saved, rules_line, shots_saved,
 };
-use crate::figures::{Estimate, decimals_for, fixed, grouped, p_value, whole};
+use crate::figures::{Estimate, HOLM_EXPLAINED, decimals_for, fixed, grouped, p_value, whole};
 use crate::table::Table;
 
 pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
@@ -25,13 +27,14 @@ pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
     let body = html! {
         @if !ranking.strategies.is_empty() {
             (ranking_section(&ranking))
+            (list_section("forfeits", "Forfeits", &ranking.forfeits()))
+            @if ranking.strategies.len() > 1 { (gaps_section(&ranking)) }
             (chart_sections(&ranking))
         }
         @if ranking.strategies.len() > 1 {
             (matrix_section(&ranking))
             (pairs_section(&ranking))
         }
-        (list_section("forfeits", "Forfeits", &ranking.forfeits()))
         (settings(run).section(&run.version, command))
     };
     document(&head, body)
@@ -65,7 +68,7 @@ fn ranking_section(ranking: &Ranking<'_>) -> Markup {
     let table = ranking
         .table(|table| (table.figure("best", |s| whole(s.min))).figure("sd", |s| fixed(s.sd, 2)));
     let body = html! {
-        (table_with_drawings(&table, Some(2), drawing))
+        (table_with_drawings(&table, html! {}, drawing))
         @if ranking.run.settings.luck_adjusted { p.note { (LUCK_EXPLAINED) } }
         ul { @for finding in ranking.findings() { li { (finding) } } }
     };
@@ -89,7 +92,11 @@ fn chart_sections(ranking: &Ranking<'_>) -> Markup {
     let rows = rows(ranking);
     let series: Vec<Series<'_>> = rows.iter().map(|row| row.bars.clone()).collect();
     let note = "How often each number of shots was needed. The upright line is the mean.";
-    chart::sections(&rows, note, &series)
+    let rivals = Vec::from_iter((1..series.len()).map(|rank| [rank, 0]));
+    html! {
+        (chart::distributions_section(&rows, note))
+        (curves_section(&series, &rivals, &series[0].label))
+    }
 }
 
 fn matrix_section(ranking: &Ranking<'_>) -> Markup {
@@ -117,18 +124,24 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
         .figure_if(is_adjusted, "shots saved, adjusted (95%)", |p| {
             shots_saved(p).with_range(decimals)
         })
+        .deciding()
         .figure_if(is_adjusted, "p, adjusted (Holm)", |p| {
             p_value(p.adjusted_p_holm)
         })
         .figure("shots saved (95%)", |p| {
             plain_shots_saved(p).with_range(decimals)
         })
+        .deciding()
         .figure_if(!is_adjusted, "p (Holm)", |p| p_value(p.p_holm))
         .figure("score %", |p| fixed(p.score_percent, 1))
         .figure("duel % (95%)", duel);
     let note = "All from the first strategy's side. Score is its share of the two rates of \
         hitting. Duel is its chance to win a real game, in which each side shoots at another layout.";
-    let body = html! { (table(&pairs)) @if let Some(note) = left_out { p.note { (note) } } };
+    let has_holm = ranking.strategies.len() > 2 && !ranking.run.settings.until_decided;
+    let body = html! {
+        (table(&pairs))
+        @for note in has_holm.then_some(HOLM_EXPLAINED).into_iter().chain(left_out) { p.note { (note) } }
+    };
     section("pairs", "Pair by pair", note, body)
 }
 
@@ -153,6 +166,7 @@ fn settings(run: &BenchmarkRun) -> Settings {
         &settings.start_timeout,
         &settings.move_timeout,
     );
+    list.confinement(&settings.confinement);
     list.revisions(run.strategies.iter().map(|s| (&s.strategy, s.revision)));
     list
 }

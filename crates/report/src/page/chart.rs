@@ -2,26 +2,25 @@
 //! its text keeps its size. Labels hang outside the plot, in a margin that the caller leaves.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use bship_core::printable;
 use bship_scores::Bar;
 use maud::{Markup, html};
 
 use super::section;
+use super::table::shortened;
 
 /// After Okabe and Ito's palette for colour-blind readers; each reads on white and on black.
 const COLOURS: [&str; 7] = [
     "#1c80c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f8f33",
 ];
-/// For all further series, and for the old run of a comparison.
-const GREY: &str = "#8b929b";
 const DASHES: [&str; 7] = ["none", "9 4", "2 4", "12 4 2 4", "5 4", "16 5", "2 4 2 9"];
 
 const ROW_HEIGHT: f64 = 92.0;
 const BARS_HEIGHT: f64 = 56.0;
-const CURVES_HEIGHT: f64 = 280.0;
 /// Under the plot: the ticks and the axis' name.
-const AXIS_HEIGHT: f64 = 44.0;
+pub(super) const AXIS_HEIGHT: f64 = 44.0;
 
 /// Where no page sets `--ink` and `--faint`, they are a grey that reads on any background.
 pub(super) const STYLE: &str = "\
@@ -29,13 +28,14 @@ pub(super) const STYLE: &str = "\
 .chart svg{overflow:visible}\
 .chart text{fill:var(--faint,#757d88)}\
 .chart .name{fill:var(--ink,#757d88);font-weight:600}\
+.chart .narrow{display:none}\
 .chart .grid{stroke:#8b929b;stroke-opacity:.25}\
 .chart .axis{stroke:#8b929b}\
 .chart .mean{stroke:var(--ink,#757d88);stroke-width:1.5}\
 .curve{fill:none;stroke-width:2.25;stroke-linejoin:round;vector-effect:non-scaling-stroke}";
 
 pub(super) fn colour(index: usize) -> &'static str {
-    COLOURS.get(index).unwrap_or(&GREY)
+    COLOURS[index % COLOURS.len()]
 }
 
 /// One strategy's distribution.
@@ -56,7 +56,8 @@ impl<'a> Series<'a> {
             bars,
             mean,
             colour: colour(index),
-            dashes: DASHES.get(index).unwrap_or(&DASHES[0]),
+            // A colour comes back with another pattern.
+            dashes: DASHES[(index + index / COLOURS.len()) % DASHES.len()],
         }
     }
 }
@@ -69,7 +70,7 @@ pub(super) struct Row<'a> {
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `size`.
-fn round_step(size: f64) -> f64 {
+pub(super) fn round_step(size: f64) -> f64 {
     let unit = 10f64.powf(size.max(1.0).log10().floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit);
     steps.find(|&step| step >= size).unwrap_or(10.0 * unit)
@@ -80,15 +81,19 @@ pub(super) fn percent(share: f64) -> String {
 }
 
 /// The axis of shots.
-struct Axis {
-    low: f64,
-    high: f64,
+pub(super) struct Axis {
+    pub(super) low: f64,
+    pub(super) high: f64,
     step: f64,
 }
 
 impl Axis {
-    fn covering<'a>(series: impl Iterator<Item = &'a Series<'a>>) -> Axis {
-        let shots: Vec<u32> = series.flat_map(|s| s.bars).map(|bar| bar.shots).collect();
+    pub(super) fn covering<'a>(series: impl Iterator<Item = &'a Series<'a>>) -> Axis {
+        Axis::over(series.flat_map(|s| s.bars).map(|bar| bar.shots))
+    }
+
+    pub(super) fn over(shots: impl Iterator<Item = u32>) -> Axis {
+        let shots = Vec::from_iter(shots);
         let least = f64::from(shots.iter().copied().min().unwrap_or(0));
         let most = f64::from(shots.iter().copied().max().unwrap_or(0));
         let step = round_step((most - least) / 10.0);
@@ -108,7 +113,7 @@ impl Axis {
         ticks.take_while(|&tick| tick <= self.high)
     }
 
-    fn grid(&self, top: f64, bottom: f64) -> Markup {
+    pub(super) fn grid(&self, top: f64, bottom: f64) -> Markup {
         html! {
             @for x in self.ticks().map(|tick| self.place(tick)) {
                 line.grid x1=(x) x2=(x) y1=(top) y2=(bottom) {}
@@ -118,7 +123,7 @@ impl Axis {
     }
 
     /// The ticks' numbers under a plot, with the names of both axes.
-    fn labels(&self, bottom: f64, upward: &str) -> Markup {
+    pub(super) fn labels(&self, bottom: f64, upward: &str) -> Markup {
         html! {
             (self.numbers(bottom))
             text x="50%" y=(bottom + 38.0) text-anchor="middle" {
@@ -137,12 +142,15 @@ impl Axis {
     }
 
     /// A plot whose units are shots across and percent of games upward, as negative numbers.
-    fn plot(&self, top: f64, height: f64, most_percent: f64, marks: Markup) -> Markup {
-        let units = format!(
-            "{} -{most_percent} {} {most_percent}",
-            self.low,
-            self.high - self.low
-        );
+    pub(super) fn plot(
+        &self,
+        top: f64,
+        height: f64,
+        percents: Range<f64>,
+        marks: Markup,
+    ) -> Markup {
+        let (across, upward) = (self.high - self.low, percents.end - percents.start);
+        let units = format!("{} {} {across} {upward}", self.low, -percents.end);
         html! {
             svg y=(top) width="100%" height=(height) viewBox=(units) preserveAspectRatio="none" {
                 (marks)
@@ -151,7 +159,10 @@ impl Axis {
     }
 }
 
-fn path(bars: &[Bar], mut piece: impl FnMut(&mut String, f64, &Bar) -> std::fmt::Result) -> String {
+pub(super) fn path(
+    bars: &[Bar],
+    mut piece: impl FnMut(&mut String, f64, &Bar) -> std::fmt::Result,
+) -> String {
     let mut path = String::new();
     for bar in bars {
         // Writing to a string cannot fail.
@@ -186,13 +197,21 @@ fn outline(series: &Series<'_>) -> Markup {
     } }
 }
 
-/// Both charts, each with its heading.
-pub(super) fn sections(rows: &[Row<'_>], of_rows: &str, curves: &[Series<'_>]) -> Markup {
-    let of_curves =
-        "The share of games that were over within so many shots. Further left is better.";
+pub(super) fn distributions_section(rows: &[Row<'_>], note: &str) -> Markup {
+    let chart = html! { figure { (distributions(rows)) } };
+    section("distributions", "Shots to finish", note, chart)
+}
+
+/// A row's name, which cannot wrap. A long one has a shorter form for a phone.
+fn name(rank: usize, label: &str) -> Markup {
+    let within = |most| match shortened(label, most) {
+        short if short == label => short,
+        short => format!("{}. {short}", rank + 1),
+    };
+    let (wide, narrow) = (within(80), within(34));
     html! {
-        (section("distributions", "Shots to finish", of_rows, html! { figure { (distributions(rows)) } }))
-        (section("cumulative", "Games finished", of_curves, cumulative(curves)))
+        tspan.name.wide[wide != narrow] { (wide) }
+        @if wide != narrow { tspan.name.narrow { (narrow) } }
     }
 }
 
@@ -224,9 +243,9 @@ pub(super) fn distributions(rows: &[Row<'_>]) -> Markup {
                 text x="-6" y=(top + 9.0) text-anchor="end" { (most) "%" }
                 text x="-6" y=(bottom) text-anchor="end" { "0" }
                 svg y=(top - 21.0) width="100%" height="20" style="overflow:hidden" {
-                    text y="14" { tspan.name { (row.bars.label) } tspan.remark dx="8" { (row.remark) } }
+                    text y="14" { (name(index, &row.bars.label)) tspan.remark dx="8" { (row.remark) } }
                 }
-                (axis.plot(top, BARS_HEIGHT, most, html! {
+                (axis.plot(top, BARS_HEIGHT, 0.0..most, html! {
                     (columns(&row.bars))
                     @if let Some(series) = &row.outline { (outline(series)) }
                 }))
@@ -238,56 +257,6 @@ pub(super) fn distributions(rows: &[Row<'_>]) -> Markup {
                 }
             }
             (axis.labels(height - AXIS_HEIGHT, "share of games"))
-        }
-    }
-}
-
-/// The share of games that were over within each number of shots, with a key.
-fn cumulative(series: &[Series<'_>]) -> Markup {
-    const TOP: f64 = 10.0;
-    let (axis, bottom) = (Axis::covering(series.iter()), TOP + CURVES_HEIGHT);
-    let curve = |series: &Series<'_>| {
-        let mut last = axis.low;
-        let points = path(series.bars, |path, shots, bar| {
-            if std::mem::replace(&mut last, shots) < shots - 1.0 {
-                write!(path, "H{}", shots - 1.0)?;
-            }
-            write!(path, "L{shots} -{:.2}", bar.cumulative * 100.0)
-        });
-        format!("M{} 0{points}H{}", axis.low, axis.high)
-    };
-    let stroke = |series: &Series<'_>, path: &str| {
-        html! { path.curve stroke=(series.colour) stroke-dasharray=(series.dashes) d=(path) {
-            title { (series.label) }
-        } }
-    };
-    let (named, others): (Vec<_>, Vec<_>) = series.iter().partition(|s| s.colour != GREY);
-    html! {
-        ul.key {
-            @for series in &named {
-                li { svg width="34" height="8" aria-hidden="true" { (stroke(series, "M0 4h34")) } (series.label) }
-            }
-            @if let Some(series) = others.first() {
-                li {
-                    svg width="34" height="8" aria-hidden="true" { (stroke(series, "M0 4h34")) }
-                    @if others.len() == 1 { (series.label) } @else { (others.len()) " others" }
-                }
-            }
-        }
-        figure {
-            svg.chart width="100%" height=(bottom + AXIS_HEIGHT) role="img"
-                aria-label="The share of games that each strategy finished within each number of shots" {
-                (axis.grid(TOP, bottom))
-                @for share in [0, 25, 50, 75, 100] {
-                    @let y = bottom - CURVES_HEIGHT * f64::from(share) / 100.0;
-                    line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
-                    text x="-6" y=(y + 4.0) text-anchor="end" { (share) "%" }
-                }
-                (axis.plot(TOP, CURVES_HEIGHT, 100.0, html! {
-                    @for series in series.iter().rev() { (stroke(series, &curve(series))) }
-                }))
-                (axis.labels(bottom, "games finished"))
-            }
         }
     }
 }

@@ -1,22 +1,25 @@
 //! Two runs drawn together.
 
-use bship_core::printable;
 use bship_results::{Change, Compared, Comparison};
 use bship_scores::Verdict;
 use maud::{Markup, html};
 
 use super::chart::{self, Row, Series};
+use super::curves::curves_section;
 use super::gauge::Gauge;
 use super::{Head, document, section, table_with_drawings};
-use crate::compare::{difference, method, sentence, table};
-use crate::figures::fixed;
+use crate::compare::{difference, is_identical, method, sentences, sides, table};
+use crate::figures::{HOLM_EXPLAINED, fixed, listed};
 
 /// The page of `compare --html`.
 pub fn comparison_page(comparison: &Comparison) -> String {
     let head = Head {
         kind: "comparison",
-        headline: headline(&comparison.strategies),
-        details: vec![method(comparison)],
+        headline: headline(comparison),
+        details: sides(comparison)
+            .into_iter()
+            .chain([method(comparison)])
+            .collect(),
         warnings: comparison.notes.clone(),
     };
     let body = html! { (changes_section(comparison)) (chart_sections(&comparison.strategies)) };
@@ -24,20 +27,31 @@ pub fn comparison_page(comparison: &Comparison) -> String {
 }
 
 /// It has no figure, since the notes under it must come before any.
-fn headline(changes: &[Change]) -> String {
+fn headline(comparison: &Comparison) -> String {
+    let changes = &comparison.strategies;
+    if comparison.conditions_differ {
+        return "These runs had other rules or layouts, so they do not show which strategy is better.".to_owned();
+    }
+    if changes.iter().all(|it| is_identical(it, comparison)) {
+        return "The new run is identical to the old: every game took the same shots.".to_owned();
+    }
     let clause = |(verdict, word)| {
-        let found: Vec<&Change> = changes.iter().filter(|c| c.verdict == verdict).collect();
-        match found[..] {
-            [] => None,
-            [only] => Some(format!("{} is {word}", printable(&only.strategy))),
-            _ => Some(format!("{} strategies are {word}", found.len())),
-        }
+        let found = changes.iter().filter(|change| change.verdict == verdict);
+        let verb = match found.clone().count() {
+            0 => return None,
+            1 => "is",
+            _ => "are",
+        };
+        Some(format!(
+            "{} {verb} {word}",
+            listed(found.map(|it| &it.strategy))
+        ))
     };
     let verdicts = [(Verdict::Worse, "worse"), (Verdict::Better, "better")];
     let clauses: Vec<String> = verdicts.into_iter().filter_map(clause).collect();
     match clauses.is_empty() {
         true => "These games cannot tell the new run from the old.".to_owned(),
-        false => format!("In the new run, {}.", clauses.join(" and ")),
+        false => format!("In the new run, {}.", clauses.join("; ")),
     }
 }
 
@@ -45,10 +59,10 @@ fn changes_section(comparison: &Comparison) -> Markup {
     let (changes, table) = (&comparison.strategies, table(comparison));
     let gauge = Gauge::covering(0.0, changes.iter().map(difference));
     let drawing = |row: usize| gauge.draw(difference(&changes[row]), chart::colour(row));
-    let before_last = table.columns.len().checked_sub(2);
     let body = html! {
-        (table_with_drawings(&table, before_last, drawing))
-        ul { @for change in changes { li { (sentence(change)) } } }
+        (table_with_drawings(&table, html! {}, drawing))
+        @if changes.len() > 1 { p.note { (HOLM_EXPLAINED) } }
+        ul { @for sentence in sentences(comparison) { li { (sentence) } } }
     };
     let note = "Mean shots to sink the fleet, fewer is better: a change below 0 is a gain.";
     section("changes", "Changes", note, body)
@@ -77,5 +91,9 @@ fn chart_sections(changes: &[Change]) -> Markup {
         .flat_map(|row| row.outline.iter().chain([&row.bars]));
     let note =
         "The bars are the new run and the outline is the old. The upright line is the new mean.";
-    chart::sections(&rows, note, &curves.cloned().collect::<Vec<_>>())
+    let rivals = Vec::from_iter((0..rows.len()).map(|row| [2 * row + 1, 2 * row]));
+    html! {
+        (chart::distributions_section(&rows, note))
+        (curves_section(&Vec::from_iter(curves.cloned()), &rivals, "the old run"))
+    }
 }

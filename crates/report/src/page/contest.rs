@@ -6,9 +6,10 @@ use maud::{Markup, PreEscaped, html};
 
 use super::duel::{KEY, assets, duel};
 use super::tournament::{head, results};
-use super::{Head, document, list_section, section, table};
+use super::{Head, document, folded, list_section, section, table};
 use crate::duel::DuelReplay;
-use crate::figures::{Estimate, causes, counted};
+use crate::figures::{Estimate, counted};
+use crate::forfeits::causes;
 use crate::tournament::{League, rating};
 
 /// The page for the whole class. `absent` has the labels of the entries that did not start.
@@ -65,7 +66,7 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
             (section("standing", "Your duels", "A pairing is decided where the interval of its win % leaves out 50.", html! {
                 p { "Your rating is " b { (rating(standing).with_range(0)) } ". The average is 0, and 400 more means odds of ten to one." }
                 @if let Some((_, pairings)) = &card {
-                    details open[pairings.len() <= 10] { summary { "Against each opponent" } (table(&league.card_table(pairings))) }
+                    (folded("Against each opponent", pairings.len() <= 10, table(&league.card_table(pairings))))
                 }
             }))
             (section("solo", "Your shooting", "", solo(feedback.solo)))
@@ -102,7 +103,7 @@ fn forfeits_section(league: &League<'_>, feedback: &Feedback<'_>) -> Markup {
     let note =
         count.unwrap_or_default() + "A forfeit loses the game, so mend these first. Here are some.";
     let body = html! { @for (index, (what, evidence)) in feedback.forfeits.iter().enumerate() {
-        details open[index == 0] { summary { (what) } pre { (evidence) } }
+        (folded(what, index == 0, html! { pre { (evidence) } }))
     } };
     section("forfeits", "Your forfeits", &note, body)
 }

@@ -14,14 +14,10 @@ pub(super) struct Gauge {
 
 impl Gauge {
     pub(super) fn covering(origin: f64, estimates: impl Iterator<Item = Estimate>) -> Gauge {
-        let ends = |e: Estimate| {
-            e.interval
-                .into_iter()
-                .flat_map(<[f64; 2]>::from)
-                .chain(e.value)
-        };
         let widen = |(low, high): (f64, f64), end: f64| (low.min(end), high.max(end));
-        let (low, high) = estimates.flat_map(ends).fold((origin, origin), widen);
+        let (low, high) = estimates
+            .flat_map(Estimate::ends)
+            .fold((origin, origin), widen);
         Gauge { origin, low, high }
     }
 

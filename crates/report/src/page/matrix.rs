@@ -3,10 +3,12 @@
 use bship_core::printable;
 use maud::{Markup, html};
 
-use super::breakable;
+use super::table::{breakable, shortened};
 use crate::figures::{fixed, grouped};
 
-/// With more players than this, a column is named by its rank and a cell holds one figure.
+/// With more players than this, a phone has room for one figure in a cell.
+const MOST_ON_A_PHONE: usize = 4;
+/// With more than this, so has any screen.
 const MOST_IN_FULL: usize = 8;
 
 /// How a row's player did against a column's.
@@ -19,6 +21,7 @@ pub(super) struct Meeting {
 /// `meeting` takes the places of a row and a column in `labels`.
 pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<Meeting>) -> Markup {
     let is_full = labels.len() <= MOST_IN_FULL;
+    let is_crowded = labels.len() > MOST_ON_A_PHONE;
     let cell = |meeting: Meeting| {
         let lead = meeting
             .win_percent
@@ -36,16 +39,19 @@ pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<M
         }
     };
     html! {
-        div.scroll tabindex="0" { table.matrix.compact[!is_full] style={ "--players:" (labels.len()) } {
+        div.scroll tabindex="0" { table.matrix.crowded[is_crowded].compact[!is_full] style={ "--players:" (labels.len()) } {
             thead { tr {
                 th.left { "row against column" }
                 @for (index, label) in labels.iter().enumerate() {
-                    th scope="col" { @if is_full { (breakable(&printable(label))) } @else { (index + 1) } }
+                    th scope="col" { span {
+                        @if is_crowded { (index + 1) ". " (breakable(&shortened(&printable(label), 24))) }
+                        @else { (breakable(&printable(label))) }
+                    } }
                 }
             } }
             tbody { @for (row, label) in labels.iter().enumerate() {
                 tr {
-                    th scope="row" { span.label { @if !is_full { (row + 1) ". " } (breakable(&printable(label))) } }
+                    th scope="row" { span.label { @if is_crowded { (row + 1) ". " } (breakable(&printable(label))) } }
                     @for column in 0..labels.len() {
                         (meeting(row, column).map_or_else(|| html! { td.none {} }, cell))
                     }

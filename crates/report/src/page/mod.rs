@@ -5,24 +5,27 @@ mod board;
 mod chart;
 mod comparison;
 mod contest;
+mod curves;
 mod duel;
+mod gaps;
 mod gauge;
 mod matrix;
 mod replay;
 mod review;
+mod table;
 mod tournament;
 
 use bship_core::{Rules, printable};
-use bship_scores::{BotSettings, Run, rule_flags, shell_line};
+use bship_scores::{BotSettings, Confinement, Run, rule_flags, shell_line};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::table::{Kind, Table};
 pub use benchmark::distribution_svg;
 pub use comparison::comparison_page;
 pub use contest::{Feedback, entrant_page, public_page};
 pub use duel::duel_page;
 pub use replay::replay_page;
 pub use review::{review_page, review_sections};
+use table::{table, table_with_drawings};
 
 /// A run's `report.html`.
 pub fn page(run: &Run) -> String {
@@ -86,40 +89,9 @@ fn list_section(id: &str, title: &str, lines: &[String]) -> Markup {
     html! { @if !lines.is_empty() { (section(id, title, "", list)) } }
 }
 
-fn table<Row>(table: &Table<'_, Row>) -> Markup {
-    table_with_drawings(table, None, |_| html! {})
-}
-
-/// A table with a small drawing in each row, after the column of this index.
-fn table_with_drawings<Row>(
-    table: &Table<'_, Row>,
-    after: Option<usize>,
-    drawing: impl Fn(usize) -> Markup,
-) -> Markup {
-    let class = |kind| (kind != Kind::Figure).then_some("left");
-    html! {
-        div.scroll tabindex="0" { table {
-            thead { tr { @for (index, column) in table.columns.iter().enumerate() {
-                th scope="col" class=[class(column.kind)] { (column.header) }
-                @if after == Some(index) { td.drawing {} }
-            } } }
-            tbody { @for row in 0..table.rows.len() {
-                tr { @for (index, column) in table.columns.iter().enumerate() {
-                    @let text = &column.cells[row];
-                    @match column.kind {
-                        Kind::Label => th scope="row" { span.label { (breakable(text)) } },
-                        kind => td class=[class(kind)] { (text) },
-                    }
-                    @if after == Some(index) { td.drawing { (drawing(row)) } }
-                } }
-            } }
-        } }
-    }
-}
-
-/// A label that may break before each of its options.
-fn breakable(label: &str) -> Markup {
-    html! { @for part in label.split_inclusive([':', '@']) { (part) wbr; } }
+/// The body stands after the `details` element and not in it, so that it is printed when folded too.
+fn folded(title: &str, is_open: bool, body: Markup) -> Markup {
+    html! { details.fold open[is_open] { summary { (title) } } (body) }
 }
 
 /// A run's settings, each with its name.
@@ -153,6 +125,14 @@ impl Settings {
         }
         self.add("start timeout", start.as_ref());
         self.add("move timeout", answer.as_ref());
+    }
+
+    fn confinement(&mut self, limits: &Confinement) {
+        self.add("sandbox", limits.sandbox.then_some("on"));
+        for path in &limits.sandbox_read {
+            self.add("sandbox may read", Some(path));
+        }
+        self.add("memory limit", limits.memory_limit.as_ref());
     }
 
     fn revisions<'a>(&mut self, players: impl Iterator<Item = (&'a String, Option<u32>)>) {

@@ -40,7 +40,7 @@ pub fn replay_page(replay: &Replay, warnings: &[String]) -> String {
             section #shots {
                 h2 { "Shots" }
                 p.note { "Green is the shot's chance of a hit; orange is what the best cell offered beyond it." }
-                (table_with_drawings(&replay.table(&replay.rows()), Some(4), |row| gauge(&steps[row])))
+                (table_with_drawings(&replay.table(&replay.rows()), html! {}, |row| gauge(&steps[row])))
                 p.note { (replay.method()) }
             }
         }

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::chart;
 use super::gauge::Gauge;
 use super::matrix::{Meeting, matrix};
-use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
+use super::{Head, Settings, document, folded, list_section, section, table, table_with_drawings};
 use crate::benchmark::rules_line;
 use crate::figures::{Estimate, grouped};
 use crate::tournament::{League, rating, win_share};
@@ -49,19 +49,20 @@ pub(super) fn results(league: &League<'_>) -> Markup {
     html! {
         @if !league.run.standings.is_empty() {
             (standings_section(league))
+        }
+        (list_section("forfeits", "Forfeits", &league.forfeits()))
+        @if !league.run.standings.is_empty() {
             @if league.run.settings.gauntlet.is_none() { (matrix_section(league)) }
             (pairings_section(league))
         }
-        (list_section("forfeits", "Forfeits", &league.forfeits()))
     }
 }
 
 fn standings_section(league: &League<'_>) -> Markup {
-    const RATING_COLUMN: usize = 7;
     let standings = &league.run.standings;
     let gauge = Gauge::covering(0.0, standings.iter().map(rating));
     let drawing = |rank: usize| gauge.draw(rating(&standings[rank]), chart::colour(0));
-    let body = table_with_drawings(&league.standings(), Some(RATING_COLUMN), drawing);
+    let body = table_with_drawings(&league.standings(), html! {}, drawing);
     let note = "Score is the player's share of all points. Ratings are on the Elo scale with mean \
         0, higher is better; they only sum up the pairings below, which tell more.";
     section("standings", "Standings", note, body)
@@ -83,7 +84,6 @@ fn matrix_section(league: &League<'_>) -> Markup {
 }
 
 fn pairings_section(league: &League<'_>) -> Markup {
-    const WIN_COLUMN: usize = 5;
     let gauge = Gauge::covering(50.0, [Estimate::new(50.0, 0.0, 100.0)].into_iter());
     let drawing =
         |p: &Pairing| gauge.draw(win_share(p), chart::colour((p.win_percent < 50.0).into()));
@@ -93,10 +93,10 @@ fn pairings_section(league: &League<'_>) -> Markup {
         @if cards.len() <= MOST_OPEN_CARDS {
             div.card {
                 h3 { (printable(player)) }
-                (table_with_drawings(&card, Some(WIN_COLUMN), |row| drawing(pairings[row])))
+                (table_with_drawings(&card, html! {}, |row| drawing(pairings[row])))
             }
         } @else {
-            details.card { summary { (printable(player)) } (table(&card)) }
+            div.card { (folded(&printable(player), false, table(&card))) }
         }
     } };
     let note = "Each table has one player's own wins and losses. Win % counts a draw as half; a \
@@ -133,6 +133,7 @@ fn settings(run: &TournamentRun) -> Settings {
         &settings.start_timeout,
         &settings.move_timeout,
     );
+    list.confinement(&settings.confinement);
     list.revisions(run.players.iter().map(|p| (&p.player, p.revision)));
     list
 }

@@ -271,7 +271,7 @@ impl<'a> Said<'a> {
 
     pub(crate) fn misses(self) -> Table<'a, StrategyReview> {
         let table = Table::of(&self.0.strategies).label("strategy", |it| &it.strategy);
-        let table = table.figure("shots", |it| self.count(it.shots));
+        let table = table.figure("shots", |it| self.count(it.shots)).deciding();
         (self.with_phases(table, |it, part| self.count(part(it))))
             .figure("impossible", |it| self.count(it.impossible_shots))
     }
@@ -311,7 +311,7 @@ impl<'a> Said<'a> {
                 .map(|gap| estimate(gap).plus_minus(2))
                 .unwrap_or_default()
         });
-        self.with_phases(table, |it, part| {
+        self.with_phases(table.deciding(), |it, part| {
             fixed(self.other().map(|other| part(it) - part(other)), 2)
         })
     }

@@ -1,4 +1,4 @@
-use bship_report::{distribution_svg, page, tables};
+use bship_report::{distribution_svg, markdown_tables, page, tables};
 use bship_scores::{Run, Verdict};
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
@@ -41,4 +41,33 @@ fn figures_that_do_not_exist_are_plainly_absent() {
     for text in [page(&run), tables(&run, false)] {
         assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");
     }
+}
+
+#[test]
+fn a_shared_first_place_names_each_leader() {
+    let mut run = tournament(&labels(4, "p"));
+    (run.standings[1].rank, run.standings[2].rank) = (1, 1);
+    assert!(page(&Run::Tournament(run)).contains("<h1>p1, p2 and p3 share first place.</h1>"));
+}
+
+#[test]
+fn an_interval_clear_of_zero_with_no_verdict_is_explained() {
+    let mut run = benchmark(&labels(3, "s"), 100);
+    run.head_to_head[0].verdict = Verdict::Undecided;
+    let page = page(&Run::Benchmark(run));
+    assert!(page.contains("may be luck, as one of so many pairs"));
+    assert!(page.contains("Holm's adjustment raises each p"));
+}
+
+#[test]
+fn markdown_has_the_tables_and_keeps_a_label_as_text() {
+    let names = ["a|b", "<b>*x*</b>", "@you [a](http://www.b)"].map(String::from);
+    let text = markdown_tables(&Run::Benchmark(benchmark(&names, 100)));
+    let ranking = "\n\n| \\# | strategy | mean ± 95% | median | p90 | worst | games/s |
+| ---: | --- | ---: | ---: | ---: | ---: | ---: |
+| 1 | a\\|b | 40.00 ± 1.00 | 40 | 60 | 100 | - |
+| 2 | \\<b\\>\\*x\\*\\</b\\> | 41.00 ± 1.00 | 41 | 60 | 100 | - |
+| 3 | @\u{2060}you \\[a\\](http\\://www\\.b) | 42.00 ± 1.00 | 42 | 60 | 100 | - |\n\n";
+    assert!(text.contains(ranking), "{text}");
+    assert!(text.contains("\n\na\\|b is better than \\<b\\>"), "{text}");
 }

@@ -37,7 +37,7 @@ fn chances(set: RuleSet) -> Vec<f64> {
     let replay = Replay::new(&small_rules(set), &record(&SHOTS)).unwrap();
     let text = replay.transcript(false);
     let rows = text.lines().skip(1).take(SHOTS.len());
-    rows.map(|row| row.split_whitespace().nth_back(2).unwrap().parse().unwrap())
+    rows.map(|row| row.split_whitespace().nth_back(4).unwrap().parse().unwrap())
         .collect()
 }
 

@@ -12,6 +12,12 @@ pub struct Comparison {
     /// What was skipped or assumed in each file, a line each.
     #[serde(skip)]
     pub reading_notes: Vec<(std::path::PathBuf, String)>,
+    /// The old side and the new, each in a line that is safe to print.
+    #[serde(skip)]
+    pub sides: [String; 2],
+    /// Whether the rules or the source of layouts differ, so that a gap is not the strategies' own.
+    #[serde(skip)]
+    pub conditions_differ: bool,
     /// Whether games were compared layout by layout; otherwise by Welch's test.
     pub paired: bool,
     /// A clause such as "the runs have other seeds", safe to print.

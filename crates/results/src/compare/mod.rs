@@ -158,6 +158,8 @@ pub fn compare(
     let mut comparison = Comparison {
         notes,
         reading_notes,
+        sides: [&old, &new].map(notes::described),
+        conditions_differ: notes::other_conditions(&old, &new).is_some(),
         paired: why_unpaired.is_none(),
         why_unpaired,
         luck_adjusted: false,

@@ -80,7 +80,19 @@ fn layouts(settings: &BenchmarkSettings) -> String {
     }
 }
 
-fn other_conditions(old: &Source, new: &Source) -> Option<String> {
+/// Where a side's games are, and how they were played if that is known.
+pub(super) fn described(side: &Source) -> String {
+    let how = settings(side).map(|it| {
+        let layouts = printable(&layouts(it));
+        format!(
+            " (board {}; layouts: {layouts}; seed {})",
+            it.rules, it.seed.0
+        )
+    });
+    format!("{}{}", shown(&side.path), how.unwrap_or_default())
+}
+
+pub(super) fn other_conditions(old: &Source, new: &Source) -> Option<String> {
     let [old, new] = [settings(old)?, settings(new)?].map(|settings| {
         let mut conditions = bship_scores::rule_flags(&settings.rules);
         conditions.push(("placement", layouts(settings)));

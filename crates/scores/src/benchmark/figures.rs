@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkSettings, LearningPoint, Timing, Version};
+use crate::{BenchmarkSettings, FirstForfeit, LearningPoint, Timing, Version};
 
 /// A solo run: every strategy against the same layouts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct BenchmarkRun {
     /// Only in matches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning: Vec<LearningPoint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_forfeits: Vec<FirstForfeit>,
     pub timing: Timing,
 }
 

@@ -9,7 +9,7 @@ use bship_core::{Cause, Rules, Turns};
 use bship_stats::{AdjustedTally, Finding, Histogram, MatchTally, Method, Tally};
 use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
-use crate::forfeits::ForfeitCounts;
+use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, VERSION, ends, figure, p_value};
 use crate::{BenchmarkSettings, Block, LearningPoint, Run, Scoreboard, Timing, Version};
 
@@ -42,6 +42,7 @@ pub struct BenchmarkBoard {
     /// Only in a run that takes the luck out.
     adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
+    first_forfeits: Vec<FirstForfeit>,
     to_play: Range<u64>,
     is_decided: bool,
     timing: Timing,
@@ -60,6 +61,7 @@ impl Scoreboard for BenchmarkBoard {
     fn inherit(&mut self, earlier: &Run) {
         if let Run::Benchmark(earlier) = earlier {
             self.timing = earlier.timing.clone();
+            FirstForfeit::keep(&mut self.first_forfeits, earlier.first_forfeits.clone());
             crate::BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         }
     }
@@ -106,6 +108,7 @@ impl Scoreboard for BenchmarkBoard {
         block.records.truncate(rows);
         block.luck.truncate(rows);
         (block.forfeits).retain(|forfeit| forfeit.game < self.to_play.start);
+        FirstForfeit::keep(&mut self.first_forfeits, &block.forfeits);
     }
 
     fn progress(&self) -> (u64, u64) {
@@ -156,6 +159,7 @@ impl Scoreboard for BenchmarkBoard {
                 .map(|pair| self.head_to_head(pair, adjusted.next()))
                 .collect(),
             learning,
+            first_forfeits: self.first_forfeits.clone(),
             timing: self.timing.clone(),
         })
     }
@@ -174,6 +178,7 @@ impl BenchmarkBoard {
             forfeits: ForfeitCounts::new(players),
             to_play: settings.game_numbers(),
             is_decided: false,
+            first_forfeits: Vec::new(),
             timing: Timing::default(),
             settings,
             versions,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
-use crate::{Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};
+use crate::{FirstForfeit, Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};
 
 /// Two-sided games in any arena.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub struct TournamentRun {
     /// Only in matches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub learning: Vec<LearningPoint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_forfeits: Vec<FirstForfeit>,
     pub timing: Timing,
 }
 

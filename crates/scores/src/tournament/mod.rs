@@ -17,7 +17,7 @@ pub use retirement::Stalls;
 use totals::Totals;
 use variety::Variety;
 
-use crate::forfeits::ForfeitCounts;
+use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, VERSION};
 use crate::{Block, BotSettings, Run, Scoreboard, Timing, TournamentSettings};
 
@@ -101,6 +101,7 @@ pub struct TournamentBoard {
     stalls: Vec<Stalls>,
     retired: Vec<Retired>,
     forfeits: ForfeitCounts,
+    first_forfeits: Vec<FirstForfeit>,
     timing: Timing,
 }
 
@@ -123,6 +124,7 @@ impl Scoreboard for TournamentBoard {
             return;
         };
         self.timing = earlier.timing.clone();
+        FirstForfeit::keep(&mut self.first_forfeits, earlier.first_forfeits.clone());
         BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         for pairing in 0..self.pairings.len() {
             let labels = self.labels(pairing);
@@ -184,6 +186,10 @@ impl Scoreboard for TournamentBoard {
         if let Some(counts) = counted_before {
             counts.thin(forfeits, &self.settings.players);
         }
+        // What a contest's entry did is told to its entrant alone.
+        if self.settings.contest.is_none() {
+            FirstForfeit::keep(&mut self.first_forfeits, &*forfeits);
+        }
     }
 
     fn progress(&self) -> (u64, u64) {
@@ -225,6 +231,7 @@ impl Scoreboard for TournamentBoard {
             .collect(),
             retired: self.retired.clone(),
             learning: self.learning(),
+            first_forfeits: self.first_forfeits.clone(),
             timing: self.timing.clone(),
         })
     }
@@ -257,6 +264,7 @@ impl TournamentBoard {
             stalls: vec![Stalls::default(); count],
             retired: Vec::new(),
             forfeits: ForfeitCounts::new(count),
+            first_forfeits: Vec::new(),
             timing: Timing::default(),
             settings,
             players,
