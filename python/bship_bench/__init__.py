@@ -7,7 +7,7 @@ also registers the environment `bship_bench:Battleship-v0`.
 
 from importlib.util import find_spec as _find_spec
 
-from ._native import Cell, Rng, Rules, Shot, View, __version__, chances
+from ._native import Cell, PastGame, Rng, Rules, Shot, View, __version__, chances
 from ._players import built_in
 from ._results import BenchmarkResults, TournamentResults, load
 from ._review import Review, review, review_log
@@ -17,6 +17,7 @@ from ._serve import serve
 __all__ = [
     "BenchmarkResults",
     "Cell",
+    "PastGame",
     "Review",
     "Rng",
     "Rules",

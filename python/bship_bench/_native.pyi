@@ -5,13 +5,14 @@ from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar, final
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, Unpack
 
-from ._players import Roster, Shoot
+from ._players import Roster, Start
 from ._progress import Report
 from ._settings import RuleChanges
 
 __all__ = [
     "Batch",
     "Cell",
+    "PastGame",
     "Results",
     "Rng",
     "Rules",
@@ -64,6 +65,15 @@ class Shot:
     def ship_index(self) -> int | None: ...
     @property
     def sunk_ship(self) -> list[Cell] | None: ...
+
+@final
+class PastGame:
+    @property
+    def fleet(self) -> list[list[Cell]]: ...
+    @property
+    def shots(self) -> list[Shot]: ...
+    @property
+    def other_board(self) -> PastGame | None: ...
 
 @final
 class Rng:
@@ -164,7 +174,7 @@ class Batch:
 
 @final
 class Server:
-    def __new__(cls, start: Callable[[], Shoot]) -> Self: ...
+    def __new__(cls, start: Start) -> Self: ...
     def hear(self, line: str) -> str | None: ...
 
 def ask_built_in(label: str, view: View, rng: Rng) -> Cell: ...

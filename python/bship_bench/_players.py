@@ -7,9 +7,11 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
-from ._native import Cell, Rng, View, ask_built_in
+from ._native import Cell, PastGame, Rng, View, ask_built_in
 
 Shoot: TypeAlias = Callable[[View, Rng], Cell | str | SupportsIndex]
+# Gives a fresh strategy's `shoot`, and its `learn` if it has one.
+Start: TypeAlias = Callable[[], tuple[Shoot, Callable[[PastGame], object] | None]]
 
 
 class Shooter(Protocol):
@@ -20,7 +22,7 @@ Strategy: TypeAlias = Shoot | Callable[[], Shooter]
 Player: TypeAlias = Strategy | str
 Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
 # The labels that play, and the meaning of each name that is not a built-in's.
-Roster: TypeAlias = tuple[list[str] | None, list[tuple[str, str | Callable[[], Shoot]]]]
+Roster: TypeAlias = tuple[list[str] | None, list[tuple[str, str | Start]]]
 
 
 def built_in(label: str) -> Callable[[View, Rng], Cell]:
@@ -33,8 +35,8 @@ def built_in(label: str) -> Callable[[View, Rng], Cell]:
     return functools.partial(ask_built_in, label)
 
 
-def starter(strategy: Any) -> Callable[[], Shoot]:
-    """What gives the strategy's `shoot` afresh for each game."""
+def starter(strategy: Any) -> Start:
+    """What makes the strategy afresh: for each game, or for each match if it learns."""
     if hasattr(strategy, "shoot") and not inspect.isclass(strategy):
         name = type(strategy).__name__
         raise TypeError(
@@ -45,18 +47,20 @@ def starter(strategy: Any) -> Callable[[], Shoot]:
             f"a strategy is a class or a function, not {type(strategy).__name__}"
         )
     if not inspect.isclass(_unwrapped(strategy)) and _takes(strategy, "view", "rng"):
-        return lambda: strategy
+        return lambda: (strategy, None)
     if not _takes(strategy):
         raise TypeError(
             f"{_name(strategy)} must take (view, rng), or take nothing and make an "
             "object with shoot(view, rng)"
         )
 
-    def start() -> Shoot:
-        shoot: Shoot | None = getattr(strategy(), "shoot", None)
+    def start() -> tuple[Shoot, Callable[[PastGame], object] | None]:
+        player = strategy()
+        shoot: Shoot | None = getattr(player, "shoot", None)
         if shoot is None:
             raise TypeError(f"{_name(strategy)} has no method shoot(view, rng)")
-        return shoot
+        learn = getattr(player, "learn", None)
+        return shoot, learn if callable(learn) else None
 
     return start
 
@@ -72,7 +76,7 @@ def roster(players: Players | None) -> Roster:
         listed: Any = [players] if is_one else players
         named = [(_name(player), player) for player in listed]
     labels: list[str] = []
-    defined: dict[tuple[str, int | str], str | Callable[[], Shoot]] = {}
+    defined: dict[tuple[str, int | str], str | Start] = {}
     for label, player in named:
         if not isinstance(label, str):
             raise TypeError(f"a player's name is a str, not {type(label).__name__}")

@@ -35,6 +35,11 @@ class Results:
         run: dict[str, Any] = json.loads(self._native.json())
         return run
 
+    @cached_property
+    def learning(self) -> Table:
+        """Each player's mean in each game of a match. It is empty without `match`."""
+        return self._native.table("learning.csv")
+
     @property
     def forfeits(self) -> list[str]:
         """How the first few forfeits came about. A folder has them in `forfeits.log`."""

@@ -73,6 +73,8 @@ def evaluate(
         raise TypeError(f"a policy is a function, not {type(policy).__name__}")
     if settings.get("layouts") is not None:
         raise ValueError("a policy's fleets come from `placement`; leave out `layouts`")
+    if settings.get("match") is not None:
+        raise ValueError("a policy plays its games side by side; leave out `match`")
     labels, defined = roster(strategies)
     run = partial(_native.evaluate, policy, name, ([name, *(labels or [])], defined))
     given = {key: value for key, value in settings.items() if value is not None}

@@ -42,6 +42,7 @@ class PlaySettings(TypedDict, total=False):
 
 
 class RunSettings(RuleSettings, PlaySettings, total=False):
+    match: int
     seed: int | Literal["random"]
     placement: str | PathLike[str]
     layouts: str | PathLike[str]

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use bship_core::Layout;
 use bship_versus::{Battle, FleetEditor, Order, Setting};
 
 use crate::input::Input;
@@ -12,9 +13,10 @@ const PLACING_HELP: &str = "Give each ship's top left cell and direction: B2 h r
     B2 v runs down.\nOr type random for all that are left, undo, board or quit.";
 const SHOOTING_HELP: &str = "Give a cell to shoot at, such as B2. Or type board, hint or quit.";
 
-/// Plays one game, reading the person's lines from `input`.
+/// Plays a match of so many games, reading the person's lines from `input`.
 pub fn play_by_lines(
     setting: &Setting<'_>,
+    games: u64,
     console: &Console<'_>,
     input: impl Read + Send + 'static,
     out: &mut impl Write,
@@ -23,37 +25,72 @@ pub fn play_by_lines(
     writeln!(out, "Battleship against {label}, seed {seed}.")?;
     writeln!(out, "Rules: {rules}.\n{PLACING_HELP}")?;
     let (input, colour) = (Input::lines(console.stop, input), console.colour);
+    let mut earlier = None;
+    for number in 1..=games {
+        if games > 1 {
+            writeln!(out, "Game {number} of {games}.")?;
+        }
+        let mut editor = FleetEditor::for_game(setting, number);
+        let fleet = loop {
+            if let Some(fleet) = editor.layout() {
+                break fleet;
+            }
+            match ask(&input, out, &editor.request().unwrap_or_default())? {
+                Ok(order) => reply(out, order.and_then(|o| place(&mut editor, o, colour)))?,
+                Err(exit) => return Ok(exit),
+            }
+        };
+        let picture = editor.picture().draw(colour);
+        writeln!(out, "Your fleet is {fleet}.\n{picture}{SHOOTING_HELP}")?;
 
-    let mut editor = FleetEditor::new(setting);
-    let fleet = loop {
-        if let Some(fleet) = editor.layout() {
-            break fleet;
+        let mut battle = next_battle(earlier.take(), setting, &fleet);
+        let left = fight(&mut battle, console, &input, out)?;
+        close(Some(&battle), left.unwrap_or(Exit::Done), out)?;
+        match left {
+            Some(exit) => return Ok(exit),
+            None if games > 1 => writeln!(out, "{}", battle.standing(games))?,
+            None => {}
         }
-        match ask(&input, out, &editor.request().unwrap_or_default())? {
-            Ok(order) => reply(out, order.and_then(|o| place(&mut editor, o, colour)))?,
-            Err(exit) => return Ok(exit),
-        }
+        earlier = Some(battle);
+    }
+    Ok(Exit::Done)
+}
+
+/// A match's first game, or the one after the `earlier`.
+pub(crate) fn next_battle<'a>(
+    earlier: Option<Battle<'a>>,
+    setting: &'a Setting<'a>,
+    fleet: &Layout,
+) -> Battle<'a> {
+    let Some(mut battle) = earlier else {
+        return Battle::new(setting, fleet);
     };
-    let picture = editor.picture().draw(colour);
-    writeln!(out, "Your fleet is {fleet}.\n{picture}{SHOOTING_HELP}")?;
+    battle.rematch(fleet);
+    battle
+}
 
-    let mut battle = Battle::new(setting, &fleet);
+/// Plays a game to its end, unless the person leaves.
+fn fight(
+    battle: &mut Battle<'_>,
+    console: &Console<'_>,
+    input: &Input<'_, String>,
+    out: &mut impl Write,
+) -> io::Result<Option<Exit>> {
     let mut speaker = Speaker::new(console.sound);
-    let exit = loop {
-        if let Some(ending) = battle.ending(colour) {
+    loop {
+        if let Some(ending) = battle.ending(console.colour) {
             writeln!(out, "{ending}")?;
             speaker.finish();
-            break Exit::Done;
+            return Ok(None);
         }
-        match ask(&input, out, &battle.request())? {
+        match ask(input, out, &battle.request())? {
             Ok(order) => {
-                let obey = |order| shoot(&mut battle, order, &mut speaker, colour);
+                let obey = |order| shoot(battle, order, &mut speaker, console.colour);
                 reply(out, order.and_then(obey))?;
             }
-            Err(exit) => break exit,
+            Err(exit) => return Ok(Some(exit)),
         }
-    };
-    close(Some(&battle), exit, out)
+    }
 }
 
 /// Ends a game with its review, unless it was interrupted.

@@ -11,6 +11,7 @@ mod built_in;
 mod cell;
 mod evaluate;
 mod observation;
+mod past_game;
 mod positions;
 mod results;
 mod review;
@@ -39,6 +40,7 @@ mod _native {
         evaluate::evaluate,
         main,
         observation::chances,
+        past_game::PyPastGame,
         positions::positions,
         results::{Results, load},
         review::{Reviewed, review_log},

@@ -91,6 +91,9 @@ macro_rules! run_job {
     ($builder:ident, $keywords:ident, $players:ident, $usual_margin:expr) => {{
         apply!($builder, $keywords, seed: PyResult::Ok, record: PyResult::Ok,
             out: absolute::<PathBuf>, force: PyResult::Ok, resume: PyResult::Ok);
+        if let Some(games) = $keywords.take("match")? {
+            $builder = $builder.matches_of(games);
+        }
         match ($keywords.is_on("until_decided")?, $keywords.take("margin")?) {
             (true, margin) => $builder = $builder.until_decided(margin.unwrap_or($usual_margin)),
             (false, Some(_)) => return Err(value_error("`margin` needs until_decided=True")),

@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Cell, Detail, Direction, Keyword, Logbook, Outcome, Rng, Rules, Ship, Shot, announce,
+    Cell, Detail, Direction, Game, Keyword, Layout, Logbook, Outcome, PastGame, Rng, Rules, Ship,
+    Shot, announce,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, value_error};
+use crate::past_game::PyPastGame;
 use crate::rules::take_rules;
-use crate::strategy::PythonGame;
+use crate::strategy::PythonPlayer;
 
 /// Answers the protocol's lines, and keeps the view that they add up to.
 #[pyclass(module = "bship_bench._native")]
@@ -19,7 +21,14 @@ pub(crate) struct Server {
     /// The answered shots.
     book: Logbook,
     pending: Vec<Cell>,
-    game: Option<PythonGame>,
+    /// The stream of the game that has begun.
+    rng: Option<Rng>,
+    /// None where the next game needs a fresh one.
+    player: Option<PythonPlayer>,
+    /// In a duel, the shots at its own fleet.
+    enemy_shots: Vec<Cell>,
+    /// The enemy's and its own, once a match has shown them.
+    fleets: [Option<Layout>; 2],
 }
 
 #[pymethods]
@@ -30,7 +39,10 @@ impl Server {
             start,
             book: Logbook::new(&Rules::classic()),
             pending: Vec::new(),
-            game: None,
+            rng: None,
+            player: None,
+            enemy_shots: Vec::new(),
+            fleets: [None; 2],
         }
     }
 
@@ -47,26 +59,31 @@ impl Server {
         match words[..] {
             ["rules", ..] => {
                 self.book = Logbook::new(&read_rules(py, &keys)?);
-                return Ok(Some("ready".to_owned()));
+                let player = self
+                    .player
+                    .insert(PythonPlayer::start(self.start.bind(py))?);
+                let wish = if player.learns() { " learn" } else { "" };
+                return Ok(Some(format!("ready{wish}")));
             }
             ["game", ..] => {
                 let seed = keys.get("seed").and_then(|seed| seed.parse().ok());
-                let rng = Rng::seeded(seed.ok_or_else(unexpected)?);
+                self.rng = Some(Rng::seeded(seed.ok_or_else(unexpected)?));
                 (self.book, self.pending) = (Logbook::new(self.book.view().rules()), Vec::new());
-                self.game = Some(PythonGame::start(
-                    self.start.bind(py),
-                    self.book.view(),
-                    rng,
-                )?);
+                (self.enemy_shots, self.fleets) = Default::default();
+                if self.player.is_none() {
+                    self.player = Some(PythonPlayer::start(self.start.bind(py))?);
+                }
             }
             ["shoot", ..] => {
-                let (game, mut book) = (
-                    self.game.as_ref().ok_or_else(unexpected)?,
-                    self.book.clone(),
-                );
+                let (player, rng) = self
+                    .player
+                    .as_mut()
+                    .zip(self.rng.as_ref())
+                    .ok_or_else(unexpected)?;
+                let mut book = self.book.clone();
                 // A repeat waits for its answer too, but is in no view until then.
                 self.pending.iter().for_each(|&cell| _ = book.aim(cell));
-                let cell = game.shoot(py, book.view())?;
+                let cell = player.shoot(py, book.view(), rng)?;
                 self.pending.push(cell);
                 return Ok(Some(format!("{} {}", cell.column(), cell.row())));
             }
@@ -81,10 +98,64 @@ impl Server {
                     return Err(unexpected());
                 }
             }
+            ["enemy", column, row, ..] => {
+                (self.enemy_shots).push(read_cell(column, row).ok_or_else(unexpected)?);
+            }
+            ["fleet", owner @ ("enemy" | "own"), ref ships @ ..] => {
+                let fleet = read_fleet(self.book.view().rules(), ships);
+                self.fleets[usize::from(owner == "own")] = Some(fleet.ok_or_else(unexpected)?);
+            }
+            ["end", ..] => self.end(py)?,
             _ => {}
         }
         Ok(None)
     }
+}
+
+impl Server {
+    /// Only a player that has learned from this game is kept for the next. Each match has a fresh
+    /// process.
+    fn end(&mut self, py: Python<'_>) -> PyResult<()> {
+        let (Some(mut player), [Some(enemy), own]) = (self.player.take(), self.fleets) else {
+            return Ok(());
+        };
+        // The `enemy` lines tell less of each answer than the shooter heard.
+        let defence = own.map(|own| {
+            let mut game = Game::new(self.book.view().rules());
+            game.start(&own);
+            let answer = |&cell: &Cell| game.fire(cell).unwrap_or(Shot::repeat(cell));
+            (own, Vec::from_iter(self.enemy_shots.iter().map(answer)))
+        });
+        let other = defence
+            .as_ref()
+            .map(|(own, shots)| PastGame::new(own, shots));
+        let game = PyPastGame::new(&PastGame::new(&enemy, self.book.view().history()), other);
+        self.player = player.learn(py, game)?.then_some(player);
+        Ok(())
+    }
+}
+
+fn read_cell(column: &str, row: &str) -> Option<Cell> {
+    Some(Cell::new(column.parse().ok()?, row.parse().ok()?))
+}
+
+fn read_fleet(rules: &Rules, words: &[&str]) -> Option<Layout> {
+    let ship = |(&[column, row, way], &length): (&[&str; 3], &usize)| {
+        let direction = if way == "v" {
+            Direction::Down
+        } else {
+            Direction::Across
+        };
+        Ship::new(rules.board(), read_cell(column, row)?, direction, length)
+    };
+    let ships: Option<Vec<Ship>> = words
+        .as_chunks()
+        .0
+        .iter()
+        .zip(rules.fleet())
+        .map(ship)
+        .collect();
+    Layout::new(rules, &ships?).ok()
 }
 
 /// The line's keys are the rules' keywords, but for the board's. Unknown ones are left alone.
@@ -109,7 +180,7 @@ fn read_result(
     let detail = match (number("length"), number("ship"), keys.get("cells")) {
         (Some(length), _, Some(cells)) => {
             let (column, row) = cells.split(';').next()?.split_once(',')?;
-            let start = Cell::new(column.parse().ok()?, row.parse().ok()?);
+            let start = read_cell(column, row)?;
             let is_down = cells
                 .split(';')
                 .nth(1)

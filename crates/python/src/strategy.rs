@@ -3,13 +3,14 @@
 use std::ffi::c_ulong;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bship_core::{Cause, Cell, Entry, Fault, Rng, Strategy, View, printable};
+use bship_core::{Cause, Cell, Entry, Fault, PastGame, Rng, Strategy, View, printable};
 use bship_scores::Stop;
 use pyo3::exceptions::PyException;
 use pyo3::ffi;
 use pyo3::prelude::*;
 
 use crate::cell::read_cell;
+use crate::past_game::PyPastGame;
 use crate::rng::PyRng;
 use crate::view::{History, PyView};
 
@@ -52,7 +53,7 @@ impl Supervisor {
         self.threads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `start()` gives a function from a view and a stream to a cell, for one game.
+    /// `start()` gives a fresh [`PythonPlayer`].
     pub(crate) fn entry(self: &Arc<Self>, name: &str, start: Py<PyAny>) -> Entry {
         let maker = Arc::new(Maker {
             start,
@@ -60,7 +61,7 @@ impl Supervisor {
         });
         Entry::new(name, "a Python strategy", move || Adapter {
             maker: Arc::clone(&maker),
-            game: None,
+            seat: None,
         })
     }
 }
@@ -70,46 +71,74 @@ struct Maker {
     supervisor: Arc<Supervisor>,
 }
 
-/// The Python objects of one strategy's game.
-pub(crate) struct PythonGame {
+/// The Python objects of a strategy, for one game or, if it learns, for one match.
+pub(crate) struct PythonPlayer {
+    /// A function from a view and a stream to a cell.
     shoot: Py<PyAny>,
-    rng: Py<PyRng>,
-    history: Arc<History>,
+    learn: Option<Py<PyAny>>,
+    game: Option<(Py<PyRng>, Arc<History>)>,
 }
 
-impl PythonGame {
-    pub(crate) fn start(start: &Bound<'_, PyAny>, view: &View, rng: Rng) -> PyResult<PythonGame> {
-        Ok(PythonGame {
-            shoot: start.call0()?.unbind(),
-            rng: Py::new(start.py(), PyRng(rng))?,
-            history: History::new(start.py(), view.rules())?,
+impl PythonPlayer {
+    pub(crate) fn start(start: &Bound<'_, PyAny>) -> PyResult<PythonPlayer> {
+        let (shoot, learn) = start.call0()?.extract()?;
+        Ok(PythonPlayer {
+            shoot,
+            learn,
+            game: None,
         })
     }
 
-    pub(crate) fn shoot(&self, py: Python<'_>, view: &View) -> PyResult<Cell> {
-        let arguments = (PyView::new(view, &self.history), &self.rng);
+    pub(crate) fn learns(&self) -> bool {
+        self.learn.is_some()
+    }
+
+    /// At a game's first shot, its stream passes to Python for good.
+    pub(crate) fn shoot(&mut self, py: Python<'_>, view: &View, rng: &Rng) -> PyResult<Cell> {
+        let (rng, history) = match &mut self.game {
+            Some(game) => game,
+            none => none.insert((
+                Py::new(py, PyRng(rng.clone()))?,
+                History::new(py, view.rules())?,
+            )),
+        };
+        let arguments = (PyView::new(view, history), &*rng);
         read_cell(&self.shoot.bind(py).call1(arguments)?, view.rules().board())
+    }
+
+    /// Returns whether it plays the next game too.
+    pub(crate) fn learn(&mut self, py: Python<'_>, game: PyPastGame) -> PyResult<bool> {
+        self.game = None;
+        let learned = self.learn.as_ref().map(|learn| learn.call1(py, (game,)));
+        Ok(learned.transpose()?.is_some())
     }
 }
 
 struct Adapter {
     maker: Arc<Maker>,
-    game: Option<(Option<PythonGame>, ThreadState)>,
+    seat: Option<(Option<PythonPlayer>, ThreadState)>,
 }
 
 impl Adapter {
-    fn ask(&mut self, py: Python<'_>, view: &View, rng: &Rng) -> PyResult<Cell> {
+    /// Runs Python code on its player, and unwinds with the fault if that raises.
+    fn call<T>(&mut self, code: impl FnOnce(Python<'_>, &mut PythonPlayer) -> PyResult<T>) -> T {
+        // The engine throws away the games that end after a stop.
+        let result = match self.maker.supervisor.stop.is_stopped() {
+            true => Err(Fault::new(Cause::Crash, "was stopped")),
+            false => Python::attach(|py| {
+                let result = self.player(py).and_then(|player| code(py, player));
+                result.map_err(|error| self.fault(py, error))
+            }),
+        };
+        result.unwrap_or_else(|fault| std::panic::resume_unwind(Box::new(fault)))
+    }
+
+    fn player(&mut self, py: Python<'_>) -> PyResult<&mut PythonPlayer> {
         let Maker { start, supervisor } = &*self.maker;
-        match &mut self
-            .game
-            .get_or_insert_with(|| (None, ThreadState::keep(py, supervisor)))
-            .0
-        {
-            Some(game) => game.shoot(py, view),
-            // The game's stream passes to Python for good.
-            none => none
-                .insert(PythonGame::start(start.bind(py), view, rng.clone())?)
-                .shoot(py, view),
+        let seat = (self.seat).get_or_insert_with(|| (None, ThreadState::keep(py, supervisor)));
+        match &mut seat.0 {
+            Some(player) => Ok(player),
+            none => Ok(none.insert(PythonPlayer::start(start.bind(py))?)),
         }
     }
 
@@ -133,20 +162,19 @@ impl Adapter {
 
 impl Strategy for Adapter {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        // The engine throws away the games that end after a stop.
-        let cell = match self.maker.supervisor.stop.is_stopped() {
-            true => Err(Fault::new(Cause::Crash, "was stopped")),
-            false => Python::attach(|py| self.ask(py, view, rng).map_err(|it| self.fault(py, it))),
-        };
-        cell.unwrap_or_else(|fault| std::panic::resume_unwind(Box::new(fault)))
+        self.call(|py, player| player.shoot(py, view, rng))
+    }
+
+    fn learn(&mut self, game: &PastGame<'_>) -> bool {
+        self.call(|py, player| player.learn(py, PyPastGame::new(game, game.other_board())))
     }
 }
 
 impl Drop for Adapter {
     fn drop(&mut self) {
-        if let Some((game, state)) = self.game.take() {
+        if let Some((player, state)) = self.seat.take() {
             Python::try_attach(|py| {
-                drop(game);
+                drop(player);
                 state.release(py);
             });
             let mut threads = self.maker.supervisor.threads();

@@ -9,6 +9,7 @@ use crate::figures::{
     Estimate, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
 };
 use crate::forfeits;
+use crate::learning::{Learning, in_matches};
 use crate::table::Table;
 
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
@@ -126,6 +127,11 @@ impl<'a> Ranking<'a> {
             .count_if_any("forfeits", |s| s.forfeits)
     }
 
+    pub(crate) fn learning(&self) -> Option<Learning<'a>> {
+        let ranked = self.strategies.iter().map(|it| &it.strategy);
+        Learning::of(&self.run.learning, ranked, false)
+    }
+
     /// The games, the rules and the layouts, in a line.
     pub(crate) fn setting(&self) -> String {
         let settings = &self.run.settings;
@@ -137,8 +143,9 @@ impl<'a> Ranking<'a> {
             ),
         };
         format!(
-            "{} each on {layouts}, seed {}",
+            "{} each{} on {layouts}, seed {}",
             counted(self.run.games(), "game"),
+            in_matches(settings.matches),
             settings.seed.0
         )
     }

@@ -10,6 +10,7 @@ mod duel;
 mod figures;
 mod forfeits;
 mod hardest;
+mod learning;
 mod markdown;
 mod page;
 mod replay;

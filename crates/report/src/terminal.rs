@@ -7,6 +7,7 @@ use bship_scores::{BenchmarkRun, Run, Summary, TournamentRun};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::benchmark::{Ranking, pairs_table, rules_line};
+use crate::learning::Learning;
 use crate::markdown;
 use crate::table::{Column, Kind, Table};
 use crate::tournament::League;
@@ -67,6 +68,8 @@ fn benchmark(out: &mut Printout, run: &BenchmarkRun) {
         );
     }
 
+    learning(out, ranking.learning());
+
     let (pairs, note) = ranking.listed_pairs();
     if !pairs.is_empty() {
         let title = "Wins and losses of the first named: a win is fewer shots on the same layout";
@@ -93,6 +96,7 @@ fn tournament(out: &mut Printout, run: &TournamentRun) {
         );
         out.table(&league.standings());
     }
+    learning(out, league.learning());
     // A class has too many tables for a terminal.
     for (player, pairings) in league
         .cards()
@@ -108,6 +112,13 @@ fn tournament(out: &mut Printout, run: &TournamentRun) {
     for (name, reason) in league.failures() {
         out.paragraph(ALARM, [name + ":"]);
         (reason.iter()).for_each(|line| out.prose(PLAIN, &format!("  {line}")));
+    }
+}
+
+fn learning(out: &mut Printout, learning: Option<Learning<'_>>) {
+    if let Some(learning) = learning {
+        out.paragraph(BOLD, [learning.title()]);
+        out.table(&learning.table());
     }
 }
 

@@ -7,6 +7,7 @@ use bship_scores::{Pairing, Standing, TournamentRun};
 
 use crate::figures::{Estimate, counted, fixed, grouped, listed};
 use crate::forfeits;
+use crate::learning::{Learning, in_matches};
 use crate::table::Table;
 
 pub(crate) struct League<'a> {
@@ -35,6 +36,11 @@ impl<'a> League<'a> {
         self.pairings.get(&(player, opponent)).copied()
     }
 
+    pub(crate) fn learning(&self) -> Option<Learning<'a>> {
+        let ranked = self.run.standings.iter().map(|it| &it.player);
+        Learning::of(&self.run.learning, ranked, true)
+    }
+
     /// The kind of tournament and its games, in a line.
     pub(crate) fn setting(&self) -> String {
         let settings = &self.run.settings;
@@ -46,7 +52,7 @@ impl<'a> League<'a> {
             Some(_) => "under an outside referee".to_owned(),
             None => format!("of {}", printable(&settings.arena)),
         };
-        let games = counted(settings.games, "game");
+        let games = counted(settings.games, "game") + &in_matches(settings.matches);
         let games = match settings.margin {
             Some(_) => format!("each pairing until decided, in at most {games}"),
             None => format!("{games} for each pairing"),

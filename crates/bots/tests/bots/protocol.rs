@@ -1,5 +1,5 @@
 use bship_bots::{Bot, Ending};
-use bship_core::{Cause, Reveal, Rules, Setup, Side, Turns, duel};
+use bship_core::{Cause, PastGame, Reveal, Rules, Setup, Side, Turns, duel};
 
 use crate::support::*;
 
@@ -174,4 +174,28 @@ fn a_bot_hears_that_it_has_forfeited() {
         heard(&rules(), quirk, |bot| assert!(play(bot, 1).is_err())).contains("\nend forfeit\n")
     };
     assert!((0..50).any(is_told));
+}
+
+#[test]
+fn a_learner_is_shown_the_fleets_only_in_a_match_and_each_match_has_a_fresh_process() {
+    let rules = one_ship().check().unwrap();
+    let quirk = "case $word in rules) width=5; echo ready learn; continue; esac";
+    let (enemy, own) = (hiding(&rules, "A1-B1"), hiding(&rules, "E2-E3"));
+    let heard = heard(&rules, quirk, |bot| {
+        for number in 1..=4 {
+            if number % 2 == 0 {
+                bot.begin_match(2);
+            }
+            bot.begin(number, 7).unwrap();
+            bot.learn(&PastGame::of(&enemy, (number == 4).then_some(&own)));
+            bot.end(Ending::Finished);
+        }
+    });
+    let is_told = |line: &&str| !line.starts_with("rules") && !line.starts_with("end");
+    assert_eq!(
+        Vec::from_iter(heard.lines().filter(is_told)).join("; "),
+        "bship 1; match games=1; game 1 seed=7; quit; \
+         bship 1; match games=2; game 2 seed=7; fleet enemy 0 0 h; game 3 seed=7; fleet enemy 0 0 h; quit; \
+         bship 1; match games=2; game 4 seed=7; fleet enemy 0 0 h; fleet own 4 1 v; quit"
+    );
 }

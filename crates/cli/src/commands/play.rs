@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal};
 use bship_core::{Catalog, Error, ErrorKind, Keyword, Result, Role};
 use bship_play::{Console, Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
 
-use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword};
+use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword, parse_match};
 use crate::{console, signals};
 
 /// Play a game against a strategy
@@ -16,6 +16,9 @@ pub(crate) struct Flags {
     /// The computer's strategy, as name[:key=value][@placer]
     #[arg(long, value_name = "STRATEGY", default_value = "monte-carlo")]
     opponent: String,
+    /// Play a match of N games, through which the computer keeps its memory
+    #[arg(long = "match", value_name = "N", value_parser = parse_match)]
+    matches: Option<u64>,
     /// The game
     #[arg(long, value_parser = keyword::<Arena>(), default_value = "battleship")]
     arena: Arena,
@@ -72,16 +75,17 @@ impl Flags {
             sound: has_person && !self.mute,
             stop: signals::stop_flag()?,
         };
+        let games = self.matches.unwrap_or(1);
         Ok(match has_person && !self.plain && console::is_screen() {
-            true => play_on_screen(&setting, &terminal),
-            false => play_by_lines(&setting, &terminal, io::stdin(), &mut io::stdout()),
+            true => play_on_screen(&setting, games, &terminal),
+            false => play_by_lines(&setting, games, &terminal, io::stdin(), &mut io::stdout()),
         })
     }
 
     fn tic_tac_toe(&self) -> Result<io::Result<Exit>> {
-        if self.rules.any_given() || self.placement.placement.is_some() {
+        if self.rules.any_given() || self.placement.placement.is_some() || self.matches.is_some() {
             return Err(Error::input(
-                "the rules' flags are for Battleship; leave them out for tic-tac-toe",
+                "--match and the rules' flags are for Battleship; leave them out for tic-tac-toe",
             ));
         }
         let opponent = Keyword::from_keyword(&self.opponent).map_err(Error::input)?;

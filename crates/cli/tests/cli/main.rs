@@ -18,10 +18,14 @@ mod damaged;
 mod duels;
 mod first_release;
 mod first_release_api;
+mod hardest;
 mod layouts;
+mod learners;
 mod library;
 mod luck;
 mod manual;
+#[cfg(unix)]
+mod matches;
 mod merge;
 #[cfg(unix)]
 mod outside_causes;

@@ -208,3 +208,22 @@ fn a_wrong_call_is_refused() {
         .exits(2)
         .says("leave them out");
 }
+
+#[test]
+fn a_match_keeps_its_score_and_may_be_left_between_games() {
+    let sandbox = Sandbox::new();
+    let (flags, game) = (
+        "--opponent random --board 2x1 --fleet 2 --match 2",
+        "random\nA1\nB1\n",
+    );
+    let text = play(&sandbox, flags, &game.repeat(2));
+    assert!(
+        text.contains("After 1 of 2 games: you 1, the computer 0.\nGame 2 of 2."),
+        "{text}"
+    );
+    assert_eq!(last_line(&text), "You win the match, 2 to 0.");
+    assert_eq!(
+        last_line(&play(&sandbox, flags, game)),
+        "You left the game."
+    );
+}

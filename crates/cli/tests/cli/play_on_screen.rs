@@ -129,3 +129,16 @@ fn a_replay_animates_and_gives_the_terminal_back() {
     let terminal = Terminal::start(sandbox.command("replay run --delay 1ms"));
     assert!(terminal.ends(0).contains("ends as recorded"));
 }
+
+#[test]
+fn enter_begins_a_matchs_next_game() {
+    let sandbox = Sandbox::new();
+    let terminal = start(&sandbox, "--board 2x1 --fleet 2 --match 2");
+    terminal.press("*a1\rb1\r");
+    terminal.shows("next game");
+    terminal.press("\r");
+    terminal.shows("game 2 of 2");
+    terminal.shows("After 1 of 2 games: you 1, the computer 0.");
+    terminal.press("*a1\rb1\r\r");
+    assert!(terminal.ends(0).contains("You win the match, 2 to 0."));
+}

@@ -60,8 +60,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
         Rect::new(left, top - height, width, height)
     };
 
-    let title = format!("Battleship against {}", state.setting.label);
-    frame.render_widget(Line::from(title).bold().centered(), take(1));
+    frame.render_widget(Line::from(state.title()).bold().centered(), take(1));
     let (panels, fleets) = (take(panel_height), take(FLEET_HEIGHT));
     for ((panel, fleet), x) in scene.sides.into_iter().zip([left, left + side_width + 2]) {
         let width = side_width;
@@ -204,6 +203,7 @@ fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
     let enemy_fleet =
         (battle.revealed()).map_or_else(|| announced_fleet(battle.view()), open_fleet);
     let keys: &[_] = match verdict {
+        Some(_) if state.has_next_game() => &[("Enter", "next game"), ("Esc", "leave")],
         Some(_) => &[("Enter", "leave")],
         None => &[
             ("Arrows", "aim"),

@@ -11,7 +11,7 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyEventKind};
 use ratatui::crossterm::terminal::{
-    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
 use ratatui::crossterm::{cursor, execute};
 
@@ -22,9 +22,13 @@ use state::State;
 
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
 
-/// Plays one game on the terminal, and leaves its end and its seed there.
-pub fn play_on_screen(setting: &Setting<'_>, console: &Console<'_>) -> io::Result<Exit> {
-    let mut state = State::new(setting, console);
+/// Plays a match of so many games on the terminal, and leaves its end and its seed there.
+pub fn play_on_screen(
+    setting: &Setting<'_>,
+    games: u64,
+    console: &Console<'_>,
+) -> io::Result<Exit> {
+    let mut state = State::new(setting, games, console);
     let exit = run(&mut state)?;
     let (label, seed) = (setting.label, setting.seed);
     let ending = state
@@ -35,15 +39,25 @@ pub fn play_on_screen(setting: &Setting<'_>, console: &Console<'_>) -> io::Resul
         io::stdout(),
         "Battleship against {label}, seed {seed}.\n{ending}"
     )?;
-    close(state.battle(), exit, &mut io::stdout())
+    close(state.battle(), exit, &mut io::stdout())?;
+    (state.standing().iter()).try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
+    Ok(exit)
 }
 
 fn run(state: &mut State<'_>) -> io::Result<Exit> {
     let _screen = Screen::enter()?;
     let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
     let input = Input::new(state.console.stop, || Some(event::read()));
-    // A panic's message would lie across the boards, so a forfeit is told off the screen.
-    while !state.battle().is_some_and(|battle| battle.is_forfeited()) {
+    loop {
+        // A panic's message would lie across the boards, so a forfeit is told off the screen, or
+        // within a match on a wiped one.
+        if state.battle().is_some_and(|battle| battle.is_forfeited()) {
+            if !state.has_next_game() {
+                return Ok(Exit::Done);
+            }
+            execute!(io::stdout(), Clear(ClearType::All))?;
+            terminal.swap_buffers();
+        }
         terminal.draw(|frame| draw::draw(frame, state))?;
         match input.next()? {
             Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => {
@@ -56,7 +70,6 @@ fn run(state: &mut State<'_>) -> io::Result<Exit> {
             Err(exit) => return Ok(exit),
         }
     }
-    Ok(Exit::Done)
 }
 
 /// Gives the terminal back however the game ends. Ratatui's own guard is a panic hook, which

@@ -5,6 +5,7 @@ use bship_picture::Picture;
 use bship_versus::{Battle, FleetEditor, Order, Setting};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use crate::plain::next_battle;
 use crate::sound::Speaker;
 use crate::{Console, Exit};
 
@@ -19,6 +20,10 @@ pub(super) struct State<'a> {
     pub(super) setting: &'a Setting<'a>,
     pub(super) console: &'a Console<'a>,
     pub(super) phase: Phase<'a>,
+    /// The games of the match.
+    games: u64,
+    /// The game before, while the next fleet is placed.
+    earlier: Option<Battle<'a>>,
     pub(super) cursor: Cell,
     pub(super) direction: Direction,
     pub(super) typed: String,
@@ -33,11 +38,13 @@ pub(super) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(setting: &'a Setting<'a>, console: &'a Console<'a>) -> State<'a> {
+    pub(super) fn new(setting: &'a Setting<'a>, games: u64, console: &'a Console<'a>) -> State<'a> {
         State {
             setting,
             console,
             phase: Phase::Placing(Box::new(FleetEditor::new(setting))),
+            games,
+            earlier: None,
             cursor: Cell::new(0, 0),
             direction: Direction::Across,
             typed: String::new(),
@@ -53,6 +60,38 @@ impl<'a> State<'a> {
         match &self.phase {
             Phase::Placing(_) => None,
             Phase::Shooting(battle) => Some(battle),
+        }
+    }
+
+    /// Whether the match goes on after the game that is being shot.
+    pub(super) fn has_next_game(&self) -> bool {
+        self.battle().is_some_and(|it| it.number() < self.games)
+    }
+
+    /// How a match of several games stands, once its shooting has begun.
+    pub(super) fn standing(&self) -> Option<String> {
+        let battle = self.battle().or(self.earlier.as_ref())?;
+        (self.games > 1).then(|| battle.standing(self.games))
+    }
+
+    pub(super) fn title(&self) -> String {
+        let number = self.earlier.as_ref().map_or(1, |it| it.number() + 1);
+        let number = self.battle().map_or(number, Battle::number);
+        let game = (self.games > 1).then(|| format!(", game {number} of {}", self.games));
+        format!(
+            "Battleship against {}{}",
+            self.setting.label,
+            game.unwrap_or_default()
+        )
+    }
+
+    fn place_next_fleet(&mut self) {
+        let number = self.battle().map_or(0, Battle::number) + 1;
+        let editor = Box::new(FleetEditor::for_game(self.setting, number));
+        self.news = Vec::from_iter(self.standing());
+        if let Phase::Shooting(battle) = std::mem::replace(&mut self.phase, Phase::Placing(editor))
+        {
+            self.earlier = Some(*battle);
         }
     }
 
@@ -73,6 +112,7 @@ impl<'a> State<'a> {
         self.warning = None;
         let is_typing = !self.typed.is_empty();
         match code {
+            KeyCode::Enter if is_over && self.has_next_game() => self.place_next_fleet(),
             KeyCode::Enter | KeyCode::Esc | KeyCode::Char('q' | 'Q') if is_over => {
                 return Some(Exit::Done);
             }
@@ -144,7 +184,11 @@ impl<'a> State<'a> {
         let Some(fleet) = editor.layout() else {
             return false;
         };
-        self.phase = Phase::Shooting(Box::new(Battle::new(self.setting, &fleet)));
+        self.phase = Phase::Shooting(Box::new(next_battle(
+            self.earlier.take(),
+            self.setting,
+            &fleet,
+        )));
         self.news = vec!["You shoot first.".to_owned()];
         true
     }

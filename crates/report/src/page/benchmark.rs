@@ -7,6 +7,7 @@ use super::chart::{self, Row, Series};
 use super::curves::curves_section;
 use super::gaps::gaps_section;
 use super::gauge::Gauge;
+use super::learning::learning_section;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, list_section, section, table, table_with_drawings};
 use crate::benchmark::{
@@ -29,6 +30,7 @@ pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
             (ranking_section(&ranking))
             (list_section("forfeits", "Forfeits", &ranking.forfeits()))
             @if ranking.strategies.len() > 1 { (gaps_section(&ranking)) }
+            (learning_section(ranking.learning()))
             (chart_sections(&ranking))
         }
         @if ranking.strategies.len() > 1 {
@@ -148,6 +150,7 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
 fn settings(run: &BenchmarkRun) -> Settings {
     let (mut list, settings) = (Settings::default(), &run.settings);
     list.add("games", Some(grouped(settings.games)));
+    list.add("match", settings.matches.map(|it| it.get()));
     list.add("seed", Some(settings.seed.0));
     list.rules(Some(&settings.rules));
     list.add("placement", settings.placement.as_ref());

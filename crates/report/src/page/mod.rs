@@ -9,6 +9,7 @@ mod curves;
 mod duel;
 mod gaps;
 mod gauge;
+mod learning;
 mod matrix;
 mod replay;
 mod review;

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::chart;
 use super::gauge::Gauge;
+use super::learning::learning_section;
 use super::matrix::{Meeting, matrix};
 use super::{Head, Settings, document, folded, list_section, section, table, table_with_drawings};
 use crate::benchmark::rules_line;
@@ -52,6 +53,7 @@ pub(super) fn results(league: &League<'_>) -> Markup {
         }
         (list_section("forfeits", "Forfeits", &league.forfeits()))
         @if !league.run.standings.is_empty() {
+            (learning_section(league.learning()))
             @if league.run.settings.gauntlet.is_none() { (matrix_section(league)) }
             (pairings_section(league))
         }
@@ -108,6 +110,7 @@ fn settings(run: &TournamentRun) -> Settings {
     let (mut list, settings) = (Settings::default(), &run.settings);
     list.add("arena", Some(&settings.arena));
     list.add("games", Some(grouped(settings.games)));
+    list.add("match", settings.matches.map(|it| it.get()));
     list.add("seed", Some(settings.seed.0));
     list.add("gauntlet", settings.gauntlet.as_ref());
     list.rules(settings.rules.as_ref());

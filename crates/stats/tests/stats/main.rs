@@ -3,6 +3,7 @@
 mod adjusted;
 mod definitions;
 mod few_games;
+mod matches;
 mod scipy;
 mod sequential;
 mod simulation;

@@ -1,0 +1,133 @@
+//! The learning curves. As in the other charts, places across are percentages and labels hang
+//! outside the plot.
+
+use bship_core::printable;
+use maud::{Markup, html};
+
+use super::chart::{Series, percent};
+use super::{section, table};
+use crate::figures::{Estimate, counted, fixed};
+use crate::learning::{Curve, Learning};
+
+const TOP: f64 = 10.0;
+const HEIGHT: f64 = 260.0;
+const BOTTOM: f64 = TOP + HEIGHT;
+/// More lines than this could not be told apart. The table has every player.
+const MOST_CURVES: usize = 7;
+/// A longer match is drawn in stretches of games.
+const MOST_POINTS: usize = 40;
+
+/// A stretch of games: its middle, and the means of their means and of their intervals' ends.
+struct Point {
+    game: f64,
+    low: f64,
+    mean: f64,
+    high: f64,
+}
+
+fn points(curve: &Curve<'_>, stretch: usize) -> Vec<Point> {
+    let point = |(index, games): (usize, &[Estimate])| {
+        let average = |part: fn(&Estimate) -> Option<f64>| {
+            let parts = games.iter().filter_map(|it| part(it).or(it.value));
+            parts.sum::<f64>() / games.len() as f64
+        };
+        Point {
+            game: (index * stretch) as f64 + (games.len() + 1) as f64 / 2.0,
+            low: average(|it| Some(it.interval?.0)),
+            mean: average(|it| it.value),
+            high: average(|it| Some(it.interval?.1)),
+        }
+    };
+    curve.means.chunks(stretch).enumerate().map(point).collect()
+}
+
+/// The multiples of a round step from `low` to `high`: at most six, so that a phone has room.
+fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
+    let least = ((high - low) / 5.0).max(1.0);
+    let unit = 10f64.powf(least.log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|it| it * unit);
+    let step = steps.find(|&it| it >= least).unwrap_or(10.0 * unit);
+    let multiples = (0..6).map(move |index| ((low / step).ceil() + f64::from(index)) * step);
+    multiples.filter(move |&tick| tick <= high)
+}
+
+/// The section, or nothing if there are no curves.
+pub(super) fn learning_section(learning: Option<Learning<'_>>) -> Markup {
+    let Some(learning) = learning else {
+        return html! {};
+    };
+    let stretch = learning.games().div_ceil(MOST_POINTS);
+    let better = if learning.is_of_wins {
+        "rises"
+    } else {
+        "falls"
+    };
+    let mut note = format!(
+        "{}, with its 95% interval. A player that learns has a line that {better}.",
+        learning.title()
+    );
+    if stretch > 1 {
+        note += &format!(
+            " Each point is the mean of {}.",
+            counted(stretch as u64, "game")
+        );
+    }
+    if learning.curves.len() > MOST_CURVES {
+        note += &format!(" The chart has the first {MOST_CURVES} by rank.");
+    }
+    let body = html! { (chart(&learning, stretch)) (table(&learning.table())) };
+    section("learning", "Learning", &note, body)
+}
+
+fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
+    let drawn = learning.curves.iter().take(MOST_CURVES).enumerate();
+    let lines = Vec::from_iter(
+        drawn.map(|(rank, it)| (Series::new(rank, it.label, &[], None), points(it, stretch))),
+    );
+    let all = || lines.iter().flat_map(|(_, points)| points);
+    // A few matches may give an interval that reaches below no shots at all.
+    let low = (all().map(|it| it.low).fold(f64::MAX, f64::min).floor() - 1.0).max(0.0);
+    let high = all().map(|it| it.high).fold(low, f64::max).ceil() + 1.0;
+    let last = learning.games() as f64;
+    let across = |game: f64| (game - 1.0) / (last - 1.0);
+    let down = |value: f64| BOTTOM - HEIGHT * ((value - low) / (high - low)).max(0.0);
+    let place = |game: f64, value: f64| format!("{:.2},{:.1} ", 100.0 * across(game), down(value));
+    let band = |points: &[Point]| {
+        let upper = points.iter().map(|it| place(it.game, it.high));
+        String::from_iter(upper.chain(points.iter().rev().map(|it| place(it.game, it.low))))
+    };
+    let stroke = |series: &Series<'_>, points: &str| {
+        html! { polyline.curve stroke=(series.colour) stroke-dasharray=(series.dashes) points=(points) {} }
+    };
+    let games = [1.0]
+        .into_iter()
+        .chain(ticks(1.0, last).filter(|&it| it > 1.0));
+    html! {
+        ul.key { @for ((series, _), curve) in lines.iter().zip(&learning.curves) {
+            li { svg width="34" height="8" aria-hidden="true" { (stroke(series, "0,4 34,4")) } (printable(curve.label)) }
+        } }
+        figure { svg.chart width="100%" height=(BOTTOM + 44.0) role="img" aria-label=(learning.title()) {
+            @for game in games {
+                @let x = percent(across(game));
+                line.grid x1=(x) x2=(x) y1=(TOP) y2=(BOTTOM) {}
+                text x=(x) y=(BOTTOM + 17.0) text-anchor="middle" { (game) }
+            }
+            @for value in ticks(low, high) {
+                @let y = fixed(down(value), 1);
+                line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
+                text x="-6" y=(y) dy="4" text-anchor="end" { (value) }
+            }
+            line.axis x1="0" x2="100%" y1=(BOTTOM) y2=(BOTTOM) {}
+            svg width="100%" height=(BOTTOM) viewBox={ "0 0 100 " (BOTTOM) } preserveAspectRatio="none" {
+                @for (series, points) in lines.iter().rev() {
+                    polygon fill=(series.colour) fill-opacity=".16" points=(band(points)) {}
+                    (stroke(series, &String::from_iter(points.iter().map(|it| place(it.game, it.mean)))))
+                }
+            }
+            text x="50%" y=(BOTTOM + 38.0) text-anchor="middle" { "game of the match" }
+            text transform={ "translate(-44," (BOTTOM / 2.0) ") rotate(-90)" } text-anchor="middle" {
+                @if learning.is_of_wins { "win %, more is better" } @else { "mean shots, fewer is better" }
+            }
+        } }
+    }
+}
