@@ -84,9 +84,9 @@ impl Replay {
 
     /// Works out the chances before each shot, which takes far longer than refereeing.
     pub fn find_chances(&mut self, rng: &mut Rng) {
-        for step in &mut self.steps {
-            step.chances = Chances::of(&step.before, rng);
-        }
+        let views = self.steps.iter().map(|step| &step.before);
+        let chances = Chances::of_each(self.game.view().rules(), views, rng);
+        (self.steps.iter_mut().zip(chances)).for_each(|(step, found)| step.chances = found);
     }
 
     /// Whether no chances were sampled.

@@ -29,14 +29,27 @@ const STRATEGIES: [(&str, u64, &str, u64, f64); 9] = [
         500_000,
         1.3,
     ),
-    ("adjacency-tactics", 500_000, "adjacency", 500_000, 1.3),
-    ("parity-hunt", 500_000, "adjacency", 500_000, 1.3),
-    ("density", 200_000, "density", 10_000, 15.0),
-    ("monte-carlo", 2_000, "density", 10_000, 0.1),
+    ("adjacency-tactics", 500_000, "adjacency", 500_000, 1.7),
+    ("parity-hunt", 500_000, "adjacency", 500_000, 1.6),
+    ("density", 200_000, "density", 10_000, 30.0),
+    ("monte-carlo", 2_000, "density", 10_000, 0.2),
     ("exact", 2_000, "exact", 2_000, 8.0),
     ("planner", 2_000, "exact", 2_000, 6.0),
     ("planner:effort=deep", 2_000, "", 0, 0.0),
 ];
+
+const BUILT_IN: &str = "random adjacency-tactics parity-hunt density monte-carlo exact guarded \
+    planner:effort=quick planner planner:effort=deep planner:effort=max adaptive";
+const RULES: [(&str, &str); 7] = [
+    ("Classic", "--rules classic"),
+    ("Russian", "--rules russian"),
+    ("German", "--fleet 5,4,4,3,3,3,2,2,2,2 --touching none"),
+    ("Salvo", "--rules salvo"),
+    ("No sinkings told", "--reveal nothing"),
+    ("No touching", "--touching none"),
+    ("20x20", "--board 20x20 --fleet 5,5,4,4,3,3,3,3,2,2"),
+];
+const SECONDS_FOR_A_CELL: f64 = 3.0;
 
 #[derive(Parser)]
 struct Bench {
@@ -215,30 +228,27 @@ fn scale(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Each cell has as many games as fit in a few seconds, so its interval is as wide as they leave it.
 fn rules(folder: &Path) -> Result<()> {
-    println!("\n| rules | strategy | games | mean shots | games a CPU second |");
-    for rules in [
-        "--rules russian",
-        "--board 20x20 --fleet 5,5,4,4,3,3,3,3,2,2",
-    ] {
-        for (label, games) in [
-            ("random", 50_000),
-            ("adjacency-tactics", 50_000),
-            ("parity-hunt", 50_000),
-            ("density", 20_000),
-            ("monte-carlo", 200),
-            ("planner", 200),
-        ] {
-            let cost = play(
-                folder,
-                &format!("{rules} --strategies {label} --games {games}"),
-            )?;
-            let speed = f64::from(games) / cost.cpu_seconds;
-            println!(
-                "| {rules} | {label} | {games} | {} | {speed:.0} |",
-                mean_shots(folder)?
-            );
-        }
+    println!("\n| Strategy | {} |", RULES.map(|it| it.0).join(" | "));
+    println!("|{}", " --- |".repeat(1 + RULES.len()));
+    for label in BUILT_IN.split(' ') {
+        let cell = |(_, flags): (&str, &str)| -> Result<String> {
+            let mut games = 100.0;
+            loop {
+                let run = format!("{flags} --strategies {label} --games {games} --seed 2026");
+                let seconds = play(folder, &format!("{run} --threads 1"))?.cpu_seconds;
+                if seconds > SECONDS_FOR_A_CELL / 3.0 {
+                    let speed = games / seconds;
+                    let unit = 10_f64.powf((speed.log10().floor() - 1.0).max(0.0));
+                    let speed = bship_report::grouped(((speed / unit).round() * unit) as u64);
+                    return Ok(format!("{} at {speed}", mean_shots(folder)?));
+                }
+                games = (games * (SECONDS_FOR_A_CELL / seconds).min(30.0)).round();
+            }
+        };
+        let cells = RULES.map(|rules| cell(rules).unwrap_or_else(|_| "refuses".into()));
+        println!("| `{label}` | {} |", cells.join(" | "));
     }
     Ok(())
 }

@@ -54,6 +54,27 @@ impl Catalog {
         Ok(self)
     }
 
+    /// Goes back to a recorded revision of the entry in `name[:key=value]...`, if that is kept.
+    pub fn recall(&mut self, role: Role, text: &str, revision: u32) {
+        let Some(index) = self.find(role, text.split(':').next().unwrap_or_default()) else {
+            return;
+        };
+        let mut revisions = std::iter::successors(Some(&self.entries[index]), |entry| {
+            Some(&entry.former.as_ref()?.entry)
+        });
+        if let Some(entry) = revisions
+            .find(|it| it.listing.revision == revision)
+            .cloned()
+        {
+            self.entries[index] = entry;
+        }
+    }
+
+    /// Whether what was given for a placer is the path of a layouts file.
+    pub fn is_layouts_file(&self, placer: &str) -> bool {
+        !self.knows(Role::Placer, placer) && placer.contains(['/', '.', '\\'])
+    }
+
     /// Whether a new entry or bot may not have this name.
     pub fn is_taken(&self, role: Role, name: &str) -> bool {
         let is_reserved = match role {
@@ -151,6 +172,21 @@ impl<'a> Choice<'a> {
     /// What its entry says of itself.
     pub fn listing(&self) -> &'a Listing {
         &self.entry.listing
+    }
+
+    /// What a run records: the first revision that played these games under its rules.
+    pub fn revision(&self, rules: &Rules) -> u32 {
+        let mut entry = self.entry;
+        while let Some(former) = entry.former.as_ref().filter(|it| !(it.differs)(rules)) {
+            entry = &former.entry;
+        }
+        entry.listing.revision
+    }
+
+    /// A warning, if so many games will be slow for a reason that the user can change.
+    pub fn slowness(&self, rules: &Rules, games: u64) -> Option<String> {
+        let advice = (self.entry.slowness)(rules, &self.options, games)?;
+        Some(format!("{} will be slow: {advice}", self.label))
     }
 
     /// Every option's value, given or default.

@@ -108,6 +108,18 @@ impl<P: Placer + Clone> Placer for Checked<P> {
 pub struct Entry {
     pub(crate) listing: Listing,
     pub(crate) prepare: Prepare,
+    pub(crate) former: Option<Arc<Former>>,
+    pub(crate) slowness: Slowness,
+}
+
+/// Says why so many games would take over a minute or so, and what would be quicker.
+pub(crate) type Slowness = fn(&Rules, &Options, u64) -> Option<&'static str>;
+
+/// The revision that an entry replaced, which stored runs still play.
+pub(crate) struct Former {
+    pub(crate) entry: Entry,
+    /// Whether the two play other games under these rules.
+    pub(crate) differs: fn(&Rules) -> bool,
 }
 
 impl Entry {
@@ -152,7 +164,12 @@ impl Entry {
             options: Vec::new(),
             revision: 1,
         };
-        Entry { listing, prepare }
+        Entry {
+            listing,
+            prepare,
+            former: None,
+            slowness: |_, _, _| None,
+        }
     }
 
     /// Sets the revision, which starts at 1. Raise it whenever the entry's play changes: runs
@@ -161,6 +178,26 @@ impl Entry {
     pub fn revision(mut self, revision: u32) -> Entry {
         self.listing.revision = revision;
         self
+    }
+
+    /// Makes this the revision after `former`. Under rules where their games do not differ, runs go
+    /// on recording the former one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn replacing(mut self, former: Entry, differs: fn(&Rules) -> bool) -> Entry {
+        self.listing.revision = former.listing.revision + 1;
+        self.former = Some(Arc::new(Former {
+            entry: former,
+            differs,
+        }));
+        self
+    }
+
+    /// Lets a run say as it starts that so many games will be slow, and what would be quicker.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn slow_where(self, slowness: Slowness) -> Entry {
+        Entry { slowness, ..self }
     }
 
     /// Adds another name that the command line accepts.

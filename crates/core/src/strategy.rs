@@ -111,7 +111,8 @@ impl Factory for Player {
 
 #[doc(hidden)]
 impl Player {
-    pub(crate) fn new(factory: impl Factory) -> Player {
+    /// Hides a factory's type, so that one entry can prepare one of several.
+    pub fn new(factory: impl Factory) -> Player {
         Player(Arc::new(factory))
     }
 

@@ -3,8 +3,10 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod markup;
 mod palette;
 mod picture;
 
+pub use markup::board_style;
 pub use palette::Paint;
 pub use picture::{Hull, Mark, Picture, Square, percent};

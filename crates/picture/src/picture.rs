@@ -82,6 +82,8 @@ pub struct Square {
     pub heat: usize,
     /// Whether it is the square to look at, such as the next shot.
     pub chosen: bool,
+    /// Whether it would have been a better shot than the chosen one. Only a page shows that.
+    pub better: bool,
     /// The part of a shown ship that lies here.
     pub hull: Option<Hull>,
 }
@@ -130,14 +132,18 @@ pub fn percent(chance: f64) -> String {
 pub struct Picture {
     board: Board,
     squares: Vec<Square>,
+    ships: Vec<Ship>,
 }
 
 impl Picture {
     /// The shots of a view.
     pub fn new(view: &View) -> Picture {
         let board = view.rules().board();
-        let squares = vec![Square::default(); board.area()];
-        let mut picture = Picture { board, squares };
+        let mut picture = Picture {
+            board,
+            squares: vec![Square::default(); board.area()],
+            ships: Vec::new(),
+        };
         let afloat = view.unexplained_hits();
         for shot in view.shots() {
             let mark = match shot.is_hit() {
@@ -170,6 +176,8 @@ impl Picture {
     /// Shows ships, such as a hidden fleet.
     #[must_use]
     pub fn with_fleet(mut self, ships: &[Ship]) -> Picture {
+        self.ships.retain(|shown| !ships.contains(shown));
+        self.ships.extend(ships);
         for &ship in ships {
             let is_struck = |cell| matches!(self.square(cell).mark, Mark::Hit | Mark::Sunk);
             let has_sunk = ship.cells().all(is_struck);
@@ -190,6 +198,19 @@ impl Picture {
     pub fn with_chosen(mut self, cell: Cell) -> Picture {
         self.change(cell, |square| square.chosen = true);
         self
+    }
+
+    /// Points out a better cell than the chosen one, if there is one.
+    #[must_use]
+    pub fn with_better(mut self, cell: Option<Cell>) -> Picture {
+        if let Some(cell) = cell {
+            self.change(cell, |square| square.better = !square.chosen);
+        }
+        self
+    }
+
+    pub(crate) fn ships(&self) -> &[Ship] {
+        &self.ships
     }
 
     /// The board's size.

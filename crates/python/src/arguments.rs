@@ -81,11 +81,6 @@ impl<'py> Keywords<'py> {
         (word.map(|word| K::from_keyword(&word).map_err(exception))).transpose()
     }
 
-    /// Whether it was given, and is yet to be taken.
-    pub(crate) fn has(&self, name: &str) -> bool {
-        (self.given.iter()).any(|(given, value)| given == name && !value.is_none())
-    }
-
     pub(crate) fn is_on(&mut self, name: &'static str) -> PyResult<bool> {
         Ok(self.take(name)?.unwrap_or(false))
     }

@@ -8,6 +8,7 @@ use bship_scores::DuelRecord;
 use unicode_width::UnicodeWidthStr;
 
 use crate::figures::counted;
+use crate::replay::refused_cell;
 use crate::table::Table;
 use crate::terminal::{BOLD, PLAIN, Printout};
 
@@ -16,10 +17,22 @@ pub struct DuelReplay {
     pub(crate) title: String,
     /// The player, and the opponent.
     pub(crate) names: [String; 2],
-    /// The game that each side shoots at, before any shot. There is none without both fleets.
-    targets: Option<[Game; 2]>,
-    /// In the order fired, each with its side.
-    pub(crate) shots: Vec<(usize, Shot)>,
+    /// The duel before any shot. There is none without both fleets.
+    start: Option<Duel>,
+    /// The side that moves first, which is side 0 of the duel.
+    first: usize,
+    /// In the order fired.
+    shots: Vec<Fired>,
+    /// The side and the cell of the shot that forfeited the game.
+    refused: Option<(usize, Cell)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Fired {
+    side: usize,
+    /// Which of that side's turns it is in, from 1.
+    turn: usize,
+    shot: Shot,
 }
 
 impl DuelReplay {
@@ -44,8 +57,10 @@ impl DuelReplay {
         let mut replay = DuelReplay {
             title,
             names,
-            targets: None,
+            start: None,
+            first: bship_scores::first_mover(game),
             shots: Vec::new(),
+            refused: refused_cell(&record.reason).map(|cell| (1 - winner, cell)),
         };
         if record.forfeit.is_some() && record.layouts.iter().all(Vec::is_empty) {
             return Ok(replay);
@@ -56,25 +71,28 @@ impl DuelReplay {
                 hide(rules, &record.layouts[0])?,
             ])
         };
-        let (first, mut by_turns) = (bship_scores::first_mover(game), targets(rules)?);
+        let (first, mut by_turns) = (replay.first, targets(rules)?);
         by_turns.swap(0, first);
-        // A salvo's shots are shown one by one, each with the answer that came after the last.
+        // A salvo's shots are checked one by one, each against the answer that came after the last.
         let mut games = targets(&rules.clone().with_turns(Turns::Alternate))?;
-        replay.targets = Some(games.clone());
         let (mut duel, mut left) = (
             Duel::new(by_turns),
             record.shots.each_ref().map(|it| it.iter()),
         );
+        replay.start = Some(duel.clone());
+        let mut turns = [1, 1];
         while let Some(text) = left[duel.mover() ^ first].next() {
             let side = duel.mover() ^ first;
             let cell = text.split(' ').next().unwrap_or_default().parse::<Cell>();
             let cell = cell.map_err(|error| error.to_string())?;
-            let step = duel.shoot(cell).and(games[side].shoot(cell));
-            let shot = step.map_err(|fault| format!("a side {fault}"))?.answered[0];
+            let blame = |fault| format!("a side {fault}");
+            let (turn, ends_turn) = (turns[side], duel.shoot(cell).map_err(blame)?.ends_turn);
+            let shot = games[side].shoot(cell).map_err(blame)?.answered[0];
+            turns[side] += usize::from(ends_turn);
             if shot.to_string() != *text {
                 return Err(format!("its layouts do not give '{}'", printable(text)));
             }
-            replay.shots.push((side, shot));
+            replay.shots.push(Fired { side, turn, shot });
         }
         match games[winner].is_over() != record.forfeit.is_some()
             && left.iter().all(|it| it.len() == 0)
@@ -84,46 +102,54 @@ impl DuelReplay {
         }
     }
 
-    /// The fleet that a side shoots at.
-    pub(crate) fn fleet(&self, side: usize) -> &[Ship] {
-        self.targets
-            .as_ref()
-            .map_or(&[], |it| it[side].layout().ships())
+    pub(crate) fn has_salvos(&self) -> bool {
+        (self.start.iter()).any(|duel| duel.target(0).view().rules().turns() == Turns::Salvo)
     }
 
-    /// The board that each side shoots at: before the first shot, and then after each.
+    /// The board that each side shoots at: before the first shot, after each, and at a refused one.
     pub(crate) fn pictures(&self) -> impl Iterator<Item = [Picture; 2]> {
-        let mut targets = self.targets.clone();
-        iter::once(None)
-            .chain(self.shots.iter().map(Some))
-            .map_while(move |shot| {
-                let games = targets.as_mut()?;
-                if let Some(&(side, shot)) = shot {
-                    games[side].shoot(shot.cell()).ok()?;
+        let mut duel = self.start.clone();
+        let fired = self.shots.iter().map(|it| (it.side, it.shot.cell()));
+        let moments = iter::once(None).chain(fired.chain(self.refused).map(Some));
+        moments.enumerate().map_while(move |(index, aim)| {
+            let duel = duel.as_mut()?;
+            if let Some((_, cell)) = aim.filter(|_| index <= self.shots.len()) {
+                duel.shoot(cell).ok()?;
+            }
+            Some([0, 1].map(|side| {
+                let mut game = duel.target(side ^ self.first).clone();
+                // A record ends with the winning shot, though its salvo may have gone on.
+                if index >= self.shots.len() {
+                    game.answer_salvo();
                 }
-                Some(
-                    [0, 1]
-                        .map(|side| Picture::new(games[side].view()).with_fleet(self.fleet(side))),
-                )
-            })
+                let picture = Picture::new(game.view()).with_fleet(game.layout().ships());
+                let chosen = aim.filter(|aim| aim.0 == side).map(|aim| aim.1);
+                chosen.into_iter().fold(picture, Picture::with_chosen)
+            }))
+        })
     }
 
     /// What happened up to the picture of this index.
     pub(crate) fn caption(&self, index: usize) -> String {
-        match index.checked_sub(1).map(|it| self.shots[it]) {
-            Some((side, shot)) => format!(
-                "Shot {index} of {}, by {}: {shot}.",
-                self.shots.len(),
-                self.names[side]
-            ),
+        match index.checked_sub(1).map(|it| self.shots.get(it)) {
             None => "Both fleets are hidden.".to_owned(),
+            Some(None) => self.title.clone(),
+            Some(Some(&Fired { side, turn, shot })) => {
+                let salvo = self.has_salvos().then(|| format!(" in salvo {turn}"));
+                let (shots, name) = (self.shots.len(), &self.names[side]);
+                format!(
+                    "Shot {index} of {shots}, by {name}{}: {shot}.",
+                    salvo.unwrap_or_default()
+                )
+            }
         }
     }
 
-    pub(crate) fn table(&self) -> Table<'_, (usize, Shot)> {
+    pub(crate) fn table(&self) -> Table<'_, Fired> {
         (Table::of(&self.shots).numbered())
-            .text("by", |&(side, _)| self.names[side].clone())
-            .text("shot", |(_, shot)| shot.to_string())
+            .text("by", |it| self.names[it.side].clone())
+            .figure_if(self.has_salvos(), "salvo", |it| it.turn.to_string())
+            .text("shot", |it| it.shot.to_string())
     }
 
     /// Both boards after each shot, as lines for a terminal.

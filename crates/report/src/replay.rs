@@ -1,7 +1,7 @@
 //! What is said of one recorded game, shot by shot.
 
 use bship_analysis::{Balance, ReplayStep, Reviewer, ShotReview};
-use bship_core::{Rules, Shot, Streams, View, printable};
+use bship_core::{Cell, Rules, Shot, Streams, Turns, View, printable};
 use bship_picture::Picture;
 use bship_scores::Record;
 use bship_solver::Chances;
@@ -11,6 +11,9 @@ use crate::review::COST_NOTE;
 use crate::table::Table;
 use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
+/// A shot that costs so many shots or more is called wasted.
+pub(crate) const WASTED_COST: f64 = 0.25;
+
 /// A recorded game that the referee has checked.
 pub struct Replay {
     pub(crate) title: String,
@@ -18,6 +21,14 @@ pub struct Replay {
     /// One for each step.
     reviews: Vec<ShotReview>,
     balance: Balance,
+    /// The cell of the shot that forfeited the game.
+    refused: Option<Cell>,
+}
+
+/// The cell that the referee names in a forfeit's reason, as in "shot B9 twice".
+pub(crate) fn refused_cell(reason: &str) -> Option<Cell> {
+    let cell = reason.strip_prefix("shot ")?.split([' ', ',']).next()?;
+    cell.parse().ok()
 }
 
 /// The board before a shot.
@@ -48,6 +59,10 @@ impl Replay {
         let shots = counted(played.steps.len() as u64, "shot");
         let title = match &record.forfeit {
             None => format!("{label} sank the fleet of game {number} in {shots}."),
+            Some(_) if !record.reason.is_empty() => format!(
+                "{label} forfeited game {number} after {shots}: it {}.",
+                printable(&record.reason)
+            ),
             Some(cause) => format!(
                 "{label} forfeited game {number} after {shots}: {}.",
                 printable(cause)
@@ -61,6 +76,7 @@ impl Replay {
             played,
             reviews,
             balance,
+            refused: refused_cell(&record.reason),
         })
     }
 
@@ -96,7 +112,28 @@ impl Replay {
     }
 
     pub(crate) fn last(&self) -> Picture {
-        Picture::new(self.played.game.view())
+        let picture = Picture::new(self.played.game.view());
+        self.refused.into_iter().fold(picture, Picture::with_chosen)
+    }
+
+    pub(crate) fn has_salvos(&self) -> bool {
+        self.played.game.view().rules().turns() == Turns::Salvo
+    }
+
+    /// Which salvo a shot is in, from 1. The shots of a salvo have heard the same answers.
+    fn salvo(&self, step: &ReplayStep) -> usize {
+        let heard = |it: &ReplayStep| it.before.history().len();
+        let salvos = self.played.steps.chunk_by(|a, b| heard(a) == heard(b));
+        salvos.filter(|it| heard(&it[0]) <= heard(step)).count()
+    }
+
+    /// The indices of the wasted shots.
+    pub(crate) fn wasted(&self) -> Vec<usize> {
+        let is_wasted = |it: &ShotReview| match &it.cost {
+            Some(cost) => cost.shots >= WASTED_COST,
+            None => it.is_impossible == Some(true),
+        };
+        Vec::from_iter((0..self.reviews.len()).filter(|&index| is_wasted(&self.reviews[index])))
     }
 
     pub(crate) fn rows(&self) -> Vec<Row<'_>> {
@@ -106,6 +143,9 @@ impl Replay {
     pub(crate) fn table<'a>(&self, rows: &'a [Row<'a>]) -> Table<'a, Row<'a>> {
         let cell = |(step, _): &Row<'_>| step.best().map_or(ABSENT.to_owned(), |b| b.0.to_string());
         (Table::of(rows).numbered())
+            .figure_if(self.has_salvos(), "salvo", |(step, _)| {
+                self.salvo(step).to_string()
+            })
             .text("shot", |(step, _)| step.shot.to_string())
             .figure("chance %", |(step, _)| percent(step.chance()))
             .figure("best %", |(step, _)| {
@@ -136,10 +176,12 @@ impl Replay {
 
     fn chance_caption(&self, index: usize) -> String {
         let step = &self.played.steps[index];
+        let salvo = (self.has_salvos()).then(|| format!(", in salvo {}", self.salvo(step)));
         let shot = format!(
-            "Shot {} of {}: {}.",
+            "Shot {} of {}{}: {}.",
             index + 1,
             self.played.steps.len(),
+            salvo.unwrap_or_default(),
             step.shot
         );
         let own = percent(step.chance());

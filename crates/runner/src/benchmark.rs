@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bship_core::{Error, LayoutList, Result, Rules};
+use bship_core::{Error, LayoutList, Result, Role, Rules};
 use bship_scores::{
     BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
 };
@@ -82,12 +82,20 @@ impl BenchmarkRequest {
             let layouts = if count == 1 { "layout" } else { "layouts" };
             format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")
         });
+        let strategies = settings
+            .strategies
+            .iter()
+            .map(|it| (Role::Strategy, &it[..]));
+        let placer = settings.placement.as_deref().map(|it| (Role::Placer, it));
+        let likely_games = settings.margin.map_or(games, |_| games.min(USUAL_GAMES));
+        let mut warnings = roster.slowness(strategies.chain(placer), &settings.rules, likely_games);
+        warnings.extend(repeats);
         Ok(Plan {
             rules: Some(settings.rules.clone()),
             board: BenchmarkBoard::new(settings, solo.versions()),
             job: Box::new(solo),
             bots: roster.bots,
-            warnings: Vec::from_iter(repeats),
+            warnings,
         })
     }
 

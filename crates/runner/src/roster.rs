@@ -99,20 +99,31 @@ impl Roster<'_> {
         Ok(Contestant {
             label: choice.label().to_owned(),
             version: Version {
-                revision: Some(choice.listing().revision),
+                revision: Some(choice.revision(rules)),
                 options: choice.options().clone(),
             },
             kind: Kind::Strategy(with_place_of_panic(|| choice.prepare(rules))?),
         })
     }
 
-    fn is_file(&self, placer: &str) -> bool {
-        !self.catalog.knows(Role::Placer, placer) && placer.contains(['/', '.', '\\'])
+    /// A warning for each of these entries that will make so many games slow.
+    pub(crate) fn slowness<'t>(
+        &self,
+        entries: impl Iterator<Item = (Role, &'t str)>,
+        rules: &Rules,
+        games: u64,
+    ) -> Vec<String> {
+        let entries = entries.filter(|(_, text)| self.bots.find(text).is_none());
+        let choices = entries.filter_map(|(role, text)| self.catalog.choose_as(role, text).ok());
+        let mut warnings = Vec::from_iter(choices.filter_map(|it| it.slowness(rules, games)));
+        warnings.sort();
+        warnings.dedup();
+        warnings
     }
 
     /// A placer's label. A file's is its path, which has to stay one cell of text in a table.
     pub(crate) fn placer_label(&self, text: &str) -> Result<String> {
-        if !self.is_file(text) {
+        if !self.catalog.is_layouts_file(text) {
             return Ok(self
                 .catalog
                 .choose_as(Role::Placer, text)?
@@ -130,12 +141,12 @@ impl Roster<'_> {
     }
 
     pub(crate) fn hider(&self, text: &str, rules: &Rules) -> Result<Hider> {
-        if self.is_file(text) {
+        if self.catalog.is_layouts_file(text) {
             return (self.read_layouts)(Path::new(text), rules).map(Hider::File);
         }
         let choice = self.catalog.choose_as(Role::Placer, text)?;
         let placer = with_place_of_panic(|| choice.prepare_placer(rules))?;
-        Ok(Hider::Placer(placer, choice.listing().revision))
+        Ok(Hider::Placer(placer, choice.revision(rules)))
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bship_core::{
-    Error, Fault, Game, Keyword, Layout, MatchPlacer, PastGame, Placer, Result, Role, Rules,
-    Streams, bot_seed,
+    Error, Fault, Game, Layout, MatchPlacer, PastGame, Placer, Result, Role, Rules, Streams,
+    bot_seed,
 };
 use bship_scores::{
     BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Stop, Version,
@@ -193,15 +193,16 @@ impl Solo {
                 continue;
             };
             let row = place as usize * self.contestants.len() + player;
+            if self.record {
+                let forfeit = forfeit.as_ref().map(|it| &it.1);
+                block.records.push(record(number, label, game, forfeit));
+            }
             match forfeit {
                 None => block.rows[row].shots = game.view().history().len() as u16,
                 Some((cause, forfeit)) => {
                     block.rows[row] = Score::forfeited(&self.rules, cause);
                     block.forfeits.push(forfeit);
                 }
-            }
-            if self.record {
-                (block.records).push(record(number, label, game, block.rows[row]));
             }
             if let Some(meter) = &self.luck {
                 block.luck[row] = clock.without(|| meter.measure(game, number));
@@ -226,13 +227,14 @@ impl Clock {
 }
 
 /// The record of the game that `game` holds.
-fn record(number: u64, label: &str, game: &Game, score: Score) -> Record {
+fn record(number: u64, label: &str, game: &Game, forfeit: Option<&Forfeit>) -> Record {
     Record {
         game: number,
         strategy: label.to_owned(),
         layout: (game.layout().ships().iter().map(ToString::to_string)).collect(),
         shots: (game.view().history().iter().map(ToString::to_string)).collect(),
-        forfeit: score.forfeit.map(|cause| cause.keyword().to_owned()),
+        forfeit: forfeit.map(|it| it.cause.to_owned()),
+        reason: forfeit.map(|it| it.reason.clone()).unwrap_or_default(),
     }
 }
 

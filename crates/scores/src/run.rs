@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 
+use bship_core::{Catalog, Role};
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,23 @@ impl Run {
             Run::Benchmark(run) => run.settings.seed.0,
             Run::Tournament(run) => run.settings.seed.0,
         }
+    }
+
+    /// The catalog at the revisions that the run recorded, as far as those are kept.
+    pub fn recalling(&self, today: &Catalog) -> Catalog {
+        let run = match self {
+            Run::Benchmark(run) => return run.recalling(today),
+            Run::Tournament(run) => run,
+        };
+        let mut catalog = today.clone();
+        for info in &run.players {
+            let shooter = info.player.split(['@', '#']).next().unwrap_or_default();
+            (info.revision.iter()).for_each(|&it| catalog.recall(Role::Strategy, shooter, it));
+            if let (Some(placer), Some(revision)) = (&info.placement, info.placement_revision) {
+                catalog.recall(Role::Placer, placer, revision);
+            }
+        }
+        catalog
     }
 
     /// The other programs that play in it.

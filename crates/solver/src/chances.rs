@@ -1,7 +1,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bship_core::{Cell, Cpu, Detail, Layout, Outcome, Rng, Ship, Shot, View, announce, answer};
+use bship_core::{
+    Cell, Cpu, Detail, Layout, Outcome, Rng, Rules, Ship, Shot, View, announce, answer,
+};
 
 use crate::count::{Counter, Counts};
 use crate::position::Position;
@@ -9,6 +11,8 @@ use crate::weigh::{Weigher, Weights};
 
 /// About a twentieth of a second: enough for the empty classic board.
 const BUDGET: u64 = 50_000_000;
+/// The steps that the positions of one game share, and those that each has when they are spent.
+const BUDGET_FOR_A_GAME: (u64, u64) = (8 * BUDGET, 200_000);
 /// Enough for about half a percentage point.
 const SAMPLES: usize = 20_000;
 /// The budget and samples for each further ship of a layout that is drawn from sampled chances.
@@ -62,6 +66,25 @@ impl Chances {
         let (mut counter, position) = (Counter::new(view.rules()), Position::of(view));
         let solution = Solution::find(Solution::weigher(), &mut counter, position, rng)?;
         Some(Chances::new(view, solution))
+    }
+
+    /// The same for each view of one game, within a budget for them all: on a large board, to count
+    /// hundreds of positions would take half a minute.
+    #[doc(hidden)]
+    pub fn of_each<'a>(
+        rules: &Rules,
+        views: impl Iterator<Item = &'a View>,
+        rng: &mut Rng,
+    ) -> Vec<Option<Chances>> {
+        let (mut left, least) = BUDGET_FOR_A_GAME;
+        let (mut counter, mut weigher) = (Counter::new(rules), Solution::weigher());
+        let chances = views.map(|view| {
+            weigher.budget = least.max(left / 8);
+            let solution = Solution::find(weigher.clone(), &mut counter, Position::of(view), rng);
+            left = left.saturating_sub(counter.steps());
+            Some(Chances::new(view, solution?))
+        });
+        chances.collect()
     }
 
     pub(crate) fn new(view: &View, solution: Arc<Solution>) -> Chances {

@@ -4,6 +4,7 @@
 
 mod chances;
 mod count;
+mod habit;
 mod placements;
 mod position;
 mod possible;
@@ -14,8 +15,9 @@ mod weigh;
 pub use bship_core::Cpu;
 pub use chances::Chances;
 pub use count::{AMPLE_BUDGET, Counter, Counts};
+pub use habit::{Contact, Habit, HabitChances, PlacementMap};
 pub use placements::Placements;
 pub use position::Position;
-pub use sample::{Estimate, MOST_SAMPLES, NoLayout, Sampler};
+pub use sample::{CellCounts, Estimate, MOST_SAMPLES, NoLayout, RejectionSampler, Sampler};
 pub use solver::Solver;
 pub use weigh::{Weigher, Weights};

@@ -18,7 +18,14 @@ pub enum Weights<'a> {
     Sampled(Box<Estimate>),
 }
 
-impl Weights<'_> {
+impl<'a> Weights<'a> {
+    fn counted(counts: Cow<'a, Counts>) -> Result<Self, NoLayout> {
+        match counts.total_weight() {
+            0 => Err(NoLayout::Impossible),
+            _ => Ok(Weights::Counted(counts)),
+        }
+    }
+
     /// The counts, unless the layouts were sampled.
     #[inline]
     pub fn counts(&self) -> Option<&Counts> {
@@ -87,14 +94,30 @@ impl Weigher {
         rng: &mut Rng,
     ) -> Result<Weights<'a>, NoLayout> {
         match counter.count(position, self.budget) {
-            Some(counts) if counts.total_weight() == 0 => Err(NoLayout::Impossible),
-            Some(counts) => Ok(Weights::Counted(Cow::Borrowed(counts))),
+            Some(counts) => Weights::counted(Cow::Borrowed(counts)),
             None => {
                 let sampler =
                     (self.sampler).get_or_init(|| Sampler::on(self.cpu, position.rules()));
                 let estimate = sampler.estimate(position, self.samples, rng)?;
                 Ok(Weights::Sampled(Box::new(estimate)))
             }
+        }
+    }
+
+    /// The same, but a position that is slow to count gets a [sweep](Counter::sweep), which may take
+    /// seconds and hundreds of megabytes.
+    pub fn weigh_or_sweep(
+        &self,
+        position: &Position,
+        rng: &mut Rng,
+    ) -> Result<Weights<'static>, NoLayout> {
+        let mut counter = Counter::new(position.rules());
+        let counted = counter.count(position, self.budget / 20).cloned();
+        match counted.or_else(|| counter.sweep(position).cloned()) {
+            Some(counts) => Weights::counted(Cow::Owned(counts)),
+            None => self
+                .weigh(&mut counter, position, rng)
+                .map(Weights::into_owned),
         }
     }
 }

@@ -4,6 +4,7 @@ use bship_core::{Cell, CellSet, Entry, Refusal, Rules};
 use bship_solver::{AMPLE_BUDGET, Counter, Cpu, Position, Weigher, Weights};
 
 use crate::counting::{Counting, MEMO_ENTRIES, Method};
+use crate::planner::{self, GAMES_A_MINUTE};
 
 pub(crate) fn entry() -> Entry {
     Entry::prepared(
@@ -11,6 +12,10 @@ pub(crate) fn entry() -> Entry {
         "the cell under the most layouts that fit, counted exactly",
         |rules, _| prepare(rules, MEMO_ENTRIES),
     )
+    .slow_where(|rules, _, games| {
+        (games > GAMES_A_MINUTE && !planner::counts_throughout(rules))
+            .then_some("these rules have very many layouts to count; try planner:effort=quick")
+    })
 }
 
 /// Shots only take layouts away, so the empty board shows whether the rules can be counted.

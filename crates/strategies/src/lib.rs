@@ -5,21 +5,30 @@
 // `adjacency_tactics.rs` is the file to copy, so it names its imports as a user's crate does.
 extern crate self as bship_bench;
 
+mod adaptive;
 mod adjacency_tactics;
 mod counting;
 mod deductions;
 mod density;
+mod evasive;
 mod exact;
+mod guarded;
+mod hiding;
+mod lateness;
 mod monte_carlo;
 mod parity_hunt;
+mod people;
 mod planner;
 mod random;
 
 use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
 
 pub use deductions::{Deductions, NeighbourOrder};
-/// For the example that fits the deep planner's weights.
-pub use planner::deep;
+/// For the example that fits the placer `people`.
+pub use people::habit as people;
+pub use planner::planner_against;
+/// For the examples that fit the planners' weights.
+pub use planner::{deep, quick};
 
 /// Every built-in strategy, the weakest first.
 pub fn entries() -> Vec<Entry> {
@@ -31,5 +40,9 @@ pub fn entries() -> Vec<Entry> {
         monte_carlo::entry(),
         exact::entry(),
         planner::entry(),
+        guarded::entry(),
+        adaptive::entry(),
+        people::entry(),
+        evasive::entry(),
     ]
 }

@@ -3,16 +3,28 @@
 use std::sync::Arc;
 
 use bship_core::{Cell, Detail, Entry, Outcome, Rng, Strategy, Turns, View, announce};
-use bship_solver::{MOST_SAMPLES, Position, Sampler};
+use bship_solver::{CellCounts, Cpu, MOST_SAMPLES, Position, RejectionSampler, Sampler};
 
 use crate::counting::most_possible;
 
+const SAMPLES: u64 = 1000;
+/// Roughly, for each shot of a classic game on one core.
+const SAMPLES_A_MINUTE: u64 = 100_000_000;
+
 pub(crate) fn entry() -> Entry {
+    entry_with(true).replacing(entry_with(false), |_| true)
+}
+
+/// The first revision grew particles for every shot.
+fn entry_with(tries_rejection: bool) -> Entry {
     Entry::prepared(
         "monte-carlo",
         "the cell under the most sampled layouts that fit everything announced",
-        |rules, options| {
+        move |rules, options| {
+            let rejection = || Arc::new(RejectionSampler::on(Cpu::detect(), rules));
             let fresh = MonteCarlo {
+                rejection: tries_rejection.then(rejection),
+                counts: CellCounts::default(),
                 sampler: Arc::new(Sampler::new(rules)),
                 samples: options.number("samples") as usize,
                 position: Position::new(rules),
@@ -21,17 +33,24 @@ pub(crate) fn entry() -> Entry {
             Ok(move || fresh.clone())
         },
     )
+    .slow_where(|_, options, games| {
+        let samples = options.number("samples");
+        (samples > SAMPLES && samples.saturating_mul(games) > SAMPLES_A_MINUTE)
+            .then_some("its time grows with its samples; planner is both quicker and stronger")
+    })
     .alias("mc")
     .number_option(
         "samples",
         "layouts drawn for each shot",
-        1000,
+        SAMPLES,
         1..=MOST_SAMPLES,
     )
 }
 
 #[derive(Clone)]
 struct MonteCarlo {
+    rejection: Option<Arc<RejectionSampler>>,
+    counts: CellCounts,
     sampler: Arc<Sampler>,
     samples: usize,
     position: Position,
@@ -46,12 +65,7 @@ impl Strategy for MonteCarlo {
         if view.pending().is_empty() {
             self.supposed = None;
         }
-        let position = self.supposed.as_ref().unwrap_or(&self.position);
-        let estimate = self.sampler.estimate(position, self.samples, rng);
-        let likeliest = estimate.ok().and_then(|estimate| {
-            let chances = view.unshot().iter().map(|&cell| (cell, estimate.at(cell)));
-            chances.max_by(|a, b| a.1.total_cmp(&b.1))
-        });
+        let likeliest = self.likeliest(view, rng);
         let Some((cell, chance)) = likeliest.filter(|&(_, chance)| chance > 0.0) else {
             let unshot = view.unshot();
             return most_possible(&self.position, unshot.iter().copied()).unwrap_or(unshot[0]);
@@ -61,5 +75,21 @@ impl Strategy for MonteCarlo {
             supposed.record(announce(cell, Outcome::Miss, Detail::None));
         }
         cell
+    }
+}
+
+impl MonteCarlo {
+    fn likeliest(&mut self, view: &View, rng: &mut Rng) -> Option<(Cell, f64)> {
+        let position = self.supposed.as_ref().unwrap_or(&self.position);
+        let (board, unshot) = (view.rules().board(), view.unshot().iter().copied());
+        let (rejection, counts) = (self.rejection.as_ref(), &mut self.counts);
+        if rejection.is_some_and(|it| it.count(position, self.samples, counts, rng).is_some()) {
+            let count = |cell| counts.cells[board.index(cell)];
+            let cell = unshot.max_by_key(|&cell| count(cell))?;
+            return Some((cell, f64::from(count(cell)) / counts.layouts as f64));
+        }
+        let estimate = self.sampler.estimate(position, self.samples, rng).ok()?;
+        let chances = unshot.map(|cell| (cell, estimate.at(cell)));
+        chances.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

@@ -1,11 +1,16 @@
 //! Advice for a game at a real table, whose answers the person passes on.
 
 use bship_core::{
-    Catalog, Cell, Error, Keyword, Logbook, LoggedShot, Outcome, Player, Result, Rng, Rules, Shot,
-    ShotLog, Streams, View, answer, parse_shot_log, ships_through,
+    Catalog, Cell, Error, Fault, Hiding, Keyword, Layout, Logbook, LoggedShot, Outcome, Player,
+    Result, Rng, Role, Rules, Shot, ShotLog, Streams, View, answer, parse_shot_log, ships_through,
 };
 use bship_picture::Picture;
-use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, NoLayout, Position, Weigher, Weights};
+use bship_solver::{
+    AMPLE_BUDGET, Counter, Counts, Cpu, Habit, NoLayout, Position, Weigher, Weights,
+};
+
+/// A placer's habit is fitted to fleets of so many ships in all.
+const SHIPS_FOR_A_HABIT: usize = 250_000;
 
 /// How the chances are found.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +30,9 @@ impl Keyword for Method {
 pub struct Adviser {
     planner: Player,
     weigher: Weigher,
-    must_count: bool,
+    method: Option<Method>,
+    may_sweep: bool,
+    habit: Option<Habit>,
     view: View,
     advised: Option<Cell>,
 }
@@ -63,10 +70,45 @@ impl Adviser {
         Ok(Adviser {
             planner: catalog.choose("planner")?.prepare(rules)?,
             weigher: Weigher::new(Cpu::detect(), budget, samples as usize),
-            must_count: method == Some(Method::Exact),
+            method,
+            may_sweep: budget > 0,
+            habit: None,
             view: view_after(rules, []),
             advised: None,
         })
+    }
+
+    /// Counts only what takes a small part of a second, and little memory.
+    #[must_use]
+    pub fn in_a_hurry(mut self) -> Adviser {
+        self.weigher.budget /= 20;
+        self.may_sweep = false;
+        self
+    }
+
+    /// Takes the opponent to hide fleets as this placer does.
+    pub fn assume_placer(&mut self, catalog: &Catalog, placer: &str) -> Result<()> {
+        let (choice, rules) = (catalog.choose_as(Role::Placer, placer)?, self.view.rules());
+        if choice.label() == Hiding::Uniform.keyword() {
+            return Ok(());
+        }
+        let (placer, mut rng) = (choice.prepare_placer(rules)?, rng());
+        let fleets = (0..SHIPS_FOR_A_HABIT / rules.fleet().len()).map(|_| placer.place(&mut rng));
+        let fleets = Fault::catch(|| Vec::from_iter(fleets));
+        self.assume_fleets(&fleets.map_err(|fault| Error::failed(format!("the placer {fault}")))?)
+    }
+
+    /// Takes the opponent to hide fleets like these.
+    pub fn assume_fleets(&mut self, fleets: &[Layout]) -> Result<()> {
+        if self.method == Some(Method::Exact) {
+            return Err(Error::input(
+                "a habit's chances are sampled; leave out --method exact or --placement",
+            ));
+        }
+        let habit = Habit::fit(self.view.rules(), fleets);
+        self.planner = bship_strategies::planner_against(habit.clone());
+        self.habit = Some(habit);
+        Ok(())
     }
 
     /// The shots so far.
@@ -112,15 +154,17 @@ impl Adviser {
         Ok((last, self.load(&Vec::from_iter(logged))?))
     }
 
-    /// Each way in which the rules may word this outcome at the cell, whether it can be true or not.
+    /// Each way in which the rules may word a hit or a sinking at the cell. Not all need be true.
     pub fn wordings(&self, cell: Cell, outcome: Outcome) -> Vec<Shot> {
         let (rules, mut shots) = (self.view.rules(), Vec::new());
-        let is_struck = |other| other == cell || self.view.hits().contains(other);
+        let (open_hits, afloat) = (self.view.unexplained_hits(), self.view.ships_afloat());
+        let is_struck = |other| other == cell || open_hits.contains(other);
         for (index, &length) in rules.fleet().iter().enumerate() {
             for ship in ships_through(rules.board(), length, cell) {
                 let shot = answer(rules.reveal(), index, ship, cell, outcome == Outcome::Sunk);
-                let is_whole = shot.sunk_ship().is_none_or(|it| it.cells().all(is_struck));
-                if shot.outcome() == outcome && is_whole && !shots.contains(&shot) {
+                let fits =
+                    afloat.contains(&length) && (!shot.is_sunk() || ship.cells().all(is_struck));
+                if shot.outcome() == outcome && fits && !shots.contains(&shot) {
                     shots.push(shot);
                 }
             }
@@ -128,19 +172,49 @@ impl Adviser {
         shots
     }
 
+    /// Each cell's chance, with the counts if it has them. `None` if no layout was found.
+    fn chances(&self, position: &Position) -> Result<Option<(Vec<f64>, Option<Counts>)>> {
+        let (rules, samples) = (position.rules(), self.weigher.samples);
+        // Shots that a habit rules out show that the opponent does not have it.
+        let habit = self.habit.as_ref();
+        if let Some(chances) =
+            habit.and_then(|it| it.sampled_chances(position, samples, &mut rng()))
+        {
+            let cells = rules
+                .board()
+                .cells()
+                .zip(chances.cells(rules.board().area()));
+            let settled = |(cell, chance): (Cell, f32)| match position.hits().contains(cell) {
+                true => 1.0,
+                false => f64::from(chance).min(1.0),
+            };
+            return Ok(Some((cells.map(settled).collect(), None)));
+        }
+        let mut counter = Counter::new(rules);
+        let weights = match self.may_sweep {
+            true => self.weigher.weigh_or_sweep(position, &mut rng()),
+            false => self.weigher.weigh(&mut counter, position, &mut rng()),
+        };
+        match weights {
+            Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound)
+                if self.method == Some(Method::Exact) =>
+            {
+                Err(Error::input(
+                    "there are too many layouts to count in this position; give --method monte-carlo",
+                ))
+            }
+            weights => Ok(weights
+                .ok()
+                .map(|it| (it.cell_chances(), it.counts().cloned()))),
+        }
+    }
+
     /// `None` if no layout was found.
     fn turn_to(&mut self, view: View) -> Result<Option<Advice>> {
-        let (board, mut counter) = (view.rules().board(), Counter::new(view.rules()));
-        let weights = match (self.weigher).weigh(&mut counter, &Position::of(&view), &mut rng()) {
-            Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound) if self.must_count => {
-                return Err(Error::input(
-                    "there are too many layouts to count in this position; give --method monte-carlo",
-                ));
-            }
-            Ok(weights) => weights,
-            Err(_) => return Ok(None),
+        let board = view.rules().board();
+        let Some((chances, counts)) = self.chances(&Position::of(&view))? else {
+            return Ok(None);
         };
-        let chances = weights.cell_chances();
         let mut ranking: Vec<_> = (board.cells().zip(chances.iter().copied()))
             .filter(|&(cell, chance)| view.is_unshot(cell) && chance > 0.0)
             .collect();
@@ -152,7 +226,7 @@ impl Adviser {
         (self.view, self.advised) = (view, planned);
         Ok(Some(Advice {
             picture: planned.into_iter().fold(picture, Picture::with_chosen),
-            counts: weights.counts().cloned(),
+            counts,
             chances,
             ranking,
             planned,

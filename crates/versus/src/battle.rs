@@ -15,7 +15,7 @@ const COMPUTER: usize = 1;
 /// The shooting, taken one of the person's shots at a time. Each [`rematch`](Battle::rematch) adds a
 /// game to the match, through which the computer keeps its memory.
 pub struct Battle<'a> {
-    setting: &'a Setting<'a>,
+    setting: Setting<'a>,
     duel: Duel,
     computer: MatchPlayer<'a>,
     placer: MatchPlacer<'a>,
@@ -52,9 +52,9 @@ impl Exchange {
 
 impl<'a> Battle<'a> {
     /// Hides the computer's fleet. The person, who has placed `fleet`, shoots first.
-    pub fn new(setting: &'a Setting<'a>, fleet: &Layout) -> Battle<'a> {
+    pub fn new(setting: &Setting<'a>, fleet: &Layout) -> Battle<'a> {
         let mut battle = Battle {
-            setting,
+            setting: *setting,
             duel: Duel::new([Game::new(setting.rules), Game::new(setting.rules)]),
             computer: MatchPlayer::new(setting.opponent),
             placer: MatchPlacer::new(setting.placer),
@@ -232,11 +232,17 @@ impl<'a> Battle<'a> {
         ))
     }
 
+    /// The person's shots, each with what was known before it. It holds the hidden fleet.
+    pub fn replay(&self) -> Replay {
+        Replay::of_views(self.attack().clone(), self.views.clone())
+    }
+
     /// The sentence that tells the person's luck from their mistakes, once a shot has its answer.
     pub fn review(&self) -> Option<String> {
         self.view().shots().first()?;
-        let replay = Replay::of_views(self.attack().clone(), self.views.clone());
-        let (_, balance) = Reviewer::new(self.setting.rules).ok()?.game(&replay, 1);
+        let (_, balance) = Reviewer::new(self.setting.rules)
+            .ok()?
+            .game(&self.replay(), 1);
         Some(balance.to_string())
     }
 

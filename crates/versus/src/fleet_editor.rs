@@ -8,21 +8,21 @@ const FILL_WORK: usize = 2_000_000;
 
 /// The person's fleet while it is being placed, in the order of the rules' fleet.
 pub struct FleetEditor<'a> {
-    setting: &'a Setting<'a>,
+    setting: Setting<'a>,
     placed: Vec<Ship>,
     rng: Rng,
 }
 
 impl<'a> FleetEditor<'a> {
     /// An empty board.
-    pub fn new(setting: &'a Setting<'a>) -> FleetEditor<'a> {
+    pub fn new(setting: &Setting<'a>) -> FleetEditor<'a> {
         FleetEditor::for_game(setting, 1)
     }
 
     /// An empty board for this game of a match, from 1.
-    pub fn for_game(setting: &'a Setting<'a>, number: u64) -> FleetEditor<'a> {
+    pub fn for_game(setting: &Setting<'a>, number: u64) -> FleetEditor<'a> {
         FleetEditor {
-            setting,
+            setting: *setting,
             placed: Vec::new(),
             rng: setting.stream("person's fleet", number),
         }

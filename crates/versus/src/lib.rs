@@ -5,6 +5,7 @@
 mod adviser;
 mod battle;
 mod fleet_editor;
+mod fleet_state;
 mod order;
 
 use bship_core::{Placer, Player, Rng, Rules, Streams};
@@ -12,9 +13,11 @@ use bship_core::{Placer, Player, Rng, Rules, Streams};
 pub use adviser::{Advice, Adviser, Method, no_layout_fits};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
+pub use fleet_state::{announced_fleet, open_fleet, silhouettes};
 pub use order::Order;
 
 /// All that a game of Battleship against a person needs.
+#[derive(Clone, Copy)]
 pub struct Setting<'a> {
     /// The rules, for both sides.
     pub rules: &'a Rules,

@@ -1,7 +1,7 @@
 //! The ways in which a shot can differ from a better one. They overlap, and a review names the one
 //! whose shots cost most.
 
-use bship_core::{Cell, Keyword, Layout};
+use bship_core::{Cell, Keyword, Layout, Rules};
 
 use super::{Phase, ShotReview};
 use crate::ReplayStep;
@@ -50,6 +50,54 @@ impl Keyword for Flaw {
 }
 
 impl Flaw {
+    /// What to do about it, and what its shots do.
+    pub fn words(self, rules: &Rules) -> (&'static str, &'static str) {
+        match self {
+            Flaw::Repeat => (
+                "remember which cells have been shot",
+                "at a cell shot before",
+            ),
+            Flaw::OffTheLine => (
+                "follow the line once two hits are in a row",
+                "beside a line of hits, not at its end",
+            ),
+            Flaw::LeavesAShip => (
+                "finish a wounded ship before hunting on",
+                "away from a ship that is hit and not sunk",
+            ),
+            Flaw::Impossible => ("skip the impossible cells", "where no ship could be"),
+            Flaw::LastShip => (
+                "search for the last ship where it has the most room",
+                "at a poorer cell for the last ship",
+            ),
+            Flaw::TooMuchBorder => (
+                "hunt less on the border, where fewer ships fit",
+                "on the border when a cell inside is better",
+            ),
+            Flaw::TooLittleBorder => (
+                "stop neglecting the border",
+                "inside when a cell on the border is better",
+            ),
+            // A ship of one cell can avoid any pattern.
+            Flaw::NoParity if rules.fleet().contains(&1) => (
+                "space out the hunt while longer ships are afloat (parity)",
+                "right beside an earlier miss",
+            ),
+            Flaw::NoParity => (
+                "hunt on a checkerboard (parity), which no ship can avoid",
+                "right beside an earlier miss",
+            ),
+            Flaw::PoorNeighbour => (
+                "try first the side of a hit that has the most room",
+                "on a poorer side of a hit",
+            ),
+            Flaw::UnlikelyCell => (
+                "hunt where the ships afloat fit in the most ways",
+                "at some other poorer cell",
+            ),
+        }
+    }
+
     /// Whether it may be good play against someone who hides fleets unevenly.
     pub(super) fn depends_on_the_placer(self) -> bool {
         use Flaw::*;

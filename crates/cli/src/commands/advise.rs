@@ -1,7 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use bship_core::{Alphabet, Board, Catalog, Cell, Error, Keyword, Result, parse_shot_log};
+use bship_core::{
+    Alphabet, Board, Catalog, Cell, Error, Keyword, Result, fold_name, parse_shot_log,
+};
 use bship_play::read_line;
 use bship_report::grouped;
 use bship_results::{MIB, read_text};
@@ -9,7 +11,7 @@ use bship_solver::{Counts, MOST_SAMPLES};
 use bship_versus::{Advice, Adviser, Method, Order};
 
 use crate::console;
-use crate::flags::{RuleFlags, keyword, number_in};
+use crate::flags::{RuleFlags, keyword, number_in, read_noted_layouts};
 
 const LIKELIEST_SHOWN: usize = 5;
 const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 sunk 3. For the \
@@ -19,7 +21,7 @@ const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 s
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench advise
-  bship-bench advise shots.txt
+  bship-bench advise shots.txt --placement people
   printf 'E5 miss\\nF6 hit\\n' | bship-bench advise - --rules russian")]
 pub(crate) struct Flags {
     /// The shots so far, one to a line, as in "B2 miss" or "C4 sunk 3"; - is standard input
@@ -31,6 +33,10 @@ pub(crate) struct Flags {
     /// How many layouts monte-carlo draws
     #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MOST_SAMPLES))]
     samples: u64,
+    /// Assume that the opponent hides fleets as this placer does, such as people, or as a layouts
+    /// file has them
+    #[arg(long, value_name = "PLACER", default_value = "uniform")]
+    placement: String,
     /// Print one JSON document
     #[arg(long, requires = "log")]
     json: bool,
@@ -51,7 +57,14 @@ struct Document<'a> {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
-        let adviser = Adviser::new(catalog, &self.rules.check()?, self.method, self.samples)?;
+        let rules = self.rules.check()?;
+        let mut adviser = Adviser::new(catalog, &rules, self.method, self.samples)?;
+        if catalog.is_layouts_file(&self.placement) {
+            let fleets = read_noted_layouts(self.placement.as_ref(), &rules)?;
+            adviser.assume_fleets(&Vec::from_iter(fleets.iter()))?;
+        } else {
+            adviser.assume_placer(catalog, &self.placement)?;
+        }
         match &self.log {
             Some(path) => self.read(adviser, path),
             None => self.prompt(adviser),
@@ -118,7 +131,7 @@ impl Flags {
             ),
             (None, asked) => format!(
                 "Layouts left: {} (monte-carlo: the chances are from a sample of {})",
-                if asked.is_some() {
+                if asked.is_some() || fold_name(&self.placement) != "uniform" {
                     "not counted"
                 } else {
                     "too many to count"

@@ -71,7 +71,7 @@ impl Flags {
                 "all shards need the same seed; give a number in place of --seed random",
             ));
         }
-        self.run.conduct(|seed| {
+        self.run.conduct(catalog, |seed, catalog| {
             let mut private = self.run.private_paths();
             private.extend(self.layouts.clone());
             let (rules, roster) = (self.rules.check()?, self.bots.roster(catalog, private)?);

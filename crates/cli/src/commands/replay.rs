@@ -66,11 +66,13 @@ struct Found {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let run = read_run(&self.run)?;
+        let catalog = &run.recalling(catalog);
         let (roster, stop) = (
             self.bots.roster(catalog, vec![self.run.clone()])?,
             &signals::stop()?,
         );
-        let mut run = match read_run(&self.run)? {
+        let mut run = match run {
             Run::Tournament(run) => return self.replay_duel(run, &roster, stop),
             _ if self.opponent.is_some() => {
                 return Err(Error::in_file(

@@ -67,6 +67,7 @@ impl Flags {
         if has_luck(&self.run, &run, LUCK_REVISION) {
             return open_run(&self.run);
         }
+        let catalog = &run.recalling(catalog);
         let (roster, progress) = (
             self.bots.roster(catalog, vec![self.run.clone()])?,
             Progress::new(false),

@@ -105,6 +105,7 @@ impl Flags {
             against: self.against.clone(),
             games: self.games,
         };
+        let catalog = &run.recalling(catalog);
         let (roster, progress) = (
             self.bots.roster(catalog, vec![folder.to_owned()])?,
             Progress::new(false),

@@ -54,7 +54,7 @@ impl Flags {
                 .collect(),
             _ => names_in(&self.players),
         };
-        self.run.conduct(|seed| {
+        self.run.conduct(catalog, |seed, catalog| {
             let players = (!self.players.is_empty()).then_some(players);
             let request = self.pairings.request(arena, players, seed)?;
             request.check(self.bots.roster(catalog, self.run.private_paths())?)

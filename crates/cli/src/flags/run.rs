@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use bship_core::{Error, ErrorKind, Result};
+use bship_core::{Catalog, Error, ErrorKind, Result};
 use bship_results::{DEFAULT_PARENT, Destination, Folder, Stored};
 use bship_runner::{Controls, MOST_THREADS, Plan};
 use bship_scores::{Run, shell_line};
@@ -30,13 +30,18 @@ pub(crate) struct RunFlags {
 
 impl RunFlags {
     /// Makes the plan for a seed, plays it with a progress bar until done or stopped, and shows
-    /// the result.
+    /// the result. A resumed run is played by the revisions that it recorded.
     pub(crate) fn conduct<S: Stored>(
         &self,
-        plan: impl FnOnce(u64) -> Result<Plan<S>>,
+        catalog: &Catalog,
+        plan: impl FnOnce(u64, &Catalog) -> Result<Plan<S>>,
     ) -> Result<()> {
         let (stop, destination) = (signals::stop()?, self.output.destination(self.resume)?);
-        let plan = plan(self.seed_for(&destination, None)?)?;
+        let recalled = destination.earlier_run()?.map(|run| run.recalling(catalog));
+        let plan = plan(
+            self.seed_for(&destination, None)?,
+            recalled.as_ref().unwrap_or(catalog),
+        )?;
         let progress = Progress::new(self.output.quiet);
         let mut folder = Folder::new(destination, &progress);
         let threads = self.threads.map(|threads| threads as usize);

@@ -118,7 +118,11 @@ impl Conduct {
             #[cfg(feature = "folders")]
             if choice.out.is_some() || choice.resume {
                 let destination = choice.destination()?;
-                let seed = seed.or(destination.earlier_run()?.map(|run| run.seed()));
+                let earlier = destination.earlier_run()?;
+                let seed = seed.or(earlier.as_ref().map(Run::seed));
+                let recalled = earlier.map(|run| run.recalling(roster.catalog));
+                let catalog = recalled.as_ref().unwrap_or(roster.catalog);
+                let roster = Roster { catalog, ..roster };
                 let mut folder = Folder::new(destination, listener);
                 check(seed.unwrap_or(0), roster)?.run(&mut folder, controls)?;
                 let kept = load::<S>(&choice.out.unwrap_or_default())?;

@@ -69,6 +69,8 @@ impl Review {
         let (run, blocks) = (self.results.figures(), &self.results.0.blocks);
         let has_records = blocks.iter().any(|block| !block.records.is_empty());
         let review = self.conduct.with_roster(|roster, controls, _| {
+            let catalog = &run.recalling(roster.catalog);
+            let roster = bship_runner::Roster { catalog, ..roster };
             let stored =
                 &mut |visit: &mut dyn FnMut(_) -> _| blocks.iter().cloned().try_for_each(visit);
             self.request

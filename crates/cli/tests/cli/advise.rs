@@ -102,12 +102,34 @@ fn the_board_is_readable_without_colour() {
 fn layouts_that_cannot_be_counted_are_sampled_unless_exact_is_asked_for() {
     let sandbox = Sandbox::new();
     sandbox.write("log.txt", "E5 sunk\n");
-    let command = "advise log.txt --rules russian --samples 2000";
+    let command = "advise log.txt --rules russian --board 26x26 --samples 2000";
     sandbox
         .ok(command)
         .prints("too many to count (monte-carlo: the chances are from a sample of 2,000)");
     let refused = sandbox.run(&format!("{command} --method exact"));
     refused.exits(2).says("give --method monte-carlo");
+}
+
+#[test]
+fn a_placers_or_a_files_habit_is_assumed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.txt", "C3 sunk 1\n");
+    sandbox.write("hers.txt", "C3 E1-E2\nC3 E1-E2\nA1 A4-B4\nA1 A4-B4\n");
+    let advise = |flags: &str| {
+        let call = "advise log.txt --board 5x4 --fleet 1,2 --samples 2000 --json";
+        sandbox.run(&format!("{call} {flags}"))
+    };
+    let beside_the_wreck = |flags| {
+        advise(flags).json()["probabilities"][1][2]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(beside_the_wreck("") > 0.1 && beside_the_wreck("--placement spaced") < 0.01);
+    let hers = advise("--placement hers.txt").json();
+    assert!(["E1", "E2"].contains(&hers["planner"].as_str().unwrap()));
+    assert_eq!(hers["probabilities"][2][2], 1.0);
+    (advise("--placement people --method exact").exits(2)).says("leave out --method exact");
+    advise("--placement poeple").exits(2).says("people");
 }
 
 #[test]

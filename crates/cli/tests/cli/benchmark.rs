@@ -359,6 +359,17 @@ fn an_output_that_cannot_be_written_is_an_error() {
 }
 
 #[test]
+fn a_run_that_will_be_slow_says_what_would_be_quicker() {
+    let sandbox = Sandbox::new();
+    // One shard of many keeps the test quick.
+    let run = |flags| sandbox.ok(&format!("--games 100000 --shard 1/100000 {flags}"));
+    run("--strategies planner --rules russian").says("planner:effort=quick is nearly as strong");
+    run("--strategies random --fleet 10,10,10,10,10,10,10,10,10,10")
+        .says("--placement sequential is quick");
+    assert!(!run("--strategies planner").stderr.contains("slow"));
+}
+
+#[test]
 fn the_reference_run_is_what_its_config_gives_today() {
     let sandbox = Sandbox::new();
     let config = crate::support::quoted("results/reference.toml");

@@ -108,14 +108,22 @@ fn luck_is_added_to_a_run_as_if_it_had_been_played_with_it() {
     let sandbox = fixtures();
     for (folder, arguments) in &RUNS[..2] {
         sandbox.ok(&format!("report {folder} --luck-adjusted"));
-        let seed = &sandbox.json(&format!("{folder}/run.json"))["settings"]["seed"];
-        sandbox.ok(&format!(
-            "{arguments} --seed {seed} --luck-adjusted --force --out new"
-        ));
-        for file in ["luck.csv", "summary.csv", "head_to_head.csv"] {
-            let [added, played] = [folder, "new"].map(|it| sandbox.read(&format!("{it}/{file}")));
-            assert_eq!(added, played);
+        let read = |file| sandbox.read(&format!("{folder}/{file}"));
+        let files = ["luck.csv", "summary.csv", "head_to_head.csv"];
+        let added = files.map(read);
+        // Only a resumed run plays by the old revisions.
+        for journal in ["games.csv", "luck.csv"] {
+            let header = read(journal)
+                .split_inclusive('\n')
+                .next()
+                .unwrap()
+                .to_owned();
+            sandbox.write(&format!("{folder}/{journal}"), header);
         }
+        sandbox.ok(&format!(
+            "{arguments} --luck-adjusted --resume --out {folder}"
+        ));
+        assert_eq!(added, files.map(read));
     }
 }
 

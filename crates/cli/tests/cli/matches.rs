@@ -146,7 +146,9 @@ fn compare_goes_by_matches_as_a_run_does() {
         .json();
     sandbox.ok(&format!("{run} --strategies density --out old"));
     sandbox.ok(&format!("{run} --strategies hunt --out new"));
-    let compared = sandbox.ok("compare old new --json").stdout;
+    let compared = sandbox
+        .ok("compare old new --pair density=adjacency-tactics --json")
+        .stdout;
     assert!(
         compared.contains(&both["head_to_head"][0]["difference_low"].to_string()),
         "{compared}"

@@ -224,20 +224,22 @@ fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {
     visit(browser, sandbox, "game.html");
     let is_before = |browser: &mut Browser, shot: usize| {
         let (count, text) = (shots.len(), shots[shot - 1].as_str().unwrap());
-        let caption = browser.text("#caption");
+        let caption = browser.text(".caption");
         assert!(
             caption.starts_with(&format!("Shot {shot} of {count}: {text}.")),
             "{caption}"
         );
         assert!(browser.text("[aria-current]").contains(text));
-        let marks = "document.querySelector('.squares').textContent.replace(/[0-9<]/g, '').length";
+        let marks = "document.querySelectorAll('.line :is(.miss, .hit, .sunk)').length";
         assert_eq!(browser.eval(marks), shot - 1);
     };
+    browser
+        .eval("[slider, play] = ['.slider input', '.play'].map(it => document.querySelector(it))");
     is_before(browser, 1);
-    browser.click("#next");
+    browser.click(".next");
     browser.press("ArrowRight");
     is_before(browser, 3);
-    browser.click("#back");
+    browser.click(".back");
     is_before(browser, 2);
     browser.eval("slider.value = 6; slider.dispatchEvent(new Event('input'))");
     browser.press("ArrowLeft");
@@ -245,23 +247,23 @@ fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {
     browser.click("#shots tbody tr:nth-child(4)");
     is_before(browser, 4);
     browser.press("End");
-    assert!(browser.text("#caption").contains("sank the fleet"));
+    assert!(browser.text(".caption").contains("sank the fleet"));
     browser.press("Home");
     is_before(browser, 1);
 
-    browser.click("#play");
+    browser.click(".play");
     wait_until(|| browser.eval("slider.value") != "0");
     // On a slow machine it may have played to the end by now.
     browser.eval("if (play.innerText == 'Pause') play.click()");
-    assert_eq!(browser.text("#play"), "Play");
+    assert_eq!(browser.text(".play"), "Play");
     browser.press("Home");
     browser.press(" ");
-    assert_eq!(browser.text("#play"), "Pause");
+    assert_eq!(browser.text(".play"), "Pause");
 
-    let fleet = "getComputedStyle(document.querySelector('.fleet')).display";
+    let fleet = "getComputedStyle(document.querySelector('.sea .ship')).display";
     assert_eq!(browser.eval(fleet), "none");
     browser.press("f");
-    assert_eq!(browser.eval(fleet), "inline");
+    assert_ne!(browser.eval(fleet), "none");
     assert!(browser.complaints().is_empty());
 }
 

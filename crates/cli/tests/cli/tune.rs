@@ -87,7 +87,7 @@ fn a_wrong_call_is_refused_with_its_remedy_before_anything_is_written() {
     for (arguments, message) in [
         (
             "planner",
-            "give an option several values, from planner:effort=normal,deep",
+            "give an option several values, from planner:effort=normal,quick,deep,max",
         ),
         ("density", "it has no options to tune"),
         ("mc:sample=1,2", "did you mean 'samples'?"),

@@ -16,7 +16,7 @@ use crate::ship::Ship;
 const BORDER_LIKING_PERCENT: usize = 100;
 
 /// So many ships take their places from one draw of 64 bits. No ship has 2^11 places.
-const SHIPS_TO_A_DRAW: usize = 5;
+pub(super) const SHIPS_TO_A_DRAW: usize = 5;
 
 /// One place for a ship.
 pub(super) struct Place<const WORDS: usize> {
@@ -92,6 +92,23 @@ struct Batch<const WORDS: usize> {
     least_fair_rest: u64,
 }
 
+impl<const WORDS: usize> Batch<WORDS> {
+    /// One test for a whole batch costs less than a guessed branch for each ship.
+    #[inline(always)]
+    fn try_to_place(&self, layout: &mut Layout, denied: &mut Mask<WORDS>, rng: &mut Rng) -> bool {
+        let (mut rest, mut contested) = (rng.bits(), Mask::EMPTY);
+        for (index, places) in &self.ships {
+            let scaled = u128::from(rest) * places.len() as u128;
+            let place = &places[(scaled >> u64::BITS) as usize];
+            rest = scaled as u64;
+            contested = contested | *denied & place.mask.body;
+            *denied = *denied | place.mask.zone;
+            layout.set(*index, place.ship);
+        }
+        contested.is_empty() && rest >= self.least_fair_rest
+    }
+}
+
 impl<const WORDS: usize> PlaceTable<WORDS> {
     pub(super) const CELLS: usize = WORDS * 64;
 
@@ -144,21 +161,22 @@ impl<const WORDS: usize> PlaceTable<WORDS> {
         'attempt: loop {
             let mut denied = Mask::EMPTY;
             for batch in &self.batches {
-                // One test for a whole batch costs less than a guessed branch for each ship.
-                let (mut rest, mut contested) = (rng.bits(), Mask::EMPTY);
-                for (index, places) in &batch.ships {
-                    let scaled = u128::from(rest) * places.len() as u128;
-                    let place = &places[(scaled >> u64::BITS) as usize];
-                    rest = scaled as u64;
-                    contested = contested | denied & place.mask.body;
-                    denied = denied | place.mask.zone;
-                    layout.set(*index, place.ship);
-                }
-                if !contested.is_empty() || rest < batch.least_fair_rest {
+                if !batch.try_to_place(&mut layout, &mut denied, rng) {
                     continue 'attempt;
                 }
             }
             return layout;
+        }
+    }
+
+    /// The same for the longest [`SHIPS_TO_A_DRAW`] ships alone. Returns the cells that they deny.
+    #[inline(always)]
+    pub(super) fn draw_longest(&self, layout: &mut Layout, rng: &mut Rng) -> Mask<WORDS> {
+        loop {
+            let mut denied = Mask::EMPTY;
+            if self.batches[0].try_to_place(layout, &mut denied, rng) {
+                return denied;
+            }
         }
     }
 

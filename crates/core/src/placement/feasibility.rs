@@ -6,18 +6,17 @@ use crate::rng::{Rng, Streams};
 
 /// The words of masks that one check may compare: about a tenth of a second.
 const WORK_WORDS: u64 = 100_000_000;
-const RAREST_LEGAL_DRAW: f64 = 1e-7;
 
 fn fixed_stream() -> Rng {
     Streams::new(0, &["feasibility"]).game(0)
 }
 
-/// Whether at least one uniform draw in ten million is legal.
+/// Whether a uniform draw is legal with at least the chance `least`.
 ///
 /// Counting legal draws would take too long to tell. Instead each trial puts every ship on a place
 /// that is still free and multiplies the shares that were free: the mean of that product is the
 /// chance sought (Knuth's estimate of a search tree).
-pub(super) fn uniform_ends<const WORDS: usize>(table: &PlaceTable<WORDS>) -> bool {
+pub(super) fn uniform_ends<const WORDS: usize>(table: &PlaceTable<WORDS>, least: f64) -> bool {
     let work_of_trial: usize = table
         .longest_first()
         .map(|places| places.len() * WORDS)
@@ -40,7 +39,7 @@ pub(super) fn uniform_ends<const WORDS: usize>(table: &PlaceTable<WORDS>) -> boo
             denied = denied | place.mask.zone;
         }
         total += chance;
-        total >= RAREST_LEGAL_DRAW * trials as f64
+        total >= least * trials as f64
     })
 }
 

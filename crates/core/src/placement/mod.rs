@@ -2,6 +2,7 @@
 
 mod draw;
 mod feasibility;
+mod tight;
 
 use std::sync::Arc;
 
@@ -13,6 +14,11 @@ use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
 use draw::PlaceTable;
+use tight::TightFleet;
+
+const RAREST_LEGAL_DRAW: f64 = 1e-7;
+/// Roughly, for a whole fleet on one core.
+const DRAWS_A_MINUTE: f64 = 3e9;
 
 /// A way of hiding fleets. All threads of a run share it, and a match teaches a clone of it, so
 /// large tables belong in an `Arc`.
@@ -64,13 +70,26 @@ impl Keyword for Hiding {
 
 impl Hiding {
     pub(crate) fn entry(self) -> Entry {
+        let (first, latest) = (self.entry_with(false), self.entry_with(true));
+        match self {
+            Hiding::Uniform => (latest.replacing(first, |rules| Hiding::Uniform.is_tight(rules)))
+                .slow_where(|rules, _, games| Hiding::Uniform.slowness(rules, games)),
+            Hiding::Spaced => (latest.replacing(first, |rules| Hiding::Spaced.is_tight(rules)))
+                .slow_where(|rules, _, games| Hiding::Spaced.slowness(rules, games)),
+            Hiding::Sequential | Hiding::Edges => first,
+        }
+    }
+
+    /// The first revision drew even a tight fleet whole.
+    fn entry_with(self, uses_bounds: bool) -> Entry {
         let description = match self {
             Hiding::Uniform => "every legal layout is equally likely",
             Hiding::Sequential => "ship by ship, as most programs do",
             Hiding::Edges => "ship by ship, favouring the border as people do",
             Hiding::Spaced => "as uniform, but no two ships touch",
         };
-        let prepare = move |rules: &Rules, _: &_| match RandomPlacer::new(rules, self) {
+        let prepare = move |rules: &Rules, _: &_| match RandomPlacer::with(rules, self, uses_bounds)
+        {
             Ok(placer) => Ok(Arc::new(placer) as Arc<dyn Placer>),
             Err(error) => Err(Refusal::new(error.to_string())),
         };
@@ -78,6 +97,27 @@ impl Hiding {
             self.keyword(),
             description,
             Prepare::Placer(Arc::new(prepare)),
+        )
+    }
+
+    fn touching(self, rules: &Rules) -> Touching {
+        match self {
+            Hiding::Spaced => Touching::None,
+            _ => rules.touching(),
+        }
+    }
+
+    fn is_tight(self, rules: &Rules) -> bool {
+        !self.is_ship_by_ship() && tight::cost(rules, self.touching(rules)) < 1.0
+    }
+
+    fn slowness(self, rules: &Rules, games: u64) -> Option<&'static str> {
+        let touching = self.touching(rules);
+        let least = games as f64 * tight::cost(rules, touching).min(1.0) / DRAWS_A_MINUTE;
+        let table = PlaceTable::<11>::new(rules, touching, self);
+        // With one draw in a thousand legal, the games take longer than their layouts.
+        (!feasibility::uniform_ends(&table, least.min(1e-3))).then_some(
+            "this fleet is seldom legal when drawn at random; --placement sequential is quick",
         )
     }
 
@@ -98,40 +138,44 @@ pub struct HidingError {
 }
 
 /// Draws layouts for one set of rules.
-pub struct RandomPlacer {
-    placement: Hiding,
-    table: AnyTable,
-}
+pub struct RandomPlacer(Box<Draw>);
 
-/// Most boards fit in two words, which makes a draw several times faster.
-enum AnyTable {
-    Small(PlaceTable<2>),
-    Large(PlaceTable<11>),
-}
+type Draw = dyn Fn(&mut Rng) -> Layout + Send + Sync;
 
 impl RandomPlacer {
     /// Refuses, in bounded work, a fleet for which a draw would take too long or never end.
     pub fn new(rules: &Rules, placement: Hiding) -> Result<RandomPlacer, HidingError> {
-        let touching = match placement {
-            Hiding::Spaced => Touching::None,
-            _ => rules.touching(),
-        };
-        let table = if rules.board().area() <= PlaceTable::<2>::CELLS {
-            AnyTable::Small(checked_table(rules, touching, placement)?)
+        RandomPlacer::with(rules, placement, true)
+    }
+
+    fn with(rules: &Rules, placement: Hiding, uses_bounds: bool) -> Result<Self, HidingError> {
+        // Most boards fit in two words, which makes a draw several times faster.
+        match rules.board().area() <= PlaceTable::<2>::CELLS {
+            true => RandomPlacer::sized::<2>(rules, placement, uses_bounds),
+            false => RandomPlacer::sized::<11>(rules, placement, uses_bounds),
+        }
+    }
+
+    fn sized<const WORDS: usize>(
+        rules: &Rules,
+        placement: Hiding,
+        uses_bounds: bool,
+    ) -> Result<Self, HidingError> {
+        let touching = placement.touching(rules);
+        let table = checked_table::<WORDS>(rules, touching, placement)?;
+        Ok(RandomPlacer(if placement.is_ship_by_ship() {
+            Box::new(move |rng| table.draw_ship_by_ship(rng))
+        } else if uses_bounds && placement.is_tight(rules) {
+            let fleet = TightFleet::new(rules, touching, table);
+            Box::new(move |rng| fleet.draw(rng))
         } else {
-            AnyTable::Large(checked_table(rules, touching, placement)?)
-        };
-        Ok(RandomPlacer { placement, table })
+            Box::new(move |rng| table.draw_uniform(rng))
+        }))
     }
 
     /// Hides a fleet.
     pub fn draw(&self, rng: &mut Rng) -> Layout {
-        match (&self.table, self.placement.is_ship_by_ship()) {
-            (AnyTable::Small(table), false) => table.draw_uniform(rng),
-            (AnyTable::Large(table), false) => table.draw_uniform(rng),
-            (AnyTable::Small(table), true) => table.draw_ship_by_ship(rng),
-            (AnyTable::Large(table), true) => table.draw_ship_by_ship(rng),
-        }
+        self.0(rng)
     }
 }
 
@@ -150,7 +194,7 @@ fn checked_table<const WORDS: usize>(
     let feasible = if placement.is_ship_by_ship() {
         feasibility::ship_by_ship_ends(&table)
     } else {
-        feasibility::uniform_ends(&table)
+        feasibility::uniform_ends(&table, RAREST_LEGAL_DRAW)
     };
     if feasible {
         return Ok(table);

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Board, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Ship, Streams, Touching, conflict,
+    Board, Catalog, Hiding, Layout, RandomPlacer, Role, RuleSet, Rules, Setup, Ship, Streams,
+    Touching, conflict,
 };
 
 use crate::support::{all_layouts, random_rules, rules, too_near};
@@ -124,6 +125,34 @@ fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
         assert!(
             chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
             "{rules}: {chi_squared}"
+        );
+    }
+}
+
+#[test]
+fn tight_fleets_are_exactly_uniform_too() {
+    let catalog = Catalog::new([]);
+    let uniform = catalog.choose_as(Role::Placer, "uniform").unwrap();
+    assert_eq!(uniform.revision(&RuleSet::Classic.rules()), 1);
+    for rules in [
+        rules(4, 3, &[3, 2, 2, 3, 1, 1], Touching::Any),
+        rules(5, 5, &[1, 4, 2, 1, 4, 3], Touching::None),
+        rules(4, 6, &[2, 2, 1, 1, 3, 1], Touching::None),
+    ] {
+        assert_eq!(uniform.revision(&rules), 2, "{rules} are not tight");
+        let legal = all_layouts(&rules);
+        let mut seen: HashMap<Vec<Ship>, f64> = legal.iter().map(|it| (it.clone(), 0.0)).collect();
+        for layout in draws(&rules, Hiding::Uniform, 20 * legal.len() as u64) {
+            *seen.get_mut(layout.ships()).expect("a legal layout") += 1.0;
+        }
+        let chi_squared: f64 = seen
+            .values()
+            .map(|count| (count - 20.0).powi(2) / 20.0)
+            .sum();
+        let freedom = legal.len() as f64 - 1.0;
+        assert!(
+            freedom > 20.0 && chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
+            "{rules}: {chi_squared} {freedom}"
         );
     }
 }

@@ -1,8 +1,8 @@
 //! The screen: a title, both boards with their fleets' state, the news, the prompt and the keys.
 
-use bship_core::{Cell, Direction, Game, Logbook, Reveal, Ship, View};
+use bship_core::{Cell, Direction, Logbook};
 use bship_picture::{Paint, Picture};
-use bship_versus::{Battle, FleetEditor};
+use bship_versus::{Battle, FleetEditor, announced_fleet, open_fleet, silhouettes};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
@@ -221,54 +221,5 @@ fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
         prompt: verdict.map_or_else(aim, Prompt::Verdict),
         warning: None,
         keys,
-    }
-}
-
-fn silhouettes(lengths: &[usize], sign: &str) -> String {
-    let ships: Vec<String> = lengths.iter().map(|&length| sign.repeat(length)).collect();
-    ships.join(" ")
-}
-
-/// The state of a fleet that is no secret: each ship, with its hits.
-fn open_fleet(game: &Game) -> Vec<String> {
-    let sign = |cell| {
-        if game.view().hits().contains(cell) {
-            '×'
-        } else {
-            '■'
-        }
-    };
-    let damage = |ship: &Ship| ship.cells().map(sign).collect::<String>();
-    let ships: Vec<String> = game.layout().ships().iter().map(damage).collect();
-    let count = format!("{} of {} afloat", game.ships_afloat(), ships.len());
-    vec![count, ships.join(" ")]
-}
-
-/// The state of the hidden fleet, as far as the rules tell it.
-fn announced_fleet(view: &View) -> Vec<String> {
-    let fleet = view.rules().fleet();
-    let mut ships: Vec<String> = fleet.iter().map(|&length| "■".repeat(length)).collect();
-    let sinkings = view.shots().iter().filter(|shot| shot.is_sunk());
-    for shot in sinkings.clone() {
-        let afloat = shot.ship_length().map(|length| "■".repeat(length));
-        let first_alike = || ships.iter().position(|ship| Some(ship) == afloat.as_ref());
-        if let Some(index) = shot.ship_index().or_else(first_alike) {
-            ships[index] = "×".repeat(fleet[index]);
-        }
-    }
-    let hits = format!(
-        "{} of {} cells hit",
-        view.hits().len(),
-        fleet.iter().sum::<usize>()
-    );
-    let afloat = format!(
-        "{} of {} afloat",
-        fleet.len() - sinkings.count(),
-        fleet.len()
-    );
-    match view.rules().reveal() {
-        Reveal::Nothing => vec![hits, silhouettes(fleet, "□")],
-        Reveal::Sunk => vec![format!("{afloat}, {hits}"), silhouettes(fleet, "□")],
-        _ => vec![format!("{afloat}, {hits}"), ships.join(" ")],
     }
 }

@@ -4,7 +4,8 @@ use bship_core::printable;
 use bship_scores::{Summary, TournamentRun};
 use maud::{Markup, PreEscaped, html};
 
-use super::duel::{KEY, assets, duel};
+use super::duel::duel;
+use super::player::assets;
 use super::tournament::{head, results};
 use super::{Head, document, folded, list_section, section, table};
 use crate::duel::DuelReplay;
@@ -73,8 +74,8 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
         }
         (PreEscaped(feedback.review))
         @if !feedback.duels.is_empty() {
-            (section("duels", "Some duels that you lost", KEY, html! {
-                @for replay in &feedback.duels { h3 { (replay.title) } (duel(replay)) }
+            (section("duels", "Some duels that you lost", "", html! {
+                @for replay in &feedback.duels { h3 { (replay.title) } (duel(replay, false)) }
             }))
             (assets())
         }

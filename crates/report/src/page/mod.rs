@@ -11,6 +11,7 @@ mod gaps;
 mod gauge;
 mod learning;
 mod matrix;
+mod player;
 mod replay;
 mod review;
 mod table;

@@ -1,11 +1,11 @@
 //! The page of a review. It has no script.
 
 use bship_analysis::{Review, StrategyReview};
-use bship_core::{Logbook, printable};
+use bship_core::{Logbook, Turns, printable};
 use bship_picture::Picture;
 use maud::{Markup, PreEscaped, html};
 
-use super::board::{Marks, board, key, styles};
+use super::board::{board, key, styles};
 use super::{Head, document, list_section, section, table};
 use crate::review::{PHASES_NOTE, Said, picture};
 
@@ -74,20 +74,19 @@ fn strategy(said: Said<'_>, index: usize, of: &StrategyReview) -> Markup {
         @if !of.examples.is_empty() {
             h3 { "Costliest shots" }
             div.boards { @for example in &of.examples {
-                @let marks = Marks { chosen: Some(example.shot.cell()), best: Some(example.better), fleet: &[] };
                 figure {
-                    (board(&picture(example), &marks))
+                    (board(&picture(example).with_better(Some(example.better))))
                     figcaption { (said.caption(example)) }
                 }
             } }
-            ul.key { (key("the better cell")) }
+            (key(Some("the better cell"), said.0.rules.turns() == Turns::Salvo))
         }
         @if !of.layouts.is_empty() {
             h3 { "Costliest layouts" }
             ul { @for line in said.kinds(of) { li { (line) } } }
             div.boards.layouts { @for game in &of.layouts {
                 figure {
-                    (board(&empty, &Marks { fleet: game.1.ships(), ..Marks::default() }))
+                    (board(&empty.clone().with_fleet(game.1.ships())))
                     figcaption { (said.widest(game)) " " span.note { (game.1) } }
                 }
             } }

@@ -3,7 +3,7 @@
 mod json;
 
 use bship_analysis::{Example, Flaw, Habit, LayoutKind, Phase, Review, StrategyReview};
-use bship_core::{Layout, Reveal, Rules, Turns, printable};
+use bship_core::{Layout, Reveal, Turns, printable};
 use bship_picture::Picture;
 use bship_stats::Difference;
 
@@ -80,54 +80,6 @@ pub(crate) const PHASES_NOTE: &str = "Finishing: a ship is hit and not yet sunk.
 /// The board before a costly shot.
 pub(crate) fn picture(example: &Example) -> Picture {
     crate::replay::picture(&example.before, example.shot, example.chances.as_ref())
-}
-
-/// What to do about a flaw, and what its shots do.
-fn words(flaw: Flaw, rules: &Rules) -> (&'static str, &'static str) {
-    match flaw {
-        Flaw::Repeat => (
-            "remember which cells have been shot",
-            "at a cell shot before",
-        ),
-        Flaw::OffTheLine => (
-            "follow the line once two hits are in a row",
-            "beside a line of hits, not at its end",
-        ),
-        Flaw::LeavesAShip => (
-            "finish a wounded ship before hunting on",
-            "away from a ship that is hit and not sunk",
-        ),
-        Flaw::Impossible => ("skip the impossible cells", "where no ship could be"),
-        Flaw::LastShip => (
-            "search for the last ship where it has the most room",
-            "at a poorer cell for the last ship",
-        ),
-        Flaw::TooMuchBorder => (
-            "hunt less on the border, where fewer ships fit",
-            "on the border when a cell inside is better",
-        ),
-        Flaw::TooLittleBorder => (
-            "stop neglecting the border",
-            "inside when a cell on the border is better",
-        ),
-        // A ship of one cell can avoid any pattern.
-        Flaw::NoParity if rules.fleet().contains(&1) => (
-            "space out the hunt while longer ships are afloat (parity)",
-            "right beside an earlier miss",
-        ),
-        Flaw::NoParity => (
-            "hunt on a checkerboard (parity), which no ship can avoid",
-            "right beside an earlier miss",
-        ),
-        Flaw::PoorNeighbour => (
-            "try first the side of a hit that has the most room",
-            "on a poorer side of a hit",
-        ),
-        Flaw::UnlikelyCell => (
-            "hunt where the ships afloat fit in the most ways",
-            "at some other poorer cell",
-        ),
-    }
 }
 
 fn estimate(gap: Difference) -> Estimate {
@@ -214,7 +166,7 @@ impl<'a> Said<'a> {
                 }
             };
         };
-        let (remedy, place) = words(flaw, &self.0.rules);
+        let (remedy, place) = flaw.words(&self.0.rules);
         let fires = if self.is_log() {
             "you fired"
         } else {
@@ -321,7 +273,7 @@ impl<'a> Said<'a> {
         let table = Table::of(&of.habits[..shown.count()])
             .figure("cost", |it| fixed(it.cost, 1))
             .figure("shots", |it| fixed(it.shots, usize::from(!self.is_log())))
-            .text("fired", |it| words(it.flaw, &self.0.rules).1.to_owned());
+            .text("fired", |it| it.flaw.words(&self.0.rules).1.to_owned());
         (!table.rows.is_empty()).then_some(table)
     }
 
@@ -375,7 +327,7 @@ impl<'a> Said<'a> {
         } else {
             format!("Game {game}, shot")
         };
-        let (own, place) = (shot.cell(), words(example.flaw, &self.0.rules).1);
+        let (own, place) = (shot.cell(), example.flaw.words(&self.0.rules).1);
         format!(
             "{which} {number} cost {cost:.1} shots: {own}{} was fired {place}. Better was {better}{}.",
             chance(own),

@@ -29,6 +29,7 @@ fn record(shots: &[&str]) -> Record {
         layout: vec!["A1-C1".to_owned(), "D2-D3".to_owned()],
         shots: shots.iter().map(|&shot| shot.to_owned()).collect(),
         forfeit: None,
+        reason: String::new(),
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use bship_core::{Catalog, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{BenchmarkSettings, FirstForfeit, LearningPoint, Timing, Version};
@@ -36,6 +37,21 @@ impl BenchmarkRun {
             options: summary.options.clone(),
         };
         self.strategies.iter().map(version).collect()
+    }
+
+    /// See [`Run::recalling`](crate::Run::recalling).
+    pub fn recalling(&self, today: &Catalog) -> Catalog {
+        let (mut catalog, settings) = (today.clone(), &self.settings);
+        for Summary {
+            strategy, revision, ..
+        } in &self.strategies
+        {
+            (revision.iter()).for_each(|&it| catalog.recall(Role::Strategy, strategy, it));
+        }
+        if let (Some(placer), Some(revision)) = (&settings.placement, settings.placement_revision) {
+            catalog.recall(Role::Placer, placer, revision);
+        }
+        catalog
     }
 
     /// The games that each strategy has played.
@@ -151,4 +167,7 @@ pub struct Record {
     /// The cause, only if the game was forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
+    /// What the player did to forfeit, as in "shot B2 twice". The first release left it out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
 }

@@ -7,6 +7,7 @@ mod grid;
 mod last_ships;
 mod rings;
 mod search;
+mod sweep;
 
 use bship_core::{Board, Rules};
 
@@ -73,6 +74,12 @@ impl Counter {
         let steps = self.search.count(position, budget, &mut self.counts);
         self.steps = steps.unwrap_or(budget);
         steps.map(|_| &self.counts)
+    }
+
+    /// Counts by the other method, which suits a large fleet on a narrow board. `None` if that would
+    /// take more than a few seconds or 800 MB, or the count is too large to hold.
+    pub fn sweep(&mut self, position: &Position) -> Option<&Counts> {
+        sweep::count(position, &mut self.counts).map(|()| &self.counts)
     }
 
     /// The steps that the last count took, or its whole budget if it failed.

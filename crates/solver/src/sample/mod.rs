@@ -19,6 +19,7 @@ mod hit_order;
 mod lookahead;
 mod masks;
 mod particles;
+mod rejection;
 mod shuffled;
 
 use std::ops::RangeInclusive;
@@ -34,6 +35,7 @@ use estimate::WeightSums;
 use lookahead::Lookahead;
 use masks::{Kind, PlacementMasks};
 use particles::Particles;
+pub use rejection::{CellCounts, RejectionSampler};
 use shuffled::{LANES, ShuffledPlacements};
 
 /// The most samples that an option or flag may ask for.

@@ -257,7 +257,7 @@ fn lanes_mut<T>(items: &mut [T]) -> IterMut<'_, [T; LANES]> {
 }
 
 /// Systematic resampling: each item's copies among `size`. `None` if nothing has any weight.
-fn systematic_copies(
+pub(super) fn systematic_copies(
     weights: impl Iterator<Item = f64>,
     total: f64,
     size: usize,

@@ -40,7 +40,7 @@ fn assert_agrees(counts: &Counts, fitting: &[Layout], view: &View) {
     }
 }
 
-/// Checks both processor paths at each position of a random game.
+/// Checks both processor paths and both methods at each position of a random game.
 fn check_a_game(rules: &Rules, mut layouts: Vec<Layout>, seed: u64) {
     let mut counters = [Cpu::PORTABLE, Cpu::detect()].map(|cpu| Counter::on(cpu, rules));
     for view in brute::random_game(rules, &mut brute::rng(seed)) {
@@ -50,6 +50,8 @@ fn check_a_game(rules: &Rules, mut layouts: Vec<Layout>, seed: u64) {
             assert_agrees(counts, &layouts, &view);
         }
         assert_eq!(counters[0].steps(), counters[1].steps());
+        let swept = counters[1].sweep(&Position::of(&view)).unwrap();
+        assert_agrees(swept, &layouts, &view);
     }
 }
 
@@ -183,6 +185,18 @@ fn the_russian_fleet_is_too_costly_at_first_and_cheap_at_the_end() {
     assert!(count(&views[0], AMPLE_BUDGET).is_none());
     let last = count(views.last().unwrap(), 100_000).unwrap();
     assert_eq!(last.layouts(), 2 * 6 * 24);
+}
+
+#[test]
+fn a_sweep_counts_the_empty_russian_board() {
+    let rules = Rules::russian();
+    let mut counter = Counter::new(&rules);
+    let counts = counter.sweep(&Position::new(&rules)).unwrap();
+    assert_eq!(counts.layouts(), 1_855_545_978_831_780 * (2 * 6 * 24));
+    assert_eq!(
+        by_cell(counts, &rules).iter().sum::<u128>(),
+        20 * counts.layouts()
+    );
 }
 
 #[test]

@@ -4,5 +4,7 @@ mod brute;
 mod cases;
 mod chances;
 mod count;
+mod habit;
 mod position;
+mod rejection;
 mod sample;

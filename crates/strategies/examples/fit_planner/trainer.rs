@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use bship_core::{Cpu, Rng, RuleSet};
 use bship_solver::Counter;
+use bship_strategies::deep::critic::{self, Critic, MISSES_PER_OUTPUT};
 use bship_strategies::deep::{self, FEATURES, Network, PHASES, SHOTS_PER_OUTPUT};
 
-use crate::critic::{self, MISSES_PER_OUTPUT};
 use crate::learner::Learner;
 use crate::tree::{Choice, Samples, Tree, Value};
 
@@ -38,8 +38,8 @@ const CRITICS: Schedule = Schedule {
 };
 
 pub struct Trainer {
-    players: [Learner; PHASES],
-    critics: [Learner; PHASES],
+    pub players: [Learner; PHASES],
+    pub critics: [Learner; PHASES],
     /// The latest first.
     batches: VecDeque<Samples>,
     rng: Rng,
@@ -84,21 +84,17 @@ impl Trainer {
         }
     }
 
-    /// The players' weights, as the planner reads them.
-    pub fn weights(&self) -> Vec<u8> {
-        let networks = self.players.iter().map(|player| &player.steady);
-        networks.flat_map(Network::bytes).collect()
-    }
-
     fn tree(&mut self, temperature: f32) -> Tree<'_> {
         Tree {
             players: self.players.each_ref().map(|player| &player.steady),
-            critics: self.critics.each_ref().map(|critic| &critic.steady),
+            critic: Critic {
+                networks: self.critics.each_ref().map(|critic| &critic.steady),
+                cpu: Cpu::detect(),
+                counter: Counter::new(&RuleSet::Classic.rules()),
+            },
             temperature,
             rng: &mut self.rng,
             samples: Samples::default(),
-            cpu: Cpu::detect(),
-            counter: Counter::new(&RuleSet::Classic.rules()),
         }
     }
 }

@@ -4,11 +4,10 @@
 //! and the games are shared among the answers by their exact chances. What the games then show is
 //! only how wrong the critic was, which varies far less than their lengths do.
 
-use bship_core::{Board, Cell, Detail, Outcome, Rng, RuleSet, announce};
-use bship_solver::{Counter, Counts, Cpu, Position};
+use bship_core::{Board, Cell, Rng, RuleSet};
+use bship_solver::Position;
+use bship_strategies::deep::critic::{self, Critic, Node};
 use bship_strategies::deep::{self, Features, Network, PHASES, Survey};
-
-use crate::critic::{self, MISSES_PER_OUTPUT};
 
 /// Candidates that are less likely than this to be chosen are left out of a sample.
 const LEAST_CHANCE: f32 = 0.01;
@@ -41,22 +40,11 @@ pub struct Samples {
 
 pub struct Tree<'a> {
     pub players: [&'a Network; PHASES],
-    pub critics: [&'a Network; PHASES],
+    pub critic: Critic<'a>,
     /// A cell that costs this many shots more is chosen e times less often; 0 always takes the best.
     pub temperature: f32,
     pub rng: &'a mut Rng,
     pub samples: Samples,
-    pub cpu: Cpu,
-    pub counter: Counter,
-}
-
-struct Node {
-    position: Position,
-    counts: Counts,
-    survey: Survey,
-    inputs: critic::Inputs,
-    /// The critic's guess.
-    misses: f32,
 }
 
 /// How many more misses followed than the critic expected.
@@ -73,71 +61,17 @@ impl Tree<'_> {
     pub fn play(&mut self, games: usize) -> f32 {
         let rules = RuleSet::Classic.rules();
         let start = Position::new(&rules);
-        let counts = self.counter.count(&start, u64::MAX).cloned();
-        let root = self.node(start, counts.expect("the classic fleet can be counted"));
+        let counts = self.critic.counter.count(&start, u64::MAX).cloned();
+        let root = self
+            .critic
+            .node(start, counts.expect("the classic fleet can be counted"));
         let hits: usize = rules.fleet().iter().sum();
         hits as f32 + root.misses + self.grow(root, games).full
     }
 
-    fn node(&self, position: Position, counts: Counts) -> Node {
-        let survey = Survey::new(self.cpu, &position, &counts, position.shot());
-        let inputs = self.cpu.run(
-            #[inline(always)]
-            || critic::describe(&survey, counts.layouts()),
-        );
-        let activations = self.critics[survey.phase].activations(self.cpu, &inputs);
-        let misses = match is_settled(&survey) {
-            true => 0.0,
-            false => MISSES_PER_OUTPUT * Network::output(&activations),
-        };
-        Node {
-            position,
-            counts,
-            survey,
-            inputs,
-            misses,
-        }
-    }
-
-    /// The position after each answer that a shot can get, and whether it is a miss.
-    fn answers(&mut self, before: &Position, mut counts: Counts, cell: Cell) -> Vec<(Node, bool)> {
-        let after = |outcome, detail| {
-            let mut position = before.clone();
-            position.record(announce(cell, outcome, detail));
-            position
-        };
-        let is_hit_but_for_it = |other| other == cell || before.hits().contains(other);
-        let mut others = vec![(after(Outcome::Miss, Detail::None), true)];
-        if (before.rules().board().neighbours(cell)).any(is_hit_but_for_it) {
-            for length in 2..=5 {
-                let ships = before.ships().iter().find(|ship| ship.length() == length);
-                if ships.is_some_and(|ships| {
-                    ships
-                        .through(cell)
-                        .any(|ship| ship.cells().all(is_hit_but_for_it))
-                }) {
-                    others.push((after(Outcome::Sunk, Detail::Length(length as u8)), false));
-                }
-            }
-        }
-        let mut answers = Vec::with_capacity(3);
-        for (position, is_miss) in others {
-            let later = self.counter.count(&position, u64::MAX);
-            if let Some(later) = later.filter(|later| later.layouts() > 0).cloned() {
-                counts.subtract(&later);
-                answers.push((self.node(position, later), is_miss));
-            }
-        }
-        // A plain hit is the costliest to count, so it gets what is left.
-        if counts.layouts() > 0 {
-            answers.push((self.node(after(Outcome::Hit, Detail::None), counts), false));
-        }
-        answers
-    }
-
     /// Plays so many games on from a position, and keeps their samples.
     fn grow(&mut self, node: Node, games: usize) -> Surprise {
-        if is_settled(&node.survey) {
+        if node.survey.is_settled() {
             return Surprise::default();
         }
         let (cell, choice, luck) = self.choose(node.position.rules().board(), &node.survey);
@@ -145,7 +79,7 @@ impl Tree<'_> {
         let (layouts, mut layouts_before, mut games_before) =
             (node.counts.layouts() as f64, 0.0, 0);
         let offset = self.rng.fraction();
-        for (child, is_miss) in self.answers(&node.position, node.counts, cell) {
+        for (child, is_miss) in self.critic.answers(&node, cell) {
             let layouts_here = child.counts.layouts() as f64;
             expected += (layouts_here / layouts) as f32 * (child.misses + f32::from(is_miss));
             // Evenly spaced games with one random offset give each answer its share on average.
@@ -190,8 +124,8 @@ impl Tree<'_> {
         if cells.len() == 1 {
             return (cell(0), None, 0.0);
         }
-        let features = deep::describe(self.cpu, survey, &cells);
-        let regrets = deep::regrets(self.cpu, self.players[survey.phase], &features);
+        let features = deep::describe(self.critic.cpu, survey, &cells);
+        let regrets = deep::regrets(self.critic.cpu, self.players[survey.phase], &features);
         let least = regrets.iter().copied().fold(f32::MAX, f32::min);
         if self.temperature == 0.0 {
             let best = regrets.iter().position(|&regret| regret == least);
@@ -230,9 +164,4 @@ impl Tree<'_> {
             regrets[likely[chosen].0] - usual,
         )
     }
-}
-
-/// Whether only certain hits are left.
-fn is_settled(survey: &Survey) -> bool {
-    (survey.chance - survey.chance * survey.chance).max() < 1e-5
 }

@@ -12,13 +12,13 @@ mod tests;
 use std::borrow::Cow;
 
 use bship_core::{
-    Cell, CellSet, Detail, Factory, Outcome, Rng, Rules, Strategy, Streams, View, announce,
+    Cell, CellSet, Detail, Factory, Outcome, Player, Rng, Rules, Strategy, Streams, View, announce,
 };
 use bship_solver::{Counter, Counts, Position, Weigher, Weights};
 
 pub(crate) use memo::MEMO_ENTRIES;
 use memo::{Event, History, Memo};
-use symmetry::Symmetry;
+pub(crate) use symmetry::Symmetry;
 
 /// A choice whose count took this many steps is always kept.
 const COSTLY_STEPS: u64 = 5_000;
@@ -27,6 +27,9 @@ const CHEAP_CHOICES: usize = 2;
 
 /// A rule for choosing shots. Its choice must depend on nothing but its arguments.
 pub(crate) trait Method: Send + Sync + 'static {
+    /// Whether a choice is worth keeping however cheap its count was.
+    const IS_COSTLY: bool = false;
+
     /// A cell that is not `taken` by an answer or by this salvo; `None` if none has a chance.
     fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell>;
 }
@@ -39,6 +42,7 @@ pub(crate) struct Counting<M> {
     streams: Streams,
     start: Position,
     memo: Memo,
+    stand_in: Option<Player>,
 }
 
 impl<M: Method> Counting<M> {
@@ -49,7 +53,13 @@ impl<M: Method> Counting<M> {
             streams: Streams::new(0, &["planner"]),
             start: Position::new(rules),
             memo: Memo::new(memo_entries),
+            stand_in: None,
         }
+    }
+
+    /// Lets another player shoot wherever the method has no choice.
+    pub(crate) fn with_stand_in(self, stand_in: Option<Player>) -> Self {
+        Counting { stand_in, ..self }
     }
 }
 
@@ -64,6 +74,7 @@ impl<M: Method> Factory for Counting<M> {
             aimed: 0,
             history: Some(History::EMPTY),
             cheap_choices: 0,
+            stand_in: (self.stand_in.as_ref()).map(|it| Box::new(it.start()) as _),
         }
     }
 }
@@ -80,6 +91,7 @@ struct CountingPlayer<'a, M> {
     /// `None` once the game has left the memo.
     history: Option<History>,
     cheap_choices: usize,
+    stand_in: Option<Box<dyn Strategy + 'a>>,
 }
 
 impl<M: Method> Strategy for CountingPlayer<'_, M> {
@@ -93,8 +105,21 @@ impl<M: Method> Strategy for CountingPlayer<'_, M> {
             return symmetry.back(choice);
         }
         let pending: Vec<Cell> = view.pending().iter().map(|&c| symmetry.cell(c)).collect();
-        let choice = self.choose(&pending);
-        self.cheap_choices += usize::from(self.counter.steps() < COSTLY_STEPS);
+        let mut taken = self.position.shot().clone();
+        taken.extend(pending.iter().copied());
+        let choice = match (self.choose(&pending, &taken), &mut self.stand_in) {
+            (Some(choice), _) => choice,
+            (None, Some(stand_in)) => {
+                // It has luck of its own, so its choice cannot be kept.
+                self.history = None;
+                return stand_in.shoot(view, rng);
+            }
+            (None, None) => {
+                let cells = board.cells().filter(|&cell| !taken.contains(cell));
+                most_possible(&self.position, cells).unwrap_or(Cell::new(0, 0))
+            }
+        };
+        self.cheap_choices += usize::from(!M::IS_COSTLY && self.counter.steps() < COSTLY_STEPS);
         let before = self.history.filter(|_| self.cheap_choices <= CHEAP_CHOICES);
         self.history = before.and_then(|before| memo.add(before, event, Some(choice)));
         symmetry.back(choice)
@@ -125,14 +150,12 @@ impl<M: Method> CountingPlayer<'_, M> {
         last
     }
 
-    fn choose(&mut self, pending: &[Cell]) -> Cell {
-        let mut taken = self.position.shot().clone();
-        taken.extend(pending.iter().copied());
-        let (shared, position, taken) = (self.shared, &self.position, &taken);
+    fn choose(&mut self, pending: &[Cell], taken: &CellSet) -> Option<Cell> {
+        let (shared, position) = (self.shared, &self.position);
         let ask =
             |position: &Position, weights: &Weights| shared.method.choose(position, weights, taken);
         let mut rng = shared.streams.game(position.shot().len() as u64);
-        let choice = match shared.weigher.weigh(&mut self.counter, position, &mut rng) {
+        match shared.weigher.weigh(&mut self.counter, position, &mut rng) {
             Ok(Weights::Counted(counts)) if !pending.is_empty() => {
                 let supposed = suppose_misses(position, &counts, pending);
                 let weights = Weights::Counted(counts).into_owned();
@@ -141,11 +164,7 @@ impl<M: Method> CountingPlayer<'_, M> {
                     .or_else(|| ask(position, &weights))
             }
             weights => weights.ok().and_then(|weights| ask(position, &weights)),
-        };
-        let cells = position.rules().board().cells();
-        let choice =
-            choice.or_else(|| most_possible(position, cells.filter(|&c| !taken.contains(c))));
-        choice.unwrap_or(Cell::new(0, 0))
+        }
     }
 }
 

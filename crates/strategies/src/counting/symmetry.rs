@@ -2,14 +2,14 @@ use bship_core::{Board, Cell, Detail, Direction, Rng, Ship, Shot, announce};
 
 /// One of the board's symmetries: a square has eight, and any other board four.
 #[derive(Clone, Copy)]
-pub(super) struct Symmetry {
+pub(crate) struct Symmetry {
     board: Board,
     /// A bit each for mirroring the columns, mirroring the rows, and then transposing.
     bits: usize,
 }
 
 impl Symmetry {
-    pub(super) fn draw(board: Board, rng: &mut Rng) -> Symmetry {
+    pub(crate) fn draw(board: Board, rng: &mut Rng) -> Symmetry {
         let bits = rng.below(8)
             % if board.columns() == board.rows() {
                 8
@@ -20,17 +20,17 @@ impl Symmetry {
     }
 
     /// Where a cell of the real board lies on the turned one.
-    pub(super) fn cell(self, cell: Cell) -> Cell {
+    pub(crate) fn cell(self, cell: Cell) -> Cell {
         self.transpose(self.mirror(cell))
     }
 
     /// Where a cell of the turned board lies on the real one.
-    pub(super) fn back(self, cell: Cell) -> Cell {
+    pub(crate) fn back(self, cell: Cell) -> Cell {
         self.mirror(self.transpose(cell))
     }
 
     /// A shot at the real board, as it would be announced on the turned one.
-    pub(super) fn shot(self, shot: Shot) -> Shot {
+    pub(crate) fn shot(self, shot: Shot) -> Shot {
         let ship = shot.sunk_ship().and_then(|ship| self.ship(ship));
         let length = shot.ship_length().map(|length| length as u8);
         let detail = match (ship, shot.ship_index().map(|index| index as u8), length) {

@@ -20,6 +20,14 @@ impl<const N: usize> Map<N> {
     /// Nothing anywhere.
     pub const ZERO: Self = Map([0.0; N]);
 
+    /// These values, and then zeros.
+    #[inline(always)]
+    pub(super) fn padded(values: &[f32]) -> Self {
+        let mut map = Map::ZERO;
+        map.0[..values.len()].copy_from_slice(values);
+        map
+    }
+
     /// 1 on the set's cells.
     #[inline(always)]
     pub fn of(board: Board, cells: &CellSet) -> Self {
@@ -52,6 +60,18 @@ impl<const N: usize> Map<N> {
     #[inline(always)]
     pub fn mark(self, test: impl Fn(f32) -> bool) -> Self {
         self.each(|value| if test(value) { 1.0 } else { 0.0 })
+    }
+
+    /// For each cell, the number so many places after it, and so many before it.
+    #[inline(always)]
+    pub fn shifted(&self, by: usize) -> [Self; 2] {
+        let padded = [[0.0; N], self.0, [0.0; N]];
+        let from = |start: usize| {
+            Map(std::array::from_fn(|at| {
+                padded.as_flattened()[start..][..N][at]
+            }))
+        };
+        [from(N + by.min(N)), from(N - by.min(N))]
     }
 
     /// The sum of all numbers.

@@ -6,6 +6,7 @@ use bship_solver::{Counts, Cpu, Position};
 use super::map::{Map, Placed, Window, pairwise};
 
 /// The chances on the cells that may be shot; the others have none.
+#[derive(Clone)]
 pub struct Outlook<const N: usize> {
     /// The number of cells on the board.
     pub area: usize,
@@ -22,6 +23,7 @@ pub struct Outlook<const N: usize> {
 }
 
 /// The ships of one length that have no hit.
+#[derive(Clone)]
 pub struct Free<const N: usize> {
     /// Their length, and its placements.
     pub window: Window,

@@ -1,10 +1,11 @@
 use bship_core::{
-    Board, Cell, Cpu, Direction, Game, Hiding, RandomPlacer, RuleSet, Rules, Ship, Streams,
+    Board, Cell, Cpu, Direction, Game, Hiding, RandomPlacer, Reveal, RuleSet, Rules, Ship, Streams,
 };
 use bship_solver::{Counter, Position, Sampler};
 
 use super::map::{Map, Placed, Window};
 use super::outlook::Outlook;
+use super::quick::{Scratch, Sea, Tables};
 use super::votes::Election;
 use super::{LARGE_MAP, SMALL_MAP, sampled};
 
@@ -65,6 +66,41 @@ fn the_outlook_adds_up_to_the_exact_chances() {
             assert!((chances[rules.board().index(cell)] - exact).abs() < 1e-5);
         }
         game.fire(rng.pick(game.view().unshot()).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn the_quick_chances_are_near_the_exact_ones_and_rule_out_no_possible_cell() {
+    let mut rng = Streams::layouts(4).game(1);
+    for reveal in [
+        Reveal::Length,
+        Reveal::Sunk,
+        Reveal::Nothing,
+        Reveal::EveryHit,
+    ] {
+        let rules = Rules::classic().with_reveal(reveal);
+        let (tables, mut game) = (Tables::new(Cpu::detect(), &rules), Game::new(&rules));
+        let (mut sea, mut counter) = (Sea::<SMALL_MAP>::new(&tables), Counter::new(&rules));
+        let (mut error, mut cells) = (0.0, 0.0);
+        game.start(
+            &RandomPlacer::new(&rules, Hiding::Uniform)
+                .unwrap()
+                .draw(&mut rng),
+        );
+        while !game.is_over() {
+            assert!(sea.look(&mut Scratch::default()));
+            let counts = counter.count(&Position::of(game.view()), u64::MAX).unwrap();
+            let chances = sea.outlook.chance();
+            for &cell in game.view().unshot() {
+                let exact = counts.at(cell) as f32 / counts.layouts() as f32;
+                let near = chances[rules.board().index(cell)];
+                assert!(near > 0.0 || exact == 0.0, "{cell} in {:?}", game.view());
+                (error, cells) = (error + (near - exact).abs(), cells + 1.0);
+            }
+            let likeliest = rules.board().cell(chances.best().unwrap());
+            sea.record(game.fire(likeliest).unwrap());
+        }
+        assert!(error / cells < 0.01, "{rules}: {}", error / cells);
     }
 }
 

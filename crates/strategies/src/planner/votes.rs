@@ -4,7 +4,7 @@
 use super::map::{Map, Placed, Window, pairwise};
 use super::outlook::Outlook;
 
-const ROUNDS: usize = 6;
+pub const ROUNDS: usize = 6;
 /// Keeps a placement from dividing by zero when none of its cells has votes.
 const LEAST_STRENGTH: f32 = 0.001;
 /// What a cell gains if it has all the votes of the placements through it.
@@ -23,9 +23,15 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
     if chance.max() >= CERTAIN {
         return chance.best();
     }
+    worths(outlook).best()
+}
+
+/// What each cell is worth, where none is certain.
+#[inline(always)]
+pub fn worths<const N: usize>(outlook: &Outlook<N>) -> Map<N> {
     // A ship of one cell can be anywhere, so no search for it is better than another.
     let Some(smallest) = outlook.free.first().filter(|free| free.window.length > 1) else {
-        return chance.best();
+        return outlook.chance();
     };
     let [across, down] = smallest.placed;
     let voters = [across.mark(|p| p > 0.0), down.mark(|p| p > 0.0)];
@@ -33,7 +39,7 @@ pub fn choose<const N: usize>(outlook: &Outlook<N>) -> Option<usize> {
     for _ in 0..ROUNDS {
         election.hold_round();
     }
-    scores(outlook, &election).best()
+    scores(outlook, &election)
 }
 
 /// What each cell is worth, given the election for the smallest free ship.

@@ -1,4 +1,4 @@
-//! A transcript of each strategy and placement at its revision, which fails when play changes and
+//! A transcript of each strategy and placement at each revision, which fails when play changes and
 //! the revision does not. After raising a revision or adding a strategy, write its file with
 //!
 //! ```sh
@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use bship_core::{Hiding, Keyword, RandomPlacer, Streams};
+use bship_core::{Catalog, Role, Streams};
 
-use crate::support::{CLASSIC, Table, catalog, labels, rules};
+use crate::support::{CLASSIC, Table, catalog, labels, placer, rules};
 
 /// Each with its number of games. The first game is written out, and of the others the length.
 const RULES: [(&str, u64); 7] = [
@@ -27,9 +27,9 @@ const RULES: [(&str, u64); 7] = [
     ("10x10 4,3,3,2,2,2,1,1,1,1 none length alternate", 2),
 ];
 
-fn strategy_transcript(label: &str) -> String {
+fn strategy_transcript(catalog: &Catalog, label: &str) -> String {
     let section = |(text, games): (&str, u64)| {
-        let Some(mut table) = Table::new(label, &rules(text)) else {
+        let Some(mut table) = Table::from(catalog.clone(), label, &rules(text)) else {
             return format!("{text}\nrefused\n");
         };
         let shots = table.play(1).view().shots().iter();
@@ -42,13 +42,10 @@ fn strategy_transcript(label: &str) -> String {
     RULES.map(section).join("\n")
 }
 
-fn placement_transcript(placement: Hiding) -> String {
+fn placement_transcript(catalog: &Catalog, name: &str) -> String {
     let section = |(text, _): (&str, u64)| {
-        let (placer, streams) = (
-            RandomPlacer::new(&rules(text), placement).unwrap(),
-            Streams::layouts(0),
-        );
-        let layouts = (1..=3).map(|game| format!("{}\n", placer.draw(&mut streams.game(game))));
+        let (placer, streams) = (placer(catalog, name, &rules(text)), Streams::layouts(0));
+        let layouts = (1..=3).map(|game| format!("{}\n", placer.place(&mut streams.game(game))));
         format!("{text}\n{}", layouts.collect::<String>())
     };
     RULES.map(section).join("\n")
@@ -91,30 +88,53 @@ fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>)
     }
 }
 
+/// Each revision that can be played.
+fn transcripts(
+    role: Role,
+    label: String,
+    write: fn(&Catalog, &str) -> String,
+) -> Vec<(String, u32, String)> {
+    let revision_in =
+        |catalog: &Catalog| catalog.choose_as(role, &label).unwrap().listing().revision;
+    let transcript = |revision| {
+        let mut catalog = catalog();
+        catalog.recall(role, &label, revision);
+        assert_eq!(
+            revision_in(&catalog),
+            revision,
+            "keep {label}'s old revisions"
+        );
+        (label.clone(), revision, write(&catalog, &label))
+    };
+    (1..=revision_in(&catalog())).map(transcript).collect()
+}
+
 #[test]
 fn each_strategy_plays_as_its_revision_did() {
-    let transcript = |label: String| {
-        let (revision, text) = (
-            catalog().choose(&label).unwrap().listing().revision,
-            strategy_transcript(&label),
-        );
-        (label, revision, text)
-    };
-    check("strategies", labels().into_iter().map(transcript));
+    let of_label = |label| transcripts(Role::Strategy, label, strategy_transcript);
+    check("strategies", labels().into_iter().flat_map(of_label));
 }
 
 #[test]
 fn each_placement_hides_as_its_revision_did() {
-    let transcript = |&(placement, name): &(Hiding, &str)| {
-        (
-            name.to_owned(),
-            catalog()
-                .choose_as(bship_core::Role::Placer, name)
-                .unwrap()
-                .listing()
-                .revision,
-            placement_transcript(placement),
-        )
+    let names = Vec::from_iter(catalog().listings(Role::Placer).map(|it| it.name.clone()));
+    let of_name = |name| transcripts(Role::Placer, name, placement_transcript);
+    check("placements", names.into_iter().flat_map(of_name));
+}
+
+#[test]
+fn the_learners_learn_as_their_revisions_did() {
+    let section = |(text, _): (&str, u64)| {
+        let mut table = Table::new("adaptive", &rules(text)).unwrap();
+        table.placer = placer(&catalog(), "evasive", &rules(text));
+        format!("{text}\n{:?}\n", table.play_match(0, 12))
     };
-    check("placements", Hiding::ALL.iter().map(transcript));
+    let revision = |role, name| catalog().choose_as(role, name).unwrap().listing().revision;
+    let name = format!("adaptive.r{}.evasive", revision(Role::Strategy, "adaptive"));
+    let transcript = (
+        name,
+        revision(Role::Placer, "evasive"),
+        RULES.map(section).join("\n"),
+    );
+    check("matches", [transcript].into_iter());
 }

@@ -5,4 +5,6 @@ mod allocations;
 mod conformance;
 mod descriptions;
 mod golden;
+mod habits;
+mod planners;
 mod support;

@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use bship_core::{
-    Catalog, Game, Hiding, Keyword, OptionKind, Player, RandomPlacer, Rules, Setup, Streams,
-    parse_board, parse_fleet,
+    Catalog, Game, Keyword, MatchPlacer, MatchPlayer, OptionKind, PastGame, Placer, Player, Role,
+    Rules, Setup, Streams, parse_board, parse_fleet,
 };
 
 pub fn catalog() -> Catalog {
@@ -10,7 +12,7 @@ pub fn catalog() -> Catalog {
 /// Each strategy as it comes, with each other word of an option, and with each least number.
 pub fn labels() -> Vec<String> {
     let mut labels = Vec::new();
-    for listing in catalog().listings(bship_core::Role::Strategy) {
+    for listing in catalog().listings(Role::Strategy) {
         labels.push(listing.name.to_owned());
         for option in &listing.options {
             let values = match &option.kind {
@@ -41,11 +43,16 @@ pub fn rules(text: &str) -> Rules {
     setup.check().unwrap()
 }
 
+pub fn placer(catalog: &Catalog, name: &str, rules: &Rules) -> Arc<dyn Placer> {
+    let choice = catalog.choose_as(Role::Placer, name).unwrap();
+    choice.prepare_placer(rules).unwrap()
+}
+
 /// A strategy at the games of a run with seed 0.
 pub struct Table {
     pub player: Player,
     pub game: Game,
-    placer: RandomPlacer,
+    pub placer: Arc<dyn Placer>,
     layouts: Streams,
     pub streams: Streams,
 }
@@ -53,10 +60,16 @@ pub struct Table {
 impl Table {
     /// `None` if the strategy refuses the rules.
     pub fn new(label: &str, rules: &Rules) -> Option<Table> {
+        Table::from(catalog(), label, rules)
+    }
+
+    pub fn from(mut catalog: Catalog, label: &str, rules: &Rules) -> Option<Table> {
+        // The strategies' transcripts must not move when the placer's do.
+        catalog.recall(Role::Placer, "uniform", 1);
         Some(Table {
-            player: catalog().choose(label).unwrap().prepare(rules).ok()?,
+            player: catalog.choose(label).unwrap().prepare(rules).ok()?,
             game: Game::new(rules),
-            placer: RandomPlacer::new(rules, Hiding::Uniform).unwrap(),
+            placer: placer(&catalog, "uniform", rules),
             layouts: Streams::layouts(0),
             streams: Streams::players(0),
         })
@@ -65,7 +78,7 @@ impl Table {
     /// Hides the fleet of a game.
     pub fn start(&mut self, number: u64) {
         self.game
-            .start(&self.placer.draw(&mut self.layouts.game(number)));
+            .start(&self.placer.place(&mut self.layouts.game(number)));
     }
 
     /// Plays a game to its end.
@@ -77,6 +90,26 @@ impl Table {
             .play_solo(&mut self.game, self.streams.game(number));
         assert_eq!(played, Ok(()), "game {number}: {:?}", self.game.view());
         &self.game
+    }
+
+    /// The shots of each game of the match that has this number, from 0.
+    pub fn play_match(&mut self, number: u64, games: u64) -> Vec<usize> {
+        let (mut player, mut placer) = (
+            MatchPlayer::new(&self.player),
+            MatchPlacer::new(&*self.placer),
+        );
+        let play = |number| {
+            self.game
+                .start(&placer.place(&mut self.layouts.game(number)).unwrap());
+            player.begin(self.streams.game(number)).unwrap();
+            self.game.play_solo(&mut player).unwrap();
+            player.learn(&PastGame::of(&self.game, None));
+            placer.learn(&PastGame::of(&self.game, None));
+            self.game.view().shots().len()
+        };
+        (number * games + 1..=(number + 1) * games)
+            .map(play)
+            .collect()
     }
 
     pub fn mean_shots(&mut self, games: u64) -> f64 {

@@ -1,6 +1,7 @@
 //! The record attempt: a small fitted network corrects the voting player's opinion of the best cells.
 //! The example `fit_planner` makes `weights.bin`, which must be made again if a feature changes.
 
+pub mod critic;
 mod features;
 mod network;
 mod search;
@@ -40,6 +41,11 @@ pub fn regret(features: &Features, activations: &Row) -> f32 {
 }
 
 /// The fitted networks, one for each phase.
+pub fn players() -> Vec<Network> {
+    Network::read_all(include_bytes!("weights.bin"), FEATURES)
+}
+
+/// Chooses by the fitted networks.
 pub(super) struct Judge(Vec<Network>);
 
 impl Judge {
@@ -52,18 +58,23 @@ impl Judge {
             && rules.touching() == classic.touching()
             && rules.reveal() != Reveal::Nothing
             && rules.turns() != Turns::Salvo;
-        suits.then(|| Judge(Network::read_all(include_bytes!("weights.bin"), FEATURES)))
+        suits.then(|| Judge(players()))
     }
 
     /// The index of the cell to shoot.
     pub(super) fn choose(&self, cpu: Cpu, survey: &Survey) -> Option<usize> {
-        let cells = survey.candidates();
-        if cells.len() < 2 {
-            return cells.first().copied();
-        }
-        let regrets = regrets(cpu, &self.0[survey.phase], &describe(cpu, survey, &cells));
-        let judged = cells.into_iter().zip(regrets);
+        let judged = self.regrets(cpu, survey).into_iter();
         Some(judged.min_by(|one, other| one.1.total_cmp(&other.1))?.0)
+    }
+
+    /// Each candidate's index and [`regret`].
+    pub(super) fn regrets(&self, cpu: Cpu, survey: &Survey) -> Vec<(usize, f32)> {
+        let cells = survey.candidates();
+        let regrets = match cells.len() {
+            ..2 => vec![0.0],
+            _ => regrets(cpu, &self.0[survey.phase], &describe(cpu, survey, &cells)),
+        };
+        cells.into_iter().zip(regrets).collect()
     }
 }
 

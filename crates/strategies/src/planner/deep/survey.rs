@@ -76,6 +76,11 @@ impl Survey {
         cells
     }
 
+    /// Whether only certain hits are left.
+    pub fn is_settled(&self) -> bool {
+        (self.chance - self.chance * self.chance).max() < 1e-5
+    }
+
     /// The searches for the 2-ship, a 3-ship and a longer one, where they were worked out.
     pub fn searches_by_length(&self) -> [Option<&Search>; 3] {
         [2..=2, 3..=3, 4..=5].map(|lengths| {

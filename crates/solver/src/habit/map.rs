@@ -1,0 +1,166 @@
+//! A number for each placement of one length.
+
+use std::ops::{Index, IndexMut};
+
+use bship_core::{Board, Direction, Rng, Ship};
+
+use super::Contact;
+use crate::placements::{DIRECTIONS, Placements, spread};
+
+/// Sums are taken in this many fixed lanes, so they are the same with vectors and without.
+const LANES: usize = 16;
+
+/// A weight or a chance for each placement of one length.
+#[derive(Clone, Debug)]
+pub struct PlacementMap {
+    board: Board,
+    length: usize,
+    /// By direction and start cell, with 0 where the ship would leave the board, then spare lanes.
+    values: Vec<f32>,
+}
+
+impl PlacementMap {
+    /// The map of a function.
+    pub fn new(board: Board, length: usize, mut value: impl FnMut(Ship) -> f32) -> PlacementMap {
+        let mut map = PlacementMap::zero(board, length);
+        Ship::all(board, length).for_each(|ship| map[ship] = value(ship));
+        map
+    }
+
+    /// Nothing anywhere.
+    pub fn zero(board: Board, length: usize) -> PlacementMap {
+        let values = vec![0.0; (2 * board.area()).next_multiple_of(LANES)];
+        PlacementMap {
+            board,
+            length,
+            values,
+        }
+    }
+
+    /// The ships' length.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The placements.
+    pub fn ships(&self) -> impl Iterator<Item = Ship> + Clone + use<> {
+        Ship::all(self.board, self.length)
+    }
+
+    /// The numbers across and then down, by start cell in reading order.
+    pub fn by_direction(&self) -> [&[f32]; 2] {
+        let area = self.board.area();
+        [&self.values[..area], &self.values[area..2 * area]]
+    }
+
+    /// The sum of all numbers.
+    #[inline]
+    pub fn sum(&self) -> f32 {
+        let mut lanes = [0.0; LANES];
+        for chunk in self.values.as_chunks::<LANES>().0 {
+            (lanes.iter_mut().zip(chunk)).for_each(|(lane, value)| *lane += value);
+        }
+        lanes.iter().sum()
+    }
+
+    /// Scales the numbers so that they add up to `total`, unless all are 0.
+    pub fn scale_to(&mut self, total: f32) {
+        let sum = self.sum().max(f32::MIN_POSITIVE);
+        (self.values.iter_mut()).for_each(|value| *value = *value / sum * total);
+    }
+
+    /// Multiplies all numbers.
+    #[inline]
+    pub(super) fn scale(&mut self, factor: f32) {
+        self.values.iter_mut().for_each(|value| *value *= factor);
+    }
+
+    /// Adds so many times another map of this length.
+    #[inline]
+    pub fn add(&mut self, times: f32, other: &PlacementMap) {
+        let pairs = self.values.iter_mut().zip(&other.values);
+        pairs.for_each(|(value, other)| *value += times * other);
+    }
+
+    /// Adds each placement's number to the cells that it covers, which are in reading order.
+    pub fn spread(&self, cells: &mut [f32]) {
+        spread(self.board, self.length, self.by_direction(), cells);
+    }
+
+    /// Sets the weights to those of `base`, given that `others` lie where they do.
+    #[inline]
+    pub fn set_beside(&mut self, base: &PlacementMap, others: &[Ship], contact: Contact) {
+        self.values.copy_from_slice(&base.values);
+        let factors = contact.factors();
+        for &other in others {
+            self.for_each_near(other, |weight, apart| *weight *= factors[apart]);
+        }
+    }
+
+    /// Visits the placements that overlap a ship (0), lie along its side (1) or meet its corner (2).
+    /// Their starts fill a rectangle: its inside, its sides and its corners.
+    #[inline(always)]
+    pub fn for_each_near(&mut self, ship: Ship, mut visit: impl FnMut(&mut f32, usize)) {
+        let (start, end, columns) = (ship.start(), ship.end(), self.board.columns());
+        let directions = self.values.chunks_exact_mut(self.board.area());
+        for (starts, (width, height)) in directions.zip([(self.length, 1), (1, self.length)]) {
+            let left = (start.column() + 1).saturating_sub(width);
+            for row in start.row().saturating_sub(height)..self.board.rows().min(end.row() + 2) {
+                let apart = usize::from(row + height == start.row() || row > end.row());
+                let line = &mut starts[row * columns..][..columns];
+                (line[left..=end.column()].iter_mut()).for_each(|value| visit(value, apart));
+                for column in [left.wrapping_sub(1), end.column() + 1] {
+                    (line.get_mut(column).into_iter()).for_each(|value| visit(value, apart + 1));
+                }
+            }
+        }
+    }
+
+    /// A placement, in proportion to the weights; `None` if all are 0.
+    pub fn draw(&self, rng: &mut Rng) -> Option<Ship> {
+        let mut left = rng.fraction() * f64::from(self.sum());
+        let passed = self.values.iter().position(|&weight| {
+            left -= f64::from(weight);
+            left < 0.0
+        });
+        let index = passed.or_else(|| self.values.iter().rposition(|&weight| weight > 0.0))?;
+        let (board, area) = (self.board, self.board.area());
+        let (start, direction) = (board.cell(index % area), DIRECTIONS[index / area]);
+        Ship::new(board, start, direction, self.length)
+    }
+
+    /// The map with 0 on all but these placements.
+    pub(super) fn only(&self, possible: &Placements) -> PlacementMap {
+        let mut map = self.clone();
+        let starts = DIRECTIONS.map(|direction| &possible.starts(direction)[..self.board.rows()]);
+        let lines = map.values.chunks_exact_mut(self.board.columns());
+        for (line, starts) in lines.zip(starts.into_iter().flatten()) {
+            for (column, value) in line.iter_mut().enumerate() {
+                *value = f32::from_bits(value.to_bits() * (starts >> column & 1));
+            }
+        }
+        map
+    }
+
+    #[inline]
+    fn slot(&self, ship: Ship) -> usize {
+        let down = usize::from(ship.direction() == Direction::Down);
+        down * self.board.area() + self.board.index(ship.start())
+    }
+}
+
+impl Index<Ship> for PlacementMap {
+    type Output = f32;
+    #[inline]
+    fn index(&self, ship: Ship) -> &f32 {
+        &self.values[self.slot(ship)]
+    }
+}
+
+impl IndexMut<Ship> for PlacementMap {
+    #[inline]
+    fn index_mut(&mut self, ship: Ship) -> &mut f32 {
+        let slot = self.slot(ship);
+        &mut self.values[slot]
+    }
+}

@@ -1,0 +1,50 @@
+//! The shooter for an opponent who has read this source. Its numbers were tuned against fleets that
+//! evolved to beat them.
+
+use bship_core::{Direction, Entry, Rules, Ship};
+use bship_solver::{Contact, Habit};
+
+use crate::planner::{Habitual, Temper};
+
+const TEMPER: Temper = Temper {
+    finishing_noise: 0.285,
+    hunting_noise: 0.68,
+    slope: 0.29,
+    long_ships: 0.23,
+    nook: 0.25,
+    shelter: [-0.15, 0.2, 0.8],
+};
+/// It expects what an opponent would do to be found late: ships side by side, and at the border.
+const CONTACT: Contact = Contact {
+    side: 1.25,
+    corner: 1.0,
+};
+const ALONG_THE_BORDER: f32 = 1.15;
+const ENDING_AT_THE_BORDER: f32 = 1.14;
+
+pub(crate) fn entry() -> Entry {
+    Entry::prepared(
+        "guarded",
+        "the planner, with enough luck and suspicion that no fleet is hard for it",
+        |rules, _| {
+            Ok(Habitual {
+                habit: habit(rules),
+                temper: TEMPER,
+            })
+        },
+    )
+}
+
+fn habit(rules: &Rules) -> Habit {
+    let board = rules.board();
+    Habit::new(rules, CONTACT, |ship: Ship| {
+        let at_side = ship.start().column() == 0 || ship.end().column() + 1 == board.columns();
+        let at_top_or_bottom = ship.start().row() == 0 || ship.end().row() + 1 == board.rows();
+        let (lies_along, ends_at) = match ship.direction() {
+            Direction::Down => (at_side, at_top_or_bottom),
+            _ => (at_top_or_bottom, at_side),
+        };
+        let factor = |holds, factor| if holds { factor } else { 1.0 };
+        factor(lies_along, ALONG_THE_BORDER) * factor(ends_at, ENDING_AT_THE_BORDER)
+    })
+}

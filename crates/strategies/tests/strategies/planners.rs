@@ -1,0 +1,54 @@
+//! The planner's efforts, against the best play and against the players that they must beat.
+
+use bship_core::{Layout, Ship};
+
+use crate::support::{Table, rules};
+
+/// The optima are those of github.com/Canon-Regularis/mayflower.
+#[test]
+fn max_needs_the_fewest_shots_that_any_player_can_on_small_boards() {
+    for (board_and_fleet, optimum) in [
+        ("4x4 3,2", 8.753788),
+        ("4x4 2,2", 8.669643),
+        ("5x4 3", 6.227273),
+    ] {
+        let rules = rules(&format!("{board_and_fleet} any length alternate"));
+        let mut fleets = vec![Vec::new()];
+        for &length in rules.fleet() {
+            let ships = Ship::all(rules.board(), length);
+            let longer = |fleet: &Vec<Ship>| {
+                Vec::from_iter(ships.clone().map(|it| [fleet, &[it][..]].concat()))
+            };
+            fleets = fleets.iter().flat_map(longer).collect();
+        }
+        let layouts = Vec::from_iter(fleets.iter().filter_map(|it| Layout::new(&rules, it).ok()));
+        let (mut table, mut shots) = (Table::new("planner:effort=max", &rules).unwrap(), 0);
+        for layout in &layouts {
+            table.game.start(layout);
+            table
+                .player
+                .play_solo(&mut table.game, table.streams.game(1))
+                .unwrap();
+            shots += table.game.view().shots().len();
+        }
+        let mean = shots as f64 / layouts.len() as f64;
+        assert!((mean - optimum).abs() < 1e-6, "{rules}: {mean}");
+    }
+}
+
+#[test]
+fn quick_is_far_ahead_of_density_where_that_is_weak() {
+    for (text, games, lead) in [
+        ("10x10 5,4,3,3,2 any nothing alternate", 100, 6.0),
+        ("10x10 5,4,3,3,2 any length salvo", 200, 2.5),
+        (
+            "10x10 4,3,3,2,2,2,1,1,1,1 none length again-on-hit",
+            600,
+            1.0,
+        ),
+    ] {
+        let mean = |label| Table::new(label, &rules(text)).unwrap().mean_shots(games);
+        let gap = mean("density") - mean("planner:effort=quick");
+        assert!(gap > lead, "{text}: {gap}");
+    }
+}
