@@ -68,8 +68,9 @@ pub(crate) mod programs {
             match self.0 {}
         }
 
+        pub fn begin_match(&mut self, _games: u64) {}
+
         unreachable_methods! {
-            begin_match(u64) -> ();
             learn(&PastGame<'_>) -> ();
             begin(u64, u32) -> Result<(), Fault>;
             place() -> Result<Option<Layout>, Fault>;
