@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bship_core::{Cell, Layout, Player, Rng, Strategy, View};
+use bship_solver::Habit;
 
 use crate::support::{CLASSIC, Table, catalog, placer, rules};
 
@@ -66,6 +67,17 @@ fn guarded_finds_a_fleet_that_hides_from_density() {
         table.mean_shots(100)
     });
     assert!(density > 62.0 && guarded < 54.0, "{density} {guarded}");
+}
+
+#[test]
+fn knowing_peoples_habit_saves_the_planner_a_shot() {
+    let (mut table, mut rng) = (table("planner", "people"), Rng::seeded(3));
+    let unaware = table.mean_shots(2000);
+    let fleets = Vec::from_iter((0..50_000).map(|_| table.placer.place(&mut rng)));
+    table.player = bship_strategies::planner_against(Habit::fit(&rules(CLASSIC), &fleets));
+    let saved = unaware - table.mean_shots(2000);
+    println!("saved {saved:.2}");
+    assert!(saved > 1.0, "{saved}");
 }
 
 #[test]
