@@ -14,6 +14,7 @@ __all__ = [
     "Cell",
     "PastGame",
     "Results",
+    "Reviewed",
     "Rng",
     "Rules",
     "Server",
@@ -27,6 +28,8 @@ __all__ = [
     "load",
     "main",
     "positions",
+    "review",
+    "review_log",
     "tournament",
 ]
 __version__: str
