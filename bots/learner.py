@@ -24,7 +24,8 @@ for line in sys.stdin:
         print(f"{x} {y}", flush=True)
     elif word == "fleet" and rest[0] == "enemy":
         for ship, length in enumerate(lengths):
-            x, y, way = int(rest[3 * ship + 1]), int(rest[3 * ship + 2]), rest[3 * ship + 3]
+            x, y = int(rest[3 * ship + 1]), int(rest[3 * ship + 2])
+            way = rest[3 * ship + 3]
             seen.update((x + i, y) if way == "h" else (x, y + i) for i in range(length))
     elif word == "quit":
         break

@@ -2,7 +2,14 @@
 
 import sys
 
-ANSWERS = {"rules": "ready", "bship": "", "game": "", "result": "", "end": "", "quit": ""}
+ANSWERS = {
+    "rules": "ready",
+    "bship": "",
+    "game": "",
+    "result": "",
+    "end": "",
+    "quit": "",
+}
 
 shots = 0
 for line in sys.stdin:

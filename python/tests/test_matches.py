@@ -40,6 +40,7 @@ def test_a_class_that_learns_is_kept_for_one_match(grudge):
     settings = {"layouts": "one.txt", "games": 6, **SMALL}
     with pytest.warns(RuntimeWarning, match="go round"):
         results = bb.benchmark([grudge], match=3, **settings)
+    with pytest.warns(RuntimeWarning, match="go round"):
         alone = bb.benchmark([grudge], **settings)
     assert list(results.games["shots"]) == [20, 5, 5] * 2
     assert list(results.learning["mean"]) == [20, 5, 5]

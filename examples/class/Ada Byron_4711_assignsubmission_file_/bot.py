@@ -7,7 +7,11 @@ for line in sys.stdin:
     word, *rest = line.split() or [""]
     keys = dict(pair.split("=", 1) for pair in rest if "=" in pair)
     if word == "rules":
-        board = {(x, y) for x in range(int(keys["width"])) for y in range(int(keys["height"]))}
+        board = {
+            (x, y)
+            for x in range(int(keys["width"]))
+            for y in range(int(keys["height"]))
+        }
         print("ready", flush=True)
     elif word == "game":
         order = random.Random(int(keys["seed"])).sample(sorted(board), len(board))
