@@ -364,7 +364,7 @@ fn a_run_that_will_be_slow_says_what_would_be_quicker() {
     // One shard of many keeps the test quick.
     let run = |flags| sandbox.ok(&format!("--games 100000 --shard 1/100000 {flags}"));
     run("--strategies planner --rules russian").says("planner:effort=quick is nearly as strong");
-    run("--strategies random --fleet 10,10,10,10,10,10,10,10,10,10")
+    run("--strategies random --fleet 5,4,4,3,3,3,2,2,2,2 --touching none")
         .says("--placement sequential is quick");
     assert!(!run("--strategies planner").stderr.contains("slow"));
 }

@@ -136,8 +136,8 @@ fn tight_fleets_are_exactly_uniform_too() {
     assert_eq!(uniform.revision(&RuleSet::Classic.rules()), 1);
     for rules in [
         rules(4, 3, &[3, 2, 2, 3, 1, 1], Touching::Any),
-        rules(5, 5, &[1, 4, 2, 1, 4, 3], Touching::None),
-        rules(4, 6, &[2, 2, 1, 1, 3, 1], Touching::None),
+        rules(5, 5, &[1, 3, 2, 1, 3, 1], Touching::None),
+        rules(4, 7, &[2, 4, 1, 1, 3, 1], Touching::None),
     ] {
         assert_eq!(uniform.revision(&rules), 2, "{rules} are not tight");
         let legal = all_layouts(&rules);
