@@ -1,4 +1,4 @@
-"""The figures of docs/python.md, as ratios of CPU time. It needs `pip install popgym`."""
+"""The figures of docs/performance.md, as ratios of CPU time. It needs `pip install popgym`."""
 
 import os
 import shlex

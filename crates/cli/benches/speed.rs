@@ -20,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const TRIES: usize = 3;
 
 /// A strategy and its games, the yardstick's player and its games, and the least ratio to keep.
-const STRATEGIES: [(&str, u64, &str, u64, f64); 9] = [
+const STRATEGIES: [(&str, u64, &str, u64, f64); 12] = [
     ("random", 1_000_000, "random", 1_000_000, 1.4),
     (
         "adjacency-tactics:memory=off",
@@ -35,7 +35,10 @@ const STRATEGIES: [(&str, u64, &str, u64, f64); 9] = [
     ("monte-carlo", 2_000, "density", 10_000, 0.2),
     ("exact", 2_000, "exact", 2_000, 8.0),
     ("planner", 2_000, "exact", 2_000, 6.0),
-    ("planner:effort=deep", 2_000, "", 0, 0.0),
+    ("planner:effort=quick", 10_000, "", 0, 0.0),
+    ("guarded", 2_000, "", 0, 0.0),
+    ("planner:effort=deep", 1_000, "", 0, 0.0),
+    ("planner:effort=max", 100, "", 0, 0.0),
 ];
 
 const BUILT_IN: &str = "random adjacency-tactics parity-hunt density monte-carlo exact guarded \
