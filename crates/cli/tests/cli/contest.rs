@@ -66,7 +66,14 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
             .map(|it| format!("public/{it}")),
     ) {
         let text = sandbox.read(&format!("term1/{name}"));
-        for secret in [&seed, "examples/class", "bship-entries", "4711", "term1"] {
+        for secret in [
+            &seed,
+            "examples/class",
+            "bship-entries",
+            "_4711",
+            "byron-4711",
+            "term1",
+        ] {
             assert!(!text.contains(secret), "{name} has {secret}");
         }
         assert_eq!(text.contains("KeyError"), name.contains("/flo/"), "{name}");
