@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bship_core::{Error, LayoutList, Result, Role};
+use bship_core::{Error, LayoutList, Result};
 use bship_scores::{
     DuelRecord, LayoutsSettings, MOST_GAMES, Seed, Stop, TournamentBoard, TournamentSettings,
     check_player_count, without_number,
@@ -111,16 +111,8 @@ impl TournamentRequest {
         let (arena, players) = self.arena.open(&settings, &roster)?;
         let is_guessable = !settings.bots.is_empty() && self.seed == 0;
         let warning = "a bot could know the default seed's layouts; a contest wants --seed random";
-        let entries = players.iter().flat_map(|it| {
-            let shooter = it
-                .player
-                .split(['@', '#'])
-                .next()
-                .map(|it| (Role::Strategy, it));
-            shooter
-                .into_iter()
-                .chain(it.placement.as_deref().map(|it| (Role::Placer, it)))
-        });
+        let entries =
+            (players.iter().flat_map(|it| it.entries())).map(|(role, name, _)| (role, name));
         let duels = self.margin.map_or(games, |_| games.min(USUAL_DUELS));
         let slowness = |rules| roster.slowness(entries, rules, duels * (players.len() as u64 - 1));
         let mut warnings = rules.as_ref().map(slowness).unwrap_or_default();

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use bship_core::{Catalog, Role};
+use bship_core::Catalog;
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
@@ -50,12 +50,8 @@ impl Run {
             Run::Tournament(run) => run,
         };
         let mut catalog = today.clone();
-        for info in &run.players {
-            let shooter = info.player.split(['@', '#']).next().unwrap_or_default();
-            (info.revision.iter()).for_each(|&it| catalog.recall(Role::Strategy, shooter, it));
-            if let (Some(placer), Some(revision)) = (&info.placement, info.placement_revision) {
-                catalog.recall(Role::Placer, placer, revision);
-            }
+        for (role, name, revision) in run.players.iter().flat_map(|it| it.entries()) {
+            (revision.iter()).for_each(|&it| catalog.recall(role, name, it));
         }
         catalog
     }

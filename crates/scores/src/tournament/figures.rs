@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use bship_core::Role;
 use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,18 @@ pub struct PlayerInfo {
     /// If its placement is a layouts file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layouts: Option<LayoutsSettings>,
+}
+
+impl PlayerInfo {
+    /// Its shooter and any placer, each as the catalog names it and with its revision.
+    #[doc(hidden)]
+    pub fn entries(&self) -> impl Iterator<Item = (Role, &str, Option<u32>)> {
+        let name = crate::without_number(&self.player);
+        let shooter = name.split_once('@').map_or(name, |(shooter, _)| shooter);
+        let placer =
+            (self.placement.as_deref()).map(|it| (Role::Placer, it, self.placement_revision));
+        std::iter::once((Role::Strategy, shooter, self.revision)).chain(placer)
+    }
 }
 
 /// A row of `standings.csv`, and the player's forfeits.
