@@ -10,7 +10,7 @@ from importlib.util import find_spec as _find_spec
 from ._native import Cell, PastGame, Rng, Rules, Shot, View, __version__, chances
 from ._players import built_in
 from ._results import BenchmarkResults, TournamentResults, load
-from ._review import Review, review, review_log
+from ._review import ReviewResults, review, review_log
 from ._runs import benchmark, evaluate, positions, tournament
 from ._serve import serve
 
@@ -18,7 +18,7 @@ __all__ = [
     "BenchmarkResults",
     "Cell",
     "PastGame",
-    "Review",
+    "ReviewResults",
     "Rng",
     "Rules",
     "Shot",

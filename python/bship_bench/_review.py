@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._settings import PlaySettings, RuleSettings
 
 
-class Review:
+class ReviewResults:
     """It prints as the command's text, and shows as its page in a notebook."""
 
     def __init__(self, native: _native.Reviewed) -> None:
@@ -41,7 +41,7 @@ def review(
     against: str | None = None,
     progress: Progress = None,
     **settings: Unpack[PlaySettings],
-) -> Review:
+) -> ReviewResults:
     """Reviews some or all of a benchmark's strategies, beside `planner` unless given.
 
     Games without records are played again. Fresh results remember who played. For loaded
@@ -54,11 +54,11 @@ def review(
     defined = list(dict(results._defined + given).items())
     keywords = {**results._conduct, **settings, "against": against}
     with reporting(progress) as report:
-        return Review(
+        return ReviewResults(
             _native.review(results._native, (labels, defined), keywords, report)
         )
 
 
-def review_log(log: str, **rules: Unpack[RuleSettings]) -> Review:
+def review_log(log: str, **rules: Unpack[RuleSettings]) -> ReviewResults:
     """Reviews one game, finished or not, from its shots. The player's label is "you"."""
-    return Review(_native.review_log(log, dict(rules)))
+    return ReviewResults(_native.review_log(log, dict(rules)))

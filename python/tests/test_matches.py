@@ -18,10 +18,10 @@ class Grudge:
         return next(filter(view.is_unshot, self.cells), min(view.unshot))
 
     def learn(self, game):
-        self.cells = [cell for ship in game.fleet for cell in ship]
+        self.cells = [cell for ship in game.layout for cell in ship]
         with open("lessons.txt", "a") as file:
             for board in filter(None, [game, game.other_board]):
-                print(board.fleet, board.shots, file=file)
+                print(board.layout, board.shots, file=file)
 
 if __name__ == "__main__":
     bb.serve(Grudge)

@@ -5,7 +5,7 @@ import { save, stored } from "./store.js";
 /** @import { Engine } from "./engine.js" */
 
 /** @type {Record<string, Settings>} */
-const HIDERS = { uniform: { habit: "uniform" }, people: { habit: "people" } };
+const HIDERS = { uniform: { placement: "uniform" }, people: { placement: "people" } };
 
 /** Advice for a game at a real table. It stores only what the engine has taken. */
 export class Advise {
@@ -24,7 +24,7 @@ export class Advise {
   constructor(engine, menu) {
     this.#engine = engine;
     this.#desk = { settings: { ...menu.ruleSets.classic, ...HIDERS.uniform }, log: "" };
-    this.#form = new SettingsForm(one("#advise-form"), menu, HIDERS, { habit: menu.placers }, (settings) =>
+    this.#form = new SettingsForm(one("#advise-form"), menu, HIDERS, { placement: menu.placers }, (settings) =>
       engine.runInstead(
         () => this.#show({ settings }),
         (problem) =>

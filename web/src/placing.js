@@ -7,14 +7,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** Moves ships about a board. It keeps them on the board; whether they may lie so is the engine's to say. */
 export class FleetEditor {
   #host = one("#editor");
-  /** @type {Position[]} */
+  /** @type {Placement[]} */
   #ships = [];
   #size = { columns: 0, rows: 0 };
   /** The ship that was touched last, which a tap on water moves. */
   #held = -1;
   #change;
 
-  /** @param {(ships: Position[]) => void} change */
+  /** @param {(ships: Placement[]) => void} change */
   constructor(change) {
     this.#change = change;
     this.#host.onclick = (event) => {
@@ -25,7 +25,7 @@ export class FleetEditor {
   }
 
   /**
-   * @param {Position[]} ships
+   * @param {Placement[]} ships
    * @param {Arrangement} arrangement
    */
   show(ships, arrangement) {
@@ -97,7 +97,7 @@ export class FleetEditor {
 
   /**
    * @param {number} index
-   * @param {Partial<Position>} changes
+   * @param {Partial<Placement>} changes
    */
   #move(index, changes) {
     const ship = { ...this.#ships[index], ...changes };

@@ -9,10 +9,10 @@ import { save, stored } from "./store.js";
 
 /** @type {Record<string, Settings>} */
 const LEVELS = {
-  easy: { opponent: "adjacency-tactics", placer: "uniform" },
-  fair: { opponent: "parity-hunt", placer: "uniform" },
-  strong: { opponent: "planner:effort=deep", placer: "uniform" },
-  learning: { opponent: "adaptive", placer: "evasive" },
+  easy: { opponent: "adjacency-tactics", placement: "uniform" },
+  fair: { opponent: "parity-hunt", placement: "uniform" },
+  strong: { opponent: "planner:effort=deep", placement: "uniform" },
+  learning: { opponent: "adaptive", placement: "evasive" },
 };
 /** A change in any of these deals a new fleet. */
 const DEALT_BY = ["board", "fleet", "touching", "seed"];
@@ -34,7 +34,7 @@ export class Play {
    */
   constructor(engine, menu) {
     const usual = { ...menu.ruleSets.classic, ...LEVELS.strong };
-    const lists = { opponent: menu.strategies, placer: menu.placers };
+    const lists = { opponent: menu.strategies, placement: menu.placers };
     this.#engine = engine;
     this.#match = { settings: usual, games: [], draft: null };
     this.#form = new SettingsForm(one("#play-form"), menu, LEVELS, lists, (settings) =>
@@ -129,7 +129,7 @@ export class Play {
     this.#keep({ ...match, draft });
   }
 
-  /** @param {Position[]} ships */
+  /** @param {Placement[]} ships */
   async #rearrange(ships) {
     const { settings, draft } = this.#match;
     if (!draft) return;

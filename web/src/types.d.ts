@@ -4,8 +4,8 @@
 type Settings = Record<string, string>;
 type Outcome = "miss" | "hit" | "sunk";
 /** A ship, by its top left cell. */
-type Position = { x: number; y: number; length: number; down: boolean };
-type Moves = { ships: Position[]; shots: string[] };
+type Placement = { x: number; y: number; length: number; down: boolean };
+type Moves = { ships: Placement[]; shots: string[] };
 /** A count, and a word of ■ × □ for each ship. */
 type FleetState = [string, string];
 type Chance = { cell: string; percent: string };
@@ -49,15 +49,15 @@ type Advice = {
 /** Each request's fields, and its answer. */
 type Requests = {
   menu: [object, Menu];
-  deal: [{ settings: Settings; game: number; deals: number }, Position[]];
-  arrange: [{ settings: Settings; ships: Position[] }, Arrangement];
+  deal: [{ settings: Settings; game: number; deals: number }, Placement[]];
+  arrange: [{ settings: Settings; ships: Placement[] }, Arrangement];
   battle: [{ settings: Settings; games: Moves[]; heat: boolean }, Battle];
   review: [{ settings: Settings; games: Moves[] }, Review];
   advise: [{ settings: Settings; log: string; line?: string; cell?: string }, Advice];
 };
 
 /** A match. `draft` is the next game's fleet while it is being placed. */
-type Match = { settings: Settings; games: Moves[]; draft: { ships: Position[]; deals: number } | null };
+type Match = { settings: Settings; games: Moves[]; draft: { ships: Placement[]; deals: number } | null };
 type Stored = {
   version: number;
   sound: boolean;

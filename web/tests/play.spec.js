@@ -87,7 +87,7 @@ test("a seed gives the command's game, through a reload, and it ends in a review
 });
 
 test("the mind reader never misses a fleet that it has seen twice", async ({ page, press }) => {
-  await choose(page, { fleet: "3,2", board: "6x6", opponent: "adaptive", placer: "evasive", seed: "2" });
+  await choose(page, { fleet: "3,2", board: "6x6", opponent: "adaptive", placement: "evasive", seed: "2" });
   const cells = CELLS.filter((cell) => /^[A-F][1-6]$/.test(cell));
   for (const next of ["#next-game", "#next-game", null]) {
     await press("#start");

@@ -1,7 +1,7 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
-use bship_core::{Cell, Fault, Game, Layout, Rng, Rules, Ship, Shot, View, printable};
-use bship_scores::Record;
+use bship_core::{Cell, Fault, Game, Layout, Result, Rng, Rules, Shot, View, printable};
+use bship_scores::{Record, damaged_record, recorded_cell, recorded_layout};
 use bship_solver::Chances;
 
 /// A game that has been refereed again.
@@ -62,13 +62,14 @@ impl Replay {
     }
 
     /// Referees a record again. The error says how it breaks the rules.
-    pub fn of_record(rules: &Rules, record: &Record) -> Result<Replay, String> {
-        let ships: Result<Vec<Ship>, _> = record.layout.iter().map(|ship| ship.parse()).collect();
-        let ships = ships.map_err(|error| error.to_string())?;
-        let layout = Layout::new(rules, &ships).map_err(|error| error.to_string())?;
-        let cell = |shot: &String| shot.split(' ').next().unwrap_or_default().parse();
-        let cells: Result<Vec<Cell>, _> = record.shots.iter().map(cell).collect();
-        let played = Replay::new(rules, &layout, &cells.map_err(|e| e.to_string())?);
+    pub fn of_record(rules: &Rules, record: &Record) -> Result<Replay> {
+        Replay::refereed(rules, record).map_err(|problem| damaged_record(record.game, problem))
+    }
+
+    fn refereed(rules: &Rules, record: &Record) -> Result<Replay, String> {
+        let layout = recorded_layout(rules, &record.layout)?;
+        let cells = record.shots.iter().map(|shot| recorded_cell(shot));
+        let played = Replay::new(rules, &layout, &cells.collect::<Result<Vec<_>, _>>()?);
         let played = played.map_err(|fault| format!("it {fault}"))?;
         let mut answers = played.steps.iter().map(|step| step.shot.to_string());
         if let Some(shot) =

@@ -166,9 +166,9 @@ impl Bot {
     /// Shows it the fleets of the game that is ending, if it learns and is in a match.
     pub fn learn(&mut self, game: &PastGame<'_>) {
         if self.is_learning() {
-            self.tell(wire::fleet_line("enemy", game.fleet()));
+            self.tell(wire::fleet_line("enemy", game.layout()));
             if let Some(own) = game.other_board() {
-                self.tell(wire::fleet_line("own", own.fleet()));
+                self.tell(wire::fleet_line("own", own.layout()));
             }
         }
     }

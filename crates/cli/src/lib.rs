@@ -82,21 +82,7 @@
 //! # Ok::<(), bship_bench::NotationError>(())
 //! ```
 
-#[cfg(feature = "command")]
-mod command_line;
-#[cfg(feature = "command")]
-mod commands;
-#[cfg(feature = "command")]
-mod config;
-#[cfg(feature = "command")]
-mod console;
-#[cfg(feature = "command")]
-mod flags;
 mod library;
-#[cfg(feature = "command")]
-mod progress;
-#[cfg(feature = "command")]
-mod signals;
 
 pub use bship_core::{
     Board, Cell, CellSet, Direction, Entry, Error, ErrorKind, Factory, Layout, LayoutError,
@@ -129,16 +115,5 @@ pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {
 /// the built-in ones. Call it once, and return its status from `main`.
 #[cfg(feature = "command")]
 pub fn main(entries: impl IntoIterator<Item = Entry>) -> std::process::ExitCode {
-    main_with(std::env::args_os().collect(), entries).into()
-}
-
-/// As [`main`], for the Python package, whose process has the interpreter's arguments.
-#[cfg(feature = "command")]
-#[doc(hidden)]
-pub fn main_with(
-    arguments: Vec<std::ffi::OsString>,
-    entries: impl IntoIterator<Item = Entry>,
-) -> u8 {
-    console::set_arguments(arguments);
-    command_line::main(entries)
+    bship_command::main(std::env::args_os().collect(), Vec::from_iter(entries)).into()
 }

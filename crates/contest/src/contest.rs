@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bship_bots::{Confinement, Program, Timeouts};
-use bship_core::{Catalog, Error, ErrorKind, LayoutList, Result, Rules};
+use bship_core::{Catalog, Error, LayoutList, Result, Rules};
 use bship_results::{Destination, Folder};
 use bship_runner::{ArenaRequest, Bots, Controls, Roster, TournamentRequest};
 use bship_scores::{Block, Meeting, Run, Sink, Stop, TournamentBoard, TournamentRun};
@@ -82,7 +82,7 @@ impl Contest<'_> {
         let mut sink = Counting(Folder::new(destination, controls.observer), BTreeSet::new());
         let run = match request.check(roster)?.run(&mut sink, controls)? {
             Run::Tournament(run) if run.complete => run,
-            _ => return Err(Error::new(ErrorKind::Interrupted, "Stopped.")),
+            _ => return Err(Error::interrupted("Stopped.")),
         };
         let solos = self.play_solo(&entrants, &run, controls)?;
         Ok(Held {

@@ -8,7 +8,7 @@ use bship_runner::Controls;
 use bship_scores::check_player_count;
 use tempfile::TempDir;
 
-use crate::{Contest, Files, Recipe, Submission};
+use crate::{Contest, Submission, prepare_entry};
 
 /// How the name begins of the temporary folder that holds the copies.
 const COPIES: &str = "bship-entries-";
@@ -55,15 +55,7 @@ impl Contest<'_> {
         let prepare = |submission: Submission| {
             let folder = copies.path().join(&submission.label);
             let confine = |program| confinement.of_entry(&submission.label, program, &folder);
-            let program =
-                match Files::read(&submission.path).and_then(|it| Ok((Recipe::of(&it)?, it))) {
-                    Ok((recipe, files)) => {
-                        files.copy_to(&folder)?;
-                        let built = recipe.build_in(&folder, &processes, confine);
-                        built.map(|program| program.with_files_hash(files.hash()))
-                    }
-                    Err(problem) => Err(problem),
-                };
+            let program = prepare_entry(&submission.path, &folder, &processes, confine)?;
             Ok(Entrant {
                 submission,
                 program,

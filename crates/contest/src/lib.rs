@@ -14,5 +14,5 @@ mod submission;
 pub use contest::{Contest, Held};
 pub use files::Files;
 pub use grades::{Grade, Status};
-pub use recipe::Recipe;
+pub use recipe::{Recipe, prepare_entry};
 pub use submission::Submission;

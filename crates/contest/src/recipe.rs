@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bship_bots::{Processes, Program, build};
-use bship_core::{UnknownName, printable};
+use bship_core::{Result, UnknownName, printable};
 use toml::{Table, Value};
 
 use crate::files::Files;
@@ -84,21 +84,27 @@ impl Recipe {
             build: build?,
         })
     }
+}
 
-    /// Runs the build, if there is one, in `folder`, and gives the bot's command there. `confine`
-    /// adds the sandbox and the limits to both. After an error, [`Processes::failure`] tells
-    /// whether it was ours.
-    pub fn build_in(
-        self,
-        folder: &Path,
-        processes: &Processes,
-        confine: impl Fn(Program) -> Program,
-    ) -> Result<Program, String> {
-        if let Some(step) = self.build {
-            build(processes, &confine(step), folder, BUILD_TIME).map_err(|it| it.to_string())?;
-        }
-        Ok(confine(self.command.in_folder(folder)))
-    }
+/// Copies an entry into an empty folder, builds it there, and gives its command or else what is
+/// wrong with it. `confine` adds the sandbox and the limits. After a problem,
+/// [`Processes::failure`] tells whether it was ours.
+pub fn prepare_entry(
+    entry: &Path,
+    folder: &Path,
+    processes: &Processes,
+    confine: impl Fn(Program) -> Program,
+) -> Result<Result<Program, String>> {
+    let (recipe, files) = match Files::read(entry).and_then(|it| Ok((Recipe::of(&it)?, it))) {
+        Ok(found) => found,
+        Err(problem) => return Ok(Err(problem)),
+    };
+    files.copy_to(folder)?;
+    let built = (recipe.build).map_or(Ok(()), |it| {
+        build(processes, &confine(it), folder, BUILD_TIME)
+    });
+    let program = confine(recipe.command.in_folder(folder)).with_files_hash(files.hash());
+    Ok(built.map(|()| program).map_err(|error| error.to_string()))
 }
 
 fn program(value: &Value) -> Result<Program, String> {

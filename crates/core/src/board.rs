@@ -79,6 +79,7 @@ impl Board {
 
     /// This cell, and then those that one [`step`](Board::step) after another reaches, up to the
     /// board's edge. A step that goes nowhere gives the cell without end.
+    #[doc(hidden)]
     #[inline]
     pub fn walk(
         self,

@@ -7,7 +7,7 @@ use crate::names::printable;
 
 /// The settings that a message may name, as their flags spell them.
 const SETTINGS: &str = "against board bot fleet force games gauntlet layouts luck-adjusted margin \
-    match-timeout memory-limit move-timeout out placement players record repeats resume retire-after \
+    match match-timeout memory-limit move-timeout out placement players record repeats resume retire-after \
     reveal rules salvo sandbox sandbox-read seed shard start-timeout strategies threads touching turns until-decided";
 
 /// What kind of thing went wrong.
@@ -57,6 +57,10 @@ impl Error {
 
     pub fn failed(message: impl Display) -> Error {
         Error::new(ErrorKind::Failed, message)
+    }
+
+    pub fn interrupted(message: impl Display) -> Error {
+        Error::new(ErrorKind::Interrupted, message)
     }
 
     /// A file whose content is at fault.

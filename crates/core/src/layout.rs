@@ -4,15 +4,21 @@ use crate::board::Board;
 use crate::rules::{MAX_SHIPS, Rules, Touching, fleet_text};
 use crate::ship::Ship;
 
-/// Whether two ships overlap, or lie nearer than the rule allows.
+/// How many columns and rows lie from one ship's nearest cell to the other's.
 #[inline]
-pub fn conflict(one: Ship, other: Ship, touching: Touching) -> bool {
+pub fn gaps(one: Ship, other: Ship) -> (usize, usize) {
     let gap = |a: Ship, b: Ship| {
         let columns = a.start().column().saturating_sub(b.end().column());
         (columns, a.start().row().saturating_sub(b.end().row()))
     };
     let (after, before) = (gap(one, other), gap(other, one));
-    let (columns, rows) = (after.0 + before.0, after.1 + before.1);
+    (after.0 + before.0, after.1 + before.1)
+}
+
+/// Whether two ships overlap, or lie nearer than the rule allows.
+#[inline]
+pub fn conflict(one: Ship, other: Ship, touching: Touching) -> bool {
+    let (columns, rows) = gaps(one, other);
     match touching {
         Touching::Any => columns + rows == 0,
         Touching::Corners => columns + rows <= 1,
@@ -39,17 +45,20 @@ pub fn check_placement(rules: &Rules, placed: &[Ship], ship: Ship) -> Result<(),
     }
 }
 
-/// Ships that are not a legal layout.
+/// Ships that are not a legal layout. Its text says why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message describes its variant")]
 pub enum LayoutError {
+    #[doc(hidden)]
     #[error("the ships' lengths are {found}, but the fleet is {fleet}")]
     WrongFleet { found: String, fleet: String },
+    #[doc(hidden)]
     #[error("{ship} is not all on the {board} board")]
     OffBoard { ship: Ship, board: Board },
+    #[doc(hidden)]
     #[error("{ship} overlaps {other}")]
     Overlap { ship: Ship, other: Ship },
+    #[doc(hidden)]
     #[error("{ship} touches {other}, which the rules forbid")]
     Contact { ship: Ship, other: Ship },
 }

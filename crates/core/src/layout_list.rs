@@ -7,11 +7,13 @@ use crate::ship::Ship;
 pub struct LayoutList {
     ships: Vec<Ship>,
     fleet_size: usize,
-    pub(crate) notes: Vec<String>,
+    /// What the file's reader skipped or assumed, for the user to see: a line each.
+    pub notes: Vec<String>,
 }
 
 impl LayoutList {
-    pub(crate) fn new(rules: &Rules) -> LayoutList {
+    /// An empty list, which must be given a layout before it is used.
+    pub fn new(rules: &Rules) -> LayoutList {
         LayoutList {
             ships: Vec::new(),
             fleet_size: rules.fleet().len(),
@@ -19,13 +21,9 @@ impl LayoutList {
         }
     }
 
-    pub(crate) fn push(&mut self, layout: &Layout) {
+    /// Adds a layout of its rules.
+    pub fn push(&mut self, layout: &Layout) {
         self.ships.extend_from_slice(layout.ships());
-    }
-
-    /// What the file's reader skipped or assumed, for the user to see: a line each.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
     }
 
     /// The number of layouts.

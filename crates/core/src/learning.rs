@@ -22,8 +22,8 @@ pub struct PastGame<'a> {
 
 impl<'a> PastGame<'a> {
     /// A game with one board, for a unit test.
-    pub fn new(fleet: &'a Layout, shots: &'a [Shot]) -> PastGame<'a> {
-        let board = (fleet, shots);
+    pub fn new(layout: &'a Layout, shots: &'a [Shot]) -> PastGame<'a> {
+        let board = (layout, shots);
         PastGame { board, other: None }
     }
 
@@ -37,8 +37,8 @@ impl<'a> PastGame<'a> {
         }
     }
 
-    /// The fleet, which is no secret now.
-    pub fn fleet(&self) -> &'a Layout {
+    /// Where the fleet lay, which is no secret now.
+    pub fn layout(&self) -> &'a Layout {
         self.board.0
     }
 

@@ -4,8 +4,6 @@
 //! `bship_bench` crate re-exports is stable, so a method added to one of those types is a promise:
 //! what only our own crates need goes on a type of its own, as [`Logbook`] builds a [`View`].
 
-#![cfg_attr(not(feature = "layout-files"), allow(dead_code, unused_imports))]
-
 mod board;
 mod catalog;
 mod cell;
@@ -18,8 +16,6 @@ mod error;
 mod fault;
 mod game;
 mod layout;
-#[cfg(feature = "layout-files")]
-mod layout_file;
 mod layout_list;
 mod learning;
 mod mask;
@@ -32,7 +28,7 @@ mod ship;
 mod shot;
 mod shot_log;
 mod strategy;
-mod typed;
+pub mod typed;
 mod view;
 
 pub use board::{Board, BoardError, MAX_SIDE, parse_board};
@@ -46,9 +42,7 @@ pub use entry::{Entry, Listing, Refusal, Role};
 pub use error::{Error, ErrorKind, Result, shown};
 pub use fault::{Cause, Fault};
 pub use game::{Game, Shooter, Step};
-pub use layout::{Layout, LayoutError, check_placement, conflict};
-#[cfg(feature = "layout-files")]
-pub use layout_file::{LayoutFileError, parse_layouts};
+pub use layout::{Layout, LayoutError, check_placement, conflict, gaps};
 pub use layout_list::LayoutList;
 pub use learning::{MatchPlacer, MatchPlayer, PastGame};
 pub use mask::{Mask, PlacementMask, bits, zone};
@@ -57,12 +51,11 @@ pub use options::{OptionKind, OptionSpec, Options, decimal_text};
 pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
 pub use rng::{Rng, Streams, bot_seed, sha256};
 pub use rules::{
-    MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleSet, Rules, RulesError, Setup, Touching, Turns,
-    fleet_text, parse_fleet,
+    MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleChanges, RuleSet, Rules, RulesError, Setup,
+    Touching, Turns, distinct_lengths, fleet_text, parse_fleet,
 };
-pub use ship::{Direction, Ship, ships_through};
-pub use shot::{Detail, Outcome, Shot, announce, answer};
+pub use ship::{Direction, Ship, ship_between, ship_of, ships_through};
+pub use shot::{Detail, Outcome, Shot, announce, answer, miss};
 pub use shot_log::{LoggedShot, ShotLog, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
-pub use typed::{Alphabet, SkippedLines, typed_cell};
 pub use view::{Logbook, Sinkings, View};

@@ -196,6 +196,36 @@ impl Setup {
     }
 }
 
+/// What a user asks to have otherwise than in a set of rules.
+#[derive(Default)]
+#[expect(missing_docs, reason = "each is a field of `Setup`")]
+pub struct RuleChanges {
+    pub board: Option<Board>,
+    pub fleet: Option<Vec<usize>>,
+    pub touching: Option<Touching>,
+    pub reveal: Option<Reveal>,
+    pub turns: Option<Turns>,
+    pub salvo: Option<usize>,
+    pub repeats: Option<Repeats>,
+}
+
+impl RuleChanges {
+    /// The changed rules. A salvo's size asks for salvos, and other turns drop it.
+    pub fn apply(self, Rules(base): Rules) -> Result<Rules, RulesError> {
+        let turns = (self.turns.or(self.salvo.map(|_| Turns::Salvo))).unwrap_or(base.turns);
+        let setup = Setup {
+            board: self.board.unwrap_or(base.board),
+            fleet: self.fleet.unwrap_or(base.fleet),
+            touching: self.touching.unwrap_or(base.touching),
+            reveal: self.reveal.unwrap_or(base.reveal),
+            turns,
+            salvo: self.salvo.or(base.salvo.filter(|_| turns == Turns::Salvo)),
+            repeats: self.repeats.unwrap_or(base.repeats),
+        };
+        setup.check()
+    }
+}
+
 /// Rules under which no game can be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message describes its variant")]
@@ -225,6 +255,11 @@ pub fn parse_fleet(text: &str) -> Result<Vec<usize>, RulesError> {
                 .map_err(|_| RulesError::NotAFleet(printable(text)))
         })
         .collect()
+}
+
+/// The fleet's lengths, each once and the shortest first.
+pub fn distinct_lengths(rules: &Rules) -> impl Iterator<Item = usize> + Clone {
+    (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length))
 }
 
 /// Writes lengths as `5,4,3,3,2`.
@@ -342,6 +377,7 @@ impl Rules {
 
     /// The most shots that a game can take: the board's cells, or ten times as many where repeats
     /// are wasted. A forfeit scores one more.
+    #[doc(hidden)]
     #[inline]
     pub fn most_shots(&self) -> usize {
         match self.repeats() {

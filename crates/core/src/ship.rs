@@ -51,30 +51,6 @@ impl Ship {
         })
     }
 
-    /// The ship with these ends, if they share a row or a column.
-    pub(crate) fn between(one: Cell, other: Cell) -> Option<Ship> {
-        let (start, end) = (one.min(other), one.max(other));
-        let (direction, span) = if start.row() == end.row() {
-            (Direction::Across, end.column() - start.column())
-        } else if start.column() == end.column() {
-            (Direction::Down, end.row() - start.row())
-        } else {
-            return None;
-        };
-        Some(Ship {
-            start,
-            length: span as u8 + 1,
-            direction,
-        })
-    }
-
-    /// The ship that has these two ends, or just these cells.
-    pub(crate) fn through(cells: &[Cell]) -> Option<Ship> {
-        let ship = Ship::between(*cells.iter().min()?, *cells.iter().max()?)?;
-        let is_listed = || ship.cells().all(|cell| cells.contains(&cell));
-        (cells.len() <= 2 || cells.len() == ship.length() && is_listed()).then_some(ship)
-    }
-
     /// Every place for a ship of this length, each once: those across in reading order, then those
     /// down.
     pub fn all(board: Board, length: usize) -> impl Iterator<Item = Ship> + Clone {
@@ -137,6 +113,30 @@ impl Ship {
     }
 }
 
+/// The ship with these ends, if they share a row or a column.
+pub fn ship_between(one: Cell, other: Cell) -> Option<Ship> {
+    let (start, end) = (one.min(other), one.max(other));
+    let (direction, span) = if start.row() == end.row() {
+        (Direction::Across, end.column() - start.column())
+    } else if start.column() == end.column() {
+        (Direction::Down, end.row() - start.row())
+    } else {
+        return None;
+    };
+    Some(Ship {
+        start,
+        length: span as u8 + 1,
+        direction,
+    })
+}
+
+/// The ship that has these two ends, or just these cells.
+pub fn ship_of(cells: &[Cell]) -> Option<Ship> {
+    let ship = ship_between(*cells.iter().min()?, *cells.iter().max()?)?;
+    let is_listed = || ship.cells().all(|cell| cells.contains(&cell));
+    (cells.len() <= 2 || cells.len() == ship.length() && is_listed()).then_some(ship)
+}
+
 /// Every placement of this length that covers the cell: those across, then those down.
 #[inline]
 pub fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
@@ -176,6 +176,6 @@ impl FromStr for Ship {
             ));
         };
         let straight = "straight; a ship's ends share a row or a column";
-        Ship::between(one, other).ok_or_else(|| NotationError::new(text, straight))
+        ship_between(one, other).ok_or_else(|| NotationError::new(text, straight))
     }
 }

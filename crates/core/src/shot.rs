@@ -92,6 +92,12 @@ pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
     Shot(outcome | detail).moved_to(cell)
 }
 
+/// A shot into the water.
+#[inline]
+pub fn miss(cell: Cell) -> Shot {
+    Shot::MISS.moved_to(cell)
+}
+
 /// What is announced when a shot at the cell hits the fleet's ship `index`, which lies on `ship`.
 #[inline]
 pub fn answer(reveal: Reveal, index: usize, ship: Ship, cell: Cell, sinks: bool) -> Shot {

@@ -26,6 +26,7 @@ pub trait Strategy {
     /// Where the shot just chosen stands in [`View::unshot`], if that is known. It spares the
     /// referee a look-up, which only a strategy as quick as `random` will notice. A wrong hint
     /// changes nothing.
+    #[doc(hidden)]
     #[inline(always)]
     fn index_hint(&self) -> Option<usize> {
         None

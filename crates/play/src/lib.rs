@@ -1,7 +1,8 @@
-//! The game against a person, on the full screen or by lines.
+//! Games in a terminal: against a person, on the full screen or by lines, and replays.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod frames;
 mod input;
 mod plain;
 mod screen;
@@ -11,6 +12,7 @@ mod tic_tac_toe;
 use std::sync::atomic::AtomicBool;
 
 pub use bship_versus::Setting;
+pub use frames::show_frames;
 pub use input::read_line;
 pub use plain::play_by_lines;
 pub use screen::{play_on_screen, restore_terminal};

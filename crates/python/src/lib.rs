@@ -27,7 +27,7 @@ use pyo3::prelude::*;
 /// Runs the `bship-bench` command, and returns its exit status.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-    py.detach(|| bship_bench::main_with(arguments, []))
+    py.detach(|| bship_command::main(arguments, Vec::new()))
 }
 
 #[pymodule]

@@ -15,7 +15,7 @@ pub(crate) struct PyPastGame {
 
 impl PyPastGame {
     pub(crate) fn new(game: &PastGame<'_>, other: Option<PastGame<'_>>) -> PyPastGame {
-        let board = |game: &PastGame<'_>| (*game.fleet(), game.shots().to_vec());
+        let board = |game: &PastGame<'_>| (*game.layout(), game.shots().to_vec());
         PyPastGame {
             board: board(game),
             other: other.as_ref().map(board),
@@ -27,7 +27,7 @@ impl PyPastGame {
 impl PyPastGame {
     /// Each ship's cells, in the order of `Rules.fleet`.
     #[getter]
-    fn fleet<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyList>>> {
+    fn layout<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyList>>> {
         let ships = self.board.0.ships().iter();
         ships.map(|ship| cell::list(py, ship.cells())).collect()
     }

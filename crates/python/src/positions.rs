@@ -2,8 +2,6 @@
 
 use bship_analysis::Replay;
 use bship_bench::Benchmark;
-use bship_core::{Cell, Error, Layout, Result, Rules, Ship};
-use bship_scores::Record;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -34,7 +32,7 @@ pub(crate) fn positions<'py>(
     let mut seen = Observations::new(board, false, 0);
     let (mut chances, mut actions, mut games) = (Vec::new(), Vec::new(), Vec::new());
     for (done, record) in records.iter().enumerate() {
-        for step in replay(&rules, record).map_err(exception)?.steps {
+        for step in Replay::of_record(&rules, record).map_err(exception)?.steps {
             seen.add(py, &planes(&step.before), &step.before)?;
             actions.push(board.index(step.shot.cell()) as i64);
             games.push(record.game as i64);
@@ -58,11 +56,4 @@ pub(crate) fn positions<'py>(
     data.set_item("actions", column(py, actions)?)?;
     data.set_item("games", column(py, games)?)?;
     Ok(data)
-}
-
-fn replay(rules: &Rules, record: &Record) -> Result<Replay> {
-    let ships = record.layout.iter().map(|ship| ship.parse());
-    let cells = (record.shots.iter()).map(|shot| shot.split(' ').next().unwrap_or(shot).parse());
-    let layout = Layout::new(rules, &ships.collect::<Result<Vec<Ship>, _>>()?)?;
-    Replay::new(rules, &layout, &cells.collect::<Result<Vec<Cell>, _>>()?).map_err(Error::failed)
 }

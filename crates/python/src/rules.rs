@@ -1,7 +1,7 @@
 //! `Rules`, and the rules' flags as keywords.
 
 use bship_core::{
-    Cell, Keyword, RuleSet, Rules, Setup, Turns, fleet_text, parse_board, parse_fleet,
+    Board, Cell, Keyword, RuleChanges, RuleSet, Rules, fleet_text, parse_board, parse_fleet,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple};
@@ -25,48 +25,51 @@ pub(crate) fn read_rules(
     base: Option<&Bound<'_, PyAny>>,
     keywords: &mut Keywords<'_>,
 ) -> PyResult<Rules> {
-    let mut setup = base.map_or(Ok(RuleSet::Classic.setup()), read_base)?;
-    if let Some(board) = keywords.take_any("board") {
-        if !board.is_instance_of::<PyString>() && !board.is_instance_of::<PyInt>() {
-            return Err(type_error(
-                "`board`",
-                "'COLUMNSxROWS' or a square's side",
-                &board,
-            ));
-        }
-        setup.board = parse_board(&board.to_string()).map_err(exception)?;
+    let base = base.map_or(Ok(Rules::classic()), read_base)?;
+    let changes = RuleChanges {
+        board: keywords.take_any("board").map(read_board).transpose()?,
+        fleet: keywords.take_any("fleet").map(read_fleet).transpose()?,
+        touching: keywords.take_word("touching")?,
+        reveal: keywords.take_word("reveal")?,
+        turns: keywords.take_word("turns")?,
+        salvo: keywords.take_any("salvo").map(read_salvo).transpose()?,
+        repeats: keywords.take_word("repeats")?,
+    };
+    changes.apply(base).map_err(exception)
+}
+
+fn read_board(board: Bound<'_, PyAny>) -> PyResult<Board> {
+    match board.is_instance_of::<PyString>() || board.is_instance_of::<PyInt>() {
+        true => parse_board(&board.to_string()).map_err(exception),
+        false => Err(type_error(
+            "`board`",
+            "'COLUMNSxROWS' or a square's side",
+            &board,
+        )),
     }
-    if let Some(fleet) = keywords.take_any("fleet") {
-        setup.fleet = match fleet.cast::<PyString>() {
-            Ok(text) => parse_fleet(&text.to_cow()?).map_err(exception)?,
-            Err(_) => read("fleet", &fleet)?,
-        };
+}
+
+fn read_fleet(fleet: Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
+    match fleet.cast::<PyString>() {
+        Ok(text) => parse_fleet(&text.to_cow()?).map_err(exception),
+        Err(_) => read("fleet", &fleet),
     }
-    setup.touching = keywords.take_word("touching")?.unwrap_or(setup.touching);
-    setup.reveal = keywords.take_word("reveal")?.unwrap_or(setup.reveal);
-    let salvo = keywords.take_any("salvo");
-    let salvo = salvo.map(|shots| read_count("salvo", &shots)).transpose()?;
-    let turns = keywords.take_word("turns")?.or(salvo.map(|_| Turns::Salvo));
-    setup.turns = turns.unwrap_or(setup.turns);
-    setup.salvo = salvo.or(setup.salvo.filter(|_| setup.turns == Turns::Salvo));
-    setup.repeats = keywords.take_word("repeats")?.unwrap_or(setup.repeats);
-    setup.check().map_err(exception)
 }
 
 /// A number may be text, as it is in a flag.
-fn read_count(name: &str, value: &Bound<'_, PyAny>) -> PyResult<usize> {
+fn read_salvo(value: Bound<'_, PyAny>) -> PyResult<usize> {
     let text = value.extract::<String>().ok();
     text.and_then(|text| text.parse().ok())
-        .map_or_else(|| read(name, value), Ok)
+        .map_or_else(|| read("salvo", &value), Ok)
 }
 
-fn read_base(base: &Bound<'_, PyAny>) -> PyResult<Setup> {
+fn read_base(base: &Bound<'_, PyAny>) -> PyResult<Rules> {
     if let Ok(rules) = base.cast::<PyRules>() {
-        return Ok(Setup::from(rules.get().0.clone()));
+        return Ok(rules.get().0.clone());
     }
     let wanted = |_| type_error("`rules`", "a Rules or a name such as 'classic'", base);
     let name: String = base.extract().map_err(wanted)?;
-    Ok(RuleSet::from_keyword(&name).map_err(exception)?.setup())
+    Ok(RuleSet::from_keyword(&name).map_err(exception)?.rules())
 }
 
 impl PyRules {

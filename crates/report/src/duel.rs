@@ -2,9 +2,9 @@
 
 use std::iter;
 
-use bship_core::{Cell, Duel, Game, Layout, Rules, Ship, Shot, Turns, printable};
+use bship_core::{Cell, Duel, Game, Rules, Shot, Turns, printable};
 use bship_picture::Picture;
-use bship_scores::DuelRecord;
+use bship_scores::{DuelRecord, recorded_cell, recorded_layout};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figures::counted;
@@ -83,8 +83,7 @@ impl DuelReplay {
         let mut turns = [1, 1];
         while let Some(text) = left[duel.mover() ^ first].next() {
             let side = duel.mover() ^ first;
-            let cell = text.split(' ').next().unwrap_or_default().parse::<Cell>();
-            let cell = cell.map_err(|error| error.to_string())?;
+            let cell = recorded_cell(text)?;
             let blame = |fault| format!("a side {fault}");
             let (turn, ends_turn) = (turns[side], duel.shoot(cell).map_err(blame)?.ends_turn);
             let shot = games[side].shoot(cell).map_err(blame)?.answered[0];
@@ -205,9 +204,7 @@ impl DuelReplay {
 }
 
 fn hide(rules: &Rules, ships: &[String]) -> Result<Game, String> {
-    let ships: Result<Vec<Ship>, _> = ships.iter().map(|ship| ship.parse()).collect();
-    let layout = Layout::new(rules, &ships.map_err(|error| error.to_string())?);
     let mut game = Game::new(rules);
-    game.start(&layout.map_err(|error| error.to_string())?);
+    game.start(&recorded_layout(rules, ships)?);
     Ok(game)
 }

@@ -28,7 +28,7 @@ pub use page::{
     Feedback, comparison_page, distribution_svg, duel_page, entrant_page, page, public_page,
     replay_page, review_page, review_sections,
 };
-pub use replay::Replay;
+pub use replay::SoloReplay;
 pub use review::{review_advice, review_json, review_text};
 pub use terminal::{markdown_tables, tables};
 pub use tuning::tuning_tables;

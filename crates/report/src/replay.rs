@@ -1,7 +1,7 @@
 //! What is said of one recorded game, shot by shot.
 
 use bship_analysis::{Balance, ReplayStep, Reviewer, ShotReview};
-use bship_core::{Cell, Rules, Shot, Streams, Turns, View, printable};
+use bship_core::{Cell, Result, Rules, Shot, Streams, Turns, View, printable};
 use bship_picture::Picture;
 use bship_scores::Record;
 use bship_solver::Chances;
@@ -15,7 +15,7 @@ use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 pub(crate) const WASTED_COST: f64 = 0.25;
 
 /// A recorded game that the referee has checked.
-pub struct Replay {
+pub struct SoloReplay {
     pub(crate) title: String,
     pub(crate) played: bship_analysis::Replay,
     /// One for each step.
@@ -46,14 +46,9 @@ fn percent(chance: Option<f64>) -> String {
     fixed(chance.map(|chance| chance * 100.0), 1)
 }
 
-impl Replay {
-    /// Referees a record again. The error says how it breaks the rules.
-    pub fn check(rules: &Rules, record: &Record) -> Result<(), String> {
-        bship_analysis::Replay::of_record(rules, record).map(drop)
-    }
-
+impl SoloReplay {
     /// Checks a record and works out each shot's chances, cost and luck, which takes far longer.
-    pub fn new(rules: &Rules, record: &Record) -> Result<Replay, String> {
+    pub fn new(rules: &Rules, record: &Record) -> Result<SoloReplay> {
         let mut played = bship_analysis::Replay::of_record(rules, record)?;
         let (label, number) = (printable(&record.strategy), record.game);
         let shots = counted(played.steps.len() as u64, "shot");
@@ -69,9 +64,8 @@ impl Replay {
             ),
         };
         played.find_chances(&mut Streams::new(0, &["replay"]).game(number));
-        let reviewer = Reviewer::new(rules).map_err(|error| error.to_string())?;
-        let (reviews, balance) = reviewer.game(&played, number);
-        Ok(Replay {
+        let (reviews, balance) = Reviewer::new(rules)?.game(&played, number);
+        Ok(SoloReplay {
             title,
             played,
             reviews,

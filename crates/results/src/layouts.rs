@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use bship_core::{Error, LayoutList, Result, Rules, parse_layouts, sha256};
+use bship_core::{Error, LayoutList, Result, Rules, sha256};
+use bship_layouts::parse_layouts;
 use bship_scores::{BenchmarkSettings, LayoutsSettings, Run, TournamentSettings};
 
 use crate::destination::{Destination, Mode};

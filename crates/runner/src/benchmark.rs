@@ -10,7 +10,7 @@ use bship_scores::{
 
 use crate::luck::{LUCK_REVISION, LuckMeter, LuckModel};
 use crate::plan::{Plan, check_matches};
-use crate::roster::{Hider, Roster};
+use crate::roster::{FleetSource, Roster};
 use crate::solo::Solo;
 
 const USUAL_GAMES: u64 = 10_000;
@@ -104,9 +104,9 @@ impl BenchmarkRequest {
         let (mut placement, mut placer, mut placement_revision) = (None, None, None);
         let list = match self.fleets {
             Fleets::Listed(list) => Some(list),
-            Fleets::Placer(text) => match roster.hider(&text, &self.rules)? {
-                Hider::File(list) => Some(list),
-                Hider::Placer(prepared, revision) => {
+            Fleets::Placer(text) => match roster.fleet_source(&text, &self.rules)? {
+                FleetSource::File(list) => Some(list),
+                FleetSource::Placer(prepared, revision) => {
                     placement = Some(roster.placer_label(&text)?);
                     (placer, placement_revision) = (Some(prepared), Some(revision));
                     None

@@ -18,6 +18,7 @@ mod roster;
 mod rounds;
 mod schedule;
 mod solo;
+mod spending;
 mod tournament;
 mod trials;
 
@@ -39,5 +40,6 @@ pub use plan::{Controls, MOST_THREADS, Plan};
 pub use review::ReviewRequest;
 pub use roster::Roster;
 pub use solo::{Replayed, play_again};
+pub use spending::Spending;
 pub use tournament::{TournamentRequest, USUAL_DUELS, USUAL_WIN_MARGIN, play_duel_again};
 pub use trials::FleetTrials;

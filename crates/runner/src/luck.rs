@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 pub use bship_analysis::{LUCK_REVISION, LuckModel};
 use bship_analysis::{Replay, luck_streams};
-use bship_core::{Error, ErrorKind, Game, Keyword, Result, Rules, Streams, printable};
+use bship_core::{Error, Game, Keyword, Result, Rules, Streams, printable};
 use bship_scores::{BenchmarkBoard, BenchmarkSettings, Block, Score};
 use bship_stats::Luck;
 
@@ -111,7 +111,7 @@ impl<'a> StoredLuck<'a> {
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        let stopped = || Error::new(ErrorKind::Interrupted, "Stopped. The run is as it was.");
+        let stopped = || Error::interrupted("Stopped. The run is as it was.");
         (!stop.is_stopped()).then_some(luck).ok_or_else(stopped)
     }
 
@@ -157,13 +157,7 @@ impl Job<BenchmarkBoard> for Records {
             let row = |number: u64| (number - self.stored.first) as usize * self.players;
             let mut block = Block::new(numbers.start, Vec::new());
             for record in &self.stored.records[row(numbers.start)..row(numbers.end)] {
-                let Replay { game, .. } =
-                    Replay::of_record(&self.rules, record).map_err(|problem| {
-                        let record = format!("the record of game {}", record.game);
-                        Error::input(format!(
-                            "{record} is damaged: {problem}; restore records.jsonl"
-                        ))
-                    })?;
+                let Replay { game, .. } = Replay::of_record(&self.rules, record)?;
                 block.luck.push(self.meter.measure(&game, record.game));
                 block.rows.push(match &record.forfeit {
                     Some(cause) => Score::forfeited(&self.rules, Keyword::from_keyword(cause)?),

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use bship_analysis::{Findings, Replay, Review, ReviewTally, Reviewer};
-use bship_core::{Error, ErrorKind, Keyword, Result, Rules, printable};
+use bship_core::{Error, Keyword, Result, Rules, printable};
 use bship_scores::{BenchmarkRun, Block, Record, Score};
 
 use crate::plan::{Controls, check_games};
@@ -91,7 +91,7 @@ impl ReviewRequest {
             };
             let (threads, stop) = (controls.thread_count()?, &controls.stop);
             play_in_order(batch, numbers, threads, stop, &roster.bots.processes, add)?;
-            let stopped = || Error::new(ErrorKind::Interrupted, "Interrupted.");
+            let stopped = || Error::interrupted("Interrupted.");
             (!stop.is_stopped()).then_some(()).ok_or_else(stopped)
         };
         let reviewed = in_batches(stored, first..first + wanted, players, &mut review).and_then(|games| {
@@ -209,12 +209,7 @@ struct Batch {
 impl Batch {
     fn examine(&self, record: &Record, stored: Option<&Score>) -> Result<Findings> {
         let (number, name) = (record.game, printable(&record.strategy));
-        let replay = Replay::of_record(&self.rules, record).map_err(|problem| {
-            let record = format!("the record of game {number}");
-            Error::input(format!(
-                "{record} is damaged: {problem}; restore records.jsonl"
-            ))
-        })?;
+        let replay = Replay::of_record(&self.rules, record)?;
         let cause = record
             .forfeit
             .as_deref()

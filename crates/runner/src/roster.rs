@@ -27,7 +27,7 @@ pub struct Roster<'a> {
 }
 
 /// What a placer's name stands for.
-pub(crate) enum Hider {
+pub(crate) enum FleetSource {
     Placer(Arc<dyn Placer>, u32),
     File(LayoutList),
 }
@@ -67,8 +67,7 @@ impl Roster<'_> {
 
     /// Refuses a stored run's strategy that cannot be played again. With `flag` the run would have
     /// kept what is needed.
-    #[cfg(feature = "luck")]
-    pub(crate) fn check_at_hand(
+    pub fn check_at_hand(
         &self,
         settings: &bship_scores::BenchmarkSettings,
         label: &str,
@@ -140,13 +139,13 @@ impl Roster<'_> {
         Ok(text.to_owned())
     }
 
-    pub(crate) fn hider(&self, text: &str, rules: &Rules) -> Result<Hider> {
+    pub(crate) fn fleet_source(&self, text: &str, rules: &Rules) -> Result<FleetSource> {
         if self.catalog.is_layouts_file(text) {
-            return (self.read_layouts)(Path::new(text), rules).map(Hider::File);
+            return (self.read_layouts)(Path::new(text), rules).map(FleetSource::File);
         }
         let choice = self.catalog.choose_as(Role::Placer, text)?;
         let placer = with_place_of_panic(|| choice.prepare_placer(rules))?;
-        Ok(Hider::Placer(placer, choice.revision(rules)))
+        Ok(FleetSource::Placer(placer, choice.revision(rules)))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bship_core::{Error, ErrorKind, Layout, Result};
-use bship_scores::{BenchmarkBoard, Block, Score};
+use bship_core::{Error, Layout, Result};
+use bship_scores::BenchmarkBoard;
 
 use crate::benchmark::BenchmarkRequest;
 use crate::bots::Bots;
@@ -12,6 +12,7 @@ use crate::plan::Controls;
 use crate::roster::Roster;
 use crate::schedule::{Job, play_in_order};
 use crate::solo::{Layouts, Solo};
+use crate::spending::Spending;
 
 /// A benchmark whose layouts come as it goes. Its players keep their caches and processes, and its
 /// games are numbered on, so no two have the same luck.
@@ -45,13 +46,14 @@ impl<'a> FleetTrials<'a> {
         Ok(trials)
     }
 
-    /// Goes round the fleets so many times, and hands over the games in order. A stop is an error.
+    /// Goes round the fleets so many times, and gives the games' shots in order. A stop is an error.
     pub fn play(
         &mut self,
         fleets: &[Layout],
         rounds: u64,
-        mut visit: impl FnMut(Block<Score>),
-    ) -> Result<()> {
+        spending: &mut Spending<'_>,
+    ) -> Result<Vec<u16>> {
+        let mut shots = Vec::new();
         let (first, fleets, stop) = (self.next, fleets.to_vec(), &self.controls.stop);
         self.next += rounds * fleets.len() as u64;
         let layout_of = move |game: u64| fleets[(game - first) as usize % fleets.len()];
@@ -64,12 +66,13 @@ impl<'a> FleetTrials<'a> {
             stop,
             &self.bots.processes,
             |block| {
-                visit(block);
+                spending.count(&block, &self.labels);
+                shots.extend(block.rows.iter().map(|score| score.shots));
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        let stopped = || Error::new(ErrorKind::Interrupted, "Stopped. Nothing was written.");
-        (!stop.is_stopped()).then_some(()).ok_or_else(stopped)
+        let stopped = || Error::interrupted("Stopped. Nothing was written.");
+        (!stop.is_stopped()).then_some(shots).ok_or_else(stopped)
     }
 }
 

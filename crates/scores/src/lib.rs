@@ -7,6 +7,7 @@ mod benchmark;
 mod command;
 mod forfeits;
 mod matches;
+mod recorded;
 mod run;
 mod settings;
 mod sink;
@@ -17,6 +18,7 @@ pub use benchmark::{BenchmarkBoard, Score};
 pub use command::shell_line;
 pub use forfeits::{FirstForfeit, Forfeit};
 pub use matches::{LearningPoint, MatchLength};
+pub use recorded::{damaged_record, recorded_cell, recorded_layout};
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
 pub use settings::{
     BenchmarkSettings, BotSettings, CommandSettings, Confinement, LayoutsSettings, MOST_GAMES,

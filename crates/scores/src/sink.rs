@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use bship_core::{Error, ErrorKind, Result};
+use bship_core::{Error, Result};
 use bship_stats::Luck;
 
 use crate::{Forfeit, Record, Run, Timing};
@@ -134,12 +134,13 @@ impl Stop {
     /// An error if the signal has been given, for the work before the first game.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
-        let stopped = || Error::new(ErrorKind::Interrupted, "Stopped before the first new game.");
+        let stopped = || Error::interrupted("Stopped before the first new game.");
         (!self.is_stopped()).then_some(()).ok_or_else(stopped)
     }
 }
 
 /// For a flag that a signal handler sets.
+#[doc(hidden)]
 impl From<Arc<AtomicBool>> for Stop {
     fn from(flag: Arc<AtomicBool>) -> Stop {
         Stop(flag)

@@ -1,9 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bship_core::{
-    Cell, Cpu, Detail, Layout, Outcome, Rng, Rules, Ship, Shot, View, announce, answer,
-};
+use bship_core::{Cell, Cpu, Layout, Rng, Rules, Ship, Shot, View, answer};
 
 use crate::count::{Counter, Counts};
 use crate::position::Position;
@@ -124,7 +122,7 @@ impl Chances {
         }
         let miss = 1.0 - self.at(cell);
         if miss > if self.is_exact() { 0.0 } else { ROUNDING } {
-            answers.push((announce(cell, Outcome::Miss, Detail::None), miss));
+            answers.push((bship_core::miss(cell), miss));
         }
         for (index, ship, chance) in self.ships_on(cell) {
             let sinks = (ship.cells()).all(|it| it == cell || position.hits().contains(it));

@@ -1,6 +1,6 @@
 //! How late a shooter comes to each placement, by the games that have been seen.
 
-use bship_core::{Board, PastGame, Rules, Ship};
+use bship_core::{Board, PastGame, Rules, Ship, distinct_lengths};
 use bship_solver::PlacementMap;
 
 /// A cell that was never shot is taken to come after this share of the others that were not.
@@ -18,10 +18,8 @@ pub(crate) struct Lateness {
 
 impl Lateness {
     pub(crate) fn new(rules: &Rules) -> Lateness {
-        let (board, mut lengths) = (rules.board(), rules.fleet().to_vec());
-        lengths.sort_unstable();
-        lengths.dedup();
-        let maps = lengths.iter().map(|&it| PlacementMap::zero(board, it));
+        let board = rules.board();
+        let maps = distinct_lengths(rules).map(|it| PlacementMap::zero(board, it));
         Lateness {
             board,
             maps: maps.collect(),
@@ -65,7 +63,7 @@ pub(crate) fn follow_ups(board: Board, game: &PastGame<'_>) -> Vec<bool> {
         let between = shots().take(last).skip(first);
         Some(between.filter(|shot| !shot.is_hit()).count() <= MISSES_TO_FINISH)
     };
-    (game.fleet().ships().iter().filter_map(is_followed_up)).collect()
+    (game.layout().ships().iter().filter_map(is_followed_up)).collect()
 }
 
 /// For each cell that was shot, how many others were before it.

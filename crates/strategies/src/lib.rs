@@ -20,6 +20,8 @@ mod parity_hunt;
 mod people;
 mod planner;
 mod random;
+mod salvo;
+mod symmetry;
 
 use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
 

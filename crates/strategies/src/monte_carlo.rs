@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use bship_core::{Cell, Detail, Entry, Outcome, Rng, Strategy, Turns, View, announce};
+use bship_core::{Cell, Entry, Rng, Strategy, View};
 use bship_solver::{CellCounts, Cpu, MOST_SAMPLES, Position, RejectionSampler, Sampler};
 
 use crate::counting::most_possible;
+use crate::salvo::supposed_miss;
 
 const SAMPLES: u64 = 1000;
 /// Roughly, for each shot of a classic game on one core.
@@ -54,8 +55,7 @@ struct MonteCarlo {
     sampler: Arc<Sampler>,
     samples: usize,
     position: Position,
-    /// Within a salvo, the position if the shots that are likelier to miss do so. Without it a
-    /// salvo would be spent on neighbouring cells, which mostly find the same ship.
+    /// Within a salvo, the position with its supposed misses.
     supposed: Option<Position>,
 }
 
@@ -70,9 +70,9 @@ impl Strategy for MonteCarlo {
             let unshot = view.unshot();
             return most_possible(&self.position, unshot.iter().copied()).unwrap_or(unshot[0]);
         };
-        if view.rules().turns() == Turns::Salvo && chance < 0.5 {
+        if let Some(miss) = supposed_miss(view, cell, || chance) {
             let supposed = self.supposed.get_or_insert_with(|| self.position.clone());
-            supposed.record(announce(cell, Outcome::Miss, Detail::None));
+            supposed.record(miss);
         }
         cell
     }

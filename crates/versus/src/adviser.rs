@@ -1,8 +1,9 @@
 //! Advice for a game at a real table, whose answers the person passes on.
 
+use bship_analysis::{no_layout_fits, view_after};
 use bship_core::{
-    Catalog, Cell, Error, Fault, Hiding, Keyword, Layout, Logbook, LoggedShot, Outcome, Player,
-    Result, Rng, Role, Rules, Shot, ShotLog, Streams, View, answer, parse_shot_log, ships_through,
+    Catalog, Cell, Error, Fault, Hiding, Keyword, Layout, LoggedShot, Outcome, Player, Result, Rng,
+    Role, Rules, Shot, ShotLog, Streams, View, answer, parse_shot_log, ships_through,
 };
 use bship_picture::Picture;
 use bship_solver::{
@@ -45,6 +46,8 @@ pub struct Advice {
     pub chances: Vec<f64>,
     /// Unless the layouts were sampled.
     pub counts: Option<Counts>,
+    /// Whether they were sampled only because there are too many to count.
+    pub are_too_many: bool,
     /// The unshot cells that have a chance, the likeliest first and then in reading order.
     pub ranking: Vec<(Cell, f64)>,
     /// The planner's shot, unless the fleet is sunk.
@@ -73,7 +76,7 @@ impl Adviser {
             method,
             may_sweep: budget > 0,
             habit: None,
-            view: view_after(rules, []),
+            view: view_after(rules, &[]),
             advised: None,
         })
     }
@@ -123,7 +126,7 @@ impl Adviser {
 
     /// Takes a log's shots in place of all others.
     pub fn load(&mut self, shots: &[LoggedShot]) -> Result<Advice> {
-        let view = view_after(self.view.rules(), shots.iter().map(|logged| logged.shot));
+        let view = view_after(self.view.rules(), shots);
         (self.turn_to(view)?).ok_or_else(|| no_layout_fits(self.view.rules(), shots))
     }
 
@@ -226,6 +229,7 @@ impl Adviser {
         (self.view, self.advised) = (view, planned);
         Ok(Some(Advice {
             picture: planned.into_iter().fold(picture, Picture::with_chosen),
+            are_too_many: counts.is_none() && self.method.is_none() && self.habit.is_none(),
             counts,
             chances,
             ranking,
@@ -234,39 +238,7 @@ impl Adviser {
     }
 }
 
-/// Names the first line after which no layout fits.
-pub fn no_layout_fits(rules: &Rules, shots: &[LoggedShot]) -> Error {
-    let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
-    let fault_after = |&fired: &usize| {
-        let view = view_after(rules, shots[..fired].iter().map(|logged| logged.shot));
-        (weigher.weigh(&mut Counter::new(rules), &Position::of(&view), &mut rng())).err()
-    };
-    // A shot only takes layouts away, so the lines can be searched by halves.
-    let beginnings: Vec<usize> = (0..shots.len()).collect();
-    let fired = beginnings.partition_point(|fired| fault_after(fired).is_none());
-    let none = match fault_after(&fired) {
-        Some(NoLayout::Impossible) => "no layout fits",
-        _ => "no layout was found that fits",
-    };
-    Error::input(match shots[..fired].last() {
-        None => format!("{none} the rules ({rules}); change --fleet, --board or --touching"),
-        Some(LoggedShot { line, shot }) => format!(
-            "line {line}: {none} the shots up to '{shot}'; \
-             check it, the lines above it, and the rules ({rules})"
-        ),
-    })
-}
-
 /// The same shots always get the same advice.
 fn rng() -> Rng {
     Streams::new(0, &["advise"]).game(1)
-}
-
-fn view_after(rules: &Rules, shots: impl IntoIterator<Item = Shot>) -> View {
-    let mut book = Logbook::new(rules);
-    for shot in shots {
-        let is_legal = book.record(shot);
-        debug_assert!(is_legal, "the log's reader checks each cell");
-    }
-    book.view().clone()
 }

@@ -10,7 +10,7 @@ mod order;
 
 use bship_core::{Placer, Player, Rng, Rules, Streams};
 
-pub use adviser::{Advice, Adviser, Method, no_layout_fits};
+pub use adviser::{Advice, Adviser, Method};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
 pub use fleet_state::{announced_fleet, open_fleet, silhouettes};

@@ -1,6 +1,7 @@
 //! What a person types.
 
-use bship_core::{Cell, Direction, Ship, printable, typed_cell};
+use bship_core::typed::typed_cell;
+use bship_core::{Cell, Direction, Ship, printable, ship_between};
 
 /// One typed line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +45,7 @@ impl Order {
 fn read_place(text: &str) -> Option<Order> {
     let (cell, rest) = typed_cell(text)?;
     if let Some((other, "")) = typed_cell(rest) {
-        let ends = format!("{cell}-{other}").parse().ok();
-        return ends.map(Order::Between);
+        return ship_between(cell, other).map(Order::Between);
     }
     let direction = match rest.trim_matches(|sign: char| sign.is_ascii_punctuation()) {
         "" => None,

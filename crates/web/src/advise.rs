@@ -30,7 +30,7 @@ impl Desk {
             None => {
                 let mut adviser =
                     Adviser::new(catalog, &settings.rules.check()?, None, SAMPLES)?.in_a_hurry();
-                adviser.assume_placer(catalog, &settings.habit)?;
+                adviser.assume_placer(catalog, &settings.placement)?;
                 Desk {
                     settings,
                     adviser,

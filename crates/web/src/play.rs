@@ -11,7 +11,7 @@ use bship_versus::{Battle, Exchange, FleetEditor, Order, Setting, announced_flee
 use serde_json::{Value, json};
 
 use crate::review::review;
-use crate::wire::{Moves, PlaySettings, Position};
+use crate::wire::{Moves, Placement, PlaySettings};
 
 /// The settings, checked and made ready.
 struct Prepared {
@@ -45,7 +45,8 @@ impl Prepared {
         let no_seed = |_| Error::input(format!("a seed is a whole number from 0 to {}", u64::MAX));
         Ok(Prepared {
             seed: settings.seed.trim().parse().map_err(no_seed)?,
-            placer: (catalog.choose_as(Role::Placer, &settings.placer)?).prepare_placer(&rules)?,
+            placer: (catalog.choose_as(Role::Placer, &settings.placement)?)
+                .prepare_placer(&rules)?,
             opponent: catalog.choose(&settings.opponent)?.prepare(&rules)?,
             rules,
             settings,
@@ -87,13 +88,13 @@ impl Match {
             editor.obey(Order::Random).map_err(Error::failed)?;
         }
         Ok(json!(Vec::from_iter(
-            editor.placed().iter().map(|&it| Position::of(it))
+            editor.placed().iter().map(|&it| Placement::of(it))
         )))
     }
 
-    pub(crate) fn arrange(&self, positions: &[Position]) -> Result<Value> {
+    pub(crate) fn arrange(&self, placements: &[Placement]) -> Result<Value> {
         let rules = &self.borrow_owner().rules;
-        let ships = Position::ships(positions, rules.board())?;
+        let ships = Placement::ships(placements, rules.board())?;
         let described = ships.iter().enumerate().map(|(index, &ship)| {
             let others = [&ships[..index], &ships[index + 1..]].concat();
             let fault = check_placement(rules, &others, ship).err();
@@ -185,7 +186,7 @@ impl<'a> Progress<'a> {
     }
 
     fn begin(&mut self, prepared: &'a Prepared, game: &Moves) -> Result<()> {
-        let ships = Position::ships(&game.ships, prepared.rules.board())?;
+        let ships = Placement::ships(&game.ships, prepared.rules.board())?;
         let fleet = Layout::new(&prepared.rules, &ships)?;
         match &mut self.battle {
             Some(battle) => battle.rematch(&fleet),

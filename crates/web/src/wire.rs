@@ -20,7 +20,7 @@ pub(crate) enum Request {
     /// What is wrong with each of these ships.
     Arrange {
         settings: PlaySettings,
-        ships: Vec<Position>,
+        ships: Vec<Placement>,
     },
     /// How the last of these games stands.
     Battle {
@@ -47,7 +47,7 @@ pub(crate) struct PlaySettings {
     #[serde(flatten)]
     pub(crate) rules: RuleFields,
     pub(crate) opponent: String,
-    pub(crate) placer: String,
+    pub(crate) placement: String,
     pub(crate) seed: String,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct AdviseSettings {
     #[serde(flatten)]
     pub(crate) rules: RuleFields,
     /// The placer that the opponent is taken for.
-    pub(crate) habit: String,
+    pub(crate) placement: String,
 }
 
 #[derive(Deserialize, Serialize, PartialEq)]
@@ -102,22 +102,22 @@ impl RuleFields {
 /// All that the person did in one game.
 #[derive(Deserialize, PartialEq)]
 pub(crate) struct Moves {
-    pub(crate) ships: Vec<Position>,
+    pub(crate) ships: Vec<Placement>,
     pub(crate) shots: Vec<String>,
 }
 
 /// Where a ship lies, by its top left cell.
 #[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
-pub(crate) struct Position {
+pub(crate) struct Placement {
     x: u8,
     y: u8,
     length: u8,
     down: bool,
 }
 
-impl Position {
-    pub(crate) fn of(ship: Ship) -> Position {
-        Position {
+impl Placement {
+    pub(crate) fn of(ship: Ship) -> Placement {
+        Placement {
             x: ship.start().column() as u8,
             y: ship.start().row() as u8,
             length: ship.length() as u8,
@@ -125,8 +125,8 @@ impl Position {
         }
     }
 
-    pub(crate) fn ships(all: &[Position], board: Board) -> Result<Vec<Ship>> {
-        let ship = |it: &Position| {
+    pub(crate) fn ships(all: &[Placement], board: Board) -> Result<Vec<Ship>> {
+        let ship = |it: &Placement| {
             let start = board.step(Cell::new(0, 0), it.x.into(), it.y.into())?;
             let direction = if it.down {
                 Direction::Down

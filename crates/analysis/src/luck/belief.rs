@@ -121,7 +121,7 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
     /// Each answer that some assignment allows at an unshot cell, and the belief that follows it.
     #[inline(always)]
     pub(super) fn outcomes(&self, cell: Cell, answers: &[Option<Shot>]) -> Vec<(Shot, Self)> {
-        let mut shots = vec![announce(cell, Outcome::Miss, Detail::None)];
+        let mut shots = vec![bship_core::miss(cell)];
         for &shot in answers.iter().flatten() {
             if !shots.contains(&shot) {
                 shots.push(shot);

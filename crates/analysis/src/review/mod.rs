@@ -8,14 +8,15 @@ mod tally;
 use std::fmt;
 
 use bship_core::{
-    Catalog, Cell, Error, Logbook, Player, Result, Rules, Ship, Shot, Streams, printable,
+    Catalog, Cell, Error, LoggedShot, Player, Result, Rules, Ship, Streams, printable,
 };
 use bship_solver::{Chances, Counter, Cpu, Position, Weigher};
 
+use crate::log::{no_layout_fits, view_after};
 use crate::{LuckModel, Replay, luck_streams};
 pub use cost::Cost;
 pub use flaw::Flaw;
-pub use tally::{Example, Findings, Habit, LayoutKind, ReviewTally, StrategyReview};
+pub use tally::{Example, Findings, FlawCost, LayoutKind, ReviewTally, StrategyReview};
 
 /// A cell's chance is counted if that takes at most so many steps, and is sampled otherwise.
 const COUNTING_STEPS: u64 = 100_000;
@@ -150,18 +151,14 @@ impl Reviewer {
         (shots, balance)
     }
 
-    /// The review of one game, finished or not, whose layout is not known. `None` if no layout is
-    /// found that gives these answers.
-    pub fn log(&self, shots: &[Shot]) -> Result<Option<Review>> {
-        let (rules, mut book) = (&self.rules, Logbook::new(&self.rules));
-        let mut rng = Streams::new(0, &["review", "layout"]).game(1);
+    /// The review of one game, finished or not, whose layout is not known.
+    pub fn log(&self, shots: &[LoggedShot]) -> Result<Review> {
+        let (rules, mut rng) = (&self.rules, Streams::new(0, &["review", "layout"]).game(1));
         // Given the answers, the true layout is one more draw from those that fit.
-        let is_legal = shots.iter().all(|&shot| book.record(shot));
-        let chances = Chances::of(book.view(), &mut rng).filter(|_| is_legal);
-        let Some(layout) = chances.and_then(|chances| chances.sample(&mut rng)) else {
-            return Ok(None);
-        };
-        let cells: Vec<Cell> = shots.iter().map(|shot| shot.cell()).collect();
+        let chances = Chances::of(&view_after(rules, shots), &mut rng);
+        let layout = chances.and_then(|chances| chances.sample(&mut rng));
+        let layout = layout.ok_or_else(|| no_layout_fits(rules, shots))?;
+        let cells: Vec<Cell> = shots.iter().map(|logged| logged.shot.cell()).collect();
         let replay = Replay::new(rules, &layout, &cells).map_err(|fault| {
             let fault = printable(&fault.to_string());
             Error::input(format!("the log {fault}; end it with the last hit"))
@@ -169,10 +166,10 @@ impl Reviewer {
         let (reviews, balance) = self.game(&replay, 1);
         let mut tally = ReviewTally::new(self, &["you".to_owned()], None, true);
         tally.add(vec![Findings::of(&replay, 1, &reviews, None)]);
-        Ok(Some(Review {
+        Ok(Review {
             balance: Some(balance),
             ..tally.finish(1, 1)
-        }))
+        })
     }
 
     fn par(&self) -> f64 {

@@ -44,7 +44,7 @@ pub struct Example {
 
 /// A player's shots that have one flaw, as means for a game.
 #[derive(Clone, Copy, Debug)]
-pub struct Habit {
+pub struct FlawCost {
     /// What they have in common.
     pub flaw: Flaw,
     /// How many they are.
@@ -123,10 +123,10 @@ pub struct StrategyReview {
     /// The sum of the shots' costs.
     pub cost: f64,
     /// The costliest first.
-    pub habits: Vec<Habit>,
+    pub flaws: Vec<FlawCost>,
     /// The one to mend first, if any stands clear of chance and of the model's error.
-    pub advice: Option<Habit>,
-    /// The costliest shots of the costliest habits.
+    pub advice: Option<FlawCost>,
+    /// The costliest shots of the costliest flaws.
     pub examples: Vec<Example>,
 }
 
@@ -327,16 +327,16 @@ impl ReviewTally {
         let kinds = (LayoutKind::ALL.into_iter().zip(player.kinds))
             .map(|(kind, games)| (kind, games.difference()))
             .filter(|(_, of_kind)| gap.is_some() && (1..self.games).contains(&of_kind.games));
-        let mut habits: Vec<Habit> = (Flaw::ALL.iter().zip(&costs.by_flaw))
+        let mut flaws: Vec<FlawCost> = (Flaw::ALL.iter().zip(&costs.by_flaw))
             .filter(|(_, costs)| costs.shots > 0)
-            .map(|(&(flaw, _), costs)| Habit {
+            .map(|(&(flaw, _), costs)| FlawCost {
                 flaw,
                 shots: costs.shots as f64 / costed,
                 cost: costs.sum / costed,
             })
             .collect();
-        let advice = self.advice(&habits, costs, gap);
-        habits.sort_by(|one, other| other.cost.total_cmp(&one.cost));
+        let advice = self.advice(&flaws, costs, gap);
+        flaws.sort_by(|one, other| other.cost.total_cmp(&one.cost));
         StrategyReview {
             strategy: self.labels[index].clone(),
             games: self.games,
@@ -352,38 +352,43 @@ impl ReviewTally {
             costed_games: costs.games,
             uncosted_shots: costs.uncosted as f64 / costed,
             cost: costs.sum / costed,
-            examples: examples(advice.iter().chain(&habits), costs),
-            habits,
+            examples: examples(advice.iter().chain(&flaws), costs),
+            flaws,
             advice,
         }
     }
 
-    /// The habits are in the order of their flaws.
-    fn advice(&self, habits: &[Habit], costs: &Costs, gap: Option<Difference>) -> Option<Habit> {
+    /// They come in the order of `Flaw::ALL`.
+    fn advice(
+        &self,
+        flaws: &[FlawCost],
+        costs: &Costs,
+        gap: Option<Difference>,
+    ) -> Option<FlawCost> {
         // On other layouts than the model's, what looks like a flaw may be knowledge.
         let is_behind = gap
             .and_then(|gap| gap.interval)
             .is_some_and(|it| it.low > 0.0);
-        let is_clear = |habit: &&Habit| {
+        let is_clear = |found: &&FlawCost| {
             let games = costs.games as f64;
             let variance =
-                costs.by_flaw[habit.flaw as usize].squares / games - habit.cost * habit.cost;
-            habit.cost >= LEAST_SHARE_NAMED * self.par
-                && habit.cost * habit.cost * games >= 4.0 * variance
-                && (self.is_uniform || is_behind && !habit.flaw.depends_on_the_placer())
+                costs.by_flaw[found.flaw as usize].squares / games - found.cost * found.cost;
+            found.cost >= LEAST_SHARE_NAMED * self.par
+                && found.cost * found.cost * games >= 4.0 * variance
+                && (self.is_uniform || is_behind && !found.flaw.depends_on_the_placer())
         };
-        let mut clear = habits.iter().filter(is_clear);
-        let most = clear.clone().map(|habit| habit.cost).fold(0.0, f64::max);
-        clear.find(|habit| habit.cost >= NEARLY * most).copied()
+        let mut clear = flaws.iter().filter(is_clear);
+        let most = clear.clone().map(|found| found.cost).fold(0.0, f64::max);
+        clear.find(|found| found.cost >= NEARLY * most).copied()
     }
 }
 
-/// Each habit's costliest shot in turn, and then each one's next, so that they teach more than one
+/// Each flaw's costliest shot in turn, and then each one's next, so that they teach more than one
 /// thing.
-fn examples<'a>(habits: impl Iterator<Item = &'a Habit>, costs: &Costs) -> Vec<Example> {
+fn examples<'a>(costly: impl Iterator<Item = &'a FlawCost>, costs: &Costs) -> Vec<Example> {
     let (mut shown, mut flaws) = (Vec::<Example>::new(), Vec::new());
-    for habit in habits {
-        flaws.extend((!flaws.contains(&habit.flaw)).then_some(habit.flaw));
+    for found in costly {
+        flaws.extend((!flaws.contains(&found.flaw)).then_some(found.flaw));
     }
     for &flaw in flaws.iter().cycle().take(SHOWN * flaws.len()) {
         let is_new = |new: &&Example| {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use bship_core::{Error, Keyword, Result, Rules};
+use bship_core::{Error, Result, Rules};
 use bship_runner::{BenchmarkRequest, Fleets};
 use bship_scores::{BenchmarkRun, HeadToHead, Run, Score, Summary};
 
-use super::{Conduct, Kept, conduct_methods, owned, results_methods};
+use super::{Conduct, Kept, conduct_methods, outcome, owned, results_methods};
 
 /// Plays each strategy alone against the same layouts. Each method is the command's flag of that
 /// name, and the same seed gives the command's games.
@@ -112,8 +112,8 @@ pub struct GameResult<'a> {
     pub strategy: &'a str,
     /// The shots that sank the fleet. A forfeit counts one more than the board has cells.
     pub shots: u32,
-    /// The cause, if it was forfeited.
-    pub forfeit: Option<&'static str>,
+    /// `finished`, or the cause of a forfeit.
+    pub outcome: &'static str,
 }
 
 impl BenchmarkResults {
@@ -135,7 +135,7 @@ impl BenchmarkResults {
                 game: block.first + (row / labels.len()) as u64,
                 strategy: &labels[row % labels.len()],
                 shots: score.shots.into(),
-                forfeit: score.forfeit.map(Keyword::keyword),
+                outcome: outcome(score.forfeit),
             })
         })
     }

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
-use bship_core::{Catalog, Entry, Error, Result};
+use bship_core::{Catalog, Cause, Entry, Error, Keyword, Result};
 #[cfg(feature = "folders")]
 use bship_results::{Destination, Folder, Stored, read_games, read_layouts, read_run};
 use bship_runner::{Controls, Plan, Roster};
@@ -88,7 +88,7 @@ impl Conduct {
             read_layouts: &|path, rules| {
                 let warn =
                     |note: &String| listener.warn(&format!("{}: {note}", bship_core::shown(path)));
-                read_layouts(path, rules).inspect(|list| list.notes().iter().for_each(warn))
+                read_layouts(path, rules).inspect(|list| list.notes.iter().for_each(warn))
             },
             #[cfg(not(feature = "folders"))]
             read_layouts: &|path, _| {
@@ -318,6 +318,10 @@ macro_rules! results_methods {
 }
 
 use {conduct_methods, play_methods, results_methods};
+
+fn outcome(forfeit: Option<Cause>) -> &'static str {
+    forfeit.map_or("finished", Keyword::keyword)
+}
 
 fn owned(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Vec<String>> {
     Some(Vec::from_iter(

@@ -1,5 +1,5 @@
 use bship_analysis::Reviewer;
-use bship_core::{Error, Result, Rules, View};
+use bship_core::{Error, Result, Rules, parse_shot_log};
 use bship_runner::ReviewRequest;
 
 use super::{BenchmarkResults, Conduct, owned};
@@ -36,11 +36,8 @@ impl Review {
 
     /// Reviews one game, finished or not, from its shots: one to a line, as in `F6 sunk 3`.
     pub fn of_log(rules: &Rules, log: &str) -> Result<ReviewResults> {
-        let view = View::from_log(rules, log)?;
-        let none =
-            || Error::input("no layout was found that fits the shots; check them and the rules");
-        let review = Reviewer::new(rules)?.log(view.history())?;
-        review.map(ReviewResults).ok_or_else(none)
+        let log = parse_shot_log(rules, log).map_err(Error::input)?;
+        Reviewer::new(rules)?.log(&log.shots).map(ReviewResults)
     }
 
     /// Whose games to review.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use bship_core::{Keyword, Result, Rules};
+use bship_core::{Result, Rules};
 use bship_runner::{ArenaRequest, TournamentRequest};
 use bship_scores::{Meeting, Pairing, Run, Standing, TournamentBoard, TournamentRun, first_mover};
 
@@ -115,8 +115,8 @@ pub struct DuelResult<'a> {
     pub score: f64,
     /// The opponent's points.
     pub opponent_score: f64,
-    /// The cause, if the loser forfeited.
-    pub forfeit: Option<&'static str>,
+    /// `finished`, or the cause of the loser's forfeit.
+    pub outcome: &'static str,
 }
 
 impl TournamentResults {
@@ -151,7 +151,7 @@ impl TournamentResults {
                 winner: outcome.winner().map(|side| labels[side]),
                 score: outcome.scores[0],
                 opponent_score: outcome.scores[1],
-                forfeit: outcome.forfeit.map(Keyword::keyword),
+                outcome: super::outcome(outcome.forfeit),
             })
         })
     }

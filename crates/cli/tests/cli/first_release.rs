@@ -1,11 +1,7 @@
 //! What the first release stored. It wrote these folders, which are never to be written again;
 //! most are kept without their pages.
 
-use std::fs;
-
-use serde_json::Value;
-
-use crate::support::{Sandbox, repository};
+use crate::stored::{assert_has_the_files_of, fixtures, holds};
 
 /// Each folder, and the command that made it.
 const RUNS: [(&str, &str); 7] = [
@@ -35,53 +31,9 @@ const RUNS: [(&str, &str); 7] = [
 const UNBROKEN: &str =
     "--strategies monte-carlo:samples=20000,random --games 12 --board 7x7 --fleet 4,3,2";
 
-/// A sandbox with each folder twice: to work on, and under `kept/`.
-fn fixtures() -> Sandbox {
-    let sandbox = Sandbox::new();
-    let entries = |folder| fs::read_dir(folder).unwrap().map(Result::unwrap);
-    for folder in entries(repository("crates/cli/tests/fixtures/format-1")) {
-        for file in entries(folder.path()) {
-            let name = format!(
-                "{}/{}",
-                folder.file_name().display(),
-                file.file_name().display()
-            );
-            for copy in [format!("kept/{name}"), name] {
-                sandbox.write(&copy, fs::read(file.path()).unwrap());
-            }
-        }
-    }
-    sandbox
-}
-
-#[track_caller]
-fn assert_has_the_files_of(sandbox: &Sandbox, folder: &str, kept: &str) {
-    for name in sandbox.files(&format!("kept/{kept}")) {
-        if !["run.json", "report.html"].contains(&&name[..]) {
-            let [now, then] = [folder.to_owned(), format!("kept/{kept}")]
-                .map(|it| sandbox.read(&format!("{it}/{name}")));
-            assert_eq!(now, then, "{folder}/{name}");
-        }
-    }
-}
-
-/// Whether `now` has every key of `then`, with the same value.
-fn holds(now: &Value, then: &Value) -> bool {
-    match then {
-        Value::Object(keys) => keys
-            .iter()
-            .all(|(key, it)| key == "version" || holds(&now[key], it)),
-        Value::Array(items) => {
-            now.as_array().map(Vec::len) == Some(items.len())
-                && (0..items.len()).all(|i| holds(&now[i], &items[i]))
-        }
-        _ => now == then,
-    }
-}
-
 #[test]
 fn every_folder_reports_with_the_figures_that_it_had() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     for name in sandbox.files("kept") {
         sandbox.ok(&format!("report {name}"));
         let now =
@@ -105,7 +57,7 @@ fn every_folder_reports_with_the_figures_that_it_had() {
 
 #[test]
 fn luck_is_added_to_a_run_as_if_it_had_been_played_with_it() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     for (folder, arguments) in &RUNS[..2] {
         sandbox.ok(&format!("report {folder} --luck-adjusted"));
         let read = |file| sandbox.read(&format!("{folder}/{file}"));
@@ -129,7 +81,7 @@ fn luck_is_added_to_a_run_as_if_it_had_been_played_with_it() {
 
 #[test]
 fn every_run_compares_and_replays() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     for (name, _) in RUNS {
         let comparison = sandbox
             .ok(&format!("compare {name} kept/{name}/games.csv --json"))
@@ -152,7 +104,7 @@ fn every_run_compares_and_replays() {
 
 #[test]
 fn every_run_resumes_to_the_first_releases_bytes() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     for (name, command) in RUNS {
         // Losing its last game makes even a complete run play.
         let games = sandbox.read(&format!("{name}/games.csv"));
@@ -172,7 +124,7 @@ fn every_run_resumes_to_the_first_releases_bytes() {
 
 #[test]
 fn a_tournament_resumes_to_the_first_releases_bytes() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     let settings = &sandbox.json("tournament/run.json")["settings"];
     let players = settings["players"].as_array().unwrap().iter();
     let players: Vec<_> = players
@@ -190,7 +142,7 @@ fn a_tournament_resumes_to_the_first_releases_bytes() {
 
 #[test]
 fn shards_merge_with_each_other_and_with_new_ones() {
-    let sandbox = fixtures();
+    let sandbox = fixtures("format-1");
     sandbox.ok(&format!("{} --seed 3 --out new-2", RUNS[3].1));
     for second in ["shard-2", "new-2"] {
         sandbox.ok(&format!("merge {second} shard-1 --out whole --force"));

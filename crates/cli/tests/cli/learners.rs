@@ -29,7 +29,7 @@ impl Strategy for Grudge {
     }
 
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
-        self.0 = game.fleet().ships()[0].cells().collect();
+        self.0 = game.layout().ships()[0].cells().collect();
         true
     }
 }
@@ -44,7 +44,7 @@ impl Placer for Stubborn {
     }
 
     fn learn(&mut self, game: &PastGame<'_>) {
-        self.1 = Some(*game.fleet());
+        self.1 = Some(*game.layout());
     }
 }
 
@@ -125,7 +125,7 @@ impl Strategy for Witness {
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
         assert_eq!(game.shots().len(), std::mem::take(&mut self.0));
         let hits = [*game, game.other_board().unwrap()].map(|board| {
-            let is_ship = |cell| board.fleet().ships().iter().any(|ship| ship.covers(cell));
+            let is_ship = |cell| board.layout().ships().iter().any(|ship| ship.covers(cell));
             board
                 .shots()
                 .iter()

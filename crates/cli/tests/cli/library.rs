@@ -246,8 +246,8 @@ fn a_fault_forfeits_that_game_alone_and_the_first_few_are_described() {
         .threads(3)
         .run()
         .unwrap();
-    let games: Vec<_> = results.games().map(|it| (it.shots, it.forfeit)).collect();
-    let lost = [(101, Some("illegal")), (101, Some("crash"))];
+    let games: Vec<_> = results.games().map(|it| (it.shots, it.outcome)).collect();
+    let lost = [(101, "illegal"), (101, "crash")];
     assert!(
         games
             .chunks(3)
@@ -265,7 +265,7 @@ fn a_fault_forfeits_that_game_alone_and_the_first_few_are_described() {
 
     let first = results
         .games()
-        .find(|it| it.forfeit.is_some())
+        .find(|it| it.outcome != "finished")
         .unwrap()
         .game;
     let told: Vec<String> = results.forfeits().map(ToString::to_string).collect();
@@ -291,7 +291,7 @@ fn in_a_duel_the_first_fault_loses_and_takes_none_of_the_points() {
     assert!((12..40).contains(&row(["panics", "sound"]).forfeits));
     let stillborn = row(["stillborn", "sound"]);
     assert_eq!((stillborn.forfeits, stillborn.score_percent), (100, 0.0));
-    for duel in results.duels().filter(|duel| duel.forfeit.is_some()) {
+    for duel in results.duels().filter(|duel| duel.outcome != "finished") {
         let due = if duel.winner == Some(duel.player) {
             (17.0, 0.0)
         } else {

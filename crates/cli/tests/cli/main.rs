@@ -9,6 +9,7 @@ mod browser;
 #[cfg(unix)]
 mod check_bot;
 mod compare;
+mod compare_files;
 mod config;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -46,6 +47,9 @@ mod resume;
 mod review;
 #[cfg(unix)]
 mod robocode;
+mod second_release;
+mod second_release_api;
+mod stored;
 mod support;
 mod tournament;
 mod tune;

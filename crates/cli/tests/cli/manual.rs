@@ -83,7 +83,7 @@ fn every_link_in_the_docs_leads_to_a_file_and_the_readme_lists_every_page() {
 }
 
 #[test]
-fn every_subcommand_has_an_example_a_completion_and_a_man_page() {
+fn every_subcommand_has_an_audience_an_example_a_completion_and_a_man_page() {
     let sandbox = Sandbox::new();
     let help = sandbox.ok("--help").prints("Examples:").stdout;
     let (completions, _) = (
@@ -91,16 +91,23 @@ fn every_subcommand_has_an_example_a_completion_and_a_man_page() {
         sandbox.ok("man --out man"),
     );
     sandbox.ok("man").prints(".TH bship-bench 1");
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(names.len() >= 12, "{names:?}");
+    let mut names = Vec::from_iter(sandbox.files("man").into_iter().filter_map(|page| {
+        Some(
+            page.strip_prefix("bship-bench-")?
+                .strip_suffix(".1")?
+                .to_owned(),
+        )
+    }));
+    names.retain(|name| name != "help");
+    assert!(names.len() >= 16, "{names:?}");
+    let (main_job, subcommands) = help.split_once("The subcommands follow").unwrap();
+    assert!(main_job.contains("--strategies <") && !main_job.contains("Commands:"));
     for name in names {
+        assert_eq!(
+            subcommands.matches(&format!("\n  {name} ")).count(),
+            1,
+            "{name}"
+        );
         let help = sandbox.ok(&format!("{name} --help")).stdout;
         let examples = help.split("\nExample").nth(1).unwrap_or_default();
         assert!(examples.contains(&format!("bship-bench {name}")), "{name}");

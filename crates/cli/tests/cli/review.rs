@@ -114,7 +114,7 @@ fn assert_adds_up(review: &Value, run: &Value) {
             "{own}"
         );
         if own != other {
-            let gap = number(&own["shots"]) - number(&other["shots"]);
+            let gap = number(&own["mean"]) - number(&other["mean"]);
             assert!((sum_of_parts(&own["gap"]) - gap).abs() < 1e-9);
             assert!((number(&own["gap"]["mean"]) - gap).abs() < 1e-9);
         }
@@ -147,7 +147,7 @@ fn a_review_is_the_same_from_records_from_play_and_at_any_thread_count() {
     ));
     let planner = &review["strategies"][2];
     assert!(
-        (number(&planner["shots"]) - number(&beside.json()["strategies"][0]["mean"])).abs() < 1e-3
+        (number(&planner["mean"]) - number(&beside.json()["strategies"][0]["mean"])).abs() < 1e-3
     );
     assert_eq!(
         (&planner["flaw"], &planner["impossible_shots"]),
@@ -335,7 +335,7 @@ fn a_log_has_its_luck_and_its_mistakes_apart() {
         printed.stdout
     );
 
-    assert_eq!(review("")["shots"], 0.0);
+    assert_eq!(review("")["mean"], 0.0);
     sandbox
         .run_with_input("review --log -", "A2 miss\nB1 miss\nA1 hit")
         .exits(2)

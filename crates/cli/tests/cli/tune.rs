@@ -5,7 +5,8 @@ const SMALL: &str = "--board 6x6 --fleet 3,2";
 #[test]
 fn it_finds_the_best_option_within_its_budget_and_the_same_on_any_threads() {
     let sandbox = Sandbox::new();
-    let command = format!("tune mc:samples=1,2,200 {SMALL} --plain --games 1200 --seed 5 --json");
+    let command =
+        format!("tune mc:samples=1,2,200 {SMALL} --no-luck-adjusted --games 1200 --seed 5 --json");
     let [one, three] = [1, 3].map(|threads| {
         sandbox
             .ok(&format!("{command} --threads {threads} --out t{threads}"))
@@ -63,7 +64,8 @@ fn a_bots_values_go_into_its_command_with_no_shell() {
             shoot) set -- $order; echo $1 0; shift; order=$*;;
         esac; done"#,
     );
-    let bot = "--bot 'mine=sh bot.sh --step={step} {tag}$HOME' --board 12x1 --fleet 6 --plain";
+    let bot =
+        "--bot 'mine=sh bot.sh --step={step} {tag}$HOME' --board 12x1 --fleet 6 --no-luck-adjusted";
     let found = sandbox
         .ok(&format!(
             "tune mine:step=2,1:tag=-0.5 {bot} --games 60 --json"

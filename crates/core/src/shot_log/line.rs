@@ -4,7 +4,7 @@ use super::revealed::Told;
 use crate::cell::Cell;
 use crate::names::printable;
 use crate::rules::{Reveal, Rules};
-use crate::ship::Ship;
+use crate::ship::{Ship, ship_of};
 use crate::shot::Outcome;
 use crate::typed::{
     AlphabetInUse, Edition, MOST_WORDS, ShipName, TWO_NUMBERS, Word, WrittenCell, cells_in,
@@ -161,7 +161,7 @@ impl ShotLine {
         }
         if !cells.is_empty() {
             let bent = "the ship's cells are not one straight line; write its ends, as in B2-D2";
-            self.ship = Some(Ship::through(&cells).ok_or(bent)?);
+            self.ship = Some(ship_of(&cells).ok_or(bent)?);
         }
         Ok(words)
     }

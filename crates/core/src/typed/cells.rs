@@ -7,7 +7,8 @@ use crate::board::MAX_SIDE;
 use crate::cell::Cell;
 use crate::names::printable;
 
-pub(crate) const TWO_NUMBERS: &str = "a cell of two numbers is ambiguous, since either may be the \
+/// Why a cell such as `3,4` is refused.
+pub const TWO_NUMBERS: &str = "a cell of two numbers is ambiguous, since either may be the \
     row and they may count from 0 or from 1; write the column's letter and the row's number, as in B7";
 
 /// The letters that name a board's columns.
@@ -48,17 +49,18 @@ impl Alphabet {
 
 /// A letter and then a number, which is meant as a cell even if it is none.
 #[derive(Clone, Copy)]
-pub(crate) struct WrittenCell {
+pub struct WrittenCell {
     /// The index of the letter among the line's words.
-    pub(crate) at: usize,
+    pub at: usize,
     letter: char,
     row: usize,
     /// Whether nothing stands between the two.
-    pub(crate) is_joined: bool,
+    pub is_joined: bool,
 }
 
 impl WrittenCell {
-    pub(crate) fn at(words: &[Word<'_>], at: usize) -> Option<WrittenCell> {
+    /// The cell that is written from this word on, if one is.
+    pub fn at(words: &[Word<'_>], at: usize) -> Option<WrittenCell> {
         let (letter, number) = (words.get(at)?.letter()?, words.get(at + 1)?);
         // A board's size and a time have a letter between numbers: `10x10`, `2024-05-01T12:00`.
         let is_between_numbers =
@@ -75,11 +77,12 @@ impl WrittenCell {
     }
 
     /// The index of the word after it.
-    pub(crate) fn end(self) -> usize {
+    pub fn end(self) -> usize {
         self.at + 2
     }
 
-    pub(crate) fn cell(self) -> Option<Cell> {
+    /// The cell, if its letter and number name one.
+    pub fn cell(self) -> Option<Cell> {
         let (_, column) = Alphabet::column_of(self.letter)?;
         ((1..=MAX_SIDE).contains(&self.row)).then(|| Cell::new(column, self.row - 1))
     }
@@ -101,12 +104,12 @@ impl fmt::Display for WrittenCell {
 }
 
 /// Every letter that a number follows.
-pub(crate) fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> + Clone {
+pub fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> + Clone {
     (0..words.len()).filter_map(|at| WrittenCell::at(words, at))
 }
 
 /// A line's words, with each `7B` turned into `B7` unless the line has cells that way already.
-pub(crate) fn words_with_letters_first(line: &str) -> Vec<Word<'_>> {
+pub fn words_with_letters_first(line: &str) -> Vec<Word<'_>> {
     let mut words = words(line);
     if cells_in(&words).any(|cell| cell.is_joined) {
         return words;
@@ -132,10 +135,11 @@ pub fn typed_cell(text: &str) -> Option<(Cell, &str)> {
 /// Holds a file to one alphabet. Some letters look the same in both and name other columns: B is
 /// the second, and В the third.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct AlphabetInUse(Option<(Alphabet, WrittenCell, usize)>);
+pub struct AlphabetInUse(Option<(Alphabet, WrittenCell, usize)>);
 
 impl AlphabetInUse {
-    pub(crate) fn read(&mut self, written: WrittenCell, line: usize) -> Result<Cell, String> {
+    /// Reads a cell on this line, and refuses a change of alphabet.
+    pub fn read(&mut self, written: WrittenCell, line: usize) -> Result<Cell, String> {
         let read = Alphabet::column_of(written.letter).zip(written.cell());
         let ((alphabet, _), cell) = read.ok_or_else(|| written.fault())?;
         match *self.0.get_or_insert((alphabet, written, line)) {
@@ -147,7 +151,8 @@ impl AlphabetInUse {
         }
     }
 
-    pub(crate) fn alphabet(self) -> Alphabet {
+    /// Latin, until a cell shows otherwise.
+    pub fn alphabet(self) -> Alphabet {
         self.0.map(|(alphabet, ..)| alphabet).unwrap_or_default()
     }
 }

@@ -9,7 +9,7 @@ const REMARKS: &str = "remark remarks note notes comment comments description re
 
 /// Turns a table's row into a line that can be read without the header.
 #[derive(Default)]
-pub(crate) struct Header<'a> {
+pub struct Header<'a> {
     separator: char,
     /// Empty if no column needs its heading.
     columns: Vec<Column<'a>>,
@@ -25,7 +25,7 @@ enum Column<'a> {
 
 impl<'a> Header<'a> {
     /// `is_telling` picks the words that mean something to the reader.
-    pub(crate) fn of(line: &'a str, is_telling: impl Fn(Word<'_>) -> bool) -> Header<'a> {
+    pub fn of(line: &'a str, is_telling: impl Fn(Word<'_>) -> bool) -> Header<'a> {
         let separators = [',', ';', '|', '\t'].into_iter();
         let separator = separators.max_by_key(|&separator| fields(line, separator).count());
         let separator = separator.unwrap_or_default();
@@ -45,7 +45,7 @@ impl<'a> Header<'a> {
     }
 
     /// The row without its remarks, and with each cell under a telling heading as `reword` puts it.
-    pub(crate) fn spell_out<'r>(
+    pub fn spell_out<'r>(
         &self,
         row: &'r str,
         reword: impl Fn(Word<'_>, &str) -> Option<String>,
@@ -68,7 +68,7 @@ impl<'a> Header<'a> {
 }
 
 /// The yes or no in a table's cell, which may be a 1 or a 0.
-pub(crate) fn truth_in(cell: &str) -> Option<bool> {
+pub fn truth_in(cell: &str) -> Option<bool> {
     match words(cell)[..] {
         [word] if word.number().is_some_and(|number| number < 2) => Some(word.number() == Some(1)),
         [word] => word.truth(),

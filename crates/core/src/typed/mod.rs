@@ -7,37 +7,37 @@ mod title;
 mod words;
 
 pub use cells::{Alphabet, typed_cell};
-pub(crate) use cells::{
-    AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, words_with_letters_first,
-};
-pub(crate) use header::{Header, truth_in};
-pub(crate) use ship_names::{Edition, ShipName};
-pub(crate) use title::LONGEST_TITLE;
+pub use cells::{AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, words_with_letters_first};
+pub use header::{Header, truth_in};
+pub use ship_names::{Edition, ShipName};
+pub use title::LONGEST_TITLE;
 pub use title::SkippedLines;
-pub(crate) use words::{MOST_WORDS, Word, words};
+pub use words::{MOST_WORDS, Word, words};
 
 /// The lines of a text, each with its number from 1. They end with LF, CRLF or CR alone. A copy
 /// looks ahead.
 #[derive(Clone, Copy)]
-pub(crate) struct Lines<'a> {
+pub struct Lines<'a> {
     rest: &'a str,
     read: usize,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn of(text: &'a str) -> Lines<'a> {
+    /// From the first line.
+    pub fn of(text: &'a str) -> Lines<'a> {
         Lines {
             rest: text,
             read: 0,
         }
     }
 
-    pub(crate) fn peek(mut self) -> Option<(usize, &'a str)> {
+    /// The next line, which stays unread.
+    pub fn peek(mut self) -> Option<(usize, &'a str)> {
         self.next()
     }
 
     /// The number of the next line.
-    pub(crate) fn number(self) -> usize {
+    pub fn number(self) -> usize {
         self.read + 1
     }
 }
@@ -60,7 +60,7 @@ impl<'a> Iterator for Lines<'a> {
 
 /// A line up to its comment. The `#` in a name that stands before the cells, as in `Player #1:`,
 /// starts none.
-pub(crate) fn without_comment(line: &str) -> &str {
+pub fn without_comment(line: &str) -> &str {
     let Some((before, after)) = line.split_once('#') else {
         return line;
     };
@@ -83,7 +83,7 @@ pub(crate) fn without_comment(line: &str) -> &str {
 }
 
 /// The rest of a line that starts with `#3` or a spreadsheet's `#REF!`, and so may be no comment.
-pub(crate) fn after_number_sign(line: &str) -> Option<&str> {
+pub fn after_number_sign(line: &str) -> Option<&str> {
     let (before, after) = line.split_once('#')?;
     let is_label = after.starts_with(|sign: char| sign.is_ascii_digit())
         || ["REF!", "N/A", "NAME?", "VALUE!", "DIV/0!", "NUM!"]

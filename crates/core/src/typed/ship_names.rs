@@ -5,13 +5,17 @@ use super::words::Word;
 /// The boxed game's ships were renamed in 2002: the cruiser became the destroyer, and the destroyer
 /// the patrol boat.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Edition {
+pub enum Edition {
+    /// Before 2002.
     WithCruiser,
+    /// Since then.
     WithPatrolBoat,
 }
 
+/// What a ship is called.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ShipName {
+#[expect(missing_docs, reason = "each is that name")]
+pub enum ShipName {
     Submarine,
     Destroyer,
     PatrolBoat,
@@ -20,7 +24,8 @@ pub(crate) enum ShipName {
 }
 
 impl ShipName {
-    pub(crate) fn of(word: Word<'_>) -> Option<ShipName> {
+    /// The name that a word is, in any letter case.
+    pub fn of(word: Word<'_>) -> Option<ShipName> {
         use ShipName::{Destroyer, OfLength, PatrolBoat, Submarine};
         const NAMES: [(&str, ShipName); 8] = [
             ("carrier aircraftcarrier авианосец", OfLength(5)),
@@ -39,7 +44,8 @@ impl ShipName {
         found.map(|&(_, name)| name)
     }
 
-    pub(crate) fn length(self, edition: Edition) -> usize {
+    /// Its cells in that edition.
+    pub fn length(self, edition: Edition) -> usize {
         match (self, edition) {
             (ShipName::OfLength(length), _) => length,
             (ShipName::Submarine, _) | (ShipName::Destroyer, Edition::WithPatrolBoat) => 3,

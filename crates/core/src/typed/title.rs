@@ -1,7 +1,7 @@
 use crate::names::printable;
 
 /// More lines of other text than this are no title, but the wrong file.
-pub(crate) const LONGEST_TITLE: usize = 20;
+pub const LONGEST_TITLE: usize = 20;
 
 /// Text that a reader passed over, to be named in one line however much there is.
 #[derive(Default)]

@@ -1,19 +1,20 @@
 //! A line as its runs of letters and of digits, whatever stands between them.
 
 /// More words than any layout or shot has. A reader refuses a line that reaches it.
-pub(crate) const MOST_WORDS: usize = 4096;
+pub const MOST_WORDS: usize = 4096;
 
 /// A run of letters, or a number.
 #[derive(Clone, Copy)]
-pub(crate) struct Word<'a> {
-    pub(crate) text: &'a str,
+pub struct Word<'a> {
+    /// As it was typed.
+    pub text: &'a str,
     /// The spaces and punctuation in front of it.
-    pub(crate) gap: &'a str,
+    pub gap: &'a str,
 }
 
 impl Word<'_> {
     /// Its value if it is a whole number, which a data frame writes as `2.0`.
-    pub(crate) fn number(self) -> Option<usize> {
+    pub fn number(self) -> Option<usize> {
         let whole = match self.text.bytes().position(|byte| byte == b'.') {
             Some(point) if self.text[point + 1..].bytes().any(|digit| digit != b'0') => {
                 return None;
@@ -24,18 +25,19 @@ impl Word<'_> {
         whole.parse().ok()
     }
 
-    pub(crate) fn is_numeric(self) -> bool {
+    /// Whether it starts with a digit.
+    pub fn is_numeric(self) -> bool {
         self.text.starts_with(|sign: char| sign.is_ascii_digit())
     }
 
     /// The letter, if it is just one.
-    pub(crate) fn letter(self) -> Option<char> {
+    pub fn letter(self) -> Option<char> {
         let mut letters = self.text.chars();
         (letters.next()).filter(|_| letters.next().is_none() && !self.is_numeric())
     }
 
     /// Whether it is one of these, which are in lower case and apart by spaces.
-    pub(crate) fn is_any(self, spellings: &str) -> bool {
+    pub fn is_any(self, spellings: &str) -> bool {
         let spellings = spellings.as_bytes().split(|&byte| byte == b' ');
         let mut alike = spellings.filter(|spelling| spelling.len() == self.text.len());
         alike.any(|spelling| match self.text.is_ascii() {
@@ -45,13 +47,13 @@ impl Word<'_> {
     }
 
     /// What it says if it is a yes or a no.
-    pub(crate) fn truth(self) -> Option<bool> {
+    pub fn truth(self) -> Option<bool> {
         let is_yes = self.is_any("true yes");
         (is_yes || self.is_any("false no")).then_some(is_yes)
     }
 
     /// Whether a table's column ends in front of it.
-    pub(crate) fn starts_a_column(self) -> bool {
+    pub fn starts_a_column(self) -> bool {
         self.gap.contains([',', ';', '\t', '|'])
     }
 }
@@ -62,7 +64,7 @@ fn is_letter(sign: char) -> bool {
 }
 
 /// The first [`MOST_WORDS`] words of a line.
-pub(crate) fn words(mut line: &str) -> Vec<Word<'_>> {
+pub fn words(mut line: &str) -> Vec<Word<'_>> {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let mut words = Vec::with_capacity(24);
     while words.len() < MOST_WORDS

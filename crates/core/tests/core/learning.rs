@@ -1,6 +1,6 @@
 use bship_core::{
     Catalog, Cell, Entry, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Placer, Rng, Role,
-    Rules, Strategy, View, parse_layouts,
+    Rules, Strategy, View,
 };
 
 /// Shoots first where the last fleet lay, and else in reading order.
@@ -18,7 +18,7 @@ impl Strategy for Grudge {
 
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
         self.lessons_to_panic = (self.lessons_to_panic).map(|it| it.checked_sub(1).expect("full"));
-        self.cells = Vec::from_iter(game.fleet().ships().iter().flat_map(|ship| ship.cells()));
+        self.cells = Vec::from_iter(game.layout().ships().iter().flat_map(|ship| ship.cells()));
         true
     }
 }
@@ -34,9 +34,9 @@ impl Strategy for Counter {
 }
 
 fn fleets() -> Vec<Layout> {
-    let text = "F10-J10 A1-D1 A2-C2 A3-C3 A4-B4\nA5-E5 A1-D1 A2-C2 A3-C3 A4-B4";
-    let list = parse_layouts(&Rules::classic(), text).unwrap();
-    list.iter().collect()
+    let ships = |first| [first, "A1-D1", "A2-C2", "A3-C3", "A4-B4"].map(|it| it.parse().unwrap());
+    let layout = |first| Layout::new(&Rules::classic(), &ships(first)).unwrap();
+    ["F10-J10", "A5-E5"].map(layout).into()
 }
 
 /// The shots of each game of a match against one fleet; `None` for a forfeit.

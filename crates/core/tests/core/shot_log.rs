@@ -1,6 +1,5 @@
-use bship_core::{
-    Alphabet, Game, Reveal, Rng, RuleSet, Rules, Setup, Shot, Streams, parse_shot_log,
-};
+use bship_core::typed::Alphabet;
+use bship_core::{Game, Reveal, Rng, RuleSet, Rules, Setup, Shot, Streams, parse_shot_log};
 
 use crate::support::random_rules;
 

@@ -5,10 +5,10 @@ use maud::html;
 use super::board::{board, key};
 use super::player::{Frame, assets, controls, shots, zoom};
 use super::{Head, document, section};
-use crate::replay::{Replay, WASTED_COST, picture};
+use crate::replay::{SoloReplay, WASTED_COST, picture};
 
 /// A page with a game's board, its controls and its shots.
-pub fn replay_page(replay: &Replay, warnings: &[String]) -> String {
+pub fn replay_page(replay: &SoloReplay, warnings: &[String]) -> String {
     let (game, steps) = (&replay.played.game, &replay.played.steps);
     let head = Head {
         kind: "replay",

@@ -62,14 +62,14 @@ fn findings(said: Said<'_>) -> Markup {
 }
 
 fn strategy(said: Said<'_>, index: usize, of: &StrategyReview) -> Markup {
-    let (habits, empty) = (
-        said.habits(of),
+    let (flaws, empty) = (
+        said.flaws(of),
         Picture::new(Logbook::new(&said.0.rules).view()),
     );
     let body = html! {
-        @if let Some(habits) = &habits {
-            h3 { "Costliest habits" }
-            div.habits { (table(habits)) }
+        @if let Some(flaws) = &flaws {
+            h3 { "Costliest flaws" }
+            div.flaws { (table(flaws)) }
         }
         @if !of.examples.is_empty() {
             h3 { "Costliest shots" }

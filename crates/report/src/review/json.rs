@@ -1,6 +1,6 @@
 //! A review as the document that `--json` prints.
 
-use bship_analysis::{Example, Habit, LayoutKind, Review, StrategyReview};
+use bship_analysis::{Example, FlawCost, LayoutKind, Review, StrategyReview};
 use bship_core::{Keyword, Ship, Shot};
 use bship_stats::Difference;
 use serde_json::{Value, json};
@@ -28,8 +28,8 @@ fn strategy(said: Said<'_>, of: &StrategyReview) -> Value {
         gap["forfeit_shots"] = (of.forfeit_shots - other.forfeit_shots).into();
         gap
     };
-    let habit =
-        |it: &Habit| json!({ "flaw": it.flaw.keyword(), "shots": it.shots, "cost": it.cost });
+    let flaw =
+        |it: &FlawCost| json!({ "flaw": it.flaw.keyword(), "shots": it.shots, "cost": it.cost });
     let kind = |&(kind, gap): &(LayoutKind, Difference)| {
         let name = match kind {
             LayoutKind::Touching => "touching",
@@ -46,9 +46,9 @@ fn strategy(said: Said<'_>, of: &StrategyReview) -> Value {
     let mut strategy = json!({
         "strategy": of.strategy,
         "advice": said.advice(of),
-        "flaw": of.advice.map(|habit| habit.flaw.keyword()),
+        "flaw": of.advice.map(|found| found.flaw.keyword()),
         "games": of.games,
-        "shots": of.shots,
+        "mean": of.shots,
         "misses": by_phase(of.misses),
         "forfeits": of.forfeits,
         "forfeit_shots": of.forfeit_shots,
@@ -59,7 +59,7 @@ fn strategy(said: Said<'_>, of: &StrategyReview) -> Value {
         "layouts": Vec::from_iter(layouts),
         "costed_games": of.costed_games,
         "cost": of.cost,
-        "habits": Vec::from_iter(of.habits.iter().map(habit)),
+        "flaws": Vec::from_iter(of.flaws.iter().map(flaw)),
         "examples": Vec::from_iter(of.examples.iter().map(example)),
     });
     if let Some(balance) = said.0.balance {

@@ -2,7 +2,7 @@
 
 mod json;
 
-use bship_analysis::{Example, Flaw, Habit, LayoutKind, Phase, Review, StrategyReview};
+use bship_analysis::{Example, Flaw, FlawCost, LayoutKind, Phase, Review, StrategyReview};
 use bship_core::{Layout, Reveal, Turns, printable};
 use bship_picture::Picture;
 use bship_stats::Difference;
@@ -18,8 +18,8 @@ const PHASES: [(Phase, &str); 3] = [
     (Phase::Finishing, "finishing"),
     (Phase::LastShip, "last ship"),
 ];
-const HABITS_SHOWN: usize = 4;
-/// A habit that costs less in a game is not worth a line.
+const FLAWS_SHOWN: usize = 4;
+/// A flaw that costs less in a game is not worth a line.
 const LEAST_COST_SHOWN: f64 = 0.1;
 
 /// A review as lines. With `colour` false there is no escape code.
@@ -42,8 +42,8 @@ pub fn review_text(review: &Review, colour: bool) -> String {
         } else {
             format!(" of {name}")
         };
-        if let Some(table) = said.habits(strategy) {
-            out.paragraph(BOLD, [format!("Costliest habits{of}")]);
+        if let Some(table) = said.flaws(strategy) {
+            out.paragraph(BOLD, [format!("Costliest flaws{of}")]);
             out.table(&table);
         }
         if !strategy.layouts.is_empty() {
@@ -133,14 +133,14 @@ impl<'a> Said<'a> {
             true => counted(mean as u64, "shot"),
             false => format!("{mean:.1} shots a game"),
         };
-        if of.forfeits > 0 && of.advice.is_none_or(|habit| habit.cost < of.forfeit_shots) {
+        if of.forfeits > 0 && of.advice.is_none_or(|found| found.cost < of.forfeit_shots) {
             let (forfeits, games) = (grouped(of.forfeits), counted(of.games, "game"));
             let cost = fixed(of.forfeit_shots, 2);
             return format!(
                 "{name} should first stop forfeiting: it forfeits {forfeits} of {games}, which adds {cost} shots to its mean."
             );
         }
-        let Some(Habit {
+        let Some(FlawCost {
             flaw,
             shots: count,
             cost,
@@ -198,7 +198,7 @@ impl<'a> Said<'a> {
         };
         let costs = (costed < games).then(|| {
             format!(
-                " The costs, habits and example shots come from only the first {}.",
+                " The costs, flaws and example shots come from only the first {}.",
                 grouped(costed)
             )
         });
@@ -268,9 +268,9 @@ impl<'a> Said<'a> {
         })
     }
 
-    pub(crate) fn habits(self, of: &'a StrategyReview) -> Option<Table<'a, Habit>> {
-        let shown = (of.habits.iter().take(HABITS_SHOWN)).filter(|it| it.cost >= LEAST_COST_SHOWN);
-        let table = Table::of(&of.habits[..shown.count()])
+    pub(crate) fn flaws(self, of: &'a StrategyReview) -> Option<Table<'a, FlawCost>> {
+        let shown = (of.flaws.iter().take(FLAWS_SHOWN)).filter(|it| it.cost >= LEAST_COST_SHOWN);
+        let table = Table::of(&of.flaws[..shown.count()])
             .figure("cost", |it| fixed(it.cost, 1))
             .figure("shots", |it| fixed(it.shots, usize::from(!self.is_log())))
             .text("fired", |it| it.flaw.words(&self.0.rules).1.to_owned());
@@ -341,7 +341,7 @@ impl<'a> Said<'a> {
         let most = |of: fn(&StrategyReview) -> f64| all.iter().map(of).fold(0.0, f64::max);
         let (undecided, uncosted) = (most(|it| it.undecided_shots), most(|it| it.uncosted_shots));
         let notes = [
-            (true, format!("{COST_NOTE} A shot may count under several habits.")),
+            (true, format!("{COST_NOTE} A shot may count under several flaws.")),
             (!self.0.is_uniform, "The costs take all layouts as equally likely, which this run's were not, so no advice is given on where ships tend to lie.".to_owned()),
             (rules.turns() == Turns::Salvo, "A cost is rougher in a salvo, since it overlooks the salvo's other shots.".to_owned()),
             (self.is_log() && rules.turns() == Turns::Salvo, "The log's salvos are taken to be as large as at the start.".to_owned()),

@@ -1,6 +1,7 @@
 //! The first lines of a table: where its header is, and what parts its cells.
 
-use bship_core::{SkippedLines, printable};
+use bship_core::printable;
+use bship_core::typed::SkippedLines;
 use csv::ByteRecord;
 
 use super::header::{Header, Named};

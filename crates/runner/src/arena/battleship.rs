@@ -12,7 +12,7 @@ use super::duel::{Duellist, play};
 use super::{Arena, Court, Entrants, Notes, Opened};
 use crate::bots::Bots;
 use crate::contestant::Contestant;
-use crate::roster::{Hider, Roster};
+use crate::roster::{FleetSource, Roster};
 
 /// Reads `shooter[@placer]`.
 pub(super) fn label(text: &str, roster: &Roster<'_>) -> Result<String> {
@@ -95,12 +95,12 @@ fn prepare_placer(
         placement: Some(roster.placer_label(text)?),
         ..PlayerInfo::default()
     };
-    match roster.hider(text, rules)? {
-        Hider::Placer(placer, revision) => {
+    match roster.fleet_source(text, rules)? {
+        FleetSource::Placer(placer, revision) => {
             info.placement_revision = Some(revision);
             Ok((placer, info))
         }
-        Hider::File(list) => {
+        FleetSource::File(list) => {
             info.layouts = Some(LayoutsSettings {
                 list: None,
                 ..LayoutsSettings::of(list.clone())

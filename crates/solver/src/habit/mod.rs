@@ -5,7 +5,7 @@ mod covers;
 mod fit;
 mod map;
 
-use bship_core::{Layout, Rng, Rules, Ship, Touching};
+use bship_core::{Layout, Rng, Rules, Ship, Touching, gaps};
 
 pub use chances::HabitChances;
 pub use map::PlacementMap;
@@ -50,13 +50,7 @@ impl Contact {
 /// 0 for ships that overlap, 1 if they share a side, 2 if only a corner, and otherwise 3.
 #[inline]
 fn apart(one: Ship, other: Ship) -> usize {
-    let gaps = |one: Ship, other: Ship| {
-        let (start, end) = (one.start(), other.end());
-        let columns = start.column().saturating_sub(end.column());
-        (columns, start.row().saturating_sub(end.row()))
-    };
-    let (after, before) = (gaps(one, other), gaps(other, one));
-    let (columns, rows) = (after.0 + before.0, after.1 + before.1);
+    let (columns, rows) = gaps(one, other);
     if columns.max(rows) > 1 {
         3
     } else {

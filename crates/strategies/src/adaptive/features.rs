@@ -1,6 +1,6 @@
 //! What an opponent might like or dislike about a placement.
 
-use bship_core::{Board, Direction, PastGame, Rules, Ship};
+use bship_core::{Board, Direction, PastGame, Rules, Ship, distinct_lengths};
 use bship_solver::PlacementMap;
 
 use crate::lateness::Lateness;
@@ -31,12 +31,10 @@ pub(super) struct Features {
 
 impl Features {
     pub(super) fn new(rules: &Rules) -> Features {
-        let (board, mut lengths) = (rules.board(), rules.fleet().to_vec());
-        lengths.sort_unstable();
-        lengths.dedup();
+        let board = rules.board();
         let mut features = Features {
             board,
-            uses: Vec::from_iter(lengths.iter().map(|&it| PlacementMap::zero(board, it))),
+            uses: Vec::from_iter(distinct_lengths(rules).map(|it| PlacementMap::zero(board, it))),
             covered: vec![(0.0, 0.0); board.area()],
             fleets: 0.0,
             lateness: [Lateness::new(rules), Lateness::new(rules)],
@@ -54,7 +52,7 @@ impl Features {
         if is_new_fleet {
             self.fleets += 1.0;
             self.covered.iter_mut().for_each(|(_, last)| *last = 0.0);
-            for &ship in game.fleet().ships() {
+            for &ship in game.layout().ships() {
                 let uses = self.uses.iter_mut();
                 (uses.filter(|it| it.length() == ship.length())).for_each(|it| it[ship] += 1.0);
                 for cell in ship.cells() {

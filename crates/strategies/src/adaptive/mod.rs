@@ -119,7 +119,7 @@ impl Memory {
     }
 
     fn learn(&mut self, rules: &Rules, game: &PastGame<'_>) {
-        let fleet = game.fleet();
+        let fleet = game.layout();
         let is_same = |known: &Layout| (known.ships().iter()).all(|it| fleet.ships().contains(it));
         let known = self.fleets.iter().position(|(known, _)| is_same(known));
         let (layout, games) = known.map_or((*fleet, 0), |index| self.fleets.remove(index));

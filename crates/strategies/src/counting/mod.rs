@@ -5,20 +5,19 @@
 //! their choices can be looked up.
 
 mod memo;
-mod symmetry;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 
-use bship_core::{
-    Cell, CellSet, Detail, Factory, Outcome, Player, Rng, Rules, Strategy, Streams, View, announce,
-};
-use bship_solver::{Counter, Counts, Position, Weigher, Weights};
+use bship_core::{Cell, CellSet, Factory, Player, Rng, Rules, Strategy, Streams, View};
+use bship_solver::{Counter, Position, Weigher, Weights};
 
 pub(crate) use memo::MEMO_ENTRIES;
 use memo::{Event, History, Memo};
-pub(crate) use symmetry::Symmetry;
+
+use crate::salvo::with_supposed_misses;
+use crate::symmetry::Symmetry;
 
 /// A choice whose count took this many steps is always kept.
 const COSTLY_STEPS: u64 = 5_000;
@@ -157,7 +156,8 @@ impl<M: Method> CountingPlayer<'_, M> {
         let mut rng = shared.streams.game(position.shot().len() as u64);
         match shared.weigher.weigh(&mut self.counter, position, &mut rng) {
             Ok(Weights::Counted(counts)) if !pending.is_empty() => {
-                let supposed = suppose_misses(position, &counts, pending);
+                let chance = |cell| counts.at(cell) as f64 / counts.layouts() as f64;
+                let supposed = with_supposed_misses(position, pending, chance);
                 let weights = Weights::Counted(counts).into_owned();
                 let counts = self.counter.count(&supposed, shared.weigher.budget);
                 (counts.and_then(|counts| ask(&supposed, &Weights::Counted(Cow::Borrowed(counts)))))
@@ -166,18 +166,6 @@ impl<M: Method> CountingPlayer<'_, M> {
             weights => weights.ok().and_then(|weights| ask(position, &weights)),
         }
     }
-}
-
-/// The position if those of a salvo's shots that are likelier to miss do so. Without it a salvo
-/// would be spent on neighbouring cells, which mostly find the same ship.
-fn suppose_misses(position: &Position, counts: &Counts, pending: &[Cell]) -> Position {
-    let mut supposed = position.clone();
-    for &cell in pending {
-        if counts.at(cell) < counts.layouts() - counts.at(cell) {
-            supposed.record(announce(cell, Outcome::Miss, Detail::None));
-        }
-    }
-    supposed
 }
 
 /// For when no layout is known to have a ship on any of the cells: the one under the most possible

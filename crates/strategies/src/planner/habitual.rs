@@ -1,8 +1,6 @@
 //! The planner's rule, on the chances that an opponent's habit gives.
 
-use bship_core::{
-    Board, Cell, CellSet, Detail, Factory, Outcome, Player, Rng, Rules, Strategy, View, announce,
-};
+use bship_core::{Board, Cell, CellSet, Factory, Player, Rng, Rules, Strategy, View};
 use bship_solver::{Cpu, Habit, HabitChances, PlacementMap, Position};
 
 use super::map::{Map, Placed, Window};
@@ -10,6 +8,7 @@ use super::outlook::Outlook;
 use super::temper::{Mood, Temper};
 use super::{LARGE_MAP, SMALL_MAP};
 use crate::counting::most_possible;
+use crate::salvo::with_supposed_misses;
 
 /// The planner, for an opponent who is known to have this habit.
 pub fn planner_against(habit: Habit) -> Player {
@@ -73,7 +72,15 @@ impl HabitShooter {
         rng: &mut Rng,
     ) -> Option<(Cell, f64)> {
         let (board, chances) = (view.rules().board(), habit.chances(self.position(view))?);
-        let supposed = self.suppose_misses(habit, &chances, view.pending());
+        let supposed = view.pending().first().and_then(|_| {
+            let cells = chances.cells(board.area());
+            let chance = |cell| cells[board.index(cell)].into();
+            habit.chances(&with_supposed_misses(
+                &self.position,
+                view.pending(),
+                chance,
+            ))
+        });
         let mood = (self.mood).get_or_insert_with(|| Mood::draw(self.temper, board, rng));
         let mut taken = self.position.shot().clone();
         taken.extend(view.pending().iter().copied());
@@ -90,22 +97,6 @@ impl HabitShooter {
         };
         let index = (supposed.as_ref().and_then(choose)).or_else(|| choose(&chances))?;
         Some((board.cell(index), chances.favourite))
-    }
-
-    /// The chances if those of a salvo's shots that are likelier to miss do so.
-    fn suppose_misses(
-        &self,
-        habit: &Habit,
-        chances: &HabitChances,
-        pending: &[Cell],
-    ) -> Option<HabitChances> {
-        pending.first()?;
-        let (mut supposed, board) = (self.position.clone(), self.position.rules().board());
-        let cells = chances.cells(board.area());
-        for &cell in pending.iter().filter(|&&it| cells[board.index(it)] < 0.5) {
-            supposed.record(announce(cell, Outcome::Miss, Detail::None));
-        }
-        habit.chances(&supposed)
     }
 }
 

@@ -5,13 +5,11 @@ mod fitted;
 mod sea;
 mod tables;
 
-use bship_core::{
-    Cell, Cpu, Detail, Factory, Outcome, Player, Refusal, Rng, Rules, Strategy, Turns, View,
-    announce,
-};
+use bship_core::{Cell, Cpu, Factory, Player, Refusal, Rng, Rules, Strategy, View};
 
 use super::{LARGE_MAP, SMALL_MAP, votes};
-use crate::counting::Symmetry;
+use crate::salvo::supposed_miss;
+use crate::symmetry::Symmetry;
 pub use fitted::{CONTEXTS, Description, FEATURES, PHASES, Rule, Weights};
 pub use sea::{Scratch, Sea};
 pub use tables::Tables;
@@ -61,7 +59,7 @@ struct QuickPlayer<'a, const N: usize> {
     /// On the turned board.
     sea: Sea<'a, N>,
     answered: usize,
-    /// Within a salvo, the sea if the shots that are likelier to miss do so.
+    /// Within a salvo, the sea with its supposed misses.
     supposed: Option<Sea<'a, N>>,
     scratch: Scratch,
     stand_in: Option<Box<dyn Strategy + 'a>>,
@@ -93,9 +91,9 @@ impl<const N: usize> Strategy for QuickPlayer<'_, N> {
             return self.stand_in.get_or_insert_with(start).shoot(view, rng);
         };
         let cell = board.cell(index);
-        if view.rules().turns() == Turns::Salvo && sea.outlook.chance()[index] < 0.5 {
+        if let Some(miss) = supposed_miss(view, cell, || sea.outlook.chance()[index].into()) {
             let supposed = self.supposed.get_or_insert_with(|| self.sea.clone());
-            supposed.record(announce(cell, Outcome::Miss, Detail::None));
+            supposed.record(miss);
         }
         symmetry.back(cell)
     }

@@ -1,6 +1,6 @@
 //! What the quick planner looks up about the rules.
 
-use bship_core::{Board, Cpu, Direction, Reveal, Rules, Ship, zone};
+use bship_core::{Board, Cpu, Direction, Reveal, Rules, Ship, distinct_lengths, zone};
 
 use crate::planner::map::{Map, Placed, Window};
 
@@ -65,13 +65,11 @@ pub struct Tables {
 impl Tables {
     /// The tables of these rules, for these instructions.
     pub fn new(cpu: Cpu, rules: &Rules) -> Tables {
-        let (board, mut lengths) = (rules.board(), rules.fleet().to_vec());
-        lengths.sort_unstable();
-        lengths.dedup();
+        let board = rules.board();
         Tables {
             cpu,
             rules: rules.clone(),
-            lengths: (lengths.iter().map(|&it| Length::new(cpu, rules, it))).collect(),
+            lengths: (distinct_lengths(rules).map(|it| Length::new(cpu, rules, it))).collect(),
             around: (Ship::all(board, 1).map(|it| Place::new(rules, it).zone)).collect(),
         }
     }
