@@ -34,7 +34,7 @@ import robocode.control.events.TurnEndedEvent;
 import robocode.control.snapshot.IRobotSnapshot;
 
 /**
- * Plays one match on Robocode's engine and prints its result as a line of JSON. It is one file
+ * Plays one pairing on Robocode's engine and prints its result as a line of JSON. It is one file
  * because {@code referee.sh} runs it from source, as
  * {@code Referee.java HOME FOLDER... PLAYER OPPONENT ROUNDS SEED}.
  */
@@ -45,7 +45,7 @@ public final class Referee {
 
     /**
      * A turn's time limit in nanoseconds is two years, so no robot loses a turn to the clock and a
-     * seed fixes the match. Robocode waits 300 times as long for a robot to start a round, and now
+     * seed fixes the pairing. Robocode waits 300 times as long for a robot to start a round, and now
      * and then misses that it has; for this number the product overflows to a quarter of a second.
      * The date keeps Robocode from asking the network for a newer version.
      */
@@ -112,7 +112,7 @@ public final class Referee {
             throw new Refusal(observer.failure);
         }
         if (observer.results.length != 2) {
-            throw new Refusal("Robocode did not finish a match of two robots");
+            throw new Refusal("Robocode did not finish a battle of two robots");
         }
         return observer.results;
     }
@@ -127,10 +127,10 @@ public final class Referee {
                 wins, losses, rounds - wins - losses, results[0].getScore(), results[1].getScore());
     }
 
-    /** The match's own folder of robots. */
+    /** The pairing's own folder of robots. */
     private static final class Garage {
         private final Path robots;
-        /** Robots that may be asked for, with the sources that were not compiled for this match. */
+        /** Robots that may be asked for, with the sources that were not compiled for this pairing. */
         private final SortedSet<String> choices = new TreeSet<>();
 
         Garage(Path robots) {
@@ -139,7 +139,7 @@ public final class Referee {
 
         /**
          * Copies a folder's built robots, and compiles the players' sources alone, so that one
-         * broken robot spoils only its own matches.
+         * broken robot spoils only its own pairings.
          */
         void stock(Path folder, List<String> players) throws Refusal, IOException {
             if (!Files.isDirectory(folder)) {
@@ -214,7 +214,7 @@ public final class Referee {
     }
 
     /**
-     * Makes a match depend on its seed alone. Robocode does not wait for a robot that is slow to
+     * Makes a pairing depend on its seed alone. Robocode does not wait for a robot that is slow to
      * start a round or is handling its own death, so on a busy machine such a robot would miss
      * events. These methods run on the battle's thread, and hold it up.
      */
@@ -304,7 +304,7 @@ public final class Referee {
         }
     }
 
-    /** A match that cannot be played, with the reason in words for the user. */
+    /** A pairing that cannot be played, with the reason in words for the user. */
     private static final class Refusal extends Exception {
         private static final long serialVersionUID = 1;
 

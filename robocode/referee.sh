@@ -1,10 +1,10 @@
 #!/bin/sh
-# Plays one Robocode match for `bship-bench tournament --referee`.
+# Plays one Robocode pairing for `bship-bench tournament --referee`.
 #
 #     referee.sh [FOLDER...] PLAYER OPPONENT ROUNDS SEED
 #
-# Each folder holds robots of your own. Everything is built in a temporary folder for this match
-# alone, so matches can run side by side and never meet a stale class.
+# Each folder holds robots of your own. Everything is built in a temporary folder for this pairing
+# alone, so pairings can run side by side and never meet a stale class.
 set -eu
 
 jar=${ROBOCODE_JAR:-/usr/share/java/robocode.jar}
