@@ -6,6 +6,7 @@ use super::trial::Trial;
 use crate::limits::BREACH;
 use crate::wire::{Point, read_point};
 
+const TOO_SLOW: &str = "it loops for ever, or thinks for longer than --move-timeout";
 pub(super) const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
 
@@ -24,12 +25,9 @@ pub(super) fn of_forfeit(
 ) -> Vec<String> {
     let last_shot = trial.shots.last().and_then(|line| read_point(line));
     let cause = match (fault.cause, last_shot) {
-        (Cause::Timeout, _) => {
-            return vec![
-                NOT_FLUSHED.to_owned(),
-                "it thinks for longer than --move-timeout".to_owned(),
-            ];
-        }
+        // A bot that has answered some shots does flush them.
+        (Cause::Timeout, None) => return vec![NOT_FLUSHED.to_owned(), TOO_SLOW.to_owned()],
+        (Cause::Timeout, Some(_)) => TOO_SLOW,
         (Cause::Crash, _) if is_over_limit(fault) => OVER_LIMIT,
         (Cause::Crash, _) if trial.is_duel => {
             "it fails on a line of a duel, such as 'enemy'; a bot must ignore lines that it does \

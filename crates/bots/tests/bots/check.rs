@@ -130,6 +130,17 @@ fn a_stall_fails_on_speed_and_lingering_on_exit() {
 }
 
 #[test]
+fn a_stall_after_a_shot_is_not_put_down_to_flushing() {
+    let answer = Duration::from_millis(500);
+    let checklist = checked(
+        "case $word in result) sleep 600; esac",
+        Timeouts { answer, ..PATIENT },
+    );
+    assert!(!checklist.to_string().contains("not flushed"));
+    assert_has(checklist, "it loops for ever");
+}
+
+#[test]
 fn a_rare_fault_is_met_and_not_put_down_to_memory() {
     let placer = RandomPlacer::new(&rules(), Hiding::Uniform).unwrap();
     let rare = puppet(
