@@ -115,7 +115,7 @@ impl Flags {
             .filter(|it| it.status == Status::DidNotStart)
         {
             console::warn(format!(
-                "{} did not start: {}",
+                "{} did not start: {}\n  Its page in entrants/ has any error output.",
                 grade.entrant,
                 printable(&grade.problem)
             ));
