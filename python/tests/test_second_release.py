@@ -1,7 +1,8 @@
 """The names that version 0.1.1 offered. Add to them, and take none away."""
 
-import bship_bench as bb
 import pytest
+
+import bship_bench as bb
 from bship_bench import env
 
 RESULTS = "run learning forfeits save"
