@@ -13,9 +13,11 @@ fn page(name: &str) -> String {
 fn shortened(arguments: &str) -> String {
     let mut words = shell_words::split(arguments.split(" > ").next().unwrap()).unwrap();
     let plays = words[0].starts_with("--") || words[0] == "tournament";
+    // The games of a search are its whole budget, which has a floor.
+    let games = if words[0] == "tune" { "20" } else { "3" };
     match words.iter().position(|word| word == "--games") {
-        Some(flag) => words[flag + 1] = "3".into(),
-        None if plays => words.extend(["--games".into(), "3".into()]),
+        Some(flag) => words[flag + 1] = games.into(),
+        None if plays => words.extend(["--games".into(), games.into()]),
         None => {}
     }
     shell_words::join(words)
