@@ -1,6 +1,7 @@
 //! Numbers as people read them.
 
 use bship_core::printable;
+use bship_stats::{Difference, Interval};
 
 /// Stands for a figure that does not exist.
 pub(crate) const ABSENT: &str = "-";
@@ -60,6 +61,15 @@ impl Estimate {
             value: value.into(),
             interval: low.into().zip(high.into()),
         }
+    }
+
+    pub(crate) fn within(value: Option<f64>, interval: Option<Interval>) -> Estimate {
+        let interval = interval.map(|it| (it.low, it.high));
+        Estimate { value, interval }
+    }
+
+    pub(crate) fn of(games: Difference) -> Estimate {
+        Estimate::within(games.mean, games.interval)
     }
 
     pub(crate) fn or(self, other: Estimate) -> Estimate {

@@ -12,12 +12,7 @@ use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 const MOST_DRAWN: usize = 10;
 
 fn shots(games: &Difference) -> String {
-    let interval = games.interval.map(|it| (it.low, it.high));
-    Estimate {
-        value: games.mean,
-        interval,
-    }
-    .plus_minus(2)
+    Estimate::of(*games).plus_minus(2)
 }
 
 /// The first few fleets, drawn, and the means, with a line end.

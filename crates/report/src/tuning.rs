@@ -1,21 +1,13 @@
 //! What is said of a search for options.
 
 use bship_scores::Verdict;
-use bship_tune::{Level, Trial, Tuning};
+use bship_tune::{Level, Tuning};
 
 use crate::figures::{Estimate, counted, grouped};
 use crate::table::Table;
 use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
 const LEADERS_SHOWN: usize = 5;
-
-fn mean(Trial { result, .. }: &Trial) -> Estimate {
-    let interval = result.interval.map(|it| (it.low, it.high));
-    Estimate {
-        value: result.mean,
-        interval,
-    }
-}
 
 /// The search's leaders, each option's effect and the verdict, with a line end.
 pub fn tuning_tables(tuning: &Tuning, colour: bool) -> String {
@@ -41,7 +33,9 @@ pub fn tuning_tables(tuning: &Tuning, colour: bool) -> String {
     let leaders = Table::of(&tuning.trials[..tuning.trials.len().min(LEADERS_SHOWN)]).numbered();
     out.table(
         &(leaders.label("setting", |trial| &trial.setting.label))
-            .figure("mean ± 95%", |trial| mean(trial).plus_minus(2))
+            .figure("mean ± 95%", |trial| {
+                Estimate::of(trial.result).plus_minus(2)
+            })
             .count("games", |trial| trial.result.games),
     );
     out.prose(
@@ -69,7 +63,7 @@ pub fn tuning_tables(tuning: &Tuning, colour: bool) -> String {
     }
 
     let (best, fresh) = (&tuning.best, counted(tuning.best.result.games, "game"));
-    let shots = mean(best).plus_minus(2);
+    let shots = Estimate::of(best.result).plus_minus(2);
     out.paragraph(
         PLAIN,
         [format!(
@@ -86,10 +80,7 @@ fn verdict(tuning: &Tuning) -> String {
     let Some(gain) = tuning.gain else {
         return "Nothing beat the defaults: they are the winner.".to_owned();
     };
-    let more = Estimate {
-        value: gain.difference,
-        interval: gain.interval.map(|it| (it.low, it.high)),
-    };
+    let more = Estimate::within(gain.difference, gain.interval);
     let saved = more.negated();
     match Verdict::of(gain.verdict).0 {
         Verdict::Better => format!(

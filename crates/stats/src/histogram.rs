@@ -1,6 +1,6 @@
+use crate::difference::Difference;
 use crate::interval::Interval;
 use crate::moments::Moments;
-use crate::student::critical_t;
 
 /// How many games took each number of shots.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,14 +76,10 @@ impl Histogram {
     /// The mean, its interval and the quantiles.
     pub fn summary(&self) -> Summary {
         let sample = self.moments().sample();
-        let interval = |(mean, squared_error): (f64, f64)| {
-            let reach = critical_t((self.games - 1) as f64);
-            Interval::around(mean, reach * squared_error.sqrt())
-        };
         Summary {
             games: self.games,
             mean: sample.mean,
-            interval: sample.mean.zip(sample.squared_error()).map(interval),
+            interval: Difference::of(sample).interval,
             sd: sample.sd(),
             min: self.quantile(0),
             median: self.quantile(50),

@@ -80,6 +80,13 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.2}%", share * 100.0)
 }
 
+pub(super) fn axis_names(bottom: f64, across: &str, upward: &str) -> Markup {
+    html! {
+        text x="50%" y=(bottom + 38.0) text-anchor="middle" { (across) }
+        text transform={ "translate(-44," (bottom / 2.0) ") rotate(-90)" } text-anchor="middle" { (upward) }
+    }
+}
+
 /// The axis of shots.
 pub(super) struct Axis {
     pub(super) low: f64,
@@ -126,12 +133,7 @@ impl Axis {
     pub(super) fn labels(&self, bottom: f64, upward: &str) -> Markup {
         html! {
             (self.numbers(bottom))
-            text x="50%" y=(bottom + 38.0) text-anchor="middle" {
-                "shots to sink the fleet, fewer is better"
-            }
-            text transform={ "translate(-44," (bottom / 2.0) ") rotate(-90)" } text-anchor="middle" {
-                (upward)
-            }
+            (axis_names(bottom, "shots to sink the fleet, fewer is better", upward))
         }
     }
 

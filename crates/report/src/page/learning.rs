@@ -4,7 +4,7 @@
 use bship_core::printable;
 use maud::{Markup, html};
 
-use super::chart::{Series, percent};
+use super::chart::{AXIS_HEIGHT, Series, axis_names, percent, round_step};
 use super::{section, table};
 use crate::figures::{Estimate, counted, fixed};
 use crate::learning::{Curve, Learning};
@@ -43,10 +43,7 @@ fn points(curve: &Curve<'_>, stretch: usize) -> Vec<Point> {
 
 /// The multiples of a round step from `low` to `high`: at most six, so that a phone has room.
 fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
-    let least = ((high - low) / 5.0).max(1.0);
-    let unit = 10f64.powf(least.log10().floor());
-    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|it| it * unit);
-    let step = steps.find(|&it| it >= least).unwrap_or(10.0 * unit);
+    let step = round_step((high - low) / 5.0);
     let multiples = (0..6).map(move |index| ((low / step).ceil() + f64::from(index)) * step);
     multiples.filter(move |&tick| tick <= high)
 }
@@ -106,7 +103,7 @@ fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
         ul.key { @for ((series, _), curve) in lines.iter().zip(&learning.curves) {
             li { svg width="34" height="8" aria-hidden="true" { (stroke(series, "0,4 34,4")) } (printable(curve.label)) }
         } }
-        figure { svg.chart width="100%" height=(BOTTOM + 44.0) role="img" aria-label=(learning.title()) {
+        figure { svg.chart width="100%" height=(BOTTOM + AXIS_HEIGHT) role="img" aria-label=(learning.title()) {
             @for game in games {
                 @let x = percent(across(game));
                 line.grid x1=(x) x2=(x) y1=(TOP) y2=(BOTTOM) {}
@@ -124,10 +121,8 @@ fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
                     (stroke(series, &String::from_iter(points.iter().map(|it| place(it.game, it.mean)))))
                 }
             }
-            text x="50%" y=(BOTTOM + 38.0) text-anchor="middle" { "game of the match" }
-            text transform={ "translate(-44," (BOTTOM / 2.0) ") rotate(-90)" } text-anchor="middle" {
-                @if learning.is_of_wins { "win %, more is better" } @else { "mean shots, fewer is better" }
-            }
+            @let upward = if learning.is_of_wins { "win %, more is better" } else { "mean shots, fewer is better" };
+            (axis_names(BOTTOM, "game of the match", upward))
         } }
     }
 }

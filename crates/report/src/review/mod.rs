@@ -5,7 +5,6 @@ mod json;
 use bship_analysis::{Example, Flaw, FlawCost, LayoutKind, Phase, Review, StrategyReview};
 use bship_core::{Layout, Reveal, Turns, printable};
 use bship_picture::Picture;
-use bship_stats::Difference;
 
 use crate::benchmark::rules_line;
 use crate::figures::{Estimate, counted, fixed, grouped};
@@ -82,14 +81,6 @@ pub(crate) fn picture(example: &Example) -> Picture {
     crate::replay::picture(&example.before, example.shot, example.chances.as_ref())
 }
 
-fn estimate(gap: Difference) -> Estimate {
-    Estimate::new(
-        gap.mean,
-        gap.interval.map(|it| it.low),
-        gap.interval.map(|it| it.high),
-    )
-}
-
 /// The wording of one review.
 #[derive(Clone, Copy)]
 pub(crate) struct Said<'a>(pub(crate) &'a Review);
@@ -146,7 +137,7 @@ impl<'a> Said<'a> {
             cost,
         }) = of.advice
         else {
-            return match of.gap.map(estimate) {
+            return match of.gap.map(Estimate::of) {
                 _ if self.is_log() => "No flaw stands out in your shots.".to_owned(),
                 None => format!(
                     "{name} has no flaw that stands out, and needs {}.",
@@ -260,7 +251,7 @@ impl<'a> Said<'a> {
         let table = Table::of(rows).label("strategy", |it| &it.strategy);
         let table = table.figure("gap", |it| {
             it.gap
-                .map(|gap| estimate(gap).plus_minus(2))
+                .map(|gap| Estimate::of(gap).plus_minus(2))
                 .unwrap_or_default()
         });
         self.with_phases(table.deciding(), |it, part| {
@@ -288,7 +279,7 @@ impl<'a> Said<'a> {
 
     pub(crate) fn kinds(self, of: &'a StrategyReview) -> impl Iterator<Item = String> {
         of.kinds.chunks_exact(2).map(|pair| {
-            let [one, other] = [pair[0].1, pair[1].1].map(|gap| estimate(gap).plus_minus(2));
+            let [one, other] = [pair[0].1, pair[1].1].map(|gap| Estimate::of(gap).plus_minus(2));
             let kind = match pair[0].0 {
                 LayoutKind::Touching | LayoutKind::Apart => "two ships lie side by side",
                 LayoutKind::Outside | LayoutKind::Inside => "most ships reach the border",

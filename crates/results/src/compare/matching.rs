@@ -1,9 +1,8 @@
 //! Which old strategy is set against which new one.
 
-use bship_core::{Catalog, UnknownName, printable};
+use bship_core::{Catalog, Error, Result, UnknownName, printable};
 
 use super::source::{Source, Strategy};
-use bship_core::{Error, Result};
 
 pub(super) struct Match<'a> {
     pub(super) old: &'a Strategy,

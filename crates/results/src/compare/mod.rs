@@ -17,7 +17,7 @@ mod whole_numbers;
 
 use std::path::Path;
 
-use bship_core::{Catalog, printable};
+use bship_core::{Catalog, Error, Result, printable};
 use bship_stats::{Difference, Histogram, judge};
 pub use comparison::{Change, Compared, Comparison};
 use header::Named;
@@ -25,7 +25,6 @@ use matching::Match;
 use shared::{own_games, shared_games};
 use source::Source;
 
-use bship_core::{Error, Result};
 use bship_scores::{Bar, Verdict, ends, figure, p_value};
 
 /// What a user may say of the two sides, beyond where they are.

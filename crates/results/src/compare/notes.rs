@@ -2,12 +2,11 @@
 
 use std::ptr;
 
-use bship_core::{fold_name, printable};
+use bship_core::{fold_name, printable, shown};
 
 use super::matching::{Match, listed};
 use super::rows::Form;
 use super::source::{Source, Strategy};
-use bship_core::shown;
 use bship_scores::{BenchmarkSettings, Summary};
 
 /// Why the runs' games cannot be paired, if they cannot.

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use bship_core::{fold_name, printable};
+use bship_core::{Error, Result, fold_name, printable};
 
 use super::header::{Header, Named, is_aggregate};
 use super::sheet::{Sheet, bare, text_of};
 use super::totals::sums_up;
 use super::whole_numbers::{WholeNumbers, is_number};
-use bship_core::{Error, Result};
 use bship_scores::MOST_PLAYERS;
 
 /// One or more games of a strategy that took the same number of shots.

@@ -2,13 +2,12 @@
 
 use std::cmp::Ordering;
 
-use bship_core::printable;
+use bship_core::{Error, Result, printable};
 use bship_stats::{Histogram, MatchSums};
 
 use super::matching::Match;
 use super::rows::Row;
 use super::source::{Source, Strategy};
-use bship_core::{Error, Result};
 use bship_scores::MOST_PLAYERS;
 
 /// One pair's games on the layouts that both sides met.

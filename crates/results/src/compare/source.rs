@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bship_core::{fold_name, printable};
+use bship_core::{Error, Result, fold_name, printable};
 use bship_stats::Histogram;
 
 use super::header::{Header, Named};
@@ -10,7 +10,6 @@ use super::rows::{Form, Rows, Table};
 use super::totals::{Shape, sums_up};
 use crate::files::{GAMES_CSV, RUN_JSON, read_run};
 use crate::tables::DISTRIBUTION;
-use bship_core::{Error, Result};
 use bship_scores::{BenchmarkRun, Run};
 
 pub(super) struct Source {

@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use bship_core::Role;
-use bship_core::{Cause, Keyword};
+use bship_core::{Cause, Keyword, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{FirstForfeit, Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};

@@ -94,6 +94,14 @@ impl Counts {
         }
     }
 
+    /// Sets the total and the orders, unless the count is too large to hold. No weight is above the
+    /// total, so that check holds for every count that can be read.
+    pub(super) fn finish(&mut self, total: u64) -> Option<()> {
+        let mut factors = (self.kinds.iter()).flat_map(|kind| 2..=kind.ships.count_ones().into());
+        (self.total, self.orders) = (total, factors.try_fold(1, u128::checked_mul)?);
+        self.orders.checked_mul((total / UNIT).into()).map(drop)
+    }
+
     #[inline]
     fn weights_of(&self, kind: usize, direction: usize) -> &[u64] {
         &self.weights[(2 * kind + direction) * padded_area(self.board)..][..self.board.area()]

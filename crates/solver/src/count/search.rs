@@ -38,16 +38,9 @@ impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> 
         let weights = counts.weights.as_chunks_mut().0.as_chunks_mut().0;
         self.sinkings = Mask::of(self.grid.board, position.sinkings().iter());
         self.steps_left = budget;
-        counts.total = self.place(
-            0,
-            Mask::of(self.grid.board, position.hits().iter()),
-            weights,
-        )?;
-
-        // No weight is above the total, so these checks hold for every count that can be read.
-        let mut factors = self.groups.iter().flat_map(|group| 2..=group.ships as u128);
-        counts.orders = factors.try_fold(1u128, u128::checked_mul)?;
-        counts.orders.checked_mul((counts.total / UNIT).into())?;
+        let hits = Mask::of(self.grid.board, position.hits().iter());
+        let total = self.place(0, hits, weights)?;
+        counts.finish(total)?;
         Some(budget - self.steps_left)
     }
 }

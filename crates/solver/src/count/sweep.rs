@@ -73,10 +73,7 @@ pub(super) fn count(position: &Position, counts: &mut Counts) -> Option<()> {
             })
         },
     )?;
-    counts.total = layouts * UNIT;
-    let mut factors = (counts.kinds.iter()).flat_map(|kind| 2..=kind.ships.count_ones().into());
-    counts.orders = factors.try_fold(1u128, u128::checked_mul)?;
-    counts.orders.checked_mul(layouts.into()).map(drop)
+    counts.finish(layouts * UNIT)
 }
 
 impl Parts {
