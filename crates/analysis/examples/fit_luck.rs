@@ -4,5 +4,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args_os().nth(1).ok_or("name the file to write")?;
-    Ok(std::fs::write(path, bship_analysis::shipped_weights()?)?)
+    Ok(std::fs::write(
+        path,
+        bship_analysis::shipped_weights(&bship_core::Catalog::new(bship_strategies::entries()))?,
+    )?)
 }

@@ -23,7 +23,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("give a rule set, a number of games, and strategies".into());
     };
     let (rules, started) = (RuleSet::from_keyword(rules)?.rules(), Instant::now());
-    let model = LuckModel::new(&rules, "uniform")?;
+    let model = LuckModel::new(
+        &rules,
+        "uniform",
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )?;
     println!("started in {:.1?}", started.elapsed());
     let mut first = None;
     for strategy in strategies {

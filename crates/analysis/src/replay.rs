@@ -1,7 +1,7 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
 use bship_core::{Cell, Fault, Game, Layout, Result, Rng, Rules, Shot, View, printable};
-use bship_scores::{Record, damaged_record, recorded_cell, recorded_layout};
+use bship_run::{Record, damaged_record, recorded_cell, recorded_layout};
 use bship_solver::Chances;
 
 /// A game that has been refereed again.

@@ -28,7 +28,12 @@ fn games(rules: &Rules, placer: &str, strategy: &str, count: u64) -> Vec<(Layout
 /// How many times fewer games give the same interval. The adjusted mean must agree with a plain one.
 fn saving(rules: &Rules, placer: &str, strategy: &str, count: u64) -> f64 {
     let (model, mut tally) = (
-        LuckModel::new(rules, placer).unwrap(),
+        LuckModel::new(
+            rules,
+            placer,
+            &bship_core::Catalog::new(bship_strategies::entries()),
+        )
+        .unwrap(),
         AdjustedTally::new(1),
     );
     let games = games(rules, placer, strategy, 10 * count);
@@ -87,7 +92,12 @@ fn odd_rules_and_wide_boards_give_luck_that_is_finite() {
         let rules = Rules::new(Board::new(columns, rows).unwrap(), fleet)
             .unwrap()
             .with_turns(Turns::Salvo);
-        let model = LuckModel::new(&rules, "uniform").unwrap();
+        let model = LuckModel::new(
+            &rules,
+            "uniform",
+            &bship_core::Catalog::new(bship_strategies::entries()),
+        )
+        .unwrap();
         for (layout, shots) in games(&rules, "uniform", "random", 5) {
             let luck = model.luck_by_shot(&layout, &shots, &mut luck_streams(1).game(0));
             assert!(
@@ -100,7 +110,12 @@ fn odd_rules_and_wide_boards_give_luck_that_is_finite() {
 
 #[test]
 fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
-    let model = LuckModel::new(&Rules::classic(), "uniform").unwrap();
+    let model = LuckModel::new(
+        &Rules::classic(),
+        "uniform",
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .unwrap();
     let (layout, mut shots) = games(&Rules::classic(), "uniform", "density", 1).remove(0);
     let stream = || luck_streams(1).game(0);
     let whole = model.luck(&layout, &shots, &mut stream());
@@ -116,7 +131,12 @@ fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
 #[test]
 fn the_costs_of_a_weak_players_shots_add_up_to_about_its_gap() {
     let (rules, count) = (Rules::classic(), 30);
-    let model = LuckModel::new(&rules, "uniform").unwrap();
+    let model = LuckModel::new(
+        &rules,
+        "uniform",
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .unwrap();
     assert!((model.forecast().shots_to_come() - 44.35).abs() < 0.3);
     let cost = |strategy| {
         let mut sum = 0.0;
@@ -142,7 +162,13 @@ fn the_costs_of_a_weak_players_shots_add_up_to_about_its_gap() {
 
 #[test]
 fn a_placer_that_cannot_be_weighed_is_refused() {
-    let error = LuckModel::new(&Rules::classic(), "edges").err().unwrap();
+    let error = LuckModel::new(
+        &Rules::classic(),
+        "edges",
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .err()
+    .unwrap();
     assert!(
         error
             .with_flags()

@@ -105,7 +105,11 @@ fn phases_and_impossible_shots_are_those_of_their_definitions() {
 #[test]
 fn par_mistakes_and_luck_add_up_to_about_a_games_shots() {
     let rules = Rules::classic();
-    let reviewer = Reviewer::new(&rules).unwrap();
+    let reviewer = Reviewer::new(
+        &rules,
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .unwrap();
     let (mut squares, mut mistakes) = (0.0, 0.0);
     for (number, replay) in (0..).zip(played(&rules, "parity-hunt", 16)) {
         let (_, game) = reviewer.game(&replay, number);

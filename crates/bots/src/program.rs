@@ -116,7 +116,7 @@ impl Program {
 
     /// The limit on its memory, which in a sandbox there always is.
     pub fn memory_limit(&self) -> Option<Size> {
-        (self.memory_limit).or(self.sandbox().map(|_| Sandbox::USUAL_MEMORY))
+        (self.memory_limit).or(self.sandbox().map(|_| Sandbox::DEFAULT_MEMORY))
     }
 
     /// The same program with each value in place of its `{key}`.

@@ -90,7 +90,7 @@ pub use bship_core::{
     Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
 };
 use bship_core::{Catalog, Result};
-pub use bship_scores::{
+pub use bship_run::{
     Bar, Forfeit, HeadToHead, LearningPoint, Pairing, Standing, Stop, Summary, Verdict,
 };
 pub use bship_solver::{Chances, Solver};

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bship_bots::Program;
 use bship_core::{Error, Result, UnknownName, printable};
-use bship_results::{MIB, read_text};
+use bship_store::{MIB, read_text};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};

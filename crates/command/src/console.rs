@@ -69,7 +69,7 @@ pub(crate) fn notes_on(file: &std::path::Path, notes: impl IntoIterator<Item = i
 
 /// Says where a page has been written, unless it has just been printed.
 pub(crate) fn name_page(page: &std::path::Path) -> Result<()> {
-    match bship_results::is_standard_output(page) {
+    match bship_store::is_standard_output(page) {
         true => Ok(()),
         false => print(format!("The page is\n{}\n", path(page))),
     }

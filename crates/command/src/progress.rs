@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use bship_scores::Observer;
+use bship_run::Observer;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console;

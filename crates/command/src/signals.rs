@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use bship_core::{Error, Result};
-use bship_scores::Stop;
+use bship_run::Stop;
 use signal_hook::consts::signal::*;
 
 /// The exit status after a signal.

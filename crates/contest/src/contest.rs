@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bship_bots::{Confinement, Program, Timeouts};
 use bship_core::{Catalog, Error, LayoutList, Result, Rules};
-use bship_results::{Destination, Folder};
+use bship_run::{Block, Meeting, Run, Sink, Stop, TournamentBoard, TournamentRun};
 use bship_runner::{ArenaRequest, Bots, Controls, Roster, TournamentRequest};
-use bship_scores::{Block, Meeting, Run, Sink, Stop, TournamentBoard, TournamentRun};
+use bship_store::{Destination, Folder};
 
 use crate::grades::Grade;
 use crate::handout;

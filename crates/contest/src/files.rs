@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use bship_bots::Size;
 use bship_core::{Error, Result, sha256, shown};
 
-const MOST_BYTES: Size = Size::megabytes(256);
-const MOST_FILES: usize = 20_000;
+const MAX_BYTES: Size = Size::megabytes(256);
+const MAX_FILES: usize = 20_000;
 
 /// What editors, archivers and interpreters leave behind, and no entry needs.
 pub(crate) fn is_litter(name: &str) -> bool {
@@ -38,9 +38,9 @@ impl Files {
             let unreadable = |cause| format!("'{}' cannot be read: {cause}", shown(&within));
             let found = fs::symlink_metadata(&path).map_err(unreadable)?;
             (bytes, seen) = (bytes + found.len(), seen + 1);
-            if bytes > MOST_BYTES.0 || seen > MOST_FILES {
+            if bytes > MAX_BYTES.0 || seen > MAX_FILES {
                 return Err(format!(
-                    "it has more than {MOST_BYTES} or {MOST_FILES} files; leave out environments \
+                    "it has more than {MAX_BYTES} or {MAX_FILES} files; leave out environments \
                      and what a build makes"
                 ));
             }

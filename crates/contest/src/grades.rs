@@ -1,7 +1,7 @@
 //! The rows of `grades.csv`.
 
 use bship_core::{Error, Result};
-use bship_scores::{Pairing, TournamentRun};
+use bship_run::{Pairing, TournamentRun};
 use serde::Serialize;
 
 use crate::intake::{Entrant, without_paths};

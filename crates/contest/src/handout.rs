@@ -6,8 +6,8 @@ use std::path::Path;
 
 use bship_core::{Error, Result};
 use bship_report::{DuelReplay, Feedback, entrant_page, public_page};
-use bship_results::{Destination, REPORT_HTML, read_games, write_file};
-use bship_scores::{DuelRecord, Forfeit, Run, TournamentBoard, TournamentRun};
+use bship_run::{DuelRecord, Forfeit, Run, TournamentBoard, TournamentRun};
+use bship_store::{Destination, REPORT_HTML, read_games, write_file};
 
 use crate::grades::{self, Grade, Status};
 use crate::intake::{Entrant, without_paths};

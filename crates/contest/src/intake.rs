@@ -4,8 +4,8 @@ use std::path::Path;
 
 use bship_bots::{Processes, Program};
 use bship_core::{Error, Result, Role};
+use bship_run::check_player_count;
 use bship_runner::Controls;
-use bship_scores::check_player_count;
 use tempfile::TempDir;
 
 use crate::{Contest, Submission, prepare_entry};

@@ -5,9 +5,9 @@ use std::fs;
 
 use bship_bots::Program;
 use bship_core::{Error, Result, Streams, sha256};
-use bship_results::write_file;
+use bship_run::{BenchmarkBoard, Block, Run, Score, Sink, Summary, TournamentRun};
 use bship_runner::{BenchmarkRequest, Controls, ReviewRequest};
-use bship_scores::{BenchmarkBoard, Block, Run, Score, Sink, Summary, TournamentRun};
+use bship_store::write_file;
 use serde::{Deserialize, Serialize};
 
 use crate::Contest;
@@ -17,7 +17,7 @@ use crate::intake::Entrant;
 const GAMES: u64 = 200;
 const REVIEWED_GAMES: u64 = 20;
 /// After so many timeouts the games are given up.
-const MOST_TIMEOUTS: usize = 5;
+const MAX_TIMEOUTS: usize = 5;
 const KEPT: &str = ".solo";
 
 /// What came of one entry's games alone.
@@ -116,7 +116,7 @@ impl Contest<'_> {
             forfeits: forfeits.take(1).map(in_words).collect(),
             ..Solo::default()
         };
-        if games.timeouts < MOST_TIMEOUTS
+        if games.timeouts < MAX_TIMEOUTS
             && let Run::Benchmark(mut run) = played?
         {
             let request = ReviewRequest {
@@ -146,7 +146,7 @@ impl Sink<BenchmarkBoard> for Impatient {
         let is_timeout = |it: &&Score| it.forfeit == Some(bship_core::Cause::Timeout);
         self.timeouts += block.rows.iter().filter(is_timeout).count();
         self.blocks.push(block);
-        (self.timeouts < MOST_TIMEOUTS)
+        (self.timeouts < MAX_TIMEOUTS)
             .then_some(())
             .ok_or_else(|| Error::failed("too many timeouts"))
     }

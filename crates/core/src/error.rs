@@ -1,14 +1,10 @@
-//! The one error that front ends see.
+//! The one error type that front ends see.
 
 use std::fmt::{self, Display};
 use std::path::Path;
 
 use crate::names::printable;
-
-/// The settings that a message may name, as their flags spell them.
-const SETTINGS: &str = "against board bot fleet force games gauntlet layouts luck-adjusted margin \
-    match match-timeout memory-limit move-timeout out placement players record repeats resume retire-after \
-    reveal rules salvo sandbox sandbox-read seed shard start-timeout strategies threads touching turns until-decided";
+use crate::{Message, Spelling, message};
 
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +16,7 @@ pub enum ErrorKind {
     Input,
     /// The job was told to stop.
     Interrupted,
-    /// Whoever read the command's output has left, which needs no message.
+    /// The reader of the command's output closed the pipe, which needs no message.
     #[doc(hidden)]
     ClosedPipe,
 }
@@ -29,11 +25,10 @@ pub enum ErrorKind {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    /// A setting is written as its flag, which `Display` turns into the library's spelling.
-    message: String,
+    message: Message,
 }
 
-/// A value, or why there is none.
+/// A result whose error is an [`Error`] by default.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
@@ -43,29 +38,29 @@ impl Error {
     }
 }
 
-/// For our own crates.
+/// These methods are for our own crates, and are not part of the stable API.
 #[doc(hidden)]
 impl Error {
-    pub fn new(kind: ErrorKind, message: impl Display) -> Error {
-        let message = message.to_string();
+    pub fn new(kind: ErrorKind, message: impl Into<Message>) -> Error {
+        let message = message.into();
         Error { kind, message }
     }
 
-    pub fn input(message: impl Display) -> Error {
+    pub fn input(message: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Input, message)
     }
 
-    pub fn failed(message: impl Display) -> Error {
+    pub fn failed(message: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Failed, message)
     }
 
-    pub fn interrupted(message: impl Display) -> Error {
+    pub fn interrupted(message: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Interrupted, message)
     }
 
-    /// A file whose content is at fault.
-    pub fn in_file(path: &Path, problem: impl Display) -> Error {
-        Error::input(format!("{}: {problem}", shown(path)))
+    /// A problem with the content of a file.
+    pub fn in_file(path: &Path, problem: impl Into<Message>) -> Error {
+        Error::input(message!(shown(path), ": ", problem))
     }
 
     pub fn reading(path: &Path, cause: impl Display) -> Error {
@@ -74,35 +69,31 @@ impl Error {
     }
 
     pub fn writing(path: &Path, cause: impl Display) -> Error {
-        let (path, remedy) = (shown(path), "check the path and the free space");
-        Error::failed(format!("cannot write {path}: {cause}; {remedy}"))
+        let path = shown(path);
+        Error::failed(format!(
+            "cannot write {path}: {cause}; check the path and the free space"
+        ))
     }
 
-    /// The text in the command's words.
-    pub fn with_flags(&self) -> &str {
-        &self.message
+    /// The text with its settings still typed, for a front end to spell or a caller to add to.
+    pub fn message(&self) -> Message {
+        self.message.clone()
+    }
+
+    /// The text as the command prints it.
+    pub fn with_flags(&self) -> String {
+        self.message.spelled(Spelling::Flag)
     }
 }
 
 /// Names a setting as Rust and Python do: `until_decided` for `--until-decided`.
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A user's own command stands between backticks, and keeps its flags.
-        let mut is_quoted = false;
-        for word in self.message.split_inclusive(char::is_whitespace) {
-            let flag = word.strip_prefix("--").filter(|_| !is_quoted);
-            let name = (flag.unwrap_or_default()).trim_end_matches(|c: char| !c.is_alphabetic());
-            match SETTINGS.split(' ').any(|setting| setting == name) {
-                true => write!(f, "`{}`{}", name.replace('-', "_"), &word[2 + name.len()..])?,
-                false => f.write_str(word)?,
-            }
-            is_quoted ^= word.matches('`').count() % 2 == 1;
-        }
-        Ok(())
+        f.write_str(&self.message.spelled(Spelling::Keyword))
     }
 }
 
-/// The text, since that is what `unwrap` and a `main` that returns an error print.
+/// The same text, since that is what `unwrap` and a `main` that returns an error print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Display::fmt(self, f)
@@ -130,7 +121,7 @@ is_bad_input!(
     UnknownName
 );
 
-/// A path for a message.
+/// A path as it is shown in a message, with control characters escaped.
 pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }

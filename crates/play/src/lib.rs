@@ -11,7 +11,7 @@ mod tic_tac_toe;
 
 use std::sync::atomic::AtomicBool;
 
-pub use bship_versus::Setting;
+pub use bship_interactive::GameSetup;
 pub use frames::show_frames;
 pub use input::read_line;
 pub use plain::play_by_lines;

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use bship_core::Layout;
-use bship_versus::{Battle, FleetEditor, Order, Setting};
+use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
 
 use crate::input::Input;
 use crate::sound::Speaker;
@@ -15,7 +15,7 @@ const SHOOTING_HELP: &str = "Give a cell to shoot at, such as B2. Or type board,
 
 /// Plays a match of so many games, reading the person's lines from `input`.
 pub fn play_by_lines(
-    setting: &Setting<'_>,
+    setting: &GameSetup<'_>,
     games: u64,
     console: &Console<'_>,
     input: impl Read + Send + 'static,
@@ -59,7 +59,7 @@ pub fn play_by_lines(
 /// A match's first game, or the one after the `earlier`.
 pub(crate) fn next_battle<'a>(
     earlier: Option<Battle<'a>>,
-    setting: &'a Setting<'a>,
+    setting: &'a GameSetup<'a>,
     fleet: &Layout,
 ) -> Battle<'a> {
     let Some(mut battle) = earlier else {

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bship_core::Shot;
-use bship_versus::Exchange;
+use bship_interactive::Exchange;
 use tempfile::TempPath;
 
 /// Programs that play the WAV file that they are given: macOS, PipeWire, PulseAudio, ALSA.

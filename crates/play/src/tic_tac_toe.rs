@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::sync::atomic::AtomicBool;
 
 use bship_core::{Cell, Rng, Streams};
+use bship_interactive::Order;
 use bship_tictactoe::{Board, Mark, Outcome, Player, SIDE};
-use bship_versus::Order;
 
 use crate::Exit;
 use crate::input::Input;

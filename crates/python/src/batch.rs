@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use bship_board_view::{Paint, Picture};
 use bship_core::{
     Board, Catalog, Cell, Fault, Game, Placer, Repeats, Role, Rules, Sinkings, Streams,
 };
-use bship_picture::{Paint, Picture};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -20,7 +20,7 @@ use crate::rules::{PyRules, take_rules};
 use crate::view::{History, PyView};
 
 /// A game takes about 20 kB.
-const MOST_GAMES: usize = 65_536;
+const MAX_GAMES: usize = 65_536;
 
 type Array<'py> = Bound<'py, PyAny>;
 /// Observations and their masks.
@@ -57,9 +57,9 @@ impl Batch {
         placement: Option<String>,
         with_chances: bool,
     ) -> PyResult<Batch> {
-        if !(1..=MOST_GAMES).contains(&count) {
+        if !(1..=MAX_GAMES).contains(&count) {
             return Err(value_error(format!(
-                "`num_envs` is from 1 to {MOST_GAMES}, not {count}"
+                "`num_envs` is from 1 to {MAX_GAMES}, not {count}"
             )));
         }
         let (catalog, its_rules) = (Catalog::new(bship_strategies::entries()), rules.clone());

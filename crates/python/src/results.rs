@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bship_bench::{BenchmarkResults, TournamentResults};
-use bship_results::{read_run, table_in_memory};
-use bship_scores::{BenchmarkBoard, Run, TournamentBoard};
+use bship_run::{BenchmarkBoard, Run, TournamentBoard};
+use bship_store::{read_run, table_in_memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 

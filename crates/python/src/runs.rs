@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bship_bench::{Benchmark, Entry, Review, Tournament, built_in};
 use bship_core::Result;
-use bship_runner::{USUAL_MARGIN, USUAL_WIN_MARGIN};
+use bship_runner::{DEFAULT_MARGIN, DEFAULT_WIN_MARGIN};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -150,12 +150,12 @@ pub(crate) fn benchmark_job(
     }
     apply!(builder, keywords, luck_adjusted: PyResult::Ok);
     if let Some(shard) = keywords.take::<String>("shard")? {
-        let shard: bship_scores::Shard = shard
+        let shard: bship_run::Shard = shard
             .parse()
             .map_err(|remedy| value_error(format!("`shard`: {remedy}")))?;
         builder = builder.shard(shard.index(), shard.count());
     }
-    Ok(run_job!(builder, keywords, players, USUAL_MARGIN))
+    Ok(run_job!(builder, keywords, players, DEFAULT_MARGIN))
 }
 
 #[pyfunction]
@@ -190,7 +190,7 @@ pub(crate) fn tournament(
         builder = builder.gauntlet(&player);
     }
     apply!(builder, keywords, retire_after: PyResult::Ok);
-    let job = run_job!(builder, keywords, players, USUAL_WIN_MARGIN);
+    let job = run_job!(builder, keywords, players, DEFAULT_WIN_MARGIN);
     all.finish()?;
     job.run(Tournament::run, progress).map(Results::from)
 }

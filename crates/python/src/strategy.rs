@@ -4,7 +4,7 @@ use std::ffi::c_ulong;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bship_core::{Cause, Cell, Entry, Fault, PastGame, Rng, Strategy, View, printable};
-use bship_scores::Stop;
+use bship_run::Stop;
 use pyo3::exceptions::PyException;
 use pyo3::ffi;
 use pyo3::prelude::*;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use bship_board_view::Picture;
 use bship_core::{Rules, View, parse_shot_log};
-use bship_picture::Picture;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bship_core::{Rules, printable};
-use bship_scores::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
+use bship_run::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::figures::{
     Estimate, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
@@ -13,10 +13,10 @@ use crate::learning::{Learning, in_matches};
 use crate::table::Table;
 
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
-const MOST_FOR_ALL_PAIRS: usize = 8;
+const MAX_FOR_ALL_PAIRS: usize = 8;
 
 /// With more than this, the findings are summed up.
-const MOST_FOR_SENTENCES: usize = 5;
+const MAX_FOR_SENTENCES: usize = 5;
 
 /// Fewer games than this may well be level by chance.
 pub(crate) fn are_identical(pair: &HeadToHead) -> bool {
@@ -92,7 +92,7 @@ impl<'a> Ranking<'a> {
     /// Each pair once, from the higher rank's side, and a note if some are left out.
     pub(crate) fn listed_pairs(&self) -> (Vec<&'a HeadToHead>, Option<&'static str>) {
         let count = self.strategies.len();
-        if count > MOST_FOR_ALL_PAIRS {
+        if count > MAX_FOR_ALL_PAIRS {
             let note = "These are the neighbours in the ranking; head_to_head.csv has every pair.";
             return (self.neighbours().collect(), Some(note));
         }
@@ -154,7 +154,7 @@ impl<'a> Ranking<'a> {
     /// with the best, and one for each set of identical ones.
     pub(crate) fn findings(&self) -> Vec<String> {
         let count = self.strategies.len();
-        if count <= MOST_FOR_SENTENCES {
+        if count <= MAX_FOR_SENTENCES {
             return self.neighbours().map(|pair| self.sentence(pair)).collect();
         }
         let name = |rank: usize| printable(&self.strategies[rank].strategy);

@@ -1,8 +1,8 @@
 //! What is said of two runs against each other.
 
 use bship_core::printable;
-use bship_results::{Change, Comparison};
-use bship_scores::Verdict;
+use bship_run::Verdict;
+use bship_store::{Change, Comparison};
 
 use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value, with_luck_out};
 use crate::table::Table;

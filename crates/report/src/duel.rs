@@ -2,9 +2,9 @@
 
 use std::iter;
 
+use bship_board_view::Picture;
 use bship_core::{Cell, Duel, Game, Rules, Shot, Turns, printable};
-use bship_picture::Picture;
-use bship_scores::{DuelRecord, recorded_cell, recorded_layout};
+use bship_run::{DuelRecord, recorded_cell, recorded_layout};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figures::counted;
@@ -58,7 +58,7 @@ impl DuelReplay {
             title,
             names,
             start: None,
-            first: bship_scores::first_mover(game),
+            first: bship_run::first_mover(game),
             shots: Vec::new(),
             refused: refused_cell(&record.reason).map(|cell| (1 - winner, cell)),
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bship_core::{Cause, Keyword, printable};
-use bship_scores::FirstForfeit;
+use bship_run::FirstForfeit;
 
 use crate::figures::{counted, grouped};
 

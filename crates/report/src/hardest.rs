@@ -1,7 +1,7 @@
 //! What is said of a search for hard fleets.
 
+use bship_board_view::Picture;
 use bship_core::{Logbook, Rules, printable};
-use bship_picture::Picture;
 use bship_stats::Difference;
 use bship_tune::Hardest;
 
@@ -9,7 +9,7 @@ use crate::benchmark::rules_line;
 use crate::figures::{Estimate, counted};
 use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
-const MOST_DRAWN: usize = 10;
+const MAX_DRAWN: usize = 10;
 
 fn shots(games: &Difference) -> String {
     Estimate::of(*games).plus_minus(2)
@@ -25,12 +25,12 @@ pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -
     );
     out.prose(FAINT, &rules_line(rules));
     let water = Picture::new(Logbook::new(rules).view());
-    for (rank, (fleet, mean)) in (1..=MOST_DRAWN).zip(&found.fleets) {
+    for (rank, (fleet, mean)) in (1..=MAX_DRAWN).zip(&found.fleets) {
         out.paragraph(BOLD, [format!("{rank}. {fleet}: {} shots", shots(mean))]);
         out.text += &water.clone().with_fleet(fleet.ships()).draw(colour);
     }
     let count = found.fleets.len();
-    let rest = (count > MOST_DRAWN).then(|| format!("The file has {} more.", count - MOST_DRAWN));
+    let rest = (count > MAX_DRAWN).then(|| format!("The file has {} more.", count - MAX_DRAWN));
     out.paragraph(FAINT, rest);
     let verdict = format!(
         "On the {} found, {name} needs {} shots, in {} with luck that the search never saw. On \

@@ -1,6 +1,6 @@
 //! What is said of how players learn through their matches.
 
-use bship_scores::{LearningPoint, MatchLength};
+use bship_run::{LearningPoint, MatchLength};
 
 use crate::figures::{ABSENT, Estimate, grouped};
 use crate::table::Table;

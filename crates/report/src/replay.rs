@@ -1,9 +1,9 @@
 //! What is said of one recorded game, shot by shot.
 
 use bship_analysis::{Balance, ReplayStep, Reviewer, ShotReview};
-use bship_core::{Cell, Result, Rules, Shot, Streams, Turns, View, printable};
-use bship_picture::Picture;
-use bship_scores::Record;
+use bship_board_view::Picture;
+use bship_core::{Catalog, Cell, Result, Rules, Shot, Streams, Turns, View, printable};
+use bship_run::Record;
 use bship_solver::Chances;
 
 use crate::figures::{ABSENT, counted, fixed};
@@ -48,7 +48,7 @@ fn percent(chance: Option<f64>) -> String {
 
 impl SoloReplay {
     /// Checks a record and works out each shot's chances, cost and luck, which takes far longer.
-    pub fn new(rules: &Rules, record: &Record) -> Result<SoloReplay> {
+    pub fn new(rules: &Rules, record: &Record, catalog: &Catalog) -> Result<SoloReplay> {
         let mut played = bship_analysis::Replay::of_record(rules, record)?;
         let (label, number) = (printable(&record.strategy), record.game);
         let shots = counted(played.steps.len() as u64, "shot");
@@ -64,7 +64,7 @@ impl SoloReplay {
             ),
         };
         played.find_chances(&mut Streams::new(0, &["replay"]).game(number));
-        let (reviews, balance) = Reviewer::new(rules)?.game(&played, number);
+        let (reviews, balance) = Reviewer::new(rules, catalog)?.game(&played, number);
         Ok(SoloReplay {
             title,
             played,

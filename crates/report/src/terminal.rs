@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bship_core::printable;
-use bship_scores::{BenchmarkRun, Run, Summary, TournamentRun};
+use bship_run::{BenchmarkRun, Run, Summary, TournamentRun};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::benchmark::{Ranking, pairs_table, rules_line};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bship_core::printable;
-use bship_scores::{Pairing, Standing, TournamentRun};
+use bship_run::{Pairing, Standing, TournamentRun};
 
 use crate::figures::{Estimate, counted, fixed, grouped, listed};
 use crate::forfeits;

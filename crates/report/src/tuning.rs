@@ -1,6 +1,6 @@
 //! What is said of a search for options.
 
-use bship_scores::Verdict;
+use bship_run::Verdict;
 use bship_tune::{Level, Tuning};
 
 use crate::figures::{Estimate, counted, grouped};

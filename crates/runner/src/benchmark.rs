@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bship_core::{Error, LayoutList, Result, Role, Rules};
-use bship_scores::{
+use bship_run::{
     BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
 };
 
@@ -13,10 +13,10 @@ use crate::plan::{Plan, check_matches};
 use crate::roster::{FleetSource, Roster};
 use crate::solo::Solo;
 
-const USUAL_GAMES: u64 = 10_000;
-const USUAL_CAP: u64 = 1_000_000;
+const DEFAULT_GAMES: u64 = 10_000;
+const DEFAULT_CAP: u64 = 1_000_000;
 /// The difference in shots that does not matter, unless another is given.
-pub const USUAL_MARGIN: f64 = 0.1;
+pub const DEFAULT_MARGIN: f64 = 0.1;
 /// The limits of a margin.
 pub const MARGINS: RangeInclusive<f64> = 0.0..=1000.0;
 
@@ -87,7 +87,7 @@ impl BenchmarkRequest {
             .iter()
             .map(|it| (Role::Strategy, &it[..]));
         let placer = settings.placement.as_deref().map(|it| (Role::Placer, it));
-        let likely_games = settings.margin.map_or(games, |_| games.min(USUAL_GAMES));
+        let likely_games = settings.margin.map_or(games, |_| games.min(DEFAULT_GAMES));
         let mut warnings = roster.slowness(strategies.chain(placer), &settings.rules, likely_games);
         warnings.extend(repeats);
         Ok(Plan {
@@ -114,7 +114,7 @@ impl BenchmarkRequest {
             },
         };
         let listed = list.as_ref().map(|list| list.count() as u64);
-        let usual = self.margin.map_or(USUAL_GAMES, |_| USUAL_CAP);
+        let usual = self.margin.map_or(DEFAULT_GAMES, |_| DEFAULT_CAP);
         let usual = listed.unwrap_or(usual);
         let (games, matches) = check_matches(self.games, usual, self.matches, strategies.len())?;
         let [start_timeout, move_timeout] = roster.bots.timeout_settings();
@@ -143,7 +143,11 @@ impl BenchmarkRequest {
         refuse_clashes(&settings)?;
         let mut solo = Solo::new(&settings, &settings.strategies, placer, roster)?;
         if settings.luck_adjusted {
-            solo.luck = Some(Arc::new(LuckMeter::new(&settings, self.luck_model)?));
+            solo.luck = Some(Arc::new(LuckMeter::new(
+                &settings,
+                self.luck_model,
+                roster.catalog,
+            )?));
         }
         Ok((settings, solo))
     }

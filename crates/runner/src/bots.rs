@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bship_core::{Catalog, Error, Result, Role, Rules, check_name, fold_name};
-use bship_scores::{BotSettings, CommandSettings, Confinement, Stop, check_player_count};
+use bship_run::{BotSettings, CommandSettings, Confinement, Stop, check_player_count};
 
 use crate::programs::{Bot, Processes, Program, Timeouts};
 

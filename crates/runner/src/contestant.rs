@@ -1,7 +1,7 @@
 //! Whoever plays Battleship in a run: a strategy or a bot.
 
 use bship_core::{Cause, Fault, Keyword, MatchPlayer, PastGame, Player, Rules};
-use bship_scores::{Forfeit, MatchLength, Version};
+use bship_run::{Forfeit, MatchLength, Version};
 
 use crate::bots::Bots;
 use crate::panics;

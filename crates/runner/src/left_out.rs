@@ -134,7 +134,7 @@ pub(crate) mod luck {
     use std::sync::Arc;
 
     use bship_core::{Error, Game, Result};
-    use bship_scores::BenchmarkSettings;
+    use bship_run::BenchmarkSettings;
     use bship_stats::Luck;
 
     pub const LUCK_REVISION: u32 = 0;
@@ -144,7 +144,11 @@ pub(crate) mod luck {
     pub(crate) enum LuckMeter {}
 
     impl LuckMeter {
-        pub(crate) fn new(_: &BenchmarkSettings, _: Option<Arc<LuckModel>>) -> Result<LuckMeter> {
+        pub(crate) fn new(
+            _: &BenchmarkSettings,
+            _: Option<Arc<LuckModel>>,
+            _: &bship_core::Catalog,
+        ) -> Result<LuckMeter> {
             Err(Error::input("--luck-adjusted needs the feature `luck`"))
         }
 

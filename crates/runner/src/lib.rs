@@ -30,16 +30,16 @@ use left_out::luck;
 use left_out::programs;
 
 pub use arena::ArenaRequest;
-pub use benchmark::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
+pub use benchmark::{BenchmarkRequest, DEFAULT_MARGIN, Fleets, MARGINS};
 pub use bots::{Bots, TIMEOUTS};
-pub use bship_scores::Stop;
+pub use bship_run::Stop;
 #[cfg(feature = "luck")]
 pub use luck::{LUCK_REVISION, LuckModel, StoredLuck};
-pub use plan::{Controls, MOST_THREADS, Plan};
+pub use plan::{Controls, MAX_THREADS, Plan};
 #[cfg(feature = "luck")]
 pub use review::ReviewRequest;
 pub use roster::Roster;
 pub use solo::{Replayed, play_again};
 pub use spending::Spending;
-pub use tournament::{TournamentRequest, USUAL_DUELS, USUAL_WIN_MARGIN, play_duel_again};
+pub use tournament::{DEFAULT_DUELS, DEFAULT_WIN_MARGIN, TournamentRequest, play_duel_again};
 pub use trials::FleetTrials;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub use bship_analysis::{LUCK_REVISION, LuckModel};
 use bship_analysis::{Replay, luck_streams};
 use bship_core::{Error, Game, Keyword, Result, Rules, Streams, printable};
-use bship_scores::{BenchmarkBoard, BenchmarkSettings, Block, Score};
+use bship_run::{BenchmarkBoard, BenchmarkSettings, Block, Score};
 use bship_stats::Luck;
 
 use crate::plan::Controls;
@@ -25,6 +25,7 @@ impl LuckMeter {
     pub(crate) fn new(
         settings: &BenchmarkSettings,
         model: Option<Arc<LuckModel>>,
+        catalog: &bship_core::Catalog,
     ) -> Result<LuckMeter> {
         let Some(placer) = &settings.placement else {
             return Err(Error::input(
@@ -33,8 +34,10 @@ impl LuckMeter {
             ));
         };
         Ok(LuckMeter {
-            model: model
-                .map_or_else(|| LuckModel::new(&settings.rules, placer).map(Arc::new), Ok)?,
+            model: model.map_or_else(
+                || LuckModel::new(&settings.rules, placer, catalog).map(Arc::new),
+                Ok,
+            )?,
             streams: luck_streams(settings.seed.0),
         })
     }
@@ -65,7 +68,7 @@ impl<'a> StoredLuck<'a> {
         controls: &'a Controls<'a>,
     ) -> Result<Self> {
         Ok(StoredLuck {
-            meter: Arc::new(LuckMeter::new(settings, None)?),
+            meter: Arc::new(LuckMeter::new(settings, None, roster.catalog)?),
             players: None,
             settings,
             roster,

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bship_core::{Error, Result, Rules};
-use bship_scores::{MOST_GAMES, MatchLength, Observer, Run, Scoreboard, Sink, Stop};
+use bship_run::{MAX_GAMES, MatchLength, Observer, Run, Scoreboard, Sink, Stop};
 
 use crate::bots::Bots;
 use crate::schedule::{Job, play_in_order};
 
 /// The most workers in a run.
-pub const MOST_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = 1024;
 
 /// What may differ between two runs that give the same games.
 #[derive(Clone)]
@@ -30,8 +30,8 @@ impl Controls<'_> {
     /// The workers that are asked for.
     pub fn thread_count(&self) -> Result<usize> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.unwrap_or_else(|| cores().min(MOST_THREADS));
-        check_count("threads", threads as u64, MOST_THREADS as u64).map(|()| threads)
+        let threads = self.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
+        check_count("threads", threads as u64, MAX_THREADS as u64).map(|()| threads)
     }
 }
 
@@ -108,7 +108,7 @@ impl<S: Scoreboard> Plan<S> {
 }
 
 pub(crate) fn check_games(games: u64) -> Result<u64> {
-    check_count("games", games, MOST_GAMES).map(|()| games)
+    check_count("games", games, MAX_GAMES).map(|()| games)
 }
 
 /// A run's games and the length of its matches. The `usual` games are rounded up to whole matches.

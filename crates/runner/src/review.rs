@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use bship_analysis::{Findings, Replay, Review, ReviewTally, Reviewer};
 use bship_core::{Error, Keyword, Result, Rules, printable};
-use bship_scores::{BenchmarkRun, Block, Record, Score};
+use bship_run::{BenchmarkRun, Block, Record, Score};
 
 use crate::plan::{Controls, check_games};
 use crate::roster::Roster;
 use crate::schedule::{Job, Work, Worker, play_in_order};
 use crate::solo::Solo;
 
-const USUAL_REFERENCE: &str = "planner";
+const DEFAULT_REFERENCE: &str = "planner";
 /// Stored games are gathered up to so many rows, since each batch starts its bots afresh.
 const BATCH_ROWS: usize = 8192;
 const LARGEST_BLOCK: u64 = 64;
@@ -55,7 +55,7 @@ impl ReviewRequest {
     ) -> Result<Review> {
         let (settings, mut warnings) = (&run.settings, Vec::new());
         let (subjects, asked, against) = self.subjects(run, has_records, roster, &mut warnings)?;
-        let reviewer = Arc::new(Reviewer::new(&settings.rules)?);
+        let reviewer = Arc::new(Reviewer::new(&settings.rules, roster.catalog)?);
         let (usual, costed) = reviewer.usual_games();
         let wanted = check_games(self.games.unwrap_or(usual))?;
         let first = settings.game_numbers().start;
@@ -150,7 +150,7 @@ impl ReviewRequest {
         }
         let (asked, text) = (
             subjects.len(),
-            self.against.as_deref().unwrap_or(USUAL_REFERENCE),
+            self.against.as_deref().unwrap_or(DEFAULT_REFERENCE),
         );
         let other = match roster.place_among(labels, text) {
             Ok(place) => of_run(place)?,

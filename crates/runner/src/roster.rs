@@ -6,13 +6,13 @@ use std::sync::Arc;
 use bship_core::{
     Catalog, Error, LayoutList, Placer, Result, Role, Rules, UnknownName, fold_name, printable,
 };
-use bship_scores::Version;
+use bship_run::Version;
 
 use crate::bots::Bots;
 use crate::contestant::{Contestant, Kind};
 use crate::panics;
 
-const USUAL_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
+const DEFAULT_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
 
 /// Everyone who can play or hide a fleet in one run.
 pub struct Roster<'a> {
@@ -35,7 +35,7 @@ pub(crate) enum FleetSource {
 impl Roster<'_> {
     /// Who plays when nobody is named: the user's own strategies do too.
     pub(crate) fn usual_strategies(&self) -> Vec<String> {
-        let names = USUAL_STRATEGIES
+        let names = DEFAULT_STRATEGIES
             .into_iter()
             .chain(self.catalog.own_strategies());
         names.map(str::to_owned).collect()
@@ -69,7 +69,7 @@ impl Roster<'_> {
     /// kept what is needed.
     pub fn check_at_hand(
         &self,
-        settings: &bship_scores::BenchmarkSettings,
+        settings: &bship_run::BenchmarkSettings,
         label: &str,
         flag: &str,
     ) -> Result<()> {

@@ -3,9 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use bship_scores::{
-    Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard, TournamentSettings,
-};
+use bship_run::{Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard, TournamentSettings};
 
 use crate::arena::{Arena, Court, Notes};
 use crate::schedule::{Job, Worker};

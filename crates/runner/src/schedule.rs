@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bship_core::{Error, Result};
-use bship_scores::{Block, Scoreboard, Stop};
+use bship_run::{Block, Scoreboard, Stop};
 
 use crate::panics;
 use crate::programs::Processes;

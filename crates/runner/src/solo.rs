@@ -8,7 +8,7 @@ use bship_core::{
     Error, Fault, Game, Layout, MatchPlacer, PastGame, Placer, Result, Role, Rules, Streams,
     bot_seed,
 };
-use bship_scores::{
+use bship_run::{
     BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Stop, Version,
 };
 
@@ -23,7 +23,7 @@ use crate::schedule::{Job, Worker};
 /// Each strategy plays this many layouts at a stretch, which keeps its code and the layouts in
 /// cache, and makes reading the clock free.
 const STRETCH: usize = 128;
-const MOST_BLOCK_BYTES: usize = 1 << 19;
+const MAX_BLOCK_BYTES: usize = 1 << 19;
 
 /// The layout of each game.
 #[derive(Clone)]
@@ -248,7 +248,7 @@ impl Job<BenchmarkBoard> for Solo {
             return 1;
         }
         let row_bytes = 48 + usize::from(self.record) * 48 * self.rules.most_shots();
-        (MOST_BLOCK_BYTES / (row_bytes * self.contestants.len())).max(2) as u64
+        (MAX_BLOCK_BYTES / (row_bytes * self.contestants.len())).max(2) as u64
     }
 
     fn block_end(&self, game: u64) -> u64 {

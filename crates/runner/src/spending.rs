@@ -1,6 +1,6 @@
 //! Follows a search through its budget of games.
 
-use bship_scores::{Block, Observer, Score};
+use bship_run::{Block, Observer, Score};
 
 /// Reports a search's progress and its forfeits.
 pub struct Spending<'a> {

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use bship_core::{Error, LayoutList, Result};
-use bship_scores::{
-    DuelRecord, LayoutsSettings, MOST_GAMES, Seed, Stop, TournamentBoard, TournamentSettings,
+use bship_run::{
+    DuelRecord, LayoutsSettings, MAX_GAMES, Seed, Stop, TournamentBoard, TournamentSettings,
     check_player_count, without_number,
 };
 
@@ -16,10 +16,10 @@ use crate::roster::Roster;
 use crate::rounds::Rounds;
 
 /// The games of each pairing, unless another number is given.
-pub const USUAL_DUELS: u64 = 1000;
-const USUAL_CAP: u64 = 1_000_000;
+pub const DEFAULT_DUELS: u64 = 1000;
+const DEFAULT_CAP: u64 = 1_000_000;
 /// The distance from an even win percent that does not matter, unless another is given.
-pub const USUAL_WIN_MARGIN: f64 = 2.0;
+pub const DEFAULT_WIN_MARGIN: f64 = 2.0;
 const WIN_MARGINS: RangeInclusive<f64> = 0.0..=25.0;
 
 /// A tournament as it was asked for.
@@ -83,7 +83,7 @@ impl TournamentRequest {
             ArenaRequest::TicTacToe => (None, None, None),
             ArenaRequest::Referee(referee) => (None, None, Some(referee)),
         };
-        let usual = self.margin.map_or(USUAL_DUELS, |_| USUAL_CAP);
+        let usual = self.margin.map_or(DEFAULT_DUELS, |_| DEFAULT_CAP);
         let (games, matches) = check_matches(self.games, usual, self.matches, labels.len())?;
         let [start_timeout, move_timeout] = roster.bots.timeout_settings();
         let settings = TournamentSettings {
@@ -113,7 +113,7 @@ impl TournamentRequest {
         let warning = "a bot could know the default seed's layouts; a contest wants --seed random";
         let entries =
             (players.iter().flat_map(|it| it.entries())).map(|(role, name, _)| (role, name));
-        let duels = self.margin.map_or(games, |_| games.min(USUAL_DUELS));
+        let duels = self.margin.map_or(games, |_| games.min(DEFAULT_DUELS));
         let slowness = |rules| roster.slowness(entries, rules, duels * (players.len() as u64 - 1));
         let mut warnings = rules.as_ref().map(slowness).unwrap_or_default();
         warnings.extend(is_guessable.then(|| warning.to_owned()));
@@ -128,7 +128,7 @@ impl TournamentRequest {
 
     fn refuse_clashes(&self) -> Result<()> {
         (self.retire_after.iter())
-            .try_for_each(|&games| check_count("retire-after", games, MOST_GAMES))?;
+            .try_for_each(|&games| check_count("retire-after", games, MAX_GAMES))?;
         let needs_fleets = self.record || self.layouts.is_some() || self.retire_after.is_some();
         Err(Error::input(match (&self.arena, self.margin) {
             (_, Some(margin)) if !WIN_MARGINS.contains(&margin) => format!(

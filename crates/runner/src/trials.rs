@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bship_core::{Error, Layout, Result};
-use bship_scores::BenchmarkBoard;
+use bship_run::BenchmarkBoard;
 
 use crate::benchmark::BenchmarkRequest;
 use crate::bots::Bots;

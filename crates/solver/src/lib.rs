@@ -18,6 +18,6 @@ pub use count::{AMPLE_BUDGET, Counter, Counts};
 pub use habit::{Contact, Habit, HabitChances, PlacementMap};
 pub use placements::Placements;
 pub use position::Position;
-pub use sample::{CellCounts, Estimate, MOST_SAMPLES, NoLayout, RejectionSampler, Sampler};
+pub use sample::{CellCounts, Estimate, MAX_SAMPLES, NoLayout, RejectionSampler, Sampler};
 pub use solver::Solver;
 pub use weigh::{Weigher, Weights};

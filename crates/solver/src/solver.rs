@@ -14,7 +14,7 @@ use crate::weigh::Weigher;
 const WAYS: usize = 4;
 const CACHE_BYTES: usize = 64 << 20;
 /// A cheaper count is not worth the memory.
-const LEAST_STEPS_KEPT: u64 = 2000;
+const MIN_STEPS_KEPT: u64 = 2000;
 
 /// Gives what [`Chances::of`] gives, but faster when it is asked at every shot.
 ///
@@ -86,7 +86,7 @@ impl Solver {
         let (weigher, position) = (self.weigher.clone(), self.position.clone());
         let solution = Solution::find(weigher, &mut self.counter, position, rng)?;
         // Samples are never kept, since finding them again would skip draws from the stream.
-        if solution.weights.counts().is_some() && self.counter.steps() >= LEAST_STEPS_KEPT {
+        if solution.weights.counts().is_some() && self.counter.steps() >= MIN_STEPS_KEPT {
             offer(&mut lock(), view.shots(), &solution, self.counter.steps());
         }
         Some(Chances::new(view, solution))

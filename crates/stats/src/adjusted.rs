@@ -32,7 +32,7 @@ const PLAIN: Weights = [1.0, 0.0, 0.0, 0.0];
 const CLEAR_GAIN: f64 = 0.4;
 /// Least squares is followed only as far as its F statistic exceeds this, and in a run of so few
 /// games twice this: a few forfeits among them would pass for a pattern.
-const LEAST_F: f64 = 4.0;
+const MIN_F: f64 = 4.0;
 const FEW_GAMES: f64 = 40.0;
 
 /// The sums that adjusted figures need, in memory that does not grow with the games. They are whole
@@ -206,7 +206,7 @@ fn fit(covariance: &[[f64; WIDTH]; WIDTH], games: f64) -> Weights {
     }
     let best = least_squares(covariance);
     let noise = scatter(best) / (games - WIDTH as f64);
-    let least_gain = LEAST_F * (1.0 + FEW_GAMES / games) * noise;
+    let least_gain = MIN_F * (1.0 + FEW_GAMES / games) * noise;
     let gain = (scatter(safe) - scatter(best)) / LUCK_COLUMNS as f64;
     // With hardly more games than weights, the noise is too uncertain to go by.
     if games < 3.0 * WIDTH as f64 || gain <= least_gain {

@@ -25,18 +25,18 @@ pub(crate) struct Looks(pub(crate) u64);
 
 impl Looks {
     /// Fewer say too little of how matches differ, however long they are.
-    pub(crate) const FEWEST_MATCHES: u64 = 20;
+    pub(crate) const MIN_MATCHES: u64 = 20;
 
     pub(crate) fn is_at(self, matches: u64) -> bool {
         matches >= self.first() && matches.is_multiple_of(if self.0 == 1 { LOOK_EVERY } else { 10 })
     }
 
     fn first(self) -> u64 {
-        FIRST_LOOK.div_ceil(self.0).max(Looks::FEWEST_MATCHES)
+        FIRST_LOOK.div_ceil(self.0).max(Looks::MIN_MATCHES)
     }
 
     fn tightest_at(self) -> f64 {
-        (TIGHTEST_AT / self.0).max(5 * Looks::FEWEST_MATCHES) as f64
+        (TIGHTEST_AT / self.0).max(5 * Looks::MIN_MATCHES) as f64
     }
 }
 

@@ -179,7 +179,7 @@ impl MatchRecord {
 
     /// The design effect for a pairing that may stop when it likes.
     pub fn anytime_design_effect(&self) -> f64 {
-        let is_known = self.wins.whole.count >= Looks::FEWEST_MATCHES;
+        let is_known = self.wins.whole.count >= Looks::MIN_MATCHES;
         self.bounded(self.variance_ratio().filter(|_| is_known))
     }
 

@@ -12,7 +12,7 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// A normal prior with a standard deviation of 1,000 Elo. It keeps an unbeaten player finite, and
 /// makes the ratings add up to 0.
 const PRIOR_PRECISION: f64 = (ELO_PER_LOG_ODDS / 1000.0) * (ELO_PER_LOG_ODDS / 1000.0);
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 const SETTLED: f64 = 1e-11;
 
 type Matrix = Vec<Vec<f64>>;
@@ -50,7 +50,7 @@ pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Rating> {
 pub fn ratings_in_matches(players: usize, meetings: &[Meeting], effects: &[f64]) -> Vec<Rating> {
     let mut strengths = vec![0.0; players];
     let mut covariance = Matrix::new();
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let (slope, curvature) = derivatives(&strengths, meetings);
         covariance = invert_at_mean_zero(curvature);
         let step: Vec<f64> = covariance.iter().map(|row| dot(row, &slope)).collect();

@@ -9,7 +9,7 @@ use crate::student::critical_z;
 const Z_POWER: f64 = 0.841_621_233_572_914_3;
 
 /// No run may be longer, so a higher estimate helps nobody.
-const MOST_GAMES: f64 = 1e12;
+const MAX_GAMES: f64 = 1e12;
 
 /// What the games show of a strategy against another. Fewer shots are better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Verdict {
             |needed: f64| rounded_up((needed.ceil() as u64).max(played.saturating_add(1)));
         Verdict::CannotTell {
             games_needed: needed
-                .filter(|&games| games <= MOST_GAMES)
+                .filter(|&games| games <= MAX_GAMES)
                 .and_then(round_up),
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bship_core::{Cell, Entry, Rng, Strategy, View};
-use bship_solver::{CellCounts, Cpu, MOST_SAMPLES, Position, RejectionSampler, Sampler};
+use bship_solver::{CellCounts, Cpu, MAX_SAMPLES, Position, RejectionSampler, Sampler};
 
 use crate::counting::most_possible;
 use crate::salvo::supposed_miss;
@@ -44,7 +44,7 @@ fn entry_with(tries_rejection: bool) -> Entry {
         "samples",
         "layouts drawn for each shot",
         SAMPLES,
-        1..=MOST_SAMPLES,
+        1..=MAX_SAMPLES,
     )
 }
 

@@ -7,14 +7,14 @@ use bship_core::{Error, Layout, Placer, Result, Rng, Rules, Ship, Streams, check
 use bship_stats::{Difference, MatchSums};
 
 /// The least budget is so many games for each fleet that is wanted.
-const LEAST_GAMES_EACH: u64 = 100;
+const MIN_GAMES_EACH: u64 = 100;
 /// Each fleet's games in the stages of a generation. Half of the fleets go on from each.
 const STAGES: [u64; 3] = [2, 4, 8];
 /// A fleet's mean is shrunk towards that of its generation, as if that had so many games.
 const PRIOR_GAMES: f64 = 4.0;
 /// One game in so many is kept for the choice among the last fleets, and as many to confirm it.
 const RESERVED_SHARE: u64 = 20;
-const MOST_RESERVED: u64 = 100_000;
+const MAX_RESERVED: u64 = 100_000;
 
 /// Plays so many games on each of some fleets, every game with luck of its own, and returns their
 /// shots: a game on each fleet, then another on each, and so on.
@@ -57,7 +57,7 @@ pub fn hardest(
     seed: u64,
     play: &mut PlayFleets<'_>,
 ) -> Result<Hardest> {
-    let least = LEAST_GAMES_EACH * count as u64;
+    let least = MIN_GAMES_EACH * count as u64;
     if budget < least {
         return Err(Error::input(format!(
             "--count {count} needs at least {least} games; raise --games, or ask for fewer fleets"
@@ -71,7 +71,7 @@ pub fn hardest(
         rng,
         played: 0,
     };
-    let reserved = (budget / RESERVED_SHARE).min(MOST_RESERVED);
+    let reserved = (budget / RESERVED_SHARE).min(MAX_RESERVED);
     let usual = Vec::from_iter((0..reserved / 2).map(|_| placer.place(&mut search.rng)));
     let usual = mean(search.play(&usual, 1)?, 1);
 

@@ -12,9 +12,9 @@ use crate::space::{Setting, Space};
 /// One game in so many is kept back for the winner and the defaults.
 const CONFIRMING_SHARE: u64 = 4;
 /// A setting's games in the first round: the fewest, and what suits a range.
-const LEAST_GAMES: u64 = 2;
+const MIN_GAMES: u64 = 2;
 const GAMES_IN_RANGE: u64 = 12;
-const MOST_SETTINGS: u64 = 100_000;
+const MAX_SETTINGS: u64 = 100_000;
 /// Luck is given up after the first round if it leaves more than this share of the variance.
 const WORTHWHILE: f64 = 0.5;
 
@@ -265,14 +265,11 @@ fn first_field(space: &Space, allowed: u64) -> usize {
         .iter()
         .map(|axis| axis.listed().unwrap_or(4) as u64);
     let (wanted, games) = match space.size() {
-        Some(size) => (size, LEAST_GAMES),
+        Some(size) => (size, MIN_GAMES),
         None => (lists.fold(4, u64::saturating_mul), GAMES_IN_RANGE),
     };
     let fits = |&settings: &u64| settings * games * halvings(settings) <= allowed;
-    (2..=wanted.min(MOST_SETTINGS))
-        .rev()
-        .find(fits)
-        .unwrap_or(2) as usize
+    (2..=wanted.min(MAX_SETTINGS)).rev().find(fits).unwrap_or(2) as usize
 }
 
 /// A mean as a key to sort by.

@@ -16,7 +16,7 @@ pub struct Setting {
 }
 
 /// The fewest games that can tell anything.
-const LEAST_BUDGET: u64 = 20;
+const MIN_BUDGET: u64 = 20;
 
 /// A player, the values to try for its options, and the games that may be spent on them.
 #[derive(Clone, Debug)]
@@ -31,9 +31,9 @@ impl Space {
     /// Reads the options of a strategy with this listing, or else of a bot. A bot has no defaults,
     /// so a list's first value and a range's middle stand in for them.
     pub fn read(text: &str, listing: Option<&Listing>, budget: u64) -> Result<Space> {
-        if budget < LEAST_BUDGET {
+        if budget < MIN_BUDGET {
             return Err(Error::input(format!(
-                "--games is the whole budget; give at least {LEAST_BUDGET}"
+                "--games is the whole budget; give at least {MIN_BUDGET}"
             )));
         }
         let mut parts = text.split(':');

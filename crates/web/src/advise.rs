@@ -1,8 +1,8 @@
 //! The adviser, brought up to a log.
 
+use bship_board_view::percent;
 use bship_core::{Catalog, Cell, Error, Keyword, Outcome, Result, Shot, parse_shot_log};
-use bship_picture::percent;
-use bship_versus::{Advice, Adviser, announced_fleet};
+use bship_interactive::{Advice, Adviser, announced_fleet};
 use serde_json::{Value, json};
 
 use crate::wire::AdviseSettings;

@@ -10,7 +10,7 @@ pub(crate) fn menu(catalog: &Catalog) -> Value {
         |&(set, name): &(RuleSet, &str)| (name.to_owned(), json!(RuleFields::of(&set.rules())));
     let all = |role| Vec::from_iter(catalog.listings(role).flat_map(labels));
     json!({
-        "style": bship_picture::board_style(),
+        "style": bship_board_view::board_style(),
         "ruleSets": Map::from_iter(RuleSet::ALL.iter().map(set)),
         "strategies": all(Role::Strategy),
         "placers": all(Role::Placer),

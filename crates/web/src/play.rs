@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use bship_board_view::Picture;
 use bship_core::{
     Catalog, Error, Keyword, Layout, Logbook, Placer, Player, Result, Role, Rules, Shot,
     check_placement,
 };
-use bship_picture::Picture;
-use bship_versus::{Battle, Exchange, FleetEditor, Order, Setting, announced_fleet, open_fleet};
+use bship_interactive::{
+    Battle, Exchange, FleetEditor, GameSetup, Order, announced_fleet, open_fleet,
+};
 use serde_json::{Value, json};
 
 use crate::review::review;
@@ -16,6 +18,7 @@ use crate::wire::{Moves, Placement, PlaySettings};
 /// The settings, checked and made ready.
 struct Prepared {
     settings: PlaySettings,
+    catalog: Catalog,
     rules: Rules,
     opponent: Player,
     placer: Arc<dyn Placer>,
@@ -48,14 +51,16 @@ impl Prepared {
             placer: (catalog.choose_as(Role::Placer, &settings.placement)?)
                 .prepare_placer(&rules)?,
             opponent: catalog.choose(&settings.opponent)?.prepare(&rules)?,
+            catalog: catalog.clone(),
             rules,
             settings,
         })
     }
 
-    fn setting(&self) -> Setting<'_> {
-        Setting {
+    fn setting(&self) -> GameSetup<'_> {
+        GameSetup {
             rules: &self.rules,
+            catalog: &self.catalog,
             opponent: &self.opponent,
             label: &self.settings.opponent,
             placer: &*self.placer,

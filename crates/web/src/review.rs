@@ -1,26 +1,26 @@
 //! What a person can learn from a game that is over.
 
 use bship_analysis::{Cost, ReplayStep, Reviewer};
+use bship_board_view::{Picture, percent};
 use bship_core::{Catalog, Error, Game, Result, Rng, Streams};
-use bship_picture::{Picture, percent};
+use bship_interactive::Battle;
 use bship_solver::Chances;
-use bship_versus::Battle;
 use serde_json::{Value, json};
 
 const COSTLIEST_SHOWN: usize = 5;
 /// A cheaper shot is not worth a look.
-const LEAST_COST_SHOWN: f64 = 0.05;
+const MIN_COST_SHOWN: f64 = 0.05;
 /// The planner plays this many games ÷ (the board's cells × the ships), within limits.
 const WORK_FOR_THE_PLANNER: usize = 10_000;
-const MOST_PLANNER_GAMES: usize = 20;
+const MAX_PLANNER_GAMES: usize = 20;
 
 pub(crate) fn review(catalog: &Catalog, battle: &Battle<'_>, seed: u64) -> Result<Value> {
     let game = (battle.revealed()).ok_or_else(|| Error::input("the game is not over"))?;
     let replay = battle.replay();
-    let (shots, balance) = Reviewer::new(game.view().rules())?.game(&replay, 1);
+    let (shots, balance) = Reviewer::new(game.view().rules(), catalog)?.game(&replay, 1);
     let costs =
         (shots.iter().enumerate()).filter_map(|(index, it)| Some((index, it.cost.as_ref()?)));
-    let mut costs = Vec::from_iter(costs.filter(|it| it.1.shots >= LEAST_COST_SHOWN));
+    let mut costs = Vec::from_iter(costs.filter(|it| it.1.shots >= MIN_COST_SHOWN));
     costs.sort_by(|a, b| b.1.shots.total_cmp(&a.1.shots));
     let costliest = (costs.iter().take(COSTLIEST_SHOWN))
         .map(|&(index, cost)| costly_shot(index + 1, &replay.steps[index], cost));
@@ -72,7 +72,7 @@ fn planners_games(catalog: &Catalog, mut game: Game, seed: u64) -> Result<Vec<us
             .map_err(|fault| Error::failed(format!("the planner {fault}")))?;
         Ok(game.view().history().len())
     };
-    (1..=games.clamp(1, MOST_PLANNER_GAMES) as u64)
+    (1..=games.clamp(1, MAX_PLANNER_GAMES) as u64)
         .map(play)
         .collect()
 }

@@ -22,14 +22,17 @@ const WEIGHT_OF_THE_OPENING: f64 = 4.0;
 const RIDGE: f64 = 0.003;
 const RIDGE_OF_A_CLASS: f64 = 0.7;
 /// A tight fleet is fitted to fewer games rather than for longer.
-const MOST_DRAWS: usize = 20_000_000;
+const MAX_DRAWS: usize = 20_000_000;
 
 /// Each trainer's weights, one after another.
-pub(super) fn fit<const WORDS: usize>(fleet: &Fleet<WORDS>, games: usize) -> Result<Vec<f32>> {
+pub(super) fn fit<const WORDS: usize>(
+    fleet: &Fleet<WORDS>,
+    games: usize,
+    catalog: &Catalog,
+) -> Result<Vec<f32>> {
     let streams = |purpose| Streams::new(0, &["luck fit", purpose]);
     let (players, samples) = (streams("player"), streams("sample"));
     let layouts = draw_layouts(fleet, games, &streams("layout"));
-    let catalog = Catalog::new(bship_strategies::entries());
     let opening = features(&Belief::new(fleet), &mut Vec::new());
     let (mut game, mut weights) = (Game::new(&fleet.rules), Vec::new());
     for trainer in TRAINERS {
@@ -94,7 +97,7 @@ fn draw_layouts<const WORDS: usize>(
         }
         Layout::new(&fleet.rules, &ships).ok()
     };
-    (0..MOST_DRAWS).filter_map(draw).take(wanted).collect()
+    (0..MAX_DRAWS).filter_map(draw).take(wanted).collect()
 }
 
 /// The lower triangle of XᵀX, and Xᵀy.

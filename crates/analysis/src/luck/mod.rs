@@ -17,7 +17,7 @@ mod walk;
 
 use std::array::from_fn;
 
-use bship_core::{Error, Layout, Result, Rng, Rules, Shot, Streams, Touching, printable};
+use bship_core::{Catalog, Error, Layout, Result, Rng, Rules, Shot, Streams, Touching, printable};
 use bship_stats::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 
 use belief::Belief;
@@ -36,8 +36,8 @@ const LARGE: usize = 22;
 /// Rules with no shipped weights are fitted to this many games ÷ (the board's cells × the fleet's),
 /// within limits.
 const FIT_WORK: usize = 1_400_000;
-const FEWEST_FIT_GAMES: usize = 8;
-const MOST_FIT_GAMES: usize = 1000;
+const MIN_FIT_GAMES: usize = 8;
+const MAX_FIT_GAMES: usize = 1000;
 
 /// Most boards fit in a few words, which is several times faster.
 #[derive(Clone)]
@@ -72,7 +72,7 @@ pub struct LuckModel {
 impl LuckModel {
     /// The model for fleets that the built-in placer `uniform` or `spaced` hides. The named rule
     /// sets take milliseconds; other rules are fitted here, in a few seconds.
-    pub fn new(rules: &Rules, placer: &str) -> Result<LuckModel> {
+    pub fn new(rules: &Rules, placer: &str, catalog: &Catalog) -> Result<LuckModel> {
         let touching = match placer {
             "uniform" => rules.touching(),
             "spaced" => Touching::None,
@@ -89,10 +89,10 @@ impl LuckModel {
             false => BySize::Large(Fleet::new(rules, touching)),
         };
         let games = FIT_WORK / (rules.board().area() * rules.fleet().iter().sum::<usize>());
-        let games = games.clamp(FEWEST_FIT_GAMES, MOST_FIT_GAMES);
+        let games = games.clamp(MIN_FIT_GAMES, MAX_FIT_GAMES);
         let weights = match shipped::shipped(rules, touching) {
             Some(weights) => weights,
-            None => of_any_size!(&fleet, fleet => fit::fit(fleet, games))?,
+            None => of_any_size!(&fleet, fleet => fit::fit(fleet, games, catalog))?,
         };
         Ok(LuckModel { fleet, weights })
     }

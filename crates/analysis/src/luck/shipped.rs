@@ -1,6 +1,6 @@
 //! Weights that were fitted beforehand, to many games, for the named rule sets.
 
-use bship_core::{Repeats, Result, RuleSet, Rules, Touching, Turns};
+use bship_core::{Catalog, Repeats, Result, RuleSet, Rules, Touching, Turns};
 use bship_stats::LUCK_COLUMNS;
 
 use super::SMALL;
@@ -36,30 +36,34 @@ pub(super) fn shipped(rules: &Rules, touching: Touching) -> Option<Vec<f32>> {
 }
 
 /// Fits the shipped weights afresh, and returns their file's bytes.
-pub fn shipped_weights() -> Result<Vec<u8>> {
-    Ok([tables(GAMES)?, fingerprint()?].concat())
+pub fn shipped_weights(catalog: &Catalog) -> Result<Vec<u8>> {
+    Ok([tables(GAMES, catalog)?, fingerprint(catalog)?].concat())
 }
 
-fn tables(games: usize) -> Result<Vec<u8>> {
+fn tables(games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for (set, touching) in SHIPPED {
-        let weights = fit(&Fleet::<SMALL>::new(&set.rules(), touching), games)?;
+        let weights = fit(&Fleet::<SMALL>::new(&set.rules(), touching), games, catalog)?;
         bytes.extend(weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)
 }
 
 /// A checksum of a short fit, which changes with anything that would change the long one.
-fn fingerprint() -> Result<Vec<u8>> {
+fn fingerprint(catalog: &Catalog) -> Result<Vec<u8>> {
     let mix = |sum: u64, byte: u8| sum.wrapping_mul(257).wrapping_add(byte.into());
-    Ok(tables(4)?.into_iter().fold(0, mix).to_le_bytes().to_vec())
+    Ok(tables(4, catalog)?
+        .into_iter()
+        .fold(0, mix)
+        .to_le_bytes()
+        .to_vec())
 }
 
 #[test]
 fn the_shipped_weights_are_those_of_the_present_fit() {
     assert_eq!(
         WEIGHTS[SHIPPED.len() * TABLE_BYTES..],
-        fingerprint().unwrap(),
+        fingerprint(&Catalog::new(bship_strategies::entries())).unwrap(),
         "run the example fit_luck, and raise LUCK_REVISION if the old weights were released"
     );
 }

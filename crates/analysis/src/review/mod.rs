@@ -25,11 +25,11 @@ const SAMPLES: usize = 4000;
 const QUICK_STEPS: u64 = 20_000_000;
 /// A review covers so many games there. Elsewhere the games are
 /// a sum of work ÷ (the board's cells × the ships).
-const USUAL_GAMES: u64 = 10_000;
+const DEFAULT_GAMES: u64 = 10_000;
 const WORK_FOR_GAMES: usize = 400_000;
 /// The same for the games whose shots are given a cost.
 const WORK_FOR_COSTS: usize = 30_000;
-const MOST_COSTED_GAMES: usize = 100;
+const MAX_COSTED_GAMES: usize = 100;
 
 /// The part of a game that a shot belongs to, by the shots fired before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,11 +101,10 @@ pub struct Reviewer {
 
 impl Reviewer {
     /// Takes milliseconds for the named rule sets, and a few seconds for other rules.
-    pub fn new(rules: &Rules) -> Result<Reviewer> {
-        let catalog = Catalog::new(bship_strategies::entries());
+    pub fn new(rules: &Rules, catalog: &Catalog) -> Result<Reviewer> {
         Ok(Reviewer {
             rules: rules.clone(),
-            model: LuckModel::new(rules, "uniform")?,
+            model: LuckModel::new(rules, "uniform", catalog)?,
             planner: catalog.choose("planner")?.prepare(rules)?,
             weigher: Weigher::new(Cpu::detect(), COUNTING_STEPS, SAMPLES),
         })
@@ -116,11 +115,11 @@ impl Reviewer {
         let (rules, mut counter) = (&self.rules, Counter::new(&self.rules));
         let size = rules.board().area() * rules.fleet().len();
         let games = match counter.count(&Position::new(rules), QUICK_STEPS) {
-            Some(_) if rules.board().area() <= 100 => USUAL_GAMES,
+            Some(_) if rules.board().area() <= 100 => DEFAULT_GAMES,
             _ => (WORK_FOR_GAMES / size) as u64,
         };
-        let costed = (WORK_FOR_COSTS / size).clamp(2, MOST_COSTED_GAMES);
-        (games.min(USUAL_GAMES), costed as u64)
+        let costed = (WORK_FOR_COSTS / size).clamp(2, MAX_COSTED_GAMES);
+        (games.min(DEFAULT_GAMES), costed as u64)
     }
 
     /// As [`review_shots`], and if asked each shot's cost, which takes far longer.

@@ -13,9 +13,9 @@ const FLAWS: usize = Flaw::ALL.len();
 /// The shots, and the layouts, that are shown for a strategy.
 const SHOWN: usize = 3;
 /// A shot's cost below this is within the model's error.
-const LEAST_COST_SHOWN: f64 = 0.25;
+const MIN_COST_SHOWN: f64 = 0.25;
 /// So is a flaw's below this share of a strong player's shots.
-const LEAST_SHARE_NAMED: f64 = 0.015;
+const MIN_SHARE_NAMED: f64 = 0.015;
 /// A flaw that tells a player more is named if it has this share of the costliest one's cost.
 const NEARLY: f64 = 0.9;
 
@@ -197,7 +197,7 @@ impl Findings {
                 // An impossible shot says little about the flaws that come after that one.
                 let is_telling = review.is_impossible != Some(true) || flaw <= Flaw::Impossible;
                 of_flaw.offer(
-                    (is_telling && cost.shots >= LEAST_COST_SHOWN).then(|| Example {
+                    (is_telling && cost.shots >= MIN_COST_SHOWN).then(|| Example {
                         game,
                         number,
                         shot: step.shot,
@@ -373,7 +373,7 @@ impl ReviewTally {
             let games = costs.games as f64;
             let variance =
                 costs.by_flaw[found.flaw as usize].squares / games - found.cost * found.cost;
-            found.cost >= LEAST_SHARE_NAMED * self.par
+            found.cost >= MIN_SHARE_NAMED * self.par
                 && found.cost * found.cost * games >= 4.0 * variance
                 && (self.is_uniform || is_behind && !found.flaw.depends_on_the_placer())
         };

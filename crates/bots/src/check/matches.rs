@@ -5,7 +5,7 @@ use super::trial::{self, Trial};
 use super::{Examiner, UNSEEDED};
 use crate::bot::Bot;
 
-const USUAL_MATCH: u64 = 10;
+const DEFAULT_MATCH: u64 = 10;
 const FAILS_IN_MATCH: &str =
     "it fails on a 'fleet' line, or on what it learned from an earlier game";
 
@@ -13,7 +13,7 @@ impl Examiner<'_> {
     /// Plays a match of solo games and one of duels, each twice. They have the numbers, and so the
     /// layouts and seeds, of games that it has played alone.
     pub(super) fn play_matches(&self, bot: &mut Bot) -> Verdict {
-        let (length, mut differing) = (self.matches.unwrap_or(USUAL_MATCH), 0);
+        let (length, mut differing) = (self.matches.unwrap_or(DEFAULT_MATCH), 0);
         for is_duel in [false, true] {
             let alone = || self.trials.iter().filter(|it| it.is_duel == is_duel);
             let first = alone().next().map_or(1, |trial| trial.number);

@@ -19,9 +19,9 @@ use checklist::Verdict;
 use trial::Trial;
 
 /// A fault of one game in 200 is missed in so many only once in 150 checks.
-const USUAL_GAMES: u64 = 1000;
+const DEFAULT_GAMES: u64 = 1000;
 /// A slow bot plays fewer than the usual games of each kind, once this has passed.
-const USUAL_TIME: Duration = Duration::from_secs(20);
+const DEFAULT_TIME: Duration = Duration::from_secs(20);
 /// So many games of each kind are enough to guess the cause of a fault, and are played again.
 const FEW_GAMES: usize = 10;
 const HANDSHAKE: &str = "handshake";
@@ -126,13 +126,13 @@ impl Examiner<'_> {
     fn play(&mut self, games: Option<u64>, is_duel: bool) {
         let (began, before) = (Instant::now(), self.trials.len());
         let mut has_failed = false;
-        for number in (before as u64 + 1..).take(games.unwrap_or(USUAL_GAMES) as usize) {
+        for number in (before as u64 + 1..).take(games.unwrap_or(DEFAULT_GAMES) as usize) {
             let trial = trial::play(&mut self.bot, self.rules, self.placer, number, is_duel);
             let cause = trial.forfeit.as_ref().map(|(fault, _)| fault.cause);
             self.trials.push(trial);
             has_failed |= cause.is_some() || self.bot.has_stumbled();
             let played = self.trials.len() - before;
-            let is_overdue = games.is_none() && began.elapsed() > USUAL_TIME;
+            let is_overdue = games.is_none() && began.elapsed() > DEFAULT_TIME;
             if cause == Some(Cause::Timeout)
                 || has_failed && played >= FEW_GAMES
                 || is_overdue && played >= 2

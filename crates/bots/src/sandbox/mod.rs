@@ -31,7 +31,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// The memory limit of a sandboxed program that was given none.
-    pub const USUAL_MEMORY: Size = Size::megabytes(512);
+    pub const DEFAULT_MEMORY: Size = Size::megabytes(512);
 
     /// Starts a program in a sandbox, to learn whether this system can enforce one. The error says
     /// why not, and leaves the remedy to the caller.

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use bship_core::{Error, Result, Rules};
+use bship_run::{BenchmarkRun, HeadToHead, Run, Score, Summary};
 use bship_runner::{BenchmarkRequest, Fleets};
-use bship_scores::{BenchmarkRun, HeadToHead, Run, Score, Summary};
 
 use super::{Conduct, Kept, conduct_methods, outcome, owned, results_methods};
 
@@ -140,7 +140,7 @@ impl BenchmarkResults {
         })
     }
 
-    results_methods!(bship_scores::BenchmarkBoard);
+    results_methods!(bship_run::BenchmarkBoard);
 
     pub(super) fn figures(&self) -> &BenchmarkRun {
         match &self.0.run {

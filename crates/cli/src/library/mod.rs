@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
 use bship_core::{Catalog, Cause, Entry, Error, Keyword, Result};
-#[cfg(feature = "folders")]
-use bship_results::{Destination, Folder, Stored, read_games, read_layouts, read_run};
-use bship_runner::{Controls, Plan, Roster};
 #[cfg(not(feature = "folders"))]
-use bship_scores::Scoreboard as Stored;
-use bship_scores::{Block, Observer, Run, Stop};
+use bship_run::Scoreboard as Stored;
+use bship_run::{Block, Observer, Run, Stop};
+use bship_runner::{Controls, Plan, Roster};
+#[cfg(feature = "folders")]
+use bship_store::{Destination, Folder, Stored, read_games, read_layouts, read_run};
 #[cfg(feature = "folders")]
 pub use review::{Review, ReviewResults};
 pub use tournament::{DuelResult, Tournament, TournamentResults};
@@ -159,8 +159,8 @@ impl FolderChoice {
 fn load<S: Stored>(folder: &Path) -> Result<Kept<S::Row>> {
     let (mut recorded, mut blocks) = (read_run(folder)?, Vec::new());
     match &mut recorded {
-        Run::Benchmark(run) => bship_results::load_layouts(folder, &mut run.settings)?,
-        Run::Tournament(run) => bship_results::load_duel_layouts(folder, &mut run.settings)?,
+        Run::Benchmark(run) => bship_store::load_layouts(folder, &mut run.settings)?,
+        Run::Tournament(run) => bship_store::load_duel_layouts(folder, &mut run.settings)?,
     }
     let run = read_games::<S>(folder, recorded, true, |block| {
         blocks.push(block);
@@ -286,7 +286,7 @@ macro_rules! results_methods {
             &self,
         ) -> (
             &Run,
-            &[bship_scores::Block<<$board as bship_scores::Scoreboard>::Row>],
+            &[bship_run::Block<<$board as bship_run::Scoreboard>::Row>],
         ) {
             (&self.0.run, &self.0.blocks)
         }

@@ -37,7 +37,12 @@ impl Review {
     /// Reviews one game, finished or not, from its shots: one to a line, as in `F6 sunk 3`.
     pub fn of_log(rules: &Rules, log: &str) -> Result<ReviewResults> {
         let log = parse_shot_log(rules, log).map_err(Error::input)?;
-        Reviewer::new(rules)?.log(&log.shots).map(ReviewResults)
+        Reviewer::new(
+            rules,
+            &bship_core::Catalog::new(bship_strategies::entries()),
+        )?
+        .log(&log.shots)
+        .map(ReviewResults)
     }
 
     /// Whose games to review.

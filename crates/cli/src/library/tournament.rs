@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use bship_core::{Result, Rules};
+use bship_run::{Meeting, Pairing, Run, Standing, TournamentBoard, TournamentRun, first_mover};
 use bship_runner::{ArenaRequest, TournamentRequest};
-use bship_scores::{Meeting, Pairing, Run, Standing, TournamentBoard, TournamentRun, first_mover};
 
 use super::{Conduct, Kept, conduct_methods, owned, results_methods};
 

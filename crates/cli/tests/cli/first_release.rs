@@ -37,7 +37,7 @@ fn every_folder_reports_with_the_figures_that_it_had() {
     for name in sandbox.files("kept") {
         sandbox.ok(&format!("report {name}"));
         let now =
-            serde_json::to_value(bship_results::open_run(&sandbox.path(&name)).unwrap()).unwrap();
+            serde_json::to_value(bship_store::open_run(&sandbox.path(&name)).unwrap()).unwrap();
         let is_corrected = ["killed", "forfeits"].contains(&&name[..]);
         assert_eq!(
             holds(&now, &sandbox.json(&format!("{name}/run.json"))),
@@ -45,7 +45,7 @@ fn every_folder_reports_with_the_figures_that_it_had() {
             "{name}"
         );
     }
-    let Ok(bship_scores::Run::Tournament(run)) = bship_results::open_run(&sandbox.path("forfeits"))
+    let Ok(bship_run::Run::Tournament(run)) = bship_store::open_run(&sandbox.path("forfeits"))
     else {
         panic!()
     };

@@ -25,7 +25,7 @@ fn every_folder_reports_with_the_figures_that_it_had() {
     let sandbox = fixtures("0.1.1");
     for name in [&BENCHMARKS[..], &TOURNAMENTS, &WITH_BOTS].concat() {
         sandbox.ok(&format!("report {name}"));
-        let now = bship_results::open_run(&sandbox.path(name)).unwrap();
+        let now = bship_store::open_run(&sandbox.path(name)).unwrap();
         let then = sandbox.json(&format!("kept/{name}/run.json"));
         assert!(holds(&serde_json::to_value(now).unwrap(), &then), "{name}");
     }

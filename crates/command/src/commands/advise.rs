@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 
 use bship_core::typed::Alphabet;
 use bship_core::{Board, Catalog, Cell, Error, Keyword, Result, parse_shot_log};
+use bship_interactive::{Advice, Adviser, Method, Order};
 use bship_play::read_line;
 use bship_report::grouped;
-use bship_results::{MIB, read_text};
-use bship_solver::{Counts, MOST_SAMPLES};
-use bship_versus::{Advice, Adviser, Method, Order};
+use bship_solver::{Counts, MAX_SAMPLES};
+use bship_store::{MIB, read_text};
 
 use crate::console;
 use crate::flags::{RuleFlags, keyword, number_in, read_noted_layouts};
@@ -30,7 +30,7 @@ pub(crate) struct Flags {
     #[arg(long, value_parser = keyword::<Method>())]
     method: Option<Method>,
     /// How many layouts monte-carlo draws
-    #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MOST_SAMPLES))]
+    #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MAX_SAMPLES))]
     samples: u64,
     /// Assume that the opponent hides fleets as this placer does, such as people, or as a layouts
     /// file has them

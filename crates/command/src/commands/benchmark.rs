@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use bship_core::{Catalog, Error, Result};
-use bship_runner::{BenchmarkRequest, Fleets, MARGINS, USUAL_MARGIN};
-use bship_scores::Shard;
+use bship_run::Shard;
+use bship_runner::{BenchmarkRequest, DEFAULT_MARGIN, Fleets, MARGINS};
 
 use crate::flags::{
     BotFlags, PlacementFlag, RuleFlags, RunFlags, SeedChoice, names_in, parse_games, parse_match,
@@ -86,7 +86,7 @@ impl Flags {
                 record: self.record,
                 margin: self
                     .until_decided
-                    .then(|| self.margin.unwrap_or(USUAL_MARGIN)),
+                    .then(|| self.margin.unwrap_or(DEFAULT_MARGIN)),
                 luck_adjusted: self.luck_adjusted,
                 luck_model: None,
                 shard: self.shard,

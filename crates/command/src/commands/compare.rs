@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use bship_core::{Catalog, Error, Result, printable};
-use bship_results::{CompareOptions, Comparison, compare, export};
-use bship_scores::Verdict;
+use bship_run::Verdict;
+use bship_store::{CompareOptions, Comparison, compare, export};
 
 use super::benchmark::parse_margin;
 use crate::console;

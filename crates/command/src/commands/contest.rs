@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use bship_contest::{Contest, Held, Status};
 use bship_core::{Catalog, Error, Result, printable};
 use bship_report::counted;
+use bship_run::Run;
 use bship_runner::ArenaRequest;
-use bship_scores::Run;
 
 use crate::console;
 use crate::flags::{
@@ -13,9 +13,9 @@ use crate::flags::{
 };
 use crate::progress::Progress;
 
-const USUAL_GAMES: u64 = 100;
-const USUAL_CAP: u64 = 1000;
-const USUAL_RETIREMENT: u64 = 5;
+const DEFAULT_GAMES: u64 = 100;
+const DEFAULT_CAP: u64 = 1000;
+const DEFAULT_RETIREMENT: u64 = 5;
 
 /// Hold a class's contest, with grades and a page for each entrant
 #[derive(clap::Args)]
@@ -73,9 +73,9 @@ impl Flags {
         let mut request = self
             .pairings
             .request(arena, Some(names_in(&self.players)), seed)?;
-        let usual = request.margin.map_or(USUAL_GAMES, |_| USUAL_CAP);
+        let usual = request.margin.map_or(DEFAULT_GAMES, |_| DEFAULT_CAP);
         (request.games).get_or_insert(usual.next_multiple_of(request.matches.unwrap_or(1)));
-        request.retire_after.get_or_insert(USUAL_RETIREMENT);
+        request.retire_after.get_or_insert(DEFAULT_RETIREMENT);
         let mut private = self.run.private_paths();
         private.extend(
             self.pairings

@@ -1,13 +1,13 @@
 use bship_core::{Catalog, Error, Result, Role, fold_name};
-use bship_results::{check_hardest_path, hardest_document, write_hardest};
 use bship_runner::{BenchmarkRequest, FleetTrials, Spending};
+use bship_store::{check_hardest_path, hardest_document, write_hardest};
 use bship_tune::hardest;
 
 use crate::console;
 use crate::flags::{BotFlags, RuleFlags, SearchFlags, number_in};
 use crate::progress::Progress;
 
-const MOST_FLEETS: u64 = 10_000;
+const MAX_FLEETS: u64 = 10_000;
 const LARGEST_BUDGET: u64 = 1_000_000_000;
 
 /// Search for the fleets on which a strategy or a bot does worst
@@ -25,7 +25,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "STRATEGY")]
     strategy: Option<String>,
     /// How many fleets to find
-    #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_FLEETS), default_value = "10")]
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_FLEETS), default_value = "10")]
     count: u64,
     /// The budget: all the games that may be played
     #[arg(long, value_name = "BUDGET", value_parser = number_in(1..=LARGEST_BUDGET), default_value = "100000")]

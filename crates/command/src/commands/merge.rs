@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use bship_core::Result;
-use bship_results::{Folder, merge};
+use bship_store::{Folder, merge};
 
 use crate::flags::OutputFlags;
 use crate::signals;

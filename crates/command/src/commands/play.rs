@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal};
 
 use bship_core::{Catalog, Error, Keyword, Result, Role};
-use bship_play::{Console, Exit, Setting, play_by_lines, play_on_screen, play_tic_tac_toe};
+use bship_play::{Console, Exit, GameSetup, play_by_lines, play_on_screen, play_tic_tac_toe};
 
 use crate::flags::{Arena, PlacementFlag, RuleFlags, SeedChoice, keyword, parse_match};
 use crate::{console, signals};
@@ -61,7 +61,8 @@ impl Flags {
         let placer = placer.unwrap_or(self.placement.or_uniform());
         let choice = catalog.choose(strategy.unwrap_or(&self.opponent))?;
         let has_person = io::stdin().is_terminal();
-        let setting = Setting {
+        let setting = GameSetup {
+            catalog,
             rules: &rules,
             placer: &*catalog
                 .choose_as(Role::Placer, placer)?

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use bship_core::{Catalog, Error, Result};
-use bship_results::{REPORT_HTML, add_luck, export, has_luck, open_run, read_run, write_file};
+use bship_run::{Observer, Run};
 use bship_runner::{LUCK_REVISION, StoredLuck};
-use bship_scores::{Observer, Run};
+use bship_store::{REPORT_HTML, add_luck, export, has_luck, open_run, read_run, write_file};
 
 use crate::console;
 use crate::flags::{BotFlags, ThreadsFlag};

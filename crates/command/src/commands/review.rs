@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use bship_analysis::{Review, Reviewer};
 use bship_core::{Catalog, Error, Result, parse_shot_log};
 use bship_report::{review_json, review_page, review_text};
-use bship_results::{
+use bship_run::{BenchmarkBoard, Run};
+use bship_runner::ReviewRequest;
+use bship_store::{
     MIB, export, has_records, is_standard_output, load_layouts, read_games, read_run, read_text,
 };
-use bship_runner::ReviewRequest;
-use bship_scores::{BenchmarkBoard, Run};
 
 use crate::console;
 use crate::flags::{BotFlags, RuleFlags, ThreadsFlag, names_in, parse_games};
@@ -75,9 +75,12 @@ impl Flags {
         let log = parse_shot_log(&rules, &read_text(path, MIB)?)
             .map_err(|fault| Error::in_file(path, fault))?;
         console::notes_on(path, &log.notes);
-        Reviewer::new(&rules)?
-            .log(&log.shots)
-            .map_err(|error| Error::in_file(path, error.with_flags()))
+        Reviewer::new(
+            &rules,
+            &bship_core::Catalog::new(bship_strategies::entries()),
+        )?
+        .log(&log.shots)
+        .map_err(|error| Error::in_file(path, error.with_flags()))
     }
 
     fn of_run(&self, folder: &Path, catalog: &Catalog) -> Result<Review> {

@@ -9,7 +9,7 @@ use crate::flags::{
     parse_timeout,
 };
 
-const USUAL_MATCH_TIMEOUT: Duration = Duration::from_mins(10);
+const DEFAULT_MATCH_TIMEOUT: Duration = Duration::from_mins(10);
 
 /// Play two-sided games, each player against each other
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ impl Flags {
         let other_game = match (&self.referee, self.arena) {
             (Some(program), _) => ArenaRequest::Referee(Referee {
                 program: program.clone(),
-                timeout: self.match_timeout.unwrap_or(USUAL_MATCH_TIMEOUT),
+                timeout: self.match_timeout.unwrap_or(DEFAULT_MATCH_TIMEOUT),
             }),
             (None, _) if self.match_timeout.is_some() => {
                 return Err(Error::input(

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use bship_core::{Catalog, Error, Result, printable};
-use bship_results::{tuning_document, tuning_path, write_tuning};
+use bship_run::{BenchmarkBoard, Block, Score, Sink};
 use bship_runner::{BenchmarkRequest, Fleets, LuckModel, Spending};
-use bship_scores::{BenchmarkBoard, Block, Score, Sink};
+use bship_store::{tuning_document, tuning_path, write_tuning};
 use bship_tune::{Setting, Space, tune};
 
 use crate::console;
@@ -12,7 +12,7 @@ use crate::progress::Progress;
 
 /// A game's luck takes up to a millisecond. Past this budget a Rust strategy may well be quicker to
 /// play than that, and its plain means are close already.
-const MOST_GAMES_WORTH_ADJUSTING: u64 = 200_000;
+const MAX_GAMES_WORTH_ADJUSTING: u64 = 200_000;
 /// The settings that play in one run. Each of a bot's is a process on every thread.
 const SETTINGS_AT_ONCE: usize = 8;
 
@@ -132,8 +132,9 @@ impl Flags {
         let (rules, placer) = (self.rules.check()?, self.placement.or_uniform());
         self.placement.prepare(catalog, &rules)?;
         let is_worthwhile =
-            !self.no_luck_adjusted && (is_bot || self.games <= MOST_GAMES_WORTH_ADJUSTING);
-        let model = || LuckModel::new(&rules, &bship_core::fold_name(placer)).map(Arc::new);
+            !self.no_luck_adjusted && (is_bot || self.games <= MAX_GAMES_WORTH_ADJUSTING);
+        let model =
+            || LuckModel::new(&rules, &bship_core::fold_name(placer), catalog).map(Arc::new);
         let luck_model = match self.luck_adjusted {
             true => Some(model()?),
             false => is_worthwhile.then(model).and_then(Result::ok),

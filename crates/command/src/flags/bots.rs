@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bship_bots::{Program, Timeouts};
 use bship_core::{Catalog, Error, LayoutList, Result, Rules, fold_name};
-use bship_results::read_layouts;
 use bship_runner::{Bots, Roster};
+use bship_store::read_layouts;
 
 use super::{ConfinementFlags, parse_timeout};
 use crate::console;

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::Result;
-use bship_results::Destination;
-use bship_scores::Run;
+use bship_run::Run;
+use bship_store::Destination;
 
 use crate::console;
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use bship_core::{Error, Result};
-use bship_runner::{ArenaRequest, TournamentRequest, USUAL_WIN_MARGIN};
+use bship_runner::{ArenaRequest, DEFAULT_WIN_MARGIN, TournamentRequest};
 
 use super::{parse_games, parse_match, read_noted_layouts};
 
@@ -61,7 +61,7 @@ impl PairingFlags {
             seed,
             layouts,
             record: self.record,
-            margin: (self.until_decided).then(|| self.margin.unwrap_or(USUAL_WIN_MARGIN)),
+            margin: (self.until_decided).then(|| self.margin.unwrap_or(DEFAULT_WIN_MARGIN)),
             retire_after: self.retire_after,
             ..TournamentRequest::new(arena)
         })

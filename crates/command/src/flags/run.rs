@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::{Catalog, Error, Result};
-use bship_results::{DEFAULT_PARENT, Destination, Folder, Stored};
+use bship_run::{Run, shell_line};
 use bship_runner::Plan;
-use bship_scores::{Run, shell_line};
+use bship_store::{DEFAULT_PARENT, Destination, Folder, Stored};
 
 use super::{OutputFlags, SeedChoice, ThreadsFlag};
 use crate::console;

@@ -1,6 +1,6 @@
 use bship_core::Result;
-use bship_runner::{Controls, MOST_THREADS};
-use bship_scores::Observer;
+use bship_run::Observer;
+use bship_runner::{Controls, MAX_THREADS};
 
 use super::number_in;
 use crate::signals;
@@ -8,7 +8,7 @@ use crate::signals;
 #[derive(clap::Args, Default)]
 pub(crate) struct ThreadsFlag {
     /// How many games to play at once; it changes no result (default: one for each core)
-    #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_THREADS as u64))]
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_THREADS as u64))]
     threads: Option<u64>,
 }
 

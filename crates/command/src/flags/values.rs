@@ -7,8 +7,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use bship_core::{Error, Keyword, Result};
+use bship_run::{MAX_GAMES, MatchLength};
 use bship_runner::TIMEOUTS;
-use bship_scores::{MOST_GAMES, MatchLength};
 use clap::builder::{PossibleValue, TypedValueParser};
 
 /// Reads a whole number, which may have `_` between its digits.
@@ -28,7 +28,7 @@ pub(crate) fn number_in(
 }
 
 pub(crate) fn parse_games(text: &str) -> Result<u64, String> {
-    number_in(1..=MOST_GAMES)(text)
+    number_in(1..=MAX_GAMES)(text)
 }
 
 pub(crate) fn parse_match(text: &str) -> Result<u64, String> {

@@ -7,7 +7,7 @@ use crate::rules::{Reveal, Rules};
 use crate::ship::{Ship, ship_of};
 use crate::shot::Outcome;
 use crate::typed::{
-    AlphabetInUse, Edition, MOST_WORDS, ShipName, TWO_NUMBERS, Word, WrittenCell, cells_in,
+    AlphabetInUse, Edition, MAX_WORDS, ShipName, TWO_NUMBERS, Word, WrittenCell, cells_in,
     truth_in, words,
 };
 
@@ -54,7 +54,7 @@ impl ShotLine {
         words: &[Word<'_>],
         alphabet: &mut AlphabetInUse,
     ) -> Result<ShotLine, String> {
-        if words.len() == MOST_WORDS {
+        if words.len() == MAX_WORDS {
             return Err("the line is far too long; write one shot to a line".to_owned());
         }
         let (written, front, answer) = find_shot(words)?;
@@ -284,7 +284,7 @@ pub(super) fn could_be_a_shot(line: &str) -> bool {
         let is_apart = cell.at == 0 || !words[cell.at].gap.is_empty();
         cell.is_joined && is_apart || cell.at == numbers && is_short(cell)
     };
-    words.len() == MOST_WORDS
+    words.len() == MAX_WORDS
         || cells_in(&words).any(is_a_cell)
         || words.iter().any(is_an_answer)
             && (words.len() == 1 || words.iter().any(|word| word.is_numeric()))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::words::{MOST_WORDS, Word, words};
+use super::words::{MAX_WORDS, Word, words};
 
 const REMARKS: &str = "remark remarks note notes comment comments description reason mode phase \
     примечание комментарий";
@@ -82,5 +82,5 @@ fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
         is_quoted ^= sign == '"';
         sign == separator && !is_quoted
     };
-    line.split(ends_a_field).take(MOST_WORDS)
+    line.split(ends_a_field).take(MAX_WORDS)
 }

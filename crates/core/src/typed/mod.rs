@@ -12,7 +12,7 @@ pub use header::{Header, truth_in};
 pub use ship_names::{Edition, ShipName};
 pub use title::LONGEST_TITLE;
 pub use title::SkippedLines;
-pub use words::{MOST_WORDS, Word, words};
+pub use words::{MAX_WORDS, Word, words};
 
 /// The lines of a text, each with its number from 1. They end with LF, CRLF or CR alone. A copy
 /// looks ahead.

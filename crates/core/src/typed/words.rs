@@ -1,7 +1,7 @@
 //! A line as its runs of letters and of digits, whatever stands between them.
 
 /// More words than any layout or shot has. A reader refuses a line that reaches it.
-pub const MOST_WORDS: usize = 4096;
+pub const MAX_WORDS: usize = 4096;
 
 /// A run of letters, or a number.
 #[derive(Clone, Copy)]
@@ -63,11 +63,11 @@ fn is_letter(sign: char) -> bool {
     sign.is_alphabetic() || sign == char::REPLACEMENT_CHARACTER
 }
 
-/// The first [`MOST_WORDS`] words of a line.
+/// The first [`MAX_WORDS`] words of a line.
 pub fn words(mut line: &str) -> Vec<Word<'_>> {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let mut words = Vec::with_capacity(24);
-    while words.len() < MOST_WORDS
+    while words.len() < MAX_WORDS
         && let Some(start) = line.find(|sign: char| sign.is_ascii_digit() || is_letter(sign))
     {
         let (gap, rest) = line.split_at(start);

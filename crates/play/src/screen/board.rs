@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use bship_board_view::{Hull, Mark, Paint, Picture};
 use bship_core::Cell;
-use bship_picture::{Hull, Mark, Paint, Picture};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};

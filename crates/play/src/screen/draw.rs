@@ -1,8 +1,8 @@
 //! The screen: a title, both boards with their fleets' state, the news, the prompt and the keys.
 
+use bship_board_view::{Paint, Picture};
 use bship_core::{Cell, Direction, Logbook};
-use bship_picture::{Paint, Picture};
-use bship_versus::{Battle, FleetEditor, announced_fleet, open_fleet, silhouettes};
+use bship_interactive::{Battle, FleetEditor, announced_fleet, open_fleet, silhouettes};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
@@ -12,8 +12,8 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::board::BoardPanel;
 use super::state::{Phase, State};
 
-const LEAST_WIDTH: u16 = 40;
-const LEAST_HEIGHT: u16 = 16;
+const MIN_WIDTH: u16 = 40;
+const MIN_HEIGHT: u16 = 16;
 const TEXT_WIDTH: u16 = 76;
 const FLEET_HEIGHT: u16 = 3;
 const NEWS_HEIGHT: u16 = 4;
@@ -41,8 +41,8 @@ enum Prompt {
 pub(super) fn draw(frame: &mut Frame<'_>, state: &State<'_>) {
     let screen = frame.area();
     let wrapped = |lines: Vec<Line<'static>>| Paragraph::new(lines).wrap(Wrap { trim: true });
-    if screen.width < LEAST_WIDTH || screen.height < LEAST_HEIGHT {
-        let plea = format!("Enlarge the window to at least {LEAST_WIDTH}x{LEAST_HEIGHT}.");
+    if screen.width < MIN_WIDTH || screen.height < MIN_HEIGHT {
+        let plea = format!("Enlarge the window to at least {MIN_WIDTH}x{MIN_HEIGHT}.");
         return frame.render_widget(wrapped(vec![plea.into()]), screen);
     }
     let scene = match &state.phase {

@@ -17,14 +17,14 @@ use ratatui::crossterm::{cursor, execute};
 
 use crate::input::Input;
 use crate::plain::close;
-use crate::{Console, Exit, Setting};
+use crate::{Console, Exit, GameSetup};
 use state::State;
 
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
 
 /// Plays a match of so many games on the terminal, and leaves its end and its seed there.
 pub fn play_on_screen(
-    setting: &Setting<'_>,
+    setting: &GameSetup<'_>,
     games: u64,
     console: &Console<'_>,
 ) -> io::Result<Exit> {

@@ -1,8 +1,8 @@
 //! What each key does.
 
+use bship_board_view::Picture;
 use bship_core::{Cell, Direction};
-use bship_picture::Picture;
-use bship_versus::{Battle, FleetEditor, Order, Setting};
+use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::plain::next_battle;
@@ -17,7 +17,7 @@ pub(super) enum Phase<'a> {
 }
 
 pub(super) struct State<'a> {
-    pub(super) setting: &'a Setting<'a>,
+    pub(super) setting: &'a GameSetup<'a>,
     pub(super) console: &'a Console<'a>,
     pub(super) phase: Phase<'a>,
     /// The games of the match.
@@ -38,7 +38,11 @@ pub(super) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(setting: &'a Setting<'a>, games: u64, console: &'a Console<'a>) -> State<'a> {
+    pub(super) fn new(
+        setting: &'a GameSetup<'a>,
+        games: u64,
+        console: &'a Console<'a>,
+    ) -> State<'a> {
         State {
             setting,
             console,

@@ -1,6 +1,6 @@
 //! A solo run's page.
 
-use bship_scores::{BenchmarkRun, HeadToHead};
+use bship_run::{BenchmarkRun, HeadToHead};
 use maud::{Markup, PreEscaped, html};
 
 use super::chart::{self, Row, Series};

@@ -1,6 +1,6 @@
 //! A board on a page.
 
-use bship_picture::{Picture, board_style};
+use bship_board_view::{Picture, board_style};
 use maud::{Markup, PreEscaped, html};
 
 pub(super) fn styles() -> Markup {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use bship_core::printable;
-use bship_scores::Bar;
+use bship_run::Bar;
 use maud::{Markup, html};
 
 use super::section;

@@ -1,7 +1,7 @@
 //! Two runs drawn together.
 
-use bship_results::{Change, Compared, Comparison};
-use bship_scores::Verdict;
+use bship_run::Verdict;
+use bship_store::{Change, Compared, Comparison};
 use maud::{Markup, html};
 
 use super::chart::{self, Row, Series};

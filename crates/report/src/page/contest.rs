@@ -1,7 +1,7 @@
 //! The pages that a contest hands out. None has the seed, a command or a path.
 
 use bship_core::printable;
-use bship_scores::{Summary, TournamentRun};
+use bship_run::{Summary, TournamentRun};
 use maud::{Markup, PreEscaped, html};
 
 use super::duel::duel;

@@ -11,7 +11,7 @@ use super::table::breakable;
 
 const TOP: f64 = 10.0;
 /// Curves that are ever more percentage points apart than this are told apart at a glance.
-const MOST_APART: f64 = 12.0;
+const MAX_APART: f64 = 12.0;
 
 /// Each of `rivals` has the places of a series and of the one that it is measured from, which
 /// `base` names.
@@ -88,7 +88,7 @@ fn lead(one: &Series<'_>, other: &Series<'_>) -> Vec<(u32, f64)> {
 fn differences(series: &[Series<'_>], rivals: &[[usize; 2]], base: &str) -> Markup {
     let widest = |lead: &[(u32, f64)]| lead.iter().map(|it| it.1.abs()).fold(0.0, f64::max);
     let leads = (rivals.iter()).map(|&[one, other]| (one, lead(&series[one], &series[other])));
-    let close = Vec::from_iter(leads.filter(|it| widest(&it.1) <= MOST_APART));
+    let close = Vec::from_iter(leads.filter(|it| widest(&it.1) <= MAX_APART));
     let reach = close.iter().map(|it| widest(&it.1)).fold(0.0, f64::max);
     if reach == 0.0 {
         return html! {};

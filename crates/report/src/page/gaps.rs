@@ -2,7 +2,7 @@
 //! sine, even near 0 and logarithmic beyond, so that gaps of 0.05 and of 50 shots both show.
 
 use bship_core::printable;
-use bship_scores::{HeadToHead, Verdict};
+use bship_run::{HeadToHead, Verdict};
 use maud::{Markup, html};
 
 use super::chart::{colour, percent};
@@ -55,11 +55,11 @@ struct Scale {
 
 impl Scale {
     fn covering(gaps: &[Estimate]) -> Scale {
-        const LEAST_UNIT: f64 = 0.001;
+        const MIN_UNIT: f64 = 0.001;
         const ROOM_FOR_A_NUMBER: f64 = 0.11;
         let reach = |gap: &Estimate| gap.ends().map(f64::abs).fold(0.0, f64::max);
         let reaches = gaps.iter().map(reach).filter(|&reach| reach > 0.0);
-        let unit = reaches.reduce(f64::min).unwrap_or(1.0).max(LEAST_UNIT);
+        let unit = reaches.reduce(f64::min).unwrap_or(1.0).max(MIN_UNIT);
         let ends = || gaps.iter().flat_map(|gap| gap.ends());
         let mut scale = Scale {
             unit,

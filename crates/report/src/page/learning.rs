@@ -13,9 +13,9 @@ const TOP: f64 = 10.0;
 const HEIGHT: f64 = 260.0;
 const BOTTOM: f64 = TOP + HEIGHT;
 /// More lines than this could not be told apart. The table has every player.
-const MOST_CURVES: usize = 7;
+const MAX_CURVES: usize = 7;
 /// A longer match is drawn in stretches of games.
-const MOST_POINTS: usize = 40;
+const MAX_POINTS: usize = 40;
 
 /// A stretch of games: its middle, and the means of their means and of their intervals' ends.
 struct Point {
@@ -53,7 +53,7 @@ pub(super) fn learning_section(learning: Option<Learning<'_>>) -> Markup {
     let Some(learning) = learning else {
         return html! {};
     };
-    let stretch = learning.games().div_ceil(MOST_POINTS);
+    let stretch = learning.games().div_ceil(MAX_POINTS);
     let better = if learning.is_of_wins {
         "rises"
     } else {
@@ -69,15 +69,15 @@ pub(super) fn learning_section(learning: Option<Learning<'_>>) -> Markup {
             counted(stretch as u64, "game")
         );
     }
-    if learning.curves.len() > MOST_CURVES {
-        note += &format!(" The chart has the first {MOST_CURVES} by rank.");
+    if learning.curves.len() > MAX_CURVES {
+        note += &format!(" The chart has the first {MAX_CURVES} by rank.");
     }
     let body = html! { (chart(&learning, stretch)) (table(&learning.table())) };
     section("learning", "Learning", &note, body)
 }
 
 fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
-    let drawn = learning.curves.iter().take(MOST_CURVES).enumerate();
+    let drawn = learning.curves.iter().take(MAX_CURVES).enumerate();
     let lines = Vec::from_iter(
         drawn.map(|(rank, it)| (Series::new(rank, it.label, &[], None), points(it, stretch))),
     );

@@ -7,9 +7,9 @@ use super::table::{breakable, shortened};
 use crate::figures::{fixed, grouped};
 
 /// With more players than this, a phone has room for one figure in a cell.
-const MOST_ON_A_PHONE: usize = 4;
+const MAX_ON_A_PHONE: usize = 4;
 /// With more than this, so has any screen.
-const MOST_IN_FULL: usize = 8;
+const MAX_IN_FULL: usize = 8;
 
 /// How a row's player did against a column's.
 pub(super) struct Meeting {
@@ -20,8 +20,8 @@ pub(super) struct Meeting {
 
 /// `meeting` takes the places of a row and a column in `labels`.
 pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<Meeting>) -> Markup {
-    let is_full = labels.len() <= MOST_IN_FULL;
-    let is_crowded = labels.len() > MOST_ON_A_PHONE;
+    let is_full = labels.len() <= MAX_IN_FULL;
+    let is_crowded = labels.len() > MAX_ON_A_PHONE;
     let cell = |meeting: Meeting| {
         let lead = meeting
             .win_percent

@@ -18,7 +18,7 @@ mod table;
 mod tournament;
 
 use bship_core::{Rules, printable};
-use bship_scores::{BotSettings, Confinement, Run, rule_flags, shell_line};
+use bship_run::{BotSettings, Confinement, Run, rule_flags, shell_line};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use benchmark::distribution_svg;

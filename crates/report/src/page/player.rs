@@ -1,7 +1,7 @@
 //! The controls that play a game back, on one board or two. The page holds every frame ready, so
 //! its script only puts them in place. With no script it shows the end, and the list of shots.
 
-use bship_picture::Picture;
+use bship_board_view::Picture;
 use maud::{Markup, PreEscaped, html};
 
 use super::board::styles;

@@ -1,8 +1,8 @@
 //! The page of a review. It has no script.
 
 use bship_analysis::{Review, StrategyReview};
+use bship_board_view::Picture;
 use bship_core::{Logbook, Turns, printable};
-use bship_picture::Picture;
 use maud::{Markup, PreEscaped, html};
 
 use super::board::{board, key, styles};

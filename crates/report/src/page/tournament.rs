@@ -1,7 +1,7 @@
 //! A tournament's page.
 
 use bship_core::printable;
-use bship_scores::{Pairing, TournamentRun, shell_line};
+use bship_run::{Pairing, TournamentRun, shell_line};
 use maud::{Markup, html};
 
 use super::chart;
@@ -14,7 +14,7 @@ use crate::figures::{Estimate, grouped};
 use crate::tournament::{League, rating, win_share};
 
 /// With more players' tables than this, each is folded away and has no drawings.
-const MOST_OPEN_CARDS: usize = 8;
+const MAX_OPEN_CARDS: usize = 8;
 
 pub(super) fn page(run: &TournamentRun, command: &str) -> String {
     let league = League::of(run);
@@ -92,7 +92,7 @@ fn pairings_section(league: &League<'_>) -> Markup {
     let cards = league.cards();
     let body = html! { @for (player, pairings) in &cards {
         @let card = league.card_table(pairings);
-        @if cards.len() <= MOST_OPEN_CARDS {
+        @if cards.len() <= MAX_OPEN_CARDS {
             div.card {
                 h3 { (printable(player)) }
                 (table_with_drawings(&card, html! {}, |row| drawing(pairings[row])))

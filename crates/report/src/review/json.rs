@@ -77,7 +77,7 @@ fn difference(gap: Difference) -> Value {
 }
 
 fn example(of: &Example) -> Value {
-    let (own, board) = (of.shot.cell(), bship_picture::Picture::new(&of.before));
+    let (own, board) = (of.shot.cell(), bship_board_view::Picture::new(&of.before));
     let chance = |cell| {
         (of.chances.as_ref()).map(|it| {
             if of.before.is_unshot(cell) {

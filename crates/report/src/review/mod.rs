@@ -3,8 +3,8 @@
 mod json;
 
 use bship_analysis::{Example, Flaw, FlawCost, LayoutKind, Phase, Review, StrategyReview};
+use bship_board_view::Picture;
 use bship_core::{Layout, Reveal, Turns, printable};
-use bship_picture::Picture;
 
 use crate::benchmark::rules_line;
 use crate::figures::{Estimate, counted, fixed, grouped};
@@ -19,7 +19,7 @@ const PHASES: [(Phase, &str); 3] = [
 ];
 const FLAWS_SHOWN: usize = 4;
 /// A flaw that costs less in a game is not worth a line.
-const LEAST_COST_SHOWN: f64 = 0.1;
+const MIN_COST_SHOWN: f64 = 0.1;
 
 /// A review as lines. With `colour` false there is no escape code.
 pub fn review_text(review: &Review, colour: bool) -> String {
@@ -260,7 +260,7 @@ impl<'a> Said<'a> {
     }
 
     pub(crate) fn flaws(self, of: &'a StrategyReview) -> Option<Table<'a, FlawCost>> {
-        let shown = (of.flaws.iter().take(FLAWS_SHOWN)).filter(|it| it.cost >= LEAST_COST_SHOWN);
+        let shown = (of.flaws.iter().take(FLAWS_SHOWN)).filter(|it| it.cost >= MIN_COST_SHOWN);
         let table = Table::of(&of.flaws[..shown.count()])
             .figure("cost", |it| fixed(it.cost, 1))
             .figure("shots", |it| fixed(it.shots, usize::from(!self.is_log())))
@@ -310,7 +310,7 @@ impl<'a> Said<'a> {
                 .as_ref()
                 .filter(|_| example.before.is_unshot(cell));
             chance
-                .map(|it| format!(" ({}%)", bship_picture::percent(it.at(cell))))
+                .map(|it| format!(" ({}%)", bship_board_view::percent(it.at(cell))))
                 .unwrap_or_default()
         };
         let which = if self.is_log() {

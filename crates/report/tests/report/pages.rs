@@ -1,5 +1,5 @@
 use bship_report::{distribution_svg, markdown_tables, page, tables};
-use bship_scores::{Run, Verdict};
+use bship_run::{Run, Verdict};
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
 

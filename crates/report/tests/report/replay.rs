@@ -1,6 +1,6 @@
 use bship_core::{Board, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{SoloReplay, replay_page};
-use bship_scores::Record;
+use bship_run::Record;
 
 use crate::runs::HOSTILE;
 
@@ -35,7 +35,12 @@ fn record(shots: &[&str]) -> Record {
 
 /// Each shot's chance in percent, as the transcript has it.
 fn chances(set: RuleSet) -> Vec<f64> {
-    let replay = SoloReplay::new(&small_rules(set), &record(&SHOTS)).unwrap();
+    let replay = SoloReplay::new(
+        &small_rules(set),
+        &record(&SHOTS),
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .unwrap();
     let text = replay.transcript(false);
     let rows = text.lines().skip(1).take(SHOTS.len());
     rows.map(|row| row.split_whitespace().nth_back(4).unwrap().parse().unwrap())
@@ -78,7 +83,12 @@ fn a_record_that_breaks_the_rules_is_refused() {
         ),
     ];
     for (shots, reason) in cases {
-        let refusal = SoloReplay::new(&small_rules(RuleSet::Classic), &record(shots)).err();
+        let refusal = SoloReplay::new(
+            &small_rules(RuleSet::Classic),
+            &record(shots),
+            &bship_core::Catalog::new(bship_strategies::entries()),
+        )
+        .err();
         assert!(
             refusal.is_some_and(|error| error.to_string().contains(reason)),
             "{reason}"
@@ -90,7 +100,12 @@ fn a_record_that_breaks_the_rules_is_refused() {
 fn a_forfeit_before_the_first_shot_is_shown_and_its_label_stays_text() {
     let mut record = record(&[]);
     record.forfeit = Some("crash".to_owned());
-    let replay = SoloReplay::new(&small_rules(RuleSet::Classic), &record).unwrap();
+    let replay = SoloReplay::new(
+        &small_rules(RuleSet::Classic),
+        &record,
+        &bship_core::Catalog::new(bship_strategies::entries()),
+    )
+    .unwrap();
     let (text, page) = (replay.transcript(false), replay_page(&replay, &[]));
     assert!(text.contains("crash") && !text.contains('\x1b'));
     assert!(page.contains("forfeited game 7 after 0 shots") && !page.contains("NaN"));

@@ -1,6 +1,6 @@
 //! Made-up runs in which each player is better than the next.
 
-use bship_scores::{BenchmarkRun, TournamentRun};
+use bship_run::{BenchmarkRun, TournamentRun};
 use serde_json::{Value, from_value, json};
 
 pub const HOSTILE: &str = "</title></style></text><script>alert(1)</script>\x1b[31m\u{202e}\"'&";

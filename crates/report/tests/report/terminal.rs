@@ -1,5 +1,5 @@
 use bship_report::tables;
-use bship_scores::{BenchmarkRun, FailedPairing, Run, StopReason, TournamentRun, Verdict};
+use bship_run::{BenchmarkRun, FailedPairing, Run, StopReason, TournamentRun, Verdict};
 use unicode_width::UnicodeWidthStr;
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};

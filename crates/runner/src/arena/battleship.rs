@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bship_core::{Game, LayoutList, MatchPlacer, Placer, Result, Rng, Rules};
-use bship_scores::{
+use bship_run::{
     LayoutsSettings, MatchLength, Outcome, Pair, PlayerInfo, Stalls, TournamentSettings,
     first_mover, without_number,
 };

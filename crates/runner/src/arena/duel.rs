@@ -6,7 +6,7 @@ use bship_core::{
     Cause, Fault, Game, Layout, MatchPlacer, PastGame, Player, Shooter, Side, SoloDuel, Streams,
     Turns, bot_seed, duel,
 };
-use bship_scores::{DuelRecord, Forfeit, Outcome, first_mover};
+use bship_run::{DuelRecord, Forfeit, Outcome, first_mover};
 
 use super::Notes;
 use crate::contestant::Seat;

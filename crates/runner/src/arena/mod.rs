@@ -8,7 +8,7 @@ mod tic_tac_toe;
 use std::ops::Range;
 
 use bship_core::{Keyword, Result, Rules, Streams};
-use bship_scores::{DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
+use bship_run::{DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
 use bship_tictactoe::Player;
 
 use crate::programs::Referee;

@@ -1,5 +1,5 @@
 use bship_core::{Error, Result, bot_seed, printable};
-use bship_scores::{Outcome, figure, without_number};
+use bship_run::{Outcome, figure, without_number};
 use bship_stats::Record;
 
 use super::{Arena, Court, Entrants, Opened};

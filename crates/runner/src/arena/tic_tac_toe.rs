@@ -1,5 +1,5 @@
 use bship_core::{Keyword, Result};
-use bship_scores::{Outcome, first_mover, without_number};
+use bship_run::{Outcome, first_mover, without_number};
 use bship_tictactoe::{Mark, Outcome as End, Player, play_game};
 
 use super::{Arena, Court, Entrants, Opened};

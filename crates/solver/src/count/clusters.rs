@@ -20,7 +20,7 @@
 use super::field::{Field, Lane, Padded, update};
 use super::rings::Rings;
 
-pub(super) const MOST_SHIPS: usize = 4;
+pub(super) const MAX_CLUSTER_SHIPS: usize = 4;
 
 /// A set of ships, one bit for each.
 type Set = usize;
@@ -53,7 +53,7 @@ pub(super) struct Clusters<T, const CELLS: usize> {
     rooted: Vec<Placed<T, CELLS>>,
     shifting: Box<[Padded<T, CELLS>; 3]>,
     /// The ways to place each set, as far as `T` holds them.
-    ways: [T; 1 << MOST_SHIPS],
+    ways: [T; 1 << MAX_CLUSTER_SHIPS],
     rings: Rings<T, CELLS>,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct Clusters<T, const CELLS: usize> {
 #[inline(always)]
 fn slot(ship: usize, others: Set) -> usize {
     let below = (1 << ship) - 1;
-    (others & below | others >> 1 & !below) * MOST_SHIPS + ship
+    (others & below | others >> 1 & !below) * MAX_CLUSTER_SHIPS + ship
 }
 
 /// The subsets of a set that hold its first ship, from the whole set down.
@@ -78,7 +78,7 @@ fn subsets(set: Set) -> impl Iterator<Item = Set> {
 
 impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
     pub fn new(columns: usize, ships: usize) -> Self {
-        let (sets, slots) = (1 << ships, MOST_SHIPS << (ships - 1));
+        let (sets, slots) = (1 << ships, MAX_CLUSTER_SHIPS << (ships - 1));
         Clusters {
             steps: [1, columns as isize],
             cover: vec![[Field::zero(); 3]; sets],
@@ -86,7 +86,7 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
             exponents: vec![[Field::zero(); 2]; slots],
             rooted: vec![[Field::zero(); 2]; slots],
             shifting: Box::new([Padded::zero(); 3]),
-            ways: [T::of(1); 1 << MOST_SHIPS],
+            ways: [T::of(1); 1 << MAX_CLUSTER_SHIPS],
             rings: Rings::new(),
         }
     }
@@ -100,7 +100,7 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
                 self.rooted[slot(ship, 0)][direction].spread(member.starts[direction]);
             }
         }
-        let mut connected = [T::default(); 1 << MOST_SHIPS];
+        let mut connected = [T::default(); 1 << MAX_CLUSTER_SHIPS];
         for set in 1..all {
             let first = set.trailing_zeros() as usize;
             let [across, down] = &self.rooted[slot(first, set ^ 1 << first)];
@@ -117,8 +117,8 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
             }
         }
         if let Ok(four) = ships.try_into() {
-            let (alone, rest) = self.rooted.split_at_mut(MOST_SHIPS);
-            let with_all = &mut rest[slot(0, all ^ 1) - MOST_SHIPS..];
+            let (alone, rest) = self.rooted.split_at_mut(MAX_CLUSTER_SHIPS);
+            let with_all = &mut rest[slot(0, all ^ 1) - MAX_CLUSTER_SHIPS..];
             self.rings.add(four, self.steps, alone, with_all);
         }
     }

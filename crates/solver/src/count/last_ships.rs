@@ -4,7 +4,7 @@ use std::num::Wrapping;
 
 use bship_core::Touching;
 
-use super::clusters::{Clusters, MOST_SHIPS, Member};
+use super::clusters::{Clusters, MAX_CLUSTER_SHIPS, Member};
 use super::counts::UNIT;
 use super::field::{Lane, update};
 use super::grid::{Grid, Starts};
@@ -41,7 +41,7 @@ impl<const CELLS: usize> LastShips<CELLS> {
     /// The most ships that can be weighed at once.
     pub fn capacity(touching: Touching) -> usize {
         match touching {
-            Touching::Any => MOST_SHIPS,
+            Touching::Any => MAX_CLUSTER_SHIPS,
             _ => 2,
         }
     }
@@ -54,7 +54,7 @@ impl<const CELLS: usize> LastShips<CELLS> {
             3 => 80 + 10 * length,
             _ => 500 + 60 * length + 20 * length * length,
         };
-        let lanes = 1 + usize::from(CELLS > NARROW_CELLS && ships < MOST_SHIPS);
+        let lanes = 1 + usize::from(CELLS > NARROW_CELLS && ships < MAX_CLUSTER_SHIPS);
         (per_16_cells * lanes * CELLS / 16) as u64
     }
 
@@ -82,11 +82,11 @@ impl<const CELLS: usize> LastShips<CELLS> {
                 #[inline(always)]
                 || weighing.by_popcount(),
             )
-        } else if const { CELLS <= NARROW_CELLS } && ships < MOST_SHIPS {
-            let make = || Clusters::new(columns, MOST_SHIPS - 1);
+        } else if const { CELLS <= NARROW_CELLS } && ships < MAX_CLUSTER_SHIPS {
+            let make = || Clusters::new(columns, MAX_CLUSTER_SHIPS - 1);
             weighing.by_closed_form(self.cpu, self.narrow.get_or_insert_with(make))
         } else {
-            let make = || Clusters::new(columns, MOST_SHIPS);
+            let make = || Clusters::new(columns, MAX_CLUSTER_SHIPS);
             weighing.by_closed_form(self.cpu, self.wide.get_or_insert_with(make))
         };
         ways * unit
@@ -108,7 +108,7 @@ struct Weighing<'a, const WORDS: usize, const CELLS: usize> {
 
 impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
     fn by_closed_form<T: Lane>(self, cpu: Cpu, clusters: &mut Clusters<T, CELLS>) -> u64 {
-        let mut members = [Member::default(); MOST_SHIPS];
+        let mut members = [Member::default(); MAX_CLUSTER_SHIPS];
         let (board, mut ships) = (self.grid.board, 0);
         for group in self.groups {
             let fitted = |side| {

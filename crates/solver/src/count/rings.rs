@@ -1,6 +1,6 @@
 //! The one cluster of four ships that has a hole in it.
 
-use super::clusters::{MOST_SHIPS, Member, Placed};
+use super::clusters::{MAX_CLUSTER_SHIPS, Member, Placed};
 use super::field::{Lane, Padded};
 
 /// Each way to split four ships into two parallel rails and the two rungs that join them.
@@ -17,7 +17,7 @@ const SPLITS: [[usize; 4]; 6] = [
 /// corners of a rectangle.
 pub(super) struct Rings<T, const CELLS: usize> {
     /// By `gap − 1`, ship and direction: the placements that cover a cell and the one `gap` on.
-    spans: Vec<[[Padded<T, CELLS>; 2]; MOST_SHIPS]>,
+    spans: Vec<[[Padded<T, CELLS>; 2]; MAX_CLUSTER_SHIPS]>,
     /// For each ship, the ways to close a ring on one of its spans; then the pairs of rungs.
     sums: Vec<Padded<T, CELLS>>,
 }
@@ -34,7 +34,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
     #[inline(always)]
     pub fn add(
         &mut self,
-        ships: &[Member; MOST_SHIPS],
+        ships: &[Member; MAX_CLUSTER_SHIPS],
         steps: [isize; 2],
         possible: &[Placed<T, CELLS>],
         out: &mut [Placed<T, CELLS>],
@@ -42,7 +42,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
         // A rectangle's side is spanned by two ships, so the second longest bounds it.
         let mut lengths = ships.map(|ship| ship.lengths[0].max(ship.lengths[1]));
         lengths.sort_unstable();
-        let widest = lengths[MOST_SHIPS - 2] - 1;
+        let widest = lengths[MAX_CLUSTER_SHIPS - 2] - 1;
         if self.spans.len() < widest || self.sums.is_empty() {
             self.grow(widest);
         }
@@ -73,13 +73,20 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
 
     #[cold]
     fn grow(&mut self, widest: usize) {
-        self.spans.resize(widest, [[Padded::zero(); 2]; MOST_SHIPS]);
-        self.sums.resize(MOST_SHIPS + 1, Padded::zero());
+        self.spans
+            .resize(widest, [[Padded::zero(); 2]; MAX_CLUSTER_SHIPS]);
+        self.sums.resize(MAX_CLUSTER_SHIPS + 1, Padded::zero());
     }
 
     /// Fills `sums` for rails that run in this direction, with rungs `gap` apart.
     #[inline(always)]
-    fn close(&mut self, ships: &[Member; MOST_SHIPS], steps: [isize; 2], along: usize, gap: usize) {
+    fn close(
+        &mut self,
+        ships: &[Member; MAX_CLUSTER_SHIPS],
+        steps: [isize; 2],
+        along: usize,
+        gap: usize,
+    ) {
         let (rungs, closings) = self.sums.split_last_mut().expect("the space was made");
         for closings in closings.iter_mut() {
             closings.update(|_, _| T::default());

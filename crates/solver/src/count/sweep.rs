@@ -14,9 +14,9 @@ use super::padded_area;
 use crate::position::Position;
 
 /// The most counts that may be held at once: 800 MB.
-const MOST_HELD: usize = 100_000_000;
+const MAX_HELD: usize = 100_000_000;
 /// The most additions in one pass: a few seconds in all.
-const MOST_ADDITIONS: usize = 1_500_000_000;
+const MAX_ADDITIONS: usize = 1_500_000_000;
 /// Finding an edge costs as much as so many additions.
 const ADDITIONS_TO_AN_EDGE: usize = 100;
 
@@ -139,8 +139,8 @@ fn layers(position: &Position, parts: usize) -> Option<Vec<Layer>> {
             matters[hit - back] |= 1 << back;
         }
     }
-    let most_frontiers = MOST_HELD / parts / (2 * board.area().isqrt() + 4);
-    let mut edges_left = MOST_ADDITIONS / (parts + ADDITIONS_TO_AN_EDGE);
+    let most_frontiers = MAX_HELD / parts / (2 * board.area().isqrt() + 4);
+    let mut edges_left = MAX_ADDITIONS / (parts + ADDITIONS_TO_AN_EDGE);
     let (mut layers, mut frontiers, mut numbers) = (Vec::new(), vec![0], HashMap::new());
     for ((cell, moves), matters) in board.cells().zip(all_moves).zip(&matters[1..]) {
         let (mut edges, mut next) = (Vec::new(), Vec::new());

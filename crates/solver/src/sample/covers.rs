@@ -7,7 +7,7 @@ use super::lookahead::{Choice, Lookahead};
 use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
 
 /// Room for this many saves most lists from growing.
-const USUAL_COVERS: usize = 40;
+const DEFAULT_COVERS: usize = 40;
 
 /// Some of a layout's ships.
 #[derive(Clone, Copy)]
@@ -47,13 +47,13 @@ impl<const WORDS: usize> Covers<WORDS> {
             unplaced: kinds.iter().map(|kind| kind.ships).sum(),
         };
         let mut covers = Covers {
-            partials: Vec::with_capacity(USUAL_COVERS),
-            weights: Vec::with_capacity(USUAL_COVERS),
-            ancestry: Ancestry::with_capacity(lookahead.hits.len(), 2 * USUAL_COVERS),
+            partials: Vec::with_capacity(DEFAULT_COVERS),
+            weights: Vec::with_capacity(DEFAULT_COVERS),
+            ancestry: Ancestry::with_capacity(lookahead.hits.len(), 2 * DEFAULT_COVERS),
         };
         covers.partials.push(nothing_placed);
         covers.weights.push(1.0);
-        let mut branches = Vec::with_capacity(USUAL_COVERS);
+        let mut branches = Vec::with_capacity(DEFAULT_COVERS);
         let mut open = lookahead.open_worth(0);
         for (turn, &hit) in lookahead.hits.iter().enumerate() {
             if (covers.partials.iter()).all(|partial| partial.denied.contains(hit)) {

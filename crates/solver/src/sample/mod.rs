@@ -39,15 +39,15 @@ pub use rejection::{CellCounts, RejectionSampler};
 use shuffled::{LANES, ShuffledPlacements};
 
 /// The most samples that an option or flag may ask for.
-pub const MOST_SAMPLES: u64 = 10_000_000;
+pub const MAX_SAMPLES: u64 = 10_000_000;
 
 /// Fewer particles would too often descend from one. More samples than the most give are drawn in
 /// several runs, so that memory stays flat.
 const PARTICLES: RangeInclusive<usize> = 64..=4096;
 /// While no run finds a layout, the next has four times the particles, up to this.
-const MOST_PARTICLES: usize = 32_768;
+const MAX_PARTICLES: usize = 32_768;
 /// The work ends, with the layouts found so far, after this many particles for each sample wanted.
-const MOST_PARTICLES_EACH: usize = 32;
+const MAX_PARTICLES_EACH: usize = 32;
 
 /// Why there is no estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,9 +162,9 @@ fn estimate<const WORDS: usize>(
         }
         spent += size;
         size = match sums.layouts() {
-            0 if size == MOST_PARTICLES => return Err(NoLayout::NotFound),
-            0 => (4 * size).min(MOST_PARTICLES),
-            found if found == samples || spent / MOST_PARTICLES_EACH >= samples => {
+            0 if size == MAX_PARTICLES => return Err(NoLayout::NotFound),
+            0 => (4 * size).min(MAX_PARTICLES),
+            found if found == samples || spent / MAX_PARTICLES_EACH >= samples => {
                 return Ok(finish(sums));
             }
             // A little more than the pace so far asks for, so that this run is the last.

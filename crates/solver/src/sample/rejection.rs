@@ -19,7 +19,7 @@ const ROUND: std::ops::RangeInclusive<usize> = 64..=2048;
 /// Where fewer than one draw in so many fits, growing particles is quicker.
 const RAREST_FIT: u64 = 48;
 /// The most partial covers that are looked at.
-const MOST_BRANCHES: usize = 20_000;
+const MAX_BRANCHES: usize = 20_000;
 /// A word of a layout in which two ships conflict. No fleet of fewer than 64 cells has it otherwise.
 const SPOILT: u64 = u64::MAX;
 
@@ -190,7 +190,7 @@ impl<const WORDS: usize> Tables<WORDS> {
             hits,
             sinkings: Mask::of(self.board, position.sinkings().iter()),
             covers: Vec::with_capacity(64),
-            branches_left: MOST_BRANCHES,
+            branches_left: MAX_BRANCHES,
         };
         let nothing_placed = Cover {
             cells: Mask::EMPTY,

@@ -10,7 +10,7 @@ use bship_strategies::deep::critic::{self, Critic, Node};
 use bship_strategies::deep::{self, Features, Network, PHASES, Survey};
 
 /// Candidates that are less likely than this to be chosen are left out of a sample.
-const LEAST_CHANCE: f32 = 0.01;
+const MIN_CHANCE: f32 = 0.01;
 /// The share of a later surprise that counts against the choice before it: the λ of TD(λ). A
 /// higher one leans less on the critic, and is noisier.
 const TRACE: f32 = 0.92;
@@ -136,7 +136,7 @@ impl Tree<'_> {
             .map(|regret| libm::expf((least - regret) / self.temperature));
         let likely: Vec<_> = odds
             .enumerate()
-            .filter(|&(_, odds)| odds > LEAST_CHANCE)
+            .filter(|&(_, odds)| odds > MIN_CHANCE)
             .collect();
         let total: f32 = likely.iter().map(|(_, odds)| odds).sum();
         let mut left = self.rng.fraction() as f32 * total;

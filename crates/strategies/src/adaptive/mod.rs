@@ -16,13 +16,13 @@ use features::Features;
 use tilt::Tilts;
 
 /// A habit that is nearer than this to none, in nats for a fleet, is not worth leaving the planner.
-const LEAST_DIVERGENCE: f32 = 0.08;
+const MIN_DIVERGENCE: f32 = 0.08;
 /// Nor is a smaller chance that the fleet has been seen before.
-const LEAST_FAVOURITE: f32 = 0.2;
+const MIN_FAVOURITE: f32 = 0.2;
 /// The chance that the second fleet is the first again.
 const FIRST_REPEAT: f32 = 0.05;
 /// So many different fleets are remembered, the latest ones.
-const MOST_FLEETS: usize = 256;
+const MAX_FLEETS: usize = 256;
 /// Enough to break ties by luck, so that it does not open every game alike.
 const NOISE: f32 = 0.03;
 
@@ -80,7 +80,7 @@ impl<P: Strategy, F: Fn() -> (P, HabitShooter)> Strategy for Adaptive<'_, P, F> 
                 (memory.habit.favourites_that_fit(shooter.position(view))).next()?;
             }
             let (cell, favourite) = shooter.shoot(&memory.habit, view, rng)?;
-            (memory.is_telling || favourite >= f64::from(LEAST_FAVOURITE)).then_some(cell)
+            (memory.is_telling || favourite >= f64::from(MIN_FAVOURITE)).then_some(cell)
         });
         learned.unwrap_or_else(|| planner.shoot(view, rng))
     }
@@ -123,7 +123,7 @@ impl Memory {
         let is_same = |known: &Layout| (known.ships().iter()).all(|it| fleet.ships().contains(it));
         let known = self.fleets.iter().position(|(known, _)| is_same(known));
         let (layout, games) = known.map_or((*fleet, 0), |index| self.fleets.remove(index));
-        if self.fleets.len() == MOST_FLEETS {
+        if self.fleets.len() == MAX_FLEETS {
             self.fleets.remove(0);
         }
         self.fleets.push((layout, games + 1));
@@ -138,7 +138,7 @@ impl Memory {
         let habit = Habit::new(rules, self.contacts.expected(), |ship: Ship| {
             self.tilts.weight(ship)
         });
-        self.is_telling = divergence(rules, &habit) + self.contacts.divergence() > LEAST_DIVERGENCE;
+        self.is_telling = divergence(rules, &habit) + self.contacts.divergence() > MIN_DIVERGENCE;
         self.habit = habit.with_favourites(self.favourites());
     }
 

@@ -13,7 +13,7 @@ const HYPOTHESES: [(f32, f32); 3] = [(0.001, 0.65), (0.3, 0.25), (1.5, 0.1)];
 /// What is left of the evidence after each game, since the opponent may change its ways.
 const RETENTION: f32 = 0.99;
 /// No placement is thought less likely than e to this power, beside the likeliest.
-const LEAST_LOG: f32 = -9.0;
+const MIN_LOG: f32 = -9.0;
 
 /// Three fits, which expect no habit, a mild one and a strong one. Each is trusted as far as it has
 /// foretold the fleets.
@@ -79,7 +79,7 @@ impl Fit {
                 most = most.max(map[*ship]);
             }
             for &(ship, _) in places {
-                map[ship] = libm::expf((map[ship] - most).max(LEAST_LOG));
+                map[ship] = libm::expf((map[ship] - most).max(MIN_LOG));
             }
             map.scale_to(1.0);
         }

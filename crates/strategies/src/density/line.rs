@@ -10,7 +10,7 @@ const HIT_WEIGHT: i32 = 30;
 const HEAVIEST: i32 = HIT_WEIGHT.pow(3);
 /// Boards up to this side have shorter loops, and a table.
 pub(super) const SMALL_SIDE: usize = 10;
-const MOST_TABLED_FLEETS: usize = 128;
+const MAX_TABLED_FLEETS: usize = 128;
 
 /// One row or column, with a bit for each cell.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl LineTable {
         let fleet = (2..=MAX_SIDE).map(|length| (length, usize::from(whole.of_length(length))));
         let fleet: Vec<_> = fleet.filter(|&(_, ships)| ships > 0).collect();
         let parts: usize = fleet.iter().map(|(_, ships)| ships + 1).product();
-        let is_worthwhile = is_small(board) && parts <= MOST_TABLED_FLEETS;
+        let is_worthwhile = is_small(board) && parts <= MAX_TABLED_FLEETS;
         let counts = |mut part: usize| {
             let mut lengths = Vec::new();
             for &(length, ships) in fleet.iter().rev() {

@@ -6,7 +6,7 @@ use super::outlook::Outlook;
 
 pub const ROUNDS: usize = 6;
 /// Keeps a placement from dividing by zero when none of its cells has votes.
-const LEAST_STRENGTH: f32 = 0.001;
+const MIN_STRENGTH: f32 = 0.001;
 /// What a cell gains if it has all the votes of the placements through it.
 const VOTE_BONUS: f32 = 0.5;
 /// While a hit is open some shots beside it will miss, so they had better serve the search too.
@@ -98,7 +98,7 @@ impl<const N: usize> Election<N> {
     /// Lets every placement vote once more.
     #[inline(always)]
     pub fn hold_round(&mut self) {
-        let strength = self.votes * self.votes + LEAST_STRENGTH;
+        let strength = self.votes * self.votes + MIN_STRENGTH;
         let rivals = self.window.sums(&strength);
         let vote_per_strength = pairwise(&self.voters, &rivals, |vote, rivals| vote / rivals);
         self.votes = strength * self.window.cover(&vote_per_strength);

@@ -31,7 +31,7 @@ const SETTINGS: [&str; 9] = [
     "python",
 ];
 /// What a script or a makefile may call without naming it in the bot's command.
-const USUAL_TOOLS: [&str; 7] = ["python3", "python", "node", "java", "cc", "rustc", "go"];
+const DEFAULT_TOOLS: [&str; 7] = ["python3", "python", "node", "java", "cc", "rustc", "go"];
 /// The parts of an installation. The folder around them may be a user's `~/.local`, or a project.
 #[rustfmt::skip]
 const INSTALLED: &[&str] = &[
@@ -95,7 +95,7 @@ fn interpreters(program: &Program) -> Vec<PathBuf> {
     files.extend(
         shebang
             .split_whitespace()
-            .chain(USUAL_TOOLS)
+            .chain(DEFAULT_TOOLS)
             .filter_map(find),
     );
     // A virtual environment of copies names its Python only in its settings.

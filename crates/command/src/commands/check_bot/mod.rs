@@ -11,7 +11,7 @@ use crate::flags::{ConfinementFlags, PlacementFlag, RuleFlags, TimeoutFlags, num
 use crate::{console, signals};
 use candidates::{Candidate, log_name};
 
-const MOST_GAMES: u64 = 1000;
+const MAX_GAMES: u64 = 1000;
 
 /// Try bots against the protocol, and say what is wrong with them
 #[derive(Args)]
@@ -25,10 +25,10 @@ pub(crate) struct Flags {
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
     /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
-    #[arg(long, value_name = "N", value_parser = number_in(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Try matches of N games too (default: 10, for a bot that says "ready learn")
-    #[arg(long = "match", value_name = "N", value_parser = number_in(1..=MOST_GAMES))]
+    #[arg(long = "match", value_name = "N", value_parser = number_in(1..=MAX_GAMES))]
     matches: Option<u64>,
     #[command(flatten)]
     rules: RuleFlags,

@@ -2,11 +2,11 @@
 
 use bship_core::{Error, Keyword, Result, printable};
 use bship_report::{DuelReplay, duel_page};
-use bship_results::{find_duel, load_duel_layouts};
-use bship_runner::{Roster, Stop, play_duel_again};
-use bship_scores::{
+use bship_run::{
     DuelRecord, Outcome, TournamentBoard, TournamentRun, damaged_record, without_number,
 };
+use bship_runner::{Roster, Stop, play_duel_again};
+use bship_store::{find_duel, load_duel_layouts};
 
 use super::{Flags, interrupted};
 use crate::console;
@@ -37,7 +37,7 @@ impl Flags {
             }
         };
         let replay = DuelReplay::new(&rules, &record)
-            .map_err(|problem| self.fault(damaged_record(record.game, problem).with_flags()))?;
+            .map_err(|problem| self.fault(&damaged_record(record.game, problem).with_flags()))?;
         let differs = (!stored.outcome.is_ok_and(|it| ends_alike(&record, &it))).then(|| {
             format!(
                 "game {} does not end as recorded; a player or the run's files have changed, or a \

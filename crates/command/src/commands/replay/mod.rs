@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bship_core::{Catalog, Error, Result, fold_name};
-use bship_results::{WantedGame, export, read_run};
+use bship_run::Run;
 use bship_runner::Stop;
-use bship_scores::Run;
+use bship_store::{WantedGame, export, read_run};
 
 use crate::flags::{BotFlags, parse_games, parse_timeout};
 use crate::{console, signals};

@@ -3,9 +3,9 @@
 use bship_analysis::Replay;
 use bship_core::{Catalog, Error, ErrorKind, Keyword, Result, Role, printable};
 use bship_report::{SoloReplay, counted, replay_page};
-use bship_results::{StoredGame, find_game, load_layouts};
+use bship_run::{BenchmarkRun, Record, Score};
 use bship_runner::{Roster, Stop, play_again};
-use bship_scores::{BenchmarkRun, Record, Score};
+use bship_store::{StoredGame, find_game, load_layouts};
 
 use super::{Flags, interrupted};
 use crate::console;
@@ -39,10 +39,15 @@ impl Flags {
         warnings.extend(check.clone().err());
 
         let (rules, colour) = (&run.settings.rules, console::colour());
-        Replay::of_record(rules, &record).map_err(|error| self.fault(error.with_flags()))?;
-        let page = || Ok(replay_page(&SoloReplay::new(rules, &record)?, &warnings));
+        Replay::of_record(rules, &record).map_err(|error| self.fault(&error.with_flags()))?;
+        let page = || {
+            Ok(replay_page(
+                &SoloReplay::new(rules, &record, roster.catalog)?,
+                &warnings,
+            ))
+        };
         let print_game = || {
-            let replay = SoloReplay::new(rules, &record)?;
+            let replay = SoloReplay::new(rules, &record, roster.catalog)?;
             self.animate(replay.frames(colour), stop)?;
             let how = check.iter().map(|how| format!("{how}\n"));
             console::print(replay.transcript(colour) + &String::from_iter(how))
@@ -61,7 +66,7 @@ impl Flags {
                 .then_some(0)
                 .ok_or_else(|| Error::input(choice()));
         };
-        (roster.place_among(labels, text)).map_err(|error| self.fault(error.with_flags()))
+        (roster.place_among(labels, text)).map_err(|error| self.fault(&error.with_flags()))
     }
 
     /// Plays the game again if its player is at hand and unchanged, and else takes its record.
@@ -88,7 +93,7 @@ impl Flags {
                 check,
             });
         }
-        at_hand.map_err(|error| self.fault(error.with_flags()))?;
+        at_hand.map_err(|error| self.fault(&error.with_flags()))?;
         load_layouts(&self.run, &mut run.settings)?;
         let again = play_again(&run.settings, label, stored.number, roster, stop)?;
         if let Some(forfeit) = again.forfeit {

@@ -7,8 +7,8 @@ use bship_core::{Cell, Reveal, Ship, Shot, answer, bits, conflict};
 use bship_solver::{Counts, Position};
 
 /// A larger position is not tried.
-const MOST_CELLS: usize = 20;
-const MOST_LAYOUTS: usize = 320;
+const MAX_CELLS: usize = 20;
+const MAX_LAYOUTS: usize = 320;
 /// The layouts that may be looked at, in listing them and in the search.
 const BUDGET: usize = 100_000;
 /// On a board that is small from the start, the same few positions recur in every game.
@@ -37,14 +37,14 @@ pub(super) fn best_shot(position: &Position, counts: &Counts) -> Option<Cell> {
     let weights = rules.board().cells().zip(counts.cell_weights());
     let open = weights.filter(|&(cell, weight)| weight > 0 && !position.shot().contains(cell));
     let open = Vec::from_iter(open.map(|(cell, _)| cell));
-    if open.len() > MOST_CELLS {
+    if open.len() > MAX_CELLS {
         return None;
     }
     let mut search = Search {
         layouts: Vec::new(),
         known: BTreeMap::new(),
         budget: match rules.board().area() {
-            ..=MOST_CELLS => BUDGET_OF_A_SMALL_BOARD,
+            ..=MAX_CELLS => BUDGET_OF_A_SMALL_BOARD,
             _ => BUDGET,
         },
     };
@@ -73,7 +73,7 @@ impl Search {
             if (position.hits().iter()).all(|hit| ships.iter().any(|ship| ship.covers(hit))) {
                 self.layouts.push(Hidden::new(rules.reveal(), open, ships));
             }
-            return (self.layouts.len() <= MOST_LAYOUTS).then_some(());
+            return (self.layouts.len() <= MAX_LAYOUTS).then_some(());
         };
         self.budget = self.budget.checked_sub(own.len() * places.len())?;
         let twin = (places[..index].iter().rposition(|other| other == own))
@@ -99,7 +99,7 @@ impl Search {
         let rivals = if ranked.first()?.1 == size {
             1
         } else {
-            MOST_CELLS
+            MAX_CELLS
         };
         for &(cell, found) in ranked.iter().take(rivals) {
             let parts = self.split(layouts, hits, cell);

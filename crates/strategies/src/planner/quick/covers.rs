@@ -10,7 +10,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use bship_core::bits;
 
 /// A larger graph costs more than it is worth.
-const MOST_NODES: usize = 4000;
+const MAX_NODES: usize = 4000;
 
 /// A bit for each open hit.
 pub(super) type Hits = u64;
@@ -98,7 +98,7 @@ impl Covers {
             classes,
             fleet,
         };
-        search.node(hits, ships, cells).is_some() && self.weights.len() < MOST_NODES
+        search.node(hits, ships, cells).is_some() && self.weights.len() < MAX_NODES
     }
 
     /// The classes that are part of some cover, with repeats.
@@ -146,7 +146,7 @@ impl Covers {
 impl Search<'_> {
     /// The node of these hits and ships, which have so many cells; `None` if it leads to no cover.
     fn node(&mut self, hits: Hits, ships: u32, cells: usize) -> Option<u16> {
-        if hits.count_ones() as usize > cells || self.covers.weights.len() == MOST_NODES {
+        if hits.count_ones() as usize > cells || self.covers.weights.len() == MAX_NODES {
             return None;
         }
         if let Some(&known) = self.builder.nodes.get(&(hits, ships)) {
