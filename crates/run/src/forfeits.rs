@@ -1,3 +1,5 @@
+//! Counts forfeits, and describes the first few of each player and cause.
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -5,7 +7,7 @@ use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
 /// How many forfeits of one player and cause are described; the rest are only counted.
-const DESCRIBED_OF_EACH: u64 = 3;
+const MAX_DESCRIBED: u64 = 3;
 
 /// How a player came to forfeit a game. Its text is safe to print.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,10 +27,22 @@ pub struct Forfeit {
     pub evidence: String,
 }
 
+impl Forfeit {
+    /// Whether it happened in this game between these two players.
+    pub(crate) fn is_of_duel(&self, game: u64, labels: [&str; 2]) -> bool {
+        let opponent = self.opponent.as_deref();
+        self.game == game
+            && labels.contains(&self.player.as_str())
+            && opponent.is_some_and(|opponent| labels.contains(&opponent))
+    }
+}
+
 impl fmt::Display for Forfeit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} forfeited game {}", self.player, self.game)?;
-        (self.opponent.iter()).try_for_each(|opponent| write!(f, " against {opponent}"))?;
+        if let Some(opponent) = &self.opponent {
+            write!(f, " against {opponent}")?;
+        }
         write!(f, " ({}): it {}", self.cause, self.reason)
     }
 }
@@ -46,16 +60,21 @@ pub struct FirstForfeit {
 }
 
 impl FirstForfeit {
-    /// Adds these to a sorted list, which keeps the earliest of each player and cause.
-    pub(crate) fn keep(firsts: &mut Vec<Self>, more: impl IntoIterator<Item = impl Into<Self>>) {
-        for new in more.into_iter().map(Into::into) {
-            let order = |it: &Self| (&it.player, &it.cause).cmp(&(&new.player, &new.cause));
-            match firsts.binary_search_by(order) {
-                Ok(at) if new.game < firsts[at].game => firsts[at] = new,
+    /// Merges `more` into `firsts`, which is sorted by player and cause and keeps the earliest
+    /// forfeit of each.
+    pub(crate) fn merge(firsts: &mut Vec<Self>, more: impl IntoIterator<Item = impl Into<Self>>) {
+        for new in more {
+            let new: FirstForfeit = new.into();
+            match firsts.binary_search_by_key(&new.sort_key(), FirstForfeit::sort_key) {
+                Ok(index) if new.game < firsts[index].game => firsts[index] = new,
                 Ok(_) => {}
-                Err(at) => firsts.insert(at, new),
+                Err(index) => firsts.insert(index, new),
             }
         }
+    }
+
+    fn sort_key(&self) -> (&str, &str) {
+        (&self.player, &self.cause)
     }
 }
 
@@ -85,15 +104,20 @@ impl ForfeitCounts {
         *self.0[player].entry(cause.keyword()).or_default() += 1;
     }
 
-    /// Of the forfeits that are about to be counted, leaves those that are worth describing.
-    pub(crate) fn thin(&self, coming: &mut Vec<Forfeit>, labels: &[String]) {
-        let mut counts = None;
+    /// Drops from `coming`, which have not been counted yet, all but the run's first few forfeits
+    /// of each player and cause.
+    pub(crate) fn keep_first_few(&self, coming: &mut Vec<Forfeit>, labels: &[String]) {
+        if coming.is_empty() {
+            return;
+        }
+        let mut counts = self.0.clone();
         coming.retain(|forfeit| {
             let player = labels.iter().position(|label| *label == forfeit.player);
-            let counts = &mut counts.get_or_insert_with(|| self.0.clone())[player.unwrap_or(0)];
-            let count = counts.entry(forfeit.cause).or_default();
+            let count = counts[player.unwrap_or(0)]
+                .entry(forfeit.cause)
+                .or_default();
             *count += 1;
-            *count <= DESCRIBED_OF_EACH
+            *count <= MAX_DESCRIBED
         });
     }
 
@@ -102,7 +126,9 @@ impl ForfeitCounts {
     }
 
     pub(crate) fn by_cause(&self, player: usize) -> BTreeMap<String, u64> {
-        let counts = self.0[player].iter();
-        (counts.map(|(&cause, &count)| (cause.to_owned(), count))).collect()
+        self.0[player]
+            .iter()
+            .map(|(&cause, &count)| (cause.to_owned(), count))
+            .collect()
     }
 }

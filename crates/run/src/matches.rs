@@ -1,14 +1,17 @@
-//! Games in matches: their numbers, and the learning curve.
+//! Matches: runs of consecutive games through which players keep their memory.
 
 use std::ops::Range;
 
-use bship_core::{Error, Result};
+use bship_core::{Error, Result, Setting, message};
+use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
-/// The most rows of `learning.csv`, which `run.json` holds too.
-const MAX_POINTS: u64 = 100_000;
+use crate::{ends, figure};
 
-/// The games in each of a run's matches. Games count from 1 through the whole run.
+/// The most rows that `learning.csv` may have. `run.json` holds them too, so they must be bounded.
+const MAX_LEARNING_POINTS: u64 = 100_000;
+
+/// The number of games in each of a run's matches. Games are numbered from 1 through the whole run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u64")]
 pub struct MatchLength(u64);
@@ -17,9 +20,14 @@ impl TryFrom<u64> for MatchLength {
     type Error = Error;
 
     fn try_from(games: u64) -> Result<MatchLength> {
-        let most = MatchLength::MOST;
-        let outside = || Error::input(format!("--match is from 1 to {most}, not {games}"));
-        ((1..=most).contains(&games).then_some(MatchLength(games))).ok_or_else(outside)
+        let max = MatchLength::MOST;
+        if !(1..=max).contains(&games) {
+            return Err(Error::input(message!(
+                Setting::Match,
+                " is from 1 to {max}, not {games}"
+            )));
+        }
+        Ok(MatchLength(games))
     }
 }
 
@@ -34,30 +42,41 @@ impl MatchLength {
 
     /// Refuses games that are not whole matches, and a learning curve too large to keep.
     pub fn check(self, games: u64, players: usize) -> Result<()> {
-        let (length, longest) = (self.0, MAX_POINTS / players.max(1) as u64);
-        Err(Error::input(match games {
-            _ if length > longest => {
-                format!(
-                    "with {players} players --match is at most {longest}; shorten it, or have fewer"
-                )
-            }
-            _ if !games.is_multiple_of(length) => {
-                let whole = MatchLength::round_up(Some(self), games);
-                format!("{games} games are not whole matches of {length}; give --games {whole}")
-            }
-            _ => return Ok(()),
-        }))
+        let length = self.0;
+        let max_length = MAX_LEARNING_POINTS / players.max(1) as u64;
+        if length > max_length {
+            return Err(Error::input(message!(
+                "with {players} players ",
+                Setting::Match,
+                " is at most {max_length}; shorten it, or have fewer"
+            )));
+        }
+
+        if !games.is_multiple_of(length) {
+            let whole = MatchLength::round_up(Some(self), games);
+            return Err(Error::input(message!(
+                "{games} games are not whole matches of {length}; give ",
+                Setting::Games,
+                " {whole}"
+            )));
+        }
+        Ok(())
     }
 
-    /// So many games, and the rest of the last one's match.
+    /// Rounds a number of games up to whole matches, if the run has matches.
     pub fn round_up(matches: Option<MatchLength>, games: u64) -> u64 {
-        (games.checked_next_multiple_of(matches.map_or(1, MatchLength::get))).unwrap_or(games)
+        let length = matches.map_or(1, MatchLength::get);
+        games.checked_next_multiple_of(length).unwrap_or(games)
     }
 
-    /// Each match that has any of these games, from its first game up to the last one wanted.
+    /// The games of each match that overlaps `games`. The first range starts where its match does,
+    /// since a player must see a match from its beginning. The last one ends where `games` does.
     pub fn spanning(self, games: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        let firsts = games.start - (games.start - 1) % self.0..games.end;
-        (firsts.step_by(self.0 as usize)).map(move |first| first..games.end.min(first + self.0))
+        let length = self.0;
+        let start = games.start - (games.start - 1) % length;
+        (start..games.end)
+            .step_by(length as usize)
+            .map(move |first| first..games.end.min(first + length))
     }
 }
 
@@ -65,9 +84,9 @@ impl MatchLength {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LearningPoint {
-    /// Its label.
+    /// The strategy's or player's label.
     pub strategy: String,
-    /// From 1.
+    /// The game's number within its match, from 1.
     pub game_in_match: u64,
     /// The mean shots, or in a tournament the share of wins, from 0 to 1.
     pub mean: f64,
@@ -78,15 +97,16 @@ pub struct LearningPoint {
 }
 
 impl LearningPoint {
+    /// One player's rows, from its mean and interval in each game of a match.
     pub(crate) fn curve(
         label: &str,
-        means: impl Iterator<Item = (f64, Option<bship_stats::Interval>)>,
+        means: impl Iterator<Item = (f64, Option<Interval>)>,
     ) -> impl Iterator<Item = LearningPoint> {
         means.zip(1..).map(|((mean, interval), game_in_match)| {
-            let (ci_low, ci_high) = crate::ends(interval);
+            let (ci_low, ci_high) = ends(interval);
             LearningPoint {
                 strategy: label.to_owned(),
-                mean: crate::figure(mean),
+                mean: figure(mean),
                 game_in_match,
                 ci_low,
                 ci_high,

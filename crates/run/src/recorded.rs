@@ -1,17 +1,22 @@
-//! Reads the layouts and shots of `records.jsonl` back. Each error is a problem for [`damaged_record`].
+//! Parses the layouts and shots of `records.jsonl`.
+//!
+//! The parsers return the problem as text, which [`damaged_record`] turns into an error.
 
 use bship_core::{Cell, Error, Layout, Rules, Ship};
 
-/// The layout of a record's ships.
+/// Parses a record's ships, and checks that they are a legal layout.
 pub fn recorded_layout(rules: &Rules, ships: &[String]) -> Result<Layout, String> {
     let ships: Result<Vec<Ship>, _> = ships.iter().map(|ship| ship.parse()).collect();
-    Layout::new(rules, &ships.map_err(|error| error.to_string())?).map_err(|it| it.to_string())
+    let ships = ships.map_err(|error| error.to_string())?;
+    Layout::new(rules, &ships).map_err(|error| error.to_string())
 }
 
-/// The cell of a record's shot.
+/// Parses the cell of a recorded shot, which is the shot's first word.
 pub fn recorded_cell(shot: &str) -> Result<Cell, String> {
-    let cell = shot.split(' ').next().unwrap_or_default().parse::<Cell>();
-    cell.map_err(|error| error.to_string())
+    let first_word = shot.split(' ').next().unwrap_or_default();
+    first_word
+        .parse::<Cell>()
+        .map_err(|error| error.to_string())
 }
 
 /// The error for a record that no game could have left.

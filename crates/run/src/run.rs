@@ -1,7 +1,7 @@
 //! A whole run's settings and figures. These types are what `run.json` holds and what the library
 //! hands out, so their fields' names are promises. Figures are rounded as the CSV files show them.
 //!
-//! Text that was read from a file is anyone's text.
+//! These types are also read from files that anyone may have written, so their text is untrusted.
 
 #![allow(missing_docs, reason = "docs/files.md describes each key")]
 
@@ -35,7 +35,7 @@ impl Run {
         }
     }
 
-    /// What all of its luck came from.
+    /// The seed of all of its random streams.
     pub fn seed(&self) -> u64 {
         match self {
             Run::Benchmark(run) => run.settings.seed.0,
@@ -43,17 +43,12 @@ impl Run {
         }
     }
 
-    /// The catalog at the revisions that the run recorded, as far as those are kept.
+    /// `today`'s catalog, set back to the revisions that the run recorded where those still exist.
     pub fn recalling(&self, today: &Catalog) -> Catalog {
-        let run = match self {
-            Run::Benchmark(run) => return run.recalling(today),
-            Run::Tournament(run) => run,
-        };
-        let mut catalog = today.clone();
-        for (role, name, revision) in run.players.iter().flat_map(|it| it.entries()) {
-            (revision.iter()).for_each(|&it| catalog.recall(role, name, it));
+        match self {
+            Run::Benchmark(run) => run.recalling(today),
+            Run::Tournament(run) => run.recalling(today),
         }
-        catalog
     }
 
     /// The other programs that play in it.
@@ -77,8 +72,9 @@ impl Run {
         match self {
             Run::Benchmark(run) => run.games(),
             Run::Tournament(run) => {
-                let sides = run.pairings.iter().map(|pairing| pairing.games);
-                sides.fold(0, u64::saturating_add) / 2
+                // Each pairing has a row from either side.
+                let games = run.pairings.iter().map(|pairing| pairing.games);
+                games.fold(0, u64::saturating_add) / 2
             }
         }
     }
@@ -95,7 +91,7 @@ pub struct Version {
 /// The only part of a run that differs when it is repeated. A resumed or merged run has the sums.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
-    /// On the clock.
+    /// The wall-clock time.
     pub seconds: f64,
     pub threads: usize,
     /// Empty in a tournament.
@@ -111,17 +107,15 @@ pub struct StrategyTiming {
 }
 
 impl Timing {
+    /// Adds the time of one segment of the run, from a start or resume to the next stop.
     pub fn add_sitting(&mut self, seconds: f64, threads: usize) {
         self.seconds = figure(self.seconds + seconds);
         self.threads = threads;
     }
 
     pub(crate) fn add_games(&mut self, strategy: &str, games: u64, seconds: f64) {
-        match self
-            .strategies
-            .iter_mut()
-            .find(|timed| timed.strategy == strategy)
-        {
+        let mut strategies = self.strategies.iter_mut();
+        match strategies.find(|timed| timed.strategy == strategy) {
             Some(timed) => {
                 timed.games = timed.games.saturating_add(games);
                 timed.seconds += seconds;
@@ -134,6 +128,7 @@ impl Timing {
         }
     }
 
+    /// Adds the times of another run, such as a shard.
     pub fn add(&mut self, other: &Timing) {
         self.add_sitting(other.seconds, self.threads.max(other.threads));
         for timed in &other.strategies {
@@ -153,6 +148,7 @@ impl Timing {
 
 /// A figure as the files hold it: six decimals, and no sign on a zero.
 pub fn figure(value: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
     format!("{value:.6}").parse().unwrap_or(value) + 0.0
 }
 

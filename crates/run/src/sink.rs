@@ -1,4 +1,7 @@
-//! The way of a run's games: in blocks, in order, over a scoreboard and into a sink.
+//! The traits that join playing games to storing them.
+//!
+//! Games arrive in order as [`Block`]s. A [`Scoreboard`] counts each block, and then a [`Sink`]
+//! stores it. Reading a stored run back feeds the same blocks to a fresh scoreboard.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,20 +17,20 @@ use crate::{Forfeit, Record, Run, Timing};
 pub struct Block<Row> {
     /// In a benchmark, the first game's number.
     pub first: u64,
-    /// In the order of the files.
+    /// The results, in the order of the files.
     pub rows: Vec<Row>,
     /// How forfeits came about. A scoreboard leaves only the first few of each player and cause.
     pub forfeits: Vec<Forfeit>,
-    /// One for each row, if the run keeps every shot.
+    /// Each row's shots, if the run keeps them.
     pub records: Vec<Record>,
-    /// One for each row, if the run takes the luck out.
+    /// Each row's luck, if the run is luck-adjusted.
     pub luck: Vec<Luck>,
     /// The time that each strategy took, if these games have just been played.
     pub times: Vec<Duration>,
 }
 
 impl<Row> Block<Row> {
-    /// These rows, with nothing else known of them.
+    /// A block of bare results, with no forfeits, records, luck or times.
     pub fn new(first: u64, rows: Vec<Row>) -> Block<Row> {
         Block {
             first,
@@ -40,21 +43,21 @@ impl<Row> Block<Row> {
     }
 }
 
-/// What the games of a benchmark or a tournament have come to so far.
+/// The running totals of a benchmark or a tournament.
 pub trait Scoreboard: Sized + 'static {
-    /// What one player or pairing made of one game.
+    /// One strategy's or pairing's result in one game.
     type Row: Send + 'static;
 
     /// An empty scoreboard with the settings and players of a run, if it is of this kind.
     fn like(run: &Run) -> Option<Self>;
 
-    /// Takes from an earlier sitting what its games do not tell.
+    /// Copies from an earlier part of the run what its journals do not hold, such as its timing.
     fn inherit(&mut self, earlier: &Run);
 
     /// Counts the next games, and cuts from the block any that come after the run is decided.
     fn add(&mut self, block: &mut Block<Self::Row>);
 
-    /// The games counted, and the games in all.
+    /// The number of games counted, and the number planned in all.
     fn progress(&self) -> (u64, u64);
 
     /// Whether no more games are wanted.
@@ -63,14 +66,14 @@ pub trait Scoreboard: Sized + 'static {
     /// The time spent so far.
     fn timing(&mut self) -> &mut Timing;
 
-    /// Every figure.
+    /// Computes every figure from the games counted so far.
     fn to_run(&self) -> Run;
 }
 
 /// Where a run's games go: memory, or a folder.
 pub trait Sink<S: Scoreboard> {
-    /// Refuses a run that it could not take, before anything is started or changed. Returns the
-    /// run if it has it already and wants nothing more.
+    /// Refuses a run that it could not store, before anything is started or changed. Returns the
+    /// stored run if that is already complete, so that nothing need be played.
     fn check(&mut self, _board: &S) -> Result<Option<Run>> {
         Ok(None)
     }
@@ -101,11 +104,11 @@ impl<S: Scoreboard> Sink<S> for Vec<Block<S::Row>> {
     }
 }
 
-/// Hears how a run goes.
+/// Receives a run's progress and warnings.
 pub trait Observer {
-    /// So many games of so many are in the sink.
+    /// Called after each block is stored, with the games `done` and the `total` planned.
     fn progress(&self, _done: u64, _total: u64) {}
-    /// Something that the user should know now.
+    /// Called with something that the user should know before the run ends.
     fn warn(&self, _message: &str) {}
 }
 
@@ -131,15 +134,17 @@ impl Stop {
         self.0.load(Ordering::SeqCst)
     }
 
-    /// An error if the signal has been given, for the work before the first game.
+    /// Fails if the signal has been given. The work before the first game calls this.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
-        let stopped = || Error::interrupted("Stopped before the first new game.");
-        (!self.is_stopped()).then_some(()).ok_or_else(stopped)
+        if self.is_stopped() {
+            return Err(Error::interrupted("Stopped before the first new game."));
+        }
+        Ok(())
     }
 }
 
-/// For a flag that a signal handler sets.
+/// Wraps a flag that a signal handler sets.
 #[doc(hidden)]
 impl From<Arc<AtomicBool>> for Stop {
     fn from(flag: Arc<AtomicBool>) -> Stop {

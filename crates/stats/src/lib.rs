@@ -29,7 +29,7 @@ pub use head_to_head::{HeadToHead, Method};
 pub use histogram::{Histogram, Summary};
 pub use interval::Interval;
 pub use matches::{MatchRecord, MatchSums, MatchTally};
-pub use ratings::{Meeting, Rating, ratings, ratings_in_matches};
+pub use ratings::{PairRecord, Rating, ratings, ratings_in_matches};
 pub use record::{Record, score_percent};
 pub use tally::Tally;
 pub use verdict::{Finding, Verdict, holm, judge, rounded_up};

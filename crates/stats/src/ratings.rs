@@ -19,7 +19,7 @@ type Matrix = Vec<Vec<f64>>;
 
 /// The games between two players, who are named by their indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meeting {
+pub struct PairRecord {
     /// The player whose record it is.
     pub player: usize,
     /// The other player.
@@ -41,13 +41,13 @@ pub struct Rating {
 ///
 /// # Panics
 /// If a meeting names a player that is not below `players`.
-pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Rating> {
+pub fn ratings(players: usize, meetings: &[PairRecord]) -> Vec<Rating> {
     ratings_in_matches(players, meetings, &[])
 }
 
 /// The same ratings, with each meeting's [design effect](crate::MatchRecord) in their intervals: the
 /// sandwich estimate.
-pub fn ratings_in_matches(players: usize, meetings: &[Meeting], effects: &[f64]) -> Vec<Rating> {
+pub fn ratings_in_matches(players: usize, meetings: &[PairRecord], effects: &[f64]) -> Vec<Rating> {
     let mut strengths = vec![0.0; players];
     let mut covariance = Matrix::new();
     for _ in 0..MAX_STEPS {
@@ -66,7 +66,7 @@ pub fn ratings_in_matches(players: usize, meetings: &[Meeting], effects: &[f64])
     }
     let rating = |player: usize| {
         let elo = ELO_PER_LOG_ODDS * strengths[player];
-        let excess = |(meeting, effect): (&Meeting, &f64)| {
+        let excess = |(meeting, effect): (&PairRecord, &f64)| {
             let (win, loss) = chances(&strengths, meeting);
             let pull = covariance[player][meeting.player] - covariance[player][meeting.opponent];
             (effect - 1.0) * meeting.record.games() as f64 * win * loss * pull * pull
@@ -82,13 +82,13 @@ pub fn ratings_in_matches(players: usize, meetings: &[Meeting], effects: &[f64])
 }
 
 /// The player's chances to win and to lose a game.
-fn chances(strengths: &[f64], meeting: &Meeting) -> (f64, f64) {
+fn chances(strengths: &[f64], meeting: &PairRecord) -> (f64, f64) {
     let lead = strengths[meeting.player] - strengths[meeting.opponent];
     (1.0 / (1.0 + exp(-lead)), 1.0 / (1.0 + exp(lead)))
 }
 
 /// The log-posterior's gradient, and its second derivatives with the sign turned.
-fn derivatives(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Matrix) {
+fn derivatives(strengths: &[f64], meetings: &[PairRecord]) -> (Vec<f64>, Matrix) {
     let mut slope: Vec<f64> = strengths.iter().map(|x| -PRIOR_PRECISION * x).collect();
     let mut curvature = vec![vec![0.0; strengths.len()]; strengths.len()];
     for (player, row) in curvature.iter_mut().enumerate() {

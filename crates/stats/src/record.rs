@@ -1,3 +1,5 @@
+use std::ops::AddAssign;
+
 use crate::interval::Interval;
 use crate::student::Z_95;
 
@@ -63,6 +65,16 @@ impl Record {
 
     pub(crate) fn points(self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
+    }
+}
+
+/// The counts saturate, since an outside referee may report any numbers.
+impl AddAssign for Record {
+    #[inline]
+    fn add_assign(&mut self, more: Record) {
+        self.wins = self.wins.saturating_add(more.wins);
+        self.losses = self.losses.saturating_add(more.losses);
+        self.draws = self.draws.saturating_add(more.draws);
     }
 }
 

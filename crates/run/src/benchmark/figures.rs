@@ -1,3 +1,5 @@
+//! A benchmark's figures, as `run.json`, the CSV files and `records.jsonl` hold them.
+
 #![allow(
     missing_docs,
     reason = "each field is the column or key that docs/files.md describes"
@@ -6,11 +8,12 @@
 use std::collections::BTreeMap;
 
 use bship_core::{Catalog, Role};
+use bship_stats::Histogram;
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkSettings, FirstForfeit, LearningPoint, Timing, Version};
+use crate::{BenchmarkSettings, FirstForfeit, LearningPoint, Timing, Version, figure};
 
-/// A solo run: every strategy against the same layouts.
+/// The `run.json` of a benchmark, in which every strategy shoots at the same layouts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BenchmarkRun {
     pub format: u32,
@@ -31,6 +34,7 @@ pub struct BenchmarkRun {
 }
 
 impl BenchmarkRun {
+    /// Each strategy's version, in the order given.
     pub fn versions(&self) -> Vec<Version> {
         let version = |summary: &Summary| Version {
             revision: summary.revision,
@@ -41,13 +45,14 @@ impl BenchmarkRun {
 
     /// See [`Run::recalling`](crate::Run::recalling).
     pub fn recalling(&self, today: &Catalog) -> Catalog {
-        let (mut catalog, settings) = (today.clone(), &self.settings);
-        for Summary {
-            strategy, revision, ..
-        } in &self.strategies
-        {
-            (revision.iter()).for_each(|&it| catalog.recall(Role::Strategy, strategy, it));
+        let mut catalog = today.clone();
+        for summary in &self.strategies {
+            if let Some(revision) = summary.revision {
+                catalog.recall(Role::Strategy, &summary.strategy, revision);
+            }
         }
+
+        let settings = &self.settings;
         if let (Some(placer), Some(revision)) = (&settings.placement, settings.placement_revision) {
             catalog.recall(Role::Placer, placer, revision);
         }
@@ -60,6 +65,7 @@ impl BenchmarkRun {
     }
 }
 
+/// Why a run with `until_decided` ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StopReason {
@@ -69,7 +75,7 @@ pub enum StopReason {
     Cap,
 }
 
-/// A row of `summary.csv`, and more.
+/// A row of `summary.csv`, with the strategy's version, forfeits and distribution.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -111,6 +117,26 @@ pub struct Bar {
     pub games: u64,
     pub share: f64,
     pub cumulative: f64,
+}
+
+#[doc(hidden)]
+impl Bar {
+    /// A bar for each number of shots that occurred.
+    pub fn all_of(histogram: &Histogram) -> Vec<Bar> {
+        let total = histogram.games() as f64;
+        let mut games_so_far = 0;
+        let mut bars = Vec::new();
+        for (shots, games) in histogram.iter() {
+            games_so_far += games;
+            bars.push(Bar {
+                shots: shots.into(),
+                games,
+                share: figure(games as f64 / total),
+                cumulative: figure(games_so_far as f64 / total),
+            });
+        }
+        bars
+    }
 }
 
 /// A row of `head_to_head.csv`, and its verdict.
@@ -157,7 +183,20 @@ pub enum Verdict {
     Undecided,
 }
 
-/// A line of `records.jsonl`.
+#[doc(hidden)]
+impl Verdict {
+    /// The verdict as files hold it, and the games that would settle an open one.
+    pub fn of(verdict: bship_stats::Verdict) -> (Verdict, Option<u64>) {
+        match verdict {
+            bship_stats::Verdict::Better => (Verdict::Better, None),
+            bship_stats::Verdict::Worse => (Verdict::Worse, None),
+            bship_stats::Verdict::Equal => (Verdict::Equal, None),
+            bship_stats::Verdict::CannotTell { games_needed } => (Verdict::Undecided, games_needed),
+        }
+    }
+}
+
+/// A line of a benchmark's `records.jsonl`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     pub game: u64,

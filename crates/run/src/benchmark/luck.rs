@@ -1,4 +1,4 @@
-//! What `--luck-adjusted` would save a run that was played without it.
+//! Estimates how many games `--luck-adjusted` would save a run that was played without it.
 
 use bship_core::{Rules, Turns};
 
@@ -8,36 +8,48 @@ use crate::{BenchmarkRun, Summary};
 const MIN_GAMES: u64 = 30;
 
 impl BenchmarkRun {
-    /// About how many games would do with the luck taken out, where two strategies need `plain`
-    /// games without. `None` if the run could not have the flag, or would gain little from it.
+    /// About how many luck-adjusted games would tell apart two strategies that need `plain` games
+    /// without the adjustment. `None` if the run could not be adjusted, or would gain little.
     pub fn games_if_luck_adjusted(&self, pair: [&Summary; 2], plain: u64) -> Option<u64> {
         let settings = &self.settings;
-        let is_weighable = matches!(settings.placement.as_deref(), Some("uniform" | "spaced"))
-            && settings.matches.is_none();
-        let (mut variance, mut left) = (0.0, 0.0);
-        for strategy in pair {
-            let own = strategy.sd? * strategy.sd?;
-            variance += own;
-            left += own / self.usual_saving(strategy)?;
+        let has_luck_model = matches!(settings.placement.as_deref(), Some("uniform" | "spaced"));
+        if !has_luck_model || settings.matches.is_some() {
+            return None;
         }
-        let games = (plain as f64 * left / variance).ceil() as u64;
-        let fewest = match settings.until_decided {
-            true => bship_stats::FIRST_LOOK,
-            false => MIN_GAMES,
+
+        let mut plain_variance = 0.0;
+        let mut adjusted_variance = 0.0;
+        for strategy in pair {
+            let sd = strategy.sd?;
+            plain_variance += sd * sd;
+            adjusted_variance += sd * sd / self.typical_variance_reduction(strategy)?;
+        }
+
+        let min_games = if settings.until_decided {
+            bship_stats::FIRST_LOOK
+        } else {
+            MIN_GAMES
         };
-        let games = bship_stats::rounded_up(games.max(fewest))?;
-        (is_weighable && left < variance / 2.0 && games < plain).then_some(games)
+        let games = (plain as f64 * adjusted_variance / plain_variance).ceil() as u64;
+        let games = bship_stats::rounded_up(games.max(min_games))?;
+
+        let is_worthwhile = adjusted_variance < plain_variance / 2.0 && games < plain;
+        is_worthwhile.then_some(games)
     }
 
-    /// How many times fewer games the built-in strategies of this strength need: the figures of
-    /// `docs/luck.md`, rounded down.
-    fn usual_saving(&self, strategy: &Summary) -> Option<f64> {
+    /// The factor by which the adjustment cuts the variance of built-in strategies of this
+    /// strength. These are the figures of `docs/luck.md`, rounded down.
+    fn typical_variance_reduction(&self, strategy: &Summary) -> Option<f64> {
         let rules = &self.settings.rules;
+        let share_of_board_shot = strategy.mean? / rules.board().area() as f64;
+        if strategy.forfeits > 0 {
+            return Some(1.0);
+        }
+
         let is_classic = rules.turns() != Turns::Salvo
             && rules.clone().with_turns(Turns::Alternate) == Rules::classic()
             && self.settings.placement.as_deref() == Some("uniform");
-        Some(match strategy.mean? / rules.board().area() as f64 {
-            _ if strategy.forfeits > 0 => 1.0,
+        Some(match share_of_board_shot {
             ..0.46 if is_classic => 100.0,
             ..0.52 if is_classic => 35.0,
             ..0.62 if is_classic => 20.0,

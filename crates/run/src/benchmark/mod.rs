@@ -1,4 +1,5 @@
-//! From a benchmark's games to its figures.
+//! A benchmark's scoreboard. It adds up the games in order, decides when the run is complete, and
+//! turns its sums into the figures of `run.json`.
 
 pub(crate) mod figures;
 mod luck;
@@ -6,12 +7,14 @@ mod luck;
 use std::ops::Range;
 
 use bship_core::{Cause, Rules, Turns};
-use bship_stats::{AdjustedTally, Finding, Histogram, MatchTally, Method, Tally};
+use bship_stats::{AdjustedTally, Finding, Luck, MatchTally, Method, Tally};
 use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, VERSION, ends, figure, p_value};
-use crate::{BenchmarkSettings, Block, LearningPoint, Run, Scoreboard, Timing, Version};
+use crate::{
+    BenchmarkSettings, Block, BotSettings, LearningPoint, Run, Scoreboard, Timing, Version,
+};
 
 /// How one strategy did in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub struct Score {
 }
 
 impl Score {
-    /// A forfeit is worse than any finished game.
+    /// The score of a forfeit, which is worse than that of any finished game.
     pub fn forfeited(rules: &Rules, cause: Cause) -> Score {
         Score {
             shots: rules.most_shots() as u16 + 1,
@@ -32,14 +35,14 @@ impl Score {
     }
 }
 
-/// A benchmark's games so far. Its rows go by game, and then by strategy.
+/// The scoreboard of a benchmark. Its rows are ordered by game, and then by strategy.
 pub struct BenchmarkBoard {
     settings: BenchmarkSettings,
     versions: Vec<Version>,
     tally: Tally,
-    /// Only in matches, where the intervals and verdicts come from it.
+    /// The sums of whole matches, if the run has any. The intervals and verdicts then come from these.
     matches: Option<MatchTally>,
-    /// Only in a run that takes the luck out.
+    /// The sums for luck-adjusted figures, if the run asks for them.
     adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
     first_forfeits: Vec<FirstForfeit>,
@@ -61,20 +64,23 @@ impl Scoreboard for BenchmarkBoard {
     fn inherit(&mut self, earlier: &Run) {
         if let Run::Benchmark(earlier) = earlier {
             self.timing = earlier.timing.clone();
-            FirstForfeit::keep(&mut self.first_forfeits, earlier.first_forfeits.clone());
-            crate::BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
+            FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
+            BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         }
     }
 
     fn add(&mut self, block: &mut Block<Score>) {
         let labels = &self.settings.strategies;
-        let games = (block.rows.len() / labels.len()) as u64;
+        let players = labels.len();
+        let games = (block.rows.len() / players) as u64;
         for (label, time) in labels.iter().zip(&block.times) {
             self.timing.add_games(label, games, time.as_secs_f64());
         }
-        self.forfeits.thin(&mut block.forfeits, labels);
-        let (mut shots, mut rows) = (vec![0; labels.len()], 0);
-        for game in block.rows.chunks(labels.len()) {
+        self.forfeits.keep_first_few(&mut block.forfeits, labels);
+
+        let mut shots = vec![0; players];
+        let mut rows_counted = 0;
+        for game in block.rows.chunks(players) {
             if self.is_complete() {
                 break;
             }
@@ -84,31 +90,18 @@ impl Scoreboard for BenchmarkBoard {
                     self.forfeits.add(player, cause);
                 }
             }
-            self.tally.add(&shots);
-            self.matches.iter_mut().for_each(|it| it.add(&shots));
-            if let Some(adjusted) = &mut self.adjusted {
-                adjusted.add(
-                    self.to_play.start,
-                    &shots,
-                    &block.luck[rows..][..labels.len()],
-                );
-            }
-            self.is_decided =
-                (self.settings.margin).is_some_and(|at| match (&self.adjusted, &self.matches) {
-                    (Some(adjusted), _) if !self.settings.stopped_by_plain => {
-                        adjusted.is_decided(at)
-                    }
-                    (_, Some(matches)) => matches.is_decided(at),
-                    _ => self.tally.is_decided(at),
-                });
-            self.to_play.start += 1;
-            rows += labels.len();
+            let luck = block.luck.get(rows_counted..rows_counted + players);
+            self.count(&shots, luck.unwrap_or_default());
+            rows_counted += players;
         }
-        block.rows.truncate(rows);
-        block.records.truncate(rows);
-        block.luck.truncate(rows);
-        (block.forfeits).retain(|forfeit| forfeit.game < self.to_play.start);
-        FirstForfeit::keep(&mut self.first_forfeits, &block.forfeits);
+
+        block.rows.truncate(rows_counted);
+        block.records.truncate(rows_counted);
+        block.luck.truncate(rows_counted);
+        block
+            .forfeits
+            .retain(|forfeit| forfeit.game < self.to_play.start);
+        FirstForfeit::merge(&mut self.first_forfeits, &block.forfeits);
     }
 
     fn progress(&self) -> (u64, u64) {
@@ -126,39 +119,17 @@ impl Scoreboard for BenchmarkBoard {
     }
 
     fn to_run(&self) -> Run {
-        let reason = match self.is_decided {
-            true => StopReason::Decided,
-            false => StopReason::Cap,
-        };
-        let method =
-            (self.settings.margin).map_or(Method::Fixed, |margin| Method::Anytime { margin });
-        let histograms = self.tally.histograms().iter().enumerate();
-        let mut adjusted = self
-            .adjusted
-            .iter()
-            .flat_map(|tally| tally.findings(method));
-        let mut pairs = self.tally.head_to_head(method);
-        let mut learning = Vec::new();
-        if let Some(matches) = &self.matches {
-            (pairs.iter_mut().zip(matches.findings(method)))
-                .for_each(|(pair, it)| pair.finding = it);
-            for (player, label) in self.settings.strategies.iter().enumerate() {
-                learning.extend(LearningPoint::curve(label, matches.curve(player)));
-            }
-        }
         Run::Benchmark(BenchmarkRun {
             format: FORMAT,
             version: VERSION.to_owned(),
             complete: self.is_complete(),
-            stopped: (self.is_complete() && self.settings.until_decided).then_some(reason),
+            stopped: self.stop_reason(),
             settings: self.settings.clone(),
-            strategies: histograms
-                .map(|(player, games)| self.summary(player, games))
+            strategies: (0..self.settings.strategies.len())
+                .map(|player| self.summary(player))
                 .collect(),
-            head_to_head: (pairs.into_iter())
-                .map(|pair| self.head_to_head(pair, adjusted.next()))
-                .collect(),
-            learning,
+            head_to_head: self.head_to_head(),
+            learning: self.learning_curves(),
             first_forfeits: self.first_forfeits.clone(),
             timing: self.timing.clone(),
         })
@@ -166,9 +137,10 @@ impl Scoreboard for BenchmarkBoard {
 }
 
 impl BenchmarkBoard {
-    /// No games yet, of the strategies that have these versions.
+    /// An empty scoreboard. `versions` are those of the strategies in `settings`, in the same order.
     pub fn new(settings: BenchmarkSettings, versions: Vec<Version>) -> BenchmarkBoard {
-        let (players, length) = (settings.strategies.len(), settings.games_in_match());
+        let players = settings.strategies.len();
+        let length = settings.games_in_match();
         BenchmarkBoard {
             tally: Tally::new(players),
             matches: settings.matches.map(|_| MatchTally::new(players, length)),
@@ -185,7 +157,7 @@ impl BenchmarkBoard {
         }
     }
 
-    /// What the run was asked to be.
+    /// The run's settings.
     pub fn settings(&self) -> &BenchmarkSettings {
         &self.settings
     }
@@ -195,13 +167,60 @@ impl BenchmarkBoard {
         self.to_play.clone()
     }
 
-    fn summary(&self, player: usize, histogram: &Histogram) -> Summary {
+    /// Counts the next game: each strategy's shots and, in a luck-adjusted run, its luck.
+    #[inline]
+    fn count(&mut self, shots: &[u16], luck: &[Luck]) {
+        self.tally.add(shots);
+        if let Some(matches) = &mut self.matches {
+            matches.add(shots);
+        }
+        if let Some(adjusted) = &mut self.adjusted {
+            adjusted.add(self.to_play.start, shots, luck);
+        }
+        self.to_play.start += 1;
+
+        if let Some(margin) = self.settings.margin {
+            self.is_decided = match (&self.adjusted, &self.matches) {
+                (Some(adjusted), _) if !self.settings.stopped_by_plain => {
+                    adjusted.is_decided(margin)
+                }
+                (_, Some(matches)) => matches.is_decided(margin),
+                _ => self.tally.is_decided(margin),
+            };
+        }
+    }
+
+    fn stop_reason(&self) -> Option<StopReason> {
+        if !self.settings.until_decided || !self.is_complete() {
+            None
+        } else if self.is_decided {
+            Some(StopReason::Decided)
+        } else {
+            Some(StopReason::Cap)
+        }
+    }
+
+    fn learning_curves(&self) -> Vec<LearningPoint> {
+        let mut points = Vec::new();
+        if let Some(matches) = &self.matches {
+            for (player, label) in self.settings.strategies.iter().enumerate() {
+                points.extend(LearningPoint::curve(label, matches.curve(player)));
+            }
+        }
+        points
+    }
+
+    fn summary(&self, player: usize) -> Summary {
+        let histogram = &self.tally.histograms()[player];
         let summary = histogram.summary();
         let version = self.versions.get(player).cloned().unwrap_or_default();
-        let (ci_low, ci_high) =
-            ends((self.matches.as_ref()).map_or(summary.interval, |it| it.interval(player)));
+        let (ci_low, ci_high) = ends(match &self.matches {
+            Some(matches) => matches.interval(player),
+            None => summary.interval,
+        });
         let adjusted = self.adjusted.as_ref().map(|tally| tally.mean(player));
-        let (adjusted_low, adjusted_high) = ends(adjusted.and_then(|it| it.interval));
+        let (adjusted_low, adjusted_high) = ends(adjusted.and_then(|estimate| estimate.interval));
+
         Summary {
             strategy: self.settings.strategies[player].clone(),
             games: summary.games,
@@ -215,7 +234,7 @@ impl BenchmarkBoard {
             p99: summary.p99.map(u32::from),
             max: summary.max.map(u32::from),
             forfeits: self.forfeits.total(player),
-            adjusted_mean: adjusted.and_then(|it| it.mean).map(figure),
+            adjusted_mean: adjusted.and_then(|estimate| estimate.mean).map(figure),
             adjusted_low,
             adjusted_high,
             forfeits_by_cause: self.forfeits.by_cause(player),
@@ -225,16 +244,49 @@ impl BenchmarkBoard {
         }
     }
 
-    fn head_to_head(&self, pair: bship_stats::HeadToHead, adjusted: Option<Finding>) -> HeadToHead {
-        let (record, finding) = (pair.record, pair.finding);
+    /// A row for every ordered pair, by strategy and then by opponent.
+    fn head_to_head(&self) -> Vec<HeadToHead> {
+        let method = match self.settings.margin {
+            Some(margin) => Method::Anytime { margin },
+            None => Method::Fixed,
+        };
+
+        let mut pairs = self.tally.head_to_head(method);
+        if let Some(matches) = &self.matches {
+            for (pair, finding) in pairs.iter_mut().zip(matches.findings(method)) {
+                pair.finding = finding;
+            }
+        }
+
+        let mut adjusted = self
+            .adjusted
+            .iter()
+            .flat_map(|tally| tally.findings(method));
+        pairs
+            .into_iter()
+            .map(|pair| self.head_to_head_row(pair, adjusted.next()))
+            .collect()
+    }
+
+    fn head_to_head_row(
+        &self,
+        pair: bship_stats::HeadToHead,
+        adjusted: Option<Finding>,
+    ) -> HeadToHead {
+        let bship_stats::HeadToHead {
+            record, finding, ..
+        } = pair;
         let (difference_low, difference_high) = ends(finding.interval);
-        // Solo games cannot foresee the shots that a lost ship costs in a salvo duel, or what a
-        // learner makes of duels.
-        let foresees_duels = self.settings.rules.turns() != Turns::Salvo && self.matches.is_none();
-        let (duel_low, duel_high) = ends(pair.duel_interval.filter(|_| foresees_duels));
-        let (verdict, games_needed) = Verdict::of(adjusted.unwrap_or(finding).verdict);
         let (adjusted_difference_low, adjusted_difference_high) =
-            ends(adjusted.and_then(|it| it.interval));
+            ends(adjusted.and_then(|finding| finding.interval));
+        let (verdict, games_needed) = Verdict::of(adjusted.unwrap_or(finding).verdict);
+        let match_length = self.settings.games_in_match();
+
+        // Solo games cannot predict the shots that a lost ship costs in a salvo duel, or what a
+        // learner makes of duels.
+        let predicts_duels = self.settings.rules.turns() != Turns::Salvo && self.matches.is_none();
+        let (duel_low, duel_high) = ends(pair.duel_interval.filter(|_| predicts_duels));
+
         HeadToHead {
             strategy: self.settings.strategies[pair.strategy].clone(),
             opponent: self.settings.strategies[pair.opponent].clone(),
@@ -247,47 +299,15 @@ impl BenchmarkBoard {
             difference_low,
             difference_high,
             p_holm: finding.p_holm.map(p_value),
-            duel_percent: pair.duel_percent.filter(|_| foresees_duels).map(figure),
+            duel_percent: pair.duel_percent.filter(|_| predicts_duels).map(figure),
             duel_low,
             duel_high,
-            adjusted_difference: adjusted.and_then(|it| it.difference).map(figure),
+            adjusted_difference: adjusted.and_then(|finding| finding.difference).map(figure),
             adjusted_difference_low,
             adjusted_difference_high,
-            adjusted_p_holm: adjusted.and_then(|it| it.p_holm).map(p_value),
+            adjusted_p_holm: adjusted.and_then(|finding| finding.p_holm).map(p_value),
             verdict,
-            games_needed: games_needed
-                .map(|it| it.next_multiple_of(self.settings.games_in_match())),
-        }
-    }
-}
-
-#[doc(hidden)]
-impl Bar {
-    /// A bar for each number of shots that occurred.
-    pub fn all_of(histogram: &Histogram) -> Vec<Bar> {
-        let share = |games: u64| figure(games as f64 / histogram.games() as f64);
-        let bars = histogram.iter().scan(0, |so_far, (shots, games)| {
-            *so_far += games;
-            Some(Bar {
-                shots: shots.into(),
-                games,
-                share: share(games),
-                cumulative: share(*so_far),
-            })
-        });
-        bars.collect()
-    }
-}
-
-#[doc(hidden)]
-impl Verdict {
-    /// The verdict as files hold it, and the games that would settle an open one.
-    pub fn of(verdict: bship_stats::Verdict) -> (Verdict, Option<u64>) {
-        match verdict {
-            bship_stats::Verdict::Better => (Verdict::Better, None),
-            bship_stats::Verdict::Worse => (Verdict::Worse, None),
-            bship_stats::Verdict::Equal => (Verdict::Equal, None),
-            bship_stats::Verdict::CannotTell { games_needed } => (Verdict::Undecided, games_needed),
+            games_needed: games_needed.map(|games| games.next_multiple_of(match_length)),
         }
     }
 }

@@ -1,3 +1,5 @@
+//! A tournament's figures, as `run.json`, the CSV files and `records.jsonl` hold them.
+
 #![allow(
     missing_docs,
     reason = "each field is the column or key that docs/files.md describes"
@@ -5,12 +7,12 @@
 
 use std::collections::BTreeMap;
 
-use bship_core::{Cause, Keyword, Role};
+use bship_core::{Catalog, Cause, Keyword, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{FirstForfeit, Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};
 
-/// Two-sided games in any arena.
+/// The `run.json` of a tournament, in any arena.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TournamentRun {
     pub format: u32,
@@ -19,7 +21,7 @@ pub struct TournamentRun {
     pub settings: TournamentSettings,
     /// In the order given.
     pub players: Vec<PlayerInfo>,
-    /// By rank; only the players that have played.
+    /// The players that have played, by rank.
     pub standings: Vec<Standing>,
     /// A row for each ordered pair that met.
     pub pairings: Vec<Pairing>,
@@ -35,6 +37,19 @@ pub struct TournamentRun {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub first_forfeits: Vec<FirstForfeit>,
     pub timing: Timing,
+}
+
+impl TournamentRun {
+    /// See [`Run::recalling`](crate::Run::recalling).
+    pub fn recalling(&self, today: &Catalog) -> Catalog {
+        let mut catalog = today.clone();
+        for (role, name, revision) in self.players.iter().flat_map(PlayerInfo::entries) {
+            if let Some(revision) = revision {
+                catalog.recall(role, name, revision);
+            }
+        }
+        catalog
+    }
 }
 
 /// What tells one version of a player from another.
@@ -60,8 +75,8 @@ impl PlayerInfo {
     pub fn entries(&self) -> impl Iterator<Item = (Role, &str, Option<u32>)> {
         let name = crate::without_number(&self.player);
         let shooter = name.split_once('@').map_or(name, |(shooter, _)| shooter);
-        let placer =
-            (self.placement.as_deref()).map(|it| (Role::Placer, it, self.placement_revision));
+        let placement = self.placement.as_deref();
+        let placer = placement.map(|name| (Role::Placer, name, self.placement_revision));
         std::iter::once((Role::Strategy, shooter, self.revision)).chain(placer)
     }
 }
@@ -95,7 +110,7 @@ pub struct Pairing {
     pub wins: u64,
     pub losses: u64,
     pub draws: u64,
-    /// The player's own; they are among its losses.
+    /// The player's own forfeits, which are among its losses.
     pub forfeits: u64,
     pub score: f64,
     pub opponent_score: f64,
@@ -110,7 +125,7 @@ pub struct Pairing {
 pub struct FailedPairing {
     pub player: String,
     pub opponent: String,
-    /// May have several lines.
+    /// The reason may have several lines.
     pub reason: String,
 }
 
@@ -121,7 +136,7 @@ pub struct RepeatedGames {
     pub opponent: String,
     /// The games that were looked at.
     pub games: u64,
-    /// A hash of each different one's fleets and shots.
+    /// A hash of each distinct game's fleets and shots.
     pub fingerprints: Vec<u32>,
 }
 
@@ -129,7 +144,7 @@ pub struct RepeatedGames {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Retired {
     pub player: String,
-    /// To follow its name, as in "forfeited 5 games in a row by timeout or crash".
+    /// A phrase that follows its name, as in "forfeited 5 games in a row by timeout or crash".
     pub reason: String,
 }
 
@@ -166,14 +181,22 @@ impl DuelRecord {
 
     /// How the loser came to forfeit, if it did.
     pub fn to_forfeit(&self) -> Option<Forfeit> {
-        let plain = |text: &str| text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}");
+        let cause = Cause::from_keyword(self.forfeit.as_ref()?).ok()?;
         Some(Forfeit {
-            cause: Cause::from_keyword(self.forfeit.as_ref()?).ok()?.keyword(),
-            player: plain(self.loser()),
-            opponent: Some(plain(&self.winner)),
+            cause: cause.keyword(),
+            player: without_control_codes(self.loser()),
+            opponent: Some(without_control_codes(&self.winner)),
             game: self.game,
-            reason: plain(&self.reason),
-            evidence: plain(&self.evidence),
+            reason: without_control_codes(&self.reason),
+            evidence: without_control_codes(&self.evidence),
         })
     }
+}
+
+/// Makes text from a file safe to print, and keeps its line breaks.
+fn without_control_codes(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() && letter != '\n',
+        "\u{fffd}",
+    )
 }

@@ -1,103 +1,83 @@
-//! From a tournament's outcomes to its figures. Nothing here knows a move.
+//! A tournament's schedule and scoreboard. Nothing here knows a move: only outcomes come in.
+//!
+//! # The schedule
+//!
+//! A *pairing* is two players: every two in a round robin, or one against each other in a gauntlet.
+//! A *round* gives one game to every pairing, or one whole match if the run has matches. So a run
+//! that is stopped early has treated all pairings alike. Every game has a fixed *place* in this
+//! order, which depends on the settings alone. Here four players have six pairings:
+//!
+//! ```text
+//!             A-B   A-C   A-D   B-C   B-D   C-D
+//!
+//! round 1   [  0     1     2     3  ][ 4     5
+//! round 2      6     7  ][ 8     9    10    11 ]   A-B is decided at place 6.
+//! round 3   [  .    13    14    15    16    17     D is retired at place 17.
+//! round 4      .    19     .  ][21     .     .
+//! round 5      .    25     .    27     .     . ]   The run has reached `--games`.
+//!
+//! [ ]  a block      .  a place that is skipped, since its pairing is closed
+//! ```
+//!
+//! - Workers play *blocks* of consecutive places in parallel, and the scoreboard takes the blocks in
+//!   order. A block may end anywhere but within a match, and its size changes no result.
+//! - With `--until-decided`, a pairing *closes* as soon as it has a verdict.
+//! - With `--retire-after`, all of a player's pairings close once it has timed out or crashed too
+//!   often. The standings then leave out all of its games.
+//! - Workers run ahead of the scoreboard, so they may play games of a pairing that has closed since.
+//!   The scoreboard drops those. What is kept is therefore the same on any number of threads, and
+//!   reading the journal back closes the same pairings at the same places.
+//! - An outside referee plays all of a pairing's games at once, so such a tournament has one round.
 
 pub(crate) mod figures;
+mod outcome;
 mod retirement;
+mod tables;
 mod totals;
 mod variety;
 
-use std::iter::successors;
 use std::ops::Range;
 
-use bship_core::Cause;
 use bship_stats::{MatchRecord, Record};
-use figures::{
-    DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, TournamentRun,
-};
+use figures::{PlayerInfo, RepeatedGames, Retired, TournamentRun};
+pub use outcome::{Meeting, Outcome, first_mover};
 pub use retirement::Stalls;
 use totals::Totals;
 use variety::Variety;
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, VERSION};
-use crate::{Block, BotSettings, Run, Scoreboard, Timing, TournamentSettings};
+use crate::{Block, BotSettings, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
 
-/// Two players, by their places in the tournament's list.
+/// Two players, by their indices in the tournament's list.
 pub type Pair = [usize; 2];
 
-/// Which of a pair moves first in a game: they take turns, starting with the first named.
-pub fn first_mover(game: u64) -> usize {
-    usize::from(game.is_multiple_of(2))
-}
-
-/// What one game came to, or all of a pairing's before a referee, for the first of the pair.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Outcome {
-    /// Its wins, losses and draws.
-    pub record: Record,
-    /// Each side's points. A single game's are whole or half.
-    pub scores: [f64; 2],
-    /// The loser's fault, if that decided the game.
-    pub forfeit: Option<Cause>,
-    /// A hash of the whole game, where the players might repeat one.
-    pub fingerprint: Option<u32>,
-}
-
-impl Outcome {
-    /// One game, won by this side of the pair or drawn.
-    #[inline]
-    pub fn of_game(winner: Option<usize>, scores: [f64; 2]) -> Outcome {
-        let [wins, losses, draws] = [Some(0), Some(1), None].map(|case| u64::from(winner == case));
-        let record = Record {
-            wins,
-            losses,
-            draws,
-        };
-        Outcome {
-            record,
-            scores,
-            ..Outcome::default()
-        }
-    }
-
-    /// The side that won a single game.
-    #[inline]
-    pub fn winner(&self) -> Option<usize> {
-        (self.record.draws == 0).then_some(self.record.losses as usize)
-    }
-}
-
-/// A pairing's share of one round.
-#[derive(Clone, Debug)]
-pub struct Meeting {
-    /// The pairing's place among all.
-    pub pairing: usize,
-    /// The game's number.
-    pub game: u64,
-    /// Only a referee can fail to give one.
-    pub outcome: Result<Outcome, String>,
-    /// Its fleets and shots, if the run keeps them.
-    pub record: Option<Box<DuelRecord>>,
-}
-
-/// A tournament's games so far. Its rows go by round, and then by pairing. A round is one game or
-/// one match of every pairing that is still open, or all of its games before a referee.
+/// The scoreboard of a tournament. Its rows are ordered by round, and then by pairing.
 pub struct TournamentBoard {
     settings: TournamentSettings,
     players: Vec<PlayerInfo>,
     pairings: Vec<Pair>,
+
+    /// Each pairing's totals, from the side of its first player.
     totals: Vec<Totals>,
-    /// For each pairing, if they play matches.
+    /// Each pairing's wins by match. Empty if the run has no matches.
     matches: Vec<MatchRecord>,
+    /// Each pairing's distinct games.
     varieties: Vec<Variety>,
+    /// For each pairing, the reason why the referee gave no result.
     failures: Vec<Option<String>>,
-    /// For each pairing: whether it is decided or has a retired player, and so takes no more games.
+    /// For each pairing, whether it is decided or has a retired player, and so takes no more games.
     is_closed: Vec<bool>,
-    /// For each pairing: how many of its first games the sink supplies.
+    /// For each pairing, how many of its first games the sink supplies.
     kept: Vec<u64>,
-    /// The place after the last game counted, among all games of all rounds.
-    cursor: u64,
-    /// The games counted, and those in all that no closing has spared.
-    progress: (u64, u64),
+
+    /// The place after the last game counted.
+    next_place: u64,
+    games_counted: u64,
+    /// The games of all pairings, less those that closed pairings will not play.
+    games_planned: u64,
+
+    /// Each player's timeouts and crashes.
     stalls: Vec<Stalls>,
     retired: Vec<Retired>,
     forfeits: ForfeitCounts,
@@ -118,86 +98,46 @@ impl Scoreboard for TournamentBoard {
         ))
     }
 
-    /// A referee's results too, which only the figures hold.
     fn inherit(&mut self, earlier: &Run) {
         let Run::Tournament(earlier) = earlier else {
             return;
         };
         self.timing = earlier.timing.clone();
-        FirstForfeit::keep(&mut self.first_forfeits, earlier.first_forfeits.clone());
+        FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
         BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
+
         for pairing in 0..self.pairings.len() {
             let labels = self.labels(pairing);
-            let is_it = |player: &str, opponent: &str| [player, opponent] == labels;
-            let row = (earlier.pairings.iter()).find(|row| is_it(&row.player, &row.opponent));
-            let seen = (earlier.repeated.iter()).find(|row| is_it(&row.player, &row.opponent));
+            let mut repeated = earlier.repeated.iter();
+            let seen = repeated.find(|row| [&row.player, &row.opponent] == labels);
             self.varieties[pairing] = seen.map(Variety::from).unwrap_or_default();
-            if let Some(row) = row.filter(|_| self.is_refereed()) {
-                let Pairing {
-                    wins,
-                    losses,
-                    draws,
-                    ..
-                } = *row;
-                let record = Record {
-                    wins,
-                    losses,
-                    draws,
-                };
-                self.totals[pairing] = Totals::default();
-                self.totals[pairing].add(record, [row.score, row.opponent_score]);
-            }
         }
         if self.is_refereed() {
-            let played = (0..self.pairings.len()).filter(|&pairing| self.is_played(pairing));
-            self.progress.0 = played.count() as u64 * self.settings.games;
+            self.inherit_refereed_results(earlier);
         }
     }
 
     fn add(&mut self, block: &mut Block<Meeting>) {
-        let counted_before = (!block.forfeits.is_empty()).then(|| self.forfeits.clone());
         let Block { rows, forfeits, .. } = block;
-        rows.retain_mut(|meeting| {
-            let (pairing, outcome) = match &mut meeting.outcome {
-                Ok(outcome) => (meeting.pairing, outcome),
-                Err(reason) => {
-                    self.failures[meeting.pairing] = Some(reason.clone());
-                    return true;
-                }
-            };
-            // Workers run ahead, and play on until they hear that a pairing is closed.
-            let is_wanted = !self.is_closed[pairing];
-            if !is_wanted || meeting.record.is_some() && !self.wants_record(pairing, outcome) {
-                meeting.record = None;
-                let labels = self.labels(pairing);
-                let is_side = |label: &str| labels.contains(&label);
-                forfeits.retain(|it| {
-                    it.game != meeting.game
-                        || !is_side(&it.player)
-                        || !it.opponent.as_deref().is_some_and(is_side)
-                });
-            }
-            if is_wanted {
-                self.count(pairing, outcome);
-                self.cursor = self.place_of(pairing, meeting.game) + 1;
-            }
-            is_wanted
-        });
-        if let Some(counts) = counted_before {
-            counts.thin(forfeits, &self.settings.players);
+        let counts_before = (!forfeits.is_empty()).then(|| self.forfeits.clone());
+
+        rows.retain_mut(|row| self.add_row(row, forfeits));
+
+        if let Some(counts) = counts_before {
+            counts.keep_first_few(forfeits, &self.settings.players);
         }
-        // What a contest's entry did is told to its entrant alone.
+        // In a contest, only an entry's author is told how it forfeited.
         if self.settings.contest.is_none() {
-            FirstForfeit::keep(&mut self.first_forfeits, &*forfeits);
+            FirstForfeit::merge(&mut self.first_forfeits, &*forfeits);
         }
     }
 
     fn progress(&self) -> (u64, u64) {
-        self.progress
+        (self.games_counted, self.games_planned)
     }
 
     fn is_complete(&self) -> bool {
-        self.progress.0 == self.progress.1
+        self.games_counted == self.games_planned
     }
 
     fn timing(&mut self) -> &mut Timing {
@@ -205,17 +145,6 @@ impl Scoreboard for TournamentBoard {
     }
 
     fn to_run(&self) -> Run {
-        let labels = |pairing: usize| self.labels(pairing).map(str::to_owned);
-        let failed = (0..self.pairings.len()).filter_map(|pairing| {
-            let (reason, [player, opponent]) = (self.failures[pairing].clone()?, labels(pairing));
-            Some(FailedPairing {
-                player,
-                opponent,
-                reason,
-            })
-        });
-        let varieties = self.varieties.iter().enumerate();
-        let repeated = varieties.filter_map(|(pairing, seen)| seen.if_poor(labels(pairing)));
         let sides = self.sides();
         Run::Tournament(TournamentRun {
             format: FORMAT,
@@ -224,13 +153,14 @@ impl Scoreboard for TournamentBoard {
             settings: self.settings.clone(),
             players: self.players.clone(),
             standings: self.standings(&sides),
-            pairings: (sides.iter()).filter_map(|side| self.row(side)).collect(),
-            failed: failed.collect(),
-            repeated: (repeated
-                .filter(|it| !self.is_retired(&it.player) && !self.is_retired(&it.opponent)))
-            .collect(),
+            pairings: sides
+                .iter()
+                .filter_map(|side| self.pairing_row(side))
+                .collect(),
+            failed: self.failed_pairings(),
+            repeated: self.repeated_games(),
             retired: self.retired.clone(),
-            learning: self.learning(),
+            learning: self.learning_curves(),
             first_forfeits: self.first_forfeits.clone(),
             timing: self.timing.clone(),
         })
@@ -238,29 +168,24 @@ impl Scoreboard for TournamentBoard {
 }
 
 impl TournamentBoard {
-    /// No games yet.
+    /// An empty scoreboard. `players` describes those of `settings`, in the same order.
     pub fn new(settings: TournamentSettings, players: Vec<PlayerInfo>) -> TournamentBoard {
         let count = settings.players.len();
-        let is_gauntlet = |&one: &usize| Some(&settings.players[one]) == settings.gauntlet.as_ref();
-        let pairings: Vec<Pair> = match (0..count).find(is_gauntlet) {
-            Some(one) => ((0..count).filter(|&other| other != one))
-                .map(|other| [one, other])
-                .collect(),
-            None => (0..count)
-                .flat_map(|one| (one + 1..count).map(move |other| [one, other]))
-                .collect(),
+        let pairings = pairings_of(&settings);
+        let matches = match settings.matches {
+            Some(length) => vec![MatchRecord::new(length.get()); pairings.len()],
+            None => Vec::new(),
         };
         TournamentBoard {
             totals: vec![Totals::default(); pairings.len()],
-            matches: (settings.matches).map_or(Vec::new(), |it| {
-                vec![MatchRecord::new(it.get()); pairings.len()]
-            }),
+            matches,
             varieties: vec![Variety::default(); pairings.len()],
             failures: vec![None; pairings.len()],
             is_closed: vec![false; pairings.len()],
             kept: vec![0; pairings.len()],
-            cursor: 0,
-            progress: (0, settings.games * pairings.len() as u64),
+            next_place: 0,
+            games_counted: 0,
+            games_planned: settings.games * pairings.len() as u64,
             stalls: vec![Stalls::default(); count],
             retired: Vec::new(),
             forfeits: ForfeitCounts::new(count),
@@ -272,7 +197,7 @@ impl TournamentBoard {
         }
     }
 
-    /// What the tournament was asked to be.
+    /// The tournament's settings.
     pub fn settings(&self) -> &TournamentSettings {
         &self.settings
     }
@@ -287,7 +212,7 @@ impl TournamentBoard {
         &self.pairings
     }
 
-    /// A pairing's players.
+    /// The labels of a pairing's players.
     pub fn labels(&self, pairing: usize) -> [&str; 2] {
         self.pairings[pairing].map(|player| self.settings.players[player].as_str())
     }
@@ -312,30 +237,42 @@ impl TournamentBoard {
         &self.is_closed
     }
 
-    /// The places of the games that may yet be wanted, among all games of all rounds.
+    /// The places that remain, starting from the next one whose pairing is open.
     pub fn to_play(&self) -> Range<u64> {
-        let (width, length) = (self.pairings.len(), self.settings.games_in_match());
-        let end = self.settings.games * width as u64;
-        let starts = successors(Some(self.cursor), |place| {
-            Some((place / length + 1) * length)
-        });
-        let mut next_round = starts.take_while(|&place| place < end).take(width);
-        (next_round.find(|&place| !self.is_closed[self.game_at(place).0])).unwrap_or(end)..end
+        let match_length = self.settings.games_in_match();
+        let end = self.settings.games * self.pairings.len() as u64;
+
+        // One round's worth of steps visits every pairing.
+        let mut place = self.next_place;
+        for _ in 0..self.pairings.len() {
+            let (pairing, _) = self.game_at(place);
+            if place < end && !self.is_closed[pairing] {
+                return place..end;
+            }
+            place = (place + 1).next_multiple_of(match_length);
+        }
+        end..end
     }
 
-    /// The pairing and the number of the game in this place.
+    /// The pairing and the number of the game at this place of the schedule.
     #[inline]
     pub fn game_at(&self, place: u64) -> (usize, u64) {
-        let (width, length) = (self.pairings.len() as u64, self.settings.games_in_match());
-        let (unit, within) = (place / length, place % length);
-        ((unit % width) as usize, unit / width * length + within + 1)
+        let pairings = self.pairings.len() as u64;
+        let match_length = self.settings.games_in_match();
+        let matches_before = place / match_length;
+
+        let round = matches_before / pairings;
+        let pairing = (matches_before % pairings) as usize;
+        (pairing, round * match_length + place % match_length + 1)
     }
 
+    /// The inverse of [`game_at`](Self::game_at).
     #[inline]
     fn place_of(&self, pairing: usize, game: u64) -> u64 {
-        let (width, length) = (self.pairings.len() as u64, self.settings.games_in_match());
-        let (round, within) = ((game - 1) / length, (game - 1) % length);
-        (round * width + pairing as u64) * length + within
+        let pairings = self.pairings.len() as u64;
+        let match_length = self.settings.games_in_match();
+        let round = (game - 1) / match_length;
+        (round * pairings + pairing as u64) * match_length + (game - 1) % match_length
     }
 
     /// For each pairing, how many of its first games need not be played.
@@ -343,7 +280,7 @@ impl TournamentBoard {
         &self.kept
     }
 
-    /// Notes that the sink will supply a pairing's first games, and what was seen of their variety.
+    /// Notes that the sink will supply a pairing's first games, and which of them were repeats.
     pub fn keep_games(&mut self, pairing: usize, games: u64, seen: Option<&RepeatedGames>) {
         self.kept[pairing] = games;
         self.varieties[pairing] = seen.map(Variety::from).unwrap_or_default();
@@ -352,40 +289,95 @@ impl TournamentBoard {
     /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
     /// side loses in each way, which is all that its feedback shows.
     pub fn wants_record(&self, pairing: usize, outcome: &Outcome) -> bool {
-        let is_first =
-            |winner: usize| self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0;
-        self.settings.record
-            || self.settings.contest.is_some() && outcome.winner().is_some_and(is_first)
+        if self.settings.record {
+            return true;
+        }
+        self.settings.contest.is_some()
+            && outcome.winner().is_some_and(|winner| {
+                self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0
+            })
     }
 
-    fn is_retired(&self, label: &str) -> bool {
-        self.retired.iter().any(|it| it.player == label)
+    fn is_retired(&self, player: usize) -> bool {
+        let label = &self.settings.players[player];
+        self.retired.iter().any(|retired| retired.player == *label)
+    }
+
+    /// An outside referee's results have no journal, so they are taken from the earlier figures.
+    fn inherit_refereed_results(&mut self, earlier: &TournamentRun) {
+        for pairing in 0..self.pairings.len() {
+            let labels = self.labels(pairing);
+            let mut rows = earlier.pairings.iter();
+            if let Some(row) = rows.find(|row| [&row.player, &row.opponent] == labels) {
+                let record = Record {
+                    wins: row.wins,
+                    losses: row.losses,
+                    draws: row.draws,
+                };
+                self.totals[pairing] = Totals::default();
+                self.totals[pairing].add(record, [row.score, row.opponent_score]);
+            }
+        }
+        let played = (0..self.pairings.len()).filter(|&pairing| self.is_played(pairing));
+        self.games_counted = played.count() as u64 * self.settings.games;
+    }
+
+    /// Counts one row of a block, and returns whether the row is kept. A record that is not wanted
+    /// is dropped, together with the description of its forfeit.
+    #[inline]
+    fn add_row(&mut self, row: &mut Meeting, forfeits: &mut Vec<Forfeit>) -> bool {
+        let pairing = row.pairing;
+        let outcome = match &mut row.outcome {
+            Ok(outcome) => outcome,
+            Err(reason) => {
+                self.failures[pairing] = Some(reason.clone());
+                return true;
+            }
+        };
+
+        // Workers run ahead, and play on until they learn that a pairing is closed.
+        let is_open = !self.is_closed[pairing];
+        if !is_open || (row.record.is_some() && !self.wants_record(pairing, outcome)) {
+            row.record = None;
+            let labels = self.labels(pairing);
+            forfeits.retain(|forfeit| !forfeit.is_of_duel(row.game, labels));
+        }
+        if is_open {
+            self.count(pairing, outcome);
+            self.next_place = self.place_of(pairing, row.game) + 1;
+        }
+        is_open
     }
 
     #[inline]
     fn count(&mut self, pairing: usize, outcome: &mut Outcome) {
         if self.is_refereed() {
-            // A longer match takes the place of a shorter one.
+            // A referee plays a pairing anew when it is extended, so its result replaces the old one.
             self.totals[pairing] = Totals::default();
         }
         if let (Some(cause), Some(winner)) = (outcome.forfeit, outcome.winner()) {
-            self.totals[pairing].forfeits[1 - winner][cause as usize] += 1;
-            self.forfeits.add(self.pairings[pairing][1 - winner], cause);
+            let loser = 1 - winner;
+            self.totals[pairing].forfeits[loser][cause as usize] += 1;
+            self.forfeits.add(self.pairings[pairing][loser], cause);
             // A forfeit gives the winner the whole fleet and the loser nothing. It is settled here
             // because the first release's files have the hits up to the fault.
             let fleet = self.settings.rules.iter().flat_map(|rules| rules.fleet());
             outcome.scores[winner] = fleet.sum::<usize>() as f64;
-            outcome.scores[1 - winner] = 0.0;
+            outcome.scores[loser] = 0.0;
         }
+
         self.totals[pairing].add(outcome.record, outcome.scores);
-        self.progress.0 += outcome.record.games();
+        self.games_counted += outcome.record.games();
         if let Some(fingerprint) = outcome.fingerprint {
             self.varieties[pairing].add(fingerprint);
         }
         if let Some(matches) = self.matches.get_mut(pairing) {
             matches.add(outcome.winner() == Some(0));
         }
-        if (self.settings.margin).is_some_and(|at| self.is_decided(pairing, at)) {
+
+        if let Some(margin) = self.settings.margin
+            && self.is_decided(pairing, margin)
+        {
             self.close(pairing);
         }
         if let Some(limit) = self.settings.retire_after {
@@ -394,8 +386,10 @@ impl TournamentBoard {
     }
 
     fn is_decided(&self, pairing: usize, margin: f64) -> bool {
-        (self.matches.get(pairing)).is_none_or(MatchRecord::is_between_matches)
-            && (self.totals[pairing].record).is_decided(margin, self.design_effect(pairing))
+        let matches = self.matches.get(pairing);
+        let record = self.totals[pairing].record;
+        matches.is_none_or(MatchRecord::is_between_matches)
+            && record.is_decided(margin, self.design_effect(pairing))
     }
 
     /// How many of a pairing's games tell as much as one independent game.
@@ -410,20 +404,40 @@ impl TournamentBoard {
     fn retire_if_stalling(&mut self, pairing: usize, outcome: &Outcome, limit: u64) {
         for (side, player) in self.pairings[pairing].into_iter().enumerate() {
             if let Some(reason) = self.stalls[player].add(outcome, side, limit) {
-                for its in 0..self.pairings.len() {
-                    if self.pairings[its].contains(&player) {
-                        self.close(its);
-                    }
-                }
-                let player = self.settings.players[player].clone();
-                self.retired.push(Retired { player, reason });
+                self.retire(player, reason);
             }
         }
     }
 
-    fn close(&mut self, pairing: usize) {
-        if !std::mem::replace(&mut self.is_closed[pairing], true) {
-            self.progress.1 -= self.settings.games - self.games(pairing);
+    fn retire(&mut self, player: usize, reason: String) {
+        for pairing in 0..self.pairings.len() {
+            if self.pairings[pairing].contains(&player) {
+                self.close(pairing);
+            }
         }
+        let player = self.settings.players[player].clone();
+        self.retired.push(Retired { player, reason });
+    }
+
+    fn close(&mut self, pairing: usize) {
+        if !self.is_closed[pairing] {
+            self.is_closed[pairing] = true;
+            self.games_planned -= self.settings.games - self.games(pairing);
+        }
+    }
+}
+
+/// A gauntlet's player against each of the others, or else a round robin.
+fn pairings_of(settings: &TournamentSettings) -> Vec<Pair> {
+    let count = settings.players.len();
+    let mut labels = settings.players.iter();
+    match labels.position(|label| Some(label) == settings.gauntlet.as_ref()) {
+        Some(challenger) => (0..count)
+            .filter(|&other| other != challenger)
+            .map(|other| [challenger, other])
+            .collect(),
+        None => (0..count)
+            .flat_map(|first| (first + 1..count).map(move |second| [first, second]))
+            .collect(),
     }
 }

@@ -1,11 +1,12 @@
-//! Two bots with no luck of their own play the same game each time, which is one result and not many.
+//! Detects repeated games. Two deterministic bots play the same game each time, which is one result
+//! and not many.
 
 use super::figures::RepeatedGames;
 
-/// More different games than this are variety enough.
-const FEW: usize = 32;
+/// A pairing with more distinct games than this is not tracked any further.
+const MAX_DISTINCT: usize = 32;
 
-/// The different games of one pairing, as long as they are few.
+/// The distinct games of one pairing, as long as they are few.
 #[derive(Clone, Default)]
 pub(super) struct Variety {
     games: u64,
@@ -15,21 +16,22 @@ pub(super) struct Variety {
 impl Variety {
     pub(super) fn add(&mut self, fingerprint: u32) {
         self.games = self.games.saturating_add(1);
-        if self.fingerprints.len() <= FEW && !self.fingerprints.contains(&fingerprint) {
+        if self.fingerprints.len() <= MAX_DISTINCT && !self.fingerprints.contains(&fingerprint) {
             self.fingerprints.push(fingerprint);
         }
     }
 
-    /// The facts, if at least half of the games were repeats of a few.
-    pub(super) fn if_poor(&self, [player, opponent]: [String; 2]) -> Option<RepeatedGames> {
-        let different = self.fingerprints.len();
-        ((1..=FEW).contains(&different) && 2 * different as u64 <= self.games).then(|| {
-            RepeatedGames {
-                player,
-                opponent,
-                games: self.games,
-                fingerprints: self.fingerprints.clone(),
-            }
+    /// Describes the pairing if at least half of its games were repeats of a few.
+    pub(super) fn repeats(&self, [player, opponent]: [&str; 2]) -> Option<RepeatedGames> {
+        let distinct = self.fingerprints.len();
+        if !(1..=MAX_DISTINCT).contains(&distinct) || self.games < 2 * distinct as u64 {
+            return None;
+        }
+        Some(RepeatedGames {
+            player: player.to_owned(),
+            opponent: opponent.to_owned(),
+            games: self.games,
+            fingerprints: self.fingerprints.clone(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Each figure of a tally against the slow way to work it out.
 
-use bship_stats::{Meeting, Method, Paired, Record, Verdict, holm, is_look, ratings};
+use bship_stats::{Method, PairRecord, Paired, Record, Verdict, holm, is_look, ratings};
 
 use crate::{assert_close, stream, tally};
 
@@ -143,7 +143,7 @@ fn a_long_chain_of_clean_sweeps_is_rated_in_order_around_zero() {
         wins: 1_000_000_000,
         ..Record::default()
     };
-    let link = |player| Meeting {
+    let link = |player| PairRecord {
         player,
         opponent: player + 1,
         record,

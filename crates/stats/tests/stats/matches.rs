@@ -2,7 +2,7 @@
 
 use bship_core::Rng;
 use bship_stats::{
-    AdjustedTally, MatchRecord, MatchTally, Meeting, Method, Record, Verdict, ratings_in_matches,
+    AdjustedTally, MatchRecord, MatchTally, Method, PairRecord, Record, Verdict, ratings_in_matches,
 };
 
 use crate::simulation::assert_rate;
@@ -109,7 +109,7 @@ fn a_pairings_intervals_allow_for_its_matches() {
             .map(|(player, opponent)| {
                 let (record, matches) = duels(rng, 20);
                 (
-                    Meeting {
+                    PairRecord {
                         player,
                         opponent,
                         record,

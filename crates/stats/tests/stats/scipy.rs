@@ -1,6 +1,6 @@
 //! `reference.py` prints the data.
 
-use bship_stats::{Histogram, Meeting, Paired, Record, ratings, welch};
+use bship_stats::{Histogram, PairRecord, Paired, Record, ratings, welch};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value};
 
@@ -76,7 +76,7 @@ fn wilsons_interval_agrees() {
 #[test]
 fn ratings_agree_for_unbeaten_players_gauntlets_and_separate_groups() {
     check("ratings", |(players, table): (usize, Vec<_>)| {
-        let meeting = |(player, opponent, wins, losses, draws)| Meeting {
+        let meeting = |(player, opponent, wins, losses, draws)| PairRecord {
             player,
             opponent,
             record: Record {

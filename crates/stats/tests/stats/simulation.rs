@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bship_core::Rng;
-use bship_stats::{HeadToHead, Meeting, Method, Record, Tally, Verdict, ratings, welch};
+use bship_stats::{HeadToHead, Method, PairRecord, Record, Tally, Verdict, ratings, welch};
 
 use crate::{stream, tally};
 
@@ -101,7 +101,7 @@ fn the_intervals_of_ratings_hold_95_times_in_100() {
                 losses,
                 draws,
             };
-            Meeting {
+            PairRecord {
                 player,
                 opponent,
                 record,
