@@ -7,9 +7,11 @@ use crate::interval::Interval;
 use crate::moments::Sample;
 use crate::verdict::{Finding, Verdict};
 
-/// The interval leans on the sample's standard deviation, which fewer games know too poorly.
+/// The fewest games after which a run may stop. The interval uses the sample's standard deviation,
+/// which fewer games estimate too poorly.
 pub const FIRST_LOOK: u64 = 200;
-const LOOK_EVERY: u64 = 100;
+const GAMES_BETWEEN_LOOKS: u64 = 100;
+const MATCHES_BETWEEN_LOOKS: u64 = 10;
 /// The number of games at which the interval is closest to an ordinary one.
 const TIGHTEST_AT: u64 = 2000;
 
@@ -24,11 +26,16 @@ pub fn is_look(games: u64) -> bool {
 pub(crate) struct Looks(pub(crate) u64);
 
 impl Looks {
-    /// Fewer say too little of how matches differ, however long they are.
+    /// Fewer matches say too little of how matches differ, however long they are.
     pub(crate) const MIN_MATCHES: u64 = 20;
 
     pub(crate) fn is_at(self, matches: u64) -> bool {
-        matches >= self.first() && matches.is_multiple_of(if self.0 == 1 { LOOK_EVERY } else { 10 })
+        let step = if self.0 == 1 {
+            GAMES_BETWEEN_LOOKS
+        } else {
+            MATCHES_BETWEEN_LOOKS
+        };
+        matches >= self.first() && matches.is_multiple_of(step)
     }
 
     fn first(self) -> u64 {
@@ -60,13 +67,14 @@ impl Boundary {
     }
 
     pub(crate) fn finding(self, differences: Sample) -> Finding {
-        let undecided =
-            || Verdict::cannot_tell(differences.games(), self.games_to_tell(differences));
+        let verdict = self.decision(differences).unwrap_or_else(|| {
+            Verdict::cannot_tell(differences.games(), self.games_to_tell(differences))
+        });
         Finding {
             difference: differences.mean,
             interval: self.interval(differences),
             p_holm: None,
-            verdict: self.decision(differences).unwrap_or_else(undecided),
+            verdict,
         }
     }
 
@@ -88,15 +96,19 @@ impl Boundary {
         if differences.count < Looks(differences.games_each).first() {
             None
         } else if !interval.contains(0.0) {
-            Some(Verdict::of_real(interval.low))
+            Some(Verdict::from_sign(interval.low))
+        } else if interval.high.max(-interval.low) <= self.margin {
+            Some(Verdict::Equal)
         } else {
-            (interval.high.max(-interval.low) <= self.margin).then_some(Verdict::Equal)
+            None
         }
     }
 
     /// Where the run would stop if the mean and the spread stayed as they are.
     fn games_to_tell(self, differences: Sample) -> Option<f64> {
-        let (gap, sd) = (differences.mean?.abs(), differences.sd()?);
+        let gap = differences.mean?.abs();
+        let sd = differences.sd()?;
+        // The interval must either clear 0 or fit within the margin, whichever comes first.
         let room = gap.max(self.margin - gap);
         let looks = Looks(differences.games_each);
         let first = differences.count.max(looks.first()) as f64;

@@ -23,6 +23,7 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// The one-sample t-test against 0; the sign test if the values do not vary.
     pub(crate) fn of(differences: Sample) -> Difference {
         let count = differences.count;
         let error = differences.squared_error().map(f64::sqrt);
@@ -44,15 +45,13 @@ impl Difference {
         degrees: f64,
         p_without_spread: Option<f64>,
     ) -> Difference {
-        let (interval, p) = match mean.zip(error) {
-            Some((mean, error)) if error > 0.0 => (
-                Some(Interval::around(mean, critical_t(degrees) * error)),
-                Some(two_sided_p(mean / error, degrees)),
-            ),
-            known => (
-                known.map(|(mean, _)| Interval::around(mean, 0.0)),
-                p_without_spread.map(|p| if mean == Some(0.0) { 1.0 } else { p.min(1.0) }),
-            ),
+        let estimate = mean.zip(error);
+        let interval =
+            estimate.map(|(mean, error)| Interval::around(mean, critical_t(degrees) * error));
+        let p = match estimate {
+            Some((mean, error)) if error > 0.0 => Some(two_sided_p(mean / error, degrees)),
+            _ if mean == Some(0.0) => p_without_spread.and(Some(1.0)),
+            _ => p_without_spread.map(|p| p.min(1.0)),
         };
         Difference {
             games,
@@ -66,7 +65,7 @@ impl Difference {
 
 /// Games that two strategies played on the same layouts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Paired(pub(crate) Moments);
+pub struct Paired(Moments);
 
 impl Paired {
     /// Counts one layout's two games.
@@ -88,13 +87,16 @@ pub fn welch(first: &Histogram, second: &Histogram) -> Difference {
 }
 
 pub(crate) fn unpaired(first: Sample, second: Sample) -> Difference {
-    let (m, n) = (first.count as f64, second.count as f64);
+    let m = first.count as f64;
+    let n = second.count as f64;
     let mean = first.mean.zip(second.mean).map(|(a, b)| a - b);
     let squared_errors = first.squared_error().zip(second.squared_error());
+    // The Welch–Satterthwaite degrees of freedom.
     let degrees = squared_errors.map_or(0.0, |(a, b)| {
         (a + b) * (a + b) / (a * a / (m - 1.0) + b * b / (n - 1.0))
     });
     let error = squared_errors.map(|(a, b)| (a + b).sqrt());
+
     let clean_split = 2.0 * exp(lgamma(m + 1.0) + lgamma(n + 1.0) - lgamma(m + n + 1.0));
     let games = first.games().min(second.games());
     Difference::test(games, mean, error, degrees, error.map(|_| clean_split))

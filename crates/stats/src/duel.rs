@@ -1,4 +1,7 @@
-//! The chance to win a real game, in which each side shoots at another layout.
+//! The chance to win a real game, in which the two sides shoot at different layouts.
+//!
+//! The estimate is a U-statistic over all pairs of different layouts, and its error comes from each
+//! layout's influence on it (the Hájek projection).
 
 use crate::histogram::Histogram;
 use crate::interval::Interval;
@@ -28,6 +31,7 @@ pub(crate) fn duel_chance(
         influence.add((as_shooter + as_target) as i64, weight);
         all_pairs += u128::from(as_shooter) * u128::from(weight);
     }
+
     let percent_of_half_point = 50.0 / games as f64;
     let error = influence.sample().squared_error()?.sqrt() * percent_of_half_point;
     let different_games = all_pairs - u128::from(2 * record.wins + record.draws);
@@ -35,17 +39,18 @@ pub(crate) fn duel_chance(
     let percent = 50.0 * (different_games as f64 / pairs as f64);
     Some((
         percent,
-        Interval::around(percent, Z_95 * error).of_percent(),
+        Interval::around(percent, Z_95 * error).clamped_to_percent(),
     ))
 }
 
 /// For each number of shots below `limit`: 2 for each of these games that is longer, 1 for each tie.
 fn half_points_against(games: &Histogram, limit: usize) -> Vec<u64> {
     let mut longer = games.games();
-    let half_points = |shots: usize| {
+    let mut half_points = Vec::with_capacity(limit);
+    for shots in 0..limit {
         let ties = games.count(shots as u16);
         longer -= ties;
-        2 * longer + ties
-    };
-    (0..limit).map(half_points).collect()
+        half_points.push(2 * longer + ties);
+    }
+    half_points
 }

@@ -1,3 +1,5 @@
+//! The comparison of two strategies of one benchmark.
+
 use crate::anytime::Boundary;
 use crate::difference::Difference;
 use crate::interval::Interval;
@@ -21,21 +23,24 @@ pub enum Method {
 impl Method {
     /// Judges the differences of all of a run's pairs.
     pub(crate) fn findings(self, pairs: &[Sample]) -> Vec<Finding> {
-        let each = pairs.iter().copied();
         match self {
-            Method::Fixed => judge(&each.map(Difference::of).collect::<Vec<_>>()),
+            Method::Fixed => {
+                let tests: Vec<Difference> = pairs.iter().copied().map(Difference::of).collect();
+                judge(&tests)
+            }
             Method::Anytime { margin } => {
                 let boundary = Boundary::new(pairs.len(), margin);
-                each.map(|pair| boundary.finding(pair)).collect()
+                pairs.iter().map(|&pair| boundary.finding(pair)).collect()
             }
         }
     }
 }
 
-/// From the findings of the unordered pairs to those of the ordered ones, by strategy and then by
-/// opponent.
+/// Turns the findings of the unordered pairs into those of the ordered ones, sorted by strategy and
+/// then by opponent.
 pub(crate) fn in_both_orders(strategies: usize, findings: Vec<Finding>) -> Vec<Finding> {
-    let mut rows: Vec<_> = (pairs(strategies).zip(findings))
+    let mut rows: Vec<_> = pairs(strategies)
+        .zip(findings)
         .flat_map(|((a, b), finding)| [((a, b), finding), ((b, a), finding.reversed())])
         .collect();
     rows.sort_by_key(|&(pair, _)| pair);

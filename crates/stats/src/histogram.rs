@@ -1,3 +1,5 @@
+//! The distribution of one strategy's shots.
+
 use crate::difference::Difference;
 use crate::interval::Interval;
 use crate::moments::Moments;
@@ -9,7 +11,7 @@ pub struct Histogram {
     games: u64,
 }
 
-/// What one strategy's games come to. A figure that too few games leave undefined is `None`.
+/// The summary of one strategy's games. A figure that too few games leave undefined is `None`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
     /// The number of games.
@@ -60,17 +62,21 @@ impl Histogram {
     /// Each number of shots that occurred, from the fewest, with its number of games.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u16, u64)> + Clone {
         let bins = self.counts.iter().enumerate();
-        bins.filter_map(|(shots, &games)| (games > 0).then_some((shots as u16, games)))
+        bins.filter(|&(_, &games)| games > 0)
+            .map(|(shots, &games)| (shots as u16, games))
     }
 
     /// The fewest shots whose cumulative share reaches `percent`.
     pub fn quantile(&self, percent: u8) -> Option<u16> {
         let needed = u128::from(self.games) * u128::from(percent);
         let mut seen = 0;
-        self.iter().find_map(|(shots, games)| {
+        for (shots, games) in self.iter() {
             seen += u128::from(games);
-            (100 * seen >= needed).then_some(shots)
-        })
+            if 100 * seen >= needed {
+                return Some(shots);
+            }
+        }
+        None
     }
 
     /// The mean, its interval and the quantiles.

@@ -1,3 +1,5 @@
+//! Confidence intervals.
+
 /// A two-sided 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
@@ -25,8 +27,8 @@ impl Interval {
         }
     }
 
-    /// The part that a percentage can reach.
-    pub(crate) fn of_percent(self) -> Interval {
+    /// Cuts the interval off at 0 and 100.
+    pub(crate) fn clamped_to_percent(self) -> Interval {
         Interval {
             low: self.low.max(0.0),
             high: self.high.min(100.0),

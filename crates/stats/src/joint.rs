@@ -1,9 +1,11 @@
+//! A compact two-dimensional histogram.
+
 use std::collections::BTreeMap;
 
 /// How many layouts took each pair of shot counts from two strategies.
 ///
-/// A cell is one byte, and each row holds only the stretch of cells that it has needed. The rare
-/// overflow of a byte is kept apart.
+/// A cell is one byte, and each row holds only the range of columns that it has needed. The rare
+/// overflow of a byte is carried into a map.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joint {
     rows: Vec<Row>,
@@ -19,13 +21,14 @@ struct Row {
 impl Joint {
     #[inline]
     pub(crate) fn add(&mut self, first: u16, second: u16) {
-        let (row, column) = (usize::from(first), usize::from(second));
+        let row = usize::from(first);
+        let column = usize::from(second);
         if row >= self.rows.len() {
             self.rows.resize_with(row + 1, Row::default);
         }
         let row = &mut self.rows[row];
         if column.wrapping_sub(row.start) >= row.counts.len() {
-            row.stretch_to(column);
+            row.grow_to(column);
         }
         let count = &mut row.counts[column - row.start];
         *count = count.wrapping_add(1);
@@ -34,10 +37,13 @@ impl Joint {
         }
     }
 
-    /// Both shot counts and a number of layouts. A cell may come twice, each time with a part.
+    /// Each used cell, as both shot counts and a number of layouts. A cell that has overflowed may come
+    /// twice: once for its byte and once for its carry.
     pub(crate) fn cells(&self) -> impl Iterator<Item = (u16, u16, u64)> {
         let bytes = self.rows.iter().enumerate().flat_map(|(first, row)| {
-            let used = (row.start..).zip(&row.counts).filter(|cell| *cell.1 > 0);
+            let used = (row.start..)
+                .zip(&row.counts)
+                .filter(|&(_, &count)| count > 0);
             used.map(move |(second, &count)| (first as u16, second as u16, count.into()))
         });
         let carries = self.carries.iter();
@@ -47,7 +53,7 @@ impl Joint {
 
 impl Row {
     #[cold]
-    fn stretch_to(&mut self, column: usize) {
+    fn grow_to(&mut self, column: usize) {
         const STEP: usize = 16;
         let block = column - column % STEP;
         if self.counts.is_empty() {

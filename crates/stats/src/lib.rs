@@ -1,5 +1,10 @@
 //! Histograms, intervals, tests and ratings. `docs/statistics.md` defines each figure.
 //!
+//! Games are added to a tally, which keeps only sums: [`Tally`] for a benchmark, [`AdjustedTally`] for
+//! its luck-adjusted figures, and [`Record`] for a tournament's pairing. A tally gives a
+//! [`Difference`], which is one estimate tested alone, and [`judge`] turns a family of those into
+//! verdicts that allow for their number.
+//!
 //! This crate is internal to `bship-bench` and changes without notice.
 //!
 //! Every figure has the same bits on any processor and for any order of the games: counts and sums
@@ -7,6 +12,7 @@
 
 mod adjusted;
 mod anytime;
+mod control_variates;
 mod difference;
 mod duel;
 mod head_to_head;
@@ -22,8 +28,9 @@ mod student;
 mod tally;
 mod verdict;
 
-pub use adjusted::{AdjustedTally, LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
+pub use adjusted::AdjustedTally;
 pub use anytime::{FIRST_LOOK, is_look};
+pub use control_variates::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 pub use difference::{Difference, Paired, welch};
 pub use head_to_head::{HeadToHead, Method};
 pub use histogram::{Histogram, Summary};

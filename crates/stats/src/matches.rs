@@ -17,28 +17,33 @@ use crate::verdict::Finding;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MatchSums {
     length: u64,
-    /// The games and the sum of the match that is not yet whole.
-    open: (u64, i64),
+    /// The games of the match that is not yet whole.
+    open_games: u64,
+    open_sum: i64,
+    /// The sums of the whole matches.
     whole: Moments,
 }
 
 impl MatchSums {
     /// No games yet, in matches of this many.
     pub fn new(length: u64) -> MatchSums {
-        let (open, whole) = Default::default();
         MatchSums {
             length,
-            open,
-            whole,
+            open_games: 0,
+            open_sum: 0,
+            whole: Moments::default(),
         }
     }
 
     /// Counts the next game.
     #[inline]
     pub fn add(&mut self, value: i64) {
-        self.open = (self.open.0 + 1, self.open.1 + value);
-        if self.open.0 == self.length {
-            self.whole.add(std::mem::take(&mut self.open).1, 1);
+        self.open_games += 1;
+        self.open_sum += value;
+        if self.open_games == self.length {
+            self.whole.add(self.open_sum, 1);
+            self.open_games = 0;
+            self.open_sum = 0;
         }
     }
 
@@ -53,7 +58,7 @@ impl MatchSums {
     }
 
     fn sample(&self) -> Sample {
-        self.whole.sample().of_sums(self.length)
+        self.whole.sample().per_game(self.length)
     }
 }
 
@@ -90,7 +95,7 @@ impl MatchTally {
     /// Counts the next game: the shots that each strategy took.
     pub fn add(&mut self, shots: &[u16]) {
         for (strategy, (sums, &own)) in self.shots.iter_mut().zip(shots).enumerate() {
-            self.by_place[sums.open.0 as usize * shots.len() + strategy].add(own.into(), 1);
+            self.by_place[sums.open_games as usize * shots.len() + strategy].add(own.into(), 1);
             sums.add(own.into());
         }
         for ((one, other), sums) in pairs(shots.len()).zip(&mut self.differences) {
@@ -105,16 +110,22 @@ impl MatchTally {
 
     /// As [`Tally::is_decided`](crate::Tally::is_decided). It is never so within a match.
     pub fn is_decided(&self, margin: f64) -> bool {
-        let is_look = |it: &MatchSums| it.open.0 == 0 && Looks(it.length).is_at(it.whole.count);
-        self.shots.iter().all(is_look) && {
-            let boundary = Boundary::new(self.differences.len(), margin);
-            (self.differences.iter()).all(|pair| boundary.decides(pair.sample()))
+        let is_look = self
+            .shots
+            .iter()
+            .all(|sums| sums.open_games == 0 && Looks(sums.length).is_at(sums.whole.count));
+        if !is_look {
+            return false;
         }
+        let boundary = Boundary::new(self.differences.len(), margin);
+        self.differences
+            .iter()
+            .all(|pair| boundary.decides(pair.sample()))
     }
 
     /// Every ordered pair's finding, in the order of [`Tally::head_to_head`](crate::Tally::head_to_head).
     pub fn findings(&self, method: Method) -> Vec<Finding> {
-        let samples = Vec::from_iter(self.differences.iter().map(MatchSums::sample));
+        let samples: Vec<Sample> = self.differences.iter().map(MatchSums::sample).collect();
         in_both_orders(self.shots.len(), method.findings(&samples))
     }
 
@@ -124,9 +135,12 @@ impl MatchTally {
         let reach = (degrees > 0).then(|| critical_t(degrees as f64));
         let places = self.by_place[strategy..].iter().step_by(self.shots.len());
         places.map_while(move |games| {
-            let (mean, error) = (games.mean()?, games.sample().squared_error());
-            let around = |(t, error): (f64, f64)| Interval::around(mean, t * error.sqrt());
-            Some((mean, reach.zip(error).map(around)))
+            let mean = games.mean()?;
+            let error = games.sample().squared_error().map(f64::sqrt);
+            let interval = reach
+                .zip(error)
+                .map(|(t, error)| Interval::around(mean, t * error));
+            Some((mean, interval))
         })
     }
 }
@@ -152,8 +166,10 @@ impl MatchRecord {
 
     /// Counts the next game.
     pub fn add(&mut self, has_won: bool) {
-        let place = self.wins.open.0 as usize;
-        (self.by_place).resize(self.by_place.len().max(place + 1), Record::default());
+        let place = self.wins.open_games as usize;
+        if place == self.by_place.len() {
+            self.by_place.push(Record::default());
+        }
         self.by_place[place].wins += u64::from(has_won);
         self.by_place[place].losses += u64::from(!has_won);
         self.wins.add(has_won.into());
@@ -166,7 +182,7 @@ impl MatchRecord {
 
     /// Whether the last match is whole.
     pub fn is_between_matches(&self) -> bool {
-        self.wins.open.0 == 0
+        self.wins.open_games == 0
     }
 
     /// The design effect for a set number of matches, raised for few of them as Korn and Graubard
@@ -174,7 +190,7 @@ impl MatchRecord {
     pub fn design_effect(&self) -> f64 {
         let degrees = self.wins.whole.count.saturating_sub(1).max(1);
         let caution = critical_t(degrees as f64) / Z_95;
-        self.bounded(self.variance_ratio().map(|it| it * caution * caution))
+        self.bounded(self.variance_ratio().map(|ratio| ratio * caution * caution))
     }
 
     /// The design effect for a pairing that may stop when it likes.
@@ -185,8 +201,13 @@ impl MatchRecord {
 
     /// The variance of a match's wins, over that of as many independent games.
     fn variance_ratio(&self) -> Option<f64> {
-        let (wins, length) = (self.wins.whole, self.wins.length as f64);
-        let (mean, variance) = (wins.mean()?, wins.variance().filter(|&it| it > 0.0)?);
+        let length = self.wins.length as f64;
+        let mean = self.wins.whole.mean()?;
+        let variance = self
+            .wins
+            .whole
+            .variance()
+            .filter(|&variance| variance > 0.0)?;
         Some(variance * length / (mean * (length - mean)))
     }
 

@@ -1,3 +1,5 @@
+//! Means and variances from exact integer sums.
+
 /// The exact sums from which a mean and a variance follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Moments {
@@ -7,6 +9,7 @@ pub(crate) struct Moments {
 }
 
 impl Moments {
+    /// Counts a value `weight` times.
     #[inline]
     pub(crate) fn add(&mut self, value: i64, weight: u64) {
         let weighted = i128::from(value) * i128::from(weight);
@@ -19,15 +22,18 @@ impl Moments {
         (self.count > 0).then(|| self.sum as f64 / self.count as f64)
     }
 
-    /// Divides by n − 1, and is exactly 0 if all values are the same.
+    /// The sample variance, which divides by n − 1 and is exactly 0 if all values are the same.
     pub(crate) fn variance(self) -> Option<f64> {
-        let freedom = self.count.checked_sub(1).filter(|&freedom| freedom > 0)?;
+        if self.count < 2 {
+            return None;
+        }
         // Moving the origin to the mean's whole part leaves the floats nothing large to cancel.
         let count = i128::from(self.count);
-        let (whole, rest) = (self.sum / count, self.sum % count);
+        let whole = self.sum / count;
+        let rest = self.sum % count;
         let squares = self.squares - whole * (self.sum + rest);
         let rest = rest as f64;
-        Some((squares as f64 - rest * rest / count as f64).max(0.0) / freedom as f64)
+        Some((squares as f64 - rest * rest / count as f64).max(0.0) / (self.count - 1) as f64)
     }
 
     pub(crate) fn sample(self) -> Sample {
@@ -40,7 +46,7 @@ impl Moments {
     }
 }
 
-/// What a test needs to know of some values.
+/// The summary of some independent values that a test needs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub(crate) count: u64,
@@ -51,8 +57,8 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// From the sums of so many games each to their means.
-    pub(crate) fn of_sums(self, games_each: u64) -> Sample {
+    /// Turns a sample of sums, each of `games_each` games, into the sample of their means.
+    pub(crate) fn per_game(self, games_each: u64) -> Sample {
         let games = games_each as f64;
         Sample {
             count: self.count,

@@ -1,3 +1,5 @@
+//! Wins, losses and draws, with the interval of a win percent.
+
 use std::ops::AddAssign;
 
 use crate::interval::Interval;
@@ -43,8 +45,11 @@ impl Record {
 
     /// The same for games with this [design effect](crate::MatchRecord).
     pub fn wilson_in_matches(self, design_effect: f64) -> Option<Interval> {
-        let (percent, (won, lost)) = (self.win_percent()?, self.effective(design_effect));
-        let (games, prior) = (self.games() as f64 / design_effect, Z_95 * Z_95);
+        let percent = self.win_percent()?;
+        let (won, lost) = self.effective(design_effect);
+        let games = self.games() as f64 / design_effect;
+
+        let prior = Z_95 * Z_95;
         let spread = won * lost / games + prior / 4.0;
         let scale = 100.0 / (games + prior);
         let centre = scale * (won + prior / 2.0);
@@ -54,15 +59,17 @@ impl Record {
             low: interval.low.min(percent),
             high: interval.high.max(percent),
         };
-        Some(holding_estimate.of_percent())
+        Some(holding_estimate.clamped_to_percent())
     }
 
     /// The points won and lost in as many independent games as would tell as much.
     pub(crate) fn effective(self, design_effect: f64) -> (f64, f64) {
-        let (won, lost) = (self.points(), self.reversed().points());
+        let won = self.points();
+        let lost = self.reversed().points();
         (won / design_effect, lost / design_effect)
     }
 
+    /// The wins, with a draw as half a win.
     pub(crate) fn points(self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
     }

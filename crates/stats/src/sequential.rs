@@ -8,10 +8,10 @@ use crate::ALPHA;
 use crate::interval::Interval;
 use crate::record::Record;
 
-/// The mixture's prior is so many wins and as many losses. More would favour close pairings, and
+/// The mixture's prior is this many wins and as many losses. More would favour close pairings, and
 /// fewer lopsided ones.
 const PRIOR: f64 = 10.0;
-/// It is even, so that each side has moved first equally often.
+/// The games between looks. The number is even, so that each side has moved first equally often.
 const LOOK_EVERY: u64 = 10;
 
 fn log_beta(a: f64, b: f64) -> f64 {
@@ -21,7 +21,8 @@ fn log_beta(a: f64, b: f64) -> f64 {
 impl Record {
     /// Whether these games speak against this true win percent, which is between 0 and 100.
     fn rules_out(self, percent: f64, design_effect: f64) -> bool {
-        let ((won, lost), share) = (self.effective(design_effect), percent / 100.0);
+        let (won, lost) = self.effective(design_effect);
+        let share = percent / 100.0;
         let mixture = log_beta(PRIOR + won, PRIOR + lost) - log_beta(PRIOR, PRIOR);
         mixture - won * log(share) - lost * log1p(-share) > -log(ALPHA)
     }
@@ -30,15 +31,16 @@ impl Record {
     /// [design effect](crate::MatchRecord) of independent games is 1.
     pub fn anytime_interval(self, design_effect: f64) -> Option<Interval> {
         let percent = self.win_percent()?;
+        // Each end is found by bisection.
         let [low, high] = [0.0, 100.0].map(|mut outside: f64| {
             let mut inside = percent;
             for _ in 0..50 {
                 let middle = inside.midpoint(outside);
-                *(if self.rules_out(middle, design_effect) {
-                    &mut outside
+                if self.rules_out(middle, design_effect) {
+                    outside = middle;
                 } else {
-                    &mut inside
-                }) = middle;
+                    inside = middle;
+                }
             }
             inside
         });

@@ -27,7 +27,8 @@ pub(crate) fn two_sided_p(t: f64, degrees: f64) -> f64 {
     }
     // The incomplete beta function I(x; a, ½), taken from the side where it converges quickly.
     let a = degrees / 2.0;
-    let (x, rest) = (1.0 / (1.0 + ratio), ratio / (1.0 + ratio));
+    let x = 1.0 / (1.0 + ratio);
+    let rest = ratio / (1.0 + ratio);
     let log_beta = lgamma(a) + 0.5 * log(PI) - lgamma(a + 0.5);
     let front = exp(0.5 * log(rest) - a * log1p(ratio) - log_beta);
     if x < (a + 1.0) / (a + 2.5) {
@@ -53,7 +54,8 @@ fn normal_two_sided_p(z: f64) -> f64 {
 
 /// The least deviate that is far enough, by bisection. One degree of freedom needs most: 12.7.
 fn deviate_where(is_far_enough: impl Fn(f64) -> bool) -> f64 {
-    let (mut low, mut high) = (0.0, 16.0);
+    let mut low = 0.0;
+    let mut high = 16.0;
     for _ in 0..f64::MANTISSA_DIGITS {
         let middle = f64::midpoint(low, high);
         if is_far_enough(middle) {
@@ -68,12 +70,15 @@ fn deviate_where(is_far_enough: impl Fn(f64) -> bool) -> f64 {
 /// The continued fraction 1 + d₁/(1 + d₂/(1 + …)) of DLMF 8.17.22, by Lentz's method.
 fn beta_fraction(x: f64, a: f64, b: f64) -> f64 {
     let nonzero = |value: f64| if value == 0.0 { 1e-300 } else { value };
-    let (mut value, mut upper, mut lower) = (1.0, 1.0, 0.0);
+    let mut upper = 1.0;
+    let mut lower = 0.0;
     let mut extend = |term: f64| {
         upper = nonzero(1.0 + term / upper);
         lower = 1.0 / nonzero(1.0 + term * lower);
         upper * lower
     };
+
+    let mut value = 1.0;
     for m in (0..1000).map(f64::from) {
         let base = a + 2.0 * m;
         let odd = extend(-(a + m) * (a + b + m) * x / (base * (base + 1.0)));

@@ -1,3 +1,5 @@
+//! The running totals of a benchmark.
+
 use std::cmp::Ordering;
 
 use crate::anytime::{Boundary, is_look};
@@ -17,9 +19,11 @@ const BATCH: u64 = 8192;
 pub struct Tally {
     games: u64,
     histograms: Vec<Histogram>,
+    /// Each strategy's shots in all.
     totals: Vec<u64>,
     /// For each unordered pair, in the order of [`pairs`].
     squared_differences: Vec<u64>,
+    /// For each unordered pair, the joint histogram of its shots.
     joints: Vec<Joint>,
     /// For each strategy, the shots of the games that are not yet in `joints`.
     waiting: Vec<Vec<u16>>,
@@ -31,7 +35,7 @@ pub(crate) fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 impl Tally {
-    /// No games yet, for this many strategies.
+    /// An empty tally for this many strategies.
     pub fn new(strategies: usize) -> Tally {
         let pairs = pairs(strategies).count();
         Tally {
@@ -82,17 +86,19 @@ impl Tally {
     /// lies within the margin. Between looks it costs next to nothing, so ask after every game.
     #[inline]
     pub fn is_decided(&self, margin: f64) -> bool {
-        is_look(self.games) && {
-            let boundary = Boundary::new(self.joints.len(), margin);
-            self.differences().all(|pair| boundary.decides(pair))
+        if !is_look(self.games) {
+            return false;
         }
+        let boundary = Boundary::new(self.joints.len(), margin);
+        self.differences().all(|pair| boundary.decides(pair))
     }
 
     /// Every ordered pair, by strategy and then by opponent.
     pub fn head_to_head(&self, method: Method) -> Vec<HeadToHead> {
+        let differences: Vec<Sample> = self.differences().collect();
         let mut rows: Vec<HeadToHead> = pairs(self.histograms.len())
             .zip(&self.joints)
-            .zip(method.findings(&self.differences().collect::<Vec<_>>()))
+            .zip(method.findings(&differences))
             .map(|((pair, joint), finding)| self.row(pair, joint, finding))
             .flat_map(|row| [row, row.reversed()])
             .collect();
@@ -100,8 +106,8 @@ impl Tally {
         rows
     }
 
-    /// Many strategies on a large board have joint histograms that plain rows take millions of games
-    /// to outgrow.
+    /// Whether the games' plain rows have outgrown the joint histograms. With many strategies on a
+    /// large board, that takes millions of games.
     fn joints_save_memory(&self) -> bool {
         let longest = self.histograms.iter().map(|games| games.counts().len());
         let joint_bytes = self.joints.len() as u64 * (longest.max().unwrap_or(0) as u64).pow(2);
@@ -118,16 +124,14 @@ impl Tally {
     }
 
     fn differences(&self) -> impl Iterator<Item = Sample> {
-        pairs(self.totals.len()).zip(&self.squared_differences).map(
-            |((first, second), &squares)| {
-                Moments {
-                    count: self.games,
-                    sum: i128::from(self.totals[first]) - i128::from(self.totals[second]),
-                    squares: squares.into(),
-                }
-                .sample()
-            },
-        )
+        pairs(self.totals.len())
+            .zip(&self.squared_differences)
+            .map(|((first, second), &squares)| Moments {
+                count: self.games,
+                sum: i128::from(self.totals[first]) - i128::from(self.totals[second]),
+                squares: squares.into(),
+            })
+            .map(Moments::sample)
     }
 
     fn row(&self, pair: (usize, usize), joint: &Joint, finding: Finding) -> HeadToHead {
@@ -137,13 +141,18 @@ impl Tally {
             let waiting = waiting.map(|(&own, &other)| (own, other, 1));
             joint.cells().chain(waiting)
         };
+
         let mut record = Record::default();
-        layouts().for_each(|(own, other, games)| match own.cmp(&other) {
-            Ordering::Less => record.wins += games,
-            Ordering::Greater => record.losses += games,
-            Ordering::Equal => record.draws += games,
-        });
-        let (own, other) = (&self.histograms[strategy], &self.histograms[opponent]);
+        for (own, other, games) in layouts() {
+            match own.cmp(&other) {
+                Ordering::Less => record.wins += games,
+                Ordering::Greater => record.losses += games,
+                Ordering::Equal => record.draws += games,
+            }
+        }
+
+        let own = &self.histograms[strategy];
+        let other = &self.histograms[opponent];
         let (duel_percent, duel_interval) = duel_chance(own, other, layouts(), record).unzip();
         let share = score_percent(self.totals[opponent] as f64, self.totals[strategy] as f64);
         HeadToHead {

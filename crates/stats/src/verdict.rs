@@ -1,4 +1,4 @@
-//! From a family of tests to what may be said of each.
+//! Turns a family of tests into verdicts, with Holm's adjustment for their number.
 
 use crate::ALPHA;
 use crate::difference::Difference;
@@ -42,7 +42,8 @@ pub struct Finding {
 }
 
 impl Verdict {
-    pub(crate) fn of_real(difference: f64) -> Verdict {
+    /// The verdict on a difference that is known not to be 0.
+    pub(crate) fn from_sign(difference: f64) -> Verdict {
         if difference < 0.0 {
             Verdict::Better
         } else {
@@ -50,15 +51,12 @@ impl Verdict {
         }
     }
 
-    /// Always asks for more games.
+    /// An open verdict. The games that it asks for are always more than were `played`.
     pub(crate) fn cannot_tell(played: u64, needed: Option<f64>) -> Verdict {
-        let round_up =
-            |needed: f64| rounded_up((needed.ceil() as u64).max(played.saturating_add(1)));
-        Verdict::CannotTell {
-            games_needed: needed
-                .filter(|&games| games <= MAX_GAMES)
-                .and_then(round_up),
-        }
+        let games_needed = needed
+            .filter(|&games| games <= MAX_GAMES)
+            .and_then(|games| rounded_up((games.ceil() as u64).max(played.saturating_add(1))));
+        Verdict::CannotTell { games_needed }
     }
 }
 
@@ -85,7 +83,8 @@ impl Finding {
 
 /// A rough number of games, rounded up to two digits.
 pub fn rounded_up(games: u64) -> Option<u64> {
-    games.checked_next_multiple_of(10u64.pow(games.checked_ilog10()?.saturating_sub(1)))
+    let digits_to_clear = games.checked_ilog10()?.saturating_sub(1);
+    games.checked_next_multiple_of(10u64.pow(digits_to_clear))
 }
 
 /// Holm's adjustment of a family of p-values, in the order given.
@@ -108,20 +107,22 @@ pub fn judge(family: &[Difference]) -> Vec<Finding> {
     let open = adjusted.iter().filter(|&&p| p >= ALPHA).count();
     let level = ALPHA / open.max(1) as f64;
     let mut adjusted = adjusted.into_iter();
-    let finding = |test: &Difference| {
+
+    let mut findings = Vec::new();
+    for test in family {
         let p_holm = test.p.and_then(|_| adjusted.next());
         let verdict = match test.mean.zip(p_holm) {
-            Some((mean, p)) if p < ALPHA => Verdict::of_real(mean),
+            Some((mean, p)) if p < ALPHA => Verdict::from_sign(mean),
             _ => Verdict::cannot_tell(test.games, games_to_tell(test, level)),
         };
-        Finding {
+        findings.push(Finding {
             difference: test.mean,
             interval: test.interval,
             p_holm,
             verdict,
-        }
-    };
-    family.iter().map(finding).collect()
+        });
+    }
+    findings
 }
 
 /// The games with which a test at this level finds the observed difference four times in five.

@@ -1,3 +1,5 @@
+//! The rules: positions, legal moves and how a game ends.
+
 use std::fmt;
 
 use bship_core::Cell;
@@ -42,6 +44,7 @@ pub enum MoveError {
 pub struct Board {
     /// The marks of the side whose turn it is.
     pub(crate) mover: Squares,
+    /// The marks of the side that moved last.
     pub(crate) waiting: Squares,
 }
 
@@ -59,12 +62,13 @@ impl Board {
     /// The mark on a cell, if it has one.
     pub fn mark(self, cell: Cell) -> Option<Mark> {
         let square = Squares::of(cell)?;
-        [
-            (self.mover, self.turn()),
-            (self.waiting, self.turn().other()),
-        ]
-        .into_iter()
-        .find_map(|(marks, mark)| (marks & square == square).then_some(mark))
+        if self.mover & square == square {
+            Some(self.turn())
+        } else if self.waiting & square == square {
+            Some(self.turn().other())
+        } else {
+            None
+        }
     }
 
     /// The cells without a mark, in reading order.
@@ -77,19 +81,23 @@ impl Board {
     pub fn outcome(self) -> Option<Outcome> {
         if self.waiting.has_line() {
             Some(Outcome::Won(self.turn().other()))
+        } else if self.empty().is_empty() {
+            Some(Outcome::Drawn)
         } else {
-            self.empty().is_empty().then_some(Outcome::Drawn)
+            None
         }
     }
 
     /// The position after the side whose turn it is has marked this cell.
     pub fn play(self, cell: Cell) -> Result<Board, MoveError> {
         let square = Squares::of(cell).ok_or(MoveError::OffBoard(cell))?;
-        match (self.outcome(), self.mark(cell)) {
-            (Some(_), _) => Err(MoveError::GameOver),
-            (None, Some(_)) => Err(MoveError::Taken(cell)),
-            (None, None) => Ok(self.after(square)),
+        if self.outcome().is_some() {
+            return Err(MoveError::GameOver);
         }
+        if self.mark(cell).is_some() {
+            return Err(MoveError::Taken(cell));
+        }
+        Ok(self.after(square))
     }
 
     #[inline]

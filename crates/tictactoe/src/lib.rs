@@ -1,5 +1,8 @@
 //! Tic-tac-toe and its players: the second game, which keeps the tournament free of Battleship.
 //!
+//! A [`Board`] is two bitboards, one for the side to move and one for the other. Only 512 sets of
+//! squares exist, so lines, threats and random picks are all table lookups.
+//!
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod board;

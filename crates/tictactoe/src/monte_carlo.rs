@@ -1,4 +1,4 @@
-//! Judges each move by random games played on from it.
+//! Flat Monte Carlo search: judges each move by random games played on from it.
 
 use bship_core::Rng;
 
@@ -14,7 +14,8 @@ pub(crate) fn best_moves(board: Board, rng: &mut Rng) -> Squares {
             .map(|_| play_out(board.after(square), rng).value_to(board.turn()))
             .sum()
     };
-    board.empty().best_by(score).0
+    let (moves, _) = board.empty().best_by(score);
+    moves
 }
 
 fn play_out(mut board: Board, rng: &mut Rng) -> Outcome {

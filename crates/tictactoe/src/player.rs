@@ -1,3 +1,5 @@
+//! The built-in players, and a game between two of them.
+
 use bship_core::{Cell, Keyword, Rng};
 
 use crate::board::{Board, Outcome};
@@ -32,7 +34,7 @@ impl Player {
         self.keyword()
     }
 
-    /// One line.
+    /// How it plays, in one line.
     pub fn description(self) -> &'static str {
         match self {
             Player::Random => "Any empty cell",
@@ -42,7 +44,7 @@ impl Player {
         }
     }
 
-    /// Rises whenever its play changes.
+    /// A number that rises whenever its play changes.
     pub fn revision(self) -> u32 {
         match self {
             Player::Random | Player::Tactics | Player::MonteCarlo | Player::Minimax => 1,
@@ -69,6 +71,7 @@ impl Player {
     }
 }
 
+/// The moves that win or, failing that, those that block; otherwise all moves.
 fn win_or_block(board: Board) -> Squares {
     [board.mover, board.waiting]
         .into_iter()

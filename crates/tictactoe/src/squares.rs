@@ -1,3 +1,5 @@
+//! Sets of squares as nine-bit bitboards, with lookup tables built at compile time.
+
 use std::ops::{BitAnd, BitOr, Not};
 
 use bship_core::{Cell, Rng};
@@ -6,14 +8,14 @@ use crate::board::SIDE;
 
 const COUNT: usize = SIDE * SIDE;
 const SETS: usize = 1 << COUNT;
-/// An octal digit is a row.
+/// The rows, the columns and the diagonals. Each octal digit is one row of the board.
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// A set of the nine squares, one bit for each in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Squares(u16);
 
-/// What there is to know of a set. There are only 512, so all of it is worked out in advance.
+/// The properties of one set. There are only 512 sets, so all are worked out in advance.
 #[derive(Clone, Copy)]
 struct Facts {
     members: [u8; COUNT],
@@ -116,13 +118,15 @@ impl Squares {
         self.facts().ternary.into()
     }
 
-    /// The members with the highest value.
+    /// The members with the highest value, and that value.
     pub(crate) fn best_by(self, mut value: impl FnMut(Squares) -> i32) -> (Squares, i32) {
-        let (mut best, mut highest) = (Squares::NONE, i32::MIN);
+        let mut best = Squares::NONE;
+        let mut highest = i32::MIN;
         for square in self.singles() {
             let value = value(square);
             if value > highest {
-                (best, highest) = (square, value);
+                best = square;
+                highest = value;
             } else if value == highest {
                 best = best | square;
             }

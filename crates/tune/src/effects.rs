@@ -1,10 +1,10 @@
 //! Each option's main effect: the mean over the settings that share a value, or a part of a range.
 
-use crate::axis::share_of;
+use crate::axis::{Axis, part_containing};
 use crate::search::Trial;
 use crate::space::Space;
 
-/// A range is shown in so many parts, and so is a list that is more than twice as long.
+/// The number of parts in which a range is shown. So is a list with more than twice as many values.
 const PARTS: usize = 5;
 
 /// What one option did.
@@ -23,44 +23,57 @@ pub struct Level {
     pub values: String,
     /// The mean of the settings' means.
     pub mean: f64,
-    /// Its standard error from the games' luck, if the settings' errors were independent.
+    /// Its standard error, taking the errors of the settings' means as independent.
     pub error: f64,
 }
 
-/// `trials` have all played the same games.
+/// The effect of each option that varies. The `trials` must all have played the same games.
 pub(crate) fn effects(space: &Space, trials: &[Trial]) -> Vec<Effect> {
-    let varied = space
+    space
         .axes
         .iter()
         .enumerate()
-        .filter(|(_, axis)| axis.listed() != Some(1));
-    let effect = varied.map(|(index, axis)| {
-        let parts = axis
-            .listed()
-            .filter(|&length| length <= 2 * PARTS)
-            .unwrap_or(PARTS);
-        let place = |trial: &Trial| trial.setting.places[index];
-        let mut trials = Vec::from_iter(trials);
-        trials.sort_by(|a, b| place(a).total_cmp(&place(b)));
-        let groups = trials.chunk_by(|a, b| share_of(parts, place(a)) == share_of(parts, place(b)));
-        let levels = groups.map(|group| {
-            let [first, last] = [0, group.len() - 1].map(|i| &group[i].setting.options[index].1);
-            let (results, count) = (group.iter().map(|trial| trial.result), group.len() as f64);
-            let errors = results.clone().filter_map(|result| result.error);
-            Level {
-                values: if first == last {
-                    first.clone()
-                } else {
-                    format!("{first} to {last}")
-                },
-                mean: results.filter_map(|result| result.mean).sum::<f64>() / count,
-                error: errors.map(|error| error * error).sum::<f64>().sqrt() / count,
-            }
-        });
-        Effect {
-            key: axis.key.clone(),
-            levels: levels.collect(),
-        }
-    });
-    effect.collect()
+        .filter(|(_, axis)| axis.varies())
+        .map(|(index, axis)| effect(index, axis, trials))
+        .collect()
+}
+
+/// `index` is the axis's position among those of the space.
+fn effect(index: usize, axis: &Axis, trials: &[Trial]) -> Effect {
+    let parts = match axis.list_length() {
+        Some(length) if length <= 2 * PARTS => length,
+        _ => PARTS,
+    };
+    let position = |trial: &Trial| trial.setting.positions[index];
+
+    let mut sorted: Vec<&Trial> = trials.iter().collect();
+    sorted.sort_by(|a, b| position(a).total_cmp(&position(b)));
+    let levels = sorted
+        .chunk_by(|a, b| part_containing(parts, position(a)) == part_containing(parts, position(b)))
+        .map(|group| level(index, group))
+        .collect();
+    Effect {
+        key: axis.key.clone(),
+        levels,
+    }
+}
+
+/// `group` is not empty, and is sorted along the axis with this `index`.
+fn level(index: usize, group: &[&Trial]) -> Level {
+    let (_, first) = &group[0].setting.options[index];
+    let (_, last) = &group[group.len() - 1].setting.options[index];
+    let values = if first == last {
+        first.clone()
+    } else {
+        format!("{first} to {last}")
+    };
+
+    let count = group.len() as f64;
+    let means = group.iter().filter_map(|trial| trial.result.mean);
+    let errors = group.iter().filter_map(|trial| trial.result.error);
+    Level {
+        values,
+        mean: means.sum::<f64>() / count,
+        error: errors.map(|error| error * error).sum::<f64>().sqrt() / count,
+    }
 }

@@ -3,7 +3,7 @@
 use bship_core::{Hiding, Layout, RandomPlacer, Rng, RuleSet, Rules, Setup, parse_board};
 use bship_tune::{Hardest, hardest};
 
-/// A game's shots are the fleet's true mean, and luck that varies by 8 shots.
+/// A game's shots are the fleet's true mean, plus noise with a standard deviation of 8 shots.
 fn search(
     rules: &Rules,
     count: usize,
@@ -12,27 +12,28 @@ fn search(
     mean: fn(&Layout) -> u16,
 ) -> Hardest {
     let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
-    let (mut luck, mut played) = (Rng::seeded(seed), 0);
+    let mut rng = Rng::seeded(seed);
+    let mut played = 0;
     let found = hardest(rules, &placer, count, budget, seed, &mut |fleets, games| {
         played += games * fleets.len() as u64;
-        let all = fleets.iter().cycle().take(games as usize * fleets.len());
-        Ok(all
-            .map(|it| mean(it) + luck.below(29) as u16 - 14)
-            .collect())
-    });
+        let in_turn = fleets.iter().cycle().take(games as usize * fleets.len());
+        let shots = in_turn.map(|fleet| mean(fleet) + rng.below(29) as u16 - 14);
+        Ok(shots.collect())
+    })
+    .unwrap();
+
     assert!(played <= budget);
-    found.inspect(|it| assert_eq!(it.games, played)).unwrap()
+    assert_eq!(found.games, played);
+    found
 }
 
 fn small(board: &str, fleet: &[usize]) -> Rules {
-    let (board, fleet) = (parse_board(board).unwrap(), fleet.to_vec());
-    Setup {
-        board,
-        fleet,
+    let setup = Setup {
+        board: parse_board(board).unwrap(),
+        fleet: fleet.to_vec(),
         ..RuleSet::Classic.setup()
-    }
-    .check()
-    .unwrap()
+    };
+    setup.check().unwrap()
 }
 
 #[test]
@@ -40,9 +41,8 @@ fn it_finds_a_weakness_through_the_noise() {
     // Each ship costs 3 more if it lies wholly in the last row or column, as one in ten does.
     let mean = |fleet: &Layout| {
         let starts = fleet.ships().iter().map(|ship| ship.start());
-        40 + 3 * starts
-            .filter(|it| it.row() == 9 || it.column() == 9)
-            .count() as u16
+        let on_edge = starts.filter(|cell| cell.row() == 9 || cell.column() == 9);
+        40 + 3 * on_edge.count() as u16
     };
     let found = search(&Rules::classic(), 3, 40_000, 1, mean);
     assert!(

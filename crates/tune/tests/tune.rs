@@ -14,7 +14,7 @@ fn values(setting: &Setting) -> Vec<f64> {
         .collect()
 }
 
-/// A game's shots: its true mean, luck that varies by 8 shots and play that varies by 1.
+/// A game's shots: its true mean, plus luck and other noise with standard deviations of 8 and 1.
 fn game(mean: f64, rng: &mut Rng) -> (u16, i32) {
     let luck = 27.7 * (rng.fraction() - 0.5);
     let shots = mean + luck + 3.3 * (rng.fraction() - 0.5) + rng.fraction();
@@ -23,21 +23,20 @@ fn game(mean: f64, rng: &mut Rng) -> (u16, i32) {
 
 /// Settings share no luck here, which is the hardest case.
 fn search(text: &str, budget: u64, seed: u64, with_luck: bool, truth: fn(&[f64]) -> f64) -> Tuning {
-    let (mut played, mut seeds) = (0, Vec::new());
+    let mut played = 0;
+    let mut seeds = Vec::new();
     let space = Space::read(text, None, budget).unwrap();
-    let tuning = tune(&space, seed, with_luck, &mut |batch, each| {
+    let tuning = tune(&space, seed, with_luck, &mut |batch, on_game| {
         seeds.push(batch.seed);
-        let start = |it: &&Setting| {
-            (
-                truth(&values(it)),
-                Streams::new(batch.seed, &[&it.label]).game(0),
-            )
-        };
-        let mut players: Vec<_> = batch.settings.iter().map(start).collect();
+        let mut players = Vec::new();
+        for setting in &batch.settings {
+            let rng = Streams::new(batch.seed, &[&setting.label]).game(0);
+            players.push((truth(&values(setting)), rng));
+        }
         for _ in 0..batch.games {
             for (index, (mean, rng)) in players.iter_mut().enumerate() {
                 let (shots, luck) = game(*mean, rng);
-                each(index, shots, [luck * i32::from(batch.with_luck), 0, 0]);
+                on_game(index, shots, [luck * i32::from(batch.with_luck), 0, 0]);
                 played += 1;
             }
         }
@@ -50,25 +49,36 @@ fn search(text: &str, budget: u64, seed: u64, with_luck: bool, truth: fn(&[f64])
     tuning
 }
 
-/// What the best of an even grid, with so many points along each axis, loses to the optimum.
+/// The shots by which the winner of an even grid, with `points` along each axis, misses the optimum.
 fn regret_of_grid(axes: u32, points: u64, budget: u64, seed: u64, truth: fn(&[f64]) -> f64) -> f64 {
-    let (size, mut rng) = (points.pow(axes), Rng::seeded(seed));
-    let place =
-        |number: u64, axis| (number / points.pow(axis) % points) as f64 / (points - 1) as f64;
-    let means =
-        (0..size).map(|number| truth(&Vec::from_iter((0..axes).map(|axis| place(number, axis)))));
-    let total = |mean: f64| {
-        (0..budget / size)
-            .map(|_| u64::from(game(mean, &mut rng).0))
-            .sum::<u64>()
-    };
-    let (_, best) = means
-        .clone()
-        .map(total)
-        .zip(means)
-        .min_by_key(|it| it.0)
-        .unwrap();
-    best - 45.0
+    let size = points.pow(axes);
+    let mut rng = Rng::seeded(seed);
+
+    let mut fewest_shots = u64::MAX;
+    let mut winners_mean = 0.0;
+    for number in 0..size {
+        let position: Vec<f64> = (0..axes)
+            .map(|axis| (number / points.pow(axis) % points) as f64 / (points - 1) as f64)
+            .collect();
+        let mean = truth(&position);
+        let games = (0..budget / size).map(|_| u64::from(game(mean, &mut rng).0));
+        let shots: u64 = games.sum();
+        if shots < fewest_shots {
+            fewest_shots = shots;
+            winners_mean = mean;
+        }
+    }
+    winners_mean - 45.0
+}
+
+fn regret_of_search(text: &str, seed: u64, with_luck: bool) -> f64 {
+    let tuning = search(text, 6000, seed, with_luck, bowl);
+    bowl(&values(&tuning.best.setting)) - 45.0
+}
+
+fn mean_over_seeds(regret: impl Fn(u64) -> f64) -> f64 {
+    const SEEDS: u64 = 60;
+    (0..SEEDS).map(regret).sum::<f64>() / SEEDS as f64
 }
 
 fn bowl(at: &[f64]) -> f64 {
@@ -83,26 +93,18 @@ fn bowl(at: &[f64]) -> f64 {
 /// With `--nocapture` it prints the figures of `docs/tuning.md`.
 #[test]
 fn on_a_planted_optimum_it_beats_every_even_grid_with_the_same_budget() {
-    const SEEDS: u64 = 60;
     for (text, grids) in [
         ("it:a=0..1", &[3, 5, 7, 11, 21][..]),
         ("it:a=0..1:b=0..1:c=0..1", &[3, 4, 5, 6]),
     ] {
         let axes = text.matches(':').count() as u32;
-        let mean = |regret: &dyn Fn(u64) -> f64| (0..SEEDS).map(regret).sum::<f64>() / SEEDS as f64;
-        let tuned = |with_luck| {
-            mean(&|seed| {
-                bowl(&values(
-                    &search(text, 6000, seed, with_luck, bowl).best.setting,
-                )) - 45.0
-            })
-        };
-        let grid = |&points: &u64| mean(&|seed| regret_of_grid(axes, points, 6000, seed, bowl));
-        let (best_grid, plain, adjusted) = (
-            grids.iter().map(grid).fold(9.0, f64::min),
-            tuned(false),
-            tuned(true),
-        );
+        let best_grid = grids
+            .iter()
+            .map(|&points| mean_over_seeds(|seed| regret_of_grid(axes, points, 6000, seed, bowl)))
+            .fold(f64::INFINITY, f64::min);
+        let plain = mean_over_seeds(|seed| regret_of_search(text, seed, false));
+        let adjusted = mean_over_seeds(|seed| regret_of_search(text, seed, true));
+
         println!(
             "{text}: the best grid {best_grid:.3}, plain {plain:.3}, luck taken out {adjusted:.3}"
         );
@@ -112,7 +114,8 @@ fn on_a_planted_optimum_it_beats_every_even_grid_with_the_same_budget() {
 
 #[test]
 fn a_long_list_is_all_tried_and_its_losers_get_few_games() {
-    let list = Vec::from_iter((0..200).map(|value| value.to_string())).join(",");
+    let values: Vec<String> = (0..200).map(|value| value.to_string()).collect();
+    let list = values.join(",");
     let tuning = search(&format!("it:a={list}"), 30_000, 1, true, |at| {
         if at[0] == 137.0 { 40.0 } else { 45.0 }
     });
@@ -126,9 +129,9 @@ fn a_long_list_is_all_tried_and_its_losers_get_few_games() {
 
 #[test]
 fn where_no_setting_is_better_it_seldom_says_so_and_its_interval_holds() {
-    let runs = Vec::from_iter(
-        (0..200).map(|seed| search("it:a=0..1:b=1,2,3", 600, seed, false, |_| 45.0)),
-    );
+    let runs: Vec<Tuning> = (0..200)
+        .map(|seed| search("it:a=0..1:b=1,2,3", 600, seed, false, |_| 45.0))
+        .collect();
     let count = |test: fn(&&Tuning) -> bool| runs.iter().filter(test).count();
     assert!(count(|run| run.gain.is_some_and(|gain| gain.verdict == Verdict::Better)) <= 10);
     assert!(count(|run| run.best.result.interval.unwrap().contains(45.0)) >= 182);
@@ -164,18 +167,17 @@ fn any_budget_and_range_give_different_settings_with_short_values_inside_it() {
             let tuning = search(&format!("it:a={range}:b=1,2"), budget, budget, true, |_| {
                 45.0
             });
-            let labels = BTreeSet::from_iter(tuning.trials.iter().map(|it| &it.setting.label));
+            let labels: BTreeSet<_> = tuning
+                .trials
+                .iter()
+                .map(|trial| &trial.setting.label)
+                .collect();
             assert_eq!(labels.len(), tuning.trials.len());
             for trial in &tuning.trials {
                 assert!((low..=high).contains(&values(&trial.setting)[0]));
-                assert!(
-                    trial.setting.options[0]
-                        .1
-                        .trim_start_matches(['0', '.'])
-                        .len()
-                        <= 7,
-                    "{trial:?}"
-                );
+                let (_, value) = &trial.setting.options[0];
+                let digits = value.trim_start_matches(['0', '.']);
+                assert!(digits.len() <= 7, "{trial:?}");
             }
         }
     }

@@ -40,7 +40,8 @@ fn the_mean_over_every_possible_run_is_the_true_mean() {
         (33, [2000; 3]),
     ];
     let kinds = kinds.map(|(shots, luck)| (shots, luck.map(|luck| 4 * luck)));
-    let (games, runs) = (5, 4_usize.pow(5));
+    let games = 5;
+    let runs = 4_usize.pow(5);
     let mean = |run: usize| {
         let tally = adjusted((0..games).map(|game| [kinds[run >> (2 * game) & 3]]));
         tally.mean(0).mean.unwrap()
@@ -77,8 +78,9 @@ fn stopping_early_names_a_false_winner_at_most_5_times_in_100() {
     assert_rate("false adjusted winner", 200, 0.0..=5.0, |rng| {
         let mut tally = AdjustedTally::new(2);
         while tally.games() < 2000 && !tally.is_decided(0.0) {
-            let (one, other) = (game(rng, 1), game(rng, 1));
-            tally.add(tally.games(), &[one.0, other.0], &[one.1, other.1]);
+            let (shots, luck) = game(rng, 1);
+            let (other_shots, other_luck) = game(rng, 1);
+            tally.add(tally.games(), &[shots, other_shots], &[luck, other_luck]);
         }
         let findings = tally.findings(Method::Anytime { margin: 0.0 });
         findings
@@ -113,10 +115,8 @@ fn luck_that_explains_nothing_leaves_the_plain_figures() {
         .map(|_| [(game(rng, 1).0, game(rng, 1).1), (game(rng, 1).0, [0; 3])])
         .collect();
     let plain = tally(games.iter().map(|game| game.map(|(shots, _)| shots)));
-    let (plain, found) = (
-        plain.head_to_head(Method::Fixed)[0].finding,
-        adjusted(games).difference(0, 1),
-    );
+    let plain = plain.head_to_head(Method::Fixed)[0].finding;
+    let found = adjusted(games).difference(0, 1);
     assert_close(
         &[found.mean.unwrap(), found.interval.unwrap().low],
         &[plain.difference.unwrap(), plain.interval.unwrap().low],

@@ -1,8 +1,8 @@
 //! Each figure of a tally against the slow way to work it out.
 
-use bship_stats::{Method, PairRecord, Paired, Record, Verdict, holm, is_look, ratings};
+use bship_stats::{Method, Paired, Record, Verdict, holm, is_look, ratings};
 
-use crate::{assert_close, stream, tally};
+use crate::{assert_close, pair, record, stream, tally};
 
 fn games(count: u64, spread: usize) -> Vec<[u16; 3]> {
     let game = |number| {
@@ -52,7 +52,9 @@ fn every_ordered_pair_has_the_figures_of_its_games() {
             assert_eq!(row.record, record);
 
             let mut paired = Paired::default();
-            pairs().for_each(|(a, b)| paired.add(a, b));
+            for (own, other) in pairs() {
+                paired.add(own, other);
+            }
             assert_eq!(row.finding.difference, paired.difference().mean);
             assert_eq!(row.finding.interval, paired.difference().interval);
 
@@ -64,7 +66,7 @@ fn every_ordered_pair_has_the_figures_of_its_games() {
                 row.duel_percent.unwrap(),
                 row.duel_interval.unwrap().half_width(),
             ];
-            assert_close(&duel, &slow_duel(&Vec::from_iter(pairs())));
+            assert_close(&duel, &slow_duel(&pairs().collect::<Vec<_>>()));
         }
     }
 }
@@ -72,8 +74,10 @@ fn every_ordered_pair_has_the_figures_of_its_games() {
 /// The chance in percent, and its interval's half-width.
 fn slow_duel(pairs: &[(u16, u16)]) -> [f64; 2] {
     let n = pairs.len() as f64;
-    let (mut wins_of, mut wins_over) = ([None; 700], [None; 700]);
-    let (mut different_games, mut influence) = (0.0, Vec::new());
+    let mut wins_of = [None; 700];
+    let mut wins_over = [None; 700];
+    let mut different_games = 0.0;
+    let mut influence = Vec::new();
     for &(own, other) in pairs {
         let u: f64 = *wins_of[usize::from(own)]
             .get_or_insert_with(|| pairs.iter().map(|pair| points(own, pair.1)).sum());
@@ -122,10 +126,11 @@ fn the_anytime_interval_follows_its_formula() {
     let differences = games
         .iter()
         .map(|game| f64::from(game[0]) - f64::from(game[1]));
-    let (n, l) = (700.0, f64::ln(3.0 / 0.05));
+    let n = 700.0;
+    let l = f64::ln(3.0 / 0.05);
     let r = 2000.0 / (2.0 * l + f64::ln(1.0 + 2.0 * l));
     let reach = f64::sqrt((n + r) * (f64::ln(1.0 + n / r) + 2.0 * l)) / n;
-    let half_width = sd(&Vec::from_iter(differences)) * reach;
+    let half_width = sd(&differences.collect::<Vec<_>>()) * reach;
     let finding = tally(games).head_to_head(Method::Anytime { margin: 0.1 })[0].finding;
     assert_close(&[finding.interval.unwrap().half_width()], &[half_width]);
     assert_eq!(finding.p_holm, None);
@@ -139,16 +144,11 @@ fn looks_come_every_hundred_games_from_two_hundred() {
 
 #[test]
 fn a_long_chain_of_clean_sweeps_is_rated_in_order_around_zero() {
-    let record = Record {
-        wins: 1_000_000_000,
-        ..Record::default()
-    };
-    let link = |player| PairRecord {
-        player,
-        opponent: player + 1,
-        record,
-    };
-    let ratings = ratings(64, &Vec::from_iter((0..63).map(link)));
+    let sweep = record(1_000_000_000, 0, 0);
+    let chain: Vec<_> = (0..63)
+        .map(|player| pair(player, player + 1, sweep))
+        .collect();
+    let ratings = ratings(64, &chain);
     assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo + 2000.0));
     assert!(ratings.iter().map(|rating| rating.elo).sum::<f64>().abs() < 1e-4);
     assert!(

@@ -2,7 +2,7 @@
 
 use bship_stats::{Histogram, Method, Record, Verdict, ratings, score_percent, welch};
 
-use crate::{assert_close, tally};
+use crate::{assert_close, record, tally};
 
 #[test]
 fn no_figure_is_nan_infinite_or_minus_zero() {
@@ -80,14 +80,5 @@ fn scores_and_records_have_a_share_only_where_one_exists() {
     assert_eq!(score_percent(3.0, 1.0), 75.0);
     assert_eq!(score_percent(f64::MAX, f64::MAX), 50.0);
     assert_eq!(Record::default().wilson(), None);
-    let (wins, losses, draws) = (1, 0, 1);
-    assert_eq!(
-        Record {
-            wins,
-            losses,
-            draws
-        }
-        .win_percent(),
-        Some(75.0)
-    );
+    assert_eq!(record(1, 0, 1).win_percent(), Some(75.0));
 }

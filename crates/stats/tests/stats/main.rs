@@ -9,7 +9,7 @@ mod sequential;
 mod simulation;
 
 use bship_core::{Rng, Streams};
-use bship_stats::Tally;
+use bship_stats::{PairRecord, Record, Tally};
 
 fn stream(purpose: &str, number: u64) -> Rng {
     Streams::new(0, &[purpose]).game(number)
@@ -17,8 +17,26 @@ fn stream(purpose: &str, number: u64) -> Rng {
 
 fn tally<const STRATEGIES: usize>(games: impl IntoIterator<Item = [u16; STRATEGIES]>) -> Tally {
     let mut tally = Tally::new(STRATEGIES);
-    games.into_iter().for_each(|shots| tally.add(&shots));
+    for shots in games {
+        tally.add(&shots);
+    }
     tally
+}
+
+fn record(wins: u64, losses: u64, draws: u64) -> Record {
+    Record {
+        wins,
+        losses,
+        draws,
+    }
+}
+
+fn pair(player: usize, opponent: usize, record: Record) -> PairRecord {
+    PairRecord {
+        player,
+        opponent,
+        record,
+    }
 }
 
 #[track_caller]

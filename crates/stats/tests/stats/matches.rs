@@ -2,11 +2,11 @@
 
 use bship_core::Rng;
 use bship_stats::{
-    AdjustedTally, MatchRecord, MatchTally, Method, PairRecord, Record, Verdict, ratings_in_matches,
+    AdjustedTally, MatchRecord, MatchTally, Method, Record, Verdict, ratings_in_matches,
 };
 
 use crate::simulation::assert_rate;
-use crate::tally;
+use crate::{pair, tally};
 
 const LENGTH: u64 = 10;
 const MEAN: f64 = 49.0 - 0.9 * 5.0;
@@ -19,23 +19,29 @@ fn learners_match(rng: &mut Rng) -> impl Iterator<Item = (u16, i32)> + use<> {
         let shots = 40 + luck - if game > 0 { saved } else { 0 };
         (shots as u16, 1000 * (luck as i32 - 9))
     });
-    Vec::from_iter(games).into_iter()
+    games.collect::<Vec<_>>().into_iter()
 }
 
 fn add_match_of_equals(tally: &mut MatchTally, rng: &mut Rng) {
-    (learners_match(rng).zip(learners_match(rng))).for_each(|(a, b)| tally.add(&[a.0, b.0]));
+    for ((first, _), (second, _)) in learners_match(rng).zip(learners_match(rng)) {
+        tally.add(&[first, second]);
+    }
 }
 
 fn equals(rng: &mut Rng, matches: u64) -> MatchTally {
     let mut tally = MatchTally::new(2, LENGTH);
-    (0..matches).for_each(|_| add_match_of_equals(&mut tally, rng));
+    for _ in 0..matches {
+        add_match_of_equals(&mut tally, rng);
+    }
     tally
 }
 
 #[test]
 fn a_learners_intervals_hold_by_match_and_not_by_game() {
     assert_rate("mean, by game", 2000, 0.0..=80.0, |rng| {
-        let games = (0..20).flat_map(|_| learners_match(rng)).map(|it| [it.0]);
+        let games = (0..20)
+            .flat_map(|_| learners_match(rng))
+            .map(|(shots, _)| [shots]);
         let summary = tally(games).histograms()[0].summary();
         summary.interval.unwrap().contains(MEAN)
     });
@@ -90,7 +96,9 @@ fn add_duels(sides: &mut (Record, MatchRecord), rng: &mut Rng) {
 
 fn duels(rng: &mut Rng, matches: u64) -> (Record, MatchRecord) {
     let mut sides = (Record::default(), MatchRecord::new(LENGTH));
-    (0..matches).for_each(|_| add_duels(&mut sides, rng));
+    for _ in 0..matches {
+        add_duels(&mut sides, rng);
+    }
     sides
 }
 
@@ -101,24 +109,18 @@ fn a_pairings_intervals_allow_for_its_matches() {
     });
     assert_rate("win percent, by match", 2000, 93.5..=97.0, |rng| {
         let (record, matches) = duels(rng, 20);
-        (record.wilson_in_matches(matches.design_effect()).unwrap()).contains(50.0)
+        let interval = record.wilson_in_matches(matches.design_effect());
+        interval.unwrap().contains(50.0)
     });
     assert_rate("rating, by match", 2000, 93.5..=97.0, |rng| {
-        let (meetings, effects): (Vec<_>, Vec<_>) = [(0, 1), (0, 2), (1, 2)]
-            .into_iter()
-            .map(|(player, opponent)| {
-                let (record, matches) = duels(rng, 20);
-                (
-                    PairRecord {
-                        player,
-                        opponent,
-                        record,
-                    },
-                    matches.design_effect(),
-                )
-            })
-            .unzip();
-        ratings_in_matches(3, &meetings, &effects)[0]
+        let mut pairs = Vec::new();
+        let mut effects = Vec::new();
+        for (player, opponent) in [(0, 1), (0, 2), (1, 2)] {
+            let (record, matches) = duels(rng, 20);
+            pairs.push(pair(player, opponent, record));
+            effects.push(matches.design_effect());
+        }
+        ratings_in_matches(3, &pairs, &effects)[0]
             .interval
             .contains(0.0)
     });

@@ -1,10 +1,10 @@
-//! `reference.py` prints the data.
+//! Figures against SciPy's answers in `reference.json`, which `reference.py` prints.
 
-use bship_stats::{Histogram, PairRecord, Paired, Record, ratings, welch};
+use bship_stats::{Histogram, Paired, ratings, welch};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value};
 
-use crate::assert_close;
+use crate::{assert_close, pair, record};
 
 type Bins = Vec<(u16, u64)>;
 
@@ -40,10 +40,9 @@ fn summaries_agree_from_two_games_to_billions() {
 fn the_paired_test_agrees() {
     check("paired", |(first, second): (Vec<u16>, Vec<u16>)| {
         let mut paired = Paired::default();
-        first
-            .iter()
-            .zip(&second)
-            .for_each(|(&a, &b)| paired.add(a, b));
+        for (&own, &other) in first.iter().zip(&second) {
+            paired.add(own, other);
+        }
         let test = paired.difference();
         let interval = test.interval.unwrap();
         vec![interval.low, interval.high, test.p.unwrap()]
@@ -61,14 +60,7 @@ fn welchs_test_agrees_far_into_the_tails() {
 #[test]
 fn wilsons_interval_agrees() {
     check("wilson", |(wins, losses)| {
-        let draws = 0;
-        let interval = Record {
-            wins,
-            losses,
-            draws,
-        }
-        .wilson()
-        .unwrap();
+        let interval = record(wins, losses, 0).wilson().unwrap();
         vec![interval.low, interval.high]
     });
 }
@@ -76,16 +68,11 @@ fn wilsons_interval_agrees() {
 #[test]
 fn ratings_agree_for_unbeaten_players_gauntlets_and_separate_groups() {
     check("ratings", |(players, table): (usize, Vec<_>)| {
-        let meeting = |(player, opponent, wins, losses, draws)| PairRecord {
-            player,
-            opponent,
-            record: Record {
-                wins,
-                losses,
-                draws,
-            },
-        };
-        let ratings = ratings(players, &Vec::from_iter(table.into_iter().map(meeting)));
+        let mut pairs = Vec::new();
+        for (player, opponent, wins, losses, draws) in table {
+            pairs.push(pair(player, opponent, record(wins, losses, draws)));
+        }
+        let ratings = ratings(players, &pairs);
         let reach = ratings.iter().map(|rating| rating.interval.half_width());
         ratings
             .iter()

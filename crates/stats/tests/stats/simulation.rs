@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use bship_core::Rng;
-use bship_stats::{HeadToHead, Method, PairRecord, Record, Tally, Verdict, ratings, welch};
+use bship_stats::{HeadToHead, Method, Tally, Verdict, ratings, welch};
 
-use crate::{stream, tally};
+use crate::{pair, record, stream, tally};
 
 const NEAR_95: RangeInclusive<f64> = 93.5..=96.5;
 const MEAN: f64 = 44.5;
@@ -16,7 +16,7 @@ fn game<const STRATEGIES: usize>(rng: &mut Rng, handicaps: [u16; STRATEGIES]) ->
     handicaps.map(|handicap| handicap + (17 + layout + own_luck(rng.below(60))) as u16)
 }
 
-/// Its mean is 17.5.
+/// A strategy's own noise, from a draw below 60. Its mean is 17.5.
 fn own_luck(draw: usize) -> usize {
     if draw < 40 { draw / 2 } else { draw - 16 }
 }
@@ -43,6 +43,7 @@ fn names_a_winner(rows: &[HeadToHead]) -> bool {
         .any(|row| row.finding.verdict == Verdict::Better)
 }
 
+/// Asserts that something `happens` in an `allowed` percentage of seeded runs, and prints that rate.
 #[track_caller]
 pub fn assert_rate(
     what: &str,
@@ -67,7 +68,8 @@ fn the_intervals_of_means_and_differences_hold_95_times_in_100() {
         rows[0].finding.interval.unwrap().contains(-3.0)
     });
     assert_rate("unpaired difference", 4000, NEAR_95, |rng| {
-        let (short, long) = (run(rng, [0], 40), run(rng, [3], 200));
+        let short = run(rng, [0], 40);
+        let long = run(rng, [3], 200);
         let test = welch(&short.histograms()[0], &long.histograms()[0]);
         test.interval.unwrap().contains(-3.0)
     });
@@ -92,25 +94,13 @@ fn the_interval_of_the_duel_chance_holds_95_times_in_100() {
 fn the_intervals_of_ratings_hold_95_times_in_100() {
     let truth = [150.0, 20.0, -40.0, -130.0];
     assert_rate("rating", 4000, NEAR_95, |rng| {
-        let meetings = [(0, 1), (0, 2), (0, 3), (1, 2)].map(|(player, opponent)| {
+        let pairs = [(0, 1), (0, 2), (0, 3), (1, 2)].map(|(player, opponent)| {
             let chance = 1.0 / (1.0 + 10f64.powf((truth[opponent] - truth[player]) / 400.0));
             let wins = (0..100).filter(|_| rng.fraction() < chance).count() as u64;
-            let (losses, draws) = (100 - wins, 0);
-            let record = Record {
-                wins,
-                losses,
-                draws,
-            };
-            PairRecord {
-                player,
-                opponent,
-                record,
-            }
+            pair(player, opponent, record(wins, 100 - wins, 0))
         });
         let player = rng.below(4);
-        ratings(4, &meetings)[player]
-            .interval
-            .contains(truth[player])
+        ratings(4, &pairs)[player].interval.contains(truth[player])
     });
 }
 

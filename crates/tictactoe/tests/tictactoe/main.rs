@@ -8,7 +8,9 @@ use std::collections::HashSet;
 use bship_tictactoe::Board;
 
 fn successors(board: Board) -> impl Iterator<Item = Board> {
-    (board.empty_cells()).filter_map(move |cell| board.play(cell).ok())
+    board
+        .empty_cells()
+        .filter_map(move |cell| board.play(cell).ok())
 }
 
 /// Every position that play can reach, each once.

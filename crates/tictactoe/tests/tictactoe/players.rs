@@ -9,7 +9,9 @@ use crate::{after_moves, positions, successors};
 fn moves_of(player: Player, board: Board) -> HashSet<Board> {
     let mut rng = Streams::new(0, &["moves"]).game(1);
     let tries = 0..20 * board.empty_cells().count();
-    let cells: Vec<Cell> = (tries.filter_map(|_| player.choose(board, &mut rng))).collect();
+    let cells: Vec<Cell> = tries
+        .filter_map(|_| player.choose(board, &mut rng))
+        .collect();
     let legal = board.empty_cells().filter(|cell| cells.contains(cell));
     legal.map(|cell| board.play(cell).unwrap()).collect()
 }
@@ -19,18 +21,21 @@ fn results(players: [Player; 2], games: u64) -> [u64; 3] {
     let streams = ["x", "o"].map(|side| Streams::new(0, &[side]));
     let mut counts = [0; 3];
     for game in 1..=games {
-        counts[match play_game(players, streams.each_ref().map(|side| side.game(game))) {
+        let index = match play_game(players, streams.each_ref().map(|side| side.game(game))) {
             Outcome::Won(Mark::X) => 0,
             Outcome::Won(Mark::O) => 1,
             Outcome::Drawn => 2,
-        }] += 1;
+        };
+        counts[index] += 1;
     }
     counts
 }
 
 fn value_to_mover(board: Board, known: &mut HashMap<Board, i8>) -> i8 {
     if !known.contains_key(&board) {
-        let best = (successors(board).map(|after| -value_to_mover(after, known))).max();
+        let best = successors(board)
+            .map(|after| -value_to_mover(after, known))
+            .max();
         let ended = -i8::from(board.outcome() != Some(Outcome::Drawn));
         known.insert(board, best.unwrap_or(ended));
     }
@@ -39,9 +44,10 @@ fn value_to_mover(board: Board, known: &mut HashMap<Board, i8>) -> i8 {
 
 fn can_lose(board: Board, side: Mark, known: &mut HashMap<Board, bool>) -> bool {
     if !known.contains_key(&board) {
-        let next = match board.turn() == side {
-            true => moves_of(Player::Minimax, board),
-            false => successors(board).collect(),
+        let next = if board.turn() == side {
+            moves_of(Player::Minimax, board)
+        } else {
+            successors(board).collect()
         };
         let lost = board.outcome() == Some(Outcome::Won(side.other()))
             || next.into_iter().any(|after| can_lose(after, side, known));
@@ -76,7 +82,9 @@ fn tactics_wins_else_blocks_else_plays_anywhere() {
         ("A1 B2 A2", "A3"),
         ("A1 B2 C3", "B1 C1 A2 C2 A3 B3"),
     ] {
-        let expected = (replies.split(' ')).map(|cell| after_moves(&format!("{moves} {cell}")));
+        let expected = replies
+            .split(' ')
+            .map(|cell| after_moves(&format!("{moves} {cell}")));
         let played = moves_of(Player::Tactics, after_moves(moves));
         assert_eq!(played, expected.collect(), "{moves}");
     }

@@ -15,11 +15,13 @@ fn slow_outcome(board: Board) -> Option<Outcome> {
     winner.map(Outcome::Won).or(full.then_some(Outcome::Drawn))
 }
 
-/// Of all orders of the empty cells, those in which the game ends so.
+/// Of all orders of the empty cells, those in which the game has this outcome.
 fn orders_that_end(board: Board, outcome: Outcome) -> usize {
     match board.outcome() {
         Some(end) if end == outcome => (1..=board.empty_cells().count()).product(),
-        _ => (successors(board).map(|after| orders_that_end(after, outcome))).sum(),
+        _ => successors(board)
+            .map(|after| orders_that_end(after, outcome))
+            .sum(),
     }
 }
 
@@ -55,8 +57,11 @@ fn the_letter_is_the_column_and_x_moves_first() {
 
 #[test]
 fn a_wrong_move_is_refused_with_its_cause() {
-    let (centre, beyond) = (Cell::new(1, 1), Cell::new(3, 0));
-    let (open, won) = (after_moves("B2"), after_moves("A1 B1 A2 C1 A3"));
+    let centre = Cell::new(1, 1);
+    let beyond = Cell::new(3, 0);
+    let open = after_moves("B2");
+    let won = after_moves("A1 B1 A2 C1 A3");
+
     assert_eq!(open.play(centre), Err(MoveError::Taken(centre)));
     assert_eq!(open.play(beyond), Err(MoveError::OffBoard(beyond)));
     assert_eq!(won.play(centre), Err(MoveError::GameOver));
