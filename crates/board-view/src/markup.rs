@@ -1,13 +1,15 @@
-//! The one board of every page: reviews, replays and the game. It holds nobody's text but ours.
+//! A board as HTML, for reviews, replays and the browser game.
+//!
+//! The markup holds no text from users, so it needs no general escaping. That is why a board's
+//! name must be a `&'static str`.
 
-use std::fmt::Write;
-
-use bship_core::{Cell, Direction};
+use bship_core::{Cell, Direction, Ship};
 
 use crate::palette::Paint;
-use crate::picture::{Mark, Picture, Square, percent};
+use crate::picture::Picture;
+use crate::square::{Mark, Square, percent};
 
-/// The style sheet of the boards and their keys.
+/// The style sheet of the boards and their legends.
 pub fn board_style() -> String {
     let marks = [
         ("miss", Paint::MISS),
@@ -16,15 +18,19 @@ pub fn board_style() -> String {
         ("aimed", Paint::AIMED),
         ("ship", Paint::SHIP),
     ];
-    let marks = marks.map(|(name, paint)| format!("--{name}:{};", paint.css));
-    let heat = (0..).zip(Paint::HEAT);
-    let heat = heat.map(|(step, paint)| format!("--heat{step}:{};", paint.css));
-    let colours = String::from_iter(marks.into_iter().chain(heat));
-    format!(":root{{{colours}}}{}", include_str!("board.css"))
+
+    let mut variables = String::new();
+    for (name, paint) in marks {
+        variables += &format!("--{name}:{};", paint.css);
+    }
+    for (step, paint) in Paint::HEAT.iter().enumerate() {
+        variables += &format!("--heat{step}:{};", paint.css);
+    }
+    format!(":root{{{variables}}}{}", include_str!("board.css"))
 }
 
 impl Mark {
-    /// Its class on a page, which is also how it is spoken.
+    /// The mark's CSS class, which is also what a screen reader says for it.
     pub fn word(self) -> Option<&'static str> {
         match self {
             Mark::Unshot => None,
@@ -37,82 +43,121 @@ impl Mark {
 }
 
 impl Square {
-    /// Its classes and its text on a page.
+    /// The square's CSS classes and its text.
     pub fn look(&self) -> (String, String) {
-        let heat = self.chance.map(|_| format!("h{}", self.heat));
-        let classes = [
-            self.mark.word().or(heat.as_deref()),
-            self.chosen.then_some("chosen"),
-            self.better.then_some("better"),
-        ];
-        let classes = Vec::from_iter(classes.into_iter().flatten()).join(" ");
-        (classes, self.chance.map(percent).unwrap_or_default())
+        let mut classes = Vec::new();
+        if let Some(word) = self.mark.word() {
+            classes.push(word.to_owned());
+        } else if self.chance.is_some() {
+            classes.push(format!("h{}", self.heat));
+        }
+        if self.chosen {
+            classes.push("chosen".to_owned());
+        }
+        if self.better {
+            classes.push("better".to_owned());
+        }
+
+        let text = self.chance.map(percent).unwrap_or_default();
+        (classes.join(" "), text)
     }
 
-    fn spoken(&self, cell: Cell) -> String {
-        let parts = [
-            Some(cell.to_string()),
-            self.hull.map(|_| "ship".to_owned()),
-            self.mark.word().map(str::to_owned),
-            self.chance.map(|chance| percent(chance) + "%"),
-        ];
-        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    /// What a screen reader says for the square, such as "B2, ship, hit".
+    fn aria_label(&self, cell: Cell) -> String {
+        let mut parts = vec![cell.to_string()];
+        if self.hull.is_some() {
+            parts.push("ship".to_owned());
+        }
+        if let Some(word) = self.mark.word() {
+            parts.push(word.to_owned());
+        }
+        if let Some(chance) = self.chance {
+            parts.push(format!("{}%", percent(chance).replace('<', "under ")));
+        }
+        parts.join(", ")
     }
 }
 
+/// How a screen reader presents a board.
+#[derive(Clone, Copy, PartialEq)]
+enum AriaRole {
+    Image,
+    Grid,
+}
+
 impl Picture {
-    /// The board as HTML, which a screen reader takes for one image of this name.
+    /// The board as HTML, which a screen reader presents as one image with this name.
     pub fn html(&self, name: &'static str) -> String {
-        self.markup(name, false)
+        self.markup(name, AriaRole::Image)
     }
 
-    /// The same as a grid, whose cells a screen reader names one by one.
+    /// The board as HTML, which a screen reader presents as a grid of named cells.
     pub fn html_grid(&self, name: &'static str) -> String {
-        self.markup(name, true)
+        self.markup(name, AriaRole::Grid)
     }
 
-    fn markup(&self, name: &str, is_grid: bool) -> String {
-        let (columns, rows) = (self.board().columns(), self.board().rows());
-        let (role, line_role) = match is_grid {
-            true => ("grid", r#" role="row""#),
-            false => ("img", ""),
+    fn markup(&self, name: &str, role: AriaRole) -> String {
+        let columns = self.board().columns();
+        let rows = self.board().rows();
+        let (board_role, row_attribute) = match role {
+            AriaRole::Grid => ("grid", r#" role="row""#),
+            AriaRole::Image => ("img", ""),
         };
+
         let mut html = format!(
-            r#"<div class="board"><div class="sea" role="{role}" aria-label="{name}" style="--columns:{columns};--rows:{rows}"><div class="letters" aria-hidden="true">"#
+            r#"<div class="board"><div class="sea" role="{board_role}" aria-label="{name}" style="--columns:{columns};--rows:{rows}">"#
         );
-        let letters = ('A'..='Z').take(columns);
-        html.extend(letters.map(|letter| format!("<i>{letter}</i>")));
-        for row in 0..rows {
-            let number = format!(r#"<i aria-hidden="true">{}</i>"#, row + 1);
-            _ = write!(html, r#"</div><div class="line"{line_role}>{number}"#);
-            for cell in (0..columns).map(|column| Cell::new(column, row)) {
-                let square = self.square(cell);
-                let (classes, text) = square.look();
-                _ = write!(html, r#"<b class="{classes}""#);
-                if is_grid {
-                    let spoken = square.spoken(cell).replace('<', "under ");
-                    _ = write!(
-                        html,
-                        r#" role="gridcell" data-cell="{cell}" aria-label="{spoken}""#
-                    );
-                }
-                _ = write!(html, ">{}</b>", text.replace('<', "&lt;"));
-            }
+        html += r#"<div class="letters" aria-hidden="true">"#;
+        for letter in ('A'..='Z').take(columns) {
+            html += &format!("<i>{letter}</i>");
         }
         html += "</div>";
-        for ship in self.ships() {
-            let is_sunk = ship.cells().all(|it| self.square(it).mark == Mark::Sunk);
-            let is_down = ship.direction() == Direction::Down;
-            _ = write!(
-                html,
-                r#"<span class="ship{}{}" style="--x:{};--y:{};--length:{}"></span>"#,
-                if is_down { " down" } else { "" },
-                if is_sunk { " wreck" } else { "" },
-                ship.start().column(),
-                ship.start().row(),
-                ship.length()
-            );
+
+        for row in 0..rows {
+            html += &format!(r#"<div class="line"{row_attribute}>"#);
+            html += &format!(r#"<i aria-hidden="true">{}</i>"#, row + 1);
+            for column in 0..columns {
+                html += &self.cell_markup(Cell::new(column, row), role);
+            }
+            html += "</div>";
+        }
+
+        for &ship in self.ships() {
+            html += &self.ship_markup(ship);
         }
         html + "</div></div>"
+    }
+
+    fn cell_markup(&self, cell: Cell, role: AriaRole) -> String {
+        let square = self.square(cell);
+        let (classes, text) = square.look();
+        let text = text.replace('<', "&lt;");
+        match role {
+            AriaRole::Image => format!(r#"<b class="{classes}">{text}</b>"#),
+            AriaRole::Grid => format!(
+                r#"<b class="{classes}" role="gridcell" data-cell="{cell}" aria-label="{}">{text}</b>"#,
+                square.aria_label(cell)
+            ),
+        }
+    }
+
+    /// A ship is one element, which the style sheet lays over its cells.
+    fn ship_markup(&self, ship: Ship) -> String {
+        let mut classes = "ship".to_owned();
+        if ship.direction() == Direction::Down {
+            classes += " down";
+        }
+        if ship
+            .cells()
+            .all(|cell| self.square(cell).mark == Mark::Sunk)
+        {
+            classes += " wreck";
+        }
+        format!(
+            r#"<span class="{classes}" style="--x:{};--y:{};--length:{}"></span>"#,
+            ship.start().column(),
+            ship.start().row(),
+            ship.length()
+        )
     }
 }

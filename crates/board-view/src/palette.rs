@@ -1,13 +1,13 @@
 //! The colours of a board, the same in the terminal and on a page.
 
-/// A square's background, with the ink that can be read on it.
+/// A square's background colour, with the text colour that can be read on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Paint {
     /// The background on a page.
     pub css: &'static str,
-    /// The background among a terminal's 256 colours, which more terminals have than true colour.
+    /// The background's index in the 256-colour palette, which more terminals support than RGB.
     pub background: u8,
-    /// Whether the ink is white; otherwise it is black.
+    /// Whether the background needs white text. Otherwise the text is black.
     pub is_dark: bool,
 }
 
@@ -41,7 +41,7 @@ impl Paint {
         }
     }
 
-    /// The step of [`Paint::HEAT`] for a chance. White is kept for no chance at all.
+    /// The index in [`Paint::HEAT`] for a chance, relative to the `best`. Only zero is white.
     pub fn heat_step(chance: f64, best: f64) -> usize {
         let top = Paint::HEAT.len() - 1;
         if chance > 0.0 {
@@ -51,14 +51,15 @@ impl Paint {
         }
     }
 
-    /// The ink among a terminal's 256 colours. It is never one that a theme redefines.
+    /// The text colour's index in the 256-colour palette. Themes redefine only the first 16.
     pub fn ink(self) -> u8 {
         if self.is_dark { 231 } else { 16 }
     }
 
-    /// The text on this background, as escape codes.
+    /// Wraps the text in the ANSI escape codes for these colours.
     pub(crate) fn apply(self, text: &str) -> String {
-        let (ink, background) = (self.ink(), self.background);
+        let ink = self.ink();
+        let background = self.background;
         format!("\x1b[38;5;{ink};48;5;{background}m{text}\x1b[0m")
     }
 }

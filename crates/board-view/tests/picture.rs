@@ -3,7 +3,7 @@
 use bship_board_view::{Paint, Picture};
 use bship_core::{Board, Cell, Game, Layout, RuleSet, Setup};
 
-/// The board is not square, so that rows cannot pass for columns.
+/// A game on a board that is not square, so that a mix-up of rows and columns fails a test.
 fn game_after(shots: &[&str]) -> Game {
     let setup = Setup {
         board: Board::new(4, 3).unwrap(),
@@ -30,7 +30,8 @@ fn a_board_shows_its_shots_and_on_request_its_fleet() {
         " 2  .  .  .  #",
         " 3  o  .  .  #",
     ];
-    assert_eq!(Vec::from_iter(picture.draw(false).lines()), hidden);
+    assert_eq!(picture.draw(false).lines().collect::<Vec<_>>(), hidden);
+
     let picture = picture.with_fleet(game.layout().ships());
     let shown = [
         "    A  B  C  D",
@@ -38,7 +39,7 @@ fn a_board_shows_its_shots_and_on_request_its_fleet() {
         " 2  .  .  . /#\\",
         " 3  o  .  . \\#/",
     ];
-    assert_eq!(Vec::from_iter(picture.draw(false).lines()), shown);
+    assert_eq!(picture.draw(false).lines().collect::<Vec<_>>(), shown);
 }
 
 #[test]

@@ -1,24 +1,28 @@
 //! Advice for a game at a real table, whose answers the person passes on.
+//!
+//! After each answer the adviser finds every cell's chance of a ship, by counting or sampling the
+//! layouts that fit, and asks the planner for a shot. An answer that fits no layout is refused.
 
 use bship_analysis::{no_layout_fits, view_after};
 use bship_board_view::Picture;
 use bship_core::{
     Catalog, Cell, Error, Fault, Hiding, Keyword, Layout, LoggedShot, Outcome, Player, Result, Rng,
-    Role, Rules, Shot, ShotLog, Streams, View, answer, parse_shot_log, ships_through,
+    Role, Rules, Setting, Shot, ShotLog, Streams, View, answer, message, parse_shot_log,
+    ships_through,
 };
 use bship_solver::{
     AMPLE_BUDGET, Counter, Counts, Cpu, Habit, NoLayout, Position, Weigher, Weights,
 };
 
-/// A placer's habit is fitted to fleets of so many ships in all.
-const SHIPS_FOR_A_HABIT: usize = 250_000;
+/// The total number of ships in the fleets that are drawn to fit a placer's habit.
+const SHIPS_PER_HABIT: usize = 250_000;
 
 /// How the chances are found.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
     /// All layouts are counted.
     Exact,
-    /// Some are drawn.
+    /// Layouts are sampled.
     MonteCarlo,
 }
 
@@ -27,14 +31,17 @@ impl Keyword for Method {
     const ALL: &[(Self, &str)] = &[(Self::Exact, "exact"), (Self::MonteCarlo, "monte-carlo")];
 }
 
-/// Keeps one player's shots, and takes none that cannot be true. A call that fails changes nothing.
+/// Keeps one player's shots, and refuses any answer that cannot be true. A call that fails changes
+/// nothing.
 pub struct Adviser {
     planner: Player,
     weigher: Weigher,
     method: Option<Method>,
+    /// Whether the solver may fall back on its sweep, which is exact but needs time and memory.
     may_sweep: bool,
     habit: Option<Habit>,
     view: View,
+    /// The last shot that was advised.
     advised: Option<Cell>,
 }
 
@@ -44,9 +51,9 @@ pub struct Advice {
     pub picture: Picture,
     /// The chance of a ship on each cell, in reading order.
     pub chances: Vec<f64>,
-    /// Unless the layouts were sampled.
+    /// The exact counts of layouts, unless they were sampled.
     pub counts: Option<Counts>,
-    /// Whether they were sampled only because there are too many to count.
+    /// Whether the layouts were sampled only because there are too many to count.
     pub are_too_many: bool,
     /// The unshot cells that have a chance, the likeliest first and then in reading order.
     pub ranking: Vec<(Cell, f64)>,
@@ -54,11 +61,18 @@ pub struct Advice {
     pub planned: Option<Cell>,
 }
 
+/// Each cell's chance of a ship in reading order, with the counts behind them if they are exact.
+struct CellChances {
+    chances: Vec<f64>,
+    counts: Option<Counts>,
+}
+
 impl Adviser {
-    /// The layouts to draw, unless the person asks for another number.
+    /// The default number of layouts to sample.
     pub const SAMPLES: u64 = 100_000;
 
-    /// Before the first shot. With no method, it counts where it can and samples elsewhere.
+    /// An adviser before the first shot. With no `method`, it counts where it can and samples
+    /// elsewhere.
     pub fn new(
         catalog: &Catalog,
         rules: &Rules,
@@ -81,32 +95,40 @@ impl Adviser {
         })
     }
 
-    /// Counts only what takes a small part of a second, and little memory.
+    /// Counts only the positions that take a fraction of a second and little memory.
     #[must_use]
-    pub fn in_a_hurry(mut self) -> Adviser {
+    pub fn with_small_budget(mut self) -> Adviser {
         self.weigher.budget /= 20;
         self.may_sweep = false;
         self
     }
 
-    /// Takes the opponent to hide fleets as this placer does.
+    /// Assumes that the opponent hides fleets as this placer does.
     pub fn assume_placer(&mut self, catalog: &Catalog, placer: &str) -> Result<()> {
-        let (choice, rules) = (catalog.choose_as(Role::Placer, placer)?, self.view.rules());
+        let choice = catalog.choose_as(Role::Placer, placer)?;
         if choice.label() == Hiding::Uniform.keyword() {
             return Ok(());
         }
-        let (placer, mut rng) = (choice.prepare_placer(rules)?, rng());
-        let fleets = (0..SHIPS_FOR_A_HABIT / rules.fleet().len()).map(|_| placer.place(&mut rng));
-        let fleets = Fault::catch(|| Vec::from_iter(fleets));
-        self.assume_fleets(&fleets.map_err(|fault| Error::failed(format!("the placer {fault}")))?)
+
+        let rules = self.view.rules();
+        let placer = choice.prepare_placer(rules)?;
+        let count = SHIPS_PER_HABIT / rules.fleet().len();
+        let mut rng = fixed_rng();
+        let fleets: Vec<Layout> =
+            Fault::catch(|| (0..count).map(|_| placer.place(&mut rng)).collect())
+                .map_err(|fault| Error::failed(format!("the placer {fault}")))?;
+        self.assume_fleets(&fleets)
     }
 
-    /// Takes the opponent to hide fleets like these.
+    /// Assumes that the opponent hides fleets like these.
     pub fn assume_fleets(&mut self, fleets: &[Layout]) -> Result<()> {
         if self.method == Some(Method::Exact) {
-            return Err(Error::input(
-                "a habit's chances are sampled; leave out --method exact or --placement",
-            ));
+            return Err(Error::input(message!(
+                "a habit's chances are sampled; leave out ",
+                Setting::Method,
+                " exact or ",
+                Setting::Placement
+            )));
         }
         let habit = Habit::fit(self.view.rules(), fleets);
         self.planner = bship_strategies::planner_against(habit.clone());
@@ -119,116 +141,112 @@ impl Adviser {
         &self.view
     }
 
-    /// The shots so far, as a log's lines.
+    /// The shots so far, as the lines of a log.
     pub fn log(&self) -> String {
-        (self.view.history().iter().map(|shot| format!("{shot}\n"))).collect()
+        let shots = self.view.history().iter();
+        shots.map(|shot| format!("{shot}\n")).collect()
     }
 
-    /// Takes a log's shots in place of all others.
+    /// Replaces all shots with those of a log.
     pub fn load(&mut self, shots: &[LoggedShot]) -> Result<Advice> {
         let view = view_after(self.view.rules(), shots);
-        (self.turn_to(view)?).ok_or_else(|| no_layout_fits(self.view.rules(), shots))
+        let advice = self.move_to(view)?;
+        advice.ok_or_else(|| no_layout_fits(self.view.rules(), shots))
     }
 
-    /// Takes one more line of a log. An answer with no cell is that of the advised shot.
+    /// Adds one more line of a log. An answer that names no cell is for the advised shot.
     pub fn tell(&mut self, line: &str) -> Result<(ShotLog, Advice)> {
-        let read = |line: &str| parse_shot_log(self.view.rules(), line);
-        let at_advised = || read(&format!("{} {line}", self.advised?)).ok();
-        let log = read(line).or_else(|fault| at_advised().ok_or(fault));
-        let log = log.map_err(|fault| Error::input(fault.problem))?;
+        let log = self.parse_line(line)?;
         let [LoggedShot { shot, .. }] = log.shots[..] else {
             return Err(Error::input("give one shot and its answer, as in B2 miss"));
         };
-        let advice = self.turn_to(self.view.after(shot)?)?.ok_or_else(|| {
-            Error::input(format!(
+        let Some(advice) = self.move_to(self.view.after(shot)?)? else {
+            return Err(Error::input(format!(
                 "'{shot}' fits no layout with the answers so far; check it, or undo a wrong one"
-            ))
-        })?;
+            )));
+        };
         Ok((log, advice))
     }
 
-    /// Takes the last shot back.
-    pub fn undo(&mut self) -> Result<(Shot, Advice)> {
-        let none = || Error::input("there is no shot to take back");
-        let (&last, earlier) = self.view.history().split_last().ok_or_else(none)?;
-        let logged = (1..)
-            .zip(earlier)
-            .map(|(line, &shot)| LoggedShot { line, shot });
-        Ok((last, self.load(&Vec::from_iter(logged))?))
+    fn parse_line(&self, line: &str) -> Result<ShotLog> {
+        let rules = self.view.rules();
+        let error = match parse_shot_log(rules, line) {
+            Ok(log) => return Ok(log),
+            Err(error) => error,
+        };
+        if let Some(cell) = self.advised
+            && let Ok(log) = parse_shot_log(rules, &format!("{cell} {line}"))
+        {
+            return Ok(log);
+        }
+        Err(Error::input(error.problem))
     }
 
-    /// Each way in which the rules may word a hit or a sinking at the cell. Not all need be true.
-    pub fn wordings(&self, cell: Cell, outcome: Outcome) -> Vec<Shot> {
-        let (rules, mut shots) = (self.view.rules(), Vec::new());
-        let (open_hits, afloat) = (self.view.unexplained_hits(), self.view.ships_afloat());
-        let is_struck = |other| other == cell || open_hits.contains(other);
+    /// Takes the last shot back, and returns it with the new advice.
+    pub fn undo(&mut self) -> Result<(Shot, Advice)> {
+        let Some((&last, earlier)) = self.view.history().split_last() else {
+            return Err(Error::input("there is no shot to take back"));
+        };
+        let earlier: Vec<LoggedShot> = (1..)
+            .zip(earlier)
+            .map(|(line, &shot)| LoggedShot { line, shot })
+            .collect();
+        Ok((last, self.load(&earlier)?))
+    }
+
+    /// Each way in which the rules may announce a hit or a sinking at the cell. The check is quick
+    /// and partial, so some of them may still fit no layout.
+    pub fn possible_answers(&self, cell: Cell, outcome: Outcome) -> Vec<Shot> {
+        let rules = self.view.rules();
+        let open_hits = self.view.unexplained_hits();
+        let afloat = self.view.ships_afloat();
+
+        let mut answers = Vec::new();
         for (index, &length) in rules.fleet().iter().enumerate() {
+            if !afloat.contains(&length) {
+                continue;
+            }
             for ship in ships_through(rules.board(), length, cell) {
                 let shot = answer(rules.reveal(), index, ship, cell, outcome == Outcome::Sunk);
-                let fits =
-                    afloat.contains(&length) && (!shot.is_sunk() || ship.cells().all(is_struck));
-                if shot.outcome() == outcome && fits && !shots.contains(&shot) {
-                    shots.push(shot);
+                let would_sink = ship
+                    .cells()
+                    .all(|other| other == cell || open_hits.contains(other));
+                let is_possible = would_sink || !shot.is_sunk();
+                if shot.outcome() == outcome && is_possible && !answers.contains(&shot) {
+                    answers.push(shot);
                 }
             }
         }
-        shots
+        answers
     }
 
-    /// Each cell's chance, with the counts if it has them. `None` if no layout was found.
-    fn chances(&self, position: &Position) -> Result<Option<(Vec<f64>, Option<Counts>)>> {
-        let (rules, samples) = (position.rules(), self.weigher.samples);
-        // Shots that a habit rules out show that the opponent does not have it.
-        let habit = self.habit.as_ref();
-        if let Some(chances) =
-            habit.and_then(|it| it.sampled_chances(position, samples, &mut rng()))
-        {
-            let cells = rules
-                .board()
-                .cells()
-                .zip(chances.cells(rules.board().area()));
-            let settled = |(cell, chance): (Cell, f32)| match position.hits().contains(cell) {
-                true => 1.0,
-                false => f64::from(chance).min(1.0),
-            };
-            return Ok(Some((cells.map(settled).collect(), None)));
-        }
-        let mut counter = Counter::new(rules);
-        let weights = match self.may_sweep {
-            true => self.weigher.weigh_or_sweep(position, &mut rng()),
-            false => self.weigher.weigh(&mut counter, position, &mut rng()),
-        };
-        match weights {
-            Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound)
-                if self.method == Some(Method::Exact) =>
-            {
-                Err(Error::input(
-                    "there are too many layouts to count in this position; give --method monte-carlo",
-                ))
-            }
-            weights => Ok(weights
-                .ok()
-                .map(|it| (it.cell_chances(), it.counts().cloned()))),
-        }
-    }
-
-    /// `None` if no layout was found.
-    fn turn_to(&mut self, view: View) -> Result<Option<Advice>> {
-        let board = view.rules().board();
-        let Some((chances, counts)) = self.chances(&Position::of(&view))? else {
+    /// Makes `view` the current position and advises on it. If no layout fits, it returns `None`
+    /// and changes nothing.
+    fn move_to(&mut self, view: View) -> Result<Option<Advice>> {
+        let Some(CellChances { chances, counts }) = self.chances(&Position::of(&view))? else {
             return Ok(None);
         };
-        let mut ranking: Vec<_> = (board.cells().zip(chances.iter().copied()))
+
+        let board = view.rules().board();
+        let mut ranking: Vec<(Cell, f64)> = board
+            .cells()
+            .zip(chances.iter().copied())
             .filter(|&(cell, chance)| view.is_unshot(cell) && chance > 0.0)
             .collect();
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let plan = |_| self.planner.shooter(rng())?.shoot(&view);
-        let planned = (ranking.first().map(plan).transpose())
-            .map_err(|fault| Error::failed(format!("the planner {fault}")))?;
-        let picture = Picture::new(&view).with_heat(|cell| chances[board.index(cell)]);
-        (self.view, self.advised) = (view, planned);
+
+        let mut picture = Picture::new(&view).with_heat(|cell| chances[board.index(cell)]);
+        let mut planned = None;
+        if !ranking.is_empty() {
+            let cell = self.plan(&view)?;
+            picture = picture.with_chosen(cell);
+            planned = Some(cell);
+        }
+
+        self.view = view;
+        self.advised = planned;
         Ok(Some(Advice {
-            picture: planned.into_iter().fold(picture, Picture::with_chosen),
+            picture,
             are_too_many: counts.is_none() && self.method.is_none() && self.habit.is_none(),
             counts,
             chances,
@@ -236,9 +254,62 @@ impl Adviser {
             planned,
         }))
     }
+
+    fn plan(&self, view: &View) -> Result<Cell> {
+        self.planner
+            .shooter(fixed_rng())
+            .and_then(|mut shooter| shooter.shoot(view))
+            .map_err(|fault| Error::failed(format!("the planner {fault}")))
+    }
+
+    /// Returns `None` if no layout was found.
+    fn chances(&self, position: &Position) -> Result<Option<CellChances>> {
+        // If the habit rules the shots out, the opponent does not have it, and it is ignored.
+        if let Some(chances) = self.chances_by_habit(position) {
+            let counts = None;
+            return Ok(Some(CellChances { chances, counts }));
+        }
+
+        let mut counter = Counter::new(position.rules());
+        let weights = if self.may_sweep {
+            self.weigher.weigh_or_sweep(position, &mut fixed_rng())
+        } else {
+            self.weigher.weigh(&mut counter, position, &mut fixed_rng())
+        };
+
+        let was_sampled = matches!(weights, Ok(Weights::Sampled(_)) | Err(NoLayout::NotFound));
+        if was_sampled && self.method == Some(Method::Exact) {
+            return Err(Error::input(message!(
+                "there are too many layouts to count in this position; give ",
+                Setting::Method,
+                " monte-carlo"
+            )));
+        }
+        Ok(weights.ok().map(|weights| CellChances {
+            chances: weights.cell_chances(),
+            counts: weights.counts().cloned(),
+        }))
+    }
+
+    fn chances_by_habit(&self, position: &Position) -> Option<Vec<f64>> {
+        let habit = self.habit.as_ref()?;
+        let sampled = habit.sampled_chances(position, self.weigher.samples, &mut fixed_rng())?;
+
+        // The sums are rounded, so a hit may fall short of 1 and another cell may exceed it.
+        let board = position.rules().board();
+        let mut chances = Vec::with_capacity(board.area());
+        for (cell, chance) in board.cells().zip(sampled.cells(board.area())) {
+            if position.hits().contains(cell) {
+                chances.push(1.0);
+            } else {
+                chances.push(f64::from(chance).min(1.0));
+            }
+        }
+        Some(chances)
+    }
 }
 
-/// The same shots always get the same advice.
-fn rng() -> Rng {
+/// Always the same stream, so that the same shots always get the same advice.
+fn fixed_rng() -> Rng {
     Streams::new(0, &["advise"]).game(1)
 }

@@ -1,3 +1,5 @@
+//! The shooting phase of a person's game against the computer.
+
 use std::cmp::Ordering;
 
 use bship_analysis::{Replay, Reviewer};
@@ -7,114 +9,169 @@ use bship_core::{
 };
 use bship_solver::Chances;
 
-use crate::GameSetup;
+use crate::{FleetState, GameSetup, announced_fleet, open_fleet};
 
+/// The two sides' indexes in the [`Duel`].
 const PERSON: usize = 0;
 const COMPUTER: usize = 1;
 
-/// The shooting, taken one of the person's shots at a time. Each [`rematch`](Battle::rematch) adds a
-/// game to the match, through which the computer keeps its memory.
+/// A duel that advances by one of the person's shots at a time.
+///
+/// [`Battle::after`] adds a game to the match, through which the computer keeps its memory.
 pub struct Battle<'a> {
-    setting: GameSetup<'a>,
+    setup: GameSetup<'a>,
     duel: Duel,
     computer: MatchPlayer<'a>,
     placer: MatchPlacer<'a>,
-    /// The computer's, which ends the game.
+    /// The computer's crash or illegal move, which forfeits the game.
     fault: Option<Fault>,
-    number: u64,
-    /// The person's and the computer's, before this game.
+    game_number: u64,
+    /// The games that the person and the computer won before this one.
     earlier_wins: [u64; 2],
     /// What the person saw before each shot.
     views: Vec<View>,
 }
 
-/// The answered shots that one of the person's shots led to. In an unfinished salvo there are none.
+/// The shots that were answered because of one of the person's shots. In the middle of a salvo
+/// there are none.
 #[derive(Debug, Default)]
 pub struct Exchange {
-    /// The person's.
+    /// The person's shots.
     pub person: Vec<Shot>,
-    /// The computer's.
+    /// The computer's shots in reply.
     pub computer: Vec<Shot>,
 }
 
 impl Exchange {
-    /// What each side did, a sentence for each that fired.
+    /// One sentence for each side that fired.
     pub fn sentences(&self) -> Vec<String> {
-        let sides = [("You", &self.person), ("The computer", &self.computer)];
-        let fired = sides.into_iter().filter(|(_, shots)| !shots.is_empty());
-        let sentences = fired.map(|(side, shots)| {
-            let shots: Vec<String> = shots.iter().map(Shot::to_string).collect();
-            format!("{side} fired: {}.", shots.join(", "))
-        });
-        sentences.collect()
+        let mut sentences = Vec::new();
+        for (side, shots) in [("You", &self.person), ("The computer", &self.computer)] {
+            if !shots.is_empty() {
+                let shots: Vec<String> = shots.iter().map(Shot::to_string).collect();
+                sentences.push(format!("{side} fired: {}.", shots.join(", ")));
+            }
+        }
+        sentences
     }
 }
 
 impl<'a> Battle<'a> {
     /// Hides the computer's fleet. The person, who has placed `fleet`, shoots first.
-    pub fn new(setting: &GameSetup<'a>, fleet: &Layout) -> Battle<'a> {
+    pub fn new(setup: &GameSetup<'a>, fleet: &Layout) -> Battle<'a> {
         let mut battle = Battle {
-            setting: *setting,
-            duel: Duel::new([Game::new(setting.rules), Game::new(setting.rules)]),
-            computer: MatchPlayer::new(setting.opponent),
-            placer: MatchPlacer::new(setting.placer),
+            setup: *setup,
+            duel: Duel::new([Game::new(setup.rules), Game::new(setup.rules)]),
+            computer: MatchPlayer::new(setup.opponent),
+            placer: MatchPlacer::new(setup.placer),
             fault: None,
-            number: 0,
+            game_number: 0,
             earlier_wins: [0, 0],
             views: Vec::new(),
         };
-        battle.begin(fleet);
+        battle.start_game(fleet);
         battle
     }
 
-    /// Shows the computer both boards of this game, and begins the next. A game that is not over
-    /// counts for nobody.
-    pub fn rematch(&mut self, fleet: &Layout) {
+    /// Starts a match's first game, or the game that follows the `previous` one.
+    pub fn after(
+        previous: Option<Battle<'a>>,
+        setup: &GameSetup<'a>,
+        fleet: &Layout,
+    ) -> Battle<'a> {
+        let Some(mut battle) = previous else {
+            return Battle::new(setup, fleet);
+        };
+        battle.rematch(fleet);
+        battle
+    }
+
+    /// Lets the computer learn from both boards of this game, and starts the next. A game that is
+    /// not over counts for nobody.
+    fn rematch(&mut self, fleet: &Layout) {
         self.earlier_wins = self.wins();
-        let (attack, defence) = (self.duel.target(PERSON), self.duel.target(COMPUTER));
+
+        let attack = self.duel.target(PERSON);
+        let defence = self.duel.target(COMPUTER);
         if self.fault.is_some() {
             self.computer.forget();
         }
         self.computer.learn(&PastGame::of(defence, Some(attack)));
-        // A placer that crashed hid nothing.
+        // A placer that crashed hid no fleet, so it has nothing to learn from.
         if !attack.layout().ships().is_empty() {
             self.placer.learn(&PastGame::of(attack, Some(defence)));
         }
-        self.begin(fleet);
+
+        self.start_game(fleet);
     }
 
-    fn begin(&mut self, fleet: &Layout) {
-        self.number += 1;
-        let stream = |purpose| self.setting.stream(purpose, self.number);
-        let [mut attack, mut defence] = [(); 2].map(|()| Game::new(self.setting.rules));
-        defence.start(fleet);
-        self.fault = (self.placer.place(&mut stream("computer's fleet")))
-            .map(|hidden| attack.start(&hidden))
-            .and_then(|()| self.computer.begin(stream("computer's shots")))
-            .err();
-        self.duel = Duel::new([attack, defence]);
+    fn start_game(&mut self, fleet: &Layout) {
+        self.game_number += 1;
         self.views.clear();
+
+        let mut attack = Game::new(self.setup.rules);
+        let mut defence = Game::new(self.setup.rules);
+        defence.start(fleet);
+        self.fault = self.prepare_computer(&mut attack).err();
+        self.duel = Duel::new([attack, defence]);
     }
 
-    /// Which game of the match this is, from 1.
-    pub fn number(&self) -> u64 {
-        self.number
+    /// Hides the computer's fleet in `attack`, and starts its strategy.
+    fn prepare_computer(&mut self, attack: &mut Game) -> Result<(), Fault> {
+        let mut fleet_rng = self.setup.rng("computer's fleet", self.game_number);
+        attack.start(&self.placer.place(&mut fleet_rng)?);
+
+        let shot_rng = self.setup.rng("computer's shots", self.game_number);
+        self.computer.begin(shot_rng)
     }
 
-    /// The games that the person and the computer have won, this one too once it is over.
+    /// Which game of the match this is, counted from 1.
+    pub fn game_number(&self) -> u64 {
+        self.game_number
+    }
+
+    /// The games that the person and the computer have won, including this one once it is over.
     pub fn wins(&self) -> [u64; 2] {
-        let winner = (self.fault.as_ref().map(|_| PERSON)).or(self.duel.winner());
-        [PERSON, COMPUTER].map(|side| self.earlier_wins[side] + u64::from(winner == Some(side)))
+        let mut wins = self.earlier_wins;
+        if let Some(winner) = self.winner() {
+            wins[winner] += 1;
+        }
+        wins
     }
 
-    /// How a match of this many games stands, or how it ended.
+    fn winner(&self) -> Option<usize> {
+        if self.is_forfeited() {
+            Some(PERSON)
+        } else {
+            self.duel.winner()
+        }
+    }
+
+    /// Whether either side has won this game.
+    pub fn is_over(&self) -> bool {
+        self.winner().is_some()
+    }
+
+    /// Whether the person has won this game.
+    pub fn is_won(&self) -> bool {
+        self.winner() == Some(PERSON)
+    }
+
+    /// Whether the computer has broken the rules or crashed.
+    pub fn is_forfeited(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// A sentence that gives the score of a match of `games` games, or its result.
     pub fn standing(&self, games: u64) -> String {
         let [person, computer] = self.wins();
         let played = person + computer;
+        if played < games {
+            return format!(
+                "After {played} of {games} games: you {person}, the computer {computer}."
+            );
+        }
         match person.cmp(&computer) {
-            _ if played < games => {
-                format!("After {played} of {games} games: you {person}, the computer {computer}.")
-            }
             Ordering::Greater => format!("You win the match, {person} to {computer}."),
             Ordering::Less => format!("You lose the match, {person} to {computer}."),
             Ordering::Equal => format!("The match is drawn, {person} to {computer}."),
@@ -136,9 +193,13 @@ impl<'a> Battle<'a> {
         self.duel.target(COMPUTER)
     }
 
-    /// The computer's side, which is no secret once the game is over.
+    /// The computer's fleet and the person's shots at it, once the game is over.
     pub fn revealed(&self) -> Option<&Game> {
-        self.verdict().map(|_| self.attack())
+        if self.is_over() {
+            Some(self.attack())
+        } else {
+            None
+        }
     }
 
     /// The person's board, with its fleet.
@@ -148,75 +209,87 @@ impl<'a> Battle<'a> {
 
     /// The computer's board, with its fleet once the game is over.
     pub fn enemy_picture(&self) -> Picture {
-        let ships = self.revealed().map(|game| game.layout().ships());
-        Picture::new(self.view()).with_fleet(ships.unwrap_or_default())
+        let picture = Picture::new(self.view());
+        match self.revealed() {
+            Some(game) => picture.with_fleet(game.layout().ships()),
+            None => picture,
+        }
     }
 
-    /// The enemy's board with the chance of a hit on each cell, from what the person knows.
+    /// The state of the computer's fleet, as far as the person may know it.
+    pub fn enemy_fleet(&self) -> FleetState {
+        match self.revealed() {
+            Some(game) => open_fleet(game),
+            None => announced_fleet(self.view()),
+        }
+    }
+
+    /// The computer's board with the chance of a hit on each cell, from what the person knows.
     pub fn hint(&self) -> Result<Picture, String> {
-        let chances = Chances::of(self.view(), &mut self.setting.stream("hint", self.number));
-        let chances = chances.ok_or("no chances were found for this position")?;
+        let mut rng = self.setup.rng("hint", self.game_number);
+        let chances =
+            Chances::of(self.view(), &mut rng).ok_or("no chances were found for this position")?;
         Ok(self.enemy_picture().with_heat(|cell| chances.at(cell)))
     }
 
-    /// Fires the person's shot and, if that ends the turn, the computer's answer. A shot that is
-    /// refused changes nothing.
+    /// Fires the person's shot and, if that ends the turn, plays the computer's turn. A shot that
+    /// is refused changes nothing.
     pub fn fire(&mut self, cell: Cell) -> Result<Exchange, String> {
-        let board = self.setting.rules.board();
-        // Even where the rules would waste it, a person's repeat is a slip.
-        if !self.view().is_unshot(cell) {
-            return Err(match board.contains(cell) {
-                true => format!("you have already shot at {cell}"),
-                false => format!("{cell} is off the {board} board"),
-            });
+        let board = self.setup.rules.board();
+        if !board.contains(cell) {
+            return Err(format!("{cell} is off the {board} board"));
         }
-        let refusal = |fault| format!("you {fault}");
+        // A person's repeated shot is a slip, so it is refused even where the rules would waste it.
+        if !self.view().is_unshot(cell) {
+            return Err(format!("you have already shot at {cell}"));
+        }
+
         let before = self.view().clone();
-        let person = self.duel.shoot(cell).map_err(refusal)?.answered.to_vec();
+        let step = self
+            .duel
+            .shoot(cell)
+            .map_err(|fault| format!("you {fault}"))?;
+        let person = step.answered.to_vec();
         self.views.push(before);
-        let earlier = self.defence().view().history().len();
+
+        let earlier_shots = self.defence().view().history().len();
         if self.duel.mover() == COMPUTER && self.fault.is_none() {
             self.fault = self.duel.play_turn(&mut self.computer).err();
         }
-        let computer = self.defence().view().history()[earlier..].to_vec();
+        let computer = self.defence().view().history()[earlier_shots..].to_vec();
         Ok(Exchange { person, computer })
     }
 
-    /// What is asked of the person now.
-    pub fn request(&self) -> String {
-        match self.setting.rules.turns() {
+    /// The prompt for the person's next shot.
+    pub fn prompt(&self) -> String {
+        let has_just_hit = self
+            .view()
+            .history()
+            .last()
+            .is_some_and(|shot| shot.is_hit());
+        match self.setup.rules.turns() {
             Turns::Salvo => {
-                let (aimed, size) = (self.view().pending().len(), self.attack().salvo_size());
-                format!("Shot {} of your salvo of {size}", aimed + 1)
+                let number = self.view().pending().len() + 1;
+                let size = self.attack().salvo_size();
+                format!("Shot {number} of your salvo of {size}")
             }
-            Turns::AgainOnHit if self.view().history().last().is_some_and(|s| s.is_hit()) => {
-                "Your shot again, after a hit".to_owned()
-            }
+            Turns::AgainOnHit if has_just_hit => "Your shot again, after a hit".to_owned(),
             _ => "Your shot".to_owned(),
         }
     }
 
-    /// Whether the computer's strategy has broken the rules or crashed.
-    pub fn is_forfeited(&self) -> bool {
-        self.fault.is_some()
-    }
-
-    /// Who won, once the game is over.
+    /// A sentence that says who won, once the game is over.
     pub fn verdict(&self) -> Option<String> {
-        let label = self.setting.label;
-        let shots = |game: &Game| match game.view().history().len() {
-            1 => "1 shot".to_owned(),
-            shots => format!("{shots} shots"),
-        };
+        let label = self.setup.label;
         if let Some(fault) = &self.fault {
             Some(format!("You win: {label} {fault}, and forfeits."))
         } else if self.attack().is_over() {
-            let shots = shots(self.attack());
+            let shots = shot_count(self.attack());
             Some(format!(
                 "You win: you sank the fleet of {label} in {shots}."
             ))
         } else if self.defence().is_over() {
-            let shots = shots(self.defence());
+            let shots = shot_count(self.defence());
             Some(format!("You lose: {label} sank your fleet in {shots}."))
         } else {
             None
@@ -225,28 +298,30 @@ impl<'a> Battle<'a> {
 
     /// The lines that close a game: both boards, the hidden fleet and the verdict.
     pub fn ending(&self, colour: bool) -> Option<String> {
-        let (verdict, fleet) = (self.verdict()?, self.attack().layout());
+        let verdict = self.verdict()?;
+        let boards = self.boards(colour);
+        let fleet = self.attack().layout();
         Some(format!(
-            "{}The computer's fleet was {fleet}.\n{verdict}",
-            self.boards(colour)
+            "{boards}The computer's fleet was {fleet}.\n{verdict}"
         ))
     }
 
-    /// The person's shots, each with what was known before it. It holds the hidden fleet.
+    /// The person's shots, each with what was known before it. It includes the hidden fleet.
     pub fn replay(&self) -> Replay {
         Replay::of_views(self.attack().clone(), self.views.clone())
     }
 
-    /// The sentence that tells the person's luck from their mistakes, once a shot has its answer.
+    /// A sentence that separates the person's luck from their mistakes, once a shot is answered.
     pub fn review(&self) -> Option<String> {
-        self.view().shots().first()?;
-        let (_, balance) = Reviewer::new(self.setting.rules, self.setting.catalog)
-            .ok()?
-            .game(&self.replay(), 1);
+        if self.view().shots().is_empty() {
+            return None;
+        }
+        let reviewer = Reviewer::new(self.setup.rules, self.setup.catalog).ok()?;
+        let (_, balance) = reviewer.game(&self.replay(), 1);
         Some(balance.to_string())
     }
 
-    /// Both boards as lines.
+    /// Both boards as lines of text.
     pub fn boards(&self, colour: bool) -> String {
         let own = self.own_picture();
         format!(
@@ -255,5 +330,12 @@ impl<'a> Battle<'a> {
             self.enemy_picture().draw(colour),
             own.legend(colour)
         )
+    }
+}
+
+fn shot_count(game: &Game) -> String {
+    match game.view().history().len() {
+        1 => "1 shot".to_owned(),
+        shots => format!("{shots} shots"),
     }
 }

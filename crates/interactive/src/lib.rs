@@ -1,4 +1,9 @@
-//! A person's game, with no screen: placing a fleet, shooting, advice, and reading what is typed.
+//! A person's game and the adviser, with no screen. The terminal and the browser both build on it.
+//!
+//! A game starts from a [`GameSetup`]. The person places a fleet in a [`FleetEditor`], and then
+//! shoots in a [`Battle`], which plays the computer's turns too. [`Order`] parses what the person
+//! types. An [`Adviser`] has no opponent: it follows a game at a real table from the answers that
+//! the person passes on, and suggests shots.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
@@ -13,10 +18,10 @@ use bship_core::{Catalog, Placer, Player, Rng, Rules, Streams};
 pub use adviser::{Advice, Adviser, Method};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
-pub use fleet_state::{announced_fleet, open_fleet, silhouettes};
+pub use fleet_state::{FleetState, announced_fleet, open_fleet, silhouettes};
 pub use order::Order;
 
-/// All that a game of Battleship against a person needs.
+/// Everything that a game of Battleship against a person needs.
 #[derive(Clone, Copy)]
 pub struct GameSetup<'a> {
     /// The rules, for both sides.
@@ -25,7 +30,7 @@ pub struct GameSetup<'a> {
     pub catalog: &'a Catalog,
     /// The computer's strategy.
     pub opponent: &'a Player,
-    /// Its label.
+    /// What the person sees the computer's strategy called.
     pub label: &'a str,
     /// How the computer hides its fleet.
     pub placer: &'a dyn Placer,
@@ -34,8 +39,9 @@ pub struct GameSetup<'a> {
 }
 
 impl GameSetup<'_> {
-    /// Each purpose has its own stream, so that asking for a hint changes no shot.
-    fn stream(&self, purpose: &str, game: u64) -> Rng {
+    /// The random stream for one purpose in one game of the match. Each purpose has its own, so
+    /// that asking for a hint does not change the computer's shots.
+    fn rng(&self, purpose: &str, game: u64) -> Rng {
         Streams::new(self.seed, &["play", purpose]).game(game)
     }
 }

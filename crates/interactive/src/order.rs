@@ -1,9 +1,9 @@
-//! What a person types.
+//! Parses the lines that a person types.
 
 use bship_core::typed::typed_cell;
 use bship_core::{Cell, Direction, Ship, printable, ship_between};
 
-/// One typed line.
+/// What a typed line asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     /// `B2`, or with a direction, `B2 h`.
@@ -29,6 +29,7 @@ impl Order {
     pub fn read(line: &str) -> Result<Order, String> {
         let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}');
         let text = line.replace(is_filler, "").to_lowercase();
+
         let order = match text.as_str() {
             "random" | "r" => Some(Order::Random),
             "undo" | "u" => Some(Order::Undo),
@@ -42,11 +43,13 @@ impl Order {
     }
 }
 
+/// Parses a cell, a cell with a direction, or a ship's two ends.
 fn read_place(text: &str) -> Option<Order> {
     let (cell, rest) = typed_cell(text)?;
     if let Some((other, "")) = typed_cell(rest) {
         return ship_between(cell, other).map(Order::Between);
     }
+
     let direction = match rest.trim_matches(|sign: char| sign.is_ascii_punctuation()) {
         "" => None,
         "h" | "horizontal" | "across" | "г" => Some(Direction::Across),

@@ -1,7 +1,12 @@
-//! Games in a terminal: against a person, on the full screen or by lines, and replays.
+//! Games in a terminal.
+//!
+//! A person plays Battleship on the full screen ([`play_on_screen`]) or line by line
+//! ([`play_by_lines`]). Both only read input and print: the game itself is in `bship-interactive`.
+//! Tic-tac-toe is played by lines, and [`show_frames`] animates a replay.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod dialogue;
 mod frames;
 mod input;
 mod plain;
@@ -18,21 +23,21 @@ pub use plain::play_by_lines;
 pub use screen::{play_on_screen, restore_terminal};
 pub use tic_tac_toe::play_tic_tac_toe;
 
-/// What the terminal offers a game.
+/// The terminal's settings for a game.
 pub struct Console<'a> {
     /// Whether to use colour.
     pub colour: bool,
-    /// Whether hits and sinkings are heard.
+    /// Whether to play sounds for hits and sinkings.
     pub sound: bool,
     /// Set from outside to end the game, as on Ctrl-C.
     pub stop: &'a AtomicBool,
 }
 
-/// How a game was left.
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     /// It was played out, or the person chose to leave.
     Done,
-    /// By Ctrl-C or a signal.
+    /// It was stopped by Ctrl-C or a signal.
     Interrupted,
 }

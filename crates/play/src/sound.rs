@@ -1,4 +1,5 @@
-//! Sounds made in code and handed to the system's player, so that building needs no audio library.
+//! Sounds for hits and sinkings. They are synthesised as WAV files and handed to the system's audio
+//! player, so that the build needs no audio library.
 
 use std::f32::consts::TAU;
 use std::io::{self, Write};
@@ -12,9 +13,13 @@ use tempfile::TempPath;
 
 /// Programs that play the WAV file that they are given: macOS, PipeWire, PulseAudio, ALSA.
 const PLAYERS: &[&str] = &["afplay", "pw-play", "paplay", "aplay"];
-const SAMPLES_A_SECOND: u32 = 22_050;
+const SAMPLE_RATE: u32 = 22_050;
+const AMPLITUDE: f32 = 12_000.0;
+/// The factors on a tone's frequency for each side's shots.
+const PERSON_PITCH: f32 = 1.0;
+const COMPUTER_PITCH: f32 = 0.6;
 
-/// A tone that glides and fades.
+/// A linear chirp: a sine wave that glides from one frequency to another, while it fades out.
 #[derive(Clone, Copy)]
 struct Tone {
     from_hertz: f32,
@@ -34,26 +39,33 @@ const SINKING: Tone = Tone {
 };
 
 impl Tone {
-    /// The tone for the greatest thing that a side's shots did.
+    /// The tone for the best result among one side's shots. Misses are silent.
     fn of(shots: &[Shot]) -> Option<Tone> {
-        let hit = shots.iter().any(|shot| shot.is_hit()).then_some(HIT);
-        (shots.iter().any(|shot| shot.is_sunk()).then_some(SINKING)).or(hit)
+        if shots.iter().any(|shot| shot.is_sunk()) {
+            Some(SINKING)
+        } else if shots.iter().any(|shot| shot.is_hit()) {
+            Some(HIT)
+        } else {
+            None
+        }
     }
 
     fn samples(self, pitch: f32) -> impl Iterator<Item = i16> {
-        let count = (self.seconds * SAMPLES_A_SECOND as f32) as u32;
+        let count = (self.seconds * SAMPLE_RATE as f32) as u32;
         (0..count).map(move |index| {
-            let part = index as f32 / count as f32;
-            let mean_hertz = self.from_hertz + (self.to_hertz - self.from_hertz) * part / 2.0;
-            let turns = pitch * mean_hertz * part * self.seconds;
-            ((TAU * turns).sin() * (1.0 - part) * 12_000.0) as i16
+            let progress = index as f32 / count as f32;
+            let mean_hertz = self.from_hertz + (self.to_hertz - self.from_hertz) * progress / 2.0;
+            let cycles = pitch * mean_hertz * progress * self.seconds;
+            ((TAU * cycles).sin() * (1.0 - progress) * AMPLITUDE) as i16
         })
     }
 }
 
 /// Plays one sound at a time. It is silent if muted, or once every player has failed.
 pub(crate) struct Speaker {
+    /// The audio players that have not failed yet. The first is the one in use.
     players: &'static [&'static str],
+    /// The running player, and its file, which is deleted when dropped.
     playing: Option<(Child, TempPath)>,
 }
 
@@ -67,19 +79,26 @@ impl Speaker {
 
     /// Sounds the person's hit or sinking, then the computer's at a lower pitch.
     pub(crate) fn announce(&mut self, exchange: &Exchange) {
-        let sides = [(&exchange.person, 1.0), (&exchange.computer, 0.6)];
-        let tones = (sides.iter()).filter_map(|&(shots, pitch)| Some((Tone::of(shots)?, pitch)));
-        let mut samples = tones
-            .flat_map(|(tone, pitch)| tone.samples(pitch))
-            .peekable();
-        if !self.players.is_empty() && samples.peek().is_some() {
+        if self.players.is_empty() {
+            return;
+        }
+
+        let mut samples = Vec::new();
+        if let Some(tone) = Tone::of(&exchange.person) {
+            samples.extend(tone.samples(PERSON_PITCH));
+        }
+        if let Some(tone) = Tone::of(&exchange.computer) {
+            samples.extend(tone.samples(COMPUTER_PITCH));
+        }
+
+        if !samples.is_empty() {
             self.silence();
-            // A game goes on without its sound.
-            self.playing = self.start(&samples.collect::<Vec<_>>()).ok();
+            // If the sound cannot be played, the game goes on without it.
+            self.playing = self.start(&samples).ok();
         }
     }
 
-    /// Lets the last sound end.
+    /// Waits up to a second for the last sound to end.
     pub(crate) fn finish(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(1);
         while let Some((player, _)) = &mut self.playing
@@ -94,10 +113,15 @@ impl Speaker {
         let mut file = tempfile::Builder::new().suffix(".wav").tempfile()?;
         file.write_all(&wav(samples))?;
         let path = file.into_temp_path();
+
         while let [name, others @ ..] = self.players {
-            let mut command = Command::new(name);
-            command.arg(&path).stdin(Stdio::null());
-            match command.stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+            let spawned = Command::new(name)
+                .arg(&path)
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn();
+            match spawned {
                 Ok(player) => return Ok((player, path)),
                 Err(_) => self.players = others,
             }
@@ -113,7 +137,9 @@ impl Speaker {
         if matches!(player.try_wait(), Ok(Some(status)) if !status.success()) {
             self.players = self.players.get(1..).unwrap_or_default();
         }
-        let _ = player.kill().and_then(|()| player.wait());
+        if player.kill().is_ok() {
+            let _ = player.wait();
+        }
     }
 }
 
@@ -123,20 +149,31 @@ impl Drop for Speaker {
     }
 }
 
-/// A WAV file of one channel of 16-bit PCM.
+/// Encodes the samples as a WAV file with one channel of 16-bit PCM.
 fn wav(samples: &[i16]) -> Vec<u8> {
-    let data: Vec<u8> = samples.iter().flat_map(|s| s.to_le_bytes()).collect();
-    let (pcm, channels, frame_bytes, sample_bits) = (1u16, 1u16, 2u16, 16u16);
-    let format = [
-        &pcm.to_le_bytes()[..],
-        &channels.to_le_bytes(),
-        &SAMPLES_A_SECOND.to_le_bytes(),
-        &(SAMPLES_A_SECOND * u32::from(frame_bytes)).to_le_bytes(),
-        &frame_bytes.to_le_bytes(),
-        &sample_bits.to_le_bytes(),
-    ];
-    let chunk =
-        |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
-    let (format, data) = (chunk(b"fmt ", &format.concat()), chunk(b"data", &data));
-    chunk(b"RIFF", &[b"WAVE", &format[..], &data].concat())
+    const PCM_FORMAT: u16 = 1;
+    const CHANNELS: u16 = 1;
+    const BYTES_PER_SAMPLE: u16 = 2;
+
+    let mut format = Vec::new();
+    format.extend(PCM_FORMAT.to_le_bytes());
+    format.extend(CHANNELS.to_le_bytes());
+    format.extend(SAMPLE_RATE.to_le_bytes());
+    format.extend((SAMPLE_RATE * u32::from(BYTES_PER_SAMPLE)).to_le_bytes());
+    format.extend(BYTES_PER_SAMPLE.to_le_bytes());
+    format.extend((8 * BYTES_PER_SAMPLE).to_le_bytes());
+    let data: Vec<u8> = samples
+        .iter()
+        .flat_map(|sample| sample.to_le_bytes())
+        .collect();
+
+    let mut body = b"WAVE".to_vec();
+    body.extend(riff_chunk(b"fmt ", &format));
+    body.extend(riff_chunk(b"data", &data));
+    riff_chunk(b"RIFF", &body)
+}
+
+fn riff_chunk(name: &[u8], body: &[u8]) -> Vec<u8> {
+    let length = body.len() as u32;
+    [name, &length.to_le_bytes(), body].concat()
 }

@@ -8,8 +8,8 @@ use bship_interactive::Order;
 use bship_tictactoe::{Board, Mark, Outcome, Player, SIDE};
 
 use crate::Exit;
-use crate::input::Input;
-use crate::plain::{ask, reply};
+use crate::dialogue::{ask, reply};
+use crate::input::{Input, Received};
 
 const HELP: &str = "You are X. Give a cell from A1 (top left) to C3, or type board or quit.";
 
@@ -21,24 +21,28 @@ pub fn play_tic_tac_toe(
     input: impl Read + Send + 'static,
     out: &mut impl Write,
 ) -> io::Result<Exit> {
-    let (name, input) = (opponent.name(), Input::lines(stop, input));
+    let name = opponent.name();
+    let input = Input::lines(stop, input);
     let mut rng = Streams::new(seed, &["play", "tic-tac-toe"]).game(1);
     let mut board = Board::default();
     writeln!(out, "Tic-tac-toe against {name}, seed {seed}.\n{HELP}")?;
     write!(out, "{}", draw(board))?;
+
     let outcome = loop {
         if let Some(outcome) = board.outcome() {
             break outcome;
         }
-        let answer = match ask(&input, out, "Your move")? {
-            Ok(Ok(Order::At(cell, None))) => both_move(&mut board, cell, opponent, &mut rng),
-            Ok(Ok(Order::Board)) => Ok(draw(board)),
-            Ok(Ok(_)) => Ok(HELP.to_owned()),
-            Ok(Err(reason)) => Err(reason),
-            Err(exit) => return Ok(exit),
+        let result = match ask(&input, out, "Your move")? {
+            Received::Item(Order::At(cell, None)) => {
+                play_round(&mut board, cell, opponent, &mut rng)
+            }
+            Received::Item(Order::Board) => Ok(draw(board)),
+            Received::Item(_) => Ok(HELP.to_owned()),
+            Received::Left(exit) => return Ok(exit),
         };
-        reply(out, answer)?;
+        reply(out, result)?;
     };
+
     match outcome {
         Outcome::Won(Mark::X) => writeln!(out, "You win: you have three in a line.")?,
         Outcome::Won(Mark::O) => writeln!(out, "You lose: {name} has three in a line.")?,
@@ -47,7 +51,8 @@ pub fn play_tic_tac_toe(
     Ok(Exit::Done)
 }
 
-fn both_move(
+/// Plays the person's move and the computer's reply, and describes them.
+fn play_round(
     board: &mut Board,
     cell: Cell,
     opponent: Player,
@@ -63,16 +68,16 @@ fn both_move(
 }
 
 fn draw(board: Board) -> String {
-    let sign = |cell| {
-        board
-            .mark(cell)
-            .map_or("  .".to_owned(), |mark| format!("{mark:>3}"))
-    };
-    let rows = (0..SIDE).map(|row| {
-        let signs: String = (0..SIDE)
-            .map(|column| sign(Cell::new(column, row)))
-            .collect();
-        format!("{:>2}{signs}\n", row + 1)
-    });
-    "    A  B  C\n".to_owned() + &rows.collect::<String>()
+    let mut text = "    A  B  C\n".to_owned();
+    for row in 0..SIDE {
+        text += &format!("{:>2}", row + 1);
+        for column in 0..SIDE {
+            match board.mark(Cell::new(column, row)) {
+                Some(mark) => text += &format!("{mark:>3}"),
+                None => text += "  .",
+            }
+        }
+        text.push('\n');
+    }
+    text
 }

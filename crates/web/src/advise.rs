@@ -1,4 +1,4 @@
-//! The adviser, brought up to a log.
+//! The adviser, kept in step with the log that the page sends.
 
 use bship_board_view::percent;
 use bship_core::{Catalog, Cell, Error, Keyword, Outcome, Result, Shot, parse_shot_log};
@@ -8,46 +8,44 @@ use serde_json::{Value, json};
 use crate::wire::AdviseSettings;
 
 const LIKELIEST_SHOWN: usize = 3;
-/// Enough for whole percents.
+/// This many sampled layouts are enough for whole percentages.
 const SAMPLES: u64 = 20_000;
+const BOARD_NAME: &str = "The other player's fleet, with the chance of a hit on each cell";
 
-pub(crate) struct Desk {
+/// An adviser and its last advice, which is reused while the log stays the same.
+pub(crate) struct AdviserSession {
     settings: AdviseSettings,
     adviser: Adviser,
-    /// For the adviser's shots, once it has been given any log.
+    /// The advice for the adviser's shots. There is none before the first log is loaded.
     advice: Option<Advice>,
 }
 
-impl Desk {
-    /// The kept desk if it has these settings, or else a new one in its place.
-    pub(crate) fn of<'a>(
-        kept: &'a mut Option<Desk>,
-        catalog: &Catalog,
-        settings: AdviseSettings,
-    ) -> Result<&'a mut Desk> {
-        let found = match kept.take().filter(|it| it.settings == settings) {
-            Some(found) => found,
-            None => {
-                let mut adviser =
-                    Adviser::new(catalog, &settings.rules.check()?, None, SAMPLES)?.in_a_hurry();
-                adviser.assume_placer(catalog, &settings.placement)?;
-                Desk {
-                    settings,
-                    adviser,
-                    advice: None,
-                }
-            }
-        };
-        Ok(kept.insert(found))
+impl AdviserSession {
+    pub(crate) fn new(catalog: &Catalog, settings: AdviseSettings) -> Result<AdviserSession> {
+        let rules = settings.rules.check()?;
+        let mut adviser = Adviser::new(catalog, &rules, None, SAMPLES)?.with_small_budget();
+        adviser.assume_placer(catalog, &settings.placement)?;
+        Ok(AdviserSession {
+            settings,
+            adviser,
+            advice: None,
+        })
     }
 
+    pub(crate) fn settings(&self) -> &AdviseSettings {
+        &self.settings
+    }
+
+    /// Advises after `log` and, if given, one more `line`. It also lists the answers that `cell`
+    /// may get, or by default the advised cell.
     pub(crate) fn advise(
         &mut self,
         log: &str,
         line: Option<&str>,
         cell: Option<&str>,
     ) -> Result<Value> {
-        let (adviser, mut notes) = (&mut self.adviser, Vec::new());
+        let adviser = &mut self.adviser;
+        let mut notes = Vec::new();
         let advice = match &mut self.advice {
             Some(advice) if adviser.log() == log => advice,
             stale => {
@@ -57,38 +55,55 @@ impl Desk {
             }
         };
         if let Some(line) = line {
-            *advice = adviser.tell(line)?.1;
+            (_, *advice) = adviser.tell(line)?;
         }
-        let view = adviser.view();
-        let cell: Option<Cell> = cell.map(str::parse).transpose()?.or(advice.planned);
-        if let Some(cell) = cell.filter(|&it| !view.is_unshot(it)) {
-            return Err(Error::input(format!(
-                "{cell} has its answer; undo to change it"
-            )));
-        }
-        let with_chance = |cell: Cell| {
-            let chance = advice.chances[view.rules().board().index(cell)];
-            json!({ "cell": cell.to_string(), "percent": percent(chance) })
+
+        let cell = match cell {
+            Some(name) => Some(name.parse()?),
+            None => advice.planned,
         };
-        let answers = cell.into_iter().flat_map(|cell| {
-            let hits = [Outcome::Hit, Outcome::Sunk].map(|it| adviser.wordings(cell, it));
-            let line = |shot: &Shot| shot.to_string();
-            let miss = format!("{cell} {}", Outcome::Miss.keyword());
-            [miss]
-                .into_iter()
-                .chain(Vec::from_iter(hits.iter().flatten().map(line)))
-        });
-        let likeliest = advice.ranking.iter().take(LIKELIEST_SHOWN);
+        let answers = match cell {
+            Some(cell) => answer_lines(adviser, cell)?,
+            None => Vec::new(),
+        };
+
+        let likeliest: Vec<Value> = advice
+            .ranking
+            .iter()
+            .take(LIKELIEST_SHOWN)
+            .map(|&(cell, _)| cell_with_chance(advice, cell))
+            .collect();
         Ok(json!({
-            "board": advice.picture.html_grid("The other player's fleet, with the chance of a hit on each cell"),
-            "fleet": announced_fleet(view),
+            "board": advice.picture.html_grid(BOARD_NAME),
+            "fleet": announced_fleet(adviser.view()).into_lines(),
             "log": adviser.log(),
             "notes": notes,
-            "advised": advice.planned.map(with_chance),
-            "likeliest": Vec::from_iter(likeliest.map(|it| with_chance(it.0))),
-            "layouts": advice.counts.as_ref().map(|it| it.layouts().to_string()),
-            "cell": cell.map(|it| it.to_string()),
-            "answers": Vec::from_iter(answers),
+            "advised": advice.planned.map(|cell| cell_with_chance(advice, cell)),
+            "likeliest": likeliest,
+            "layouts": advice.counts.as_ref().map(|counts| counts.layouts().to_string()),
+            "cell": cell.map(|cell| cell.to_string()),
+            "answers": answers,
         }))
     }
+}
+
+fn cell_with_chance(advice: &Advice, cell: Cell) -> Value {
+    let chance = advice.chances[advice.picture.board().index(cell)];
+    json!({ "cell": cell.to_string(), "percent": percent(chance) })
+}
+
+/// The answers that a shot at `cell` may get, each as a line of a log.
+fn answer_lines(adviser: &Adviser, cell: Cell) -> Result<Vec<String>> {
+    if !adviser.view().is_unshot(cell) {
+        return Err(Error::input(format!(
+            "{cell} has its answer; undo to change it"
+        )));
+    }
+
+    let mut lines = vec![format!("{cell} {}", Outcome::Miss.keyword())];
+    for outcome in [Outcome::Hit, Outcome::Sunk] {
+        let shots = adviser.possible_answers(cell, outcome);
+        lines.extend(shots.iter().map(Shot::to_string));
+    }
+    Ok(lines)
 }

@@ -15,7 +15,7 @@ thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
 }
 
-/// Gives the buffer this length, and returns its address.
+/// Resizes the buffer to `length` bytes, and returns its address.
 #[unsafe(no_mangle)]
 extern "C" fn bship_buffer(length: usize) -> *mut u8 {
     BUFFER.with_borrow_mut(|buffer| {
@@ -24,7 +24,7 @@ extern "C" fn bship_buffer(length: usize) -> *mut u8 {
     })
 }
 
-/// Puts the reply in the request's place, and returns its length.
+/// Replaces the request in the buffer with its reply, and returns the reply's length.
 #[unsafe(no_mangle)]
 extern "C" fn bship_reply() -> usize {
     BUFFER.with_borrow_mut(|buffer| {

@@ -1,8 +1,8 @@
 //! The engine of the browser page. It takes a request as JSON and answers in JSON, and
 //! `web/src/types.d.ts` has the shapes of both.
 //!
-//! A request holds all that its answer depends on. What is kept between requests only saves time,
-//! so the page may end the engine at any moment and start another.
+//! A request holds everything that its answer depends on. What is kept between requests is only a
+//! cache, so the page may end the engine at any moment and start another.
 
 mod advise;
 mod exports;
@@ -11,67 +11,77 @@ mod play;
 mod review;
 mod wire;
 
-use bship_core::{Catalog, Error, Result};
+use bship_core::{Catalog, Error, Result, Spelling};
 use serde_json::{Value, json};
 
-use advise::Desk;
+use advise::AdviserSession;
 use play::Match;
-use wire::Request;
+use wire::{AdviseSettings, PlaySettings, Request};
 
 struct Engine {
     catalog: Catalog,
-    last_match: Option<Match>,
-    last_desk: Option<Desk>,
+    cached_match: Option<Match>,
+    cached_adviser: Option<AdviserSession>,
 }
 
 impl Engine {
     fn new() -> Engine {
         Engine {
             catalog: Catalog::new(bship_strategies::entries()),
-            last_match: None,
-            last_desk: None,
+            cached_match: None,
+            cached_adviser: None,
         }
     }
 
-    /// `{"answer": ...}` or `{"error": "..."}`.
+    /// Replies with `{"answer": ...}` or `{"error": "..."}`.
     fn reply(&mut self, request: &[u8]) -> Value {
-        let request = serde_json::from_slice(request).map_err(Error::input);
-        match request.and_then(|request| self.answer(request)) {
+        match self.answer(request) {
             Ok(answer) => json!({ "answer": answer }),
-            // The page has a field where the command has a flag.
-            Err(error) => json!({ "error": error.with_flags().replace(" --", " the ") }),
+            Err(error) => json!({ "error": error.message().spelled(Spelling::Prose) }),
         }
     }
 
-    fn answer(&mut self, request: Request) -> Result<Value> {
-        let (catalog, kept) = (&self.catalog, &mut self.last_match);
-        match request {
-            Request::Menu => Ok(menu::menu(catalog)),
+    fn answer(&mut self, request: &[u8]) -> Result<Value> {
+        match serde_json::from_slice(request).map_err(Error::input)? {
+            Request::Menu => Ok(menu::menu(&self.catalog)),
             Request::Deal {
                 settings,
                 game,
                 deals,
-            } => Match::of(kept, catalog, settings)?.deal(game, deals),
-            Request::Arrange { settings, ships } => {
-                Match::of(kept, catalog, settings)?.arrange(&ships)
-            }
+            } => self.match_for(settings)?.deal(game, deals),
+            Request::Arrange { settings, ships } => self.match_for(settings)?.arrange(&ships),
             Request::Battle {
                 settings,
                 games,
                 heat,
-            } => Match::of(kept, catalog, settings)?.battle(&games, heat),
-            Request::Review { settings, games } => {
-                Match::of(kept, catalog, settings)?.review(catalog, &games)
-            }
+            } => self.match_for(settings)?.battle(&games, heat),
+            Request::Review { settings, games } => self.match_for(settings)?.review(&games),
             Request::Advise {
                 settings,
                 log,
                 line,
                 cell,
-            } => {
-                let desk = Desk::of(&mut self.last_desk, catalog, settings)?;
-                desk.advise(&log, line.as_deref(), cell.as_deref())
-            }
+            } => self
+                .adviser_for(settings)?
+                .advise(&log, line.as_deref(), cell.as_deref()),
         }
+    }
+
+    /// The cached match if it has these settings, or else a new one in its place.
+    fn match_for(&mut self, settings: PlaySettings) -> Result<&mut Match> {
+        let current = match self.cached_match.take() {
+            Some(cached) if *cached.settings() == settings => cached,
+            _ => Match::prepare(&self.catalog, settings)?,
+        };
+        Ok(self.cached_match.insert(current))
+    }
+
+    /// The cached adviser if it has these settings, or else a new one in its place.
+    fn adviser_for(&mut self, settings: AdviseSettings) -> Result<&mut AdviserSession> {
+        let current = match self.cached_adviser.take() {
+            Some(cached) if *cached.settings() == settings => cached,
+            _ => AdviserSession::new(&self.catalog, settings)?,
+        };
+        Ok(self.cached_adviser.insert(current))
     }
 }

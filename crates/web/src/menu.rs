@@ -1,4 +1,4 @@
-//! What there is to choose from.
+//! The choices that the page's forms offer.
 
 use bship_core::{Catalog, Keyword, Listing, OptionKind, Role, RuleSet};
 use serde_json::{Map, Value, json};
@@ -6,24 +6,33 @@ use serde_json::{Map, Value, json};
 use crate::wire::RuleFields;
 
 pub(crate) fn menu(catalog: &Catalog) -> Value {
-    let set =
-        |&(set, name): &(RuleSet, &str)| (name.to_owned(), json!(RuleFields::of(&set.rules())));
-    let all = |role| Vec::from_iter(catalog.listings(role).flat_map(labels));
+    let mut rule_sets = Map::new();
+    for &(set, name) in RuleSet::ALL {
+        rule_sets.insert(name.to_owned(), json!(RuleFields::of(&set.rules())));
+    }
+    let strategies: Vec<String> = catalog.listings(Role::Strategy).flat_map(labels).collect();
+    let placers: Vec<String> = catalog.listings(Role::Placer).flat_map(labels).collect();
+
     json!({
         "style": bship_board_view::board_style(),
-        "ruleSets": Map::from_iter(RuleSet::ALL.iter().map(set)),
-        "strategies": all(Role::Strategy),
-        "placers": all(Role::Placer),
+        "ruleSets": rule_sets,
+        "strategies": strategies,
+        "placers": placers,
     })
 }
 
-/// An entry's name, and its label with each word that an option has besides its default.
+/// An entry's name, then one label for each value that differs from the default of an option
+/// with a fixed set of values.
 fn labels(listing: &Listing) -> Vec<String> {
     let mut labels = vec![listing.name.clone()];
     for option in &listing.options {
-        if let OptionKind::Choice(words) = &option.kind {
-            let others = words.iter().filter(|&word| *word != option.default);
-            labels.extend(others.map(|word| format!("{}:{}={word}", listing.name, option.key)));
+        let OptionKind::Choice(values) = &option.kind else {
+            continue;
+        };
+        for value in values {
+            if *value != option.default {
+                labels.push(format!("{}:{}={value}", listing.name, option.key));
+            }
         }
     }
     labels

@@ -1,4 +1,7 @@
 //! A match against the computer, rebuilt from the person's moves.
+//!
+//! The page sends every move of the match with each request. Usually they extend the moves of the
+//! request before, and only the new ones are played.
 
 use std::sync::Arc;
 
@@ -7,15 +10,13 @@ use bship_core::{
     Catalog, Error, Keyword, Layout, Logbook, Placer, Player, Result, Role, Rules, Shot,
     check_placement,
 };
-use bship_interactive::{
-    Battle, Exchange, FleetEditor, GameSetup, Order, announced_fleet, open_fleet,
-};
+use bship_interactive::{Battle, Exchange, FleetEditor, FleetState, GameSetup, Order, open_fleet};
 use serde_json::{Value, json};
 
 use crate::review::review;
 use crate::wire::{Moves, Placement, PlaySettings};
 
-/// The settings, checked and made ready.
+/// The checked settings, with the players that they name.
 struct Prepared {
     settings: PlaySettings,
     catalog: Catalog,
@@ -29,11 +30,13 @@ struct Prepared {
 #[derive(Default)]
 struct Progress<'a> {
     battle: Option<Battle<'a>>,
+    /// The moves that have been played.
     games: Vec<Moves>,
     /// The last shots of this game that were answered.
     latest: Exchange,
 }
 
+// A `Battle` borrows its players, so the two can only be kept together in a self-referential cell.
 self_cell::self_cell!(
     pub(crate) struct Match {
         owner: Prepared,
@@ -45,19 +48,28 @@ self_cell::self_cell!(
 impl Prepared {
     fn new(catalog: &Catalog, settings: PlaySettings) -> Result<Prepared> {
         let rules = settings.rules.check()?;
-        let no_seed = |_| Error::input(format!("a seed is a whole number from 0 to {}", u64::MAX));
+        let Ok(seed) = settings.seed.trim().parse() else {
+            return Err(Error::input(format!(
+                "a seed is a whole number from 0 to {}",
+                u64::MAX
+            )));
+        };
+        let placer = catalog
+            .choose_as(Role::Placer, &settings.placement)?
+            .prepare_placer(&rules)?;
+        let opponent = catalog.choose(&settings.opponent)?.prepare(&rules)?;
+
         Ok(Prepared {
-            seed: settings.seed.trim().parse().map_err(no_seed)?,
-            placer: (catalog.choose_as(Role::Placer, &settings.placement)?)
-                .prepare_placer(&rules)?,
-            opponent: catalog.choose(&settings.opponent)?.prepare(&rules)?,
+            settings,
             catalog: catalog.clone(),
             rules,
-            settings,
+            opponent,
+            placer,
+            seed,
         })
     }
 
-    fn setting(&self) -> GameSetup<'_> {
+    fn setup(&self) -> GameSetup<'_> {
         GameSetup {
             rules: &self.rules,
             catalog: &self.catalog,
@@ -70,150 +82,185 @@ impl Prepared {
 }
 
 impl Match {
-    /// The kept match if it has these settings, or else a new one in its place.
-    pub(crate) fn of<'a>(
-        kept: &'a mut Option<Match>,
-        catalog: &Catalog,
-        settings: PlaySettings,
-    ) -> Result<&'a mut Match> {
-        let found = match kept
-            .take()
-            .filter(|it| it.borrow_owner().settings == settings)
-        {
-            Some(found) => found,
-            None => Match::new(Prepared::new(catalog, settings)?, |_| Progress::default()),
-        };
-        Ok(kept.insert(found))
+    /// A match with no moves yet.
+    pub(crate) fn prepare(catalog: &Catalog, settings: PlaySettings) -> Result<Match> {
+        let prepared = Prepared::new(catalog, settings)?;
+        Ok(Match::new(prepared, |_| Progress::default()))
     }
 
-    /// The first deal is the fleet that `random` places in the command.
+    pub(crate) fn settings(&self) -> &PlaySettings {
+        &self.borrow_owner().settings
+    }
+
+    /// The last of `deals` random fleets. The first is the one that `random` places in a terminal.
     pub(crate) fn deal(&self, game: u64, deals: u16) -> Result<Value> {
-        let mut editor = FleetEditor::for_game(&self.borrow_owner().setting(), game);
+        let mut editor = FleetEditor::new(&self.borrow_owner().setup(), game);
         for _ in 0..deals {
-            editor.obey(Order::Random).map_err(Error::failed)?;
+            editor.apply(Order::Random).map_err(Error::failed)?;
         }
-        Ok(json!(Vec::from_iter(
-            editor.placed().iter().map(|&it| Placement::of(it))
-        )))
+        let ships: Vec<Placement> = editor.placed().iter().copied().map(Placement::of).collect();
+        Ok(json!(ships))
     }
 
+    /// The board with these ships on it, and the rule that each of them breaks, if any.
     pub(crate) fn arrange(&self, placements: &[Placement]) -> Result<Value> {
         let rules = &self.borrow_owner().rules;
         let ships = Placement::ships(placements, rules.board())?;
-        let described = ships.iter().enumerate().map(|(index, &ship)| {
-            let others = [&ships[..index], &ships[index + 1..]].concat();
+
+        let mut described = Vec::new();
+        for (index, &ship) in ships.iter().enumerate() {
+            let mut others = ships.clone();
+            others.remove(index);
             let fault = check_placement(rules, &others, ship).err();
-            json!({ "name": ship.to_string(), "fault": fault.map(|it| it.to_string()) })
-        });
+            described.push(json!({
+                "name": ship.to_string(),
+                "fault": fault.map(|fault| fault.to_string()),
+            }));
+        }
+
         let picture = Picture::new(Logbook::new(rules).view()).with_fleet(&ships);
         Ok(json!({
             "board": picture.html("Your fleet"),
             "columns": rules.board().columns(),
             "rows": rules.board().rows(),
-            "ships": Vec::from_iter(described),
+            "ships": described,
         }))
     }
 
-    pub(crate) fn battle(&mut self, games: &[Moves], has_heat: bool) -> Result<Value> {
+    /// How the last of these games stands.
+    pub(crate) fn battle(&mut self, games: &[Moves], wants_heat: bool) -> Result<Value> {
         self.with_dependent_mut(|prepared, progress| {
             let (battle, latest) = progress.catch_up(prepared, games)?;
-            let hint = (has_heat && battle.verdict().is_none()).then(|| battle.hint().ok());
-            let enemy = hint.flatten().unwrap_or_else(|| battle.enemy_picture());
-            let enemy_fleet =
-                (battle.revealed()).map_or_else(|| announced_fleet(battle.view()), open_fleet);
-            let own = side(
-                battle.own_picture(),
-                "Your fleet",
-                open_fleet(battle.defence()),
-                &latest.computer,
-            );
-            Ok(json!({
-                "enemy": side(enemy, "The computer's fleet", enemy_fleet, &latest.person),
-                "own": own,
-                "isAiming": !battle.view().pending().is_empty(),
-                "request": battle.request(),
-                "verdict": battle.verdict(),
-                "isWon": battle.is_forfeited() || battle.revealed().is_some_and(|it| it.is_over()),
-                "wins": battle.wins(),
-            }))
+            Ok(describe_battle(battle, latest, wants_heat))
         })
     }
 
-    pub(crate) fn review(&mut self, catalog: &Catalog, games: &[Moves]) -> Result<Value> {
+    /// The review of the last of these games, which must be over.
+    pub(crate) fn review(&mut self, games: &[Moves]) -> Result<Value> {
         self.with_dependent_mut(|prepared, progress| {
-            review(
-                catalog,
-                progress.catch_up(prepared, games)?.0,
-                prepared.seed,
-            )
+            let (battle, _) = progress.catch_up(prepared, games)?;
+            review(&prepared.catalog, battle, prepared.seed)
         })
     }
 }
 
 impl<'a> Progress<'a> {
-    /// Plays the moves that are new, or all of them if these games do not go on from the kept ones.
+    /// Plays the moves that are new, or all of them if they do not extend those already played.
     fn catch_up(
         &mut self,
         prepared: &'a Prepared,
         games: &[Moves],
     ) -> Result<(&Battle<'a>, &Exchange)> {
-        if !self.leads_to(games) {
+        if !self.is_prefix_of(games) {
             *self = Progress::default();
         }
+
         for (index, game) in games.iter().enumerate() {
             if index == self.games.len() {
-                self.begin(prepared, game)?;
+                self.start_game(prepared, game)?;
             }
-            let (Some(battle), played) = (&mut self.battle, &mut self.games[index].shots) else {
-                break;
-            };
-            for cell in &game.shots[played.len()..] {
-                let exchange = battle.fire(cell.parse()?).map_err(Error::input)?;
-                played.push(cell.clone());
-                if !exchange.person.is_empty() {
-                    self.latest = exchange;
-                }
+            let played = self.games[index].shots.len();
+            for cell in &game.shots[played..] {
+                self.fire(cell)?;
             }
         }
-        let battle = self
-            .battle
-            .as_ref()
-            .ok_or_else(|| Error::input("no game has begun"))?;
+
+        let battle = self.battle.as_ref().ok_or_else(no_game)?;
         Ok((battle, &self.latest))
     }
 
-    fn leads_to(&self, games: &[Moves]) -> bool {
-        let Some((last, earlier)) = self.games.split_last() else {
+    /// Whether `games` starts with all the moves that have been played.
+    fn is_prefix_of(&self, games: &[Moves]) -> bool {
+        let Some((current, finished)) = self.games.split_last() else {
             return true;
         };
-        let goes_on = |it: &Moves| it.ships == last.ships && it.shots.starts_with(&last.shots);
-        games.starts_with(earlier) && games.get(earlier.len()).is_some_and(goes_on)
+        let Some(requested) = games.get(finished.len()) else {
+            return false;
+        };
+        games.starts_with(finished)
+            && requested.ships == current.ships
+            && requested.shots.starts_with(&current.shots)
     }
 
-    fn begin(&mut self, prepared: &'a Prepared, game: &Moves) -> Result<()> {
+    fn start_game(&mut self, prepared: &'a Prepared, game: &Moves) -> Result<()> {
         let ships = Placement::ships(&game.ships, prepared.rules.board())?;
         let fleet = Layout::new(&prepared.rules, &ships)?;
-        match &mut self.battle {
-            Some(battle) => battle.rematch(&fleet),
-            None => self.battle = Some(Battle::new(&prepared.setting(), &fleet)),
-        }
-        let (ships, shots) = (game.ships.clone(), Vec::new());
-        self.games.push(Moves { ships, shots });
+
+        self.battle = Some(Battle::after(self.battle.take(), &prepared.setup(), &fleet));
+        self.games.push(Moves {
+            ships: game.ships.clone(),
+            shots: Vec::new(),
+        });
         self.latest = Exchange::default();
+        Ok(())
+    }
+
+    fn fire(&mut self, cell: &str) -> Result<()> {
+        let (Some(battle), Some(game)) = (&mut self.battle, self.games.last_mut()) else {
+            return Err(no_game());
+        };
+        let exchange = battle.fire(cell.parse()?).map_err(Error::input)?;
+        game.shots.push(cell.to_owned());
+        if !exchange.person.is_empty() {
+            self.latest = exchange;
+        }
         Ok(())
     }
 }
 
+fn no_game() -> Error {
+    Error::input("no game has begun")
+}
+
+fn describe_battle(battle: &Battle<'_>, latest: &Exchange, wants_heat: bool) -> Value {
+    let enemy_picture = if wants_heat && !battle.is_over() {
+        battle.hint().unwrap_or_else(|_| battle.enemy_picture())
+    } else {
+        battle.enemy_picture()
+    };
+    let enemy = describe_side(
+        "The computer's fleet",
+        enemy_picture,
+        battle.enemy_fleet(),
+        &latest.person,
+    );
+    let own = describe_side(
+        "Your fleet",
+        battle.own_picture(),
+        open_fleet(battle.defence()),
+        &latest.computer,
+    );
+
+    json!({
+        "enemy": enemy,
+        "own": own,
+        "isAiming": !battle.view().pending().is_empty(),
+        "request": battle.prompt(),
+        "verdict": battle.verdict(),
+        "isWon": battle.is_won(),
+        "wins": battle.wins(),
+    })
+}
+
 /// One fleet's board and state, with the latest shots at it.
-fn side(picture: Picture, name: &'static str, fleet: Vec<String>, latest: &[Shot]) -> Value {
-    let picture = (latest.iter().map(|shot| shot.cell())).fold(picture, Picture::with_chosen);
-    let greatest = latest
+fn describe_side(
+    name: &'static str,
+    mut picture: Picture,
+    fleet: FleetState,
+    latest: &[Shot],
+) -> Value {
+    for shot in latest {
+        picture = picture.with_chosen(shot.cell());
+    }
+    let lines: Vec<String> = latest.iter().map(Shot::to_string).collect();
+    let best_shot = latest
         .iter()
         .max_by_key(|shot| (shot.is_sunk(), shot.is_hit()));
+
     json!({
         "board": picture.html_grid(name),
-        "fleet": fleet,
-        "latest": Vec::from_iter(latest.iter().map(Shot::to_string)),
-        "outcome": greatest.map(|shot| shot.outcome().keyword()),
+        "fleet": fleet.into_lines(),
+        "latest": lines,
+        "outcome": best_shot.map(|shot| shot.outcome().keyword()),
     })
 }

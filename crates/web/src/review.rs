@@ -2,77 +2,97 @@
 
 use bship_analysis::{Cost, ReplayStep, Reviewer};
 use bship_board_view::{Picture, percent};
-use bship_core::{Catalog, Error, Game, Result, Rng, Streams};
+use bship_core::{Catalog, Cell, Error, Game, Result, Rng, Streams};
 use bship_interactive::Battle;
 use bship_solver::Chances;
 use serde_json::{Value, json};
 
 const COSTLIEST_SHOWN: usize = 5;
-/// A cheaper shot is not worth a look.
+/// A mistake that costs fewer shots than this is not shown.
 const MIN_COST_SHOWN: f64 = 0.05;
-/// The planner plays this many games ÷ (the board's cells × the ships), within limits.
-const WORK_FOR_THE_PLANNER: usize = 10_000;
+/// The planner's games are limited to this, divided by the board's cells times the ships.
+const PLANNER_BUDGET: usize = 10_000;
 const MAX_PLANNER_GAMES: usize = 20;
+const BOARD_NAME: &str = "The board before the shot, with the percent chance of a hit on each cell";
 
 pub(crate) fn review(catalog: &Catalog, battle: &Battle<'_>, seed: u64) -> Result<Value> {
-    let game = (battle.revealed()).ok_or_else(|| Error::input("the game is not over"))?;
+    let Some(game) = battle.revealed() else {
+        return Err(Error::input("the game is not over"));
+    };
     let replay = battle.replay();
     let (shots, balance) = Reviewer::new(game.view().rules(), catalog)?.game(&replay, 1);
-    let costs =
-        (shots.iter().enumerate()).filter_map(|(index, it)| Some((index, it.cost.as_ref()?)));
-    let mut costs = Vec::from_iter(costs.filter(|it| it.1.shots >= MIN_COST_SHOWN));
-    costs.sort_by(|a, b| b.1.shots.total_cmp(&a.1.shots));
-    let costliest = (costs.iter().take(COSTLIEST_SHOWN))
-        .map(|&(index, cost)| costly_shot(index + 1, &replay.steps[index], cost));
+
+    let mut mistakes: Vec<(usize, &Cost)> = Vec::new();
+    for (index, shot) in shots.iter().enumerate() {
+        if let Some(cost) = &shot.cost
+            && cost.shots >= MIN_COST_SHOWN
+        {
+            mistakes.push((index, cost));
+        }
+    }
+    mistakes.sort_by(|(_, a), (_, b)| b.shots.total_cmp(&a.shots));
+    let costliest: Vec<Value> = mistakes
+        .iter()
+        .take(COSTLIEST_SHOWN)
+        .map(|&(index, cost)| describe_mistake(index + 1, &replay.steps[index], cost))
+        .collect();
+
     Ok(json!({
         "shots": balance.shots,
         "isSunk": balance.is_over,
         "par": balance.par,
         "mistakes": balance.mistakes,
         "luck": balance.luck,
-        "planner": planners_games(catalog, game.clone(), seed)?,
-        "costliest": Vec::from_iter(costliest),
+        "planner": planner_shots(catalog, game.clone(), seed)?,
+        "costliest": costliest,
     }))
 }
 
-fn costly_shot(number: usize, step: &ReplayStep, cost: &Cost) -> Value {
-    let (view, own, better) = (&step.before, step.shot.cell(), cost.better);
+fn describe_mistake(number: usize, step: &ReplayStep, cost: &Cost) -> Value {
+    let view = &step.before;
     let mut picture = Picture::new(view)
-        .with_chosen(own)
-        .with_better(Some(better));
+        .with_chosen(step.shot.cell())
+        .with_better(Some(cost.better));
     if let Some(chances) = Chances::of(view, &mut Rng::seeded(0)) {
         picture = picture.with_heat(|cell| chances.at(cell));
     }
-    let named = |cell| match picture.square(cell).chance {
-        Some(chance) => format!("{cell} ({}%)", percent(chance)),
-        None => cell.to_string(),
+
+    let fired = name_with_chance(&picture, step.shot.cell());
+    let better = name_with_chance(&picture, cost.better);
+    let (remedy, place) = match cost.flaws.first() {
+        Some(flaw) => flaw.words(view.rules()),
+        None => Default::default(),
     };
-    let (remedy, place) = cost
-        .flaws
-        .first()
-        .map(|it| it.words(view.rules()))
-        .unwrap_or_default();
     json!({
-        "board": picture.html("The board before the shot, with the percent chance of a hit on each cell"),
+        "board": picture.html(BOARD_NAME),
         "title": format!("Shot {number} cost about {:.1} shots", cost.shots),
-        "story": format!("You fired at {}, {place}. Better was {}.", named(own), named(better)),
+        "story": format!("You fired at {fired}, {place}. Better was {better}."),
         "remedy": remedy,
     })
 }
 
-/// The shots that the planner needs for this game's fleet, with different luck each time.
-fn planners_games(catalog: &Catalog, mut game: Game, seed: u64) -> Result<Vec<usize>> {
-    let (rules, fleet) = (game.view().rules().clone(), *game.layout());
+fn name_with_chance(picture: &Picture, cell: Cell) -> String {
+    match picture.square(cell).chance {
+        Some(chance) => format!("{cell} ({}%)", percent(chance)),
+        None => cell.to_string(),
+    }
+}
+
+/// The shots that the planner needs for this game's fleet, in games with different random streams.
+fn planner_shots(catalog: &Catalog, mut game: Game, seed: u64) -> Result<Vec<usize>> {
+    let rules = game.view().rules().clone();
+    let fleet = *game.layout();
     let planner = catalog.choose("planner")?.prepare(&rules)?;
-    let games = WORK_FOR_THE_PLANNER / (rules.board().area() * rules.fleet().len());
+    let affordable = PLANNER_BUDGET / (rules.board().area() * rules.fleet().len());
     let streams = Streams::new(seed, &["play", "planner"]);
-    let play = |number| {
+
+    let mut shots = Vec::new();
+    for number in 1..=affordable.clamp(1, MAX_PLANNER_GAMES) as u64 {
         game.start(&fleet);
-        (planner.play_solo(&mut game, streams.game(number)))
+        planner
+            .play_solo(&mut game, streams.game(number))
             .map_err(|fault| Error::failed(format!("the planner {fault}")))?;
-        Ok(game.view().history().len())
-    };
-    (1..=games.clamp(1, MAX_PLANNER_GAMES) as u64)
-        .map(play)
-        .collect()
+        shots.push(game.view().history().len());
+    }
+    Ok(shots)
 }

@@ -1,4 +1,5 @@
-//! The requests. Settings are the texts of the page's fields, which read as the command's flags do.
+//! The requests that the page sends. Settings arrive as the text of its form fields, and are
+//! parsed like the command's flags.
 
 use bship_core::{
     Board, Cell, Direction, Error, Keyword, Repeats, Result, Rules, Setup, Ship, Turns, fleet_text,
@@ -9,15 +10,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 pub(crate) enum Request {
-    /// What there is to choose from.
+    /// The choices for the forms.
     Menu,
-    /// The person's fleet for this game of the match, after so many random draws.
+    /// The person's fleet for this game of the match, after `deals` random draws.
     Deal {
         settings: PlaySettings,
         game: u64,
         deals: u16,
     },
-    /// What is wrong with each of these ships.
+    /// The board with these ships on it, and the rule that each of them breaks.
     Arrange {
         settings: PlaySettings,
         ships: Vec<Placement>,
@@ -28,7 +29,7 @@ pub(crate) enum Request {
         games: Vec<Moves>,
         heat: bool,
     },
-    /// What can be learned from it, once it is over.
+    /// The review of the last of these games, once it is over.
     Review {
         settings: PlaySettings,
         games: Vec<Moves>,
@@ -55,7 +56,7 @@ pub(crate) struct PlaySettings {
 pub(crate) struct AdviseSettings {
     #[serde(flatten)]
     pub(crate) rules: RuleFields,
-    /// The placer that the opponent is taken for.
+    /// The placer that the opponent is assumed to hide fleets like.
     pub(crate) placement: String,
 }
 
@@ -66,7 +67,7 @@ pub(crate) struct RuleFields {
     touching: String,
     reveal: String,
     turns: String,
-    /// Empty for a shot from each ship afloat. It counts only where turns are salvos.
+    /// A salvo's size, or empty for one shot for each ship afloat. Other turns ignore it.
     salvo: String,
 }
 
@@ -78,28 +79,40 @@ impl RuleFields {
             touching: rules.touching().keyword().to_owned(),
             reveal: rules.reveal().keyword().to_owned(),
             turns: rules.turns().keyword().to_owned(),
-            salvo: rules.salvo().map(|it| it.to_string()).unwrap_or_default(),
+            salvo: rules
+                .salvo()
+                .map(|size| size.to_string())
+                .unwrap_or_default(),
         }
     }
 
     pub(crate) fn check(&self) -> Result<Rules> {
         let turns = Turns::from_keyword(&self.turns)?;
-        let salvo = Some(self.salvo.trim()).filter(|it| !it.is_empty() && turns == Turns::Salvo);
-        let no_number = |_| Error::input("a salvo's size is a whole number, or nothing");
         let setup = Setup {
             board: parse_board(&self.board)?,
             fleet: parse_fleet(&self.fleet)?,
             touching: Keyword::from_keyword(&self.touching)?,
             reveal: Keyword::from_keyword(&self.reveal)?,
             turns,
-            salvo: salvo.map(str::parse).transpose().map_err(no_number)?,
+            salvo: self.salvo_size(turns)?,
             repeats: Repeats::Forfeit,
         };
         Ok(setup.check()?)
     }
+
+    fn salvo_size(&self, turns: Turns) -> Result<Option<usize>> {
+        let text = self.salvo.trim();
+        if turns != Turns::Salvo || text.is_empty() {
+            return Ok(None);
+        }
+        match text.parse() {
+            Ok(size) => Ok(Some(size)),
+            Err(_) => Err(Error::input("a salvo's size is a whole number, or nothing")),
+        }
+    }
 }
 
-/// All that the person did in one game.
+/// Everything that the person did in one game.
 #[derive(Deserialize, PartialEq)]
 pub(crate) struct Moves {
     pub(crate) ships: Vec<Placement>,
@@ -125,17 +138,22 @@ impl Placement {
         }
     }
 
-    pub(crate) fn ships(all: &[Placement], board: Board) -> Result<Vec<Ship>> {
-        let ship = |it: &Placement| {
-            let start = board.step(Cell::new(0, 0), it.x.into(), it.y.into())?;
-            let direction = if it.down {
-                Direction::Down
-            } else {
-                Direction::Across
-            };
-            Ship::new(board, start, direction, it.length.into())
-        };
-        let ships: Option<Vec<Ship>> = all.iter().map(ship).collect();
+    /// Converts a fleet, which must be on the board but may break other rules.
+    pub(crate) fn ships(placements: &[Placement], board: Board) -> Result<Vec<Ship>> {
+        let ships: Option<Vec<Ship>> = placements
+            .iter()
+            .map(|placement| placement.ship(board))
+            .collect();
         ships.ok_or_else(|| Error::input(format!("a ship is off the {board} board")))
+    }
+
+    fn ship(self, board: Board) -> Option<Ship> {
+        let start = board.step(Cell::new(0, 0), self.x.into(), self.y.into())?;
+        let direction = if self.down {
+            Direction::Down
+        } else {
+            Direction::Across
+        };
+        Ship::new(board, start, direction, self.length.into())
     }
 }

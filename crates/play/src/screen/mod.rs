@@ -1,7 +1,11 @@
 //! The full-screen game.
+//!
+//! Each key changes the [`State`]. From the state, `scene` decides what to show and `draw` decides
+//! where it goes.
 
 mod board;
 mod draw;
+mod scene;
 mod state;
 
 use std::io::{self, Write};
@@ -15,42 +19,53 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 
-use crate::input::Input;
-use crate::plain::close;
+use crate::input::{Input, Received};
+use crate::plain::write_review;
 use crate::{Console, Exit, GameSetup};
 use state::State;
 
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
 
-/// Plays a match of so many games on the terminal, and leaves its end and its seed there.
+/// Plays a match of `games` games on the full screen, and then prints its seed and its ending on
+/// the normal screen.
 pub fn play_on_screen(
-    setting: &GameSetup<'_>,
+    setup: &GameSetup<'_>,
     games: u64,
     console: &Console<'_>,
 ) -> io::Result<Exit> {
-    let mut state = State::new(setting, games, console);
+    let mut state = State::new(setup, games, console);
     let exit = run(&mut state)?;
-    let (label, seed) = (setting.label, setting.seed);
-    let ending = state
-        .battle()
-        .and_then(|battle| battle.ending(console.colour));
-    let ending = ending.as_deref().unwrap_or("You left the game.");
+
+    let mut out = io::stdout();
     writeln!(
-        io::stdout(),
-        "Battleship against {label}, seed {seed}.\n{ending}"
+        out,
+        "Battleship against {}, seed {}.",
+        setup.label, setup.seed
     )?;
-    close(state.battle(), exit, &mut io::stdout())?;
-    (state.standing().iter()).try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
+    let battle = state.battle();
+    match battle.and_then(|battle| battle.ending(console.colour)) {
+        Some(ending) => writeln!(out, "{ending}")?,
+        None => writeln!(out, "You left the game.")?,
+    }
+    if let Some(battle) = battle
+        && exit == Exit::Done
+    {
+        write_review(battle, &mut out)?;
+    }
+    if let Some(standing) = state.standing() {
+        writeln!(out, "{standing}")?;
+    }
     Ok(exit)
 }
 
 fn run(state: &mut State<'_>) -> io::Result<Exit> {
-    let _screen = Screen::enter()?;
+    let _screen = FullScreenGuard::enter()?;
     let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
     let input = Input::new(state.console.stop, || Some(event::read()));
+
     loop {
-        // A panic's message would lie across the boards, so a forfeit is told off the screen, or
-        // within a match on a wiped one.
+        // A strategy's panic prints its message across the boards. So a forfeit leaves the full
+        // screen, or redraws all of it if the match goes on.
         if state.battle().is_some_and(|battle| battle.is_forfeited()) {
             if !state.has_next_game() {
                 return Ok(Exit::Done);
@@ -59,34 +74,36 @@ fn run(state: &mut State<'_>) -> io::Result<Exit> {
             terminal.swap_buffers();
         }
         terminal.draw(|frame| draw::draw(frame, state))?;
+
         match input.next()? {
-            Ok(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+            Received::Item(Event::Key(key)) if key.kind != KeyEventKind::Release => {
                 if let Some(exit) = state.press(key) {
                     return Ok(exit);
                 }
             }
-            // Any other event, a resize above all, only needs a new frame.
-            Ok(_) => {}
-            Err(exit) => return Ok(exit),
+            // Any other event, such as a resize, only needs a new frame.
+            Received::Item(_) => {}
+            Received::Left(exit) => return Ok(exit),
         }
     }
 }
 
-/// Gives the terminal back however the game ends. Ratatui's own guard is a panic hook, which
-/// would also leave the screen on a strategy's panic, and that only forfeits.
-struct Screen;
+/// Restores the terminal when it is dropped, however the game ends. Ratatui's own way is a panic
+/// hook, which would also leave the full screen when a strategy panics, though that only forfeits.
+struct FullScreenGuard;
 
-impl Screen {
-    fn enter() -> io::Result<Screen> {
+impl FullScreenGuard {
+    fn enter() -> io::Result<FullScreenGuard> {
         enable_raw_mode()?;
         IS_ON_SCREEN.store(true, Ordering::SeqCst);
-        let screen = Screen;
+        // The guard exists first, so that raw mode is undone if the next step fails.
+        let guard = FullScreenGuard;
         execute!(io::stdout(), EnterAlternateScreen)?;
-        Ok(screen)
+        Ok(guard)
     }
 }
 
-impl Drop for Screen {
+impl Drop for FullScreenGuard {
     fn drop(&mut self) {
         restore_terminal();
     }
@@ -96,7 +113,7 @@ impl Drop for Screen {
 /// thread, as after a signal that came while the computer was thinking.
 pub fn restore_terminal() {
     if IS_ON_SCREEN.swap(false, Ordering::SeqCst) {
-        // A terminal that has gone cannot be restored.
+        // Errors are ignored, because they mean that the terminal has been closed.
         let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
         let _ = disable_raw_mode();
     }

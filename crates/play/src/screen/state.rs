@@ -1,15 +1,16 @@
-//! What each key does.
+//! The state of the full-screen game, and what each key does to it.
+
+use std::mem;
 
 use bship_board_view::Picture;
 use bship_core::{Cell, Direction};
 use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use crate::plain::next_battle;
 use crate::sound::Speaker;
 use crate::{Console, Exit};
 
-const LONGEST_TYPING: usize = 20;
+const MAX_TYPED_BYTES: usize = 20;
 
 pub(super) enum Phase<'a> {
     Placing(Box<FleetEditor<'a>>),
@@ -17,42 +18,40 @@ pub(super) enum Phase<'a> {
 }
 
 pub(super) struct State<'a> {
-    pub(super) setting: &'a GameSetup<'a>,
+    pub(super) setup: &'a GameSetup<'a>,
     pub(super) console: &'a Console<'a>,
     pub(super) phase: Phase<'a>,
-    /// The games of the match.
+    /// The number of games in the match.
     games: u64,
-    /// The game before, while the next fleet is placed.
-    earlier: Option<Battle<'a>>,
+    /// The finished game, kept while the next fleet is placed.
+    previous: Option<Battle<'a>>,
     pub(super) cursor: Cell,
+    /// The direction of the ship that is being placed.
     pub(super) direction: Direction,
     pub(super) typed: String,
-    /// What happened last.
+    /// Sentences that say what happened last.
     pub(super) news: Vec<String>,
     /// Why the last key did nothing.
     pub(super) warning: Option<String>,
     /// The heat map, while the hint is on.
     pub(super) hint: Option<Picture>,
+    /// Whether the last key was the first of the two Escs that leave the game.
     is_leaving: bool,
     speaker: Speaker,
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(
-        setting: &'a GameSetup<'a>,
-        games: u64,
-        console: &'a Console<'a>,
-    ) -> State<'a> {
+    pub(super) fn new(setup: &'a GameSetup<'a>, games: u64, console: &'a Console<'a>) -> State<'a> {
         State {
-            setting,
+            setup,
             console,
-            phase: Phase::Placing(Box::new(FleetEditor::new(setting))),
+            phase: Phase::Placing(Box::new(FleetEditor::new(setup, 1))),
             games,
-            earlier: None,
+            previous: None,
             cursor: Cell::new(0, 0),
             direction: Direction::Across,
             typed: String::new(),
-            news: vec![format!("Rules: {}.", setting.rules)],
+            news: vec![format!("Rules: {}.", setup.rules)],
             warning: None,
             hint: None,
             is_leaving: false,
@@ -60,6 +59,7 @@ impl<'a> State<'a> {
         }
     }
 
+    /// The current game, unless its fleet is still being placed.
     pub(super) fn battle(&self) -> Option<&Battle<'a>> {
         match &self.phase {
             Phase::Placing(_) => None,
@@ -67,85 +67,103 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Whether the match goes on after the game that is being shot.
+    /// Whether the match goes on after the current battle.
     pub(super) fn has_next_game(&self) -> bool {
-        self.battle().is_some_and(|it| it.number() < self.games)
+        self.battle()
+            .is_some_and(|battle| battle.game_number() < self.games)
     }
 
-    /// How a match of several games stands, once its shooting has begun.
+    /// The score of a match of several games, once its shooting has begun.
     pub(super) fn standing(&self) -> Option<String> {
-        let battle = self.battle().or(self.earlier.as_ref())?;
-        (self.games > 1).then(|| battle.standing(self.games))
+        if self.games <= 1 {
+            return None;
+        }
+        let battle = self.battle().or(self.previous.as_ref())?;
+        Some(battle.standing(self.games))
     }
 
     pub(super) fn title(&self) -> String {
-        let number = self.earlier.as_ref().map_or(1, |it| it.number() + 1);
-        let number = self.battle().map_or(number, Battle::number);
-        let game = (self.games > 1).then(|| format!(", game {number} of {}", self.games));
-        format!(
-            "Battleship against {}{}",
-            self.setting.label,
-            game.unwrap_or_default()
-        )
+        let mut title = format!("Battleship against {}", self.setup.label);
+        if self.games > 1 {
+            title += &format!(", game {} of {}", self.game_number(), self.games);
+        }
+        title
     }
 
-    fn place_next_fleet(&mut self) {
-        let number = self.battle().map_or(0, Battle::number) + 1;
-        let editor = Box::new(FleetEditor::for_game(self.setting, number));
-        self.news = Vec::from_iter(self.standing());
-        if let Phase::Shooting(battle) = std::mem::replace(&mut self.phase, Phase::Placing(editor))
-        {
-            self.earlier = Some(*battle);
+    fn game_number(&self) -> u64 {
+        match (self.battle(), &self.previous) {
+            (Some(battle), _) => battle.game_number(),
+            (None, Some(previous)) => previous.game_number() + 1,
+            (None, None) => 1,
         }
     }
 
-    /// Takes a key, and says if it ends the program.
+    /// Handles a key. If that ends the program, it returns how.
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Exit> {
-        let was_leaving = std::mem::take(&mut self.is_leaving);
-        let is_over = self.battle().is_some_and(|b| b.verdict().is_some());
+        let was_leaving = mem::take(&mut self.is_leaving);
         let has_control = key.modifiers == KeyModifiers::CONTROL;
         let code = match key.code {
             KeyCode::Char('c') if has_control => return Some(Exit::Interrupted),
             KeyCode::Char('d') if has_control => return Some(Exit::Done),
-            // A line feed, as a paste may hold, comes as Ctrl-J.
+            // A line feed in pasted text arrives as Ctrl-J.
             KeyCode::Char('j') if has_control => KeyCode::Enter,
             KeyCode::Char('h') if has_control => KeyCode::Backspace,
             KeyCode::Char(_) if has_control => return None,
             code => code,
         };
+
         self.warning = None;
+        match code {
+            KeyCode::Left => self.move_cursor(-1, 0),
+            KeyCode::Right => self.move_cursor(1, 0),
+            KeyCode::Up => self.move_cursor(0, -1),
+            KeyCode::Down => self.move_cursor(0, 1),
+            _ if self.battle().is_some_and(Battle::is_over) => return self.press_after_game(code),
+            _ => return self.press_in_game(code, was_leaving),
+        }
+        None
+    }
+
+    fn press_after_game(&mut self, code: KeyCode) -> Option<Exit> {
+        match code {
+            KeyCode::Enter if self.has_next_game() => {
+                self.start_placing_next_fleet();
+                None
+            }
+            KeyCode::Enter | KeyCode::Esc | KeyCode::Char('q' | 'Q') => Some(Exit::Done),
+            _ => None,
+        }
+    }
+
+    fn press_in_game(&mut self, code: KeyCode, was_leaving: bool) -> Option<Exit> {
         let is_typing = !self.typed.is_empty();
         match code {
-            KeyCode::Enter if is_over && self.has_next_game() => self.place_next_fleet(),
-            KeyCode::Enter | KeyCode::Esc | KeyCode::Char('q' | 'Q') if is_over => {
-                return Some(Exit::Done);
-            }
-            KeyCode::Left => self.step(-1, 0),
-            KeyCode::Right => self.step(1, 0),
-            KeyCode::Up => self.step(0, -1),
-            KeyCode::Down => self.step(0, 1),
-            _ if is_over => {}
             KeyCode::Esc if is_typing => self.typed.clear(),
             KeyCode::Esc if was_leaving => return Some(Exit::Done),
             KeyCode::Esc => {
                 self.is_leaving = true;
                 self.warning = Some("Press Esc again to leave the game.".to_owned());
             }
-            KeyCode::Enter if is_typing => match Order::read(&std::mem::take(&mut self.typed)) {
+            KeyCode::Enter if is_typing => match Order::read(&mem::take(&mut self.typed)) {
                 Ok(Order::Quit) => return Some(Exit::Done),
-                order => self.obey(order),
+                Ok(order) => self.submit(order),
+                Err(reason) => self.refuse(&reason),
             },
-            KeyCode::Enter if self.start_if_ready() => {}
-            KeyCode::Enter => self.obey(Ok(Order::At(self.cursor, None))),
+            KeyCode::Enter => {
+                let has_started = self.start_battle_if_ready();
+                if !has_started {
+                    self.submit(Order::At(self.cursor, None));
+                }
+            }
             KeyCode::Backspace if is_typing => {
                 self.typed.pop();
                 self.follow_typing();
             }
-            KeyCode::Backspace if self.battle().is_none() => self.obey(Ok(Order::Undo)),
+            KeyCode::Backspace if self.battle().is_none() => self.submit(Order::Undo),
             KeyCode::Tab | KeyCode::Char(' ') if !is_typing => self.turn_ship(),
-            KeyCode::Char('*') => self.obey(Ok(Order::Random)),
-            KeyCode::Char('?') => self.obey(Ok(Order::Hint)),
-            KeyCode::Char(letter) if self.typed.len() < LONGEST_TYPING => {
+            KeyCode::Char('*') => self.submit(Order::Random),
+            KeyCode::Char('?') => self.submit(Order::Hint),
+            KeyCode::Char(letter) if self.typed.len() < MAX_TYPED_BYTES => {
                 self.typed.push(letter);
                 self.follow_typing();
             }
@@ -154,10 +172,11 @@ impl<'a> State<'a> {
         None
     }
 
-    fn step(&mut self, columns: isize, rows: isize) {
-        let board = self.setting.rules.board();
+    fn move_cursor(&mut self, columns: isize, rows: isize) {
         self.typed.clear();
-        self.cursor = (board.step(self.cursor, columns, rows)).unwrap_or(self.cursor);
+        if let Some(cell) = self.setup.rules.board().step(self.cursor, columns, rows) {
+            self.cursor = cell;
+        }
     }
 
     fn turn_ship(&mut self) {
@@ -167,55 +186,71 @@ impl<'a> State<'a> {
         };
     }
 
-    /// The cursor follows what is typed, which gives a typed ship its preview.
+    /// Moves the cursor to the cell that is being typed, so that a typed ship has a preview too.
     fn follow_typing(&mut self) {
         let (cell, direction) = match Order::read(&self.typed) {
             Ok(Order::At(cell, direction)) => (cell, direction),
             Ok(Order::Between(ship)) => (ship.start(), Some(ship.direction())),
             _ => return,
         };
-        if self.setting.rules.board().contains(cell) {
+        if self.setup.rules.board().contains(cell) {
             self.cursor = cell;
             self.direction = direction.unwrap_or(self.direction);
         }
     }
 
-    /// Begins the shooting, if the whole fleet has just been placed.
-    fn start_if_ready(&mut self) -> bool {
+    fn start_placing_next_fleet(&mut self) {
+        self.news = self.standing().into_iter().collect();
+
+        let editor = FleetEditor::new(self.setup, self.game_number() + 1);
+        let finished = mem::replace(&mut self.phase, Phase::Placing(Box::new(editor)));
+        if let Phase::Shooting(battle) = finished {
+            self.previous = Some(*battle);
+        }
+    }
+
+    /// Starts the shooting if the whole fleet has just been placed, and returns whether it did.
+    fn start_battle_if_ready(&mut self) -> bool {
         let Phase::Placing(editor) = &self.phase else {
             return false;
         };
         let Some(fleet) = editor.layout() else {
             return false;
         };
-        self.phase = Phase::Shooting(Box::new(next_battle(
-            self.earlier.take(),
-            self.setting,
-            &fleet,
-        )));
+
+        let battle = Battle::after(self.previous.take(), self.setup, &fleet);
+        self.phase = Phase::Shooting(Box::new(battle));
         self.news = vec!["You shoot first.".to_owned()];
         true
     }
 
-    fn obey(&mut self, order: Result<Order, String>) {
-        if matches!(order, Ok(Order::At(_, None) | Order::Hint)) {
-            self.start_if_ready();
+    /// Carries out an order, or shows why it is refused.
+    fn submit(&mut self, order: Order) {
+        if matches!(order, Order::At(_, None) | Order::Hint) {
+            self.start_battle_if_ready();
         }
-        if let Err(reason) = order.and_then(|order| self.carry_out(order)) {
-            self.warning = Some(format!("Try again: {reason}."));
+        if let Err(reason) = self.apply(order) {
+            self.refuse(&reason);
         }
     }
 
-    fn carry_out(&mut self, order: Order) -> Result<(), String> {
+    fn refuse(&mut self, reason: &str) {
+        self.warning = Some(format!("Try again: {reason}."));
+    }
+
+    fn apply(&mut self, order: Order) -> Result<(), String> {
         match (&mut self.phase, order) {
             (Phase::Placing(editor), Order::At(cell, None)) => {
-                self.news = vec![editor.obey(Order::At(cell, Some(self.direction)))?];
+                self.news = vec![editor.apply(Order::At(cell, Some(self.direction)))?];
             }
             (Phase::Placing(editor), order) => {
-                if let (Order::Undo, Some(ship)) = (order, editor.placed().last()) {
-                    (self.cursor, self.direction) = (ship.start(), ship.direction());
+                if order == Order::Undo
+                    && let Some(ship) = editor.placed().last()
+                {
+                    self.cursor = ship.start();
+                    self.direction = ship.direction();
                 }
-                self.news = vec![editor.obey(order)?];
+                self.news = vec![editor.apply(order)?];
             }
             (Phase::Shooting(battle), Order::At(cell, None)) => {
                 let exchange = battle.fire(cell)?;
@@ -223,14 +258,16 @@ impl<'a> State<'a> {
                 if !exchange.person.is_empty() {
                     self.news = exchange.sentences();
                 }
-                if self.hint.take().is_some() && battle.verdict().is_none() {
+                let was_hint_on = self.hint.take().is_some();
+                if was_hint_on && !battle.is_over() {
                     self.hint = Some(battle.hint()?);
                 }
             }
             (Phase::Shooting(battle), Order::Hint) => {
-                if self.hint.take().is_none() {
-                    self.hint = Some(battle.hint()?);
-                }
+                self.hint = match self.hint {
+                    Some(_) => None,
+                    None => Some(battle.hint()?),
+                };
             }
             (Phase::Shooting(_), _) => {
                 return Err("give one cell to shoot at, such as B2".to_owned());
