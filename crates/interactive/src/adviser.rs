@@ -131,7 +131,7 @@ impl Adviser {
             )));
         }
         let habit = Habit::fit(self.view.rules(), fleets);
-        self.planner = bship_strategies::planner_against(habit.clone());
+        self.planner = bship_planners::planner_against(habit.clone());
         self.habit = Some(habit);
         Ok(())
     }

@@ -30,6 +30,7 @@ pub(crate) fn entry() -> Entry {
 struct AdjacencyTactics {
     deductions: Deductions,
     chase: Chase,
+    /// Whether a sinking leaves open the hits that it does not explain.
     memory: bool,
 }
 
@@ -40,8 +41,9 @@ impl Strategy for AdjacencyTactics {
             if shot.is_sunk() && !self.memory {
                 self.deductions.forget_open_hits();
             }
-            self.chase.hear(shot, &self.deductions, rng);
+            self.chase.observe(shot, &self.deductions, rng);
         }
+
         match self.chase.next_shot(&self.deductions) {
             Some(cell) => cell,
             None => self.deductions.any_candidate(view, rng),
@@ -52,15 +54,16 @@ impl Strategy for AdjacencyTactics {
 /// Follows up the open hits: those that no sinking explains.
 #[derive(Clone, Default)]
 pub(crate) struct Chase {
-    /// The open hit to shoot around; none while hunting.
+    /// The open hit to shoot around, or `None` while hunting.
     hit: Option<Cell>,
-    /// The order for its neighbours, shuffled anew for each chase.
+    /// The order in which its neighbours are tried, shuffled for each chase.
     order: NeighbourOrder,
 }
 
 impl Chase {
+    /// Updates the chase after a shot that `deductions` has just read.
     #[inline(always)]
-    pub(crate) fn hear(&mut self, shot: Shot, deductions: &Deductions, rng: &mut Rng) {
+    pub(crate) fn observe(&mut self, shot: Shot, deductions: &Deductions, rng: &mut Rng) {
         if shot.is_hit() {
             if self.hit.is_none() {
                 self.order = NeighbourOrder::shuffled(rng);
@@ -72,18 +75,18 @@ impl Chase {
         }
     }
 
-    /// An end of the hit's line, or else one of its neighbours; `None` if it is time to hunt.
+    /// An end of the hit's line, or else one of its neighbours. `None` means that it is time to hunt.
     #[inline(always)]
     pub(crate) fn next_shot(&mut self, deductions: &Deductions) -> Option<Cell> {
         loop {
             let hit = self.hit?;
-            match deductions
-                .line_end(hit)
-                .or_else(|| deductions.neighbour(hit, self.order))
-            {
-                Some(cell) => return Some(cell),
-                None => self.hit = deductions.best_lead(),
+            if let Some(cell) = deductions.line_end(hit) {
+                return Some(cell);
             }
+            if let Some(cell) = deductions.neighbour(hit, self.order) {
+                return Some(cell);
+            }
+            self.hit = deductions.best_lead();
         }
     }
 }

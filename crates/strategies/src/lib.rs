@@ -1,38 +1,26 @@
-//! The built-in strategies, one to a file, and the list that names them.
+//! The simple built-in strategies, one to a file, and the list of all built-in strategies and
+//! placers. To add a strategy, write its file, then add a `mod` line and a line in [`entries`].
+//!
+//! The strategies that take long to compile are in `bship-planners`, and only the front ends depend
+//! on this crate, so an edit here rebuilds little.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
 // `adjacency_tactics.rs` is the file to copy, so it names its imports as a user's crate does.
 extern crate self as bship_bench;
 
-mod adaptive;
 mod adjacency_tactics;
-mod counting;
 mod deductions;
 mod density;
-mod evasive;
-mod exact;
-mod guarded;
-mod hiding;
-mod lateness;
-mod monte_carlo;
 mod parity_hunt;
-mod people;
-mod planner;
 mod random;
-mod salvo;
-mod symmetry;
 
 use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
+use bship_planners::{adaptive, evasive, exact, guarded, monte_carlo, people, planner};
 
 pub use deductions::{Deductions, NeighbourOrder};
-/// For the example that fits the placer `people`.
-pub use people::habit as people;
-pub use planner::planner_against;
-/// For the examples that fit the planners' weights.
-pub use planner::{deep, quick};
 
-/// Every built-in strategy, the weakest first.
+/// Every built-in strategy, the weakest first, and then the placers.
 pub fn entries() -> Vec<Entry> {
     vec![
         random::entry(),
@@ -41,10 +29,10 @@ pub fn entries() -> Vec<Entry> {
         density::entry(),
         monte_carlo::entry(),
         exact::entry(),
-        planner::entry(),
+        planner::entry(density::entry()),
         guarded::entry(),
-        adaptive::entry(),
+        adaptive::entry(density::entry()),
         people::entry(),
-        evasive::entry(),
+        evasive::entry(density::entry()),
     ]
 }

@@ -3,7 +3,9 @@
 //! A ship of length L cannot avoid every L-th diagonal. Those diagonals are a *lattice*, and there
 //! are 2L of them: two slants, each at L offsets.
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Streams, View};
+use bship_core::{
+    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Streams, View, distinct_lengths,
+};
 
 use crate::adjacency_tactics::Chase;
 use crate::deductions::{Deductions, RotatedBitboard};
@@ -13,12 +15,12 @@ pub(crate) fn entry() -> Entry {
         "parity-hunt",
         "the same tactics, hunting on a lattice that the smallest ship cannot avoid",
         |rules, _| {
-            let of_length = |length| match rules.fleet().contains(&length) {
-                true => Lattice::all(rules.board(), length),
-                false => Vec::new(),
-            };
-            Ok(Tables {
-                lattices: (0..=MAX_SIDE).map(of_length).collect(),
+            let mut lattices = vec![Vec::new(); MAX_SIDE + 1];
+            for length in distinct_lengths(rules) {
+                lattices[length] = Lattice::all(rules.board(), length);
+            }
+            Ok(ParityTables {
+                lattices,
                 deductions: Deductions::new(rules),
             })
         },
@@ -26,10 +28,11 @@ pub(crate) fn entry() -> Entry {
     .alias("parity")
 }
 
-/// A hunt follows one of so many shuffles of its lattice, from a random place in it. That is as
+/// A hunt follows one of this many shuffles of its lattice, from a random place in it. That is as
 /// good as drawing each cell, and much faster.
 const SHUFFLES: usize = 16;
 
+#[derive(Clone)]
 struct Lattice {
     cells: RotatedBitboard,
     size: usize,
@@ -38,18 +41,22 @@ struct Lattice {
 }
 
 impl Lattice {
+    /// Every lattice of this length.
     fn all(board: Board, length: usize) -> Vec<Lattice> {
         // The two slants of a chessboard are the same.
-        let slants = [1, length - 1]
-            .into_iter()
-            .take(if length <= 2 { 1 } else { 2 });
-        let lattices = slants.flat_map(|slant| (0..length).map(move |offset| (slant, offset)));
+        let slants: &[usize] = if length <= 2 { &[1] } else { &[1, length - 1] };
         let mut rng = Streams::new(0, &["lattices"]).game(length as u64);
-        let lattice = |(slant, offset)| {
-            let is_on_it = |cell: &Cell| (cell.row() + slant * cell.column()) % length == offset;
-            Lattice::new(board.cells().filter(is_on_it).collect(), &mut rng)
-        };
-        lattices.map(lattice).collect()
+
+        let mut lattices = Vec::new();
+        for slant in slants {
+            for offset in 0..length {
+                let cells = board
+                    .cells()
+                    .filter(|cell| (cell.row() + slant * cell.column()) % length == offset);
+                lattices.push(Lattice::new(cells.collect(), &mut rng));
+            }
+        }
+        lattices
     }
 
     fn new(mut cells: Vec<Cell>, rng: &mut Rng) -> Lattice {
@@ -73,13 +80,14 @@ impl Lattice {
     }
 }
 
-struct Tables {
-    /// The lattices of each length.
+/// What all games of a run share.
+struct ParityTables {
+    /// The lattices, indexed by length.
     lattices: Vec<Vec<Lattice>>,
     deductions: Deductions,
 }
 
-impl Factory for Tables {
+impl Factory for ParityTables {
     #[inline(always)]
     fn start(&self) -> impl Strategy {
         ParityHunt {
@@ -87,20 +95,21 @@ impl Factory for Tables {
             deductions: self.deductions.clone(),
             chase: Chase::default(),
             lattice: None,
-            is_settled: false,
+            is_lattice_current: false,
             round: &[],
         }
     }
 }
 
 struct ParityHunt<'a> {
-    tables: &'a Tables,
+    tables: &'a ParityTables,
     deductions: Deductions,
     chase: Chase,
+    /// The lattice on which it hunts.
     lattice: Option<&'a Lattice>,
-    /// Misses on the emptiest lattice leave it the emptiest, so it stands until the next hit.
-    is_settled: bool,
-    /// The lattice's cells that have not had their turn. Some may no longer be candidates.
+    /// Misses on the emptiest lattice leave it the emptiest, so the choice holds until the next hit.
+    is_lattice_current: bool,
+    /// The lattice's cells that have not been tried. Some may no longer be candidates.
     round: &'a [Cell],
 }
 
@@ -108,20 +117,22 @@ impl Strategy for ParityHunt<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         while let Some(shot) = self.deductions.read_next(view) {
-            self.chase.hear(shot, &self.deductions, rng);
-            self.is_settled &= !shot.is_hit();
+            self.chase.observe(shot, &self.deductions, rng);
+            self.is_lattice_current &= !shot.is_hit();
         }
         if let Some(cell) = self.chase.next_shot(&self.deductions) {
             return cell;
         }
+
         loop {
-            if !self.is_settled || self.round.is_empty() {
+            if !self.is_lattice_current || self.round.is_empty() {
                 self.choose_lattice(view.rules().board(), rng);
             }
-            // One stale cell is passed over with no branch for the processor to guess.
+
+            // This skips one cell that is no longer a candidate, without a branch to mispredict.
             if let [first, _, ..] = self.round {
-                self.round =
-                    &self.round[usize::from(!self.deductions.candidates().contains(*first))..];
+                let is_stale = !self.deductions.candidates().contains(*first);
+                self.round = &self.round[usize::from(is_stale)..];
             }
             match self.round.split_off_first() {
                 Some(&cell) if self.deductions.candidates().contains(cell) => return cell,
@@ -139,10 +150,15 @@ impl ParityHunt<'_> {
     fn choose_lattice(&mut self, board: Board, rng: &mut Rng) {
         const NO_CANDIDATES: u64 = (u32::MAX as u64) << 32;
         let lattices = &self.tables.lattices[self.deductions.afloat().shortest().unwrap_or(0)];
-        let is_present =
-            |lattice: &Lattice| self.lattice.is_some_and(|it| std::ptr::eq(it, lattice));
-        // Candidates, tie and index make one number, so that comparing takes no branch.
-        let (mut best, mut random) = (NO_CANDIDATES, rng.bits());
+        let is_present = |lattice: &Lattice| {
+            self.lattice
+                .is_some_and(|present| std::ptr::eq(present, lattice))
+        };
+
+        // The count, the tie-breaker and the index are packed into one number, so that comparing
+        // takes no branch. Subtracting 1 wraps a count of 0 round to the worst.
+        let mut best = NO_CANDIDATES;
+        let mut random = rng.bits();
         for (index, lattice) in lattices.iter().enumerate() {
             let candidates = self
                 .deductions
@@ -156,10 +172,16 @@ impl ParityHunt<'_> {
             };
             best = best.min(u64::from(candidates.wrapping_sub(1)) << 32 | tie << 8 | index as u64);
         }
-        let emptiest = (best < NO_CANDIDATES).then(|| &lattices[usize::from(best as u8)]);
+
+        let emptiest = if best < NO_CANDIDATES {
+            Some(&lattices[usize::from(best as u8)])
+        } else {
+            None
+        };
         if !emptiest.is_some_and(is_present) {
             self.round = emptiest.map_or(&[], |lattice| lattice.round(rng));
         }
-        (self.lattice, self.is_settled) = (emptiest, true);
+        self.lattice = emptiest;
+        self.is_lattice_current = true;
     }
 }

@@ -1,4 +1,4 @@
-//! The bottom of the scale.
+//! Shoots at random. It is the baseline that every other strategy should beat.
 
 use bship_core::{Cell, Entry, Rng, Strategy, View};
 
@@ -7,6 +7,7 @@ pub(crate) fn entry() -> Entry {
 }
 
 struct Random {
+    /// Where the last shot stands in [`View::unshot`].
     index: usize,
 }
 

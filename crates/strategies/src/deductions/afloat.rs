@@ -1,8 +1,11 @@
+//! A multiset of ship lengths.
+
 use bship_core::{MAX_SIDE, bits};
 
 /// The lengths of the ships that are taken to be afloat.
 #[derive(Clone, Default)]
 pub(crate) struct Afloat {
+    /// The number of ships of each length.
     ships: [u8; MAX_SIDE + 1],
     /// A bit for each length that has a ship.
     lengths: u32,
@@ -18,12 +21,13 @@ impl Afloat {
         afloat
     }
 
+    /// The number of ships of this length.
     #[inline]
     pub(crate) fn of_length(&self, length: usize) -> u8 {
         self.ships[length]
     }
 
-    /// 0 if there is no ship.
+    /// The greatest length, or 0 if there is no ship.
     #[inline]
     pub(crate) fn longest(&self) -> usize {
         (self.lengths | 1).ilog2() as usize
@@ -34,11 +38,13 @@ impl Afloat {
         bits(self.lengths).next()
     }
 
+    /// The greatest length that is at most `room`.
     pub(super) fn longest_within(&self, room: usize) -> Option<usize> {
         let fitting = self.lengths & ((2 << room) - 1);
         fitting.checked_ilog2().map(|length| length as usize)
     }
 
+    /// Removes a ship of this length, if there is one.
     #[inline]
     pub(super) fn sink(&mut self, length: usize) {
         self.ships[length] = self.ships[length].saturating_sub(1);

@@ -25,22 +25,24 @@ impl RotatedBitboard {
 
     #[inline]
     pub(crate) fn insert(&mut self, cell: Cell) {
-        let (row, column) = (self.rows[cell.row()], self.columns[cell.column()]);
+        let row = self.rows[cell.row()];
+        let column = self.columns[cell.column()];
         self.rows[cell.row()] = row | 1 << cell.column();
         self.columns[cell.column()] = column | 1 << cell.row();
     }
 
     #[inline]
     pub(crate) fn remove(&mut self, cell: Cell) {
-        let (row, column) = (self.rows[cell.row()], self.columns[cell.column()]);
+        let row = self.rows[cell.row()];
+        let column = self.columns[cell.column()];
         self.rows[cell.row()] = row & !(1 << cell.column());
         self.columns[cell.column()] = column & !(1 << cell.row());
     }
 
-    /// The number of cells that both sets have in the first so many rows.
+    /// The number of cells that both sets have in their first `rows` rows.
     #[inline(always)]
     pub(crate) fn count_shared(&self, other: &RotatedBitboard, rows: usize) -> u32 {
-        // Two rows to a word, and a fixed number of them for the usual boards.
+        // Two rows are counted in one word, and ten rows at a time, so the loops have fixed bounds.
         let pair = |lines: &RotatedBitboard, row: usize| {
             u64::from(lines.rows[row]) | u64::from(lines.rows[row + 1]) << LINES
         };
@@ -55,19 +57,19 @@ impl RotatedBitboard {
         count
     }
 
-    /// One bit for each column.
+    /// A row's cells, with one bit for each column.
     #[inline]
     pub(crate) fn row(&self, row: usize) -> u32 {
         self.rows[row]
     }
 
-    /// One bit for each row.
+    /// A column's cells, with one bit for each row.
     #[inline]
     pub(crate) fn column(&self, column: usize) -> u32 {
         self.columns[column]
     }
 
-    /// The set's cells in these rows, in reading order.
+    /// The set's cells, in reading order, in the rows that have a bit in `rows`.
     #[inline]
     pub(crate) fn cells_in(&self, rows: u32) -> impl Iterator<Item = Cell> + Clone {
         bits(rows).flat_map(|row| bits(self.rows[row]).map(move |column| Cell::new(column, row)))
@@ -83,11 +85,13 @@ impl RotatedBitboard {
         };
         let pairs = cross(others) & cross(others) >> 1;
         let ends = (pairs << 2 | pairs >> 1) & cross(self);
-        let bit = (ends != 0).then(|| ends.trailing_zeros() as usize)?;
-        let (across, down) = (
-            Cell::new(bit % LINES, centre.row()),
-            Cell::new(centre.column(), bit % LINES),
-        );
+        if ends == 0 {
+            return None;
+        }
+
+        let bit = ends.trailing_zeros() as usize;
+        let across = Cell::new(bit % LINES, centre.row());
+        let down = Cell::new(centre.column(), bit % LINES);
         Some(select_unpredictable(bit < LINES, across, down))
     }
 
@@ -127,8 +131,10 @@ impl RotatedBitboard {
 
 impl FromIterator<Cell> for RotatedBitboard {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> RotatedBitboard {
-        let mut lines = RotatedBitboard::default();
-        cells.into_iter().for_each(|cell| lines.insert(cell));
-        lines
+        let mut set = RotatedBitboard::default();
+        for cell in cells {
+            set.insert(cell);
+        }
+        set
     }
 }

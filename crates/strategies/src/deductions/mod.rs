@@ -1,4 +1,8 @@
 //! What the simple strategies conclude from the shots.
+//!
+//! [`Deductions`] keeps two sets of cells, the candidates and the open hits, and the lengths afloat.
+//! Each set is a [`RotatedBitboard`], so a question about a row or a column is a few operations on
+//! one word. `sinking.rs` decides which hits a sinking closes.
 
 mod afloat;
 mod bitboard;
@@ -30,6 +34,7 @@ pub struct Deductions {
     /// The ship that has the open hits, where every hit names its ship.
     chased: Option<usize>,
     afloat: Afloat,
+    /// How many of the view's shots have been taken in.
     shots_read: usize,
 }
 
@@ -57,6 +62,7 @@ impl Deductions {
             }
             return None;
         };
+
         self.shots_read += 1;
         self.candidates.remove(shot.cell());
         if shot.is_hit() {
@@ -98,7 +104,10 @@ impl Deductions {
     /// The first open hit that has a [`line_end`](Self::line_end), or else a candidate beside it.
     #[inline]
     pub fn best_lead(&self) -> Option<Cell> {
-        (self.open_rows != 0).then(|| self.find_lead())?
+        if self.open_rows == 0 {
+            return None;
+        }
+        self.find_lead()
     }
 
     #[inline(never)]
@@ -109,6 +118,7 @@ impl Deductions {
         hits.clone().find(in_line).or_else(|| hits.find(beside))
     }
 
+    /// The ships that are taken to be afloat.
     #[inline]
     pub(crate) fn afloat(&self) -> &Afloat {
         &self.afloat
@@ -118,7 +128,9 @@ impl Deductions {
     #[inline(always)]
     pub fn forget_open_hits(&mut self) {
         self.open = RotatedBitboard::default();
-        (self.open_rows, self.open_count, self.chased) = (0, 0, None);
+        self.open_rows = 0;
+        self.open_count = 0;
+        self.chased = None;
     }
 
     /// A candidate, each equally likely. Late in a salvo there may be none: then any unshot cell.
@@ -148,6 +160,7 @@ impl Deductions {
         if view.rules().reveal() == Reveal::EveryHit {
             return self.note_named_hit(shot, view);
         }
+
         match shot.ship_length() {
             // The usual sinking, which explains every open hit.
             Some(length) if length == self.open_count + 1 => {
@@ -177,7 +190,8 @@ impl Deductions {
         self.open_rows &= !(u32::from(self.open.row(cell.row()) == 0) << cell.row());
     }
 
-    /// Where ships may not lie side by side, hits that are side by side belong to one ship.
+    /// Removes the candidates that a hit proves to be water, where ships may not lie side by side.
+    /// Hits that are side by side then belong to one ship.
     #[inline(never)]
     fn note_water(&mut self, shot: Shot, view: &View) {
         let board = view.rules().board();
@@ -186,10 +200,14 @@ impl Deductions {
                 self.candidates.remove(cell);
             }
         };
+
         for (columns, rows) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
             if view.rules().touching() == Touching::None {
+                // This is the diagonal step, an eighth of a turn from the straight one.
                 water(shot.cell(), columns - rows, columns + rows);
             }
+
+            // Two hits in line give the direction, so both sides of them are water.
             let line = board.walk(shot.cell(), columns, rows);
             let hits = line.take_while(|&cell| view.hits().contains(cell));
             if let Some(next) = hits.clone().nth(1) {
@@ -198,6 +216,8 @@ impl Deductions {
                     water(cell, -rows, -columns);
                 }
             }
+
+            // So is the cell beyond the end of a sunk ship.
             if shot.is_sunk() {
                 water(hits.last().unwrap_or(shot.cell()), columns, rows);
             }

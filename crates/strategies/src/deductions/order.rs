@@ -1,24 +1,32 @@
+//! The 24 orders of a cell's four neighbours, as lookup tables.
+
 use bship_core::Rng;
 
 /// Left, up, right and down, as steps in columns and rows.
 const STEPS: [(i8, i8); 4] = [(-1, 0), (0, -1), (1, 0), (0, 1)];
 
-/// For each of the 24 orders, the first step of each set of steps.
+/// By order and by set of sides, the step to the side of that set that comes first.
 static FIRST_STEPS: [[(i8, i8); 16]; 24] = {
     let mut table = [[(0, 0); 16]; 24];
     let mut entry = 0;
     while entry < 24 * 16 {
-        let (number, set) = (entry / 16, entry % 16);
-        // The number's digits make the swaps of a shuffle, which stops at a step of the set.
-        let (mut sides, mut digits, mut left) = ([0, 1, 2, 3], number, 4);
+        let order = entry / 16;
+        let set = entry % 16;
+
+        // The order's digits in the factorial base drive a Fisher-Yates shuffle, which stops at the
+        // first side that is in the set.
+        let mut sides = [0, 1, 2, 3];
+        let mut digits = order;
+        let mut left = 4;
         while left > 0 {
             let side = sides[digits % left];
             if set >> side & 1 == 1 {
-                table[number][set] = STEPS[side];
+                table[order][set] = STEPS[side];
                 break;
             }
             sides[digits % left] = sides[left - 1];
-            (digits, left) = (digits / left, left - 1);
+            digits /= left;
+            left -= 1;
         }
         entry += 1;
     }
@@ -42,9 +50,12 @@ impl NeighbourOrder {
         NeighbourOrder(&FIRST_STEPS[rng.below(FIRST_STEPS.len())])
     }
 
-    /// The first of a set of sides, which has a bit for each of left, up, right and down.
+    /// The step to the first of a set of sides, which has a bit for each of left, up, right and down.
     #[inline]
     pub(super) fn first_of(self, sides: usize) -> Option<(i8, i8)> {
-        (sides != 0).then(|| self.0[sides])
+        if sides == 0 {
+            return None;
+        }
+        Some(self.0[sides])
     }
 }

@@ -1,5 +1,6 @@
 //! Which hits a sinking explains.
 
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use bship_core::{Cell, Shot, View};
@@ -7,11 +8,14 @@ use bship_core::{Cell, Shot, View};
 use super::Deductions;
 
 impl Deductions {
+    /// Closes the hits that a sinking explains, and takes its ship from those afloat.
     #[inline(never)]
     pub(super) fn note_sinking(&mut self, shot: Shot) {
         let length = match shot.sunk_ship() {
             Some(ship) => {
-                ship.cells().for_each(|cell| self.close_hit(cell));
+                for cell in ship.cells() {
+                    self.close_hit(cell);
+                }
                 Some(ship.length())
             }
             None => self.close_common_hits(shot),
@@ -24,7 +28,9 @@ impl Deductions {
     /// Where every hit names its ship, one ship is chased at a time.
     #[inline(never)]
     pub(super) fn note_named_hit(&mut self, shot: Shot, view: &View) {
-        if let Some(length) = shot.ship_length().filter(|_| shot.is_sunk()) {
+        if shot.is_sunk()
+            && let Some(length) = shot.ship_length()
+        {
             self.afloat.sink(length);
             self.chase_next_ship(&view.shots()[..self.shots_read]);
         } else {
@@ -56,21 +62,24 @@ impl Deductions {
     fn close_common_hits(&mut self, shot: Shot) -> Option<usize> {
         let cell = shot.cell();
         let [across, down] = self.open.runs_through(cell);
-        let (width, height) = (size(&across), size(&down));
+        let width = size(&across);
+        let height = size(&down);
         self.close_hit(cell);
-        let length =
-            (shot.ship_length()).or_else(|| self.afloat.longest_within(width.max(height)))?;
+
+        let length = match shot.ship_length() {
+            Some(length) => length,
+            None => self.afloat.longest_within(width.max(height))?,
+        };
+
+        // If the ship fits both ways, the sinking shot is its only certain cell.
         if (width >= length) != (height >= length) {
             let is_across = width >= length;
-            let (run, place) = std::hint::select_unpredictable(
-                is_across,
-                (across, cell.column()),
-                (down, cell.row()),
-            );
+            let (run, place) =
+                select_unpredictable(is_across, (across, cell.column()), (down, cell.row()));
             let first_start = (place + 1).saturating_sub(length).max(*run.start());
             let last_start = place.min(run.end() + 1 - length);
             for place in last_start..first_start + length {
-                self.close_hit(std::hint::select_unpredictable(
+                self.close_hit(select_unpredictable(
                     is_across,
                     Cell::new(place, cell.row()),
                     Cell::new(cell.column(), place),

@@ -1,4 +1,8 @@
 //! Shoots the cell that the most placements cover, each ship counted as if it were alone.
+//!
+//! A cell's score is the sum of a count along its row and a count along its column. A shot changes
+//! only one row and one column, so only those are counted again, unless a ship sinks. On a small
+//! board, a line with no open hit is looked up in a table.
 
 mod line;
 mod tie_order;
@@ -6,7 +10,7 @@ mod tie_order;
 use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Touching, View, bits};
 
 use crate::deductions::Deductions;
-use line::{Counts, Line, LineTable, SMALL_SIDE, is_small};
+use line::{Line, LineCounts, LineTable, SMALL_SIDE, is_small};
 use tie_order::TieOrder;
 
 pub(crate) fn entry() -> Entry {
@@ -14,8 +18,9 @@ pub(crate) fn entry() -> Entry {
         "density",
         "the cell under the most placements, weighted by the hits that they cover",
         |rules, _| {
-            let (board, deductions) = (rules.board(), Deductions::new(rules));
-            Ok(Tables {
+            let board = rules.board();
+            let deductions = Deductions::new(rules);
+            Ok(DensityTables {
                 board,
                 lines: LineTable::new(board, deductions.afloat()),
                 tie_orders: TieOrder::all(board),
@@ -25,14 +30,15 @@ pub(crate) fn entry() -> Entry {
     )
 }
 
-struct Tables {
+/// What all games of a run share.
+struct DensityTables {
     board: Board,
     lines: LineTable,
     tie_orders: Vec<TieOrder>,
     deductions: Deductions,
 }
 
-impl Factory for Tables {
+impl Factory for DensityTables {
     #[inline(always)]
     fn start(&self) -> impl Strategy {
         Density {
@@ -40,7 +46,7 @@ impl Factory for Tables {
             tie_order: None,
             deductions: self.deductions.clone(),
             counts: self.lines.counts(self.deductions.afloat()),
-            stale: Stale::ALL,
+            stale: StaleLines::ALL,
             across: [0; _],
             down: [0; _],
         }
@@ -49,13 +55,13 @@ impl Factory for Tables {
 
 /// The rows and columns that need counting again, a bit for each.
 #[derive(Default)]
-struct Stale {
+struct StaleLines {
     rows: u32,
     columns: u32,
 }
 
-impl Stale {
-    const ALL: Stale = Stale {
+impl StaleLines {
+    const ALL: StaleLines = StaleLines {
         rows: !0,
         columns: !0,
     };
@@ -68,12 +74,13 @@ impl Stale {
 }
 
 struct Density<'a> {
-    tables: &'a Tables,
+    tables: &'a DensityTables,
+    /// This is drawn at the first shot.
     tie_order: Option<&'a TieOrder>,
     deductions: Deductions,
     /// The table for the ships afloat, if there is one.
-    counts: Option<&'a Counts>,
-    stale: Stale,
+    counts: Option<&'a LineCounts>,
+    stale: StaleLines,
     /// The weight of the placements over each cell in each direction, row after row. A row takes
     /// [`SMALL_SIDE`] places on a small board, and [`MAX_SIDE`] on others.
     across: [i32; MAX_SIDE * MAX_SIDE],
@@ -87,32 +94,40 @@ impl Strategy for Density<'_> {
             self.stale.add(shot.cell());
             let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
             if shot.is_sunk() || shows_water {
-                self.stale = Stale::ALL;
+                self.stale = StaleLines::ALL;
                 self.counts = self.tables.lines.counts(self.deductions.afloat());
             }
         }
+
         // A salvo's shots count as misses until they are answered, which spreads it out.
-        view.pending().iter().for_each(|&cell| self.stale.add(cell));
+        for &cell in view.pending() {
+            self.stale.add(cell);
+        }
 
         let orders = &self.tables.tie_orders;
-        let order = *(self.tie_order).get_or_insert_with(|| &orders[rng.below(orders.len())]);
-        let densest = match is_small(self.tables.board) {
-            true => self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE),
-            false => self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows()),
+        let order = *self
+            .tie_order
+            .get_or_insert_with(|| &orders[rng.below(orders.len())]);
+        let densest = if is_small(self.tables.board) {
+            self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE)
+        } else {
+            self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows())
         };
         densest.unwrap_or_else(|| self.deductions.any_candidate(view, rng))
     }
 }
 
 impl Density<'_> {
-    /// Counts the stale lines again, and finds the best cell in so many rows.
+    /// LineCounts the stale lines again, and finds the best cell in the first `rows` rows.
     #[inline(always)]
     fn densest<const SIDE: usize, const LANES: usize>(
         &mut self,
         order: &TieOrder,
         rows: usize,
     ) -> Option<Cell> {
-        let (board, stale) = (self.tables.board, std::mem::take(&mut self.stale));
+        let board = self.tables.board;
+        let stale = std::mem::take(&mut self.stale);
+
         for row in bits(stale.rows & !(!0 << board.rows())) {
             let scores = self.count::<SIDE, LANES>(Line {
                 candidates: self.deductions.candidates().row(row),
@@ -129,6 +144,7 @@ impl Density<'_> {
                 row[column] = score;
             }
         }
+
         order.best(&self.across[..rows * SIDE], &self.down[..rows * SIDE])
     }
 

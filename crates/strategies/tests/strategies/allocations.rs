@@ -1,18 +1,20 @@
+//! The simple strategies play without allocating.
+
 #![allow(unsafe_code, reason = "only an allocator can count allocations")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use crate::support::{CLASSIC, Table, rules};
+use crate::support::{CLASSIC, Fixture, rules};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
-struct Counting;
+struct CountingAllocator;
 
 // SAFETY: every call goes to the system's allocator as it came.
-unsafe impl GlobalAlloc for Counting {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         // SAFETY: the caller's promises are those that `System` asks for.
@@ -26,16 +28,16 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 #[test]
 fn a_game_of_a_simple_strategy_allocates_nothing() {
     for label in ["random", "adjacency-tactics", "parity-hunt", "density"] {
         for text in [CLASSIC, "26x20 5,4,4,2,1 none every-hit salvo"] {
-            let mut table = Table::new(label, &rules(text)).unwrap();
+            let mut fixture = Fixture::new(label, &rules(text)).unwrap();
             let before = ALLOCATIONS.get();
             assert!(before > 0);
-            table.mean_shots(10);
+            fixture.mean_shots(10);
             assert_eq!(ALLOCATIONS.get(), before, "{label} on {text}");
         }
     }

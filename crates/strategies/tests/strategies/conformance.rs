@@ -2,7 +2,7 @@
 
 use bship_core::{Factory, Role, Rules, Strategy, conflict};
 
-use crate::support::{Table, catalog, labels, rules};
+use crate::support::{Fixture, catalog, labels, rules};
 
 fn few_rules() -> [Rules; 4] {
     [
@@ -14,29 +14,32 @@ fn few_rules() -> [Rules; 4] {
     .map(rules)
 }
 
-/// Calls `check` with each strategy's label and table, under each of the rules that it takes.
-fn for_each_table(rules: &[Rules], mut check: impl FnMut(&str, Table)) {
+/// Calls `check` with each strategy's label and fixture, under each of the rules that it takes.
+fn for_each_fixture(rules: &[Rules], mut check: impl FnMut(&str, Fixture)) {
     for label in labels() {
-        let mut tables = rules
+        let mut fixtures = rules
             .iter()
-            .filter_map(|rules| Table::new(&label, rules))
+            .filter_map(|rules| Fixture::new(&label, rules))
             .peekable();
         assert!(
-            tables.peek().is_some(),
+            fixtures.peek().is_some(),
             "{label} refuses all of these rules"
         );
         // A failure's output then ends with the strategy at fault.
         println!("{label}");
-        tables.for_each(|table| check(&label, table));
+        for fixture in fixtures {
+            check(&label, fixture);
+        }
     }
 }
 
 #[test]
 fn every_strategy_conforms() {
-    let (catalog, entries) = (catalog(), bship_strategies::entries());
+    let catalog = catalog();
+    let entries = bship_strategies::entries();
     let names: Vec<_> = catalog
         .listings(Role::Strategy)
-        .map(|it| &it.name)
+        .map(|listing| &listing.name)
         .collect();
     for label in labels() {
         let (name, options) = label.split_once(':').unwrap_or((&label, ""));
@@ -47,12 +50,14 @@ fn every_strategy_conforms() {
 
 #[test]
 fn a_strategy_plays_the_same_turn_by_turn_as_in_one_go() {
-    for_each_table(&few_rules(), |_, mut table| {
-        let whole = table.play(1).clone();
-        table.start(1);
-        let mut shooter = table.player.shooter(table.streams.game(1)).unwrap();
-        table.game.play_solo(&mut *shooter).unwrap();
-        let (view, whole) = (table.game.view(), whole.view());
+    for_each_fixture(&few_rules(), |_, mut fixture| {
+        let whole = fixture.play(1).clone();
+        fixture.start(1);
+        let mut shooter = fixture.player.shooter(fixture.streams.game(1)).unwrap();
+        fixture.game.play_solo(&mut *shooter).unwrap();
+
+        let view = fixture.game.view();
+        let whole = whole.view();
         assert_eq!(view.shots(), whole.shots());
         assert_eq!((view.hits(), view.unshot()), (whole.hits(), whole.unshot()));
     });
@@ -60,15 +65,16 @@ fn a_strategy_plays_the_same_turn_by_turn_as_in_one_go() {
 
 #[test]
 fn a_strategy_plays_the_same_inside_another() {
-    for_each_table(&few_rules(), |_, mut table| {
-        let alone = table.play(1).clone();
-        table.start(1);
-        let (mut inner, mut rng) = (table.player.start(), table.streams.game(1));
-        while !table.game.is_over() {
-            let cell = inner.shoot(table.game.view(), &mut rng);
-            table.game.shoot(cell).unwrap();
+    for_each_fixture(&few_rules(), |_, mut fixture| {
+        let alone = fixture.play(1).clone();
+        fixture.start(1);
+        let mut inner = fixture.player.start();
+        let mut rng = fixture.streams.game(1);
+        while !fixture.game.is_over() {
+            let cell = inner.shoot(fixture.game.view(), &mut rng);
+            fixture.game.shoot(cell).unwrap();
         }
-        assert_eq!(table.game.view().shots(), alone.view().shots());
+        assert_eq!(fixture.game.view().shots(), alone.view().shots());
     });
 }
 
@@ -82,13 +88,17 @@ fn no_strategy_but_random_shoots_where_a_sunk_ship_forbids_another() {
         "none every-hit",
     ];
     let rules = texts.map(|text| rules(&format!("8x7 4,3,2,1 {text} alternate")));
-    for_each_table(&rules, |label, mut table| {
-        for number in (1..=5).filter(|_| label != "random") {
-            let game = table.play(number);
-            let (view, mut sunk) = (game.view(), Vec::new());
+    for_each_fixture(&rules, |label, mut fixture| {
+        if label == "random" {
+            return;
+        }
+        for number in 1..=5 {
+            let game = fixture.play(number);
+            let view = game.view();
+            let mut sunk = Vec::new();
             for shot in view.shots() {
-                let speck = shot.cell().to_string().parse().unwrap();
-                let is_too_near = |&ship| conflict(ship, speck, view.rules().touching());
+                let one_cell_ship = shot.cell().to_string().parse().unwrap();
+                let is_too_near = |&ship| conflict(ship, one_cell_ship, view.rules().touching());
                 assert!(!sunk.iter().any(is_too_near), "{shot} in {view:?}");
                 let ships = game.layout().ships().iter().copied();
                 sunk.extend(ships.filter(|ship| shot.is_sunk() && ship.covers(shot.cell())));

@@ -4,30 +4,28 @@ use std::collections::BTreeSet;
 
 use bship_core::{Cell, Game, Logbook, Ship, View, parse_shot_log};
 
-use crate::support::{CLASSIC, Table, catalog, rules};
+use crate::support::{CLASSIC, Fixture, catalog, rules};
 
 /// Every cell that a fresh strategy may shoot after a log, in reading order.
 fn next_shots(label: &str, rules_text: &str, log: &str) -> String {
     let rules = rules(rules_text);
-    let (table, mut book) = (Table::new(label, &rules).unwrap(), Logbook::new(&rules));
-    for logged in parse_shot_log(&rules, &log.replace(", ", "\n"))
-        .unwrap()
-        .shots
-    {
+    let fixture = Fixture::new(label, &rules).unwrap();
+    let mut book = Logbook::new(&rules);
+    let log = parse_shot_log(&rules, &log.replace(", ", "\n")).unwrap();
+    for logged in log.shots {
         assert!(book.record(logged.shot));
     }
-    let shoot = |number| {
-        table
+
+    let mut cells = BTreeSet::new();
+    for number in 1..=100 {
+        let mut shooter = fixture
             .player
-            .shooter(table.streams.game(number))?
-            .shoot(book.view())
-    };
-    let cells: BTreeSet<Cell> = (1..=100).map(|number| shoot(number).unwrap()).collect();
-    cells
-        .iter()
-        .map(Cell::to_string)
-        .collect::<Vec<_>>()
-        .join(" ")
+            .shooter(fixture.streams.game(number))
+            .unwrap();
+        cells.insert(shooter.shoot(book.view()).unwrap());
+    }
+    let names: Vec<String> = cells.iter().map(Cell::to_string).collect();
+    names.join(" ")
 }
 
 /// Calls `check` with each view of a game and the cell that was shot next.
@@ -41,15 +39,14 @@ fn for_each_choice(game: &Game, mut check: impl FnMut(&View, Cell)) {
 
 /// Under reveal `cells`: the lengths afloat, and the hits that are on no sunk ship.
 fn afloat_and_open(view: &View) -> (Vec<usize>, Vec<Cell>) {
-    let (mut afloat, mut open) = (view.rules().fleet().to_vec(), view.hits().clone());
+    let mut afloat = view.rules().fleet().to_vec();
+    let mut open = view.hits().clone();
     for ship in view.shots().iter().filter_map(|shot| shot.sunk_ship()) {
-        afloat.remove(
-            afloat
-                .iter()
-                .position(|&length| length == ship.length())
-                .unwrap(),
-        );
-        ship.cells().for_each(|cell| open.remove(cell));
+        let index = afloat.iter().position(|&length| length == ship.length());
+        afloat.remove(index.unwrap());
+        for cell in ship.cells() {
+            open.remove(cell);
+        }
     }
     (afloat, open.iter().collect())
 }
@@ -106,9 +103,9 @@ fn parity_hunts_on_the_emptiest_lattice_of_the_smallest_ship() {
         "10x10 5,4,3,3,2 any cells alternate",
         "13x26 6,5,4 any cells alternate",
     ] {
-        let mut table = Table::new("parity-hunt", &rules(text)).unwrap();
+        let mut fixture = Fixture::new("parity-hunt", &rules(text)).unwrap();
         for number in 1..=20 {
-            for_each_choice(table.play(number), |view, shot| {
+            for_each_choice(fixture.play(number), |view, shot| {
                 let (afloat, open) = afloat_and_open(view);
                 let length = *afloat.iter().min().unwrap() as isize;
                 let offset = |cell: Cell, slant: isize| {
@@ -136,13 +133,13 @@ fn parity_hunts_on_the_emptiest_lattice_of_the_smallest_ship() {
 #[test]
 fn density_shoots_the_cell_with_the_heaviest_placements() {
     for board_and_fleet in ["10x10 5,4,3,3,2", "9x6 4,2,2,1", "11x15 7,5,3,3"] {
-        let mut table = Table::new(
+        let mut fixture = Fixture::new(
             "density",
             &rules(&format!("{board_and_fleet} any cells alternate")),
         )
         .unwrap();
         for number in 1..=6 {
-            for_each_choice(table.play(number), |view, shot| {
+            for_each_choice(fixture.play(number), |view, shot| {
                 let (afloat, open) = afloat_and_open(view);
                 let mut weights = [[0; 26]; 26];
                 for ship in afloat
@@ -153,7 +150,9 @@ fn density_shoots_the_cell_with_the_heaviest_placements() {
                     let unshot = ship.cells().filter(|&cell| view.is_unshot(cell));
                     if hits + unshot.clone().count() == ship.length() {
                         let weight = 30u32.pow(hits.min(3) as u32);
-                        unshot.for_each(|cell| weights[cell.row()][cell.column()] += weight);
+                        for cell in unshot {
+                            weights[cell.row()][cell.column()] += weight;
+                        }
                     }
                 }
                 let heaviest = *weights.as_flattened().iter().max().unwrap();
@@ -177,7 +176,7 @@ fn the_means_on_the_classic_rules_are_the_known_ones() {
         ("density", 20_000, 44.1..44.6),
         ("monte-carlo", 200, 43.0..46.5),
     ] {
-        let mean = Table::new(label, &rules(CLASSIC))
+        let mean = Fixture::new(label, &rules(CLASSIC))
             .unwrap()
             .mean_shots(games);
         assert!(means.contains(&mean), "{label} needs {mean} shots");

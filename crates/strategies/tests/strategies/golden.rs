@@ -13,9 +13,10 @@ use std::path::Path;
 
 use bship_core::{Catalog, Role, Streams};
 
-use crate::support::{CLASSIC, Table, catalog, labels, placer, rules};
+use crate::support::{CLASSIC, Fixture, catalog, labels, placer, rules};
 
-/// Each with its number of games. The first game is written out, and of the others the length.
+/// Each set of rules with its number of games. A transcript has the shots of the first game, and the
+/// lengths of the others.
 const RULES: [(&str, u64); 7] = [
     (CLASSIC, 8),
     ("7x7 3,2,2,1,1 none sunk again-on-hit", 2),
@@ -29,13 +30,13 @@ const RULES: [(&str, u64); 7] = [
 
 fn strategy_transcript(catalog: &Catalog, label: &str) -> String {
     let section = |(text, games): (&str, u64)| {
-        let Some(mut table) = Table::from(catalog.clone(), label, &rules(text)) else {
+        let Some(mut fixture) = Fixture::in_catalog(catalog.clone(), label, &rules(text)) else {
             return format!("{text}\nrefused\n");
         };
-        let shots = table.play(1).view().shots().iter();
+        let shots = fixture.play(1).view().shots().iter();
         let cells: Vec<String> = shots.map(|shot| shot.cell().to_string()).collect();
         let lengths: Vec<usize> = (2..=games)
-            .map(|number| table.play(number).view().shots().len())
+            .map(|number| fixture.play(number).view().shots().len())
             .collect();
         format!("{text}\n{}\n{lengths:?}\n", cells.join(" "))
     };
@@ -44,7 +45,8 @@ fn strategy_transcript(catalog: &Catalog, label: &str) -> String {
 
 fn placement_transcript(catalog: &Catalog, name: &str) -> String {
     let section = |(text, _): (&str, u64)| {
-        let (placer, streams) = (placer(catalog, name, &rules(text)), Streams::layouts(0));
+        let placer = placer(catalog, name, &rules(text));
+        let streams = Streams::layouts(0);
         let layouts = (1..=3).map(|game| format!("{}\n", placer.place(&mut streams.game(game))));
         format!("{text}\n{}", layouts.collect::<String>())
     };
@@ -62,6 +64,7 @@ fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>)
     let wanted: BTreeMap<_, _> = transcripts
         .map(|(name, revision, text)| (file(name, revision), text))
         .collect();
+
     if std::env::var_os("BSHIP_WRITE_GOLDEN").is_some() {
         fs::create_dir_all(&folder).unwrap();
         let files = fs::read_dir(&folder)
@@ -74,6 +77,7 @@ fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>)
             fs::write(path, text).unwrap();
         }
     }
+
     let write = "BSHIP_WRITE_GOLDEN=1 cargo test -p bship-strategies golden";
     for (path, text) in wanted {
         let name = path.display();
@@ -88,7 +92,7 @@ fn check(folder: &str, transcripts: impl Iterator<Item = (String, u32, String)>)
     }
 }
 
-/// Each revision that can be played.
+/// The transcript of each revision of a label.
 fn transcripts(
     role: Role,
     label: String,
@@ -117,7 +121,10 @@ fn each_strategy_plays_as_its_revision_did() {
 
 #[test]
 fn each_placement_hides_as_its_revision_did() {
-    let names = Vec::from_iter(catalog().listings(Role::Placer).map(|it| it.name.clone()));
+    let names: Vec<String> = catalog()
+        .listings(Role::Placer)
+        .map(|listing| listing.name.clone())
+        .collect();
     let of_name = |name| transcripts(Role::Placer, name, placement_transcript);
     check("placements", names.into_iter().flat_map(of_name));
 }
@@ -125,9 +132,9 @@ fn each_placement_hides_as_its_revision_did() {
 #[test]
 fn the_learners_learn_as_their_revisions_did() {
     let section = |(text, _): (&str, u64)| {
-        let mut table = Table::new("adaptive", &rules(text)).unwrap();
-        table.placer = placer(&catalog(), "evasive", &rules(text));
-        format!("{text}\n{:?}\n", table.play_match(0, 12))
+        let mut fixture = Fixture::new("adaptive", &rules(text)).unwrap();
+        fixture.placer = placer(&catalog(), "evasive", &rules(text));
+        format!("{text}\n{:?}\n", fixture.play_match(0, 12))
     };
     let revision = |role, name| catalog().choose_as(role, name).unwrap().listing().revision;
     let name = format!("adaptive.r{}.evasive", revision(Role::Strategy, "adaptive"));

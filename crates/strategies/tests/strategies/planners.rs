@@ -1,8 +1,25 @@
 //! The planner's efforts, against the best play and against the players that they must beat.
 
-use bship_core::{Layout, Ship};
+use bship_core::{Layout, Rules, Ship};
 
-use crate::support::{Table, rules};
+use crate::support::{Fixture, rules};
+
+fn all_layouts(rules: &Rules) -> Vec<Layout> {
+    let mut fleets: Vec<Vec<Ship>> = vec![Vec::new()];
+    for &length in rules.fleet() {
+        let mut longer = Vec::new();
+        for fleet in &fleets {
+            for ship in Ship::all(rules.board(), length) {
+                longer.push([fleet, &[ship][..]].concat());
+            }
+        }
+        fleets = longer;
+    }
+    fleets
+        .iter()
+        .filter_map(|fleet| Layout::new(rules, fleet).ok())
+        .collect()
+}
 
 /// The optima are those of github.com/Canon-Regularis/mayflower.
 #[test]
@@ -13,23 +30,16 @@ fn max_needs_the_fewest_shots_that_any_player_can_on_small_boards() {
         ("5x4 3", 6.227273),
     ] {
         let rules = rules(&format!("{board_and_fleet} any length alternate"));
-        let mut fleets = vec![Vec::new()];
-        for &length in rules.fleet() {
-            let ships = Ship::all(rules.board(), length);
-            let longer = |fleet: &Vec<Ship>| {
-                Vec::from_iter(ships.clone().map(|it| [fleet, &[it][..]].concat()))
-            };
-            fleets = fleets.iter().flat_map(longer).collect();
-        }
-        let layouts = Vec::from_iter(fleets.iter().filter_map(|it| Layout::new(&rules, it).ok()));
-        let (mut table, mut shots) = (Table::new("planner:effort=max", &rules).unwrap(), 0);
+        let layouts = all_layouts(&rules);
+        let mut fixture = Fixture::new("planner:effort=max", &rules).unwrap();
+        let mut shots = 0;
         for layout in &layouts {
-            table.game.start(layout);
-            table
+            fixture.game.start(layout);
+            fixture
                 .player
-                .play_solo(&mut table.game, table.streams.game(1))
+                .play_solo(&mut fixture.game, fixture.streams.game(1))
                 .unwrap();
-            shots += table.game.view().shots().len();
+            shots += fixture.game.view().shots().len();
         }
         let mean = shots as f64 / layouts.len() as f64;
         assert!((mean - optimum).abs() < 1e-6, "{rules}: {mean}");
@@ -47,7 +57,7 @@ fn quick_is_far_ahead_of_density_where_that_is_weak() {
             1.0,
         ),
     ] {
-        let mean = |label| Table::new(label, &rules(text)).unwrap().mean_shots(games);
+        let mean = |label| Fixture::new(label, &rules(text)).unwrap().mean_shots(games);
         let gap = mean("density") - mean("planner:effort=quick");
         assert!(gap > lead, "{text}: {gap}");
     }

@@ -1,3 +1,5 @@
+//! What the tests share: the catalog, rules from text, and a strategy that is ready to play.
+
 use std::sync::Arc;
 
 use bship_core::{
@@ -9,7 +11,7 @@ pub fn catalog() -> Catalog {
     Catalog::new(bship_strategies::entries())
 }
 
-/// Each strategy as it comes, with each other word of an option, and with each least number.
+/// Each strategy with its defaults, with each other word of an option, and with each option's minimum.
 pub fn labels() -> Vec<String> {
     let mut labels = Vec::new();
     for listing in catalog().listings(Role::Strategy) {
@@ -48,8 +50,8 @@ pub fn placer(catalog: &Catalog, name: &str, rules: &Rules) -> Arc<dyn Placer> {
     choice.prepare_placer(rules).unwrap()
 }
 
-/// A strategy at the games of a run with seed 0.
-pub struct Table {
+/// A strategy that is ready to play the games of a run with seed 0.
+pub struct Fixture {
     pub player: Player,
     pub game: Game,
     pub placer: Arc<dyn Placer>,
@@ -57,16 +59,17 @@ pub struct Table {
     pub streams: Streams,
 }
 
-impl Table {
-    /// `None` if the strategy refuses the rules.
-    pub fn new(label: &str, rules: &Rules) -> Option<Table> {
-        Table::from(catalog(), label, rules)
+impl Fixture {
+    /// Prepares a strategy, or gives `None` if it refuses the rules.
+    pub fn new(label: &str, rules: &Rules) -> Option<Fixture> {
+        Fixture::in_catalog(catalog(), label, rules)
     }
 
-    pub fn from(mut catalog: Catalog, label: &str, rules: &Rules) -> Option<Table> {
+    /// The same, from a catalog that may have gone back to an old revision.
+    pub fn in_catalog(mut catalog: Catalog, label: &str, rules: &Rules) -> Option<Fixture> {
         // The strategies' transcripts must not move when the placer's do.
         catalog.recall(Role::Placer, "uniform", 1);
-        Some(Table {
+        Some(Fixture {
             player: catalog.choose(label).unwrap().prepare(rules).ok()?,
             game: Game::new(rules),
             placer: placer(&catalog, "uniform", rules),
@@ -94,24 +97,23 @@ impl Table {
 
     /// The shots of each game of the match that has this number, from 0.
     pub fn play_match(&mut self, number: u64, games: u64) -> Vec<usize> {
-        let (mut player, mut placer) = (
-            MatchPlayer::new(&self.player),
-            MatchPlacer::new(&*self.placer),
-        );
-        let play = |number| {
-            self.game
-                .start(&placer.place(&mut self.layouts.game(number)).unwrap());
-            player.begin(self.streams.game(number)).unwrap();
+        let mut player = MatchPlayer::new(&self.player);
+        let mut placer = MatchPlacer::new(&*self.placer);
+        let mut shots = Vec::new();
+        for game in number * games + 1..=(number + 1) * games {
+            let layout = placer.place(&mut self.layouts.game(game)).unwrap();
+            self.game.start(&layout);
+            player.begin(self.streams.game(game)).unwrap();
             self.game.play_solo(&mut player).unwrap();
+
             player.learn(&PastGame::of(&self.game, None));
             placer.learn(&PastGame::of(&self.game, None));
-            self.game.view().shots().len()
-        };
-        (number * games + 1..=(number + 1) * games)
-            .map(play)
-            .collect()
+            shots.push(self.game.view().shots().len());
+        }
+        shots
     }
 
+    /// The mean shots of the first games.
     pub fn mean_shots(&mut self, games: u64) -> f64 {
         let shots = (1..=games).map(|number| self.play(number).view().shots().len());
         shots.sum::<usize>() as f64 / games as f64

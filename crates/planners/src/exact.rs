@@ -1,0 +1,54 @@
+//! Shoots the cell that the most layouts cover, by exact counts.
+
+use bship_core::{Cell, CellSet, Entry, Refusal, Rules};
+use bship_solver::{AMPLE_BUDGET, Counter, Cpu, Position, Weigher, Weights};
+
+use crate::counting::{ChoiceRule, Counting, MEMO_ENTRIES};
+use crate::planner::{self, GAMES_A_MINUTE};
+
+/// The strategy `exact`.
+pub fn entry() -> Entry {
+    Entry::prepared(
+        "exact",
+        "the cell under the most layouts that fit, counted exactly",
+        |rules, _| prepare(rules, MEMO_ENTRIES),
+    )
+    .slow_where(|rules, _, games| {
+        if games > GAMES_A_MINUTE && !planner::counts_throughout(rules) {
+            Some("these rules have very many layouts to count; try planner:effort=quick")
+        } else {
+            None
+        }
+    })
+}
+
+pub(crate) fn prepare(rules: &Rules, memo_entries: usize) -> Result<Counting<Greedy>, Refusal> {
+    // Shots only take layouts away, so the empty board shows whether the rules can be counted.
+    let mut counter = Counter::new(rules);
+    if counter.count(&Position::new(rules), AMPLE_BUDGET).is_none() {
+        return Err(Refusal::new(
+            "this fleet has too many layouts to count; use monte-carlo or planner, which sample them",
+        ));
+    }
+
+    let weigher = Weigher::new(Cpu::detect(), u64::MAX, 1);
+    Ok(Counting::new(Greedy, weigher, rules, memo_entries))
+}
+
+/// Chooses the likeliest cell, and of equals the first in reading order.
+pub(crate) struct Greedy;
+
+impl ChoiceRule for Greedy {
+    fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell> {
+        let cells = position.rules().board().cells();
+        let mut best = None;
+        let mut best_weight = 0;
+        for (cell, weight) in cells.zip(weights.counts()?.cell_weights()) {
+            if weight > best_weight && !taken.contains(cell) {
+                best = Some(cell);
+                best_weight = weight;
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,38 @@
+//! What the placers that weigh placements have in common.
+
+use std::sync::Arc;
+
+use bship_core::{Hiding, Layout, RandomPlacer, Refusal, Rng, Rules};
+use bship_solver::Habit;
+
+/// A habit that fails this many draws in a row may leave the fleet no room.
+const MAX_TRIES: usize = 100;
+
+/// Hides a fleet by a habit, or with no regard for it on a board that is too tight for that.
+#[derive(Clone)]
+pub(crate) struct Hider(Arc<RandomPlacer>);
+
+impl Hider {
+    /// Refuses what the placer `sequential` refuses.
+    pub(crate) fn new(rules: &Rules) -> Result<Hider, Refusal> {
+        match RandomPlacer::new(rules, Hiding::Sequential) {
+            Ok(placer) => Ok(Hider(Arc::new(placer))),
+            Err(error) => Err(Refusal::new(error.to_string())),
+        }
+    }
+
+    /// Draws a layout by the habit, if it can.
+    pub(crate) fn hide(&self, habit: &Habit, rng: &mut Rng) -> Layout {
+        for _ in 0..MAX_TRIES {
+            if let Some(layout) = habit.draw(&[], rng) {
+                return layout;
+            }
+        }
+        self.anywhere(rng)
+    }
+
+    /// Draws a layout as the placer `sequential` does.
+    pub(crate) fn anywhere(&self, rng: &mut Rng) -> Layout {
+        self.0.draw(rng)
+    }
+}

@@ -1,0 +1,118 @@
+//! Shoots the cell that the most sampled layouts cover.
+//!
+//! It tries rejection sampling first, which is fast. Where too few draws fit the shots, it falls
+//! back on sequential Monte Carlo.
+
+use std::sync::Arc;
+
+use bship_core::{Cell, Entry, Rng, Strategy, View};
+use bship_solver::{CellCounts, Cpu, MAX_SAMPLES, Position, RejectionSampler, Sampler};
+
+use crate::counting::most_possible;
+use crate::salvo::supposed_miss;
+
+const DEFAULT_SAMPLES: u64 = 1000;
+/// A classic run takes about a minute on one core when its games times `samples` reach this.
+const SAMPLES_A_MINUTE: u64 = 100_000_000;
+
+/// The strategy `monte-carlo`.
+pub fn entry() -> Entry {
+    entry_with(true).replacing(entry_with(false), |_| true)
+}
+
+/// The first revision does not try rejection sampling.
+fn entry_with(tries_rejection: bool) -> Entry {
+    Entry::prepared(
+        "monte-carlo",
+        "the cell under the most sampled layouts that fit everything announced",
+        move |rules, options| {
+            let rejection = if tries_rejection {
+                Some(Arc::new(RejectionSampler::on(Cpu::detect(), rules)))
+            } else {
+                None
+            };
+            let fresh = MonteCarlo {
+                rejection,
+                counts: CellCounts::default(),
+                sampler: Arc::new(Sampler::new(rules)),
+                samples: options.number("samples") as usize,
+                position: Position::new(rules),
+                supposed: None,
+            };
+            Ok(move || fresh.clone())
+        },
+    )
+    .slow_where(|_, options, games| {
+        let samples = options.number("samples");
+        if samples > DEFAULT_SAMPLES && samples.saturating_mul(games) > SAMPLES_A_MINUTE {
+            Some("its time grows with its samples; planner is both quicker and stronger")
+        } else {
+            None
+        }
+    })
+    .alias("mc")
+    .number_option(
+        "samples",
+        "layouts drawn for each shot",
+        DEFAULT_SAMPLES,
+        1..=MAX_SAMPLES,
+    )
+}
+
+#[derive(Clone)]
+struct MonteCarlo {
+    rejection: Option<Arc<RejectionSampler>>,
+    /// The rejection sampler's results, which it carries from shot to shot.
+    counts: CellCounts,
+    sampler: Arc<Sampler>,
+    samples: usize,
+    position: Position,
+    /// Within a salvo, the position with its supposed misses.
+    supposed: Option<Position>,
+}
+
+impl Strategy for MonteCarlo {
+    fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+        self.position.catch_up(view);
+        if view.pending().is_empty() {
+            self.supposed = None;
+        }
+
+        let likeliest = self.likeliest(view, rng);
+        let Some((cell, chance)) = likeliest.filter(|&(_, chance)| chance > 0.0) else {
+            let unshot = view.unshot();
+            return most_possible(&self.position, unshot.iter().copied()).unwrap_or(unshot[0]);
+        };
+
+        if let Some(miss) = supposed_miss(view, cell, || chance) {
+            let supposed = self.supposed.get_or_insert_with(|| self.position.clone());
+            supposed.record(miss);
+        }
+        cell
+    }
+}
+
+impl MonteCarlo {
+    /// The unshot cell that the most samples cover, and their share. `None` if no layout was found.
+    fn likeliest(&mut self, view: &View, rng: &mut Rng) -> Option<(Cell, f64)> {
+        let position = self.supposed.as_ref().unwrap_or(&self.position);
+        let board = view.rules().board();
+        let unshot = view.unshot().iter().copied();
+
+        let counts = &mut self.counts;
+        if let Some(rejection) = &self.rejection
+            && rejection
+                .count(position, self.samples, counts, rng)
+                .is_some()
+        {
+            let count = |cell| counts.cells[board.index(cell)];
+            let cell = unshot.max_by_key(|&cell| count(cell))?;
+            return Some((cell, f64::from(count(cell)) / counts.layouts as f64));
+        }
+
+        let estimate = self.sampler.estimate(position, self.samples, rng).ok()?;
+        unshot
+            .map(|cell| (cell, estimate.at(cell)))
+            .max_by(|(_, one), (_, other)| one.total_cmp(other))
+    }
+}
