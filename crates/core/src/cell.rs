@@ -1,3 +1,5 @@
+//! One cell of a board, and its notation.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,9 +10,18 @@ use crate::names::printable;
 pub(crate) const GRID_SIDE: usize = 32;
 pub(crate) const GRID_CELLS: usize = GRID_SIDE * GRID_SIDE;
 
-/// A place on the board, written `B7`: the letter is the column, and `A1` is top left.
+/// A square of the board, written `B7`: the letter is the column, and `A1` is top left.
 ///
 /// Cells compare in reading order.
+///
+/// ```
+/// # use bship_core::Cell;
+/// let cell: Cell = "b7".parse()?;
+/// assert_eq!(cell, Cell::new(1, 6));
+/// assert_eq!(cell.to_string(), "B7");
+/// assert!(cell < "A8".parse()?);
+/// # Ok::<(), bship_core::NotationError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u16);
 
@@ -37,7 +48,8 @@ impl Cell {
         self.index() / GRID_SIDE
     }
 
-    /// The remainder changes nothing, but spares tables a bounds check.
+    /// The cell's number on the 32x32 grid. The `%` never changes it, but lets the compiler drop
+    /// the bounds check on tables of `GRID_CELLS` items.
     #[inline]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % GRID_CELLS
@@ -54,12 +66,8 @@ impl fmt::Display for Cell {
         if self.column() >= MAX_SIDE {
             return write!(f, "({}, {})", self.column(), self.row());
         }
-        write!(
-            f,
-            "{}{}",
-            char::from(b'A' + self.column() as u8),
-            self.row() + 1
-        )
+        let letter = char::from(b'A' + self.column() as u8);
+        write!(f, "{letter}{}", self.row() + 1)
     }
 }
 
@@ -73,25 +81,26 @@ impl FromStr for Cell {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Cell, NotationError> {
-        let read = || {
-            let (letter, number) = text.trim().split_at_checked(1)?;
-            let column = letter
-                .bytes()
-                .find(u8::is_ascii_alphabetic)?
-                .to_ascii_uppercase()
-                - b'A';
-            let row: usize = number.parse().ok().filter(|_| !number.starts_with('+'))?;
-            (1..=MAX_SIDE)
-                .contains(&row)
-                .then(|| Cell::new(column.into(), row - 1))
-        };
-        read().ok_or_else(|| {
-            NotationError::new(
-                text,
-                "a cell; write its column's letter and row's number, as in B7",
-            )
-        })
+        let expected = "a cell; write its column's letter and row's number, as in B7";
+        parse_cell(text.trim()).ok_or_else(|| NotationError::new(text, expected))
     }
+}
+
+fn parse_cell(text: &str) -> Option<Cell> {
+    let mut chars = text.chars();
+    let letter = chars.next()?;
+    let digits = chars.as_str();
+    // `usize::from_str` would accept a leading plus sign.
+    if !letter.is_ascii_alphabetic() || digits.starts_with('+') {
+        return None;
+    }
+
+    let column = letter.to_ascii_uppercase() as usize - 'A' as usize;
+    let row: usize = digits.parse().ok()?;
+    if !(1..=MAX_SIDE).contains(&row) {
+        return None;
+    }
+    Some(Cell::new(column, row - 1))
 }
 
 /// Text that is not the cell or ship that it should be.

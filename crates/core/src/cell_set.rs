@@ -1,9 +1,26 @@
+//! A set of cells that works on any board.
+
 use std::fmt;
 
 use crate::cell::{Cell, GRID_CELLS};
 use crate::mask::Mask;
 
-/// A set of cells that allocates nothing.
+/// A set of cells. It is a bitboard of fixed size, so it never allocates.
+///
+/// ```
+/// # use bship_core::{CellSet, Ship};
+/// //    A B C
+/// //  1 . X .
+/// //  2 X X X
+/// let across: Ship = "A2-C2".parse()?;
+/// let down: Ship = "B1-B2".parse()?;
+/// let mut cells: CellSet = across.cells().chain(down.cells()).collect();
+/// assert_eq!(cells.len(), 4);
+///
+/// cells.remove("B2".parse()?);
+/// assert_eq!(format!("{cells:?}"), "{B1, A2, C2}");
+/// # Ok::<(), bship_core::NotationError>(())
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CellSet {
     mask: Mask<{ GRID_CELLS / 64 }>,
@@ -28,7 +45,7 @@ impl CellSet {
         self.mask.insert(cell.index());
     }
 
-    /// Takes a cell out.
+    /// Removes a cell.
     #[inline]
     pub fn remove(&mut self, cell: Cell) {
         self.mask.remove(cell.index());
@@ -40,7 +57,7 @@ impl CellSet {
         self.mask.count() as usize
     }
 
-    /// Whether there is no cell.
+    /// Whether the set is empty.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.mask.is_empty()
@@ -55,7 +72,9 @@ impl CellSet {
 
 impl Extend<Cell> for CellSet {
     fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
-        cells.into_iter().for_each(|cell| self.insert(cell));
+        for cell in cells {
+            self.insert(cell);
+        }
     }
 }
 

@@ -1,15 +1,17 @@
+//! Run-time choice of vector instructions.
+
 /// The instructions that hot loops may use. A plain build targets the oldest processors, which
 /// lack even a population count, so the choice is made at run time.
 ///
 /// The choice changes speed only: Rust neither fuses nor reorders floating-point operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cpu {
-    wide: bool,
+    has_avx2: bool,
 }
 
 impl Cpu {
     /// Only what the build's target guarantees.
-    pub const PORTABLE: Cpu = Cpu { wide: false };
+    pub const PORTABLE: Cpu = Cpu { has_avx2: false };
 
     /// The best that this processor has.
     pub fn detect() -> Cpu {
@@ -19,7 +21,7 @@ impl Cpu {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
         {
-            return Cpu { wide: true };
+            return Cpu { has_avx2: true };
         }
         Cpu::PORTABLE
     }
@@ -29,10 +31,11 @@ impl Cpu {
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.wide {
+        if self.has_avx2 {
             #[allow(unsafe_code, reason = "vectors make counting about twice as fast")]
-            // SAFETY: only `detect` sets `wide`, after finding each feature that `widely` enables.
-            return unsafe { widely(work) };
+            // SAFETY: only `detect` sets `has_avx2`, after finding each feature that
+            // `run_with_avx2` enables.
+            return unsafe { run_with_avx2(work) };
         }
         work()
     }
@@ -40,6 +43,6 @@ impl Cpu {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn widely<R>(work: impl FnOnce() -> R) -> R {
+fn run_with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

@@ -1,3 +1,5 @@
+//! Two games played against each other, turn by turn.
+
 use std::borrow::BorrowMut;
 
 use crate::cell::Cell;
@@ -14,7 +16,8 @@ pub struct Duel<G = Game> {
 }
 
 impl<G: BorrowMut<Game>> Duel<G> {
-    /// Each side shoots at the game with its index, which has just been started. Side 0 is first.
+    /// Begins a duel on two games that have just been started. Side `i` shoots at `targets[i]`, and
+    /// side 0 moves first.
     pub fn new(targets: [G; 2]) -> Duel<G> {
         Duel { targets, mover: 0 }
     }
@@ -24,17 +27,17 @@ impl<G: BorrowMut<Game>> Duel<G> {
         self.targets[side].borrow()
     }
 
-    /// The side whose shot is next, or else the winner.
+    /// The side that shoots next. Once the duel is over, it is the winner.
     pub fn mover(&self) -> usize {
         self.mover
     }
 
-    /// The side that has sunk the other's fleet.
+    /// The side that has sunk the other's fleet, if either has.
     pub fn winner(&self) -> Option<usize> {
         self.target(self.mover).is_over().then_some(self.mover)
     }
 
-    /// Takes one shot of the mover's. A shot that is refused changes nothing.
+    /// Fires one shot for the side to move. A shot that is refused changes nothing.
     #[inline(always)]
     pub fn shoot(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
         let [first, second] = self.targets.each_mut().map(G::borrow_mut);
@@ -42,10 +45,14 @@ impl<G: BorrowMut<Game>> Duel<G> {
             0 => (first, second),
             _ => (second, first),
         };
-        let answers = target.shoot(cell)?;
-        let (answered, ends_turn) = (answers.answered.len(), answers.ends_turn);
+        let step = target.shoot(cell)?;
+        let answered = step.answered.len();
+        let ends_turn = step.ends_turn;
+
+        // The opponent's next salvo has one shot for each of its ships that is still afloat.
         own.own_ships = target.ships_afloat();
         self.mover ^= usize::from(ends_turn && !target.is_over());
+
         let shots = target.view().history();
         Ok(Step {
             answered: &shots[shots.len() - answered..],
@@ -59,8 +66,11 @@ impl<G: BorrowMut<Game>> Duel<G> {
         let side = self.mover;
         let first = self.target(side).view().history().len();
         loop {
-            let step = self.shoot(shooter.shoot(self.target(side).view())?)?;
-            (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
+            let cell = shooter.shoot(self.target(side).view())?;
+            let step = self.shoot(cell)?;
+            for &shot in step.answered {
+                shooter.hear_result(shot);
+            }
             if step.ends_turn {
                 return Ok(&self.target(side).view().history()[first..]);
             }
@@ -82,9 +92,14 @@ pub fn duel([first, second]: [Side<'_>; 2]) -> (usize, Option<Fault>) {
     let shooters = [first.shooter, second.shooter];
     let mut duel = Duel::new([first.target, second.target]);
     while duel.winner().is_none() {
-        let (mover, other) = (duel.mover, 1 - duel.mover);
+        let mover = duel.mover;
+        let other = 1 - mover;
         match duel.play_turn(shooters[mover]) {
-            Ok(shots) => (shots.iter()).for_each(|&shot| shooters[other].hear_enemy(shot)),
+            Ok(shots) => {
+                for &shot in shots {
+                    shooters[other].hear_enemy(shot);
+                }
+            }
             Err(fault) => return (other, Some(fault)),
         }
     }
@@ -93,8 +108,8 @@ pub fn duel([first, second]: [Side<'_>; 2]) -> (usize, Option<Fault>) {
 
 /// How a duel would have gone, worked out from two solo games.
 ///
-/// A strategy hears nothing of the enemy's shots, and except in salvos they cost it none of its own.
-/// So each side may play to its end alone, which is faster than taking turns.
+/// A strategy is not told of the enemy's shots, and except in salvos they do not change how many it
+/// may fire. So each side can play its game to the end alone, which is faster than taking turns.
 pub struct SoloDuel {
     /// The side whose game ended first: it won, unless it ended in a fault.
     pub ended_by: usize,
@@ -103,24 +118,44 @@ pub struct SoloDuel {
 }
 
 impl SoloDuel {
-    /// Side 0 moves first. Each game is over, or was left at its shooter's fault.
+    /// Works out the duel in which side 0 moves first. Each game must be over, or have stopped at
+    /// its shooter's fault.
     pub fn of(games: &[Game; 2]) -> SoloDuel {
-        let again_on_hit = games[0].view().rules().turns() == Turns::AgainOnHit;
-        let mut hits = games.each_ref().map(Game::hits);
-        let last_turn = |side: usize| match (games[side].view().history().len(), again_on_hit) {
-            (shots, true) => shots - hits[side] + 1,
-            (shots, false) => shots + usize::from(!games[side].is_over()),
-        };
-        let ended_by = usize::from(last_turn(1) < last_turn(0));
-        let (other, turns_had) = (1 - ended_by, last_turn(ended_by) - 1 + ended_by);
-        let mut shots = games[other].view().history();
-        if again_on_hit {
-            let turns = shots.split_inclusive(|shot| !shot.is_hit()).take(turns_had);
-            shots = &shots[..turns.map(<[_]>::len).sum()];
-        } else {
-            shots = &shots[..turns_had];
-        }
-        hits[other] = shots.iter().filter(|shot| shot.is_hit()).count();
+        let last_turns = games.each_ref().map(last_turn);
+        let ended_by = usize::from(last_turns[1] < last_turns[0]);
+
+        // Side 0 has already played the round in which side 1 ends the duel, but not vice versa.
+        let other = 1 - ended_by;
+        let other_turns = last_turns[ended_by] - 1 + ended_by;
+        let other_shots = shots_in_first_turns(&games[other], other_turns);
+
+        let mut hits = [0; 2];
+        hits[ended_by] = games[ended_by].hits();
+        hits[other] = other_shots.iter().filter(|shot| shot.is_hit()).count();
         SoloDuel { ended_by, hits }
     }
+}
+
+/// The turn, counted from 1, in which a solo game was won or its shooter was at fault.
+fn last_turn(game: &Game) -> usize {
+    let shots = game.view().history().len();
+    if game.view().rules().turns() == Turns::AgainOnHit {
+        let misses = shots - game.hits();
+        misses + 1
+    } else {
+        // The shot that was at fault is not in the history.
+        shots + usize::from(!game.is_over())
+    }
+}
+
+/// The shots that a solo game's shooter fired in its first `turns` turns.
+fn shots_in_first_turns(game: &Game, turns: usize) -> &[Shot] {
+    let shots = game.view().history();
+    let count = if game.view().rules().turns() == Turns::AgainOnHit {
+        let by_turn = shots.split_inclusive(|shot| !shot.is_hit());
+        by_turn.take(turns).map(|turn| turn.len()).sum()
+    } else {
+        turns
+    };
+    &shots[..count]
 }

@@ -1,3 +1,5 @@
+//! How a strategy or placer is named, given options and prepared for a run.
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -6,6 +8,7 @@ use crate::catalog::Choice;
 use crate::error::Error;
 use crate::layout::Layout;
 use crate::learning::PastGame;
+use crate::message::{Message, Spelling};
 use crate::names::{Keyword, UnknownName, fold_name};
 use crate::options::{OptionKind, OptionSpec, Options, decimal_text};
 use crate::placement::Placer;
@@ -27,46 +30,59 @@ impl Keyword for Role {
     const ALL: &[(Self, &str)] = &[(Self::Strategy, "strategy"), (Self::Placer, "placer")];
 }
 
-/// What an entry says of itself.
+/// An entry's names, description, options and revision, as `list` shows them.
 #[derive(Clone, Debug)]
 pub struct Listing {
-    /// The main spelling.
+    /// The canonical name, which labels use.
     pub name: String,
-    /// One line.
+    /// A description in one line.
     pub description: String,
-    /// Other names.
+    /// Other names that are accepted.
     pub aliases: Vec<String>,
     /// The options that it takes.
     pub options: Vec<OptionSpec>,
-    /// Rises whenever its play changes.
+    /// A number that rises whenever the entry's play changes.
     pub revision: u32,
 }
 
 impl Listing {
+    /// The canonical name, and then the aliases.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        (std::iter::once(&self.name).chain(&self.aliases)).map(String::as_str)
+        std::iter::once(&self.name)
+            .chain(&self.aliases)
+            .map(String::as_str)
     }
 
     /// Every word that can become part of a label.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
-        let of_options = self.options.iter().flat_map(|option| match &option.kind {
-            OptionKind::Choice(words) => words.iter().chain([&option.key]),
-            _ => [].iter().chain([&option.key]),
+        let option_words = self.options.iter().flat_map(|option| {
+            let choices = match &option.kind {
+                OptionKind::Choice(choices) => choices.as_slice(),
+                OptionKind::Number(_) | OptionKind::Decimal(_) => &[],
+            };
+            choices.iter().chain([&option.key])
         });
-        self.names().chain(of_options.map(String::as_str))
+        self.names().chain(option_words.map(String::as_str))
     }
 
     /// The option with this key, in any letter case.
     pub fn option(&self, key: &str) -> Result<&OptionSpec, UnknownName> {
-        let keys = self.options.iter().map(|spec| &spec.key[..]);
-        let found = (self.options.iter()).find(|spec| fold_name(&spec.key) == fold_name(key));
-        found.ok_or_else(|| UnknownName::new("option", key, keys))
+        let folded = fold_name(key);
+        let known = self.options.iter().map(|spec| spec.key.as_str());
+        self.options
+            .iter()
+            .find(|spec| fold_name(&spec.key) == folded)
+            .ok_or_else(|| UnknownName::new("option", key, known))
     }
 
-    /// Reads `key=value` into the main spellings of both.
+    /// Parses `key=value` into the canonical spellings of both.
     pub(crate) fn read_option(&self, text: &str) -> Result<(&str, String), String> {
-        let (key, value) = text.split_once('=').unzip();
-        let spec = (self.option(key.unwrap_or(text))).map_err(|unknown| unknown.to_string())?;
+        let (key, value) = match text.split_once('=') {
+            Some((key, value)) => (key, Some(value)),
+            None => (text, None),
+        };
+        let spec = self.option(key).map_err(|unknown| unknown.to_string())?;
+
         let OptionSpec { key, default, .. } = spec;
         let value = value.ok_or_else(|| format!("{key} needs a value, as in {key}={default}"))?;
         Ok((key, spec.check(value)?))
@@ -75,20 +91,22 @@ impl Listing {
 
 type Preparer<T> = Arc<dyn Fn(&Rules, &Options) -> Result<T, Refusal> + Send + Sync>;
 
+/// The function that prepares an entry for a run.
 #[derive(Clone)]
 pub(crate) enum Prepare {
     Strategy(Preparer<Player>),
     Placer(Preparer<Arc<dyn Placer>>),
 }
 
-/// A placer held to the rules, since a layout does not remember those that it was made for.
+/// Wraps a user's placer and checks each of its layouts against the run's rules. This is needed
+/// because a [`Layout`] does not record which rules it was made for.
 #[derive(Clone)]
-struct Checked<P> {
+struct CheckedPlacer<P> {
     placer: P,
     rules: Rules,
 }
 
-impl<P: Placer + Clone> Placer for Checked<P> {
+impl<P: Placer + Clone> Placer for CheckedPlacer<P> {
     fn place(&self, rng: &mut Rng) -> Layout {
         Layout::new(&self.rules, self.placer.place(rng).ships())
             .unwrap_or_else(|error| panic!("its layout is for other rules: {error}"))
@@ -103,7 +121,7 @@ impl<P: Placer + Clone> Placer for Checked<P> {
     }
 }
 
-/// A strategy's or a placer's line in the list: its name, its options and how to make it.
+/// A strategy or placer as the catalog knows it: its name, its options and how to make it.
 #[derive(Clone)]
 pub struct Entry {
     pub(crate) listing: Listing,
@@ -112,13 +130,14 @@ pub struct Entry {
     pub(crate) slowness: Slowness,
 }
 
-/// Says why so many games would take over a minute or so, and what would be quicker.
+/// Given the rules, the options and a number of games, says why the run would take more than about
+/// a minute and what would be quicker. It returns `None` if the run will not be slow.
 pub(crate) type Slowness = fn(&Rules, &Options, u64) -> Option<&'static str>;
 
 /// The revision that an entry replaced, which stored runs still play.
 pub(crate) struct Former {
     pub(crate) entry: Entry,
-    /// Whether the two play other games under these rules.
+    /// Whether the two revisions play different games under the given rules.
     pub(crate) differs: fn(&Rules) -> bool,
 }
 
@@ -150,8 +169,9 @@ impl Entry {
         prepare: impl Fn(&Rules, &Options) -> Result<P, Refusal> + Send + Sync + 'static,
     ) -> Entry {
         let prepare = move |rules: &Rules, options: &Options| {
-            let (placer, rules) = (prepare(rules, options)?, rules.clone());
-            Ok(Arc::new(Checked { placer, rules }) as Arc<dyn Placer>)
+            let placer = prepare(rules, options)?;
+            let rules = rules.clone();
+            Ok(Arc::new(CheckedPlacer { placer, rules }) as Arc<dyn Placer>)
         };
         Entry::of(name, description, Prepare::Placer(Arc::new(prepare)))
     }
@@ -193,7 +213,7 @@ impl Entry {
         self
     }
 
-    /// Lets a run say as it starts that so many games will be slow, and what would be quicker.
+    /// Lets a run warn at its start that it will be slow, and say what would be quicker.
     #[doc(hidden)]
     #[must_use]
     pub fn slow_where(self, slowness: Slowness) -> Entry {
@@ -277,20 +297,33 @@ impl fmt::Debug for Entry {
 }
 
 /// Why a strategy or placer will not play under these rules or options.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(String);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal(Message);
 
 impl Refusal {
     /// The reason is shown after the entry's name, and should name a remedy.
     pub fn new(reason: impl Into<String>) -> Refusal {
-        Refusal(reason.into())
+        Refusal(Message::from(reason.into()))
+    }
+
+    /// The reason with its settings still typed, for a front end to spell.
+    #[doc(hidden)]
+    pub fn message(&self) -> Message {
+        self.0.clone()
     }
 }
 
-/// So that `?` passes on the refusal of a built-in strategy that an entry uses.
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.spelled(Spelling::Flag))
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// This lets `?` pass on the refusal of a built-in strategy that an entry uses.
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
-        Refusal::new(error.with_flags())
+        Refusal(error.message())
     }
 }

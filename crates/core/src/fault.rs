@@ -1,3 +1,5 @@
+//! The ways in which a player forfeits a game.
+
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -32,7 +34,8 @@ impl Keyword for Cause {
 pub struct Fault {
     /// The kind, as the files name it.
     pub cause: Cause,
-    /// What happened, to follow the player's name: "shot B2 twice". Safe to print.
+    /// What happened, worded to follow the player's name: "shot B2 twice". It has no control
+    /// characters, so it is safe to print.
     pub message: Box<str>,
 }
 
@@ -55,15 +58,18 @@ impl Fault {
 
     #[cold]
     fn from_panic(payload: Box<dyn Any + Send>) -> Fault {
-        // A strategy in another language unwinds with a fault in its own words.
+        // A strategy in another language reports a fault by unwinding with it as the payload.
         if let Some(fault) = payload.downcast_ref::<Fault>() {
             return fault.clone();
         }
-        let text = (payload.downcast_ref::<&str>().copied())
-            .or(payload.downcast_ref::<String>().map(String::as_str));
-        Fault::new(
-            Cause::Crash,
-            format!("panicked: {}", printable(text.unwrap_or("no message"))),
-        )
+
+        let text = if let Some(text) = payload.downcast_ref::<&str>() {
+            text
+        } else if let Some(text) = payload.downcast_ref::<String>() {
+            text.as_str()
+        } else {
+            "no message"
+        };
+        Fault::new(Cause::Crash, format!("panicked: {}", printable(text)))
     }
 }

@@ -1,3 +1,9 @@
+//! The referee of one game.
+//!
+//! [`Game::shoot`] is the only place that applies the turn rules. It has three paths. A single shot
+//! is answered at once. A salvo's shots are held as pending until the last one. Where repeats are
+//! wasted, every shot goes through a queue, so that repeats keep their place among the answers.
+
 use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 use crate::fault::{Cause, Fault};
 use crate::layout::Layout;
@@ -17,10 +23,10 @@ pub trait Shooter {
         None
     }
 
-    /// Hears the answer to one of its own shots.
+    /// Called with the answer to each of its own shots.
     fn hear_result(&mut self, _shot: Shot) {}
 
-    /// Hears a shot at its own fleet.
+    /// Called with each enemy shot at its own fleet.
     fn hear_enemy(&mut self, _shot: Shot) {}
 }
 
@@ -41,27 +47,52 @@ impl<S: Shooter> Shooter for &mut S {
 /// What one shot led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step<'a> {
-    /// The shot with its answer. In a salvo there is none until the last, which brings them all.
+    /// The shots that were just answered. In a salvo this is empty until the last shot, and then
+    /// holds them all.
     pub answered: &'a [Shot],
-    /// Whether the shooter's turn is over, as it is when the game is.
+    /// Whether the shooter's turn is over. The end of the game also ends the turn.
     pub ends_turn: bool,
 }
 
-/// The referee of one hidden fleet and the shots at it. One value serves game after game.
+/// The referee of one hidden fleet and the shots at it. One value can be reused for many games.
+///
+/// ```
+/// # use bship_core::{Board, Game, Layout, Rules};
+/// //    A B C
+/// //  1 # # .
+/// //  2 . . .
+/// let rules = Rules::new(Board::new(3, 2).unwrap(), &[2])?;
+/// let mut game = Game::new(&rules);
+/// game.start(&Layout::new(&rules, &["A1-B1".parse()?])?);
+///
+/// for cell in ["C2", "A1", "B1"] {
+///     game.shoot(cell.parse()?)?;
+/// }
+/// assert!(game.is_over());
+/// assert_eq!(format!("{:?}", game.view().shots()), "[C2 miss, A1 hit, B1 sunk 2]");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Game {
     book: Logbook,
     layout: Layout,
     /// The index of the ship on each cell, or [`WATER`].
     ship_at: [u8; GRID_CELLS],
+    /// For each ship, how many of its cells have not been hit.
     cells_left: [u8; MAX_SHIPS],
     afloat: usize,
-    /// What is said of a hit on each ship, and of its sinking. Only the cell is left to fill in.
+    /// For each ship, the answers to a hit and to its sinking, complete except for the cell.
     answers: [[Shot; 2]; MAX_SHIPS],
     /// The shooter's own ships afloat. With nobody shooting back, that is the whole fleet.
     pub(crate) own_ships: usize,
-    /// Where repeats are wasted: the shots that await their answers, and whether each is at a new cell.
-    aimed: Vec<(Cell, bool)>,
+    /// The shots that await their answers. It is used only where repeats are wasted.
+    queued: Vec<QueuedShot>,
+}
+
+#[derive(Clone, Copy)]
+struct QueuedShot {
+    cell: Cell,
+    is_repeat: bool,
 }
 
 const WATER: u8 = u8::MAX;
@@ -71,7 +102,8 @@ impl Game {
     pub fn new(rules: &Rules) -> Game {
         let mut answers = [[Shot::MISS; 2]; MAX_SHIPS];
         for (index, &length) in rules.fleet().iter().enumerate() {
-            // Only reveal `cells` tells where a ship lies, and `start` sees to that.
+            // Any placement will do here. Only reveal `cells` tells where a ship lies, and `start`
+            // fills that in.
             if let Some(ship) = Ship::all(rules.board(), length).next() {
                 answers[index] = [false, true]
                     .map(|sinks| answer(rules.reveal(), index, ship, Cell::new(0, 0), sinks));
@@ -85,23 +117,26 @@ impl Game {
             cells_left: [0; MAX_SHIPS],
             afloat: 0,
             own_ships: 0,
-            aimed: Vec::new(),
+            queued: Vec::new(),
         }
     }
 
     /// Begins a game against a layout that is legal under this referee's rules.
     pub fn start(&mut self, layout: &Layout) {
         self.book.clear();
-        self.aimed.clear();
+        self.queued.clear();
         self.ship_at[..self.book.view().rules().board().rows() * GRID_SIDE].fill(WATER);
+
         for (index, ship) in layout.ships().iter().enumerate() {
-            ship.cells()
-                .for_each(|cell| self.ship_at[cell.index()] = index as u8);
+            for cell in ship.cells() {
+                self.ship_at[cell.index()] = index as u8;
+            }
             self.cells_left[index] = ship.length() as u8;
             if self.book.view().rules().reveal() == Reveal::Cells {
                 self.answers[index][1] = answer(Reveal::Cells, index, *ship, Cell::new(0, 0), true);
             }
         }
+
         self.layout = *layout;
         self.afloat = layout.ships().len();
         self.own_ships = self.afloat;
@@ -148,13 +183,15 @@ impl Game {
         }
     }
 
+    /// Takes one shot where a repeat forfeits the game.
     #[inline(always)]
     fn step(&mut self, turns: Turns, cell: Cell, hint: Option<usize>) -> Result<Step<'_>, Fault> {
         let first = self.view().shots().len();
         let ends_turn = match turns {
             Turns::Salvo => self.add_to_salvo(cell)?,
             turns => {
-                !self.fire_at(cell, hint)?.is_hit() || turns != Turns::AgainOnHit || self.is_over()
+                let shot = self.fire_at(cell, hint)?;
+                !shot.is_hit() || turns != Turns::AgainOnHit || self.is_over()
             }
         };
         let answered = self.view().shots().get(first..).unwrap_or_default();
@@ -164,23 +201,30 @@ impl Game {
         })
     }
 
-    /// Takes a single shot as a salvo of one, since a repeat must keep its place among the answers.
+    /// Takes one shot where repeats are wasted. A single shot is treated as a salvo of one, since a
+    /// repeat must keep its place among the answers.
     #[inline(never)]
     fn step_or_waste(&mut self, cell: Cell) -> Result<Step<'_>, Fault> {
-        let (rules, first) = (self.view().rules(), self.view().history().len());
+        let rules = self.view().rules();
         let turns = rules.turns();
+        let first = self.view().history().len();
         if self.is_over() || !rules.board().contains(cell) || first == rules.most_shots() {
             return Err(self.illegal(cell));
         }
-        self.aimed.push((cell, self.book.aim(cell)));
-        if turns != Turns::Salvo || self.aimed.len() >= self.salvo_size() {
+
+        let is_repeat = !self.book.aim(cell);
+        self.queued.push(QueuedShot { cell, is_repeat });
+        if turns != Turns::Salvo || self.queued.len() >= self.salvo_size() {
             self.answer_salvo();
         }
+
         let answered = &self.view().history()[first..];
-        let goes_on = |shot: &Shot| shot.is_hit() && turns == Turns::AgainOnHit && !self.is_over();
+        let ends_turn = answered
+            .last()
+            .is_some_and(|shot| !shot.is_hit() || turns != Turns::AgainOnHit || self.is_over());
         Ok(Step {
             answered,
-            ends_turn: answered.last().is_some_and(|shot| !goes_on(shot)),
+            ends_turn,
         })
     }
 
@@ -199,29 +243,43 @@ impl Game {
         Ok(self.answer(cell))
     }
 
-    /// The shots in this salvo, those that are pending included.
+    /// The number of shots in the current salvo, including those that are pending.
     pub fn salvo_size(&self) -> usize {
-        let (view, rules) = (self.view(), self.view().rules());
-        (rules.salvo().unwrap_or(self.own_ships))
-            .min(view.unshot().len() + view.pending().len())
-            .min(rules.most_shots() - view.history().len())
+        let view = self.view();
+        let rules = view.rules();
+        let cells_left = view.unshot().len() + view.pending().len();
+        let shots_left = rules.most_shots() - view.history().len();
+        rules
+            .salvo()
+            .unwrap_or(self.own_ships)
+            .min(cells_left)
+            .min(shots_left)
     }
 
-    /// Answers the pending shots in the order fired, up to the fleet's last sinking. A whole salvo
-    /// needs no such call, but a record leaves out the shots that were never answered.
+    /// Answers the pending shots in the order fired, and stops once the fleet has sunk.
+    ///
+    /// A full salvo is answered without this call. A replay needs it, because a record leaves out
+    /// the shots of the last salvo that were never answered.
     pub fn answer_salvo(&mut self) {
-        for index in 0..self.view().pending().len().max(self.aimed.len()) {
-            match self.aimed.get(index) {
-                _ if self.is_over() => break,
-                None => _ = self.answer(self.view().pending()[index]),
-                Some(&(cell, false)) => self.book.add_to_history(Shot::repeat(cell)),
-                Some(&(cell, true)) => {
-                    let shot = self.answer(cell);
+        for index in 0..self.view().pending().len().max(self.queued.len()) {
+            if self.is_over() {
+                break;
+            }
+            match self.queued.get(index).copied() {
+                // Nothing is queued where a repeat forfeits the game.
+                None => {
+                    self.answer(self.view().pending()[index]);
+                }
+                Some(queued) if queued.is_repeat => {
+                    self.book.add_to_history(Shot::repeat(queued.cell))
+                }
+                Some(queued) => {
+                    let shot = self.answer(queued.cell);
                     self.book.add_to_history(shot);
                 }
             }
         }
-        self.aimed.clear();
+        self.queued.clear();
         self.book.end_salvo();
     }
 
@@ -235,6 +293,8 @@ impl Game {
         }
     }
 
+    /// The game loop. `single_shots` is the turn rule if each shot is answered at once and none is
+    /// wasted, and `None` otherwise.
     #[inline(always)]
     fn step_to_end<S: Shooter + ?Sized>(
         &mut self,
@@ -247,32 +307,37 @@ impl Game {
                 Some(turns) => self.step(turns, cell, shooter.index_hint())?,
                 None => self.shoot(cell)?,
             };
-            (step.answered.iter()).for_each(|&shot| shooter.hear_result(shot));
+            for &shot in step.answered {
+                shooter.hear_result(shot);
+            }
         }
         Ok(())
     }
 
-    /// Returns whether the shot was the salvo's last.
+    /// Adds a pending shot, and answers the salvo if that fills it. Returns whether it did.
     #[inline]
     fn add_to_salvo(&mut self, cell: Cell) -> Result<bool, Fault> {
         if self.is_over() || !self.book.aim(cell) {
             return Err(self.illegal(cell));
         }
-        let is_whole = self.view().pending().len() >= self.salvo_size();
-        if is_whole {
+        let is_full = self.view().pending().len() >= self.salvo_size();
+        if is_full {
             self.answer_salvo();
         }
-        Ok(is_whole)
+        Ok(is_full)
     }
 
+    /// Resolves a shot at a cell that is no longer unshot, and records the answer.
     #[inline(always)]
     fn answer(&mut self, cell: Cell) -> Shot {
         let ship = usize::from(self.ship_at[cell.index()]);
+        // `WATER` is out of range, so the bounds check also tells a miss from a hit.
         let Some(left) = self.cells_left.get_mut(ship) else {
             let miss = Shot::MISS.moved_to(cell);
             self.book.answer(miss);
             return miss;
         };
+
         *left -= 1;
         let sunk = usize::from(*left == 0);
         self.afloat -= sunk;
@@ -281,16 +346,15 @@ impl Game {
         hit
     }
 
+    /// Says why a shot was refused.
     #[cold]
     fn illegal(&self, cell: Cell) -> Fault {
         let board = self.view().rules().board();
+        let shots = self.view().history().len();
         let message = if self.is_over() {
             format!("shot {cell} after the fleet had sunk")
-        } else if self.view().history().len() == self.view().rules().most_shots() {
-            format!(
-                "had not sunk the fleet after {} shots",
-                self.view().history().len()
-            )
+        } else if shots == self.view().rules().most_shots() {
+            format!("had not sunk the fleet after {shots} shots")
         } else if board.contains(cell) {
             format!("shot {cell} twice")
         } else {

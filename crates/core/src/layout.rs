@@ -1,18 +1,21 @@
+//! Where a whole fleet lies, and the checks that make a layout legal.
+
 use std::fmt;
 
 use crate::board::Board;
 use crate::rules::{MAX_SHIPS, Rules, Touching, fleet_text};
 use crate::ship::Ship;
 
-/// How many columns and rows lie from one ship's nearest cell to the other's.
+/// The distance between the nearest cells of two ships, in columns and in rows. It is `(0, 0)` if
+/// they overlap.
 #[inline]
 pub fn gaps(one: Ship, other: Ship) -> (usize, usize) {
-    let gap = |a: Ship, b: Ship| {
-        let columns = a.start().column().saturating_sub(b.end().column());
-        (columns, a.start().row().saturating_sub(b.end().row()))
-    };
-    let (after, before) = (gap(one, other), gap(other, one));
-    (after.0 + before.0, after.1 + before.1)
+    // Along each axis at most one ship starts after the other ends, so one term of each sum is 0.
+    let columns = one.start().column().saturating_sub(other.end().column())
+        + other.start().column().saturating_sub(one.end().column());
+    let rows = one.start().row().saturating_sub(other.end().row())
+        + other.start().row().saturating_sub(one.end().row());
+    (columns, rows)
 }
 
 /// Whether two ships overlap, or lie nearer than the rule allows.
@@ -32,17 +35,19 @@ pub fn check_placement(rules: &Rules, placed: &[Ship], ship: Ship) -> Result<(),
     if !board.contains(ship.end()) {
         return Err(LayoutError::OffBoard { ship, board });
     }
-    let meets = |touching| {
+
+    let first_conflict = |touching| {
         placed
             .iter()
-            .copied()
-            .find(|&other| conflict(ship, other, touching))
+            .find(|&&other| conflict(ship, other, touching))
     };
-    match (meets(Touching::Any), meets(rules.touching())) {
-        (Some(other), _) => Err(LayoutError::Overlap { ship, other }),
-        (None, Some(other)) => Err(LayoutError::Contact { ship, other }),
-        (None, None) => Ok(()),
+    if let Some(&other) = first_conflict(Touching::Any) {
+        return Err(LayoutError::Overlap { ship, other });
     }
+    if let Some(&other) = first_conflict(rules.touching()) {
+        return Err(LayoutError::Contact { ship, other });
+    }
+    Ok(())
 }
 
 /// Ships that are not a legal layout. Its text says why.
@@ -63,7 +68,34 @@ pub enum LayoutError {
     Contact { ship: Ship, other: Ship },
 }
 
+fn wrong_fleet(rules: &Rules, ships: &[Ship]) -> LayoutError {
+    let lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
+    let found = match lengths.len() {
+        0 => "missing".to_owned(),
+        1..=MAX_SHIPS => fleet_text(&lengths),
+        many => format!("{many} in number"),
+    };
+    let fleet = fleet_text(rules.fleet());
+    LayoutError::WrongFleet { found, fleet }
+}
+
 /// Where a whole fleet lies. A strategy is never handed the hidden one.
+///
+/// ```
+/// # use bship_core::{Board, Layout, Rules, Touching};
+/// //    A B C D
+/// //  1 3 3 3 .
+/// //  2 . . . 2
+/// //  3 . . . 2
+/// let ships = ["D2-D3".parse()?, "A1-C1".parse()?];
+/// let rules = Rules::new(Board::new(4, 3).unwrap(), &[3, 2])?;
+/// assert_eq!(Layout::new(&rules, &ships)?.to_string(), "A1-C1 D2-D3");
+///
+/// // The ships touch at a corner.
+/// let error = Layout::new(&rules.with_touching(Touching::None), &ships).unwrap_err();
+/// assert_eq!(error.to_string(), "D2-D3 touches A1-C1, which the rules forbid");
+/// # Ok::<(), bship_core::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Layout {
     ships: [Ship; MAX_SHIPS],
@@ -73,26 +105,16 @@ pub struct Layout {
 impl Layout {
     /// Checks ships given in any order. Those of equal length keep their order in the fleet.
     pub fn new(rules: &Rules, ships: &[Ship]) -> Result<Layout, LayoutError> {
-        let wrong_fleet = || {
-            let lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
-            let found = match lengths.len() {
-                0 => "missing".to_owned(),
-                1..=MAX_SHIPS => fleet_text(&lengths),
-                many => format!("{many} in number"),
-            };
-            LayoutError::WrongFleet {
-                found,
-                fleet: fleet_text(rules.fleet()),
-            }
-        };
         if ships.len() != rules.fleet().len() {
-            return Err(wrong_fleet());
+            return Err(wrong_fleet(rules, ships));
         }
+
         let mut layout = Layout::blank(ships.len());
         let mut used = [false; MAX_SHIPS];
         for (index, &length) in rules.fleet().iter().enumerate() {
-            let given = (0..ships.len()).find(|&i| !used[i] && ships[i].length() == length);
-            let given = given.ok_or_else(wrong_fleet)?;
+            let given = (0..ships.len())
+                .find(|&given| !used[given] && ships[given].length() == length)
+                .ok_or_else(|| wrong_fleet(rules, ships))?;
             check_placement(rules, &layout.ships[..index], ships[given])?;
             used[given] = true;
             layout.set(index, ships[given]);
@@ -106,7 +128,7 @@ impl Layout {
         &self.ships[..self.count]
     }
 
-    /// Not a legal layout until each ship has been set.
+    /// Room for `count` ships. It is not a legal layout until each of them has been set.
     #[inline]
     pub(crate) fn blank(count: usize) -> Layout {
         Layout {
@@ -124,7 +146,10 @@ impl Layout {
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, ship) in self.ships().iter().enumerate() {
-            write!(f, "{}{ship}", if index == 0 { "" } else { " " })?;
+            if index > 0 {
+                f.write_str(" ")?;
+            }
+            write!(f, "{ship}")?;
         }
         Ok(())
     }

@@ -1,3 +1,5 @@
+//! A compact list of layouts, as read from a layouts file.
+
 use crate::layout::Layout;
 use crate::rules::Rules;
 use crate::ship::Ship;
@@ -7,7 +9,7 @@ use crate::ship::Ship;
 pub struct LayoutList {
     ships: Vec<Ship>,
     fleet_size: usize,
-    /// What the file's reader skipped or assumed, for the user to see: a line each.
+    /// Notes for the user on what the file's reader skipped or assumed, one line each.
     pub notes: Vec<String>,
 }
 
@@ -21,7 +23,7 @@ impl LayoutList {
         }
     }
 
-    /// Adds a layout of its rules.
+    /// Adds a layout, which must be for the list's rules.
     pub fn push(&mut self, layout: &Layout) {
         self.ships.extend_from_slice(layout.ships());
     }
@@ -31,11 +33,11 @@ impl LayoutList {
         self.ships.len() / self.fleet_size
     }
 
-    /// The layout at this place, from 0; past the end the list goes round again.
+    /// The layout at this position, counted from 0. Positions past the end wrap around.
     #[inline]
-    pub fn cyclic(&self, place: u64) -> Layout {
-        // A list is handed out only with a layout in it.
-        let first = (place % self.count() as u64) as usize * self.fleet_size;
+    pub fn cyclic(&self, position: u64) -> Layout {
+        // No reader returns an empty list, so this never divides by zero.
+        let first = (position % self.count() as u64) as usize * self.fleet_size;
         let mut layout = Layout::blank(self.fleet_size);
         for index in 0..self.fleet_size {
             layout.set(index, self.ships[first + index]);
@@ -45,6 +47,6 @@ impl LayoutList {
 
     /// Each layout once, in order.
     pub fn iter(&self) -> impl Iterator<Item = Layout> {
-        (0..self.count() as u64).map(|place| self.cyclic(place))
+        (0..self.count() as u64).map(|position| self.cyclic(position))
     }
 }

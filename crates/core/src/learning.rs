@@ -16,42 +16,58 @@ use crate::view::View;
 /// A strategy is shown the fleet that it shot at, and a placer the fleet that it hid.
 #[derive(Clone, Copy, Debug)]
 pub struct PastGame<'a> {
-    board: (&'a Layout, &'a [Shot]),
-    other: Option<(&'a Layout, &'a [Shot])>,
+    board: PastBoard<'a>,
+    other: Option<PastBoard<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PastBoard<'a> {
+    layout: &'a Layout,
+    shots: &'a [Shot],
+}
+
+impl<'a> PastBoard<'a> {
+    fn of(game: &'a Game) -> PastBoard<'a> {
+        PastBoard {
+            layout: game.layout(),
+            shots: game.view().history(),
+        }
+    }
 }
 
 impl<'a> PastGame<'a> {
     /// A game with one board, for a unit test.
     pub fn new(layout: &'a Layout, shots: &'a [Shot]) -> PastGame<'a> {
-        let board = (layout, shots);
+        let board = PastBoard { layout, shots };
         PastGame { board, other: None }
     }
 
-    /// The game that a referee holds, with the other referee of a duel.
+    /// The game that a referee holds. In a duel, `other` is the other side's referee.
     #[doc(hidden)]
     pub fn of(game: &'a Game, other: Option<&'a Game>) -> PastGame<'a> {
-        let board = |game: &'a Game| (game.layout(), game.view().history());
         PastGame {
-            board: board(game),
-            other: other.map(board),
+            board: PastBoard::of(game),
+            other: other.map(PastBoard::of),
         }
     }
 
     /// Where the fleet lay, which is no secret now.
     pub fn layout(&self) -> &'a Layout {
-        self.board.0
+        self.board.layout
     }
 
     /// The answered shots at it, in the order fired. They stop short of sinking it if their shooter
     /// lost a duel or forfeited.
     pub fn shots(&self) -> &'a [Shot] {
-        self.board.1
+        self.board.shots
     }
 
     /// The other fleet of a duel and the shots at it. A benchmark has none.
     pub fn other_board(&self) -> Option<PastGame<'a>> {
-        let other = Some(self.board);
-        self.other.map(|board| PastGame { board, other })
+        Some(PastGame {
+            board: self.other?,
+            other: Some(self.board),
+        })
     }
 }
 
@@ -59,13 +75,14 @@ impl<'a> PastGame<'a> {
 /// [`learn`](Self::learn) or [`forget`](Self::forget).
 pub struct MatchPlayer<'a> {
     player: &'a Player,
-    /// None where the next game needs a fresh one. A panic in learning waits here for that game.
+    /// This is `None` if the next game needs a fresh strategy. If the strategy panicked while
+    /// learning, the fault is kept here and forfeits the next game.
     strategy: Option<Result<Box<dyn Strategy + 'a>, Fault>>,
     rng: Rng,
 }
 
 impl<'a> MatchPlayer<'a> {
-    /// One that knows nothing yet.
+    /// A player that has learned nothing yet.
     pub fn new(player: &'a Player) -> MatchPlayer<'a> {
         MatchPlayer {
             player,
@@ -76,30 +93,43 @@ impl<'a> MatchPlayer<'a> {
 
     /// Begins a game with this stream.
     pub fn begin(&mut self, rng: Rng) -> Result<(), Fault> {
-        let fresh = || Fault::catch(|| self.player.start_boxed());
-        self.strategy = Some(Ok(self.strategy.take().unwrap_or_else(fresh)?));
+        let strategy = match self.strategy.take() {
+            Some(kept) => kept?,
+            None => start_fresh(self.player)?,
+        };
+        self.strategy = Some(Ok(strategy));
         self.rng = rng;
         Ok(())
     }
 
-    /// Shows it the fleet that it shot at, with its shots.
+    /// Shows the strategy the fleet that it shot at, and its shots.
     pub fn learn(&mut self, game: &PastGame<'_>) {
-        if let Some(Ok(mut strategy)) = self.strategy.take() {
-            let kept = Fault::catch(|| strategy.learn(game).then_some(strategy));
-            self.strategy = kept.transpose();
-        }
+        let Some(Ok(mut strategy)) = self.strategy.take() else {
+            return;
+        };
+        // The closure owns the strategy, so a panic in its `drop` is caught too.
+        let kept = Fault::catch(move || {
+            let plays_on = strategy.learn(game);
+            if plays_on { Some(strategy) } else { None }
+        });
+        self.strategy = kept.transpose();
     }
 
-    /// A forfeit costs a strategy its memory, as it costs a bot its process.
+    /// Drops the strategy. A forfeit costs a strategy its memory, as it costs a bot its process.
     pub fn forget(&mut self) {
         self.strategy = None;
     }
 }
 
+fn start_fresh(player: &Player) -> Result<Box<dyn Strategy + '_>, Fault> {
+    Fault::catch(|| player.start_boxed())
+}
+
 impl Shooter for MatchPlayer<'_> {
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
-        let fresh = || Fault::catch(|| self.player.start_boxed());
-        let strategy = self.strategy.get_or_insert_with(fresh);
+        let strategy = self
+            .strategy
+            .get_or_insert_with(|| start_fresh(self.player));
         let strategy = strategy.as_mut().map_err(|fault| fault.clone())?;
         Fault::catch(|| strategy.shoot(view, &mut self.rng))
     }
@@ -108,15 +138,18 @@ impl Shooter for MatchPlayer<'_> {
 /// A placer through one match. Each game is [`place`](Self::place), then [`learn`](Self::learn).
 pub struct MatchPlacer<'a> {
     shared: &'a dyn Placer,
-    /// Its own copy, once it has been taught. A panic in learning waits here for the next fleet.
+    /// The match's own copy of the placer, made when it first learns. If it panicked while
+    /// learning, the fault is kept here and is returned in place of the next fleet.
     taught: Result<Option<Box<dyn Placer>>, Fault>,
 }
 
 impl<'a> MatchPlacer<'a> {
-    /// One that knows nothing yet.
+    /// A placer that has learned nothing yet.
     pub fn new(shared: &'a dyn Placer) -> MatchPlacer<'a> {
-        let taught = Ok(None);
-        MatchPlacer { shared, taught }
+        MatchPlacer {
+            shared,
+            taught: Ok(None),
+        }
     }
 
     /// Hides the next fleet. A panic costs the placer its memory.
@@ -127,14 +160,15 @@ impl<'a> MatchPlacer<'a> {
         Ok(layout)
     }
 
-    /// Shows it the fleet that it hid, with the opponent's shots.
+    /// Shows the placer the fleet that it hid, and the opponent's shots.
     pub fn learn(&mut self, game: &PastGame<'_>) {
-        self.taught = std::mem::replace(&mut self.taught, Ok(None)).and_then(|taught| {
-            Fault::catch(|| {
-                let mut taught = taught.or_else(|| self.shared.copy_to_teach())?;
-                taught.learn(game);
-                Some(taught)
-            })
+        let Ok(taught) = self.taught.as_mut().map(Option::take) else {
+            return;
+        };
+        self.taught = Fault::catch(|| {
+            let mut placer = taught.or_else(|| self.shared.copy_to_teach())?;
+            placer.learn(game);
+            Some(placer)
         });
     }
 }

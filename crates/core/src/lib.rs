@@ -1,8 +1,29 @@
 //! The rules of Battleship, one game's referee, and what a strategy sees and implements.
 //!
-//! This crate is internal to `bship-bench` and changes without notice. Only what the
-//! `bship_bench` crate re-exports is stable, so a method added to one of those types is a promise:
-//! what only our own crates need goes on a type of its own, as [`Logbook`] builds a [`View`].
+//! # How a game is played
+//!
+//! [`Rules`] name a [`Board`] and a fleet. A [`Placer`] hides that fleet as a [`Layout`] of
+//! [`Ship`]s, and a [`Game`] referees the shots at it:
+//!
+//! ```text
+//! Placer ──Layout──▶ Game ──View──▶ Strategy
+//!                     ▲                │
+//!                     └──────Cell──────┘
+//! ```
+//!
+//! A [`Strategy`] sees only a [`View`], which records each [`Shot`] with what was announced about
+//! it. A [`Duel`] is two games and whose turn it is. All randomness comes from an [`Rng`], and
+//! [`Streams`] derives one for each game from a run's seed.
+//!
+//! An [`Entry`] gives a strategy or placer its name and options, and the [`Catalog`] looks entries
+//! up. [`parse_shot_log`] and the [`typed`] module read the text that people write.
+//!
+//! # Stability
+//!
+//! This crate is internal to `bship-bench` and changes without notice. Only what the `bship_bench`
+//! crate re-exports is stable, so a public method on one of those types is a promise. What only our
+//! own crates need is a free function, is `#[doc(hidden)]`, or goes on a type of its own, in the way
+//! that [`Logbook`] builds a [`View`].
 
 mod board;
 mod catalog;
@@ -46,11 +67,12 @@ pub use game::{Game, Shooter, Step};
 pub use layout::{Layout, LayoutError, check_placement, conflict, gaps};
 pub use layout_list::LayoutList;
 pub use learning::{MatchPlacer, MatchPlayer, PastGame};
-pub use mask::{Mask, PlacementMask, bits, zone};
+pub use mask::{Mask, PlacementMask, PlacementTable, bits, zone};
 pub use message::{Message, Setting, Spelling};
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
 pub use options::{OptionKind, OptionSpec, Options, decimal_text};
-pub use placement::{Hiding, HidingError, Placer, RandomPlacer};
+pub use placement::{Hiding, Placer, RandomPlacer};
+pub use rand;
 pub use rng::{Rng, Streams, bot_seed, sha256};
 pub use rules::{
     MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleChanges, RuleSet, Rules, RulesError, Setup,

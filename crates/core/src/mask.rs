@@ -1,4 +1,7 @@
-//! Bitboards: sets of cells as bits, and a placement as two of them.
+//! Bitboards for the hot loops that place ships.
+//!
+//! A [`Mask`] is a set of cells. A [`PlacementMask`] is one placement as two such sets, so that a test
+//! for conflict is a single AND. A [`PlacementTable`] holds them for every placement of one length.
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
@@ -19,7 +22,9 @@ impl<const WORDS: usize> Mask<WORDS> {
     /// These cells of a board.
     pub fn of(board: Board, cells: impl Iterator<Item = Cell>) -> Self {
         let mut mask = Self::EMPTY;
-        cells.for_each(|cell| mask.insert(board.index(cell)));
+        for cell in cells {
+            mask.insert(board.index(cell));
+        }
         mask
     }
 
@@ -29,7 +34,7 @@ impl<const WORDS: usize> Mask<WORDS> {
         self.0[index / 64] |= 1 << (index % 64);
     }
 
-    /// Takes a member out.
+    /// Removes a member.
     #[inline(always)]
     pub fn remove(&mut self, index: usize) {
         self.0[index / 64] &= !(1 << (index % 64));
@@ -47,7 +52,7 @@ impl<const WORDS: usize> Mask<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// Whether there is no member.
+    /// Whether the set is empty.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         !self.meets(self)
@@ -62,7 +67,8 @@ impl<const WORDS: usize> Mask<WORDS> {
     /// The members, from the lowest.
     #[inline(always)]
     pub fn members(self) -> impl Iterator<Item = usize> + Clone {
-        let (mut word, mut left) = (0, self.0[0]);
+        let mut word = 0;
+        let mut left = self.0[0];
         std::iter::from_fn(move || {
             while left == 0 {
                 word += 1;
@@ -106,41 +112,66 @@ impl<const WORDS: usize> Not for Mask<WORDS> {
     }
 }
 
-/// The places of a word's bits, from the lowest.
+/// The positions of a word's set bits, from the lowest.
 #[inline]
 pub fn bits(mut word: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        if word == 0 {
+            return None;
+        }
+        let position = word.trailing_zeros() as usize;
         word &= word - 1;
-        Some(place)
+        Some(position)
     })
 }
 
-/// The cells that a ship with these ends, top left and bottom right, denies to others.
+/// The cells that a ship denies to other ships, its own included, in reading order. `start` is its
+/// top left cell and `end` its bottom right.
 pub fn zone(
     board: Board,
     touching: Touching,
     start: Cell,
     end: Cell,
 ) -> impl Iterator<Item = Cell> {
-    let reach = match touching {
+    // A cell beside the ship lies outside it along one axis, and a cell at its corner along both.
+    let max_axes_outside = match touching {
         Touching::Any => 0,
         Touching::Corners => 1,
         Touching::None => 2,
     };
-    let around = |first: usize, last: usize| {
-        (first.saturating_sub(1)..last + 2)
-            .map(move |line| (line, u8::from(line < first || line > last)))
-    };
-    let cells = around(start.row(), end.row()).flat_map(move |(row, rows_off)| {
-        let near =
-            around(start.column(), end.column()).filter(move |(_, off)| rows_off + off <= reach);
-        near.map(move |(column, _)| Cell::new(column, row))
+    let cells = with_margin(start.row(), end.row()).flat_map(move |(row, row_outside)| {
+        with_margin(start.column(), end.column())
+            .filter(move |(_, column_outside)| row_outside + column_outside <= max_axes_outside)
+            .map(move |(column, _)| Cell::new(column, row))
     });
     cells.filter(move |&cell| board.contains(cell))
 }
 
+/// The rows or columns from `first` to `last`, each paired with 0, and the one on either side of
+/// them, paired with 1.
+#[inline]
+fn with_margin(first: usize, last: usize) -> impl Iterator<Item = (usize, u8)> {
+    let lines = first.saturating_sub(1)..last + 2;
+    lines.map(move |line| (line, u8::from(line < first || line > last)))
+}
+
 /// One placement of a ship. Two conflict if the body of one meets the zone of the other.
+///
+/// ```
+/// # use bship_core::{Board, PlacementMask, Touching};
+/// //    A B C D
+/// //  1 . z z .
+/// //  2 z # # z      # body and zone
+/// //  3 . z z .      z zone only
+/// let board = Board::new(4, 3).unwrap();
+/// let masks = |ship| PlacementMask::<1>::new(board, Touching::Corners, ship);
+/// let middle = masks("B2-C2".parse()?);
+/// assert_eq!((middle.body.count(), middle.zone.count()), (2, 8));
+///
+/// assert!(masks("D1-D2".parse()?).body.meets(&middle.zone));
+/// assert!(!masks("D1".parse()?).body.meets(&middle.zone));
+/// # Ok::<(), bship_core::NotationError>(())
+/// ```
 #[derive(Clone, Copy, Default)]
 pub struct PlacementMask<const WORDS: usize> {
     /// The cells that it covers.
@@ -156,5 +187,34 @@ impl<const WORDS: usize> PlacementMask<WORDS> {
             body: Mask::of(board, ship.cells()),
             zone: Mask::of(board, zone(board, touching, ship.start(), ship.end())),
         }
+    }
+}
+
+/// Every placement of a ship of one length, with its masks.
+///
+/// The order is that of [`Ship::all`]. Samplers draw placements by their index, so released games
+/// depend on it.
+#[derive(Clone)]
+pub struct PlacementTable<const WORDS: usize> {
+    /// The placements.
+    pub ships: Vec<Ship>,
+    /// The masks of each placement, in the same order.
+    pub masks: Vec<PlacementMask<WORDS>>,
+}
+
+impl<const WORDS: usize> PlacementTable<WORDS> {
+    /// Builds the table. The board must have at most `64 * WORDS` cells.
+    pub fn new(board: Board, touching: Touching, length: usize) -> Self {
+        let ships: Vec<Ship> = Ship::all(board, length).collect();
+        let masks = ships
+            .iter()
+            .map(|&ship| PlacementMask::new(board, touching, ship))
+            .collect();
+        PlacementTable { ships, masks }
+    }
+
+    /// Each placement with its masks.
+    pub fn iter(&self) -> impl Iterator<Item = (Ship, PlacementMask<WORDS>)> {
+        self.ships.iter().copied().zip(self.masks.iter().copied())
     }
 }

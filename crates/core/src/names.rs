@@ -2,19 +2,20 @@
 
 use std::fmt;
 
-const LONGEST_NAME: usize = 64;
-const LONGEST_QUOTE: usize = 200;
+const MAX_NAME_CHARS: usize = 64;
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// The form in which names are compared: lower case, with `-` for `_` and no outer spaces.
 pub fn fold_name(name: &str) -> String {
     name.trim().to_lowercase().replace('_', "-")
 }
 
-/// Someone's text for a message: control codes are spelled out and a long text is cut.
+/// Makes a user's text safe to quote in a message: control characters are escaped, and a long text
+/// is truncated.
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for (index, letter) in text.chars().enumerate() {
-        if index == LONGEST_QUOTE {
+        if index == MAX_QUOTED_CHARS {
             shown.push('…');
             break;
         }
@@ -28,10 +29,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// Checks a new player's name. One that passes is plain text in a CSV cell, a list and a terminal.
+/// Checks a new player's name. A name that passes needs no quoting in a CSV cell, a list or a
+/// terminal.
 pub fn check_name(name: &str) -> Result<(), String> {
     let plain = name.starts_with(char::is_alphanumeric)
-        && name.chars().count() <= LONGEST_NAME
+        && name.chars().count() <= MAX_NAME_CHARS
         && name
             .chars()
             .all(|c| c.is_alphanumeric() || "-_.".contains(c));
@@ -39,7 +41,7 @@ pub fn check_name(name: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!(
-        "'{}' cannot be a name; use up to {LONGEST_NAME} letters, digits, '-', '_' and '.', \
+        "'{}' cannot be a name; use up to {MAX_NAME_CHARS} letters, digits, '-', '_' and '.', \
          starting with a letter or digit",
         printable(name)
     ))
@@ -57,14 +59,21 @@ pub struct UnknownName {
 impl UnknownName {
     /// `kind` says what was looked for, as in "strategy".
     pub fn new<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const NEAR: f64 = 0.75;
+        const MIN_SIMILARITY: f64 = 0.75;
+
         let known: Vec<String> = known.into_iter().map(str::to_owned).collect();
         let given = printable(given);
-        let likeness = |name: &String| strsim::jaro_winkler(&fold_name(&given), &fold_name(name));
-        let nearest = (known.iter().rev())
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-            .filter(|name| likeness(name) >= NEAR)
+
+        let folded = fold_name(&given);
+        let similarity = |name: &String| strsim::jaro_winkler(&folded, &fold_name(name));
+        // `max_by` keeps the last of equal items, so reversing gives a tie to the first name.
+        let nearest = known
+            .iter()
+            .rev()
+            .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+            .filter(|name| similarity(name) >= MIN_SIMILARITY)
             .cloned();
+
         UnknownName {
             kind: kind.to_owned(),
             given,
@@ -103,8 +112,10 @@ pub trait Keyword: Copy + PartialEq + 'static {
     /// Reads a spelling in any letter case.
     fn from_keyword(text: &str) -> Result<Self, UnknownName> {
         let folded = fold_name(text);
-        let found = Self::ALL.iter().find(|(_, keyword)| *keyword == folded);
+        if let Some(&(value, _)) = Self::ALL.iter().find(|(_, keyword)| *keyword == folded) {
+            return Ok(value);
+        }
         let known = Self::ALL.iter().map(|(_, keyword)| *keyword);
-        (found.map(|(value, _)| *value)).ok_or_else(|| UnknownName::new(Self::KIND, text, known))
+        Err(UnknownName::new(Self::KIND, text, known))
     }
 }

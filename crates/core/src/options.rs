@@ -1,3 +1,5 @@
+//! The options of a strategy or placer, as in `planner:effort=deep`.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -40,33 +42,52 @@ pub struct OptionSpec {
 
 /// The shortest digits that read back as the number, with no exponent and no sign on a zero.
 pub fn decimal_text(number: f64) -> String {
+    // Adding zero turns -0 into 0.
     (number + 0.0).to_string()
 }
 
 impl OptionSpec {
-    /// The value in its main spelling, or what is wrong with it.
+    /// Returns the value in its canonical spelling, or says what is wrong with it.
     pub fn check(&self, value: &str) -> Result<String, String> {
-        let (key, digits) = (&self.key, value.trim().replace('_', ""));
-        let outside = |kind, least: &dyn fmt::Display, most: &dyn fmt::Display| {
-            let value = printable(value);
-            format!("{key} is a {kind} from {least} to {most}, not '{value}'")
-        };
+        let digits = value.trim().replace('_', "");
         match &self.kind {
-            OptionKind::Number(range) => (digits.parse().ok())
-                .filter(|number| range.contains(number))
-                .map(|number: u64| number.to_string())
-                .ok_or_else(|| outside("whole number", range.start(), range.end())),
-            OptionKind::Decimal(range) => (digits.parse().ok())
-                .filter(|number: &f64| number.is_finite() && range.contains(number))
-                .map(decimal_text)
-                .ok_or_else(|| outside("number", range.start(), range.end())),
+            OptionKind::Number(range) => match digits.parse::<u64>() {
+                Ok(number) if range.contains(&number) => Ok(number.to_string()),
+                _ => Err(self.out_of_range("whole number", range, value)),
+            },
+            OptionKind::Decimal(range) => match digits.parse::<f64>() {
+                Ok(number) if number.is_finite() && range.contains(&number) => {
+                    Ok(decimal_text(number))
+                }
+                _ => Err(self.out_of_range("number", range, value)),
+            },
             OptionKind::Choice(words) => {
-                let mut words = words.iter().map(String::as_str);
-                let unknown = UnknownName::new(&format!("value of {key}"), value, words.clone());
-                let found = words.find(|word| fold_name(word) == fold_name(value));
-                found.map(str::to_owned).ok_or_else(|| unknown.to_string())
+                if let Some(word) = words
+                    .iter()
+                    .find(|word| fold_name(word) == fold_name(value))
+                {
+                    return Ok(word.clone());
+                }
+                let kind = format!("value of {}", self.key);
+                let known = words.iter().map(String::as_str);
+                Err(UnknownName::new(&kind, value, known).to_string())
             }
         }
+    }
+
+    fn out_of_range(
+        &self,
+        kind: &str,
+        range: &RangeInclusive<impl fmt::Display>,
+        value: &str,
+    ) -> String {
+        format!(
+            "{} is a {kind} from {} to {}, not '{}'",
+            self.key,
+            range.start(),
+            range.end(),
+            printable(value)
+        )
     }
 }
 

@@ -1,11 +1,46 @@
 //! Random streams. Stored results depend on every bit here, so golden vectors pin them.
+//!
+//! SHA-256 turns a run's seed and a purpose into the key of a family of [`Streams`]. SplitMix64 turns
+//! that key and a game's number into the state of the game's [`Rng`], which is xoshiro256++. So any
+//! game can be played alone, on any thread and in any order.
 
+use std::convert::Infallible;
+
+use rand::{Rng as _, SeedableRng, TryRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 use sha2::{Digest, Sha256};
 
-/// One game's random stream. A strategy that takes all of its luck from here plays the same game
-/// for the same seed, on any machine and at any thread count.
+/// One game's random stream. A strategy that takes all of its randomness from here plays the same
+/// game for the same seed, on any machine and at any thread count.
+///
+/// The values that its own methods give never change between versions:
+///
+/// ```
+/// # use bship_core::Rng;
+/// let mut rng = Rng::seeded(1);
+/// assert_eq!(rng.below(100), 81);
+///
+/// let mut lengths = [5, 4, 3, 2];
+/// rng.shuffle(&mut lengths);
+/// assert!(rng.pick(&lengths).is_some());
+/// ```
+///
+/// It is also a generator for the [`rand`] crate, which draws from the same stream. rand does not
+/// promise that its values stay the same between its versions.
+///
+/// ```
+/// # use bship_core::{Rng, rand};
+/// use rand::distr::weighted::WeightedIndex;
+/// use rand::prelude::{IndexedRandom, RngExt};
+///
+/// let mut rng = Rng::seeded(1);
+/// assert!((1..=6).contains(&rng.random_range(1..=6)));
+/// assert!(rng.random_bool(1.0));
+/// assert!(["across", "down"].choose(&mut rng).is_some());
+///
+/// let weights = WeightedIndex::new([0.0, 2.5, 0.0]).unwrap();
+/// assert_eq!(rng.sample(&weights), 1);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
 
@@ -29,7 +64,7 @@ impl Rng {
         loop {
             let scaled = u128::from(self.bits()) * u128::from(bound);
             let fraction = scaled as u64;
-            if fraction >= bound || fraction >= least_fair_fraction(bound) {
+            if fraction >= bound || fraction >= rejection_threshold(bound) {
                 return (scaled >> u64::BITS) as usize;
             }
         }
@@ -38,6 +73,7 @@ impl Rng {
     /// A number from 0 up to but not including 1.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
+        // An `f64` holds 53 bits exactly.
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
@@ -56,10 +92,31 @@ impl Rng {
     }
 }
 
-/// Apart, so that the division does not weigh on the draws that never need it.
+/// rand derives its `Rng` and `RngExt` traits from this one.
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    #[inline]
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
+    }
+}
+
+/// 2^64 modulo `bound`. It is kept out of line, so that the many draws that never need the division
+/// do not pay for it.
 #[cold]
 #[inline(never)]
-fn least_fair_fraction(bound: u64) -> u64 {
+fn rejection_threshold(bound: u64) -> u64 {
     bound.wrapping_neg() % bound
 }
 
@@ -70,14 +127,8 @@ pub struct Streams {
     key: [u8; 32],
 }
 
-/// A hash in hexadecimal, as `sha256sum` prints it.
-pub fn sha256(bytes: &[u8]) -> String {
-    let hash = Sha256::digest(bytes);
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl Streams {
-    /// The family that this seed has for one purpose, named by any words.
+    /// The family of streams for a seed and a purpose, which is any list of words.
     pub fn new(seed: u64, purpose: &[&str]) -> Streams {
         let mut hash = Sha256::new().chain_update(seed.to_le_bytes());
         for word in purpose {
@@ -119,11 +170,18 @@ fn split_mix(state: u64, number: u64) -> u64 {
     mixed ^ (mixed >> 31)
 }
 
-/// The seed to give another program for one game. It leads back to no stream.
+/// The seed to give another program for one game. It is a one-way hash, so the program cannot
+/// work out any stream from it.
 pub fn bot_seed(streams: &Streams, game: u64) -> u32 {
     let hash = Sha256::new()
         .chain_update(streams.key)
         .chain_update(game.to_le_bytes())
         .finalize();
     u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]])
+}
+
+/// The SHA-256 hash in hexadecimal, as `sha256sum` prints it.
+pub fn sha256(bytes: &[u8]) -> String {
+    let hash = Sha256::digest(bytes);
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }

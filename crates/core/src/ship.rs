@@ -1,3 +1,5 @@
+//! The placement of one ship.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -15,6 +17,24 @@ pub enum Direction {
 }
 
 /// A straight line of cells where a ship lies or could lie, written by its ends: `B2-B5`.
+///
+/// ```
+/// # use bship_core::{Board, Direction, Ship};
+/// //    A B C
+/// //  1 . . .
+/// //  2 . # .
+/// //  3 . # .
+/// let board = Board::new(3, 3).unwrap();
+/// let ship = Ship::new(board, "B2".parse()?, Direction::Down, 2).unwrap();
+/// assert_eq!(ship, "B2-B3".parse()?);
+/// assert!(ship.covers("B3".parse()?));
+///
+/// // A longer ship would leave the board.
+/// assert_eq!(Ship::new(board, ship.start(), Direction::Down, 3), None);
+/// // A 2-ship has six placements across and six down.
+/// assert_eq!(Ship::all(board, 2).count(), 12);
+/// # Ok::<(), bship_core::NotationError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ship {
     start: Cell,
@@ -30,7 +50,7 @@ impl Ship {
         direction: Direction::Across,
     };
 
-    /// The ship with this top left cell, if it has a cell and lies wholly on the board.
+    /// The ship with this top left cell, if its length is not 0 and it lies wholly on the board.
     /// A ship of one cell always runs across.
     #[inline]
     pub fn new(board: Board, start: Cell, direction: Direction, length: usize) -> Option<Ship> {
@@ -51,9 +71,10 @@ impl Ship {
         })
     }
 
-    /// Every place for a ship of this length, each once: those across in reading order, then those
-    /// down.
+    /// Every placement of a ship of this length, each once: those across in reading order, then
+    /// those down.
     pub fn all(board: Board, length: usize) -> impl Iterator<Item = Ship> + Clone {
+        // A ship of one cell is listed in only one direction.
         let directions = [Direction::Across, Direction::Down];
         directions
             .into_iter()
@@ -104,10 +125,9 @@ impl Ship {
 
     #[inline]
     fn cell(self, offset: usize) -> Cell {
-        let stride = if self.direction == Direction::Across {
-            1
-        } else {
-            GRID_SIDE
+        let stride = match self.direction {
+            Direction::Across => 1,
+            Direction::Down => GRID_SIDE,
         };
         Cell::from_index(self.start.index() + offset * stride)
     }
@@ -115,7 +135,8 @@ impl Ship {
 
 /// The ship with these ends, if they share a row or a column.
 pub fn ship_between(one: Cell, other: Cell) -> Option<Ship> {
-    let (start, end) = (one.min(other), one.max(other));
+    let start = one.min(other);
+    let end = one.max(other);
     let (direction, span) = if start.row() == end.row() {
         (Direction::Across, end.column() - start.column())
     } else if start.column() == end.column() {
@@ -130,21 +151,29 @@ pub fn ship_between(one: Cell, other: Cell) -> Option<Ship> {
     })
 }
 
-/// The ship that has these two ends, or just these cells.
+/// The ship that the cells describe: either its two ends, or all of its cells in any order.
 pub fn ship_of(cells: &[Cell]) -> Option<Ship> {
     let ship = ship_between(*cells.iter().min()?, *cells.iter().max()?)?;
-    let is_listed = || ship.cells().all(|cell| cells.contains(&cell));
-    (cells.len() <= 2 || cells.len() == ship.length() && is_listed()).then_some(ship)
+    if cells.len() <= 2 {
+        return Some(ship);
+    }
+    let is_complete =
+        cells.len() == ship.length() && ship.cells().all(|cell| cells.contains(&cell));
+    is_complete.then_some(ship)
 }
 
 /// Every placement of this length that covers the cell: those across, then those down.
 #[inline]
 pub fn ships_through(board: Board, length: usize, cell: Cell) -> impl Iterator<Item = Ship> {
-    let ways = [(Direction::Across, -1, 0), (Direction::Down, 0, -1)];
-    (ways.into_iter().take(length.min(2))).flat_map(move |(direction, columns, rows)| {
-        let starts = board.walk(cell, columns, rows).take(length);
-        starts.filter_map(move |start| Ship::new(board, start, direction, length))
-    })
+    // Each direction is paired with the step from a cell towards the start of the ship.
+    let directions = [(Direction::Across, -1, 0), (Direction::Down, 0, -1)];
+    directions
+        .into_iter()
+        .take(length.min(2))
+        .flat_map(move |(direction, columns, rows)| {
+            let starts = board.walk(cell, columns, rows).take(length);
+            starts.filter_map(move |start| Ship::new(board, start, direction, length))
+        })
 }
 
 impl fmt::Display for Ship {

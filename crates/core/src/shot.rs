@@ -1,3 +1,5 @@
+//! A shot and what was announced about it, packed into one word.
+
 use std::fmt;
 
 use crate::board::{Board, MAX_SIDE};
@@ -37,9 +39,9 @@ pub enum Detail {
     Length(u8),
     /// Which ship it is.
     Ship {
-        /// Its place in the fleet, from 0.
+        /// Its index in the fleet.
         index: u8,
-        /// The length that the fleet has in that place.
+        /// Its length.
         length: u8,
     },
     /// Where it lay.
@@ -47,6 +49,19 @@ pub enum Detail {
 }
 
 /// A shot and all that was announced about it, written `B2 miss`, `B2 sunk 3` or `B2 miss repeat`.
+///
+/// ```
+/// # use bship_core::{Outcome, Rules, View};
+/// let view = View::from_log(&Rules::classic(), "B2 hit\nC2 sunk 2")?;
+/// let shot = view.shots()[1];
+/// assert_eq!(shot.outcome(), Outcome::Sunk);
+/// assert!(shot.is_hit());
+///
+/// // The classic rules reveal a sunk ship's length, but not where it lay.
+/// assert_eq!(shot.ship_length(), Some(2));
+/// assert_eq!(shot.sunk_ship(), None);
+/// # Ok::<(), bship_core::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Shot(
     /// One word, which the game loop moves and tests in single instructions: the cell's index in
@@ -58,15 +73,15 @@ const HIT: u64 = 1 << 16;
 const SUNK: u64 = 1 << 17;
 const REPEAT: u64 = 1 << 18;
 /// A byte for the ship's length, 0 if it is not told.
-const LENGTH_AT: u32 = 24;
+const LENGTH_SHIFT: u32 = 24;
 /// A byte for the ship's number in the fleet from 1, 0 if it is not told.
-const NUMBER_AT: u32 = 32;
+const NUMBER_SHIFT: u32 = 32;
 /// Where a sunk ship lay: one of two directions, and 16 bits for its top left cell.
 const ACROSS: u64 = 1 << 40;
 const DOWN: u64 = 1 << 41;
-const START_AT: u32 = 48;
+const START_SHIFT: u32 = 48;
 
-/// Makes a shot. The caller sees to it that the detail is the one that the rules reveal.
+/// Makes a shot. The caller must give the detail that the rules reveal.
 #[inline]
 pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
     let outcome = match outcome {
@@ -76,9 +91,9 @@ pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
     };
     let detail = match detail {
         Detail::None => 0,
-        Detail::Length(length) => u64::from(length) << LENGTH_AT,
+        Detail::Length(length) => u64::from(length) << LENGTH_SHIFT,
         Detail::Ship { index, length } => {
-            u64::from(length) << LENGTH_AT | (u64::from(index) + 1) << NUMBER_AT
+            u64::from(length) << LENGTH_SHIFT | (u64::from(index) + 1) << NUMBER_SHIFT
         }
         Detail::Cells(ship) => {
             let direction = match ship.direction() {
@@ -86,7 +101,7 @@ pub fn announce(cell: Cell, outcome: Outcome, detail: Detail) -> Shot {
                 Direction::Down => DOWN,
             };
             let start = ship.start().index() as u64;
-            (ship.length() as u64) << LENGTH_AT | direction | start << START_AT
+            (ship.length() as u64) << LENGTH_SHIFT | direction | start << START_SHIFT
         }
     };
     Shot(outcome | detail).moved_to(cell)
@@ -101,7 +116,8 @@ pub fn miss(cell: Cell) -> Shot {
 /// What is announced when a shot at the cell hits the fleet's ship `index`, which lies on `ship`.
 #[inline]
 pub fn answer(reveal: Reveal, index: usize, ship: Ship, cell: Cell, sinks: bool) -> Shot {
-    let (index, length) = (index as u8, ship.length() as u8);
+    let index = index as u8;
+    let length = ship.length() as u8;
     let (outcome, detail) = match (reveal, sinks) {
         (Reveal::EveryHit, false) => (Outcome::Hit, Detail::Ship { index, length }),
         (Reveal::EveryHit, true) => (Outcome::Sunk, Detail::Ship { index, length }),
@@ -123,7 +139,7 @@ impl Shot {
         Shot(REPEAT).moved_to(cell)
     }
 
-    /// The same answer as this one at `A1`, for another cell.
+    /// The same answer for another cell. `self` must be at `A1`, whose index is 0.
     #[inline]
     pub(crate) fn moved_to(self, cell: Cell) -> Shot {
         Shot(self.0 | cell.index() as u64)
@@ -167,13 +183,13 @@ impl Shot {
     /// The length of the ship that it struck, if what was announced tells that.
     #[inline]
     pub fn ship_length(self) -> Option<usize> {
-        Some(self.byte(LENGTH_AT)).filter(|&length| length > 0)
+        Some(self.byte(LENGTH_SHIFT)).filter(|&length| length > 0)
     }
 
     /// The struck ship's index in [`Rules::fleet`](crate::Rules::fleet), under reveal `every-hit`.
     #[inline]
     pub fn ship_index(self) -> Option<usize> {
-        self.byte(NUMBER_AT).checked_sub(1)
+        self.byte(NUMBER_SHIFT).checked_sub(1)
     }
 
     /// Where the sunk ship lay, under reveal `cells`.
@@ -184,30 +200,30 @@ impl Shot {
             DOWN => Direction::Down,
             _ => return None,
         };
-        let start = Cell::from_index((self.0 >> START_AT) as usize);
-        Ship::new(
-            Board::new(MAX_SIDE, MAX_SIDE)?,
-            start,
-            direction,
-            self.byte(LENGTH_AT),
-        )
+        let start = Cell::from_index((self.0 >> START_SHIFT) as usize);
+        let any_board = Board::new(MAX_SIDE, MAX_SIDE)?;
+        Ship::new(any_board, start, direction, self.byte(LENGTH_SHIFT))
     }
 
     #[inline]
-    fn byte(self, at: u32) -> usize {
-        usize::from((self.0 >> at) as u8)
+    fn byte(self, shift: u32) -> usize {
+        usize::from((self.0 >> shift) as u8)
     }
 }
 
 impl fmt::Display for Shot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.cell(), self.outcome().keyword())?;
-        match (self.sunk_ship(), self.ship_index(), self.ship_length()) {
-            (Some(ship), ..) => write!(f, " {ship}"),
-            (_, Some(index), _) => write!(f, " ship{}", index + 1),
-            (.., Some(length)) => write!(f, " {length}"),
-            _ if self.is_repeat() => f.write_str(" repeat"),
-            _ => Ok(()),
+        if let Some(ship) = self.sunk_ship() {
+            write!(f, " {ship}")
+        } else if let Some(index) = self.ship_index() {
+            write!(f, " ship{}", index + 1)
+        } else if let Some(length) = self.ship_length() {
+            write!(f, " {length}")
+        } else if self.is_repeat() {
+            f.write_str(" repeat")
+        } else {
+            Ok(())
         }
     }
 }

@@ -1,3 +1,8 @@
+//! What a strategy implements, and how a run holds one.
+//!
+//! A [`Strategy`] plays one game. A [`Factory`] makes one for each game of a run. A [`Player`] is a
+//! factory whose type has been erased.
+
 use std::sync::Arc;
 
 use crate::cell::Cell;
@@ -10,12 +15,36 @@ use crate::view::View;
 
 /// A way of choosing shots. A fresh value is made for each game, unless it
 /// [learns](Strategy::learn).
+///
+/// ```
+/// # use bship_core::{Cell, Rng, Rules, Strategy, View};
+/// /// Shoots beside a hit if it can, and otherwise at random.
+/// struct Hunter;
+///
+/// impl Strategy for Hunter {
+///     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+///         let board = view.rules().board();
+///         let mut beside_hits = view.hits().iter().flat_map(|hit| board.neighbours(hit));
+///         match beside_hits.find(|&cell| view.is_unshot(cell)) {
+///             Some(cell) => cell,
+///             None => rng.pick(view.unshot()).unwrap(),
+///         }
+///     }
+/// }
+///
+/// //    A B
+/// //  1 X o
+/// //  2 * .
+/// let view = View::from_log(&Rules::classic(), "A1 hit\nB1 miss")?;
+/// assert_eq!(Hunter.shoot(&view, &mut Rng::seeded(1)), "A2".parse()?);
+/// # Ok::<(), bship_core::Error>(())
+/// ```
 pub trait Strategy {
     /// Chooses one of [`View::unshot`]. Any other cell, or a panic, forfeits the game, unless the
     /// rules waste a repeated shot.
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell;
 
-    /// Is shown each game of a match once it has ended: the fleet that it shot at, and its shots.
+    /// Called after each game of a match, with the fleet that the strategy shot at and its shots.
     ///
     /// Return true to play the next game too, and clear here whatever was about this game alone.
     /// A fresh value is made if it returns false, after a forfeit, and for each match.
@@ -23,7 +52,7 @@ pub trait Strategy {
         false
     }
 
-    /// Where the shot just chosen stands in [`View::unshot`], if that is known. It spares the
+    /// The index of the shot just chosen in [`View::unshot`], if that is known. It spares the
     /// referee a look-up, which only a strategy as quick as `random` will notice. A wrong hint
     /// changes nothing.
     #[doc(hidden)]
@@ -60,34 +89,43 @@ impl<S: Strategy, F: Fn() -> S + Send + Sync + 'static> Factory for F {
     }
 }
 
-/// A strategy with its game's stream. It is borrowed, so that the stream can stay in registers.
-struct SoloShooter<'a, S>(&'a mut S, Rng);
+/// A strategy with its game's stream. The strategy is borrowed rather than owned, which lets the
+/// compiler keep the stream in registers.
+struct SoloShooter<'a, S> {
+    strategy: &'a mut S,
+    rng: Rng,
+}
 
 impl<S: Strategy> Shooter for SoloShooter<'_, S> {
     #[inline(always)]
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
-        Ok(self.0.shoot(view, &mut self.1))
+        Ok(self.strategy.shoot(view, &mut self.rng))
     }
 
     #[inline(always)]
     fn index_hint(&self) -> Option<usize> {
-        self.0.index_hint()
+        self.strategy.index_hint()
     }
 }
 
-/// A factory behind a pointer. The whole game loop is compiled for each strategy, so a solo game
-/// makes one indirect call and allocates nothing.
-trait AnyFactory: Send + Sync {
+/// The dyn-compatible form of [`Factory`]. The whole game loop is compiled for each strategy, so a
+/// solo game makes one indirect call and allocates nothing.
+trait DynFactory: Send + Sync {
     fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault>;
     fn start_boxed(&self) -> Box<dyn Strategy + '_>;
 }
 
-impl<F: Factory> AnyFactory for F {
+impl<F: Factory> DynFactory for F {
     fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
         Fault::catch(|| {
             Cpu::detect().run(
                 #[inline(always)]
-                || game.play_solo(&mut SoloShooter(&mut self.start(), rng)),
+                || {
+                    game.play_solo(&mut SoloShooter {
+                        strategy: &mut self.start(),
+                        rng,
+                    })
+                },
             )
         })?
     }
@@ -100,9 +138,9 @@ impl<F: Factory> AnyFactory for F {
 /// A strategy that has been prepared for a run's rules. Its clones share its tables and caches.
 ///
 /// As a [`Factory`] it starts a plain [`Strategy`] for use inside another. Given the same views and
-/// the same stream, that plays the very games that it plays alone.
+/// the same stream, the inner strategy plays exactly as it does alone.
 #[derive(Clone)]
-pub struct Player(Arc<dyn AnyFactory>);
+pub struct Player(Arc<dyn DynFactory>);
 
 impl Factory for Player {
     fn start(&self) -> impl Strategy {

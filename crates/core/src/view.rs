@@ -1,26 +1,52 @@
-mod questions;
+//! What a shooter knows. Strategies read a [`View`], and only a [`Logbook`] writes one.
+//!
+//! The game loop touches a view at every shot, so its lists are fixed arrays. An index into one is
+//! taken modulo `GRID_CELLS`, which never changes it but removes the bounds check.
+
+mod queries;
+mod sinkings;
+mod unshot;
 
 use std::fmt;
 
-pub use questions::Sinkings;
+pub use sinkings::Sinkings;
+use unshot::UnshotCells;
 
-use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
+use crate::cell::{Cell, GRID_CELLS};
 use crate::cell_set::CellSet;
 use crate::rules::{Repeats, Rules};
 use crate::shot::Shot;
 
 /// All that a strategy may know: the rules, its own shots, and what was announced.
+///
+/// ```
+/// # use bship_core::{Board, Rules, View};
+/// //    A B C D
+/// //  1 # # . .      # sunk
+/// //  2 . o . .      o miss
+/// //  3 . . . X      X hit
+/// let rules = Rules::new(Board::new(4, 3).unwrap(), &[3, 2])?;
+/// let view = View::from_log(&rules, "A1 hit\nB1 sunk 2\nB2 miss\nD3 hit")?;
+///
+/// assert_eq!(view.shots().len(), 4);
+/// assert_eq!(view.unshot().len(), 8);
+/// assert_eq!(view.ships_afloat(), [3]);
+/// assert_eq!(format!("{:?}", view.hits()), "{A1, B1, D3}");
+/// assert_eq!(format!("{:?}", view.unexplained_hits()), "{D3}");
+/// # Ok::<(), bship_core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct View {
     rules: Rules,
-    /// Not a `Vec`, whose pointer and capacity would cost the game loop a tenth of its time.
+    /// The first `answered` items are the shots. A `Vec`'s pointer and capacity would cost the game
+    /// loop a tenth of its time.
     shots: [Shot; GRID_CELLS],
     answered: usize,
     /// The shots and the repeats among them. It is kept only where repeats are wasted.
     history: Vec<Shot>,
     pending: Vec<Cell>,
     hits: CellSet,
-    unshot: Unshot,
+    unshot: UnshotCells,
 }
 
 impl View {
@@ -53,20 +79,20 @@ impl View {
         &self.pending
     }
 
-    /// The cells that may be shot, never none while a strategy is asked to shoot. Their order is
-    /// not reading order, but the same shots always give the same order.
+    /// The cells that may be shot. There is at least one whenever a strategy is asked to shoot. They
+    /// are not in reading order, but the same shots always give the same order.
     #[inline]
     pub fn unshot(&self) -> &[Cell] {
-        &self.unshot.cells[..self.unshot.count % GRID_CELLS]
+        self.unshot.as_slice()
     }
 
     /// Whether the cell may be shot: it is on the board, and neither answered nor pending.
     #[inline]
     pub fn is_unshot(&self, cell: Cell) -> bool {
-        self.unshot.slots[cell.index()] != Unshot::ABSENT
+        self.unshot.contains(cell)
     }
 
-    /// The cells that were hits, those of sunk ships too.
+    /// The cells that were hits, including those of sunk ships.
     #[inline]
     pub fn hits(&self) -> &CellSet {
         &self.hits
@@ -81,81 +107,46 @@ impl View {
         self.answered += 1;
     }
 
-    /// Adds an answered shot at a pending or unshot cell, or a repeat, if the rules allow it.
+    /// Adds an answered shot at a pending or unshot cell, or a repeat. Returns false, and adds
+    /// nothing, if the rules do not allow it.
     fn record(&mut self, shot: Shot) -> bool {
-        let (cell, wastes) = (shot.cell(), self.rules.repeats() == Repeats::Waste);
-        let aimed = self.pending.iter().position(|&aimed| aimed == cell);
-        let is_legal = match shot.is_repeat() {
-            _ if self.history.len() == self.rules.most_shots() => false,
-            true => wastes && self.rules.board().contains(cell) && !self.is_unshot(cell),
-            false => {
-                aimed.map(|at| self.pending.remove(at)).is_some() || self.unshot.remove(cell, None)
+        let cell = shot.cell();
+        if self.history.len() == self.rules.most_shots() {
+            return false;
+        }
+
+        if shot.is_repeat() {
+            let was_shot = self.rules.board().contains(cell) && !self.is_unshot(cell);
+            if !was_shot || self.rules.repeats() != Repeats::Waste {
+                return false;
             }
-        };
-        if is_legal && !shot.is_repeat() {
+        } else {
+            if let Some(index) = self.pending.iter().position(|&pending| pending == cell) {
+                self.pending.remove(index);
+            } else if !self.unshot.remove(cell, None) {
+                return false;
+            }
             self.push(shot);
         }
-        self.history.extend((is_legal && wastes).then_some(shot));
-        is_legal
+
+        self.add_to_history(shot);
+        true
+    }
+
+    fn add_to_history(&mut self, shot: Shot) {
+        if self.rules.repeats() == Repeats::Waste {
+            self.history.push(shot);
+        }
     }
 }
 
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("View").field("rules", &self.rules))
+        f.debug_struct("View")
+            .field("rules", &self.rules)
             .field("shots", &self.history())
             .field("pending", &self.pending)
             .finish_non_exhaustive()
-    }
-}
-
-/// A list of cells that finds and removes any of them in constant time.
-#[derive(Clone)]
-struct Unshot {
-    cells: [Cell; GRID_CELLS],
-    count: usize,
-    /// Where each cell stands in `cells`.
-    slots: [u16; GRID_CELLS],
-}
-
-impl Unshot {
-    const ABSENT: u16 = u16::MAX;
-
-    fn whole_board(rules: &Rules) -> Unshot {
-        let mut cells = [Cell::new(0, 0); GRID_CELLS];
-        let mut slots = [Unshot::ABSENT; GRID_CELLS];
-        for (slot, cell) in rules.board().cells().enumerate() {
-            cells[slot] = cell;
-            slots[cell.index()] = slot as u16;
-        }
-        Unshot {
-            cells,
-            count: rules.board().area(),
-            slots,
-        }
-    }
-
-    /// A swap-remove: the list's last cell takes the slot of the one that leaves.
-    #[inline(always)]
-    fn remove(&mut self, cell: Cell, hint: Option<usize>) -> bool {
-        let is_right =
-            |&slot: &usize| self.cells[..self.count % GRID_CELLS].get(slot) == Some(&cell);
-        let slot = hint.filter(is_right).unwrap_or_else(|| {
-            // As a branch, and not a select, a right hint does not wait for the look-up.
-            if hint.is_some() {
-                std::hint::cold_path();
-            }
-            self.slots[cell.index()].into()
-        });
-        if slot >= GRID_CELLS {
-            return false;
-        }
-        self.count -= 1;
-        let last = self.cells[self.count % GRID_CELLS];
-        self.cells[slot] = last;
-        self.slots[last.index()] = slot as u16;
-        self.slots[cell.index()] = Unshot::ABSENT;
-        true
     }
 }
 
@@ -163,14 +154,14 @@ impl Unshot {
 #[derive(Clone)]
 pub struct Logbook {
     view: View,
-    /// The start of every game, kept because copying it is faster than making it.
-    fresh: Unshot,
+    /// The unshot cells at the start of a game. Copying them is faster than listing them again.
+    fresh: UnshotCells,
 }
 
 impl Logbook {
-    /// A book with no shots.
+    /// A logbook with no shots.
     pub fn new(rules: &Rules) -> Logbook {
-        let fresh = Unshot::whole_board(rules);
+        let fresh = UnshotCells::whole_board(rules.board());
         let view = View {
             rules: rules.clone(),
             shots: [Shot::MISS; GRID_CELLS],
@@ -183,7 +174,7 @@ impl Logbook {
         Logbook { view, fresh }
     }
 
-    /// What the book holds.
+    /// The view that has been written so far.
     #[inline]
     pub fn view(&self) -> &View {
         &self.view
@@ -221,32 +212,22 @@ impl Logbook {
 
     /// Adds to the history a repeat, or a shot that has just been answered.
     pub(crate) fn add_to_history(&mut self, shot: Shot) {
-        let wastes = self.view.rules.repeats() == Repeats::Waste;
-        self.view.history.extend(wastes.then_some(shot));
+        self.view.add_to_history(shot);
     }
 
+    /// Drops the pending shots, once they have been answered.
     pub(crate) fn end_salvo(&mut self) {
         self.view.pending.clear();
     }
 
+    /// Forgets all shots, for the next game.
     #[inline]
     pub(crate) fn clear(&mut self) {
-        let View {
-            rules,
-            answered,
-            history,
-            pending,
-            hits,
-            unshot,
-            ..
-        } = &mut self.view;
-        *answered = 0;
-        history.clear();
-        pending.clear();
-        *hits = CellSet::new();
-        let (area, span) = (self.fresh.count, rules.board().rows() * GRID_SIDE);
-        unshot.count = area;
-        unshot.cells[..area].copy_from_slice(&self.fresh.cells[..area]);
-        unshot.slots[..span].copy_from_slice(&self.fresh.slots[..span]);
+        let view = &mut self.view;
+        view.answered = 0;
+        view.history.clear();
+        view.pending.clear();
+        view.hits = CellSet::new();
+        view.unshot.reset(&self.fresh, view.rules.board());
     }
 }

@@ -1,157 +1,184 @@
-//! Draws layouts from a table of every place for every ship.
+//! The two plain samplers of layouts: rejection sampling, and ship by ship.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Hiding;
-use crate::board::Board;
+use crate::board::{Board, MAX_SIDE};
 use crate::layout::Layout;
-use crate::mask::{Mask, PlacementMask};
+use crate::mask::{Mask, PlacementMask, PlacementTable};
 use crate::rng::Rng;
-use crate::rules::{Rules, Touching};
+use crate::rules::{Rules, distinct_lengths};
 use crate::ship::Ship;
 
-/// Under `edges` a place weighs 1 + this × the share of its cells on the border. It puts 39% of
-/// the classic fleet's cells there, as in people's fleets.
-const BORDER_LIKING_PERCENT: usize = 100;
+/// Under `edges`, a placement that lies wholly on the border weighs this many percent more than one
+/// with no cell there. That puts 39% of the classic fleet's cells on the border, as people do.
+const BORDER_BONUS_PERCENT: usize = 100;
 
-/// So many ships take their places from one draw of 64 bits. No ship has 2^11 places.
-pub(super) const SHIPS_TO_A_DRAW: usize = 5;
+/// How many ships get their placements from one draw of 64 bits. Five fit, since every ship has fewer
+/// than 2^11 placements.
+pub(super) const SHIPS_PER_DRAW: usize = 5;
 
-/// One place for a ship.
-pub(super) struct Place<const WORDS: usize> {
+/// One placement, with all that the samplers read about it in one piece of memory.
+pub(super) struct Candidate<const WORDS: usize> {
     pub(super) mask: PlacementMask<WORDS>,
     ship: Ship,
     weight: usize,
 }
 
-impl<const WORDS: usize> Place<WORDS> {
-    fn new(board: Board, ship: Ship, touching: Touching, placement: Hiding) -> Self {
-        let weight = if placement == Hiding::Edges {
-            let on_border = ship
-                .cells()
-                .filter(|&cell| board.neighbours(cell).count() < 4)
-                .count();
-            100 * ship.length() + BORDER_LIKING_PERCENT * on_border
-        } else {
-            1
-        };
-        Place {
-            mask: PlacementMask::new(board, touching, ship),
-            ship,
-            weight,
-        }
+fn weight(board: Board, ship: Ship, hiding: Hiding) -> usize {
+    if hiding != Hiding::Edges {
+        return 1;
     }
+    let on_border = ship
+        .cells()
+        .filter(|&cell| board.neighbours(cell).count() < 4)
+        .count();
+    100 * ship.length() + BORDER_BONUS_PERCENT * on_border
 }
 
-/// The places for ships of one length.
+/// The placements of one length.
 #[derive(Default)]
-struct Kind<const WORDS: usize> {
-    places: Arc<[Place<WORDS>]>,
-    heaviest: usize,
+struct Candidates<const WORDS: usize> {
+    all: Arc<[Candidate<WORDS>]>,
+    max_weight: usize,
 }
 
-impl<const WORDS: usize> Kind<WORDS> {
-    /// Draws by weight among the places that avoid `denied`. Adds the places looked at to `work`.
-    fn draw(&self, denied: &Mask<WORDS>, rng: &mut Rng, work: &mut u64) -> Option<&Place<WORDS>> {
-        // Guessing and listing give the same chances; guessing is faster while there is room.
-        const GUESSES: u64 = 16;
-        for _ in 0..GUESSES {
+impl<const WORDS: usize> Candidates<WORDS> {
+    fn new(rules: &Rules, hiding: Hiding, length: usize) -> Self {
+        let board = rules.board();
+        let all: Arc<[_]> = PlacementTable::new(board, hiding.touching(rules), length)
+            .iter()
+            .map(|(ship, mask)| Candidate {
+                mask,
+                ship,
+                weight: weight(board, ship, hiding),
+            })
+            .collect();
+        let max_weight = all
+            .iter()
+            .map(|candidate| candidate.weight)
+            .max()
+            .unwrap_or(1);
+        Candidates { all, max_weight }
+    }
+
+    /// Draws by weight among the placements that avoid `denied`. Adds the number of placements that
+    /// it looked at to `work`.
+    fn draw(
+        &self,
+        denied: &Mask<WORDS>,
+        rng: &mut Rng,
+        work: &mut u64,
+    ) -> Option<&Candidate<WORDS>> {
+        // Rejection sampling is faster while the board has room, so it gets a few tries first.
+        const TRIES: u64 = 16;
+        for _ in 0..TRIES {
             *work += 1;
-            let place = &self.places[rng.below(self.places.len())];
-            if !place.mask.body.meets(denied) && rng.below(self.heaviest) < place.weight {
-                return Some(place);
+            let candidate = &self.all[rng.below(self.all.len())];
+            if !candidate.mask.body.meets(denied) && rng.below(self.max_weight) < candidate.weight {
+                return Some(candidate);
             }
         }
-        *work += 2 * self.places.len() as u64;
+
+        // Walking the cumulative weights of the free placements gives the same distribution.
+        *work += 2 * self.all.len() as u64;
         let mut free = self
-            .places
+            .all
             .iter()
-            .filter(|place| !place.mask.body.meets(denied));
-        let (drawn, mut passed) = (rng.below(free.clone().map(|place| place.weight).sum()), 0);
-        free.find(|place| {
-            passed += place.weight;
-            passed > drawn
+            .filter(|candidate| !candidate.mask.body.meets(denied));
+        let drawn = rng.below(free.clone().map(|candidate| candidate.weight).sum());
+        let mut cumulative = 0;
+        free.find(|candidate| {
+            cumulative += candidate.weight;
+            cumulative > drawn
         })
     }
 }
 
-/// The places for a whole fleet.
-pub(super) struct PlaceTable<const WORDS: usize> {
-    by_length: Vec<Kind<WORDS>>,
-    fleet: Vec<usize>,
-    /// The longest ships first: they conflict soonest, so a bad draw ends early.
-    batches: Vec<Batch<WORDS>>,
-}
-
-/// Ships that take their places from one draw, read as a number with a digit for each.
+/// Ships that share one draw of 64 bits, which is read as a mixed-radix number with a digit for each
+/// ship. This is the batched form of Lemire's method.
 struct Batch<const WORDS: usize> {
-    /// Each one's index in the fleet, and its places.
-    ships: Vec<(usize, Arc<[Place<WORDS>]>)>,
-    /// Draws that leave less than this would favour some places (Lemire's method).
-    least_fair_rest: u64,
+    /// Each ship's index in the fleet, and its placements.
+    ships: Vec<(usize, Arc<[Candidate<WORDS>]>)>,
+    /// A draw is rejected if less than this is left of it, since it would favour some placements.
+    rejection_threshold: u64,
 }
 
 impl<const WORDS: usize> Batch<WORDS> {
-    /// One test for a whole batch costs less than a guessed branch for each ship.
+    fn new(indices: &[usize], fleet: &[usize], by_length: &[Candidates<WORDS>]) -> Self {
+        let ships: Vec<_> = indices
+            .iter()
+            .map(|&index| (index, Arc::clone(&by_length[fleet[index]].all)))
+            .collect();
+        let combinations: u64 = ships
+            .iter()
+            .map(|(_, candidates)| candidates.len() as u64)
+            .product();
+        Batch {
+            ships,
+            rejection_threshold: combinations.wrapping_neg() % combinations,
+        }
+    }
+
+    /// Places the batch's ships at random, and returns whether that was legal. One test for the whole
+    /// batch costs less than an unpredictable branch for each ship.
     #[inline(always)]
     fn try_to_place(&self, layout: &mut Layout, denied: &mut Mask<WORDS>, rng: &mut Rng) -> bool {
-        let (mut rest, mut contested) = (rng.bits(), Mask::EMPTY);
-        for (index, places) in &self.ships {
-            let scaled = u128::from(rest) * places.len() as u128;
-            let place = &places[(scaled >> u64::BITS) as usize];
+        let mut rest = rng.bits();
+        let mut conflicts = Mask::EMPTY;
+        for (index, candidates) in &self.ships {
+            let scaled = u128::from(rest) * candidates.len() as u128;
+            let candidate = &candidates[(scaled >> u64::BITS) as usize];
             rest = scaled as u64;
-            contested = contested | *denied & place.mask.body;
-            *denied = *denied | place.mask.zone;
-            layout.set(*index, place.ship);
+
+            conflicts = conflicts | (*denied & candidate.mask.body);
+            *denied = *denied | candidate.mask.zone;
+            layout.set(*index, candidate.ship);
         }
-        contested.is_empty() && rest >= self.least_fair_rest
+        conflicts.is_empty() && rest >= self.rejection_threshold
     }
 }
 
-impl<const WORDS: usize> PlaceTable<WORDS> {
-    pub(super) const CELLS: usize = WORDS * 64;
+/// The fleet's indices, sorted from the longest ship to the shortest.
+pub(super) fn longest_first(fleet: &[usize]) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..fleet.len()).collect();
+    indices.sort_by_key(|&index| Reverse(fleet[index]));
+    indices
+}
 
-    pub(super) fn new(rules: &Rules, touching: Touching, placement: Hiding) -> Self {
-        let (board, fleet) = (rules.board(), rules.fleet().to_vec());
-        let kind = |length| {
-            if !fleet.contains(&length) {
-                return Kind::default();
-            }
-            let places: Arc<[_]> = Ship::all(board, length)
-                .map(|ship| Place::new(board, ship, touching, placement))
-                .collect();
-            Kind {
-                heaviest: places.iter().map(|place| place.weight).max().unwrap_or(1),
-                places,
-            }
-        };
-        let by_length: Vec<_> = (0..=board.columns().max(board.rows())).map(kind).collect();
-        let mut longest_first: Vec<usize> = (0..fleet.len()).collect();
-        longest_first.sort_by_key(|&index| Reverse(fleet[index]));
-        let batch = |indices: &[usize]| {
-            let ship = |&index: &usize| (index, Arc::clone(&by_length[fleet[index]].places));
-            let ships: Vec<_> = indices.iter().map(ship).collect();
-            let ways: u64 = ships
-                .iter()
-                .map(|(_, places)| places.len() as u64)
-                .product();
-            Batch {
-                ships,
-                least_fair_rest: ways.wrapping_neg() % ways,
-            }
-        };
-        PlaceTable {
-            batches: longest_first.chunks(SHIPS_TO_A_DRAW).map(batch).collect(),
+/// The placements of every ship in a fleet.
+pub(super) struct FleetTable<const WORDS: usize> {
+    by_length: Vec<Candidates<WORDS>>,
+    fleet: Vec<usize>,
+    /// The longest ships come first. They are the likeliest to conflict, so a bad draw ends early.
+    batches: Vec<Batch<WORDS>>,
+}
+
+impl<const WORDS: usize> FleetTable<WORDS> {
+    pub(super) fn new(rules: &Rules, hiding: Hiding) -> Self {
+        let mut by_length = Vec::new();
+        by_length.resize_with(MAX_SIDE + 1, Candidates::default);
+        for length in distinct_lengths(rules) {
+            by_length[length] = Candidates::new(rules, hiding, length);
+        }
+
+        let fleet = rules.fleet().to_vec();
+        let batches = longest_first(&fleet)
+            .chunks(SHIPS_PER_DRAW)
+            .map(|indices| Batch::new(indices, &fleet, &by_length))
+            .collect();
+        FleetTable {
             by_length,
             fleet,
+            batches,
         }
     }
 
-    /// Each ship's places, the longest ship's first.
-    pub(super) fn longest_first(&self) -> impl Iterator<Item = &[Place<WORDS>]> {
+    /// The placements of each ship, from the longest ship to the shortest.
+    pub(super) fn ships(&self) -> impl Iterator<Item = &[Candidate<WORDS>]> {
         let ships = self.batches.iter().flat_map(|batch| &batch.ships);
-        ships.map(|(_, places)| &places[..])
+        ships.map(|(_, candidates)| &candidates[..])
     }
 
     /// Rejection sampling: draws each ship with no regard for the others and starts again at any
@@ -169,7 +196,8 @@ impl<const WORDS: usize> PlaceTable<WORDS> {
         }
     }
 
-    /// The same for the longest [`SHIPS_TO_A_DRAW`] ships alone. Returns the cells that they deny.
+    /// Draws only the longest [`SHIPS_PER_DRAW`] ships, by rejection sampling. Returns the cells that
+    /// they deny to the others.
     #[inline(always)]
     pub(super) fn draw_longest(&self, layout: &mut Layout, rng: &mut Rng) -> Mask<WORDS> {
         loop {
@@ -180,6 +208,7 @@ impl<const WORDS: usize> PlaceTable<WORDS> {
         }
     }
 
+    /// Places the ships in fleet order, and starts again if one finds no room.
     pub(super) fn draw_ship_by_ship(&self, rng: &mut Rng) -> Layout {
         loop {
             if let Some(layout) = self.try_ship_by_ship(rng, &mut 0) {
@@ -188,13 +217,14 @@ impl<const WORDS: usize> PlaceTable<WORDS> {
         }
     }
 
-    /// Places the ships in fleet order; `None` if one finds no room.
+    /// Places the ships in fleet order, or returns `None` if one finds no room.
     pub(super) fn try_ship_by_ship(&self, rng: &mut Rng, work: &mut u64) -> Option<Layout> {
-        let (mut layout, mut denied) = (Layout::blank(self.fleet.len()), Mask::EMPTY);
+        let mut layout = Layout::blank(self.fleet.len());
+        let mut denied = Mask::EMPTY;
         for (index, &length) in self.fleet.iter().enumerate() {
-            let place = self.by_length[length].draw(&denied, rng, work)?;
-            denied = denied | place.mask.zone;
-            layout.set(index, place.ship);
+            let candidate = self.by_length[length].draw(&denied, rng, work)?;
+            denied = denied | candidate.mask.zone;
+            layout.set(index, candidate.ship);
         }
         Some(layout)
     }

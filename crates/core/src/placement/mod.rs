@@ -1,4 +1,14 @@
-//! The ways of hiding a fleet.
+//! The ways of hiding a fleet: the [`Placer`] trait, and the four random placers.
+//!
+//! A [`RandomPlacer`] picks one of three samplers when it is made:
+//!
+//! | sampler | used for | in |
+//! | --- | --- | --- |
+//! | rejection sampling of whole fleets | `uniform` and `spaced` | `draw` |
+//! | the same distribution with far fewer rejections | the same, for a crowded fleet | `tight` |
+//! | ship by ship | `sequential` and `edges` | `draw` |
+//!
+//! Each of them loops until it finds a legal layout, so `feasibility` first checks that it will.
 
 mod draw;
 mod feasibility;
@@ -6,29 +16,36 @@ mod tight;
 
 use std::sync::Arc;
 
-use crate::board::Board;
-use crate::entry::{Entry, Prepare, Refusal};
+use crate::entry::{Entry, Prepare};
+use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::learning::PastGame;
 use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
-use draw::PlaceTable;
+use crate::{Setting, message};
+use draw::FleetTable;
 use tight::TightFleet;
 
-const RAREST_LEGAL_DRAW: f64 = 1e-7;
-/// Roughly, for a whole fleet on one core.
-const DRAWS_A_MINUTE: f64 = 3e9;
+/// A fleet is refused if a uniform draw is less likely than this to be legal.
+const MIN_LEGAL_CHANCE: f64 = 1e-7;
+/// Roughly how many whole fleets one core draws in a minute.
+const DRAWS_PER_MINUTE: f64 = 3e9;
+
+/// The words in a mask for boards of up to 128 cells, which are drawn several times faster.
+const SMALL_BOARD_WORDS: usize = 2;
+/// The words in a mask for any board.
+const LARGE_BOARD_WORDS: usize = 11;
 
 /// A way of hiding fleets. All threads of a run share it, and a match teaches a clone of it, so
 /// large tables belong in an `Arc`.
 ///
 /// Any closure from a random stream to a layout is a placer.
 pub trait Placer: Send + Sync + 'static {
-    /// Hides a fleet, with all of its luck taken from `rng`.
+    /// Hides a fleet, with all of its randomness taken from `rng`.
     fn place(&self, rng: &mut Rng) -> Layout;
 
-    /// Is shown each game of a match once it has ended: the fleet that it hid, and the opponent's
+    /// Called after each game of a match, with the fleet that the placer hid and the opponent's
     /// shots at it.
     fn learn(&mut self, _game: &PastGame<'_>) {}
 
@@ -50,9 +67,9 @@ impl<F: Fn(&mut Rng) -> Layout + Send + Sync + 'static> Placer for F {
 pub enum Hiding {
     /// Every legal layout is equally likely.
     Uniform,
-    /// Ship by ship, each on any place that is left.
+    /// Ship by ship, each on any placement that is still free.
     Sequential,
-    /// Ship by ship, with a liking for the border.
+    /// Ship by ship, favouring the border.
     Edges,
     /// Uniform among the layouts in which no ships touch.
     Spaced,
@@ -68,38 +85,47 @@ impl Keyword for Hiding {
     ];
 }
 
+/// The revisions of the random placers. Stored runs may need either.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Revision {
+    /// It draws even a tight fleet by plain rejection sampling.
+    First,
+    /// It draws a tight fleet with [`TightFleet`].
+    Latest,
+}
+
 impl Hiding {
+    /// This placer's entry in the catalog.
     pub(crate) fn entry(self) -> Entry {
-        let (first, latest) = (self.entry_with(false), self.entry_with(true));
+        let first = self.entry_of(Revision::First);
+        let latest = self.entry_of(Revision::Latest);
+        // The callbacks are function pointers, so they cannot capture `self`.
         match self {
-            Hiding::Uniform => (latest.replacing(first, |rules| Hiding::Uniform.is_tight(rules)))
+            Hiding::Uniform => latest
+                .replacing(first, |rules| Hiding::Uniform.is_tight(rules))
                 .slow_where(|rules, _, games| Hiding::Uniform.slowness(rules, games)),
-            Hiding::Spaced => (latest.replacing(first, |rules| Hiding::Spaced.is_tight(rules)))
+            Hiding::Spaced => latest
+                .replacing(first, |rules| Hiding::Spaced.is_tight(rules))
                 .slow_where(|rules, _, games| Hiding::Spaced.slowness(rules, games)),
             Hiding::Sequential | Hiding::Edges => first,
         }
     }
 
-    /// The first revision drew even a tight fleet whole.
-    fn entry_with(self, uses_bounds: bool) -> Entry {
+    fn entry_of(self, revision: Revision) -> Entry {
         let description = match self {
             Hiding::Uniform => "every legal layout is equally likely",
             Hiding::Sequential => "ship by ship, as most programs do",
             Hiding::Edges => "ship by ship, favouring the border as people do",
             Hiding::Spaced => "as uniform, but no two ships touch",
         };
-        let prepare = move |rules: &Rules, _: &_| match RandomPlacer::with(rules, self, uses_bounds)
-        {
-            Ok(placer) => Ok(Arc::new(placer) as Arc<dyn Placer>),
-            Err(error) => Err(Refusal::new(error.to_string())),
-        };
-        Entry::of(
-            self.keyword(),
-            description,
-            Prepare::Placer(Arc::new(prepare)),
-        )
+        let prepare = Prepare::Placer(Arc::new(move |rules, _| {
+            let placer = RandomPlacer::of_revision(rules, self, revision)?;
+            Ok(Arc::new(placer))
+        }));
+        Entry::of(self.keyword(), description, prepare)
     }
 
+    /// The touching rule that this placer keeps to, which may be stricter than the game's.
     fn touching(self, rules: &Rules) -> Touching {
         match self {
             Hiding::Spaced => Touching::None,
@@ -107,70 +133,59 @@ impl Hiding {
         }
     }
 
-    fn is_tight(self, rules: &Rules) -> bool {
-        !self.is_ship_by_ship() && tight::cost(rules, self.touching(rules)) < 1.0
-    }
-
-    fn slowness(self, rules: &Rules, games: u64) -> Option<&'static str> {
-        let touching = self.touching(rules);
-        let least = games as f64 * tight::cost(rules, touching).min(1.0) / DRAWS_A_MINUTE;
-        let table = PlaceTable::<11>::new(rules, touching, self);
-        // With one draw in a thousand legal, the games take longer than their layouts.
-        (!feasibility::uniform_ends(&table, least.min(1e-3))).then_some(
-            "this fleet is seldom legal when drawn at random; --placement sequential is quick",
-        )
-    }
-
     fn is_ship_by_ship(self) -> bool {
         matches!(self, Hiding::Sequential | Hiding::Edges)
     }
-}
 
-/// A fleet that a placement cannot hide.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the fleet {fleet} {problem} on a {board} board with touching {touching}; {remedy}")]
-pub struct HidingError {
-    fleet: String,
-    board: Board,
-    touching: &'static str,
-    problem: &'static str,
-    remedy: &'static str,
+    /// Whether [`TightFleet`] draws this fleet faster than plain rejection sampling does.
+    fn is_tight(self, rules: &Rules) -> bool {
+        !self.is_ship_by_ship() && tight::relative_cost(rules, self.touching(rules)) < 1.0
+    }
+
+    /// A warning, if drawing the layouts for this many games would take over a minute.
+    fn slowness(self, rules: &Rules, games: u64) -> Option<&'static str> {
+        let cost = tight::relative_cost(rules, self.touching(rules)).min(1.0);
+        // With one draw in a thousand legal, the games take longer than their layouts anyway.
+        let chance_needed = (games as f64 * cost / DRAWS_PER_MINUTE).min(1e-3);
+
+        let table = FleetTable::<LARGE_BOARD_WORDS>::new(rules, self);
+        if feasibility::is_legal_often_enough(&table, chance_needed) {
+            return None;
+        }
+        Some("this fleet is seldom legal when drawn at random; --placement sequential is quick")
+    }
 }
 
 /// Draws layouts for one set of rules.
-pub struct RandomPlacer(Box<Draw>);
+///
+/// ```
+/// # use bship_core::{Hiding, Layout, RandomPlacer, Rng, Rules};
+/// let rules = Rules::russian();
+/// let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
+///
+/// let layout = placer.draw(&mut Rng::seeded(1));
+/// assert_eq!(Layout::new(&rules, layout.ships()), Ok(layout));
+/// assert_eq!(placer.draw(&mut Rng::seeded(1)), layout);
+/// # Ok::<(), bship_core::Error>(())
+/// ```
+pub struct RandomPlacer(Box<Sampler>);
 
-type Draw = dyn Fn(&mut Rng) -> Layout + Send + Sync;
+type Sampler = dyn Fn(&mut Rng) -> Layout + Send + Sync;
 
 impl RandomPlacer {
-    /// Refuses, in bounded work, a fleet for which a draw would take too long or never end.
-    pub fn new(rules: &Rules, placement: Hiding) -> Result<RandomPlacer, HidingError> {
-        RandomPlacer::with(rules, placement, true)
+    /// Prepares the placer. It refuses a fleet for which a draw would take too long or never end,
+    /// and finds that out in bounded work.
+    pub fn new(rules: &Rules, hiding: Hiding) -> Result<RandomPlacer> {
+        RandomPlacer::of_revision(rules, hiding, Revision::Latest)
     }
 
-    fn with(rules: &Rules, placement: Hiding, uses_bounds: bool) -> Result<Self, HidingError> {
-        // Most boards fit in two words, which makes a draw several times faster.
-        match rules.board().area() <= PlaceTable::<2>::CELLS {
-            true => RandomPlacer::sized::<2>(rules, placement, uses_bounds),
-            false => RandomPlacer::sized::<11>(rules, placement, uses_bounds),
-        }
-    }
-
-    fn sized<const WORDS: usize>(
-        rules: &Rules,
-        placement: Hiding,
-        uses_bounds: bool,
-    ) -> Result<Self, HidingError> {
-        let touching = placement.touching(rules);
-        let table = checked_table::<WORDS>(rules, touching, placement)?;
-        Ok(RandomPlacer(if placement.is_ship_by_ship() {
-            Box::new(move |rng| table.draw_ship_by_ship(rng))
-        } else if uses_bounds && placement.is_tight(rules) {
-            let fleet = TightFleet::new(rules, touching, table);
-            Box::new(move |rng| fleet.draw(rng))
+    fn of_revision(rules: &Rules, hiding: Hiding, revision: Revision) -> Result<RandomPlacer> {
+        let sampler = if rules.board().area() <= 64 * SMALL_BOARD_WORDS {
+            sampler::<SMALL_BOARD_WORDS>(rules, hiding, revision)?
         } else {
-            Box::new(move |rng| table.draw_uniform(rng))
-        }))
+            sampler::<LARGE_BOARD_WORDS>(rules, hiding, revision)?
+        };
+        Ok(RandomPlacer(sampler))
     }
 
     /// Hides a fleet.
@@ -185,44 +200,76 @@ impl Placer for RandomPlacer {
     }
 }
 
-fn checked_table<const WORDS: usize>(
+fn sampler<const WORDS: usize>(
     rules: &Rules,
-    touching: Touching,
-    placement: Hiding,
-) -> Result<PlaceTable<WORDS>, HidingError> {
-    let table = PlaceTable::new(rules, touching, placement);
-    let feasible = if placement.is_ship_by_ship() {
-        feasibility::ship_by_ship_ends(&table)
+    hiding: Hiding,
+    revision: Revision,
+) -> Result<Box<Sampler>> {
+    let table = FleetTable::<WORDS>::new(rules, hiding);
+    let is_feasible = if hiding.is_ship_by_ship() {
+        feasibility::fits_ship_by_ship(&table)
     } else {
-        feasibility::uniform_ends(&table, RAREST_LEGAL_DRAW)
+        feasibility::is_legal_often_enough(&table, MIN_LEGAL_CHANCE)
     };
-    if feasible {
-        return Ok(table);
+    if !is_feasible {
+        return Err(cannot_hide(rules, hiding, feasibility::has_layout(&table)));
     }
-    let (problem, remedy) = match (feasibility::has_layout(&table), placement) {
+
+    if hiding.is_ship_by_ship() {
+        Ok(Box::new(move |rng| table.draw_ship_by_ship(rng)))
+    } else if revision == Revision::Latest && hiding.is_tight(rules) {
+        let fleet = TightFleet::new(rules, hiding.touching(rules), table);
+        Ok(Box::new(move |rng| fleet.draw(rng)))
+    } else {
+        Ok(Box::new(move |rng| table.draw_uniform(rng)))
+    }
+}
+
+/// The error for a fleet that this placer cannot hide. `has_layout` says whether any legal layout
+/// was found.
+fn cannot_hide(rules: &Rules, hiding: Hiding, has_layout: bool) -> Error {
+    let or_change_size = message!(", or change ", Setting::Fleet, " or ", Setting::Board);
+    let (problem, remedy) = match (has_layout, hiding) {
         (false, Hiding::Spaced) => (
             "could not be spaced",
-            "choose another placement, or change --fleet or --board",
+            message!("choose another placement", or_change_size),
         ),
         (false, _) => (
             "could not be placed",
-            "change --fleet, --board or --touching",
+            message!(
+                "change ",
+                Setting::Fleet,
+                ", ",
+                Setting::Board,
+                " or ",
+                Setting::Touching
+            ),
         ),
         (true, Hiding::Uniform | Hiding::Spaced) => (
             "is legal in fewer than one draw in ten million",
-            "try --placement sequential or --layouts, or change --fleet or --board",
+            message!(
+                "try ",
+                Setting::Placement,
+                " sequential or ",
+                Setting::Layouts,
+                or_change_size
+            ),
         ),
         (true, _) => (
             "almost never fits ship by ship",
-            "list the longest ships first, give --layouts, or change --fleet or --board",
+            message!(
+                "list the longest ships first, give ",
+                Setting::Layouts,
+                or_change_size
+            ),
         ),
     };
-    let (fleet, board, touching) = (fleet_text(rules.fleet()), rules.board(), touching.keyword());
-    Err(HidingError {
-        fleet,
-        board,
-        touching,
-        problem,
-        remedy,
-    })
+
+    let fleet = fleet_text(rules.fleet());
+    let board = rules.board();
+    let touching = hiding.touching(rules).keyword();
+    Error::input(message!(
+        "the fleet {fleet} {problem} on a {board} board with touching {touching}; ",
+        remedy
+    ))
 }

@@ -1,83 +1,138 @@
-//! What a line tells of a ship, against what the rules reveal.
+//! Checks what a line tells of a ship against what the rules reveal.
 
+use super::answer::Answer;
 use crate::cell::Cell;
 use crate::names::Keyword;
 use crate::rules::{Reveal, Rules, fleet_text};
 use crate::ship::Ship;
 use crate::shot::{Detail, Outcome};
+use crate::typed::{Edition, ShipName};
+use crate::{Message, Setting, message};
 
-/// What a line says of the ship.
+/// The most informative thing that a line says of the ship.
 #[derive(Clone, Copy)]
-pub(super) enum Told {
+enum Told {
     Nothing,
     Length(usize),
-    /// Its length, and its place among the ships of that length.
-    Name(usize, usize),
+    /// A name, and the length that it stands for.
+    Name(ShipName, usize),
+    /// The ship's number in the fleet, from 1.
     Number(usize),
     Cells(Ship),
 }
 
-/// Checks that a line tells as much as the rules reveal, and no more: to pass over some of it would
-/// give other chances than the player expects.
-pub(super) fn revealed(
-    rules: &Rules,
-    cell: Cell,
-    outcome: Outcome,
-    told: Told,
-) -> Result<Detail, String> {
-    let fleet = rules.fleet();
-    let lacks = |ship: String| {
-        format!(
-            "the fleet {} has no {ship}; correct it, or give --fleet",
-            fleet_text(fleet)
-        )
-    };
-    let of_length = |length: usize| {
-        let ships: Vec<usize> = (0..fleet.len())
-            .filter(|&index| fleet[index] == length)
-            .collect();
-        Some(ships)
-            .filter(|ships| !ships.is_empty())
-            .ok_or_else(|| lacks(format!("{length}-ship")))
-    };
-    let named = |index: usize| Detail::Ship {
-        index: index as u8,
-        length: fleet[index] as u8,
-    };
-    match (rules.reveal(), outcome, told) {
-        (_, Outcome::Miss, Told::Nothing) => Ok(Detail::None),
-        (_, Outcome::Miss, _) => Err("a miss tells of no ship; put # before a remark".to_owned()),
-        (Reveal::EveryHit, _, Told::Number(number)) => match (1..=fleet.len()).contains(&number) {
-            true => Ok(named(number - 1)),
-            false => Err(lacks(format!("ship{number}"))),
-        },
-        (Reveal::EveryHit, _, Told::Name(length, place)) => match of_length(length)?[..] {
-            [index] => Ok(named(index)),
-            [cruiser, submarine] if length == 3 => Ok(named([cruiser, submarine][place])),
-            ref several => Err(format!(
-                "the fleet has several {length}-ships; say which, as in ship{}",
-                several[0] + 1
-            )),
-        },
-        (Reveal::EveryHit, ..) => Err(mismatch(rules.reveal(), outcome, told)),
-        (_, Outcome::Hit, Told::Nothing) | (Reveal::Sunk, Outcome::Sunk, Told::Nothing) => {
-            Ok(Detail::None)
+impl Told {
+    fn of(answer: &Answer, reveal: Reveal, edition: Edition) -> Told {
+        // Under `every-hit` a name or a number says more than the cells do.
+        let is_identified =
+            reveal == Reveal::EveryHit && (answer.name.is_some() || answer.number.is_some());
+
+        if let Some(ship) = answer.ship
+            && !is_identified
+        {
+            Told::Cells(ship)
+        } else if let Some(number) = answer.number {
+            Told::Number(number)
+        } else if let Some(name) = answer.name {
+            Told::Name(name, answer.length.unwrap_or(name.length(edition)))
+        } else if let Some(length) = answer.length {
+            Told::Length(length)
+        } else {
+            Told::Nothing
         }
-        (Reveal::Length, Outcome::Sunk, Told::Length(length) | Told::Name(length, _)) => {
-            of_length(length).map(|_| Detail::Length(length as u8))
-        }
-        (Reveal::Cells, Outcome::Sunk, Told::Cells(ship)) if !ship.covers(cell) => Err(format!(
-            "{cell} is not on {ship}, which it sank; correct one of them"
-        )),
-        (Reveal::Cells, Outcome::Sunk, Told::Cells(ship)) => {
-            of_length(ship.length()).map(|_| Detail::Cells(ship))
-        }
-        (reveal, ..) => Err(mismatch(reveal, outcome, told)),
     }
 }
 
+/// The detail that an answer gives of the ship. It must tell as much as the rules reveal and no more,
+/// since ignoring part of it would give other chances than the player expects.
+pub(super) fn revealed(
+    rules: &Rules,
+    cell: Cell,
+    answer: &Answer,
+    edition: Edition,
+) -> Result<Detail, Message> {
+    let fleet = rules.fleet();
+    let told = Told::of(answer, rules.reveal(), edition);
+
+    match (rules.reveal(), answer.outcome, told) {
+        (_, Outcome::Miss, Told::Nothing) => Ok(Detail::None),
+        (_, Outcome::Miss, _) => Err(message!("a miss tells of no ship; put # before a remark")),
+
+        (Reveal::EveryHit, _, Told::Number(number)) => {
+            if !(1..=fleet.len()).contains(&number) {
+                return Err(not_in_fleet(fleet, &format!("ship{number}")));
+            }
+            Ok(ship_detail(fleet, number - 1))
+        }
+        (Reveal::EveryHit, _, Told::Name(name, length)) => Ok(ship_detail(
+            fleet,
+            index_of_named_ship(fleet, name, length)?,
+        )),
+        (Reveal::EveryHit, ..) => Err(mismatch(Reveal::EveryHit, answer.outcome, told)),
+
+        (_, Outcome::Hit, Told::Nothing) | (Reveal::Sunk, Outcome::Sunk, Told::Nothing) => {
+            Ok(Detail::None)
+        }
+        (Reveal::Length, Outcome::Sunk, Told::Length(length) | Told::Name(_, length)) => {
+            check_length(fleet, length)?;
+            Ok(Detail::Length(length as u8))
+        }
+        (Reveal::Cells, Outcome::Sunk, Told::Cells(ship)) => {
+            if !ship.covers(cell) {
+                return Err(message!(
+                    "{cell} is not on {ship}, which it sank; correct one of them"
+                ));
+            }
+            check_length(fleet, ship.length())?;
+            Ok(Detail::Cells(ship))
+        }
+        (reveal, outcome, _) => Err(mismatch(reveal, outcome, told)),
+    }
+}
+
+fn ship_detail(fleet: &[usize], index: usize) -> Detail {
+    Detail::Ship {
+        index: index as u8,
+        length: fleet[index] as u8,
+    }
+}
+
+/// Which ship of the fleet has this name. Of two 3-ships, the submarine is the second.
+fn index_of_named_ship(fleet: &[usize], name: ShipName, length: usize) -> Result<usize, Message> {
+    check_length(fleet, length)?;
+    let indices: Vec<usize> = (0..fleet.len())
+        .filter(|&index| fleet[index] == length)
+        .collect();
+    match indices[..] {
+        [index] => Ok(index),
+        [_, second] if length == 3 && name == ShipName::Submarine => Ok(second),
+        [first, _] if length == 3 => Ok(first),
+        _ => {
+            let number = indices[0] + 1;
+            Err(message!(
+                "the fleet has several {length}-ships; say which, as in ship{number}"
+            ))
+        }
+    }
+}
+
+fn check_length(fleet: &[usize], length: usize) -> Result<(), Message> {
+    if !fleet.contains(&length) {
+        return Err(not_in_fleet(fleet, &format!("{length}-ship")));
+    }
+    Ok(())
+}
+
+fn not_in_fleet(fleet: &[usize], ship: &str) -> Message {
+    let fleet = fleet_text(fleet);
+    message!(
+        "the fleet {fleet} has no {ship}; correct it, or give ",
+        Setting::Fleet
+    )
+}
+
 /// Says how the rules want the line, and which rules would take it as it is.
-fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> String {
+fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> Message {
     let wanted = match (reveal, outcome) {
         (Reveal::EveryHit, Outcome::Hit) => "every hit names its ship, as in B2 hit ship3",
         (Reveal::EveryHit, _) => "a sinking names its ship, as in B2 sunk ship3",
@@ -95,11 +150,21 @@ fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> String {
         (_, Told::Length(_) | Told::Name(..)) => Some(Reveal::Length),
         (_, Told::Cells(_)) => Some(Reveal::Cells),
     };
-    let or = fitting.map_or_else(String::new, |other| {
-        format!(", or give --reveal {}", other.keyword())
-    });
-    format!(
-        "under --reveal {} {wanted}; write it so{or}",
-        reveal.keyword()
-    )
+
+    let mut problem = message!(
+        "under ",
+        Setting::Reveal,
+        " ",
+        reveal.keyword(),
+        " {wanted}; write it so"
+    );
+    if let Some(other) = fitting {
+        problem.push(message!(
+            ", or give ",
+            Setting::Reveal,
+            " ",
+            other.keyword()
+        ));
+    }
+    problem
 }

@@ -36,6 +36,7 @@ impl Alphabet {
         format!("{letter}{}", cell.row() + 1)
     }
 
+    /// The alphabet that has this letter, and the column that it names there.
     fn column_of(letter: char) -> Option<(Alphabet, usize)> {
         if letter.is_ascii_alphabetic() {
             let column = letter.to_ascii_uppercase() as usize - 'A' as usize;
@@ -47,27 +48,30 @@ impl Alphabet {
     }
 }
 
-/// A letter and then a number, which is meant as a cell even if it is none.
+/// A letter followed by a number. It is taken to be meant as a cell even if, like `A0`, it names none.
 #[derive(Clone, Copy)]
 pub struct WrittenCell {
     /// The index of the letter among the line's words.
     pub at: usize,
     letter: char,
     row: usize,
-    /// Whether nothing stands between the two.
+    /// Whether nothing stands between the letter and the number.
     pub is_joined: bool,
 }
 
 impl WrittenCell {
-    /// The cell that is written from this word on, if one is.
+    /// The cell that starts at the word with this index, if one does.
     pub fn at(words: &[Word<'_>], at: usize) -> Option<WrittenCell> {
-        let (letter, number) = (words.get(at)?.letter()?, words.get(at + 1)?);
+        let letter = words.get(at)?.letter()?;
+        let number = words.get(at + 1)?;
+
         // A board's size and a time have a letter between numbers: `10x10`, `2024-05-01T12:00`.
         let is_between_numbers =
             at > 0 && words[at].gap.is_empty() && (at < 2 || words[at - 2].letter().is_none());
         if is_between_numbers && "xXхT".contains(letter) {
             return None;
         }
+
         Some(WrittenCell {
             at,
             letter,
@@ -84,10 +88,13 @@ impl WrittenCell {
     /// The cell, if its letter and number name one.
     pub fn cell(self) -> Option<Cell> {
         let (_, column) = Alphabet::column_of(self.letter)?;
-        ((1..=MAX_SIDE).contains(&self.row)).then(|| Cell::new(column, self.row - 1))
+        if !(1..=MAX_SIDE).contains(&self.row) {
+            return None;
+        }
+        Some(Cell::new(column, self.row - 1))
     }
 
-    fn fault(self) -> String {
+    fn why_not_a_cell(self) -> String {
         let remedy = match Alphabet::column_of(self.letter) {
             Some(_) => "rows are numbered from 1 to 26, and A1 is top left",
             None if self.letter == char::REPLACEMENT_CHARACTER => "save the file as UTF-8",
@@ -103,7 +110,7 @@ impl fmt::Display for WrittenCell {
     }
 }
 
-/// Every letter that a number follows.
+/// Every letter that is followed by a number.
 pub fn cells_in(words: &[Word<'_>]) -> impl Iterator<Item = WrittenCell> + Clone {
     (0..words.len()).filter_map(|at| WrittenCell::at(words, at))
 }
@@ -114,10 +121,13 @@ pub fn words_with_letters_first(line: &str) -> Vec<Word<'_>> {
     if cells_in(&words).any(|cell| cell.is_joined) {
         return words;
     }
+
     for at in 1..words.len() {
-        let (number, letter) = (words[at - 1], words[at]);
+        let number = words[at - 1];
+        let letter = words[at];
         if number.is_numeric() && letter.gap.is_empty() && letter.letter().is_some() {
-            (words[at - 1].text, words[at].text) = (letter.text, number.text);
+            words[at - 1].text = letter.text;
+            words[at].text = number.text;
         }
     }
     words
@@ -127,32 +137,52 @@ pub fn words_with_letters_first(line: &str) -> Vec<Word<'_>> {
 pub fn typed_cell(text: &str) -> Option<(Cell, &str)> {
     let words = words(text);
     let cell = WrittenCell::at(&words, 0)?.cell()?;
+
+    // A word is a slice of the text, so its address gives its offset.
     let number = words[1].text;
     let end = number.as_ptr().addr() - text.as_ptr().addr() + number.len();
     Some((cell, &text[end..]))
 }
 
-/// Holds a file to one alphabet. Some letters look the same in both and name other columns: B is
-/// the second, and В the third.
+/// Checks that a file keeps to one alphabet. Some letters look the same in both but name different
+/// columns: the Latin B is the second, and the Cyrillic В the third.
 #[derive(Clone, Copy, Default)]
-pub struct AlphabetInUse(Option<(Alphabet, WrittenCell, usize)>);
+pub struct AlphabetInUse {
+    first: Option<FirstCell>,
+}
+
+/// The first cell of a file, which sets its alphabet.
+#[derive(Clone, Copy)]
+struct FirstCell {
+    alphabet: Alphabet,
+    written: WrittenCell,
+    line: usize,
+}
 
 impl AlphabetInUse {
     /// Reads a cell on this line, and refuses a change of alphabet.
     pub fn read(&mut self, written: WrittenCell, line: usize) -> Result<Cell, String> {
-        let read = Alphabet::column_of(written.letter).zip(written.cell());
-        let ((alphabet, _), cell) = read.ok_or_else(|| written.fault())?;
-        match *self.0.get_or_insert((alphabet, written, line)) {
-            (known, ..) if known == alphabet => Ok(cell),
-            (known, first, line) => Err(format!(
-                "{written} has a {alphabet:?} letter, but {first} on line {line} has a {known:?} \
-                 one; the two alphabets number the columns differently, so keep to one"
-            )),
+        let (alphabet, _) =
+            Alphabet::column_of(written.letter).ok_or_else(|| written.why_not_a_cell())?;
+        let cell = written.cell().ok_or_else(|| written.why_not_a_cell())?;
+
+        let first = self.first.get_or_insert(FirstCell {
+            alphabet,
+            written,
+            line,
+        });
+        if first.alphabet != alphabet {
+            return Err(format!(
+                "{written} has a {alphabet:?} letter, but {} on line {} has a {:?} one; \
+                 the two alphabets number the columns differently, so keep to one",
+                first.written, first.line, first.alphabet
+            ));
         }
+        Ok(cell)
     }
 
-    /// Latin, until a cell shows otherwise.
+    /// The alphabet of the cells read so far, or Latin if there were none.
     pub fn alphabet(self) -> Alphabet {
-        self.0.map(|(alphabet, ..)| alphabet).unwrap_or_default()
+        self.first.map(|first| first.alphabet).unwrap_or_default()
     }
 }

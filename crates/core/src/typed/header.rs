@@ -1,9 +1,10 @@
-//! A table's header, which says what some cells mean.
+//! A table's header, which says what some fields of its rows mean.
 
 use std::borrow::Cow;
 
 use super::words::{MAX_WORDS, Word, words};
 
+/// The headings of columns that hold free text.
 const REMARKS: &str = "remark remarks note notes comment comments description reason mode phase \
     примечание комментарий";
 
@@ -11,40 +12,53 @@ const REMARKS: &str = "remark remarks note notes comment comments description re
 #[derive(Default)]
 pub struct Header<'a> {
     separator: char,
-    /// Empty if no column needs its heading.
+    /// This is empty if no column needs its heading.
     columns: Vec<Column<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column<'a> {
+    /// Its fields are kept as they are.
     Plain,
+    /// Its fields are dropped.
     Remarks,
-    /// Its heading is a part of what each cell says, as `sunk` is above `true`.
+    /// Its heading is a part of what each field says, as `sunk` is above `true`.
     Headed(&'a str),
 }
 
+impl<'a> Column<'a> {
+    fn of(heading: &'a str, is_telling: impl Fn(Word<'_>) -> bool) -> Column<'a> {
+        let words = words(heading);
+        if let Some(word) = words.iter().find(|&&word| is_telling(word)) {
+            return Column::Headed(word.text);
+        }
+        match words[..] {
+            [word] if word.is_any(REMARKS) => Column::Remarks,
+            _ => Column::Plain,
+        }
+    }
+}
+
 impl<'a> Header<'a> {
-    /// `is_telling` picks the words that mean something to the reader.
+    /// Reads a line as a header. `is_telling` picks the words in headings that mean something to the
+    /// caller. The separator is whichever one splits the line into the most fields.
     pub fn of(line: &'a str, is_telling: impl Fn(Word<'_>) -> bool) -> Header<'a> {
-        let separators = [',', ';', '|', '\t'].into_iter();
-        let separator = separators.max_by_key(|&separator| fields(line, separator).count());
-        let separator = separator.unwrap_or_default();
-        let column = |heading| {
-            let words = words(heading);
-            match words.iter().find(|&&word| is_telling(word)) {
-                Some(word) => Column::Headed(word.text),
-                None if matches!(words[..], [word] if word.is_any(REMARKS)) => Column::Remarks,
-                None => Column::Plain,
-            }
-        };
-        let mut columns: Vec<Column<'a>> = fields(line, separator).map(column).collect();
+        let separator = [',', ';', '|', '\t']
+            .into_iter()
+            .max_by_key(|&separator| fields(line, separator).count())
+            .unwrap_or_default();
+
+        let mut columns: Vec<Column<'a>> = fields(line, separator)
+            .map(|heading| Column::of(heading, &is_telling))
+            .collect();
         if columns.len() < 2 || columns.iter().all(|&column| column == Column::Plain) {
             columns.clear();
         }
         Header { separator, columns }
     }
 
-    /// The row without its remarks, and with each cell under a telling heading as `reword` puts it.
+    /// Rewrites a row: it drops the remarks, and passes each field under a telling heading through
+    /// `reword`. A row with another number of fields than the header is returned as it is.
     pub fn spell_out<'r>(
         &self,
         row: &'r str,
@@ -53,6 +67,7 @@ impl<'a> Header<'a> {
         if self.columns.is_empty() || fields(row, self.separator).count() != self.columns.len() {
             return Cow::Borrowed(row);
         }
+
         let mut line = String::new();
         for (field, &column) in fields(row, self.separator).zip(&self.columns) {
             let reworded = match column {
@@ -67,20 +82,26 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The yes or no in a table's cell, which may be a 1 or a 0.
-pub fn truth_in(cell: &str) -> Option<bool> {
-    match words(cell)[..] {
-        [word] if word.number().is_some_and(|number| number < 2) => Some(word.number() == Some(1)),
-        [word] => word.truth(),
-        _ => None,
+/// The yes or no in a table's field, which may also be written as 1 or 0.
+pub fn truth_in(field: &str) -> Option<bool> {
+    let [word] = words(field)[..] else {
+        return None;
+    };
+    match word.number() {
+        Some(0) => Some(false),
+        Some(1) => Some(true),
+        _ => word.truth(),
     }
 }
 
+/// Splits a line at each separator that is not inside double quotes.
 fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
-    let ends_a_field = move |sign| {
-        is_quoted ^= sign == '"';
-        sign == separator && !is_quoted
+    let ends_a_field = move |c| {
+        if c == '"' {
+            is_quoted = !is_quoted;
+        }
+        c == separator && !is_quoted
     };
     line.split(ends_a_field).take(MAX_WORDS)
 }

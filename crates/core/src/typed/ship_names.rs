@@ -1,4 +1,4 @@
-//! The names that ships have in the boxed game and on Russian paper.
+//! The names that ships have in the boxed game and in the Russian pen-and-paper game.
 
 use super::words::Word;
 
@@ -24,7 +24,7 @@ pub enum ShipName {
 }
 
 impl ShipName {
-    /// The name that a word is, in any letter case.
+    /// The name that a word spells, in any letter case.
     pub fn of(word: Word<'_>) -> Option<ShipName> {
         use ShipName::{Destroyer, OfLength, PatrolBoat, Submarine};
         const NAMES: [(&str, ShipName); 8] = [
@@ -40,11 +40,12 @@ impl ShipName {
             ("эсминец двухпалубный", OfLength(2)),
             ("катер однопалубный", OfLength(1)),
         ];
+
         let found = NAMES.iter().find(|(spellings, _)| word.is_any(spellings));
         found.map(|&(_, name)| name)
     }
 
-    /// Its cells in that edition.
+    /// The ship's length in that edition.
     pub fn length(self, edition: Edition) -> usize {
         match (self, edition) {
             (ShipName::OfLength(length), _) => length,

@@ -1,12 +1,15 @@
+//! Keeps track of the titles and remarks that a reader skips.
+
 use crate::names::printable;
 
-/// More lines of other text than this are no title, but the wrong file.
+/// The maximum number of lines in a title. More text than that suggests the wrong file.
 pub const LONGEST_TITLE: usize = 20;
 
-/// Text that a reader passed over, to be named in one line however much there is.
+/// Text that a reader skipped. However much there is, it makes one note for the user.
 #[derive(Default)]
 pub struct SkippedLines {
     named: Vec<String>,
+    /// How many lines were skipped after those that are named.
     more: usize,
 }
 
@@ -17,17 +20,20 @@ impl SkippedLines {
             self.more += 1;
             return;
         }
-        let text = text.trim_matches(|sign: char| sign.is_whitespace() || sign == '\u{feff}');
-        (self.named).push(format!("line {line} '{}'", printable(text)));
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        self.named
+            .push(format!("line {line} '{}'", printable(text)));
     }
 
-    /// The line that names the text, if there is any. `kind` is what it was taken for.
+    /// The note that names the skipped text, if there is any. `kind` is what it was taken for.
     pub fn note(&self, kind: &str) -> Option<String> {
-        let more = match self.more {
-            0 => String::new(),
-            more => format!(", and {more} more"),
-        };
-        (!self.named.is_empty())
-            .then(|| format!("skipped as {kind}: {}{more}", self.named.join(", ")))
+        if self.named.is_empty() {
+            return None;
+        }
+        let mut note = format!("skipped as {kind}: {}", self.named.join(", "));
+        if self.more > 0 {
+            note.push_str(&format!(", and {} more", self.more));
+        }
+        Some(note)
     }
 }

@@ -1,5 +1,6 @@
 use bship_core::{
-    Board, Catalog, Cell, Entry, Error, Layout, Refusal, Rng, Role, RuleSet, Rules, Strategy, View,
+    Board, Catalog, Cell, Entry, Error, Layout, Refusal, Rng, Role, Rules, Setting, Spelling,
+    Strategy, Streams, View, message,
 };
 
 struct First;
@@ -18,13 +19,11 @@ fn catalog() -> Catalog {
             "not at depth {}",
             options.number("depth")
         ))),
-    });
-    let picky = (picky.alias("po").number_option("depth", "", 3, 1..=5000)).choice_option(
-        "mood",
-        "",
-        &["calm", "cross", "lost"],
-    );
-    let picky = picky.decimal_option("edge", "", 1.0, -2.0..=2.5);
+    })
+    .alias("po")
+    .number_option("depth", "", 3, 1..=5000)
+    .choice_option("mood", "", &["calm", "cross", "lost"])
+    .decimal_option("edge", "", 1.0, -2.0..=2.5);
     let own = [picky, Entry::new("first", "", || First)];
     Catalog::new([]).with(own).unwrap()
 }
@@ -88,18 +87,14 @@ fn an_entry_may_refuse_and_its_panic_is_an_error() {
         catalog()
             .choose(text)
             .unwrap()
-            .prepare(&RuleSet::Classic.rules())
+            .prepare(&Rules::classic())
             .map(drop)
     };
     assert_eq!(prepare("po"), Ok(()));
     let refusal = prepare("po:mood=cross").unwrap_err();
     assert_eq!(refusal.to_string(), "picky-one:mood=cross: not at depth 3");
-    assert!(
-        prepare("po:mood=lost")
-            .unwrap_err()
-            .to_string()
-            .contains("no option 'undeclared'")
-    );
+    let panic = prepare("po:mood=lost").unwrap_err();
+    assert!(panic.to_string().contains("no option 'undeclared'"));
 }
 
 #[test]
@@ -125,13 +120,8 @@ fn a_decimal_has_one_spelling() {
     ] {
         let choice = catalog.choose(&format!("po:edge={typed}")).unwrap();
         assert_eq!(choice.label(), format!("picky-one:edge={spelled}"));
-        assert_eq!(
-            (
-                &choice.options()["edge"][..],
-                &choice.options()["depth"][..]
-            ),
-            (spelled, "3")
-        );
+        assert_eq!(choice.options()["edge"], spelled);
+        assert_eq!(choice.options()["depth"], "3");
     }
 }
 
@@ -149,17 +139,14 @@ fn a_later_built_in_name_gives_way_and_one_of_the_first_release_does_not() {
         catalog.choose("newcomer").unwrap().listing().description,
         "mine"
     );
-    let listed = catalog
+    let listed: Vec<_> = catalog
         .listings(Role::Strategy)
-        .map(|listing| &listing.name);
-    assert_eq!(Vec::from_iter(listed), ["density", "Newcomer", "edges"]);
-    assert!(
-        catalog
-            .choose_as(Role::Placer, "edges")
-            .unwrap()
-            .prepare_placer(&Rules::classic())
-            .is_ok()
-    );
+        .map(|listing| &listing.name)
+        .collect();
+    assert_eq!(listed, ["density", "Newcomer", "edges"]);
+
+    let placer = catalog.choose_as(Role::Placer, "edges").unwrap();
+    assert!(placer.prepare_placer(&Rules::classic()).is_ok());
 }
 
 #[test]
@@ -171,19 +158,36 @@ fn a_placer_cannot_pass_off_a_layout_of_other_rules() {
     let catalog = Catalog::new([]).with([entry]).unwrap();
     let choice = catalog.choose_as(Role::Placer, "tiny").unwrap();
     let placer = choice.prepare_placer(&Rules::classic()).unwrap();
-    placer.place(&mut bship_core::Streams::layouts(0).game(1));
+    placer.place(&mut Streams::layouts(0).game(1));
 }
 
 #[test]
-fn an_error_names_settings_in_the_words_of_its_reader() {
-    let error = Error::input("`bot --games 3` failed; drop --until-decided, --games or --other");
+fn an_error_spells_its_settings_for_its_reader_and_leaves_other_text_alone() {
+    let error = Error::input(message!(
+        "`bot --games 3` failed; drop ",
+        Setting::UntilDecided,
+        ", ",
+        Setting::Games,
+        " or --other"
+    ));
     assert_eq!(
         error.to_string(),
         "`bot --games 3` failed; drop `until_decided`, `games` or --other"
     );
+    assert_eq!(
+        error.with_flags(),
+        "`bot --games 3` failed; drop --until-decided, --games or --other"
+    );
+}
+
+#[test]
+fn a_refusal_keeps_the_settings_of_the_error_that_it_passes_on() {
+    let refusal = Refusal::from(Rules::classic().with_salvo(0).unwrap_err());
+    assert!(refusal.to_string().ends_with("change --salvo"));
     assert!(
-        error
-            .with_flags()
-            .contains("drop --until-decided, --games or")
+        refusal
+            .message()
+            .spelled(Spelling::Keyword)
+            .ends_with("change `salvo`")
     );
 }

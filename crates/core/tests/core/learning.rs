@@ -12,18 +12,29 @@ struct Grudge {
 
 impl Strategy for Grudge {
     fn shoot(&mut self, view: &View, _: &mut Rng) -> Cell {
-        let mut cells = (self.cells.iter().copied()).chain(view.rules().board().cells());
+        let mut cells = self
+            .cells
+            .iter()
+            .copied()
+            .chain(view.rules().board().cells());
         cells.find(|&cell| view.is_unshot(cell)).unwrap()
     }
 
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
-        self.lessons_to_panic = (self.lessons_to_panic).map(|it| it.checked_sub(1).expect("full"));
-        self.cells = Vec::from_iter(game.layout().ships().iter().flat_map(|ship| ship.cells()));
+        if let Some(lessons) = &mut self.lessons_to_panic {
+            *lessons = lessons.checked_sub(1).expect("full");
+        }
+        self.cells = game
+            .layout()
+            .ships()
+            .iter()
+            .flat_map(|ship| ship.cells())
+            .collect();
         true
     }
 }
 
-/// As written before matches: it would run off the board if it were kept.
+/// A strategy that does not learn. It would run off the board if it were kept for a second game.
 struct Counter(usize);
 
 impl Strategy for Counter {
@@ -34,7 +45,8 @@ impl Strategy for Counter {
 }
 
 fn fleets() -> Vec<Layout> {
-    let ships = |first| [first, "A1-D1", "A2-C2", "A3-C3", "A4-B4"].map(|it| it.parse().unwrap());
+    let ships =
+        |first| [first, "A1-D1", "A2-C2", "A3-C3", "A4-B4"].map(|ship| ship.parse().unwrap());
     let layout = |first| Layout::new(&Rules::classic(), &ships(first)).unwrap();
     ["F10-J10", "A5-E5"].map(layout).into()
 }
@@ -42,15 +54,21 @@ fn fleets() -> Vec<Layout> {
 /// The shots of each game of a match against one fleet; `None` for a forfeit.
 fn shots_in_match(entry: &Entry, games: usize) -> Vec<Option<usize>> {
     let player = entry.prepare("", &Rules::classic()).unwrap();
-    let (mut player, mut game) = (MatchPlayer::new(&player), Game::new(&Rules::classic()));
-    let play = |_| {
+    let mut player = MatchPlayer::new(&player);
+    let mut game = Game::new(&Rules::classic());
+
+    let mut shots = Vec::new();
+    for _ in 0..games {
         game.start(&fleets()[0]);
-        player.begin(Rng::seeded(1)).ok()?;
+        if player.begin(Rng::seeded(1)).is_err() {
+            shots.push(None);
+            continue;
+        }
         game.play_solo(&mut player).unwrap();
         player.learn(&PastGame::of(&game, None));
-        Some(game.view().shots().len())
-    };
-    (0..games).map(play).collect()
+        shots.push(Some(game.view().shots().len()));
+    }
+    shots
 }
 
 #[test]
@@ -92,11 +110,15 @@ fn a_placer_keeps_its_memory_until_the_match_ends_or_it_panics() {
     let shared = choice.prepare_placer(&Rules::classic()).unwrap();
     for _ in 0..2 {
         let mut placer = MatchPlacer::new(&*shared);
-        let hidden = [(); 4].map(|()| {
-            let fleet = placer.place(&mut Rng::seeded(1)).ok()?;
+        let mut hidden = Vec::new();
+        for _ in 0..4 {
+            let Ok(fleet) = placer.place(&mut Rng::seeded(1)) else {
+                hidden.push(None);
+                continue;
+            };
             placer.learn(&PastGame::new(&fleet, &[]));
-            fleets().iter().position(|&it| it == fleet)
-        });
+            hidden.push(fleets().iter().position(|&known| known == fleet));
+        }
         assert_eq!(hidden, [Some(0), Some(1), None, Some(0)]);
     }
 }

@@ -1,4 +1,4 @@
-//! The rules against slow and obvious versions of themselves.
+//! Tests of the core crate. Most check a fast routine against a slow and obvious version of it.
 
 mod catalog;
 mod conformance;

@@ -25,45 +25,35 @@ fn every_ship_reads_back_from_either_end() {
     let board = Board::new(26, 26).unwrap();
     for ship in (1..=26).flat_map(|length| Ship::all(board, length)) {
         assert_eq!(ship.to_string().parse(), Ok(ship));
-        assert_eq!(
-            format!("{} - {}", ship.end(), ship.start())
-                .to_lowercase()
-                .parse(),
-            Ok(ship)
-        );
+        let reversed = format!("{} - {}", ship.end(), ship.start()).to_lowercase();
+        assert_eq!(reversed.parse(), Ok(ship));
     }
-    assert!(
-        "A1-B2"
-            .parse::<Ship>()
-            .unwrap_err()
-            .to_string()
-            .contains("not straight")
-    );
+
+    let error = "A1-B2".parse::<Ship>().unwrap_err();
+    assert!(error.to_string().contains("not straight"));
 }
 
 #[test]
 fn a_board_is_columns_by_rows() {
     let board = parse_board("12 X 3").unwrap();
-    assert_eq!(
-        (board.columns(), board.rows(), board.to_string()),
-        (12, 3, "12x3".into())
-    );
-    assert!(
-        ["0x3", "27x3", "3x", "3x3x3"]
-            .iter()
-            .all(|text| parse_board(text).is_err())
-    );
+    assert_eq!((board.columns(), board.rows()), (12, 3));
+    assert_eq!(board.to_string(), "12x3");
+    for text in ["0x3", "27x3", "3x", "3x3x3"] {
+        assert!(parse_board(text).is_err(), "{text}");
+    }
 }
 
 #[test]
 fn no_text_makes_a_reader_panic() {
     let letters: Vec<char> = "AZaz0129x×-–—,; +\u{0}é𝒜".chars().collect();
-    let (mut rng, mut ships) = (Streams::players(4).game(1), 0);
+    let mut rng = Streams::players(4).game(1);
+    let mut ships = 0;
     for _ in 0..50_000 {
         let text: String = (0..rng.below(7))
             .filter_map(|_| rng.pick(&letters))
             .collect();
-        let _ = (parse_board(&text), parse_fleet(&text));
+        _ = parse_board(&text);
+        _ = parse_fleet(&text);
         if let Ok(ship) = text.parse::<Ship>() {
             assert_eq!(ship.to_string().parse(), Ok(ship));
             ships += 1;
@@ -74,8 +64,9 @@ fn no_text_makes_a_reader_panic() {
 
 #[test]
 fn a_cell_set_behaves_as_a_tree_does() {
-    let (mut rng, mut set, mut tree) =
-        (Streams::players(5).game(1), CellSet::new(), BTreeSet::new());
+    let mut rng = Streams::players(5).game(1);
+    let mut set = CellSet::new();
+    let mut tree = BTreeSet::new();
     assert!(set.is_empty());
     for _ in 0..2_000 {
         let cell = Cell::new(rng.below(32), rng.below(32));

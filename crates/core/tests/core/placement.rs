@@ -1,18 +1,35 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Board, Catalog, Hiding, Layout, RandomPlacer, Role, RuleSet, Rules, Setup, Ship, Streams,
-    Touching, conflict,
+    Board, Catalog, Hiding, Layout, PlacementTable, RandomPlacer, Role, RuleSet, Rules, Setup,
+    Ship, Streams, Touching, conflict,
 };
 
 use crate::support::{all_layouts, random_rules, rules, too_near};
 
 fn draws(rules: &Rules, placement: Hiding, count: u64) -> impl Iterator<Item = Layout> {
-    let (placer, streams) = (
-        RandomPlacer::new(rules, placement).unwrap(),
-        Streams::layouts(1),
-    );
+    let placer = RandomPlacer::new(rules, placement).unwrap();
+    let streams = Streams::layouts(1);
     (1..=count).map(move |game| placer.draw(&mut streams.game(game)))
+}
+
+/// Draws each legal layout `expected` times on average, and applies a chi-squared test to the counts.
+fn assert_uniform(rules: &Rules, placement: Hiding, legal: Vec<Vec<Ship>>, expected: u64) {
+    let mut counts: HashMap<Vec<Ship>, f64> = legal.into_iter().map(|ships| (ships, 0.0)).collect();
+    for layout in draws(rules, placement, expected * counts.len() as u64) {
+        *counts.get_mut(layout.ships()).expect("a legal layout") += 1.0;
+    }
+
+    let expected = expected as f64;
+    let chi_squared: f64 = counts
+        .values()
+        .map(|count| (count - expected).powi(2) / expected)
+        .sum();
+    let freedom = counts.len() as f64 - 1.0;
+    assert!(
+        chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
+        "{rules}: {chi_squared}"
+    );
 }
 
 #[test]
@@ -27,12 +44,8 @@ fn small_boards_have_the_known_numbers_of_layouts() {
         let rules = rules(side, side, &fleet, touching);
         let places = |ship: usize| Ship::all(rules.board(), fleet[ship]);
         let pairs = places(0).flat_map(|one| places(1).map(move |other| [one, other]));
-        assert_eq!(
-            pairs
-                .filter(|ships| Layout::new(&rules, ships).is_ok())
-                .count(),
-            known
-        );
+        let legal = pairs.filter(|ships| Layout::new(&rules, ships).is_ok());
+        assert_eq!(legal.count(), known);
         assert_eq!(all_layouts(&rules).len(), known);
     }
 }
@@ -44,18 +57,21 @@ fn a_ship_of_one_cell_has_one_place_for_each_cell() {
 
 #[test]
 fn conflicts_are_those_of_the_cells() {
-    let ships: Vec<Ship> = (1..=4)
-        .flat_map(|l| Ship::all(Board::new(6, 5).unwrap(), l))
-        .collect();
+    let board = Board::new(6, 5).unwrap();
     for touching in [Touching::Any, Touching::Corners, Touching::None] {
-        for (&one, &other) in ships
-            .iter()
-            .flat_map(|one| ships.iter().map(move |b| (one, b)))
-        {
-            assert_eq!(
-                conflict(one, other, touching),
-                too_near(one, other, touching)
-            );
+        let mut placements = Vec::new();
+        for length in 1..=4 {
+            let table = PlacementTable::<1>::new(board, touching, length);
+            assert!(Ship::all(board, length).eq(table.ships.clone()));
+            placements.extend(table.iter());
+        }
+
+        for &(one, one_mask) in &placements {
+            for &(other, other_mask) in &placements {
+                let expected = too_near(one, other, touching);
+                assert_eq!(conflict(one, other, touching), expected);
+                assert_eq!(one_mask.body.meets(&other_mask.zone), expected);
+            }
         }
     }
 }
@@ -74,59 +90,21 @@ fn every_placement_draws_legal_layouts_in_fleet_order() {
 
 #[test]
 fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
-    for (rules, placement, kept_apart) in [
-        (
-            rules(4, 4, &[3, 2], Touching::Any),
-            Hiding::Uniform,
-            Touching::Any,
-        ),
-        (
-            rules(3, 3, &[2, 3, 2, 2], Touching::Any),
-            Hiding::Uniform,
-            Touching::Any,
-        ),
-        (
-            rules(5, 3, &[1, 3, 2, 1], Touching::Corners),
-            Hiding::Uniform,
-            Touching::Corners,
-        ),
-        (
-            rules(5, 4, &[3, 2, 1, 1], Touching::None),
-            Hiding::Uniform,
-            Touching::None,
-        ),
-        (
-            rules(26, 5, &[25, 24], Touching::Any),
-            Hiding::Spaced,
-            Touching::None,
-        ),
+    for rules in [
+        rules(4, 4, &[3, 2], Touching::Any),
+        rules(3, 3, &[2, 3, 2, 2], Touching::Any),
+        rules(5, 3, &[1, 3, 2, 1], Touching::Corners),
+        rules(5, 4, &[3, 2, 1, 1], Touching::None),
     ] {
-        let legal = all_layouts(
-            &Setup {
-                touching: kept_apart,
-                board: rules.board(),
-                fleet: rules.fleet().to_vec(),
-                ..bship_core::RuleSet::Classic.setup()
-            }
-            .check()
-            .unwrap(),
-        );
-        let mut seen: HashMap<&[Ship], f64> = legal.iter().map(|ships| (&ships[..], 0.0)).collect();
-        for layout in draws(&rules, placement, 100 * legal.len() as u64) {
-            let count = seen.get(layout.ships()).expect("a legal layout") + 1.0;
-            let (&key, _) = seen.get_key_value(layout.ships()).unwrap();
-            seen.insert(key, count);
-        }
-        let chi_squared: f64 = seen
-            .values()
-            .map(|count| (count - 100.0).powi(2) / 100.0)
-            .sum();
-        let freedom = legal.len() as f64 - 1.0;
-        assert!(
-            chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
-            "{rules}: {chi_squared}"
-        );
+        assert_uniform(&rules, Hiding::Uniform, all_layouts(&rules), 100);
     }
+}
+
+#[test]
+fn spaced_is_uniform_among_the_layouts_in_which_no_ships_touch() {
+    let rules = rules(26, 5, &[25, 24], Touching::Any);
+    let legal = all_layouts(&rules.clone().with_touching(Touching::None));
+    assert_uniform(&rules, Hiding::Spaced, legal, 100);
 }
 
 #[test]
@@ -141,19 +119,8 @@ fn tight_fleets_are_exactly_uniform_too() {
     ] {
         assert_eq!(uniform.revision(&rules), 2, "{rules} are not tight");
         let legal = all_layouts(&rules);
-        let mut seen: HashMap<Vec<Ship>, f64> = legal.iter().map(|it| (it.clone(), 0.0)).collect();
-        for layout in draws(&rules, Hiding::Uniform, 20 * legal.len() as u64) {
-            *seen.get_mut(layout.ships()).expect("a legal layout") += 1.0;
-        }
-        let chi_squared: f64 = seen
-            .values()
-            .map(|count| (count - 20.0).powi(2) / 20.0)
-            .sum();
-        let freedom = legal.len() as f64 - 1.0;
-        assert!(
-            freedom > 20.0 && chi_squared < freedom + 4.5 * (2.0 * freedom).sqrt(),
-            "{rules}: {chi_squared} {freedom}"
-        );
+        assert!(legal.len() > 21, "{rules} have too few layouts to test");
+        assert_uniform(&rules, Hiding::Uniform, legal, 20);
     }
 }
 
@@ -171,31 +138,25 @@ fn sequential_has_the_bias_that_uniform_lacks() {
             let is_water = |&cell: &_| !layout.ships().iter().any(|ship| ship.covers(cell));
             water[rules.board().cells().find(is_water).unwrap().column() / 2] += 1.0 / 40_000.0;
         }
-        assert!(
-            water
-                .iter()
-                .zip(shares)
-                .all(|(seen, due)| (seen - due).abs() < 0.01),
-            "{water:?}"
-        );
+        for (seen, expected) in water.iter().zip(shares) {
+            assert!((seen - expected).abs() < 0.01, "{water:?}");
+        }
     }
 }
 
 #[test]
 fn edges_puts_as_many_cells_on_the_border_as_people_do() {
     let rules = RuleSet::Classic.rules();
-    for (placement, due) in [(Hiding::Uniform, 0.294), (Hiding::Edges, 0.39)] {
-        let on_border = |layout: Layout| {
+    for (placement, expected) in [(Hiding::Uniform, 0.294), (Hiding::Edges, 0.39)] {
+        let mut on_border = 0;
+        for layout in draws(&rules, placement, 20_000) {
             let cells = layout.ships().iter().flat_map(|ship| ship.cells());
-            cells
+            on_border += cells
                 .filter(|&cell| rules.board().neighbours(cell).count() < 4)
-                .count()
-        };
-        let share = draws(&rules, placement, 20_000)
-            .map(on_border)
-            .sum::<usize>() as f64
-            / 340_000.0;
-        assert!((share - due).abs() < 0.008, "{placement:?}: {share}");
+                .count();
+        }
+        let share = on_border as f64 / (17.0 * 20_000.0);
+        assert!((share - expected).abs() < 0.008, "{placement:?}: {share}");
     }
 }
 
@@ -223,7 +184,10 @@ fn a_fleet_that_cannot_be_packed_or_hardly_ever_drawn_is_refused() {
     assert!(RandomPlacer::new(&rules(10, 10, &[10; 10], Touching::Any), Hiding::Uniform).is_ok());
     let full = rules(12, 12, &[12; 12], Touching::Any);
     assert!(RandomPlacer::new(&full, Hiding::Sequential).is_ok());
-    assert!(refusal(full, Hiding::Uniform).contains("one draw in ten million"));
+    assert!(refusal(full, Hiding::Uniform).ends_with(
+        "one draw in ten million on a 12x12 board with touching any; \
+         try `placement` sequential or `layouts`, or change `fleet` or `board`"
+    ));
 }
 
 #[test]

@@ -1,16 +1,19 @@
+use std::collections::HashSet;
+
 use bship_core::{
-    Cause, Cell, Duel, Fault, Game, Layout, Repeats, Reveal, Rng, RuleSet, Rules, Setup, Shooter,
-    Shot, Side, SoloDuel, Streams, Turns, View, duel,
+    Cause, Cell, Duel, Entry, Fault, Game, Hiding, Layout, RandomPlacer, Repeats, Reveal, Rng,
+    RuleSet, Rules, Setup, Shooter, Shot, Side, SoloDuel, Strategy, Streams, Touching, Turns, View,
+    duel,
 };
 
-use crate::support::{any, random_rules};
+use crate::support::{any, random_rules, rules};
 
 /// Fires a list of cells, and checks the view that it is shown.
 struct Script {
     cells: Vec<Cell>,
     fired: usize,
-    heard: Vec<String>,
-    enemy: Vec<String>,
+    results: Vec<String>,
+    enemy_shots: Vec<String>,
 }
 
 impl Script {
@@ -18,8 +21,8 @@ impl Script {
         Script {
             cells: cells.to_vec(),
             fired: 0,
-            heard: Vec::new(),
-            enemy: Vec::new(),
+            results: Vec::new(),
+            enemy_shots: Vec::new(),
         }
     }
 }
@@ -33,7 +36,7 @@ impl Shooter for Script {
                 .chain(view.pending().iter().copied())
                 .eq(fired.iter().copied())
         );
-        assert_eq!(view.history().len(), self.heard.len());
+        assert_eq!(view.history().len(), self.results.len());
         assert_eq!(
             view.unshot().len() + fired.len(),
             view.rules().board().area()
@@ -47,16 +50,16 @@ impl Shooter for Script {
     }
 
     fn hear_result(&mut self, shot: Shot) {
-        self.heard.push(shot.to_string());
+        self.results.push(shot.to_string());
     }
 
     fn hear_enemy(&mut self, shot: Shot) {
-        self.enemy.push(shot.to_string());
+        self.enemy_shots.push(shot.to_string());
     }
 }
 
 fn distinct(cells: &[Cell]) -> Vec<Cell> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     cells
         .iter()
         .copied()
@@ -64,7 +67,7 @@ fn distinct(cells: &[Cell]) -> Vec<Cell> {
         .collect()
 }
 
-/// Now and then these rules with a fixed salvo, or with wasted repeats.
+/// These rules, sometimes changed to have a fixed salvo or wasted repeats.
 fn varied(mut rules: Rules, rng: &mut Rng) -> Rules {
     if rules.turns() == Turns::Salvo && rng.below(2) == 0 {
         rules = rules.with_salvo(1 + rng.below(12)).unwrap();
@@ -82,6 +85,7 @@ fn order(rules: &Rules, rng: &mut Rng) -> Vec<Cell> {
     cells
 }
 
+/// How many ships are afloat after these shots.
 fn afloat(layout: &Layout, fired: &[Cell]) -> usize {
     layout
         .ships()
@@ -100,10 +104,8 @@ fn announcement(rules: &Rules, layout: &Layout, fired: &[Cell]) -> String {
     let Some((index, ship)) = ships.find(|(_, ship)| ship.cells().any(|own| own == cell)) else {
         return format!("{cell} miss");
     };
-    match (
-        rules.reveal(),
-        ship.cells().all(|cell| fired.contains(&cell)),
-    ) {
+    let sinks = ship.cells().all(|cell| fired.contains(&cell));
+    match (rules.reveal(), sinks) {
         (Reveal::EveryHit, true) => format!("{cell} sunk ship{}", index + 1),
         (Reveal::EveryHit, false) => format!("{cell} hit ship{}", index + 1),
         (Reveal::Sunk, true) => format!("{cell} sunk"),
@@ -135,6 +137,63 @@ fn slow_turn(
     }
 }
 
+/// The announcements of a solo game.
+fn slow_solo(rules: &Rules, layout: &Layout, cells: &[Cell]) -> Vec<String> {
+    let mut log = Vec::new();
+    while afloat(layout, &cells[..log.len()]) > 0 {
+        slow_turn(rules, layout, cells, rules.fleet().len(), &mut log);
+    }
+    log
+}
+
+/// The winner of a duel, and each side's announcements. Side `i` fires `orders[i]` at `layouts[i]`.
+fn slow_duel(
+    rules: &Rules,
+    layouts: &[Layout; 2],
+    orders: &[Vec<Cell>; 2],
+) -> (usize, [Vec<String>; 2]) {
+    let targets_afloat =
+        |side: usize, log: &[String]| afloat(&layouts[side], &orders[side][..log.len()]);
+    let mut logs = [Vec::new(), Vec::new()];
+    let mut mover = 0;
+    loop {
+        let own_ships = targets_afloat(1 - mover, &logs[1 - mover]);
+        slow_turn(
+            rules,
+            &layouts[mover],
+            &orders[mover],
+            own_ships,
+            &mut logs[mover],
+        );
+        if targets_afloat(mover, &logs[mover]) == 0 {
+            return (mover, logs);
+        }
+        mover = 1 - mover;
+    }
+}
+
+/// Starts both games, and plays a duel between the two scripts with the real referee.
+fn play_duel(
+    games: &mut [Game; 2],
+    layouts: &[Layout; 2],
+    scripts: &mut [Script; 2],
+) -> (usize, Option<Fault>) {
+    let [first_game, second_game] = games;
+    let [first, second] = scripts;
+    first_game.start(&layouts[0]);
+    second_game.start(&layouts[1]);
+    duel([
+        Side {
+            shooter: first,
+            target: first_game,
+        },
+        Side {
+            shooter: second,
+            target: second_game,
+        },
+    ])
+}
+
 #[test]
 fn solo_games_and_duels_go_as_a_slow_referee_says() {
     let mut rng = Streams::players(3).game(1);
@@ -145,61 +204,26 @@ fn solo_games_and_duels_go_as_a_slow_referee_says() {
         let mut games = [Game::new(&rules), Game::new(&rules)];
         for _ in 0..2 {
             let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
-            let orders = [0, 1].map(|_| order(&rules, &mut rng));
-            let left =
-                |side: usize, log: &[String]| afloat(&layouts[side], &orders[side][..log.len()]);
+            let orders = [order(&rules, &mut rng), order(&rules, &mut rng)];
 
-            let (mut script, mut log) = (Script::new(&orders[0]), Vec::new());
+            let log = slow_solo(&rules, &layouts[0], &orders[0]);
+            let mut script = Script::new(&orders[0]);
             games[0].start(&layouts[0]);
             games[0].play_solo(&mut script).unwrap();
-            while left(0, &log) > 0 {
-                slow_turn(
-                    &rules,
-                    &layouts[0],
-                    &orders[0],
-                    rules.fleet().len(),
-                    &mut log,
-                );
-            }
-            assert_eq!(script.heard, log, "{rules}");
+            assert_eq!(script.results, log, "{rules}");
+
             let read = View::from_log(&rules, &log.join("\n")).unwrap();
             assert_eq!(read.history(), games[0].view().history());
             assert_eq!(read.shots(), games[0].view().shots());
 
-            let (mut logs, mut mover) = ([Vec::new(), Vec::new()], 0);
-            loop {
-                let own_ships = left(1 - mover, &logs[1 - mover]);
-                slow_turn(
-                    &rules,
-                    &layouts[mover],
-                    &orders[mover],
-                    own_ships,
-                    &mut logs[mover],
-                );
-                if left(mover, &logs[mover]) == 0 {
-                    break;
-                }
-                mover = 1 - mover;
-            }
-            let [mut one, mut other] = orders.each_ref().map(|cells| Script::new(cells));
-            games
-                .iter_mut()
-                .zip(&layouts)
-                .for_each(|(game, layout)| game.start(layout));
-            let [first, second] = &mut games;
-            let sides = [
-                Side {
-                    shooter: &mut one,
-                    target: first,
-                },
-                Side {
-                    shooter: &mut other,
-                    target: second,
-                },
-            ];
-            assert_eq!(duel(sides), (mover, None), "{rules}");
-            assert_eq!([one.heard, other.heard], logs);
-            assert_eq!([other.enemy, one.enemy], logs);
+            let (winner, logs) = slow_duel(&rules, &layouts, &orders);
+            let mut scripts = orders.each_ref().map(|cells| Script::new(cells));
+            let ending = play_duel(&mut games, &layouts, &mut scripts);
+            assert_eq!(ending, (winner, None), "{rules}");
+
+            let [first, second] = scripts;
+            assert_eq!([first.results, second.results], logs);
+            assert_eq!([second.enemy_shots, first.enemy_shots], logs);
             let misses = logs[0].iter().filter(|shot| shot.contains("miss")).count();
             assert_eq!(games[0].hits(), logs[0].len() - misses);
         }
@@ -228,15 +252,17 @@ fn a_repeated_or_off_board_shot_is_illegal_in_a_salvo_too() {
 
 #[test]
 fn wasted_repeats_end_after_ten_times_the_cells() {
-    let plain = crate::support::rules(2, 2, &[1], bship_core::Touching::Any);
-    let (water, ship) = (Cell::new(0, 0), Cell::new(1, 1));
+    let plain = rules(2, 2, &[1], Touching::Any);
+    let water = Cell::new(0, 0);
+    let ship = Cell::new(1, 1);
     for rules in [plain.clone(), plain.with_salvo(3).unwrap()] {
         let rules = rules.with_repeats(Repeats::Waste);
         let play = |wasted: usize| {
             let mut game = Game::new(&rules);
             game.start(&Layout::new(&rules, &["B2".parse().unwrap()]).unwrap());
             let cells = [vec![water; wasted], vec![ship]].concat();
-            (game.play_solo(&mut Script::new(&cells))).map(|()| game.view().history().len())
+            game.play_solo(&mut Script::new(&cells))
+                .map(|()| game.view().history().len())
         };
         assert_eq!(play(39), Ok(40));
         assert_eq!(
@@ -272,7 +298,8 @@ fn a_log_may_repeat_a_cell_only_as_the_rules_do() {
 
 #[test]
 fn two_solo_games_tell_how_their_duel_goes() {
-    let (mut rng, mut faults) = (Streams::players(8).game(1), 0);
+    let mut rng = Streams::players(8).game(1);
+    let mut faults = 0;
     for _ in 0..200 {
         let (rules, placer) = random_rules(&mut rng);
         if rules.turns() == Turns::Salvo {
@@ -282,11 +309,13 @@ fn two_solo_games_tell_how_their_duel_goes() {
         let layouts = [placer.draw(&mut rng), placer.draw(&mut rng)];
         let orders = [0, 1].map(|_| {
             let mut cells = order(&rules, &mut rng);
+            // Now and then one shot is off the board.
             if let Some(cell) = cells.get_mut(rng.below(3 * rules.board().area())) {
                 *cell = Cell::new(31, 31);
             }
             cells
         });
+
         let mut games = [Game::new(&rules), Game::new(&rules)];
         let played = [0, 1].map(|side| {
             games[side].start(&layouts[side]);
@@ -296,25 +325,14 @@ fn two_solo_games_tell_how_their_duel_goes() {
         let fault = played[ended_by].clone().err();
         faults += usize::from(fault.is_some());
 
-        let [first, second] = &mut games;
-        first.start(&layouts[0]);
-        second.start(&layouts[1]);
-        let [mut one, mut other] = orders.each_ref().map(|cells| Script::new(cells));
-        let sides = [
-            Side {
-                shooter: &mut one,
-                target: first,
-            },
-            Side {
-                shooter: &mut other,
-                target: second,
-            },
-        ];
-        assert_eq!(
-            duel(sides),
-            (ended_by ^ usize::from(fault.is_some()), fault),
-            "{rules}"
-        );
+        let winner = if fault.is_some() {
+            1 - ended_by
+        } else {
+            ended_by
+        };
+        let mut scripts = orders.each_ref().map(|cells| Script::new(cells));
+        let ending = play_duel(&mut games, &layouts, &mut scripts);
+        assert_eq!(ending, (winner, fault), "{rules}");
         assert_eq!(games.each_ref().map(Game::hits), hits, "{rules}");
     }
     assert!(faults > 20);
@@ -333,12 +351,17 @@ fn steps(turns: Turns, cells: &str) -> Vec<String> {
     let mut game = Game::new(&rules);
     game.start(&Layout::new(&rules, &ships).unwrap());
     let mut duel = Duel::new([game.clone(), game]);
-    let step = |cell: &str| match (duel.mover(), duel.shoot(cell.parse().unwrap())) {
-        (mover, Ok(step)) if step.ends_turn => format!("{mover}: {:?}.", step.answered),
-        (mover, Ok(step)) => format!("{mover}: {:?}", step.answered),
-        (mover, Err(fault)) => format!("{mover}: {fault}"),
-    };
-    cells.split(' ').map(step).collect()
+
+    let mut steps = Vec::new();
+    for cell in cells.split(' ') {
+        let mover = duel.mover();
+        steps.push(match duel.shoot(cell.parse().unwrap()) {
+            Ok(step) if step.ends_turn => format!("{mover}: {:?}.", step.answered),
+            Ok(step) => format!("{mover}: {:?}", step.answered),
+            Err(fault) => format!("{mover}: {fault}"),
+        });
+    }
+    steps
 }
 
 #[test]
@@ -367,8 +390,6 @@ fn a_step_tells_what_was_answered_and_a_refused_one_changes_nothing() {
 
 #[test]
 fn a_wrong_index_hint_changes_nothing() {
-    use bship_core::{Cell, Entry, Hiding, RandomPlacer, Rng, Rules, Strategy, View};
-
     #[derive(Clone)]
     struct Hinting(Option<usize>);
 
@@ -387,9 +408,9 @@ fn a_wrong_index_hint_changes_nothing() {
         .unwrap()
         .draw(&mut Rng::seeded(1));
     let shots = |hint| {
-        let mut game = bship_core::Game::new(&rules);
+        let mut game = Game::new(&rules);
         game.start(&layout);
-        let player = Entry::new("it", "", move || Hinting(hint))
+        let player = Entry::new("hinting", "", move || Hinting(hint))
             .prepare("", &rules)
             .unwrap();
         player.play_solo(&mut game, Rng::seeded(2)).unwrap();

@@ -1,14 +1,10 @@
 use bship_core::typed::Alphabet;
-use bship_core::{Game, Reveal, Rng, RuleSet, Rules, Setup, Shot, Streams, parse_shot_log};
+use bship_core::{Game, Reveal, Rng, Rules, Shot, Streams, parse_shot_log};
 
-use crate::support::random_rules;
+use crate::support::{any, random_rules};
 
 fn classic(reveal: Reveal) -> Rules {
-    let setup = Setup {
-        reveal,
-        ..RuleSet::Classic.setup()
-    };
-    setup.check().unwrap()
+    Rules::classic().with_reveal(reveal)
 }
 
 fn read(rules: &Rules, text: &str) -> Result<Vec<Shot>, String> {
@@ -136,8 +132,7 @@ fn what_could_change_the_shots_is_never_passed_over() {
         ("C4,miss,hit", "is not a ship's length"),
         ("C4,miss,then D4 h", "one shot to a line"),
     ] {
-        let error = read(&classic(Reveal::Length), text).unwrap_err();
-        assert!(error.contains(message), "{text:?} gave {error}");
+        assert_refused(Reveal::Length, text, message);
     }
 }
 
@@ -181,7 +176,8 @@ fn a_game_written_in_any_form_reads_back_the_same() {
         let mut pick = |choices: &[&'static str]| rng.pick(choices).unwrap();
         let between = pick(&[" ", ",", ";", "\t", " | ", "\",\""]);
         let front = pick(&["", "%", "%.", "Zoë B:", "Turn % - Player 1", "Shot #%:"]);
-        let (in_cell, decimals) = (pick(&["", "-", " "]), pick(&["", ".0"]));
+        let in_cell = pick(&["", "-", " "]);
+        let decimals = pick(&["", ".0"]);
         let answers = pick(&[
             "miss hit sunk",
             "M H S",
@@ -190,6 +186,7 @@ fn a_game_written_in_any_form_reads_back_the_same() {
         ]);
         let end = pick(&["\n", "\r\n", "\r", "\n\n", " # B2 hit\n", ",,so it goes\n"]);
         let mut text = pick(&["", "\u{feff}", "Round two\ncell,result\n"]).to_owned();
+
         for (number, shot) in shots.iter().enumerate() {
             let mut cell = alphabet.spell(shot.cell());
             cell.insert_str(cell.find(char::is_numeric).unwrap(), in_cell);
@@ -199,7 +196,9 @@ fn a_game_written_in_any_form_reads_back_the_same() {
                     .map(|end| alphabet.spell(end))
                     .join("-"),
                 (_, Some(index), _) => format!("ship {}", index + 1),
-                (.., length) => length.map_or(String::new(), |it| format!("{it}{decimals}")),
+                (.., length) => {
+                    length.map_or(String::new(), |length| format!("{length}{decimals}"))
+                }
             };
             let front = front.replace('%', &number.to_string());
             text += &([&front, &cell, answer, &told].join(between) + end);
@@ -224,82 +223,48 @@ fn a_name_tells_the_ship_only_where_every_hit_does() {
     );
 }
 
+fn assert_refused(reveal: Reveal, text: &str, message: &str) {
+    let error = read(&classic(reveal), text).unwrap_err();
+    assert!(error.contains(message), "{text:?} gave {error}");
+}
+
 #[test]
 fn a_bad_line_is_named_with_its_cause() {
-    for (reveal, text, message) in [
-        (
-            Reveal::Length,
-            "A1 miss\n\nB2 mis",
-            "line 3: 'mis' is not an answer",
-        ),
-        (
-            Reveal::Length,
-            "BB2 miss\nA1 miss",
-            "line 1: 'BB2 miss' has no cell",
-        ),
-        (
-            Reveal::Length,
-            "A1 miss\nthen what",
-            "line 2: 'then what' has no cell",
-        ),
-        (
-            Reveal::Length,
-            "only words",
-            "line 1: 'only words' has no cell",
-        ),
-        (Reveal::Length, "B2", "line 1: B2 has no answer"),
-        (Reveal::Length, "K1 miss", "K1 is off the 10x10 board"),
-        (
-            Reveal::Length,
-            "A1 miss\nA1 hit",
-            "line 2: A1 was shot on line 1 already",
-        ),
-        (
-            Reveal::Length,
-            "2 A1 miss\n1 B1 hit",
-            "shot 1 comes after shot 2",
-        ),
-        (
-            Reveal::Length,
-            "A1 miss, B1 hit",
-            "write one shot to a line",
-        ),
-        (
-            Reveal::Length,
-            "#1 A1 miss",
-            "line 1: a shot follows a number",
-        ),
-        (Reveal::Length, "#N/A,A1,miss", "starts with #"),
-        (Reveal::Length, "A1 miss 3", "a miss tells of no ship"),
-        (Reveal::Length, "A1 sunk 258", "has no 258-ship"),
-        (
-            Reveal::Length,
-            "A1 sunk",
-            "write it so, or give --reveal sunk",
-        ),
-        (Reveal::Length, "A1 sunk A1-A2", "or give --reveal cells"),
-        (
-            Reveal::Length,
-            "A1 hit carrier",
-            "or give --reveal every-hit",
-        ),
-        (Reveal::Sunk, "A1 sunk 3", "or give --reveal length"),
-        (
-            Reveal::Nothing,
-            "A1 sunk",
-            "a sinking is announced as a hit",
-        ),
-        (Reveal::Cells, "A1 sunk B1-B2", "A1 is not on B1-B2"),
-        (Reveal::EveryHit, "A1 hit", "every hit names its ship"),
-        (Reveal::EveryHit, "A1 hit ship0", "has no ship0"),
-        (
-            Reveal::Length,
-            "A1 miss x\u{1b}c",
-            "'x\\u{1b}c' is not a ship",
-        ),
+    for (text, message) in [
+        ("A1 miss\n\nB2 mis", "line 3: 'mis' is not an answer"),
+        ("BB2 miss\nA1 miss", "line 1: 'BB2 miss' has no cell"),
+        ("A1 miss\nthen what", "line 2: 'then what' has no cell"),
+        ("only words", "line 1: 'only words' has no cell"),
+        ("B2", "line 1: B2 has no answer"),
+        ("K1 miss", "K1 is off the 10x10 board"),
+        ("A1 miss\nA1 hit", "line 2: A1 was shot on line 1 already"),
+        ("2 A1 miss\n1 B1 hit", "shot 1 comes after shot 2"),
+        ("A1 miss, B1 hit", "write one shot to a line"),
+        ("#1 A1 miss", "line 1: a shot follows a number"),
+        ("#N/A,A1,miss", "starts with #"),
+        ("A1 miss 3", "a miss tells of no ship"),
+        ("A1 sunk 258", "has no 258-ship"),
+        ("A1 miss x\u{1b}c", "'x\\u{1b}c' is not a ship"),
     ] {
-        let error = read(&classic(reveal), text).unwrap_err();
-        assert!(error.contains(message), "{text:?} gave {error}");
+        assert_refused(Reveal::Length, text, message);
+    }
+}
+
+#[test]
+fn a_line_must_tell_just_what_the_rules_reveal() {
+    use Reveal::{Cells, EveryHit, Length, Nothing, Sunk};
+
+    for (reveal, text, message) in [
+        (Length, "A1 sunk", "write it so, or give --reveal sunk"),
+        (Length, "A1 sunk A1-A2", "or give --reveal cells"),
+        (Length, "A1 hit carrier", "or give --reveal every-hit"),
+        (Sunk, "A1 sunk 3", "or give --reveal length"),
+        (Nothing, "A1 sunk", "a sinking is announced as a hit"),
+        (Cells, "A1 sunk B1-B2", "A1 is not on B1-B2"),
+        (EveryHit, "A1 hit", "every hit names its ship"),
+        (EveryHit, "A1 hit ship0", "has no ship0"),
+    ] {
+        assert_refused(reveal, text, message);
     }
 }
 
@@ -308,17 +273,15 @@ fn whatever_jumble_is_read_prints_as_a_log_of_the_same_shots() {
     let pieces =
         "A1|j10|Z26|B|2|0|999|miss|hit|sunk|ship|ship3|carrier|submarine|A1-A3|-|#|é|İ|\0|\n|\r";
     let pieces: Vec<&str> = pieces.split('|').collect();
-    let (mut rng, mut shots_read) = (Streams::new(2, &["shot log"]).game(1), 0);
+    let mut rng = Streams::new(2, &["shot log"]).game(1);
+    let mut shots_read = 0;
     for _ in 0..30_000 {
-        let rules = classic(crate::support::any(&mut rng));
-        let text: String = (0..rng.below(6))
-            .flat_map(|_| {
-                [
-                    rng.pick(&pieces).unwrap(),
-                    rng.pick(&[" ", " ", ",", ""]).unwrap(),
-                ]
-            })
-            .collect();
+        let rules = classic(any(&mut rng));
+        let mut text = String::new();
+        for _ in 0..rng.below(6) {
+            text += rng.pick(&pieces).unwrap();
+            text += rng.pick(&[" ", " ", ",", ""]).unwrap();
+        }
         if let Ok(shots) = read(&rules, &text) {
             assert_eq!(read(&rules, &printed(&shots)).unwrap(), shots, "{text:?}");
             shots_read += shots.len();

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use bship_core::rand::Rng as _;
 use bship_core::{Rng, Streams, bot_seed};
 
 /// The vectors come from a separate implementation of SHA-256 keys, SplitMix64 and xoshiro256++.
@@ -23,7 +24,8 @@ fn the_generator_and_the_bounded_draw_are_pinned() {
 #[test]
 fn a_draw_is_fair_where_scaling_alone_is_not() {
     // Scaling alone would give the multiples of three half of all draws.
-    let (mut rng, bound) = (Streams::players(0).game(1), 3 << (usize::BITS - 2));
+    let mut rng = Streams::players(0).game(1);
+    let bound = 3 << (usize::BITS - 2);
     let multiples = (0..30_000)
         .filter(|_| rng.below(bound).is_multiple_of(3))
         .count();
@@ -32,7 +34,8 @@ fn a_draw_is_fair_where_scaling_alone_is_not() {
 
 #[test]
 fn a_shuffle_gives_each_order_as_often() {
-    let (mut rng, mut seen) = (Streams::players(0).game(2), HashMap::new());
+    let mut rng = Streams::players(0).game(2);
+    let mut seen = HashMap::new();
     for _ in 0..24_000 {
         let mut items = [0, 1, 2, 3];
         rng.shuffle(&mut items);
@@ -48,7 +51,8 @@ fn a_shuffle_gives_each_order_as_often() {
 #[test]
 fn there_is_nothing_to_pick_from_nothing() {
     let mut rng = Streams::players(0).game(1);
-    assert_eq!((rng.below(0), rng.pick::<u8>(&[])), (0, None));
+    assert_eq!(rng.below(0), 0);
+    assert_eq!(rng.pick::<u8>(&[]), None);
 }
 
 #[test]
@@ -60,4 +64,14 @@ fn purposes_that_join_to_the_same_text_have_other_streams() {
 #[test]
 fn a_seeded_stream_is_xoshiro_started_by_split_mix() {
     assert_eq!(Rng::seeded(1).bits(), 0xcfc5_d07f_6f03_c29b);
+}
+
+#[test]
+fn rand_draws_from_the_same_stream() {
+    let mut ours = Rng::seeded(1);
+    let mut mixed = Rng::seeded(1);
+    for _ in 0..3 {
+        assert_eq!(mixed.next_u64(), ours.bits());
+        assert_eq!(mixed.below(100), ours.below(100));
+    }
 }

@@ -1,55 +1,80 @@
-use bship_core::{Board, Cell, CellSet, Game, Logbook, Reveal, Rng, Rules, Touching, View};
+use bship_core::{
+    Board, Cell, CellSet, Game, Layout, Logbook, Reveal, Rng, Rules, Ship, Touching, View,
+};
 
 use crate::support::random_rules;
+
+/// Checks what `ships_afloat` and `unexplained_hits` promise against the hidden layout.
+fn check_sinkings(view: &View, layout: &Layout) {
+    let is_hit = |cell: &Cell| view.hits().contains(*cell);
+    let mut afloat: Vec<Ship> = layout.ships().to_vec();
+    afloat.retain(|ship| !ship.cells().all(|cell| is_hit(&cell)));
+    let open_hits: CellSet = afloat
+        .iter()
+        .flat_map(|ship| ship.cells())
+        .filter(is_hit)
+        .collect();
+
+    // Nothing that is afloat may be left out.
+    let mut sunk_but_listed = view.ships_afloat();
+    for ship in afloat {
+        let index = sunk_but_listed
+            .iter()
+            .position(|&length| length == ship.length());
+        sunk_but_listed.remove(index.unwrap());
+    }
+    let unexplained = view.unexplained_hits();
+    assert!(
+        open_hits.iter().all(|cell| unexplained.contains(cell)),
+        "{view:?}"
+    );
+
+    match (view.rules().reveal(), view.rules().touching()) {
+        (Reveal::Nothing, _) => {
+            assert_eq!(view.ships_afloat(), view.rules().fleet());
+            assert_eq!(&unexplained, view.hits());
+        }
+        (Reveal::Sunk, Touching::Any) => {}
+        (Reveal::Length, Touching::Any) => assert_eq!(sunk_but_listed, [], "{view:?}"),
+        _ => {
+            assert_eq!(sunk_but_listed, [], "{view:?}");
+            assert_eq!(unexplained, open_hits, "{view:?}");
+        }
+    }
+}
 
 #[test]
 fn a_view_from_a_log_or_shot_by_shot_is_the_referees_and_knows_what_it_promises() {
     let mut rng = Rng::seeded(1);
     for _ in 0..300 {
         let (rules, placer) = random_rules(&mut rng);
-        let (layout, mut game) = (placer.draw(&mut rng), Game::new(&rules));
+        let layout = placer.draw(&mut rng);
+        let mut game = Game::new(&rules);
         game.start(&layout);
-        let (mut view, mut log) = (View::from_log(&rules, "").unwrap(), String::new());
-        let mut cells: Vec<Cell> = layout.ships().iter().flat_map(|it| it.cells()).collect();
-        rng.shuffle(&mut cells);
-        for cell in cells {
-            for cell in [rng.pick(view.unshot()).unwrap_or(cell), cell] {
+
+        let mut view = View::from_log(&rules, "").unwrap();
+        let mut log = String::new();
+        let mut targets: Vec<Cell> = layout
+            .ships()
+            .iter()
+            .flat_map(|ship| ship.cells())
+            .collect();
+        rng.shuffle(&mut targets);
+        for target in targets {
+            let stray = rng.pick(view.unshot()).unwrap_or(target);
+            for cell in [stray, target] {
                 if let Ok(shot) = game.fire(cell) {
                     view = view.after(shot).unwrap();
                     log += &format!("{shot}\n");
                 }
             }
-            let is_hit = |cell| view.hits().contains(cell);
-            let afloat = (layout.ships().iter()).filter(|ship| !ship.cells().all(is_hit));
-            let on_afloat: CellSet = (afloat.clone().flat_map(|ship| ship.cells()))
-                .filter(|&cell| is_hit(cell))
-                .collect();
-            let (mut listed, unexplained) = (view.ships_afloat(), view.unexplained_hits());
-            for ship in afloat {
-                listed.remove(listed.iter().position(|&it| it == ship.length()).unwrap());
-            }
-            assert!(
-                on_afloat.iter().all(|cell| unexplained.contains(cell)),
-                "{view:?}"
-            );
-            match (rules.reveal(), rules.touching()) {
-                (Reveal::Nothing, _) => {
-                    assert_eq!(
-                        (&view.ships_afloat()[..], &unexplained),
-                        (rules.fleet(), view.hits())
-                    )
-                }
-                (Reveal::Sunk, Touching::Any) => {}
-                (Reveal::Length, Touching::Any) => assert_eq!(listed, [], "{view:?}"),
-                _ => assert_eq!((listed, unexplained), (vec![], on_afloat), "{view:?}"),
-            }
+            check_sinkings(&view, &layout);
         }
+
         for made in [view, View::from_log(&rules, &log).unwrap()] {
-            let real = game.view();
-            assert_eq!(
-                (made.shots(), made.hits(), made.unshot()),
-                (real.shots(), real.hits(), real.unshot())
-            );
+            assert_eq!(made.shots(), game.view().shots());
+            assert_eq!(made.hits(), game.view().hits());
+            assert_eq!(made.unshot(), game.view().unshot());
         }
     }
 }
@@ -91,7 +116,8 @@ fn a_sinking_explains_only_what_all_of_its_readings_share() {
 #[test]
 fn a_shot_that_is_illegal_or_tells_too_much_or_too_little_is_refused() {
     let shot = |rules: &Rules, line| View::from_log(rules, line).unwrap().shots()[0];
-    let (classic, under) = (Rules::classic(), |it| Rules::classic().with_reveal(it));
+    let classic = Rules::classic();
+    let under = |reveal| Rules::classic().with_reveal(reveal);
     let large = Rules::new(Board::new(12, 12).unwrap(), &[6]).unwrap();
     let view = View::from_log(&classic, "A1 miss").unwrap();
     for (shot, cause) in [
@@ -120,10 +146,8 @@ fn a_shot_that_is_illegal_or_tells_too_much_or_too_little_is_refused() {
     let mut salvo = Logbook::new(&classic);
     assert!(salvo.aim(Cell::new(0, 0)) && salvo.aim(Cell::new(1, 1)));
     let later = salvo.view().after(shot(&classic, "A1 hit")).unwrap();
-    assert_eq!(
-        (later.pending(), later.unshot().len()),
-        (&[Cell::new(1, 1)][..], 98)
-    );
+    assert_eq!(later.pending(), [Cell::new(1, 1)]);
+    assert_eq!(later.unshot().len(), 98);
 }
 
 #[test]

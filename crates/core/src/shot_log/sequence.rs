@@ -1,0 +1,86 @@
+//! Checks that a log's lines are one player's shots in one game, in the order fired.
+
+use super::line::ShotLine;
+use crate::rules::{Repeats, Rules};
+use crate::shot::Outcome;
+use crate::{Message, Setting, message};
+
+/// Checks that a shot can follow the earlier ones.
+pub(super) fn check_sequence(
+    rules: &Rules,
+    next: &ShotLine,
+    earlier: &[ShotLine],
+) -> Result<(), Message> {
+    check_same_shooter(next, earlier)?;
+    check_order(next, earlier)?;
+    check_cell(rules, next, earlier)
+}
+
+fn check_same_shooter(next: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {
+    let Some(first) = earlier.iter().find(|line| !line.shooter.is_empty()) else {
+        return Ok(());
+    };
+    if next.shooter.is_empty() || next.shooter == first.shooter {
+        return Ok(());
+    }
+    Err(format!(
+        "this shot is by '{}', and that on line {} by '{}'; keep one player's shots in one game, \
+         with the same words in front of each",
+        next.shooter, first.line, first.shooter
+    ))
+}
+
+fn check_order(next: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {
+    if let Some(counter) = next.counter
+        && let Some(last) = earlier.iter().rev().find_map(|line| line.counter)
+        && counter < last
+    {
+        return Err(format!(
+            "shot {counter} comes after shot {last}; \
+             the order matters, so list the shots as they were fired"
+        ));
+    }
+    Ok(())
+}
+
+/// Checks that the cell is on the board and new, or else is a repeat that the rules allow.
+fn check_cell(rules: &Rules, next: &ShotLine, earlier: &[ShotLine]) -> Result<(), Message> {
+    let cell = next.cell;
+    let board = rules.board();
+    let wastes_repeats = rules.repeats() == Repeats::Waste;
+    if wastes_repeats && earlier.len() == rules.most_shots() {
+        return Err(message!(
+            "a game has at most ",
+            earlier.len(),
+            " shots; keep one game"
+        ));
+    }
+
+    if let Some(first) = earlier.iter().find(|line| line.cell == cell) {
+        let remedy = match (wastes_repeats, next.answer.outcome) {
+            (true, Outcome::Miss) => return Ok(()),
+            (true, _) => message!("a repeat is answered as a miss, so write {cell} miss repeat"),
+            (false, Outcome::Miss) => message!("keep one, or give ", Setting::Repeats, " waste"),
+            (false, _) => message!("keep one"),
+        };
+        return Err(message!(
+            "{cell} was shot on line ",
+            first.line,
+            " already; ",
+            remedy
+        ));
+    }
+
+    if next.answer.is_marked_repeat {
+        return Err(message!(
+            "{cell} is marked as a repeat, but no line above has it; correct one of them"
+        ));
+    }
+    if !board.contains(cell) {
+        return Err(message!(
+            "{cell} is off the {board} board; correct it, or give ",
+            Setting::Board
+        ));
+    }
+    Ok(())
+}
