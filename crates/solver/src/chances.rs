@@ -1,3 +1,5 @@
+//! The public view of a solved position: the chances of cells, lengths and answers.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,15 +9,21 @@ use crate::count::{Counter, Counts};
 use crate::position::Position;
 use crate::weigh::{Weigher, Weights};
 
-/// About a twentieth of a second: enough for the empty classic board.
+/// The steps for one count: about a twentieth of a second, and enough for the empty classic board.
 const BUDGET: u64 = 50_000_000;
-/// The steps that the positions of one game share, and those that each has when they are spent.
-const BUDGET_FOR_A_GAME: (u64, u64) = (8 * BUDGET, 200_000);
-/// Enough for about half a percentage point.
+/// The samples where a count costs more. They give the chances to about half a percentage point.
 const SAMPLES: usize = 20_000;
-/// The budget and samples for each further ship of a layout that is drawn from sampled chances.
-const EFFORT_FOR_A_DRAW: (u64, usize) = (200_000, 1000);
-/// A sampled chance this near to 1 is 1 but for rounding.
+
+/// The steps that all the positions of one game share.
+const GAME_BUDGET: u64 = 8 * BUDGET;
+/// The steps that each position of a game still gets once the shared ones are spent.
+const MIN_POSITION_BUDGET: u64 = 200_000;
+
+/// The steps and the samples for each further ship, when a layout is drawn from sampled chances.
+const DRAW_BUDGET: u64 = 200_000;
+const DRAW_SAMPLES: usize = 1000;
+
+/// A sampled chance this near to 1 differs from it only by rounding.
 const ROUNDING: f64 = 1e-12;
 
 /// The chance of a ship on each cell, if every layout that fits a [`View`] is equally likely.
@@ -30,15 +38,25 @@ pub(crate) struct Solution {
     position: Position,
     weigher: Weigher,
     pub(crate) weights: Weights<'static>,
-    /// In reading order.
+    /// The chance of a ship on each cell, in reading order.
     cells: Vec<f64>,
 }
 
+/// One ship of the fleet on one placement, and the chance that it lies there.
+struct ShipChance {
+    /// The ship's index in the fleet.
+    index: usize,
+    ship: Ship,
+    chance: f64,
+}
+
 impl Solution {
+    /// The weigher with the effort that [`Chances`] promises.
     pub(crate) fn weigher() -> Weigher {
         Weigher::new(Cpu::detect(), BUDGET, SAMPLES)
     }
 
+    /// Solves a position. Returns `None` if no layout was found.
     pub(crate) fn find(
         weigher: Weigher,
         counter: &mut Counter,
@@ -61,33 +79,38 @@ impl Chances {
     ///
     /// `None` if no layout fits, or if those that do are too rare for sampling to find one.
     pub fn of(view: &View, rng: &mut Rng) -> Option<Chances> {
-        let (mut counter, position) = (Counter::new(view.rules()), Position::of(view));
+        let mut counter = Counter::new(view.rules());
+        let position = Position::of(view);
         let solution = Solution::find(Solution::weigher(), &mut counter, position, rng)?;
         Some(Chances::new(view, solution))
     }
 
-    /// The same for each view of one game, within a budget for them all: on a large board, to count
-    /// hundreds of positions would take half a minute.
+    /// The chances for each view of one game, within one budget for them all. On a large board,
+    /// counting hundreds of positions would take half a minute.
     #[doc(hidden)]
     pub fn of_each<'a>(
         rules: &Rules,
         views: impl Iterator<Item = &'a View>,
         rng: &mut Rng,
     ) -> Vec<Option<Chances>> {
-        let (mut left, least) = BUDGET_FOR_A_GAME;
-        let (mut counter, mut weigher) = (Counter::new(rules), Solution::weigher());
-        let chances = views.map(|view| {
-            weigher.budget = least.max(left / 8);
+        let mut counter = Counter::new(rules);
+        let mut weigher = Solution::weigher();
+        let mut steps_left = GAME_BUDGET;
+
+        let mut chances = Vec::new();
+        for view in views {
+            weigher.budget = MIN_POSITION_BUDGET.max(steps_left / 8);
             let solution = Solution::find(weigher.clone(), &mut counter, Position::of(view), rng);
-            left = left.saturating_sub(counter.steps());
-            Some(Chances::new(view, solution?))
-        });
-        chances.collect()
+            steps_left = steps_left.saturating_sub(counter.steps());
+            chances.push(solution.map(|solution| Chances::new(view, solution)));
+        }
+        chances
     }
 
     pub(crate) fn new(view: &View, solution: Arc<Solution>) -> Chances {
-        let (board, unshot) = (view.rules().board(), view.unshot().iter().copied());
-        // Chances order as their bits do, and whole numbers compare with no branch.
+        let board = view.rules().board();
+        let unshot = view.unshot().iter().copied();
+        // Floats that are not negative order as their bits do, and integers compare without a branch.
         let bits = |cell| solution.cells[board.index(cell)].to_bits();
         let most = unshot.clone().map(bits).max().filter(|&most| most > 0);
         let likeliest = unshot.filter(|&cell| Some(bits(cell)) == most).min();
@@ -100,32 +123,49 @@ impl Chances {
     /// The chance that a ship covers the cell: 1 on a hit, and 0 on a miss or off the board.
     pub fn at(&self, cell: Cell) -> f64 {
         let board = self.solution.position.rules().board();
-        match board.contains(cell) {
-            true => self.solution.cells[board.index(cell)],
-            false => 0.0,
+        if board.contains(cell) {
+            self.solution.cells[board.index(cell)]
+        } else {
+            0.0
         }
     }
 
     /// The chance that a ship of this length covers the cell.
     pub fn length_at(&self, length: usize, cell: Cell) -> f64 {
-        let ships = self.ships_on(cell).filter(|it| it.1.length() == length);
-        ships.fold(0.0, |sum, (.., chance)| sum + chance).min(1.0)
+        let mut sum = 0.0;
+        for ShipChance { ship, chance, .. } in self.ships_on(cell) {
+            if ship.length() == length {
+                sum += chance;
+            }
+        }
+        sum.min(1.0)
     }
 
     /// Each answer that a shot at the cell may get, with its chance; a miss comes first. There are
     /// none for a cell that has its answer or is off the board. Where the layouts were sampled, a
     /// rare answer may be missing.
     pub fn answers(&self, cell: Cell) -> Vec<(Shot, f64)> {
-        let (position, mut answers) = (&self.solution.position, Vec::new());
+        let position = &self.solution.position;
         if !position.rules().board().contains(cell) || position.shot().contains(cell) {
-            return answers;
+            return Vec::new();
         }
+
+        let mut answers = Vec::new();
         let miss = 1.0 - self.at(cell);
-        if miss > if self.is_exact() { 0.0 } else { ROUNDING } {
+        let negligible = if self.is_exact() { 0.0 } else { ROUNDING };
+        if miss > negligible {
             answers.push((bship_core::miss(cell), miss));
         }
-        for (index, ship, chance) in self.ships_on(cell) {
-            let sinks = (ship.cells()).all(|it| it == cell || position.hits().contains(it));
+
+        for ShipChance {
+            index,
+            ship,
+            chance,
+        } in self.ships_on(cell)
+        {
+            let sinks = ship
+                .cells()
+                .all(|part| part == cell || position.hits().contains(part));
             let shot = answer(position.rules().reveal(), index, ship, cell, sinks);
             match answers.iter_mut().find(|(known, _)| *known == shot) {
                 Some((_, sum)) => *sum = (*sum + chance).min(1.0),
@@ -155,67 +195,82 @@ impl Chances {
     /// One of the layouts that fit. Where they were counted, each is equally likely. Otherwise that
     /// holds nearly, and the result is `None` if they are too rare to find.
     pub fn sample(&self, rng: &mut Rng) -> Option<Layout> {
-        let (mut position, mut weigher) = (
-            self.solution.position.clone(),
-            self.solution.weigher.clone(),
-        );
-        (weigher.budget, weigher.samples) = match self.is_exact() {
-            true => (u64::MAX, SAMPLES),
-            false => EFFORT_FOR_A_DRAW,
-        };
-        let (mut counter, mut ships) = (Counter::new(position.rules()), Vec::new());
-        // The chain rule: each ship is drawn by its chances given those before it.
+        let mut position = self.solution.position.clone();
+        let mut counter = Counter::new(position.rules());
+        let mut weigher = self.solution.weigher.clone();
+        if self.is_exact() {
+            weigher.budget = u64::MAX;
+            weigher.samples = SAMPLES;
+        } else {
+            weigher.budget = DRAW_BUDGET;
+            weigher.samples = DRAW_SAMPLES;
+        }
+
+        // By the chain rule, each ship is drawn by its chances given the ships before it.
+        let mut ships = Vec::new();
         for index in 0..position.ships().len() {
-            let weights = match index {
-                0 => &self.solution.weights,
-                _ => &weigher.weigh(&mut counter, &position, rng).ok()?,
+            let weights = if index == 0 {
+                &self.solution.weights
+            } else {
+                &weigher.weigh(&mut counter, &position, rng).ok()?
             };
-            let places = position.ships()[index]
+            let placements = position.ships()[index]
                 .iter()
-                .filter(|it| !ships.contains(it));
-            let ship = draw(
-                places
-                    .map(|it| (it, weights.placement_chance(it)))
-                    .collect(),
-                rng,
-            )?;
+                .filter(|ship| !ships.contains(ship))
+                .map(|ship| (ship, weights.placement_chance(ship)))
+                .collect();
+            let ship = draw_weighted(placements, rng)?;
             position.fix(index, ship);
             ships.push(ship);
         }
         Layout::new(position.rules(), &ships).ok()
     }
 
-    /// Each ship's index in the fleet with each placement of it on the cell, and the chance of that.
-    fn ships_on(&self, cell: Cell) -> impl Iterator<Item = (usize, Ship, f64)> {
-        let (fleet, weights) = (self.solution.position.ships(), &self.solution.weights);
-        let through = fleet.iter().enumerate().flat_map(move |(index, places)| {
-            places.through(cell).map(move |ship| {
-                // Ships that have one possible placement in common have all, and so equal chances.
-                let twins = fleet.iter().filter(|other| other.contains(ship)).count();
-                (index, ship, weights.placement_chance(ship) / twins as f64)
-            })
-        });
-        through.filter(|&(.., chance)| chance > 0.0)
+    /// Every way for a ship of the fleet to lie on the cell that has a chance above 0.
+    fn ships_on(&self, cell: Cell) -> impl Iterator<Item = ShipChance> {
+        let fleet = self.solution.position.ships();
+        let weights = &self.solution.weights;
+        let through = fleet
+            .iter()
+            .enumerate()
+            .flat_map(move |(index, placements)| {
+                placements.through(cell).map(move |ship| {
+                    // Ships that share one possible placement share them all, and so have equal chances.
+                    let twins = fleet.iter().filter(|other| other.contains(ship)).count();
+                    let chance = weights.placement_chance(ship) / twins as f64;
+                    ShipChance {
+                        index,
+                        ship,
+                        chance,
+                    }
+                })
+            });
+        through.filter(|way| way.chance > 0.0)
     }
 }
 
-/// One of the placements, in proportion to their weights.
-fn draw(mut places: Vec<(Ship, f64)>, rng: &mut Rng) -> Option<Ship> {
-    places.retain(|&(_, weight)| weight > 0.0);
-    let mut left = rng.fraction() * places.iter().map(|(_, weight)| weight).sum::<f64>();
-    let drawn = places.iter().find(|(_, weight)| {
+/// Draws one of the placements, in proportion to their weights.
+fn draw_weighted(mut placements: Vec<(Ship, f64)>, rng: &mut Rng) -> Option<Ship> {
+    placements.retain(|&(_, weight)| weight > 0.0);
+    let total: f64 = placements.iter().map(|(_, weight)| weight).sum();
+
+    let mut left = rng.fraction() * total;
+    for &(ship, weight) in &placements {
         left -= weight;
-        left < 0.0
-    });
-    Some(drawn.or(places.last())?.0)
+        if left < 0.0 {
+            return Some(ship);
+        }
+    }
+    // Rounding may leave a little over.
+    placements.last().map(|&(ship, _)| ship)
 }
 
 impl fmt::Debug for Chances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Chances")
-            .field("chances", &self.solution.cells))
-        .field("likeliest", &self.likeliest)
-        .field("layouts", &self.layouts())
-        .finish_non_exhaustive()
+        f.debug_struct("Chances")
+            .field("chances", &self.solution.cells)
+            .field("likeliest", &self.likeliest)
+            .field("layouts", &self.layouts())
+            .finish_non_exhaustive()
     }
 }

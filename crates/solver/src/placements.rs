@@ -1,10 +1,13 @@
+//! Sets of placements, held as one bit for each start cell.
+
 use std::ops::AddAssign;
 
 use bship_core::{Board, Cell, Direction, MAX_SIDE, Ship, ships_through};
 
+/// Tables with an entry for each direction have them in this order.
 pub(crate) const DIRECTIONS: [Direction; 2] = [Direction::Across, Direction::Down];
 
-/// A set of places for one ship.
+/// A set of placements for one ship.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placements {
     board: Board,
@@ -14,11 +17,12 @@ pub struct Placements {
 }
 
 impl Placements {
-    /// Every place for a ship of this length.
+    /// Every placement of a ship of this length.
     pub fn anywhere(board: Board, length: usize) -> Placements {
         let mut all = Placements::nowhere(board, length);
         let first_columns = |count: usize| (1 << count) - 1;
-        let (columns, rows) = (board.columns(), board.rows());
+        let columns = board.columns();
+        let rows = board.rows();
         all.starts[0][..rows].fill(first_columns((columns + 1).saturating_sub(length)));
         if length > 1 {
             all.starts[1][..(rows + 1).saturating_sub(length)].fill(first_columns(columns));
@@ -26,6 +30,7 @@ impl Placements {
         all
     }
 
+    /// The empty set.
     pub(crate) fn nowhere(board: Board, length: usize) -> Placements {
         Placements {
             board,
@@ -66,20 +71,23 @@ impl Placements {
         ships_through(self.board, self.length, cell).filter(|&ship| self.contains(ship))
     }
 
+    /// Adds a placement or takes it out.
     #[inline]
     pub(crate) fn set(&mut self, ship: Ship, possible: bool) {
-        let (start, down) = (ship.start(), ship.direction() == Direction::Down);
+        let start = ship.start();
+        let down = ship.direction() == Direction::Down;
         let row = &mut self.starts[usize::from(down)][start.row()];
-        *row = *row & !(1 << start.column()) | u32::from(possible) << start.column();
+        *row = (*row & !(1 << start.column())) | (u32::from(possible) << start.column());
     }
 
     /// Takes out every placement that covers a cell of the board.
     #[inline]
     pub(crate) fn avoid(&mut self, cell: Cell) {
         let (column, row) = (cell.column(), cell.row());
-        let first = |line: usize| (line + 1).saturating_sub(self.length);
-        self.starts[0][row] &= !((2 << column) - (1 << first(column)));
-        for starts in &mut self.starts[1][first(row)..=row] {
+        let first_column = (column + 1).saturating_sub(self.length);
+        let first_row = (row + 1).saturating_sub(self.length);
+        self.starts[0][row] &= !((2 << column) - (1 << first_column));
+        for starts in &mut self.starts[1][first_row..=row] {
             *starts &= !(1 << column);
         }
     }
@@ -97,7 +105,9 @@ pub(crate) fn spread<T: AddAssign + Copy>(
     for (step, weights) in [1, board.columns()].into_iter().zip(weights) {
         for along in 0..length {
             let covered = cells.get_mut(along * step..).unwrap_or_default();
-            (covered.iter_mut().zip(weights)).for_each(|(cell, &weight)| *cell += weight);
+            for (cell, &weight) in covered.iter_mut().zip(weights) {
+                *cell += weight;
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+//! What the answered shots imply about each ship.
+
 use bship_core::{CellSet, Reveal, Rules, Ship, Shot, View, bits};
 
 use crate::placements::Placements;
@@ -15,6 +17,20 @@ pub struct Position {
     hits: CellSet,
     sinkings: CellSet,
     shots: usize,
+}
+
+/// Ships that the shots do not tell apart, because they have the same possible placements.
+#[derive(Clone, Copy)]
+pub(crate) struct ShipKind<'a> {
+    pub placements: &'a Placements,
+    /// A bit for each of the ships, by its index in the fleet.
+    pub ships: u32,
+}
+
+/// The lowest bit of a set of ships. The first of several twins stands for them all.
+#[inline(always)]
+pub(crate) fn first_ship(ships: u32) -> u32 {
+    ships & ships.wrapping_neg()
 }
 
 impl Position {
@@ -50,23 +66,28 @@ impl Position {
         if shot.is_repeat() {
             return;
         }
+
         let cell = shot.cell();
         self.shots += 1;
         self.shot.insert(cell);
         if !shot.is_hit() {
-            return self.ships.iter_mut().for_each(|ship| ship.avoid(cell));
+            for ship in &mut self.ships {
+                ship.avoid(cell);
+            }
+            return;
         }
+
         self.hits.insert(cell);
         if shot.is_sunk() {
             self.sinkings.insert(cell);
         }
         for index in 0..self.ships.len() {
             let before = &self.ships[index];
-            let mut after = match shot.ship_index() {
-                Some(struck) if struck == index => {
-                    Placements::nowhere(self.rules.board(), before.length())
-                }
-                _ => before.clone(),
+            // A ship that the answer names must lie on the cell. Any other may also lie elsewhere.
+            let mut after = if shot.ship_index() == Some(index) {
+                Placements::nowhere(self.rules.board(), before.length())
+            } else {
+                before.clone()
             };
             for ship in before.through(cell) {
                 after.set(ship, self.explains(index, ship, shot));
@@ -75,7 +96,7 @@ impl Position {
         }
     }
 
-    /// Supposes that the fleet's ship `index` lies on this one of its placements.
+    /// Narrows the fleet's ship `index` down to one of its placements.
     pub(crate) fn fix(&mut self, index: usize, ship: Ship) {
         self.ships[index] = Placements::nowhere(self.rules.board(), ship.length());
         self.ships[index].set(ship, true);
@@ -103,15 +124,20 @@ impl Position {
         &self.ships
     }
 
-    /// Each set of ships that the shots do not tell apart: their placements, and a bit for each
-    /// one's index in the fleet.
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = (&Placements, u32)> {
-        let mut left = u32::MAX >> (u32::BITS as usize - self.ships.len());
+    /// The kinds of ship, in the order of their first ships in the fleet.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = ShipKind<'_>> {
+        let mut unsorted = u32::MAX >> (u32::BITS as usize - self.ships.len());
         std::iter::from_fn(move || {
-            let (first, others) = (&self.ships[bits(left).next()?], left & (left - 1));
-            let unlike = bits(others).filter(|&other| self.ships[other] != *first);
-            let before = std::mem::replace(&mut left, unlike.map(|other| 1 << other).sum());
-            Some((first, before ^ left))
+            let first = bits(unsorted).next()?;
+            let placements = &self.ships[first];
+            let mut ships = 1 << first;
+            for other in bits(unsorted ^ ships) {
+                if self.ships[other] == *placements {
+                    ships |= 1 << other;
+                }
+            }
+            unsorted ^= ships;
+            Some(ShipKind { placements, ships })
         })
     }
 

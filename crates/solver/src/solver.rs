@@ -11,9 +11,10 @@ use crate::placements::Placements;
 use crate::position::Position;
 use crate::weigh::Weigher;
 
+/// The slots in each bucket of the cache.
 const WAYS: usize = 4;
 const CACHE_BYTES: usize = 64 << 20;
-/// A cheaper count is not worth the memory.
+/// A count of fewer steps is not worth its memory in the cache.
 const MIN_STEPS_KEPT: u64 = 2000;
 
 /// Gives what [`Chances::of`] gives, but faster when it is asked at every shot.
@@ -24,7 +25,7 @@ pub struct Solver {
     weigher: Weigher,
     cache: Arc<[Mutex<Bucket>]>,
     counter: Counter,
-    /// The last position that was worked out, and its shots. The next most often continues it.
+    /// The last position that was solved, and its shots. The next one most often continues it.
     position: Position,
     shots: Vec<Shot>,
 }
@@ -34,12 +35,12 @@ type Bucket = [Slot; WAYS];
 
 #[derive(Default)]
 struct Slot {
-    /// The shots, and what follows from them.
+    /// The key and the value: a history of shots, and its solution.
     known: Option<(Vec<Shot>, Arc<Solution>)>,
     /// The steps that the count took.
     steps: u64,
-    /// The steps that it has saved, less those that rivals for the slot have cost. It is replaced
-    /// when none are left (as in Misra and Gries's frequent items).
+    /// The steps that the entry has saved, less those of the counts that competed for its slot. It is
+    /// replaced when no credit is left, as in Misra and Gries's algorithm for frequent items.
     credit: u64,
 }
 
@@ -47,18 +48,18 @@ impl Solver {
     /// A solver for these rules, with an empty cache. Views under other rules gain no speed.
     pub fn new(rules: &Rules) -> Solver {
         let board = rules.board();
-        let for_a_ship = 2 * padded_area(board) * size_of::<u64>() + size_of::<Placements>();
-        let for_a_cell = size_of::<f64>() + size_of::<Shot>();
-        let bytes = rules.fleet().len() * for_a_ship
-            + board.area() * for_a_cell
+        let ship_bytes = 2 * padded_area(board) * size_of::<u64>() + size_of::<Placements>();
+        let cell_bytes = size_of::<f64>() + size_of::<Shot>();
+        let slot_bytes = rules.fleet().len() * ship_bytes
+            + board.area() * cell_bytes
             + 2 * size_of::<Solution>();
-        let cache = (0..CACHE_BYTES / (WAYS * bytes))
-            .map(|_| Mutex::default())
-            .collect();
-        Solver::sharing(rules, Solution::weigher(), cache)
+
+        let buckets = CACHE_BYTES / (WAYS * slot_bytes);
+        let cache = (0..buckets).map(|_| Mutex::default()).collect();
+        Solver::with_cache(rules, Solution::weigher(), cache)
     }
 
-    fn sharing(rules: &Rules, weigher: Weigher, cache: Arc<[Mutex<Bucket>]>) -> Solver {
+    fn with_cache(rules: &Rules, weigher: Weigher, cache: Arc<[Mutex<Bucket>]>) -> Solver {
         Solver {
             weigher,
             cache,
@@ -73,17 +74,21 @@ impl Solver {
         if view.rules() != self.position.rules() {
             return Chances::of(view, rng);
         }
+
         let bucket = &self.cache[hash(view.shots()) % self.cache.len()];
         let lock = || bucket.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(solution) = look_up(&mut lock(), view.shots()) {
             return Some(Chances::new(view, solution));
         }
+
         if !view.shots().starts_with(&self.shots) {
             self.position = Position::new(view.rules());
         }
         self.position.catch_up(view);
         view.shots().clone_into(&mut self.shots);
-        let (weigher, position) = (self.weigher.clone(), self.position.clone());
+
+        let weigher = self.weigher.clone();
+        let position = self.position.clone();
         let solution = Solution::find(weigher, &mut self.counter, position, rng)?;
         // Samples are never kept, since finding them again would skip draws from the stream.
         if solution.weights.counts().is_some() && self.counter.steps() >= MIN_STEPS_KEPT {
@@ -93,36 +98,45 @@ impl Solver {
     }
 }
 
-/// Fibonacci hashing. It only picks a bucket, so it may pass over what a sinking tells.
+/// Fibonacci hashing. The hash only picks a bucket, so it may ignore what a sinking tells.
 fn hash(shots: &[Shot]) -> usize {
-    let hash = shots.iter().fold(0u64, |hash, shot| {
-        let word = shot.cell().row() << 6 | shot.cell().column() << 1 | usize::from(shot.is_hit());
-        (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    });
+    let mut hash = 0u64;
+    for shot in shots {
+        let cell = shot.cell();
+        let word = (cell.row() << 6) | (cell.column() << 1) | usize::from(shot.is_hit());
+        hash = (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
     (hash >> 32) as usize
 }
 
+/// Finds the solution for these shots, and credits its slot with the steps saved.
 fn look_up(bucket: &mut Bucket, shots: &[Shot]) -> Option<Arc<Solution>> {
-    bucket.iter_mut().find_map(|slot| {
-        let (_, solution) = slot.known.as_ref().filter(|(known, _)| known == shots)?;
-        slot.credit = slot.credit.saturating_add(slot.steps);
-        Some(Arc::clone(solution))
-    })
+    for slot in bucket {
+        if let Some((known, solution)) = &slot.known
+            && known == shots
+        {
+            slot.credit = slot.credit.saturating_add(slot.steps);
+            return Some(Arc::clone(solution));
+        }
+    }
+    None
 }
 
+/// Charges `steps` to the slot with the least credit, and takes the slot if that leaves it none.
 fn offer(bucket: &mut Bucket, shots: &[Shot], solution: &Arc<Solution>, steps: u64) {
     if let Some(slot) = bucket.iter_mut().min_by_key(|slot| slot.credit) {
         slot.credit = slot.credit.saturating_sub(steps);
         if slot.credit == 0 {
             slot.known = Some((shots.to_vec(), Arc::clone(solution)));
-            (slot.steps, slot.credit) = (steps, steps);
+            slot.steps = steps;
+            slot.credit = steps;
         }
     }
 }
 
 impl Clone for Solver {
     fn clone(&self) -> Solver {
-        Solver::sharing(
+        Solver::with_cache(
             self.position.rules(),
             self.weigher.clone(),
             Arc::clone(&self.cache),
@@ -132,8 +146,8 @@ impl Clone for Solver {
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Solver")
-            .field("rules", self.position.rules()))
-        .finish_non_exhaustive()
+        f.debug_struct("Solver")
+            .field("rules", self.position.rules())
+            .finish_non_exhaustive()
     }
 }

@@ -9,21 +9,21 @@ use crate::count::{Counter, Counts};
 use crate::position::Position;
 use crate::sample::{Estimate, NoLayout, Sampler};
 
-/// How the layouts that fit a position lie.
+/// How the layouts that fit a position are distributed over the placements.
 #[derive(Clone, Debug)]
 pub enum Weights<'a> {
-    /// All were counted, and there is at least one.
+    /// The layouts were all counted, and there is at least one.
     Counted(Cow<'a, Counts>),
-    /// Counting cost too much.
+    /// Counting cost too much, so the layouts were sampled.
     Sampled(Box<Estimate>),
 }
 
 impl<'a> Weights<'a> {
     fn counted(counts: Cow<'a, Counts>) -> Result<Self, NoLayout> {
-        match counts.total_weight() {
-            0 => Err(NoLayout::Impossible),
-            _ => Ok(Weights::Counted(counts)),
+        if counts.total_weight() == 0 {
+            return Err(NoLayout::Impossible);
         }
+        Ok(Weights::Counted(counts))
     }
 
     /// The counts, unless the layouts were sampled.
@@ -39,8 +39,12 @@ impl<'a> Weights<'a> {
     pub fn cell_chances(&self) -> Vec<f64> {
         match self {
             Weights::Counted(counts) => {
-                let (weights, total) = (counts.cell_weights(), counts.total_weight() as f64);
-                weights.into_iter().map(|it| it as f64 / total).collect()
+                let total = counts.total_weight() as f64;
+                let weights = counts.cell_weights();
+                weights
+                    .into_iter()
+                    .map(|weight| weight as f64 / total)
+                    .collect()
             }
             Weights::Sampled(estimate) => estimate.any_ship().to_vec(),
         }
@@ -54,7 +58,7 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// Frees the counter that made the counts.
+    /// Copies any borrowed counts, so that the counter that made them can be used again.
     pub fn into_owned(self) -> Weights<'static> {
         match self {
             Weights::Counted(counts) => Weights::Counted(Cow::Owned(counts.into_owned())),
@@ -63,15 +67,16 @@ impl<'a> Weights<'a> {
     }
 }
 
-/// The effort to spend on each position of one set of rules. Threads may share it.
+/// Counts or samples positions under one set of rules, with a fixed effort for each. Threads may
+/// share it.
 #[derive(Clone)]
 pub struct Weigher {
     /// The most steps that a count may take.
     pub budget: u64,
-    /// The layouts to draw if that is not enough.
+    /// The number of layouts to draw when a count would take more.
     pub samples: usize,
     cpu: Cpu,
-    /// Made when first needed, which under the classic rules is seldom.
+    /// It is made when first needed, which under the classic rules is seldom.
     sampler: Arc<OnceLock<Sampler>>,
 }
 
@@ -93,31 +98,31 @@ impl Weigher {
         position: &Position,
         rng: &mut Rng,
     ) -> Result<Weights<'a>, NoLayout> {
-        match counter.count(position, self.budget) {
-            Some(counts) => Weights::counted(Cow::Borrowed(counts)),
-            None => {
-                let sampler =
-                    (self.sampler).get_or_init(|| Sampler::on(self.cpu, position.rules()));
-                let estimate = sampler.estimate(position, self.samples, rng)?;
-                Ok(Weights::Sampled(Box::new(estimate)))
-            }
+        if let Some(counts) = counter.count(position, self.budget) {
+            return Weights::counted(Cow::Borrowed(counts));
         }
+        let sampler = self
+            .sampler
+            .get_or_init(|| Sampler::on(self.cpu, position.rules()));
+        let estimate = sampler.estimate(position, self.samples, rng)?;
+        Ok(Weights::Sampled(Box::new(estimate)))
     }
 
-    /// The same, but a position that is slow to count gets a [sweep](Counter::sweep), which may take
-    /// seconds and hundreds of megabytes.
+    /// Like [`weigh`](Weigher::weigh), but a position that is slow to count gets a
+    /// [sweep](Counter::sweep), which may take seconds and hundreds of megabytes.
     pub fn weigh_or_sweep(
         &self,
         position: &Position,
         rng: &mut Rng,
     ) -> Result<Weights<'static>, NoLayout> {
         let mut counter = Counter::new(position.rules());
-        let counted = counter.count(position, self.budget / 20).cloned();
-        match counted.or_else(|| counter.sweep(position).cloned()) {
-            Some(counts) => Weights::counted(Cow::Owned(counts)),
-            None => self
-                .weigh(&mut counter, position, rng)
-                .map(Weights::into_owned),
+        if let Some(counts) = counter.count(position, self.budget / 20) {
+            return Weights::counted(Cow::Owned(counts.clone()));
         }
+        if let Some(counts) = counter.sweep(position) {
+            return Weights::counted(Cow::Owned(counts.clone()));
+        }
+        let weights = self.weigh(&mut counter, position, rng)?;
+        Ok(weights.into_owned())
     }
 }

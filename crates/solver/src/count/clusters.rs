@@ -23,12 +23,12 @@ use super::rings::Rings;
 pub(super) const MAX_CLUSTER_SHIPS: usize = 4;
 
 /// A set of ships, one bit for each.
-type Set = usize;
+type ShipSet = usize;
 
 /// One ship, as the closed form sees it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Member<'a> {
-    /// Across, then down; 1 in a direction in which it does not fit.
+pub(super) struct ClusterShip<'a> {
+    /// Its length across and down, or 1 in a direction in which it does not fit.
     pub lengths: [usize; 2],
     /// The bits of its start cells, across and down.
     pub starts: [&'a [u64]; 2],
@@ -41,7 +41,7 @@ pub(super) type Placed<T, const CELLS: usize> = [Field<T, CELLS>; 2];
 
 /// Working space. `T` must hold the number of ways to place all ships but one.
 pub(super) struct Clusters<T, const CELLS: usize> {
-    /// From one cell of a ship to the next: across, down.
+    /// The distance in reading order from one cell of a ship to the next, across and down.
     steps: [isize; 2],
     /// `P`, by set.
     cover: Vec<Faces<T, CELLS>>,
@@ -51,6 +51,7 @@ pub(super) struct Clusters<T, const CELLS: usize> {
     exponents: Vec<Placed<T, CELLS>>,
     /// `u`, by `slot`.
     rooted: Vec<Placed<T, CELLS>>,
+    /// Scratch fields that can be read shifted.
     shifting: Box<[Padded<T, CELLS>; 3]>,
     /// The ways to place each set, as far as `T` holds them.
     ways: [T; 1 << MAX_CLUSTER_SHIPS],
@@ -59,26 +60,30 @@ pub(super) struct Clusters<T, const CELLS: usize> {
 
 /// Where a ship's term for a set of other ships is kept.
 #[inline(always)]
-fn slot(ship: usize, others: Set) -> usize {
+fn slot(ship: usize, others: ShipSet) -> usize {
+    // The ship's own bit is always clear, so it is squeezed out.
     let below = (1 << ship) - 1;
-    (others & below | others >> 1 & !below) * MAX_CLUSTER_SHIPS + ship
+    let squeezed = (others & below) | ((others >> 1) & !below);
+    squeezed * MAX_CLUSTER_SHIPS + ship
 }
 
 /// The subsets of a set that hold its first ship, from the whole set down.
 #[inline(always)]
-fn leading_parts(set: Set) -> impl Iterator<Item = Set> {
+fn leading_parts(set: ShipSet) -> impl Iterator<Item = ShipSet> {
     let first = set & set.wrapping_neg();
     subsets(set ^ first).map(move |part| part | first)
 }
 
+/// All subsets of a set, from the whole set down to the empty one.
 #[inline(always)]
-fn subsets(set: Set) -> impl Iterator<Item = Set> {
+fn subsets(set: ShipSet) -> impl Iterator<Item = ShipSet> {
     std::iter::successors(Some(set), move |&part| Some(part.checked_sub(1)? & set))
 }
 
 impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
     pub fn new(columns: usize, ships: usize) -> Self {
-        let (sets, slots) = (1 << ships, MAX_CLUSTER_SHIPS << (ships - 1));
+        let sets = 1 << ships;
+        let slots = MAX_CLUSTER_SHIPS << (ships - 1);
         Clusters {
             steps: [1, columns as isize],
             cover: vec![[Field::zero(); 3]; sets],
@@ -93,29 +98,33 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
 
     /// Works out the clusters of these ships, for [`weights`](Self::weights) to read.
     #[inline(always)]
-    pub fn expand(&mut self, ships: &[Member]) {
-        let all: Set = (1 << ships.len()) - 1;
+    pub fn expand(&mut self, ships: &[ClusterShip]) {
+        let all: ShipSet = (1 << ships.len()) - 1;
         for (ship, member) in ships.iter().enumerate() {
             for direction in 0..2 {
                 self.rooted[slot(ship, 0)][direction].spread(member.starts[direction]);
             }
         }
+
+        // For each set, the number of clusters that consist of exactly its ships.
         let mut connected = [T::default(); 1 << MAX_CLUSTER_SHIPS];
         for set in 1..all {
             let first = set.trailing_zeros() as usize;
-            let [across, down] = &self.rooted[slot(first, set ^ 1 << first)];
+            let [across, down] = &self.rooted[slot(first, set ^ (1 << first))];
             connected[set] = across.sum() + down.sum();
             self.ways[set] = leading_parts(set).fold(T::default(), |sum, part| {
                 sum + connected[part] * self.ways[set ^ part]
             });
+
             self.find_cover(ships, set);
             self.find_log(set);
             for (ship, member) in ships.iter().enumerate() {
-                if set >> ship & 1 == 0 {
+                if set & (1 << ship) == 0 {
                     self.find_rooted(ship, member, set);
                 }
             }
         }
+
         if let Ok(four) = ships.try_into() {
             let (alone, rest) = self.rooted.split_at_mut(MAX_CLUSTER_SHIPS);
             let with_all = &mut rest[slot(0, all ^ 1) - MAX_CLUSTER_SHIPS..];
@@ -123,20 +132,24 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
         }
     }
 
+    /// Computes a set's coefficient of `P`.
     #[inline(always)]
-    fn find_cover(&mut self, ships: &[Member], set: Set) {
+    fn find_cover(&mut self, ships: &[ClusterShip], set: ShipSet) {
         let [cells, edges @ ..] = &mut self.cover[set];
         for (direction, edges) in edges.iter_mut().enumerate() {
+            // Multiplying by 0 for the first ship clears the old values without a pass of its own.
             let mut keep = T::of(0);
             for (ship, member) in ships.iter().enumerate() {
-                if set >> ship & 1 == 0 {
+                if set & (1 << ship) == 0 {
                     continue;
                 }
-                let rooted = &self.rooted[slot(ship, set ^ 1 << ship)][direction];
-                let (back, inner) = (-self.steps[direction], member.lengths[direction] - 1);
+                let rooted = &self.rooted[slot(ship, set ^ (1 << ship))][direction];
+                let back = -self.steps[direction];
+                let inner = member.lengths[direction] - 1;
                 let padded = &mut self.shifting[direction];
                 padded.update(|cell, _| rooted.0[cell]);
                 padded.window(back, inner, &mut edges.0, |_, old, sum| old * keep + sum);
+
                 // Every cell of a ship starts one of its edges, except the last.
                 let last = padded.shifted(back * inner as isize);
                 let keep_cells = if direction == 0 { keep } else { T::of(1) };
@@ -147,10 +160,10 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
         cells.update(|cell, old| old + edges[0].0[cell] + edges[1].0[cell]);
     }
 
-    /// Leaves in `shifting` what `find_rooted` sums: the log on the cells less that on the edges
-    /// across, the same for down, and the log on the cells.
+    /// Computes a set's coefficient of `−log(1 − P)`. It leaves in `shifting` what `find_rooted` sums:
+    /// the log on the cells less that on the edges across, the same for down, and the log on the cells.
     #[inline(always)]
-    fn find_log(&mut self, set: Set) {
+    fn find_log(&mut self, set: ShipSet) {
         let (smaller, [log, ..]) = self.logs.split_at_mut(set) else {
             unreachable!("each set has a log")
         };
@@ -161,24 +174,28 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
                 log.add_product(&smaller[part][face], &self.cover[set ^ part][face]);
             }
         }
+
         let [cells, across, down] = &*log;
         self.shifting[0].update(|cell, _| cells.0[cell] - across.0[cell]);
         self.shifting[1].update(|cell, _| cells.0[cell] - down.0[cell]);
         self.shifting[2].update(|cell, _| cells.0[cell]);
     }
 
+    /// Computes a set's coefficient of `u`, for the placements of a ship outside the set.
     #[inline(always)]
-    fn find_rooted(&mut self, ship: usize, member: &Member, set: Set) {
+    fn find_rooted(&mut self, ship: usize, member: &ClusterShip, set: ShipSet) {
         let (smaller, [rooted, ..]) = self.rooted.split_at_mut(slot(ship, set)) else {
             unreachable!("each slot has a term")
         };
         for (direction, rooted) in rooted.iter_mut().enumerate() {
-            let (step, inner) = (self.steps[direction], member.lengths[direction] - 1);
+            let step = self.steps[direction];
+            let inner = member.lengths[direction] - 1;
             let last = self.shifting[2].shifted(step * inner as isize);
             let exponent = &mut self.exponents[slot(ship, set)][direction];
             self.shifting[direction].window(step, inner, &mut exponent.0, |cell, _, sum| {
                 T::default() - sum - last[cell]
             });
+
             let alone = &smaller[slot(ship, 0)][direction];
             rooted.update(|cell, _| exponent.0[cell] * alone.0[cell]);
             for part in leading_parts(set).skip(1) {
@@ -191,7 +208,7 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
     /// For each placement of one of the expanded ships, the ways to place the others beside it.
     #[inline(always)]
     pub fn weights(&self, ships: usize, ship: usize, direction: usize) -> [T; CELLS] {
-        let others: Set = ((1 << ships) - 1) ^ 1 << ship;
+        let others: ShipSet = ((1 << ships) - 1) ^ (1 << ship);
         let mut weights = self.rooted[slot(ship, others)][direction].0;
         for cluster in subsets(others).skip(1) {
             let rooted = &self.rooted[slot(ship, cluster)][direction];

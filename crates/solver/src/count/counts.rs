@@ -1,12 +1,15 @@
+//! The result of a count: the weight of the layouts on each placement.
+
 use bship_core::{Board, Cell, Direction, Ship, ships_through};
 
 use super::padded_area;
 use crate::Cpu;
 use crate::placements::spread;
+use crate::position::ShipKind;
 
-/// Layouts are counted with interchangeable ships not told apart. The closed form does tell its
-/// four apart, so a layout weighs 4! and its division by their orders always comes out even.
-pub(super) const UNIT: u64 = 24;
+/// The weight of one layout, in which twins are not told apart. The closed form does tell its up to
+/// four ships apart, and with a weight of 4! the division by their orders is always exact.
+pub(super) const LAYOUT_WEIGHT: u64 = 24;
 
 /// How many layouts fit a position. Ships of equal length are told apart.
 #[derive(Clone, Debug)]
@@ -15,19 +18,28 @@ pub struct Counts {
     pub(super) cpu: Cpu,
     /// The weight of all layouts.
     pub(super) total: u64,
-    /// The orders in which interchangeable ships can be numbered.
+    /// The number of ways to number the twins of a layout.
     pub(super) orders: u128,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<CountedKind>,
     /// By kind, direction and start cell: the weight of the layouts that have a ship there.
     pub(super) weights: Vec<u64>,
 }
 
-/// Ships that are interchangeable, since they have the same possible placements.
+/// What the counts remember of one kind of ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Kind {
+pub(super) struct CountedKind {
     pub length: usize,
-    /// A bit for each one's index in the fleet.
+    /// A bit for each of the ships, by its index in the fleet.
     pub ships: u32,
+}
+
+impl From<ShipKind<'_>> for CountedKind {
+    fn from(kind: ShipKind<'_>) -> CountedKind {
+        CountedKind {
+            length: kind.placements.length(),
+            ships: kind.ships,
+        }
+    }
 }
 
 impl Counts {
@@ -48,7 +60,8 @@ impl Counts {
     /// The share of the layouts that have a ship on this placement.
     pub fn placement_chance(&self, ship: Ship) -> f64 {
         let kinds = (0..self.kinds.len()).filter(|&kind| self.kinds[kind].length == ship.length());
-        kinds.map(|kind| self.weight_of(kind, ship)).sum::<u64>() as f64 / self.total as f64
+        let weight: u64 = kinds.map(|kind| self.weight_of(kind, ship)).sum();
+        weight as f64 / self.total as f64
     }
 
     /// A number in proportion to [`layouts`](Counts::layouts): the scale of the other weights.
@@ -94,17 +107,26 @@ impl Counts {
         }
     }
 
-    /// Sets the total and the orders, unless the count is too large to hold. No weight is above the
-    /// total, so that check holds for every count that can be read.
+    /// Sets the total and the orders. Returns `None` if the number of layouts overflows. No weight is
+    /// above the total, so no count that can be read overflows either.
     pub(super) fn finish(&mut self, total: u64) -> Option<()> {
-        let mut factors = (self.kinds.iter()).flat_map(|kind| 2..=kind.ships.count_ones().into());
-        (self.total, self.orders) = (total, factors.try_fold(1, u128::checked_mul)?);
-        self.orders.checked_mul((total / UNIT).into()).map(drop)
+        let mut orders = 1u128;
+        for kind in &self.kinds {
+            for factor in 2..=kind.ships.count_ones() {
+                orders = orders.checked_mul(factor.into())?;
+            }
+        }
+        self.total = total;
+        self.orders = orders;
+
+        orders.checked_mul((total / LAYOUT_WEIGHT).into())?;
+        Some(())
     }
 
     #[inline]
     fn weights_of(&self, kind: usize, direction: usize) -> &[u64] {
-        &self.weights[(2 * kind + direction) * padded_area(self.board)..][..self.board.area()]
+        let first = (2 * kind + direction) * padded_area(self.board);
+        &self.weights[first..][..self.board.area()]
     }
 
     fn weight_of(&self, kind: usize, ship: Ship) -> u64 {
@@ -112,7 +134,8 @@ impl Counts {
         self.weights_of(kind, down.into())[self.board.index(ship.start())]
     }
 
+    /// The number of layouts that a weight stands for, with twins told apart.
     fn told_apart(&self, weight: u64) -> u128 {
-        u128::from(weight / UNIT) * self.orders
+        u128::from(weight / LAYOUT_WEIGHT) * self.orders
     }
 }

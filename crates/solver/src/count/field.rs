@@ -36,7 +36,7 @@ impl Lane for Wrapping<u32> {
     }
 }
 
-/// The cells in reading order, then spare ones.
+/// A number for each cell in reading order, padded to `CELLS`.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Field<T, const CELLS: usize>(pub [T; CELLS]);
@@ -52,6 +52,7 @@ impl<T: Lane, const CELLS: usize> Field<T, CELLS> {
         update(&mut self.0, value);
     }
 
+    /// Adds the product of two fields, cell by cell.
     #[inline(always)]
     pub fn add_product(&mut self, one: &Self, other: &Self) {
         self.update(|cell, old| old + one.0[cell] * other.0[cell]);
@@ -67,11 +68,12 @@ impl<T: Lane, const CELLS: usize> Field<T, CELLS> {
     pub fn spread(&mut self, words: &[u64]) {
         for (index, chunk) in self.0.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let bits = (words[index / 4] >> (index % 4 * 16)) as u16;
-            *chunk = from_fn(|bit| T::of(u16::from(bits & 1 << bit != 0)));
+            *chunk = from_fn(|bit| T::of(u16::from(bits & (1 << bit) != 0)));
         }
     }
 }
 
+/// Gives each cell a new value, from its number and its old value.
 #[inline(always)]
 pub(super) fn update<T: Copy, const CELLS: usize>(
     cells: &mut [T; CELLS],
@@ -120,16 +122,17 @@ impl<T: Lane, const CELLS: usize> Padded<T, CELLS> {
         value: impl Fn(usize, T, T) -> T,
     ) {
         // A known count lets the sum stay in a register. On large boards that is not worth the code.
-        match if const { CELLS > 128 } {
-            usize::MAX
+        let unrolled = if const { CELLS > 128 } {
+            None
         } else {
-            count
-        } {
-            0 => self.short_window::<0>(step, out, value),
-            1 => self.short_window::<1>(step, out, value),
-            2 => self.short_window::<2>(step, out, value),
-            3 => self.short_window::<3>(step, out, value),
-            4 => self.short_window::<4>(step, out, value),
+            Some(count)
+        };
+        match unrolled {
+            Some(0) => self.short_window::<0>(step, out, value),
+            Some(1) => self.short_window::<1>(step, out, value),
+            Some(2) => self.short_window::<2>(step, out, value),
+            Some(3) => self.short_window::<3>(step, out, value),
+            Some(4) => self.short_window::<4>(step, out, value),
             _ => {
                 let mut sums = Field::<T, CELLS>::zero();
                 for term in 0..count as isize {
@@ -153,7 +156,9 @@ impl<T: Lane, const CELLS: usize> Padded<T, CELLS> {
             *term = self.shifted(index as isize * step);
         }
         update(out, |cell, old| {
-            let sum = (terms.iter()).fold(T::default(), |sum, term| sum + term[cell]);
+            let sum = terms
+                .iter()
+                .fold(T::default(), |sum, term| sum + term[cell]);
             value(cell, old, sum)
         });
     }

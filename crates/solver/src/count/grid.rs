@@ -4,12 +4,14 @@ use bship_core::{Board, MAX_SIDE, Mask, Touching};
 
 use crate::placements::{DIRECTIONS, Placements};
 
-/// Puts a row before the members, which move on by its width.
+/// Shifts the mask up by `width` bits, and puts `row` in the bits that this frees.
 #[inline(always)]
 fn prepend<const WORDS: usize>(mask: &mut Mask<WORDS>, row: u32, width: usize) {
     let mut carry = u64::from(row);
     for word in &mut mask.0 {
-        (*word, carry) = (*word << width | carry, *word >> (64 - width));
+        let shifted_out = *word >> (64 - width);
+        *word = (*word << width) | carry;
+        carry = shifted_out;
     }
 }
 
@@ -18,11 +20,13 @@ fn prepend<const WORDS: usize>(mask: &mut Mask<WORDS>, row: u32, width: usize) {
 pub(super) struct Starts<const WORDS: usize>(pub [Mask<WORDS>; 2]);
 
 impl<const WORDS: usize> Starts<WORDS> {
+    /// The intersection.
     #[inline(always)]
     pub fn within(self, other: Self) -> Self {
         Starts([self.0[0] & other.0[0], self.0[1] & other.0[1]])
     }
 
+    /// The difference.
     #[inline(always)]
     pub fn without(self, other: Self) -> Self {
         Starts([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
@@ -49,7 +53,9 @@ pub(super) struct Patch {
     bottom: u8,
 }
 
+/// No patch reaches further than this off the board, so coordinates are never negative.
 const MARGIN: usize = MAX_SIDE + 1;
+/// The number of coordinates. It is a power of two, so that a remainder replaces a bounds check.
 const LINES: usize = (MAX_SIDE + 2 * MARGIN).next_power_of_two();
 
 impl Patch {
@@ -69,51 +75,56 @@ impl Patch {
 pub(super) struct Grid<const WORDS: usize> {
     pub board: Board,
     pub touching: Touching,
+    /// For each column, the cells to its left.
     columns_before: [Mask<WORDS>; LINES],
+    /// For each row, the cells above it.
     rows_before: [Mask<WORDS>; LINES],
     /// Each cell's column and row, with the margin.
-    places: Vec<[u8; 2]>,
+    coordinates: Vec<[u8; 2]>,
 }
 
 impl<const WORDS: usize> Grid<WORDS> {
     pub fn new(board: Board, touching: Touching) -> Self {
-        let mut before = [[Mask::EMPTY; LINES]; 2];
-        let places: Vec<[u8; 2]> = (board.cells())
+        let coordinates: Vec<[u8; 2]> = board
+            .cells()
             .map(|cell| [cell.column(), cell.row()].map(|line| (line + MARGIN) as u8))
             .collect();
+
+        let mut before = [[Mask::EMPTY; LINES]; 2];
         for (axis, before) in before.iter_mut().enumerate() {
-            for (index, place) in places.iter().enumerate() {
-                before[usize::from(place[axis]) + 1].insert(index);
+            for (index, coordinate) in coordinates.iter().enumerate() {
+                before[usize::from(coordinate[axis]) + 1].insert(index);
             }
-            (1..LINES).for_each(|line| before[line] = before[line] | before[line - 1]);
+            for line in 1..LINES {
+                before[line] = before[line] | before[line - 1];
+            }
         }
+
         Grid {
             board,
             touching,
             columns_before: before[0],
             rows_before: before[1],
-            places,
+            coordinates,
         }
     }
 
+    /// A set of placements as bitboards.
     pub fn starts(&self, placements: &Placements) -> Starts<WORDS> {
         let mut starts = [Mask::EMPTY; 2];
         for row in (0..self.board.rows()).rev() {
             for (bits, direction) in starts.iter_mut().zip(DIRECTIONS) {
-                prepend(
-                    bits,
-                    placements.starts(direction)[row],
-                    self.board.columns(),
-                );
+                let columns = placements.starts(direction)[row];
+                prepend(bits, columns, self.board.columns());
             }
         }
         Starts(starts)
     }
 
-    /// Where a ship lies.
+    /// The patch that a placement covers.
     #[inline(always)]
     pub fn patch(&self, length: usize, direction: usize, start: usize) -> Patch {
-        let [left, top] = self.places[start];
+        let [left, top] = self.coordinates[start];
         let (width, height) = [(length as u8, 1), (1, length as u8)][direction];
         Patch {
             left,
@@ -123,6 +134,7 @@ impl<const WORDS: usize> Grid<WORDS> {
         }
     }
 
+    /// The cells of the board that lie in a patch.
     #[inline(always)]
     pub fn cells(&self, patch: Patch) -> Mask<WORDS> {
         let band = |before: &[Mask<WORDS>; LINES], first: u8, end: u8| {
@@ -135,8 +147,9 @@ impl<const WORDS: usize> Grid<WORDS> {
     /// The starts from which a ship of this length would cover a cell of the patch.
     #[inline(always)]
     fn meeting(&self, patch: Patch, length: usize) -> Starts<WORDS> {
-        let (mut across, mut down) = (patch, patch);
+        let mut across = patch;
         across.left -= length as u8 - 1;
+        let mut down = patch;
         down.top -= length as u8 - 1;
         Starts([self.cells(across), self.cells(down)])
     }

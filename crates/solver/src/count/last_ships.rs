@@ -4,27 +4,31 @@ use std::num::Wrapping;
 
 use bship_core::Touching;
 
-use super::clusters::{Clusters, MAX_CLUSTER_SHIPS, Member};
-use super::counts::UNIT;
+use super::clusters::{ClusterShip, Clusters, MAX_CLUSTER_SHIPS};
+use super::counts::LAYOUT_WEIGHT;
 use super::field::{Lane, update};
 use super::grid::{Grid, Starts};
 use crate::Cpu;
 
-/// Interchangeable ships that have not been placed yet.
+/// The ships of one kind that have not been placed yet.
 #[derive(Clone, Copy)]
 pub(super) struct Group<const WORDS: usize> {
+    /// The placements that are left to them.
     pub starts: Starts<WORDS>,
     pub kind: usize,
     pub length: usize,
+    /// How many they are.
     pub ships: usize,
 }
 
 /// Up to this many cells, the ways to place two ships fit in 16 bits, which doubles the lanes.
 const NARROW_CELLS: usize = 128;
 
+/// Working space for weighing.
 pub(super) struct LastShips<const CELLS: usize> {
     cpu: Cpu,
-    /// Both are made when first needed, since a game whose costly positions are cached needs less.
+    /// The closed form on 16-bit and on 32-bit lanes. Each is made when first needed, since a game
+    /// whose costly positions are cached may never need it.
     narrow: Option<Clusters<Wrapping<u16>, CELLS>>,
     wide: Option<Clusters<Wrapping<u32>, CELLS>>,
 }
@@ -46,7 +50,7 @@ impl<const CELLS: usize> LastShips<CELLS> {
         }
     }
 
-    /// The steps that the closed form takes for so many ships of about this length.
+    /// The steps that the closed form takes for this number of ships of about this length.
     pub fn closed_form_cost(ships: usize, length: usize) -> u64 {
         let per_16_cells = match ships {
             0 | 1 => 8,
@@ -58,8 +62,8 @@ impl<const CELLS: usize> LastShips<CELLS> {
         (per_16_cells * lanes * CELLS / 16) as u64
     }
 
-    /// Finds the weight of the ways to place the groups, and adds each placement's to `weights`, or
-    /// takes it away. `weights` wraps, so only the end result has to be positive.
+    /// Returns the weight of the ways to place the groups. Adds each placement's share to `weights`, or
+    /// subtracts it. The sums in `weights` wrap, so only their final values have to be positive.
     pub fn weigh<const WORDS: usize>(
         &mut self,
         grid: &Grid<WORDS>,
@@ -67,9 +71,12 @@ impl<const CELLS: usize> LastShips<CELLS> {
         subtract: bool,
         weights: &mut [[[u64; CELLS]; 2]],
     ) -> u64 {
-        let orders = |group: &Group<WORDS>| [1, 1, 2, 6, 24][group.ships];
-        let unit = UNIT / groups.iter().map(orders).product::<u64>();
-        let (columns, ships) = (grid.board.columns(), ships_in(groups));
+        const FACTORIALS: [u64; MAX_CLUSTER_SHIPS + 1] = [1, 1, 2, 6, 24];
+
+        let orders = |group: &Group<WORDS>| FACTORIALS[group.ships];
+        let unit = LAYOUT_WEIGHT / groups.iter().map(orders).product::<u64>();
+        let columns = grid.board.columns();
+        let ships = ships_in(groups);
         let weighing = Weighing {
             grid,
             groups,
@@ -77,6 +84,7 @@ impl<const CELLS: usize> LastShips<CELLS> {
             subtract,
             weights,
         };
+
         let ways = if grid.touching != Touching::Any {
             self.cpu.run(
                 #[inline(always)]
@@ -93,43 +101,47 @@ impl<const CELLS: usize> LastShips<CELLS> {
     }
 }
 
+/// The number of ships in the groups.
 pub(super) fn ships_in<const WORDS: usize>(groups: &[Group<WORDS>]) -> usize {
     groups.iter().map(|group| group.ships).sum()
 }
 
-/// One call's arguments. Its methods return the ways to place the ships, told apart.
+/// The arguments of one weighing. Its methods return the number of ways to place the ships, with
+/// twins told apart.
 struct Weighing<'a, const WORDS: usize, const CELLS: usize> {
     grid: &'a Grid<WORDS>,
     groups: &'a [Group<WORDS>],
+    /// The weight of one of those ways.
     unit: u64,
     subtract: bool,
     weights: &'a mut [[[u64; CELLS]; 2]],
 }
 
 impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
+    /// Weighs up to four ships that may touch.
     fn by_closed_form<T: Lane>(self, cpu: Cpu, clusters: &mut Clusters<T, CELLS>) -> u64 {
-        let mut members = [Member::default(); MAX_CLUSTER_SHIPS];
-        let (board, mut ships) = (self.grid.board, 0);
+        let board = self.grid.board;
+        let mut members = [ClusterShip::default(); MAX_CLUSTER_SHIPS];
+        let mut ships = 0;
         for group in self.groups {
-            let fitted = |side| {
-                if group.length <= side {
-                    group.length
-                } else {
-                    1
-                }
-            };
-            members[ships..][..group.ships].fill(Member {
+            let length = group.length;
+            let fitted = |side| if length <= side { length } else { 1 };
+            members[ships..][..group.ships].fill(ClusterShip {
                 lengths: [fitted(board.columns()), fitted(board.rows())],
                 starts: [&group.starts.0[0].0, &group.starts.0[1].0],
             });
             ships += group.ships;
         }
+
         cpu.run(
             #[inline(always)]
             || {
                 clusters.expand(&members[..ships]);
-                let (mut ship, mut ways) = (0, 0u64);
+
+                let mut ship = 0;
+                let mut ways = 0u64;
                 for group in self.groups {
+                    // A product of two 32-bit numbers is one vector instruction.
                     let times = u64::from((self.unit * group.ships as u64) as u32);
                     for (direction, weights) in self.weights[group.kind].iter_mut().enumerate() {
                         let found = clusters.weights(ships, ship, direction);
@@ -139,6 +151,7 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
                         } else {
                             update(weights, |cell, old| old.wrapping_add(at(cell) * times));
                         }
+                        // Each way has the first ship on exactly one placement.
                         if ship == 0 {
                             ways += (0..CELLS).map(at).fold(0, u64::wrapping_add);
                         }
@@ -150,13 +163,15 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
         )
     }
 
-    /// For one or two ships, under any touching rule.
+    /// Weighs one or two ships under any touching rule: for each placement of one, it counts the
+    /// placements that are left to the other.
     #[inline(always)]
     fn by_popcount(self) -> u64 {
         let mut ways = 0;
         for (group, other) in self.groups.iter().zip(self.groups.iter().rev()) {
             let alone = self.groups.len() == 1 && group.ships == 1;
             let times = self.unit * group.ships as u64;
+            // Either group gives the same total.
             ways = 0;
             for (direction, weights) in self.weights[group.kind].iter_mut().enumerate() {
                 for start in group.starts.0[direction].members() {

@@ -1,6 +1,16 @@
-//! The one cluster of four ships that has a hole in it.
+//! Counts rings, the one cluster of four ships that has a hole in it.
+//!
+//! Two parallel ships, the rails, are joined by two rungs. The four overlap only at the corners of a
+//! rectangle, so they share no common run of cells, and the formula in [`clusters`](super::clusters)
+//! misses them.
+//!
+//! ```text
+//! R R x R R x R      R: a rail
+//!     r     r        r: a rung
+//!   R x R R x        x: a rail and a rung overlap
+//! ```
 
-use super::clusters::{MAX_CLUSTER_SHIPS, Member, Placed};
+use super::clusters::{ClusterShip, MAX_CLUSTER_SHIPS, Placed};
 use super::field::{Lane, Padded};
 
 /// Each way to split four ships into two parallel rails and the two rungs that join them.
@@ -34,7 +44,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
     #[inline(always)]
     pub fn add(
         &mut self,
-        ships: &[Member; MAX_CLUSTER_SHIPS],
+        ships: &[ClusterShip; MAX_CLUSTER_SHIPS],
         steps: [isize; 2],
         possible: &[Placed<T, CELLS>],
         out: &mut [Placed<T, CELLS>],
@@ -46,9 +56,11 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
         if self.spans.len() < widest || self.sums.is_empty() {
             self.grow(widest);
         }
+
         for (ship, member) in ships.iter().enumerate() {
             for (direction, length) in member.lengths.into_iter().enumerate() {
-                let (starts, back) = (&mut self.sums[0], -steps[direction]);
+                let starts = &mut self.sums[0];
+                let back = -steps[direction];
                 starts.update(|cell, _| possible[ship][direction].0[cell]);
                 for gap in 1..length.min(widest + 1) {
                     let span = self.spans[gap - 1][ship][direction].cells_mut();
@@ -56,6 +68,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
                 }
             }
         }
+
         for direction in 0..2 {
             for gap in 1..=widest {
                 self.close(ships, steps, direction, gap);
@@ -82,7 +95,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
     #[inline(always)]
     fn close(
         &mut self,
-        ships: &[Member; MAX_CLUSTER_SHIPS],
+        ships: &[ClusterShip; MAX_CLUSTER_SHIPS],
         steps: [isize; 2],
         along: usize,
         gap: usize,
@@ -91,7 +104,9 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
         for closings in closings.iter_mut() {
             closings.update(|_, _| T::default());
         }
-        let (aside, far) = (1 - along, steps[along] * gap as isize);
+
+        let aside = 1 - along;
+        let far = steps[along] * gap as isize;
         let shorter = |one: usize, other: usize, direction: usize| {
             ships[one].lengths[direction].min(ships[other].lengths[direction])
         };
@@ -107,6 +122,7 @@ impl<T: Lane, const CELLS: usize> Rings<T, CELLS> {
                 rungs.update(|cell, _| {
                     one_near[cell] * other_far[cell] + other_near[cell] * one_far[cell]
                 });
+
                 let shift = steps[aside] * apart as isize;
                 let (rungs_after, rungs_before) = (rungs.shifted(0), rungs.shifted(-shift));
                 for (ship, opposite) in [(rail, other_rail), (other_rail, rail)] {

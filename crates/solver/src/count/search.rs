@@ -1,18 +1,23 @@
-//! Places ships one by one, first on the hits, until few enough are left to weigh at once.
+//! Counts by backtracking: places ships one by one, first on the hits, until few enough are left to
+//! weigh at once.
+//!
+//! Each recursive method takes `frame`, the index in `groups` at which the unplaced ships begin. It
+//! returns the weight of the layouts that it found, and adds each placement's share to `out`. A
+//! result of `None` means that the steps ran out or a sum overflowed.
 
 use bship_core::{Mask, Rules, Touching};
 
-use super::counts::{Counts, Kind, UNIT};
+use super::counts::{CountedKind, Counts, LAYOUT_WEIGHT};
 use super::grid::Grid;
 use super::last_ships::{Group, LastShips, ships_in};
 use crate::Cpu;
 use crate::position::Position;
 
 /// A loop gives up once the rest, at its pace so far, would take this many times the steps left.
-const HOPELESS: u64 = 3;
+const GIVE_UP_FACTOR: u64 = 3;
 
 /// A counter for boards of up to `CELLS` cells, which `WORDS` words hold.
-pub(super) struct Search<const WORDS: usize, const CELLS: usize> {
+pub(super) struct Backtracker<const WORDS: usize, const CELLS: usize> {
     grid: Grid<WORDS>,
     last_ships: LastShips<CELLS>,
     /// A stack of frames. Each holds the ships still to place after one more has been placed.
@@ -21,21 +26,23 @@ pub(super) struct Search<const WORDS: usize, const CELLS: usize> {
     steps_left: u64,
 }
 
-/// By kind, direction and start cell.
-type Weights<const CELLS: usize> = [[[u64; CELLS]; 2]];
+/// The weight of the layouts on each placement, by kind, direction and start cell.
+type WeightTable<const CELLS: usize> = [[[u64; CELLS]; 2]];
 
 /// Counts positions under one set of rules, whatever the board's size.
-pub(super) trait AnySearch: Send + Sync {
+pub(super) trait DynBacktracker: Send + Sync {
     /// Fills `counts` and returns the steps that it took, unless they or the count are too large.
     fn count(&mut self, position: &Position, budget: u64, counts: &mut Counts) -> Option<u64>;
 }
 
-impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> {
+impl<const WORDS: usize, const CELLS: usize> DynBacktracker for Backtracker<WORDS, CELLS> {
     fn count(&mut self, position: &Position, budget: u64, counts: &mut Counts) -> Option<u64> {
         self.sort_into_kinds(position, &mut counts.kinds);
         counts.weights.clear();
         counts.weights.resize(2 * CELLS * counts.kinds.len(), 0);
-        let weights = counts.weights.as_chunks_mut().0.as_chunks_mut().0;
+        let (by_direction, _) = counts.weights.as_chunks_mut();
+        let (weights, _) = by_direction.as_chunks_mut();
+
         self.sinkings = Mask::of(self.grid.board, position.sinkings().iter());
         self.steps_left = budget;
         let hits = Mask::of(self.grid.board, position.hits().iter());
@@ -45,9 +52,9 @@ impl<const WORDS: usize, const CELLS: usize> AnySearch for Search<WORDS, CELLS> 
     }
 }
 
-impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
+impl<const WORDS: usize, const CELLS: usize> Backtracker<WORDS, CELLS> {
     pub fn new(rules: &Rules, cpu: Cpu) -> Self {
-        Search {
+        Backtracker {
             grid: Grid::new(rules.board(), rules.touching()),
             last_ships: LastShips::new(cpu),
             groups: Vec::with_capacity(32),
@@ -56,17 +63,17 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         }
     }
 
-    fn sort_into_kinds(&mut self, position: &Position, kinds: &mut Vec<Kind>) {
+    /// Lists the kinds, and makes the first frame, in which no ship is placed.
+    fn sort_into_kinds(&mut self, position: &Position, kinds: &mut Vec<CountedKind>) {
         self.groups.clear();
         kinds.clear();
-        for (kind, (placements, ships)) in position.kinds().enumerate() {
-            let (length, starts) = (placements.length(), self.grid.starts(placements));
-            kinds.push(Kind { length, ships });
+        for (index, kind) in position.kinds().enumerate() {
+            kinds.push(kind.into());
             self.groups.push(Group {
-                starts,
-                kind,
-                length,
-                ships: ships.count_ones() as usize,
+                starts: self.grid.starts(kind.placements),
+                kind: index,
+                length: kind.placements.length(),
+                ships: kind.ships.count_ones() as usize,
             });
         }
     }
@@ -81,20 +88,27 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
     }
 
     /// The weight of the ways to place the top frame's ships so that they cover `hits`.
-    fn place(&mut self, frame: usize, hits: Mask<WORDS>, out: &mut Weights<CELLS>) -> Option<u64> {
+    fn place(
+        &mut self,
+        frame: usize,
+        hits: Mask<WORDS>,
+        out: &mut WeightTable<CELLS>,
+    ) -> Option<u64> {
         let groups = &self.groups[frame..];
         let ships = ships_in(groups);
         let cells: usize = groups.iter().map(|group| group.ships * group.length).sum();
         if hits.count() as usize > cells {
             return Some(0);
         }
-        // A sinking has few readings, so taking it first keeps the tree narrow.
+
+        // Few placements explain a sinking, so taking it first keeps the tree narrow.
         if let Some(cell) = (hits & self.sinkings).members().next() {
             return self.cover(frame, cell, hits, out);
         }
+
         let few = ships <= self.last_ships_at_once();
         match hits.members().next() {
-            None if ships == 0 => Some(UNIT),
+            None if ships == 0 => Some(LAYOUT_WEIGHT),
             None if few => self.weigh(frame, false, out),
             None => self.place_free_ship(frame, out),
             Some(cell) if few && self.excluding_is_cheaper(frame, cell, hits) => {
@@ -110,7 +124,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         frame: usize,
         cell: usize,
         hits: Mask<WORDS>,
-        out: &mut Weights<CELLS>,
+        out: &mut WeightTable<CELLS>,
     ) -> Option<u64> {
         let mut total = 0u64;
         for index in frame..self.groups.len() {
@@ -127,27 +141,32 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
     }
 
     /// With every hit covered, tries everywhere the ship that has the least choice.
-    fn place_free_ship(&mut self, frame: usize, out: &mut Weights<CELLS>) -> Option<u64> {
+    fn place_free_ship(&mut self, frame: usize, out: &mut WeightTable<CELLS>) -> Option<u64> {
         // Twins that are all tried one by one share their choice.
         let looped = ships_in(&self.groups[frame..]) - self.last_ships_at_once();
         let choice = |group: &Group<WORDS>| group.starts.count() as usize / group.ships.min(looped);
         let index = (frame..self.groups.len()).min_by_key(|&index| choice(&self.groups[index]))?;
         let Group { starts, ships, .. } = self.groups[index];
-        let places = u64::from(starts.count()).saturating_sub(ships as u64 - 1);
+        // The last placements are left to the ship's twins.
+        let to_try = u64::from(starts.count()).saturating_sub(ships as u64 - 1);
+
         let steps_before = self.steps_left;
-        let (mut total, mut tried) = (0u64, 0);
+        let mut total = 0u64;
+        let mut tried = 0;
         for (direction, starts) in starts.0.into_iter().enumerate() {
             for start in starts.members() {
-                if tried == places {
+                if tried == to_try {
                     return Some(total);
                 }
                 // Its twins take later placements only, so each layout is met once.
                 self.groups[index].starts.0[direction].remove(start);
                 let found = self.try_ship(frame, index, (direction, start), Mask::EMPTY, out)?;
                 total = total.checked_add(found)?;
+
                 tried += 1;
-                let pace = (steps_before - self.steps_left) / (tried * ships as u64 * HOPELESS);
-                if pace.saturating_mul(places - tried) > self.steps_left {
+                let pace =
+                    (steps_before - self.steps_left) / (tried * ships as u64 * GIVE_UP_FACTOR);
+                if pace.saturating_mul(to_try - tried) > self.steps_left {
                     return None;
                 }
             }
@@ -162,10 +181,13 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         index: usize,
         (direction, start): (usize, usize),
         hits: Mask<WORDS>,
-        out: &mut Weights<CELLS>,
+        out: &mut WeightTable<CELLS>,
     ) -> Option<u64> {
-        let (next, Group { kind, length, .. }) = (self.groups.len(), self.groups[index]);
+        let Group { kind, length, .. } = self.groups[index];
+        let next = self.groups.len();
         self.spend(((next - frame + 2) * (WORDS + 4)) as u64)?;
+
+        // The next frame has the other ships, with the placements that this one leaves them.
         let ship = self.grid.patch(length, direction, start);
         for other in frame..next {
             let mut group = self.groups[other];
@@ -179,6 +201,7 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
                 self.groups.push(group);
             }
         }
+
         let found = self.place(next, hits & !self.grid.cells(ship), out)?;
         self.groups.truncate(next);
         let weight = &mut out[kind][direction][start];
@@ -186,19 +209,20 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         Some(found)
     }
 
-    /// The layouts that cover a hit are all of them less those that avoid it.
+    /// Inclusion and exclusion: the layouts that cover a hit are all of them less those that avoid it.
     fn exclude(
         &mut self,
         frame: usize,
         mut hits: Mask<WORDS>,
         subtract: bool,
-        out: &mut Weights<CELLS>,
+        out: &mut WeightTable<CELLS>,
     ) -> Option<u64> {
         let Some(cell) = hits.members().next() else {
             return self.weigh(frame, subtract, out);
         };
         hits.remove(cell);
         let all = self.exclude(frame, hits, subtract, out)?;
+
         let next = self.groups.len();
         self.groups.extend_from_within(frame..);
         for group in &mut self.groups[next..] {
@@ -209,22 +233,28 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
         Some(all - avoiding)
     }
 
+    /// Whether [`exclude`](Self::exclude) should take fewer steps than trying each placement on `cell`.
     fn excluding_is_cheaper(&self, frame: usize, cell: usize, hits: Mask<WORDS>) -> bool {
-        let (groups, hits) = (&self.groups[frame..], hits.count());
+        let groups = &self.groups[frame..];
+        let hits = hits.count();
         let ships = ships_in(groups);
         if self.grid.touching != Touching::Any || ships < 2 || hits > 4 {
             return false;
         }
+
         let through = |group: &Group<WORDS>| {
             let through = self.grid.through(cell, group.length);
             group.starts.within(through).count()
         };
         let branches: u32 = groups.iter().map(through).sum();
         let cost = |ships| LastShips::<CELLS>::closed_form_cost(ships, groups[0].length);
-        cost(ships) << hits < cost(ships - 1) * u64::from(branches * (hits + 1)) / 2
+        let excluding = cost(ships) << hits;
+        let branching = cost(ships - 1) * u64::from(branches * (hits + 1)) / 2;
+        excluding < branching
     }
 
-    fn weigh(&mut self, frame: usize, subtract: bool, out: &mut Weights<CELLS>) -> Option<u64> {
+    /// Weighs the top frame's ships all at once. They cover no hit.
+    fn weigh(&mut self, frame: usize, subtract: bool, out: &mut WeightTable<CELLS>) -> Option<u64> {
         let groups = &self.groups[frame..];
         let cost = if self.grid.touching == Touching::Any {
             let longest = groups.iter().map(|group| group.length).max()?;
@@ -234,6 +264,10 @@ impl<const WORDS: usize, const CELLS: usize> Search<WORDS, CELLS> {
             u64::from(places) * (WORDS + 2) as u64
         };
         self.spend(cost)?;
-        Some((self.last_ships).weigh(&self.grid, &self.groups[frame..], subtract, out))
+
+        Some(
+            self.last_ships
+                .weigh(&self.grid, &self.groups[frame..], subtract, out),
+        )
     }
 }

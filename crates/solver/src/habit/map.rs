@@ -15,19 +15,22 @@ const LANES: usize = 16;
 pub struct PlacementMap {
     board: Board,
     length: usize,
-    /// By direction and start cell, with 0 where the ship would leave the board, then spare lanes.
+    /// The numbers by direction and start cell, padded to whole lanes. They are 0 where the ship would
+    /// leave the board.
     values: Vec<f32>,
 }
 
 impl PlacementMap {
-    /// The map of a function.
+    /// The map that has `value` of each placement.
     pub fn new(board: Board, length: usize, mut value: impl FnMut(Ship) -> f32) -> PlacementMap {
         let mut map = PlacementMap::zero(board, length);
-        Ship::all(board, length).for_each(|ship| map[ship] = value(ship));
+        for ship in Ship::all(board, length) {
+            map[ship] = value(ship);
+        }
         map
     }
 
-    /// Nothing anywhere.
+    /// The map that has 0 for every placement.
     pub fn zero(board: Board, length: usize) -> PlacementMap {
         let values = vec![0.0; (2 * board.area()).next_multiple_of(LANES)];
         PlacementMap {
@@ -58,7 +61,9 @@ impl PlacementMap {
     pub fn sum(&self) -> f32 {
         let mut lanes = [0.0; LANES];
         for chunk in self.values.as_chunks::<LANES>().0 {
-            (lanes.iter_mut().zip(chunk)).for_each(|(lane, value)| *lane += value);
+            for (lane, value) in lanes.iter_mut().zip(chunk) {
+                *lane += value;
+            }
         }
         lanes.iter().sum()
     }
@@ -66,20 +71,25 @@ impl PlacementMap {
     /// Scales the numbers so that they add up to `total`, unless all are 0.
     pub fn scale_to(&mut self, total: f32) {
         let sum = self.sum().max(f32::MIN_POSITIVE);
-        (self.values.iter_mut()).for_each(|value| *value = *value / sum * total);
+        for value in &mut self.values {
+            *value = *value / sum * total;
+        }
     }
 
     /// Multiplies all numbers.
     #[inline]
     pub(super) fn scale(&mut self, factor: f32) {
-        self.values.iter_mut().for_each(|value| *value *= factor);
+        for value in &mut self.values {
+            *value *= factor;
+        }
     }
 
-    /// Adds so many times another map of this length.
+    /// Adds another map of this length, multiplied by `times`.
     #[inline]
     pub fn add(&mut self, times: f32, other: &PlacementMap) {
-        let pairs = self.values.iter_mut().zip(&other.values);
-        pairs.for_each(|(value, other)| *value += times * other);
+        for (value, other) in self.values.iter_mut().zip(&other.values) {
+            *value += times * other;
+        }
     }
 
     /// Adds each placement's number to the cells that it covers, which are in reading order.
@@ -93,7 +103,7 @@ impl PlacementMap {
         self.values.copy_from_slice(&base.values);
         let factors = contact.factors();
         for &other in others {
-            self.for_each_near(other, |weight, apart| *weight *= factors[apart]);
+            self.for_each_near(other, |weight, separation| *weight *= factors[separation]);
         }
     }
 
@@ -101,32 +111,40 @@ impl PlacementMap {
     /// Their starts fill a rectangle: its inside, its sides and its corners.
     #[inline(always)]
     pub fn for_each_near(&mut self, ship: Ship, mut visit: impl FnMut(&mut f32, usize)) {
-        let (start, end, columns) = (ship.start(), ship.end(), self.board.columns());
+        let (start, end) = (ship.start(), ship.end());
+        let columns = self.board.columns();
         let directions = self.values.chunks_exact_mut(self.board.area());
         for (starts, (width, height)) in directions.zip([(self.length, 1), (1, self.length)]) {
             let left = (start.column() + 1).saturating_sub(width);
             for row in start.row().saturating_sub(height)..self.board.rows().min(end.row() + 2) {
-                let apart = usize::from(row + height == start.row() || row > end.row());
+                let separation = usize::from(row + height == start.row() || row > end.row());
                 let line = &mut starts[row * columns..][..columns];
-                (line[left..=end.column()].iter_mut()).for_each(|value| visit(value, apart));
+                for value in &mut line[left..=end.column()] {
+                    visit(value, separation);
+                }
                 for column in [left.wrapping_sub(1), end.column() + 1] {
-                    (line.get_mut(column).into_iter()).for_each(|value| visit(value, apart + 1));
+                    if let Some(value) = line.get_mut(column) {
+                        visit(value, separation + 1);
+                    }
                 }
             }
         }
     }
 
-    /// A placement, in proportion to the weights; `None` if all are 0.
+    /// Draws a placement in proportion to the weights. Returns `None` if all are 0.
     pub fn draw(&self, rng: &mut Rng) -> Option<Ship> {
         let mut left = rng.fraction() * f64::from(self.sum());
         let passed = self.values.iter().position(|&weight| {
             left -= f64::from(weight);
             left < 0.0
         });
+        // Rounding may leave a little over, which goes to the last placement that has a weight.
         let index = passed.or_else(|| self.values.iter().rposition(|&weight| weight > 0.0))?;
-        let (board, area) = (self.board, self.board.area());
-        let (start, direction) = (board.cell(index % area), DIRECTIONS[index / area]);
-        Ship::new(board, start, direction, self.length)
+
+        let area = self.board.area();
+        let start = self.board.cell(index % area);
+        let direction = DIRECTIONS[index / area];
+        Ship::new(self.board, start, direction, self.length)
     }
 
     /// The map with 0 on all but these placements.
@@ -136,7 +154,8 @@ impl PlacementMap {
         let lines = map.values.chunks_exact_mut(self.board.columns());
         for (line, starts) in lines.zip(starts.into_iter().flatten()) {
             for (column, value) in line.iter_mut().enumerate() {
-                *value = f32::from_bits(value.to_bits() * (starts >> column & 1));
+                // Multiplying the bits by 0 or 1 needs no branch.
+                *value = f32::from_bits(value.to_bits() * ((starts >> column) & 1));
             }
         }
         map

@@ -1,4 +1,8 @@
-//! The chances against an opponent who likes some layouts better than others.
+//! The chances against an opponent who prefers some layouts to others.
+//!
+//! A [`Habit`] weighs each placement and each contact between two ships. [`fit`] learns those weights
+//! from fleets. Given a position, [`covers`] finds the likeliest ways to put ships on the hits, and
+//! [`chances`] adds the free ships to them, either approximately or by sampling.
 
 mod chances;
 mod covers;
@@ -13,20 +17,20 @@ pub use map::PlacementMap;
 /// What a layout's weight is multiplied by for each pair of ships in contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
-    /// For two that share a cell's side.
+    /// The factor for two that share a cell's side.
     pub side: f32,
-    /// For two that meet only at a corner.
+    /// The factor for two that meet only at a corner.
     pub corner: f32,
 }
 
 impl Contact {
-    /// Contact is neither sought nor shunned.
+    /// The factors of an opponent who neither seeks nor avoids contact.
     pub const INDIFFERENT: Contact = Contact {
         side: 1.0,
         corner: 1.0,
     };
 
-    /// The same, but 0 for what the rule forbids.
+    /// These factors, with 0 for any contact that the rule forbids.
     pub fn under(self, touching: Touching) -> Contact {
         Contact {
             side: self.side * f32::from(touching == Touching::Any),
@@ -37,19 +41,20 @@ impl Contact {
     /// The factor for two ships: 0 if they overlap, and 1 if they are not in contact.
     #[inline]
     pub fn between(self, one: Ship, other: Ship) -> f32 {
-        self.factors()[apart(one, other)]
+        self.factors()[separation(one, other)]
     }
 
-    /// By how far [`apart`] two ships are.
+    /// The factors, indexed by [`separation`].
     #[inline]
     fn factors(self) -> [f32; 4] {
         [0.0, self.side, self.corner, 1.0]
     }
 }
 
-/// 0 for ships that overlap, 1 if they share a side, 2 if only a corner, and otherwise 3.
+/// How far apart two ships are: 0 if they overlap, 1 if they share a side, 2 if they share only a
+/// corner, and otherwise 3.
 #[inline]
-fn apart(one: Ship, other: Ship) -> usize {
+fn separation(one: Ship, other: Ship) -> usize {
     let (columns, rows) = gaps(one, other);
     if columns.max(rows) > 1 {
         3
@@ -63,7 +68,7 @@ fn apart(one: Ship, other: Ship) -> usize {
 #[derive(Clone, Debug)]
 pub struct Habit {
     rules: Rules,
-    /// One for each of the fleet's lengths, adding up to 1.
+    /// The placements' weights: a map for each of the fleet's lengths, which adds up to 1.
     maps: Vec<PlacementMap>,
     contact: Contact,
     /// Whole fleets that it is known to use, each with its chance. New layouts have the rest.
@@ -79,7 +84,10 @@ impl Habit {
                 maps.push(PlacementMap::new(rules.board(), length, &mut weight));
             }
         }
-        maps.iter_mut().for_each(|map| map.scale_to(1.0));
+        for map in &mut maps {
+            map.scale_to(1.0);
+        }
+
         Habit {
             rules: rules.clone(),
             maps,
@@ -88,7 +96,7 @@ impl Habit {
         }
     }
 
-    /// The same, but for whole fleets that come with these chances.
+    /// This habit, with whole fleets that come up with the given chances.
     #[must_use]
     pub fn with_favourites(self, favourites: Vec<(Layout, f64)>) -> Habit {
         Habit { favourites, ..self }
@@ -107,7 +115,7 @@ impl Habit {
     /// The weights for one of the fleet's lengths.
     #[inline]
     pub fn map(&self, length: usize) -> &PlacementMap {
-        &self.maps[self.place_of(length)]
+        &self.maps[self.map_index(length)]
     }
 
     /// The weights for one of the fleet's lengths, given that `others` lie where they do.
@@ -120,22 +128,27 @@ impl Habit {
     /// Hides a new fleet that has the ships `first`. The others come one by one, each by its
     /// weights beside those before it. `None` if one finds no room.
     pub fn draw(&self, first: &[Ship], rng: &mut Rng) -> Option<Layout> {
-        let (mut ships, mut lengths) = (first.to_vec(), self.rules.fleet().to_vec());
+        let mut lengths = self.rules.fleet().to_vec();
         for ship in first {
-            lengths.remove(lengths.iter().position(|&it| it == ship.length())?);
+            let index = lengths.iter().position(|&length| length == ship.length())?;
+            lengths.remove(index);
         }
+
+        let mut ships = first.to_vec();
         for length in lengths {
             ships.push(self.beside(length, &ships).draw(rng)?);
         }
         Layout::new(&self.rules, &ships).ok()
     }
 
+    /// The index of a length in any list that has a map for each of the fleet's lengths.
     #[inline]
-    fn place_of(&self, length: usize) -> usize {
-        let place = self.maps.iter().position(|map| map.length() == length);
-        place.expect("the length is one of the fleet's")
+    fn map_index(&self, length: usize) -> usize {
+        let index = self.maps.iter().position(|map| map.length() == length);
+        index.expect("the length is one of the fleet's")
     }
 
+    /// A map of zeros for each of the fleet's lengths.
     fn blank_maps(&self) -> Vec<PlacementMap> {
         let blank = |map: &PlacementMap| PlacementMap::zero(self.rules.board(), map.length());
         self.maps.iter().map(blank).collect()

@@ -3,48 +3,52 @@
 
 use super::masks::PlacementId;
 
-/// A cover, as one of the generation before and the ship that was added to it.
+/// A cover's parent in the generation before, and the placement that was added to it.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Link {
     pub(super) parent: u16,
     pub(super) placement: PlacementId,
 }
 
+/// The links of all generations of covers, one generation for each hit that was covered.
 pub(super) struct Ancestry {
-    steps: Vec<Step>,
-    /// Where each generation's steps begin.
+    links: Vec<Link>,
+    /// Where each generation's links begin.
     generations: Vec<usize>,
 }
 
 impl Ancestry {
-    pub(super) fn with_capacity(generations: usize, steps: usize) -> Ancestry {
+    pub(super) fn with_capacity(generations: usize, links: usize) -> Ancestry {
         Ancestry {
-            steps: Vec::with_capacity(steps),
+            links: Vec::with_capacity(links),
             generations: Vec::with_capacity(generations),
         }
     }
 
-    pub(super) fn add_generation(&mut self, steps: impl Iterator<Item = Step>) {
-        self.generations.push(self.steps.len());
-        self.steps.extend(steps);
+    pub(super) fn add_generation(&mut self, links: impl Iterator<Item = Link>) {
+        self.generations.push(self.links.len());
+        self.links.extend(links);
     }
 
-    /// Given the layouts that grew from each cover, tells how many have a ship on each placement.
+    /// Takes the number of layouts that grew from each cover. Calls `ships_on` with each link's
+    /// placement and the number of layouts that descend from the link.
     pub(super) fn trace(
         &self,
         mut descendants: Vec<u32>,
         mut ships_on: impl FnMut(PlacementId, u32),
     ) {
         let mut descendants_before = Vec::new();
-        for (age, &first) in self.generations.iter().enumerate().rev() {
-            let parents = age
-                .checked_sub(1)
-                .map_or(1, |age| first - self.generations[age]);
+        for (generation, &first) in self.generations.iter().enumerate().rev() {
+            let parents = if generation == 0 {
+                1
+            } else {
+                first - self.generations[generation - 1]
+            };
             descendants_before.clear();
             descendants_before.resize(parents, 0);
-            for (step, &descendants) in self.steps[first..].iter().zip(&descendants) {
-                ships_on(step.placement, descendants);
-                descendants_before[usize::from(step.parent)] += descendants;
+            for (link, &descendants) in self.links[first..].iter().zip(&descendants) {
+                ships_on(link.placement, descendants);
+                descendants_before[usize::from(link.parent)] += descendants;
             }
             std::mem::swap(&mut descendants, &mut descendants_before);
         }

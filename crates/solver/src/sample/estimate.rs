@@ -1,12 +1,14 @@
+//! Adds up sampled layouts, and turns the sums into chances.
+
 use bship_core::{Board, Cell, Direction, MAX_SIDE, Rng, Ship};
 
 use super::covers::Covers;
-use super::masks::{Kind, NO_PLACEMENT, PlacementMasks};
+use super::masks::{KindPlacements, NO_PLACEMENT, PlacementMasks};
 use super::particles::Particles;
 use super::shuffled::ShuffledPlacements;
 use crate::placements::spread;
 
-/// The chance of a ship on each cell, by sampled layouts. Slices are in reading order.
+/// The chance of a ship on each cell, estimated from sampled layouts. Slices are in reading order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
     board: Board,
@@ -45,14 +47,18 @@ impl Estimate {
     /// For each length that is free (not hit) in some sample, the shortest first, the chance that
     /// a free ship of that length covers each cell.
     pub fn free_ships(&self) -> impl Iterator<Item = (usize, &[f64])> + Clone {
-        (self.free_ships.iter()).map(|(length, chances)| (*length, &chances[..]))
+        self.free_ships
+            .iter()
+            .map(|(length, chances)| (*length, &chances[..]))
     }
 }
 
 /// The weight of the layouts on each placement, over all runs of particles.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct WeightSums {
+    /// By placement id, the weight of the layouts that have a hit ship there.
     hit_ships: Vec<f64>,
+    /// The same for free ships.
     free_ships: Vec<f64>,
     total: f64,
     layouts: usize,
@@ -76,31 +82,46 @@ impl WeightSums {
         self.layouts
     }
 
-    /// Every layout, if no cover leaves two ships free and there are at most `most` to try. They
-    /// weigh the same, since each stands for all orders of its equal ships.
+    /// Sums every layout, if no cover leaves two ships free and there are at most `limit` to try. The
+    /// layouts weigh the same, since each stands for all orders of its twins.
     pub(super) fn of_all<const WORDS: usize>(
         masks: &PlacementMasks<WORDS>,
-        kinds: &[Kind],
+        kinds: &[KindPlacements],
         covers: &Covers<WORDS>,
-        most: usize,
+        limit: usize,
     ) -> Option<WeightSums> {
-        let places_of = |unplaced: u32| match kinds.iter().find(|kind| kind.ships & unplaced != 0) {
-            Some(kind) => unplaced.is_power_of_two().then_some(&kind.free[..]),
-            None => Some(&[NO_PLACEMENT][..]),
-        };
-        let to_try = (covers.partials.iter()).map(|cover| Some(places_of(cover.unplaced)?.len()));
-        to_try.sum::<Option<usize>>().filter(|&all| all <= most)?;
+        if covers
+            .partials
+            .iter()
+            .any(|cover| cover.unplaced.count_ones() > 1)
+        {
+            return None;
+        }
+        let last_placements =
+            |unplaced: u32| match kinds.iter().find(|kind| kind.ships & unplaced != 0) {
+                Some(kind) => &kind.free[..],
+                None => &[NO_PLACEMENT][..],
+            };
+        let to_try: usize = covers
+            .partials
+            .iter()
+            .map(|cover| last_placements(cover.unplaced).len())
+            .sum();
+        if to_try > limit {
+            return None;
+        }
 
         let mut sums = WeightSums::new(masks);
         let mut descendants = vec![0; covers.partials.len()];
         for (cover, descendants) in covers.partials.iter().zip(&mut descendants) {
-            for &placement in places_of(cover.unplaced)? {
+            for &placement in last_placements(cover.unplaced) {
                 let fits = !masks.get(placement).body.meets(&cover.denied);
                 sums.free_ships[usize::from(placement)] += f64::from(fits);
                 *descendants += u32::from(fits);
             }
             sums.layouts += *descendants as usize;
         }
+
         covers.ancestry.trace(descendants, |placement, layouts| {
             sums.hit_ships[usize::from(placement)] += f64::from(layouts);
         });
@@ -108,19 +129,21 @@ impl WeightSums {
         Some(sums)
     }
 
-    /// Adds the particles that are whole layouts, up to `most` in all.
+    /// Adds the particles that are whole layouts, up to `limit` layouts in all.
     #[inline(always)]
     pub(super) fn add<const WORDS: usize>(
         &mut self,
         particles: &Particles<WORDS>,
         covers: &Covers<WORDS>,
         shuffles: &[ShuffledPlacements],
-        most: usize,
+        limit: usize,
         rng: &mut Rng,
     ) {
-        let layouts = particles.survivors.min(most - self.layouts);
+        let layouts = particles.survivors.min(limit - self.layouts);
         let each = particles.weight / *self.unit.get_or_insert(particles.weight);
-        let (hit_ships, free_ships) = (&mut self.hit_ships[..], &mut self.free_ships[..]);
+
+        let hit_ships = &mut self.hit_ships[..];
+        let free_ships = &mut self.free_ships[..];
         let descendants =
             particles.take_layouts(layouts, shuffles, rng, move |placement, layouts| {
                 free_ships[usize::from(placement)] += each * f64::from(layouts);
@@ -130,49 +153,45 @@ impl WeightSums {
             .trace(descendants, move |placement, layouts| {
                 hit_ships[usize::from(placement)] += each * f64::from(layouts);
             });
+
         self.total += each * layouts as f64;
         self.layouts += layouts;
     }
 
+    /// Spreads the weights over the cells, and divides them by the total.
     #[inline(always)]
     pub(super) fn finish<const WORDS: usize>(self, masks: &PlacementMasks<WORDS>) -> Estimate {
         let board = masks.board;
-        let (mut hit_ships, mut free_ships) = (vec![0.0; board.area()], Vec::new());
+        let area = board.area();
+        let mut hit_ships = vec![0.0; area];
+        let mut free_ships = Vec::new();
         for (length, first) in masks.lengths() {
-            let ids = first..first + 2 * board.area();
-            let (hit, free) = (&self.hit_ships[ids.clone()], &self.free_ships[ids]);
+            let hit = &self.hit_ships[first..][..2 * area];
             if has_any(hit) {
-                spread(
-                    board,
-                    length,
-                    hit.split_at(board.area()).into(),
-                    &mut hit_ships,
-                );
+                spread(board, length, hit.split_at(area).into(), &mut hit_ships);
             }
+            let free = &self.free_ships[first..][..2 * area];
             if has_any(free) {
-                let mut cells = vec![0.0; board.area()];
-                spread(
-                    board,
-                    length,
-                    free.split_at(board.area()).into(),
-                    &mut cells,
-                );
+                let mut cells = vec![0.0; area];
+                spread(board, length, free.split_at(area).into(), &mut cells);
                 free_ships.push((length, cells));
             }
         }
+
         let mut any_ship = hit_ships.clone();
         for (_, cells) in &free_ships {
-            any_ship
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(any, free)| *any += free);
+            for (any, free) in any_ship.iter_mut().zip(cells) {
+                *any += free;
+            }
         }
+
         let maps = free_ships.iter_mut().map(|(_, cells)| cells);
         for cells in maps.chain([&mut hit_ships, &mut any_ship]) {
-            cells
-                .iter_mut()
-                .for_each(|weight| *weight = (*weight / self.total).min(1.0));
+            for weight in cells {
+                *weight = (*weight / self.total).min(1.0);
+            }
         }
+
         Estimate {
             board,
             any_ship,
@@ -184,10 +203,11 @@ impl WeightSums {
     }
 }
 
+/// Whether any weight is not 0. It has no early exit, so it runs in vectors.
 #[inline(always)]
 fn has_any(weights: &[f64]) -> bool {
-    weights
+    let bits = weights
         .iter()
-        .fold(0, |bits, weight| bits | weight.to_bits())
-        != 0
+        .fold(0, |bits, weight| bits | weight.to_bits());
+    bits != 0
 }

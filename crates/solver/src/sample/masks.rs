@@ -2,32 +2,38 @@
 
 use std::cmp::Reverse;
 
-use bship_core::{Board, MAX_SIDE, Mask, PlacementMask, Rules, Ship, Touching, bits};
+use bship_core::{
+    Board, MAX_SIDE, Mask, PlacementMask, Rules, Ship, Touching, bits, distinct_lengths,
+};
 
 use crate::placements::{DIRECTIONS, Placements};
-use crate::position::Position;
+use crate::position::{Position, ShipKind};
 
-/// A placement's place in [`PlacementMasks::all`].
+/// A placement's index in [`PlacementMasks::all`].
 pub(super) type PlacementId = u16;
 
 /// A placement with no cells, for a partial layout that gains no ship in some step.
 pub(super) const NO_PLACEMENT: PlacementId = 0;
 
+/// The masks of every placement under one set of rules.
 pub(super) struct PlacementMasks<const WORDS: usize> {
     pub(super) board: Board,
     pub(super) may_touch: bool,
     /// For each of the fleet's lengths and each direction, a placement for each start cell in reading
     /// order. It is empty where the ship would not fit.
     pub(super) all: Vec<PlacementMask<WORDS>>,
-    /// The first placement of each length; 0 for one that the fleet lacks.
+    /// The id of the first placement of each length, or 0 for a length that the fleet lacks.
     pub(super) first: [usize; MAX_SIDE + 1],
 }
 
 impl<const WORDS: usize> PlacementMasks<WORDS> {
     pub(super) fn new(rules: &Rules) -> Self {
-        let (board, mut all, mut first) = (rules.board(), vec![PlacementMask::default()], [0; _]);
+        let board = rules.board();
         let mask = |ship| PlacementMask::new(board, rules.touching(), ship);
-        for length in (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length)) {
+
+        let mut all = vec![PlacementMask::default()];
+        let mut first = [0; _];
+        for length in distinct_lengths(rules) {
             first[length] = all.len();
             for direction in DIRECTIONS {
                 let ships = board
@@ -36,6 +42,7 @@ impl<const WORDS: usize> PlacementMasks<WORDS> {
                 all.extend(ships.map(|ship| ship.map(mask).unwrap_or_default()));
             }
         }
+
         PlacementMasks {
             board,
             may_touch: rules.touching() == Touching::Any,
@@ -57,54 +64,65 @@ impl<const WORDS: usize> PlacementMasks<WORDS> {
             .filter(|&(_, first)| first > 0)
     }
 
+    /// Visits the id of each placement in a set, in ascending order.
     #[inline]
-    fn each(&self, placements: &Placements, mut visit: impl FnMut(PlacementId)) {
+    fn for_each_id(&self, placements: &Placements, mut visit: impl FnMut(PlacementId)) {
         let mut first = self.first[placements.length()];
         for direction in DIRECTIONS {
             for &starts in &placements.starts(direction)[..self.board.rows()] {
-                bits(starts).for_each(|column| visit((first + column) as PlacementId));
+                for column in bits(starts) {
+                    visit((first + column) as PlacementId);
+                }
                 first += self.board.columns();
             }
         }
     }
 }
 
-/// Ships that the shots do not tell apart, and the places that are left to them.
-pub(super) struct Kind {
-    /// A bit for each of them, by its place in the fleet.
+/// The placements that are left to one kind of ship.
+pub(super) struct KindPlacements {
+    /// A bit for each ship of the kind, by its index in the fleet.
     pub(super) ships: u32,
-    /// The places that neither cover a hit nor lie too near one.
+    /// The placements that neither cover a hit nor lie too near one.
     pub(super) free: Vec<PlacementId>,
-    /// The places that cover hits and lie too near no other.
+    /// The placements that cover hits and lie too near no other.
     pub(super) on_hits: Vec<PlacementId>,
 }
 
-impl Kind {
-    /// The longest first, since those are the hardest to fit in later.
+impl KindPlacements {
+    /// Every kind of a position. The longest come first, since they are the hardest to fit in later.
     pub(super) fn all<const WORDS: usize>(
         masks: &PlacementMasks<WORDS>,
         position: &Position,
-    ) -> Vec<Kind> {
+    ) -> Vec<KindPlacements> {
         let hits = Mask::of(masks.board, position.hits().iter());
-        let mut groups: Vec<_> = position.kinds().collect();
-        groups.sort_by_key(|(placements, _)| Reverse(placements.length()));
-        let kind = |(placements, ships)| {
-            let mut free = Vec::with_capacity(2 * masks.board.area());
-            let mut on_hits = Vec::with_capacity(2 * masks.board.area());
-            masks.each(placements, |id| {
-                let PlacementMask { body, zone } = masks.get(id);
-                if !zone.meets(&hits) {
-                    free.push(id);
-                } else if *zone & hits == *body & hits {
-                    on_hits.push(id);
-                }
-            });
-            Kind {
-                ships,
-                free,
-                on_hits,
+        let mut kinds: Vec<ShipKind> = position.kinds().collect();
+        kinds.sort_by_key(|kind| Reverse(kind.placements.length()));
+        kinds
+            .into_iter()
+            .map(|kind| KindPlacements::new(masks, kind, hits))
+            .collect()
+    }
+
+    fn new<const WORDS: usize>(
+        masks: &PlacementMasks<WORDS>,
+        kind: ShipKind,
+        hits: Mask<WORDS>,
+    ) -> KindPlacements {
+        let mut free = Vec::with_capacity(2 * masks.board.area());
+        let mut on_hits = Vec::with_capacity(2 * masks.board.area());
+        masks.for_each_id(kind.placements, |id| {
+            let PlacementMask { body, zone } = masks.get(id);
+            if !zone.meets(&hits) {
+                free.push(id);
+            } else if *zone & hits == *body & hits {
+                on_hits.push(id);
             }
-        };
-        groups.into_iter().map(kind).collect()
+        });
+        KindPlacements {
+            ships: kind.ships,
+            free,
+            on_hits,
+        }
     }
 }

@@ -11,6 +11,8 @@
 //! Neither step favours one layout over another, so the estimate converges to the exact chances,
 //! and the work grows with the number of ships, not with the rarity of a legal fleet. Late in a
 //! game, fewer layouts may be left than samples are wanted; then each is taken once.
+//!
+//! [`rejection`] is a separate and simpler sampler, for the positions in which it does not stall.
 
 mod ancestry;
 mod covers;
@@ -33,7 +35,7 @@ use covers::Covers;
 pub use estimate::Estimate;
 use estimate::WeightSums;
 use lookahead::Lookahead;
-use masks::{Kind, PlacementMasks};
+use masks::{KindPlacements, PlacementMasks};
 use particles::Particles;
 pub use rejection::{CellCounts, RejectionSampler};
 use shuffled::{LANES, ShuffledPlacements};
@@ -41,13 +43,13 @@ use shuffled::{LANES, ShuffledPlacements};
 /// The most samples that an option or flag may ask for.
 pub const MAX_SAMPLES: u64 = 10_000_000;
 
-/// Fewer particles would too often descend from one. More samples than the most give are drawn in
-/// several runs, so that memory stays flat.
+/// The particles in one run. Fewer would too often all descend from one. Where more samples are
+/// wanted, they are drawn in several runs, so that memory stays flat.
 const PARTICLES: RangeInclusive<usize> = 64..=4096;
 /// While no run finds a layout, the next has four times the particles, up to this.
 const MAX_PARTICLES: usize = 32_768;
 /// The work ends, with the layouts found so far, after this many particles for each sample wanted.
-const MAX_PARTICLES_EACH: usize = 32;
+const MAX_PARTICLES_PER_SAMPLE: usize = 32;
 
 /// Why there is no estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +63,7 @@ pub enum NoLayout {
 /// Draws layouts for one set of rules. It never changes, so threads may share it.
 pub struct Sampler(Box<Estimator>);
 
-/// [`estimate`] with its tables, whatever the board's size.
+/// A closure that holds the tables and estimates a position, whatever the board's size.
 type Estimator = dyn Fn(&Position, usize, &mut Rng) -> Result<Estimate, NoLayout>
     + Send
     + Sync
@@ -92,7 +94,8 @@ impl Sampler {
         }))
     }
 
-    /// The chances by so many layouts (at least one), for a position under the sampler's rules.
+    /// Estimates the chances from `samples` layouts, or from one if that is 0. The position must be
+    /// under the sampler's rules.
     pub fn estimate(
         &self,
         position: &Position,
@@ -103,6 +106,13 @@ impl Sampler {
     }
 }
 
+/// The number of particles for a run that should have about `wanted`.
+fn run_size(wanted: usize) -> usize {
+    wanted
+        .clamp(*PARTICLES.start(), *PARTICLES.end())
+        .next_multiple_of(LANES)
+}
+
 fn estimate<const WORDS: usize>(
     cpu: Cpu,
     masks: &PlacementMasks<WORDS>,
@@ -110,47 +120,53 @@ fn estimate<const WORDS: usize>(
     samples: usize,
     rng: &mut Rng,
 ) -> Result<Estimate, NoLayout> {
-    let kinds = Kind::all(masks, position);
+    let sums = sample(cpu, masks, position, samples, rng)?;
+    Ok(cpu.run(
+        #[inline(always)]
+        || sums.finish(masks),
+    ))
+}
+
+/// Sums the weight of the sampled layouts on each placement.
+fn sample<const WORDS: usize>(
+    cpu: Cpu,
+    masks: &PlacementMasks<WORDS>,
+    position: &Position,
+    samples: usize,
+    rng: &mut Rng,
+) -> Result<WeightSums, NoLayout> {
+    let kinds = KindPlacements::all(masks, position);
     let mut lookahead = Lookahead::plain(masks, &kinds, &hit_order::most_telling_first(position));
-    let fitted = |size: usize| {
-        size.clamp(*PARTICLES.start(), *PARTICLES.end())
-            .next_multiple_of(LANES)
-    };
-    let finish = |sums: WeightSums| {
-        cpu.run(
-            #[inline(always)]
-            || sums.finish(masks),
-        )
-    };
-    let mut size = fitted(samples);
-    let whole_list = Covers::list(masks, &kinds, &lookahead, size, None);
-    if let Some(covers) = &whole_list
-        && let Some(all) = WeightSums::of_all(masks, &kinds, covers, samples)
-    {
-        return match all.layouts() {
-            0 => Err(NoLayout::Impossible),
-            _ => Ok(finish(all)),
-        };
-    }
-    let free_ships = match &whole_list {
-        Some(covers) => covers.free_ships().ok_or(NoLayout::Impossible)?,
-        None => {
-            lookahead.fit_factors(masks, &kinds);
-            u32::MAX
+    let mut size = run_size(samples);
+
+    // A complete list of covers serves every run. Without one, each run draws covers of its own.
+    let all_covers = Covers::list(masks, &kinds, &lookahead, size, None);
+    let free_ships = if let Some(covers) = &all_covers {
+        if let Some(sums) = WeightSums::of_all(masks, &kinds, covers, samples) {
+            if sums.layouts() == 0 {
+                return Err(NoLayout::Impossible);
+            }
+            return Ok(sums);
         }
+        covers.free_ships().ok_or(NoLayout::Impossible)?
+    } else {
+        lookahead.fit_factors(masks, &kinds);
+        u32::MAX
     };
-    let shuffles: Vec<ShuffledPlacements> = (kinds.iter())
+    let shuffles: Vec<ShuffledPlacements> = kinds
+        .iter()
         .filter(|kind| kind.ships & free_ships != 0 && !kind.free.is_empty())
         .map(|kind| ShuffledPlacements::new(masks, kind.ships & free_ships, &kind.free, rng))
         .collect();
 
-    let (mut sums, mut spent) = (WeightSums::new(masks), 0);
+    let mut sums = WeightSums::new(masks);
+    let mut spent = 0;
     loop {
-        let drawn = match whole_list {
+        let drawn_covers = match all_covers {
             Some(_) => None,
             None => Covers::list(masks, &kinds, &lookahead, size / 2, Some(rng)),
         };
-        if let Some(covers) = whole_list.as_ref().or(drawn.as_ref()) {
+        if let Some(covers) = all_covers.as_ref().or(drawn_covers.as_ref()) {
             cpu.run(
                 #[inline(always)]
                 || {
@@ -161,14 +177,18 @@ fn estimate<const WORDS: usize>(
             );
         }
         spent += size;
-        size = match sums.layouts() {
-            0 if size == MAX_PARTICLES => return Err(NoLayout::NotFound),
-            0 => (4 * size).min(MAX_PARTICLES),
-            found if found == samples || spent / MAX_PARTICLES_EACH >= samples => {
-                return Ok(finish(sums));
+
+        let found = sums.layouts();
+        if found == 0 {
+            if size == MAX_PARTICLES {
+                return Err(NoLayout::NotFound);
             }
-            // A little more than the pace so far asks for, so that this run is the last.
-            found => fitted((samples - found).saturating_mul(spent + spent / 16) / found),
-        };
+            size = (4 * size).min(MAX_PARTICLES);
+        } else if found == samples || spent / MAX_PARTICLES_PER_SAMPLE >= samples {
+            return Ok(sums);
+        } else {
+            // The next run is a little larger than the yield so far asks for, so that it is the last.
+            size = run_size((samples - found).saturating_mul(spent + spent / 16) / found);
+        }
     }
 }

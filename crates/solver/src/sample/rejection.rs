@@ -11,12 +11,11 @@ use bship_core::{
 };
 
 use super::particles::systematic_copies;
-use crate::placements::Placements;
-use crate::position::Position;
+use crate::position::{Position, ShipKind, first_ship};
 
 /// The draws of one round. More samples take more rounds, so that memory stays flat.
 const ROUND: std::ops::RangeInclusive<usize> = 64..=2048;
-/// Where fewer than one draw in so many fits, growing particles is quicker.
+/// Where a fitting layout takes more draws than this, growing particles is quicker.
 const RAREST_FIT: u64 = 48;
 /// The most partial covers that are looked at.
 const MAX_BRANCHES: usize = 20_000;
@@ -55,7 +54,7 @@ impl RejectionSampler {
         })
     }
 
-    /// Counts so many layouts that fit. `None` if fitting draws are rare, the hits can be covered in
+    /// Counts `samples` layouts that fit. `None` if fitting draws are rare, the hits can be covered in
     /// too many ways, or the fleet has 64 cells or more.
     pub fn count(
         &self,
@@ -91,7 +90,7 @@ struct Cover<const WORDS: usize> {
 
 /// The search for the covers of one position.
 struct Listing<'a, const WORDS: usize> {
-    kinds: Vec<(&'a Placements, u32)>,
+    kinds: Vec<ShipKind<'a>>,
     hits: Mask<WORDS>,
     sinkings: Mask<WORDS>,
     covers: Vec<Cover<WORDS>>,
@@ -108,14 +107,17 @@ struct Deck<const WORDS: usize> {
 
 impl<const WORDS: usize> Tables<WORDS> {
     fn boxed(cpu: Cpu, rules: &Rules) -> Box<CountCells> {
-        let (board, mut rng) = (rules.board(), Streams::new(0, &["decks"]).game(0));
+        let board = rules.board();
+        let mut rng = Streams::new(0, &["decks"]).game(0);
         let mut by_length = vec![Vec::new(); MAX_SIDE + 1];
         let mut through = vec![Vec::new(); MAX_SIDE + 1];
         for length in (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length)) {
             through[length] = vec![Vec::new(); board.area()];
             for ship in Ship::all(board, length) {
                 let place = (ship, PlacementMask::new(board, rules.touching(), ship));
-                (ship.cells()).for_each(|cell| through[length][board.index(cell)].push(place));
+                for cell in ship.cells() {
+                    through[length][board.index(cell)].push(place);
+                }
                 by_length[length].push(place.1);
             }
             rng.shuffle(&mut by_length[length]);
@@ -128,7 +130,9 @@ impl<const WORDS: usize> Tables<WORDS> {
         };
         let is_small = rules.fleet().iter().sum::<usize>() < SPOILT.count_ones() as usize;
         Box::new(move |position, samples, counts, rng| {
-            is_small.then_some(())?;
+            if !is_small {
+                return None;
+            }
             cpu.run(
                 #[inline(always)]
                 || tables.count(position, samples, counts, rng),
@@ -144,8 +148,8 @@ impl<const WORDS: usize> Tables<WORDS> {
         counts: &mut CellCounts,
         rng: &mut Rng,
     ) -> Option<()> {
-        let [shot, hits] =
-            [position.shot(), position.hits()].map(|it| Mask::of(self.board, it.iter()));
+        let shot = Mask::of(self.board, position.shot().iter());
+        let hits = Mask::of(self.board, position.hits().iter());
         counts.turn_to(position, shot & !hits, samples);
         let (covers, decks) = self.covers_and_decks(position, shot, hits)?;
         let total: f64 = covers.iter().map(|cover| cover.weight).sum();
@@ -157,12 +161,17 @@ impl<const WORDS: usize> Tables<WORDS> {
         let kept = std::mem::take(&mut counts.kept);
         counts.add::<WORDS>(self.cpu, kept.as_chunks().0);
         counts.kept = kept;
-        let (mut drawn, mut found, mut size) = (0, 0, samples - counts.layouts);
+
+        let mut drawn = 0;
+        let mut found = 0;
+        let mut size = samples - counts.layouts;
         while counts.layouts < samples {
             size = size.clamp(*ROUND.start(), *ROUND.end());
-            let copies = systematic_copies(covers.iter().map(|it| it.weight), total, size, rng)?;
+            let copies =
+                systematic_copies(covers.iter().map(|cover| cover.weight), total, size, rng)?;
             let mut layouts = draw(&covers, &copies, &decks, rng);
-            (drawn, found) = (drawn + size as u64, found + layouts.len() as u64);
+            drawn += size as u64;
+            found += layouts.len() as u64;
             if found * RAREST_FIT < drawn {
                 return None;
             }
@@ -194,16 +203,22 @@ impl<const WORDS: usize> Tables<WORDS> {
         };
         let nothing_placed = Cover {
             cells: Mask::EMPTY,
-            unplaced: listing.kinds.iter().map(|kind| kind.1).sum(),
+            unplaced: listing.kinds.iter().map(|kind| kind.ships).sum(),
             weight: 1.0,
         };
         self.list(&mut listing, nothing_placed)?;
-        let (mut covers, mut decks) = (listing.covers, Vec::new());
+
+        let mut covers = listing.covers;
+        let mut decks = Vec::new();
         let free = covers.iter().fold(0, |free, cover| free | cover.unplaced);
-        for &(placements, ships) in listing.kinds.iter().filter(|kind| kind.1 & free != 0) {
+        for &ShipKind { placements, ships } in
+            listing.kinds.iter().filter(|kind| kind.ships & free != 0)
+        {
             let deck = self.deck(placements.length(), ships, shot, hits);
             for cover in &mut covers {
-                bits(cover.unplaced & ships).for_each(|_| cover.weight *= deck.size as f64);
+                for _ in bits(cover.unplaced & ships) {
+                    cover.weight *= deck.size as f64;
+                }
             }
             decks.push(deck);
         }
@@ -214,13 +229,13 @@ impl<const WORDS: usize> Tables<WORDS> {
     fn list(&self, listing: &mut Listing<WORDS>, cover: Cover<WORDS>) -> Option<()> {
         listing.branches_left = listing.branches_left.checked_sub(1)?;
         let open = listing.hits & !cover.cells;
-        let Some(hit) = ((open & listing.sinkings).members().next()).or(open.members().next())
-        else {
+        let sinking = (open & listing.sinkings).members().next();
+        let Some(hit) = sinking.or(open.members().next()) else {
             listing.covers.push(cover);
             return Some(());
         };
         for kind in 0..listing.kinds.len() {
-            let (placements, ships) = listing.kinds[kind];
+            let ShipKind { placements, ships } = listing.kinds[kind];
             let twins = ships & cover.unplaced;
             if twins == 0 {
                 continue;
@@ -229,7 +244,7 @@ impl<const WORDS: usize> Tables<WORDS> {
                 if placements.contains(*ship) & !zone.meets(&(cover.cells | open & !*body)) {
                     let longer = Cover {
                         cells: cover.cells | *body,
-                        unplaced: cover.unplaced ^ twins & twins.wrapping_neg(),
+                        unplaced: cover.unplaced ^ first_ship(twins),
                         weight: cover.weight * f64::from(twins.count_ones()),
                     };
                     self.list(listing, longer)?;
@@ -271,7 +286,7 @@ fn all_layouts<const WORDS: usize>(
     decks: &[Deck<WORDS>],
     most: usize,
 ) -> Option<Vec<[u64; WORDS]>> {
-    let deck_of = |cover: &Cover<WORDS>| decks.iter().find(|it| it.ships & cover.unplaced != 0);
+    let deck_of = |cover: &Cover<WORDS>| decks.iter().find(|deck| deck.ships & cover.unplaced != 0);
     let to_try = |cover: &Cover<WORDS>| {
         (cover.unplaced.count_ones() < 2).then(|| deck_of(cover).map_or(1, |deck| deck.size))
     };
@@ -291,7 +306,7 @@ fn all_layouts<const WORDS: usize>(
     Some(all)
 }
 
-/// Deals the free ships to so many copies of each cover, and gives the cells of those that fit.
+/// Deals the free ships to the copies of each cover, and gives the cells of those that fit.
 ///
 /// A ship takes its deck's placements in turn, each pass from a random start. That gives the chances
 /// of independent draws with less noise and less work, as in Latin hypercube sampling.
@@ -303,16 +318,21 @@ fn draw<const WORDS: usize>(
     rng: &mut Rng,
 ) -> Vec<[u64; WORDS]> {
     let mut cells = Vec::with_capacity(copies.iter().sum());
-    let (mut passes, mut first) = ([const { 0..0 }; MAX_SHIPS], 0);
+    let mut passes = [const { 0..0 }; MAX_SHIPS];
+    let mut first = 0;
     for (index, (cover, &copies)) in covers.iter().zip(copies).enumerate() {
         cells.resize(cells.len() + copies, cover.cells.0);
         // Neighbouring covers mostly lack the same ships, and are dealt them together.
-        if (covers.get(index + 1)).is_some_and(|next| next.unplaced == cover.unplaced) {
+        if covers
+            .get(index + 1)
+            .is_some_and(|next| next.unplaced == cover.unplaced)
+        {
             continue;
         }
         for deck in decks {
             for ship in bits(deck.ships & cover.unplaced) {
-                let (pass, mut next) = (&mut passes[ship], first);
+                let pass = &mut passes[ship];
+                let mut next = first;
                 while next < cells.len() {
                     if pass.start == pass.end {
                         pass.start = rng.below(deck.size);
@@ -324,7 +344,8 @@ fn draw<const WORDS: usize>(
                         deck.bodies[pass.start..].as_flattened(),
                         deck.zones[pass.start..].as_flattened(),
                     );
-                    (pass.start, next) = (pass.start + count, next + count);
+                    pass.start += count;
+                    next += count;
                 }
             }
         }
@@ -372,7 +393,7 @@ impl CellCounts {
         most: usize,
     ) {
         let has_only_missed = self.hits == *position.hits()
-            && (self.shot.iter()).all(|cell| position.shot().contains(cell));
+            && self.shot.iter().all(|cell| position.shot().contains(cell));
         let (layouts, mut fitting) = (self.kept.as_chunks_mut::<WORDS>().0, 0);
         for index in 0..layouts.len() * usize::from(has_only_missed) {
             let layout = layouts[index];

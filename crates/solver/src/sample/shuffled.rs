@@ -1,3 +1,5 @@
+//! The order in which particles are given the free placements of a kind of ship.
+
 use bship_core::{PlacementMask, Rng};
 
 use super::masks::{PlacementId, PlacementMasks};
@@ -15,7 +17,7 @@ pub(super) struct ShuffledPlacements {
     /// For each word of a mask, that word of each body and then of each zone. The placements
     /// are repeated, so that a round may start at any of them.
     words: Vec<u64>,
-    /// The columns for each word: one will do where ships may touch, since a zone is then a body.
+    /// The columns for each word. One is enough where ships may touch, since a zone is then a body.
     columns: usize,
 }
 
@@ -34,7 +36,9 @@ impl ShuffledPlacements {
             words: Vec::new(),
             columns: if masks.may_touch { 1 } else { 2 },
         };
-        let (count, span) = (shuffle.placements.len(), shuffle.span());
+
+        let count = shuffle.placements.len();
+        let span = shuffle.span();
         let words = &mut shuffle.words;
         words.reserve(shuffle.columns * WORDS * span);
         for word in 0..WORDS {

@@ -18,35 +18,53 @@ pub fn rules(board: (usize, usize), fleet: &[usize], touching: Touching, reveal:
 
 /// A board and a fleet under every touching rule and reveal level.
 pub fn every_rule(board: (usize, usize), fleet: &[usize]) -> impl Iterator<Item = Rules> {
-    Touching::ALL.iter().flat_map(move |&(touching, _)| {
-        (Reveal::ALL.iter()).map(move |&(reveal, _)| rules(board, fleet, touching, reveal))
-    })
+    let mut all = Vec::new();
+    for &(touching, _) in Touching::ALL {
+        for &(reveal, _) in Reveal::ALL {
+            all.push(rules(board, fleet, touching, reveal));
+        }
+    }
+    all.into_iter()
 }
 
 /// Every legal layout, with ships of equal length told apart.
 pub fn all_layouts(rules: &Rules) -> Vec<Layout> {
+    let anywhere = |&length| Ship::all(rules.board(), length).collect();
+    let placements: Vec<Vec<Ship>> = rules.fleet().iter().map(anywhere).collect();
+    layouts_on(rules, &placements)
+}
+
+/// Every legal layout in which each ship takes one of the placements that are listed for it.
+pub fn layouts_on(rules: &Rules, placements: &[Vec<Ship>]) -> Vec<Layout> {
     let mut fleets: Vec<Vec<Ship>> = vec![Vec::new()];
-    for &length in rules.fleet() {
-        let ships: Vec<Ship> = Ship::all(rules.board(), length).collect();
-        let longer = fleets.iter().flat_map(|placed| {
-            (ships.iter())
-                .filter(|&&ship| check_placement(rules, placed, ship).is_ok())
-                .map(|&ship| [placed, &[ship][..]].concat())
-        });
-        fleets = longer.collect();
+    for ships in placements {
+        let mut longer = Vec::new();
+        for placed in &fleets {
+            for &ship in ships {
+                if check_placement(rules, placed, ship).is_ok() {
+                    longer.push([placed, &[ship][..]].concat());
+                }
+            }
+        }
+        fleets = longer;
     }
-    let layout = |ships: &Vec<Ship>| Layout::new(rules, ships).unwrap();
-    fleets.iter().map(layout).collect()
+    fleets
+        .iter()
+        .map(|ships| Layout::new(rules, ships).unwrap())
+        .collect()
 }
 
 /// Those of the layouts against which the referee answers as the view says.
 pub fn fitting(layouts: &[Layout], view: &View) -> Vec<Layout> {
     let mut game = Game::new(view.rules());
-    let mut fits = |layout: &&Layout| {
+    let mut fitting = layouts.to_vec();
+    fitting.retain(|layout| {
         game.start(layout);
-        (view.shots().iter()).all(|&shot| game.fire(shot.cell()).unwrap() == shot)
-    };
-    layouts.iter().filter(&mut fits).copied().collect()
+        view.shots()
+            .iter()
+            .all(|&shot| game.fire(shot.cell()).unwrap() == shot)
+    });
+    fitting
 }
 
 /// How many of the layouts cover each cell, in reading order.
@@ -70,6 +88,7 @@ pub fn random_game(rules: &Rules, rng: &mut Rng) -> Vec<View> {
     let layout = RandomPlacer::new(rules, Hiding::Uniform).unwrap().draw(rng);
     let mut game = Game::new(rules);
     game.start(&layout);
+
     let mut views = vec![game.view().clone()];
     while !game.is_over() {
         let mut cells = game.view().unshot().to_vec();

@@ -10,7 +10,7 @@ pub struct Case {
     shots: Vec<String>,
     /// Ships of equal length are told apart.
     pub layouts: u128,
-    /// By row, then column; empty where no layout fits.
+    /// The layouts on each cell, by row and then column. It is empty where no layout fits.
     #[serde(default)]
     pub counts: Vec<Vec<u128>>,
     /// The first shot, from 1, after which no layout fits.
@@ -46,6 +46,7 @@ impl Case {
         self.view_after(self.shots.len())
     }
 
+    /// The view after the first `shots` lines of the log.
     pub fn view_after(&self, shots: usize) -> View {
         View::from_log(&self.rules(), &self.shots[..shots].join("\n")).unwrap()
     }

@@ -1,3 +1,5 @@
+//! `Chances` and `Solver`, against the referee.
+
 use std::collections::HashMap;
 
 use bship_core::{Cell, Game, Layout, Reveal, Rng, Rules, Shot, Touching, View};
@@ -7,19 +9,25 @@ use crate::brute;
 
 /// The share of the layouts against which the referee gives each answer.
 fn refereed(layouts: &[Layout], view: &View, cell: Cell) -> HashMap<Shot, f64> {
-    let (mut game, mut shares) = (Game::new(view.rules()), HashMap::new());
+    let mut game = Game::new(view.rules());
+    let mut shares = HashMap::new();
     for layout in layouts {
         game.start(layout);
-        view.shots()
-            .iter()
-            .for_each(|shot| _ = game.fire(shot.cell()));
+        for shot in view.shots() {
+            _ = game.fire(shot.cell());
+        }
         // Where sinkings are not announced, some layouts that fit have sunk already.
-        let miss =
-            || bship_core::announce(cell, bship_core::Outcome::Miss, bship_core::Detail::None);
-        let shot = game.fire(cell).unwrap_or_else(|_| miss());
+        let shot = game.fire(cell).unwrap_or(bship_core::miss(cell));
         *shares.entry(shot).or_default() += 1.0 / layouts.len() as f64;
     }
     shares
+}
+
+/// The share of the layouts in which a ship of this length covers the cell.
+fn length_share(layouts: &[Layout], length: usize, cell: Cell) -> f64 {
+    let ships = layouts.iter().flat_map(Layout::ships);
+    let covering = ships.filter(|ship| ship.length() == length && ship.covers(cell));
+    covering.count() as f64 / layouts.len() as f64
 }
 
 #[test]
@@ -31,8 +39,10 @@ fn answers_lengths_and_layouts_agree_with_brute_force_under_every_rule() {
             layouts = brute::fitting(&layouts, &view);
             let chances = Chances::of(&view, &mut rng).unwrap();
             assert_eq!(chances.layouts(), Some(layouts.len() as u128));
+
             for &cell in view.unshot().iter().take(4) {
-                let (answers, expected) = (chances.answers(cell), refereed(&layouts, &view, cell));
+                let answers = chances.answers(cell);
+                let expected = refereed(&layouts, &view, cell);
                 assert_eq!(answers.len(), expected.len(), "{cell} in {view:?}");
                 for (shot, chance) in answers {
                     assert!(
@@ -42,19 +52,15 @@ fn answers_lengths_and_layouts_agree_with_brute_force_under_every_rule() {
                     assert_eq!(view.after(shot).unwrap().shots().last(), Some(&shot));
                 }
             }
-            for (cell, length) in rules
-                .board()
-                .cells()
-                .flat_map(|cell| (0..4).map(move |it| (cell, it)))
-            {
-                let ships = layouts.iter().flat_map(Layout::ships);
-                let on_it = ships.filter(|ship| ship.length() == length && ship.covers(cell));
-                let expected = on_it.count() as f64 / layouts.len() as f64;
-                assert!(
-                    (chances.length_at(length, cell) - expected).abs() < 1e-9,
-                    "{view:?}"
-                );
+
+            for cell in rules.board().cells() {
+                for length in 0..4 {
+                    let gap =
+                        chances.length_at(length, cell) - length_share(&layouts, length, cell);
+                    assert!(gap.abs() < 1e-9, "{view:?}");
+                }
             }
+
             let taken = view.shots().iter().map(|shot| shot.cell());
             for cell in taken.chain([Cell::new(5, 0), Cell::new(99, 99)]) {
                 assert_eq!(chances.answers(cell), []);
@@ -71,14 +77,19 @@ fn each_layout_that_fits_is_drawn_as_often() {
         let view = &brute::random_game(&rules, &mut rng)[3];
         let layouts = brute::fitting(&brute::all_layouts(&rules), view);
         let chances = Chances::of(view, &mut rng).unwrap();
-        let mut drawn: HashMap<Layout, f64> = layouts.iter().map(|&it| (it, 0.0)).collect();
+        let mut drawn: HashMap<Layout, f64> = layouts.iter().map(|&layout| (layout, 0.0)).collect();
         for _ in 0..EACH * layouts.len() {
             let layout = chances.sample(&mut rng).unwrap();
             *drawn.get_mut(&layout).expect("it fits") += 1.0;
         }
-        // Pearson's statistic has this mean, and twice this variance.
-        let (mean, each) = ((layouts.len() - 1) as f64, EACH as f64);
-        let statistic: f64 = drawn.values().map(|it| (it - each).powi(2) / each).sum();
+
+        // Pearson's statistic has this mean, and a variance of twice the mean.
+        let mean = (layouts.len() - 1) as f64;
+        let each = EACH as f64;
+        let statistic: f64 = drawn
+            .values()
+            .map(|count| (count - each).powi(2) / each)
+            .sum();
         assert!(
             statistic <= mean + 6.0 * (2.0 * mean).sqrt(),
             "{statistic} in {view:?}"
@@ -93,13 +104,16 @@ fn sampled_chances_give_answers_and_layouts_too() {
     let mut rng = brute::rng(3);
     let chances = Chances::of(&view, &mut rng).unwrap();
     assert_eq!((chances.is_exact(), chances.layouts()), (false, None));
+
     let layouts: Vec<Layout> = (0..150)
         .map(|_| chances.sample(&mut rng).unwrap())
         .collect();
     assert_eq!(brute::fitting(&layouts, &view), layouts);
     for cell in ["C4", "H9", "A10", "D4"].map(|cell| cell.parse().unwrap()) {
-        let (answers, drawn) = (chances.answers(cell), refereed(&layouts, &view, cell));
-        assert!((answers.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
+        let answers = chances.answers(cell);
+        let drawn = refereed(&layouts, &view, cell);
+        let total: f64 = answers.iter().map(|(_, chance)| chance).sum();
+        assert!((total - 1.0).abs() < 1e-9);
         for (shot, chance) in answers {
             assert!(
                 (chance - drawn.get(&shot).unwrap_or(&0.0)).abs() < 0.15,
@@ -110,8 +124,10 @@ fn sampled_chances_give_answers_and_layouts_too() {
 }
 
 /// Everything that chances tell, and the next draw from the stream.
-fn told(chances: Option<Chances>, view: &View, mut rng: Rng) -> String {
-    let answers = chances.as_ref().map(|it| it.answers(view.unshot()[0]));
+fn describe(chances: Option<Chances>, view: &View, mut rng: Rng) -> String {
+    let answers = chances
+        .as_ref()
+        .map(|chances| chances.answers(view.unshot()[0]));
     format!("{chances:?} {answers:?} {}", rng.bits())
 }
 
@@ -124,14 +140,21 @@ fn a_solver_and_its_clones_answer_as_plain_chances_do_in_any_order() {
     views.push(View::from_log(&small, "A1 sunk ship1").unwrap());
     views.push(View::from_log(&small.clone().with_touching(Touching::None), "").unwrap());
     let russian = [View::from_log(&Rules::russian(), "").unwrap()];
+
     for (rules, views) in [(small, &views[..]), (Rules::russian(), &russian[..])] {
         let shared = Solver::new(&rules);
         let check = |views: &mut dyn Iterator<Item = &View>| {
             let mut solver = shared.clone();
             for view in views {
-                let (mut rng, mut twin) = (brute::rng(6), brute::rng(6));
-                let (fast, plain) = (solver.chances(view, &mut rng), Chances::of(view, &mut twin));
-                assert_eq!(told(fast, view, rng), told(plain, view, twin), "{view:?}");
+                let mut rng = brute::rng(6);
+                let mut twin = rng.clone();
+                let fast = solver.chances(view, &mut rng);
+                let plain = Chances::of(view, &mut twin);
+                assert_eq!(
+                    describe(fast, view, rng),
+                    describe(plain, view, twin),
+                    "{view:?}"
+                );
             }
         };
         std::thread::scope(|scope| {

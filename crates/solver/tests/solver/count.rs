@@ -1,3 +1,5 @@
+//! Exact counts, against brute force and known totals.
+
 use std::collections::HashMap;
 
 use bship_core::{
@@ -10,7 +12,8 @@ use crate::{brute, cases};
 const CLASSIC_FLEET: &[usize] = &[5, 4, 3, 3, 2];
 
 fn count(view: &View, budget: u64) -> Option<Counts> {
-    (Counter::new(view.rules()).count(&Position::of(view), budget)).cloned()
+    let mut counter = Counter::new(view.rules());
+    counter.count(&Position::of(view), budget).cloned()
 }
 
 fn empty_board(rules: &Rules) -> View {
@@ -22,21 +25,26 @@ fn by_cell(counts: &Counts, rules: &Rules) -> Vec<u128> {
 }
 
 fn assert_agrees(counts: &Counts, fitting: &[Layout], view: &View) {
-    let (rules, layouts) = (view.rules(), fitting.len() as u128);
+    let rules = view.rules();
+    let layouts = fitting.len() as u128;
     assert_eq!(counts.layouts(), layouts, "{view:?}");
+
     let cells = brute::cell_counts(rules.board(), fitting);
     assert_eq!(by_cell(counts, rules), cells, "{view:?}");
     for (weight, count) in counts.cell_weights().into_iter().zip(cells) {
         let total = u128::from(counts.total_weight());
         assert_eq!(u128::from(weight) * layouts, count * total, "{view:?}");
     }
+
     let mut on_placement = HashMap::new();
     for &ship in fitting.iter().flat_map(Layout::ships) {
         *on_placement.entry(ship).or_insert(0.0) += 1.0;
     }
-    for ship in (rules.fleet().iter()).flat_map(|&length| Ship::all(rules.board(), length)) {
-        let expected = on_placement.get(&ship).unwrap_or(&0.0) / layouts as f64;
-        assert_eq!(counts.placement_chance(ship), expected, "{ship}: {view:?}");
+    for &length in rules.fleet() {
+        for ship in Ship::all(rules.board(), length) {
+            let expected = on_placement.get(&ship).unwrap_or(&0.0) / layouts as f64;
+            assert_eq!(counts.placement_chance(ship), expected, "{ship}: {view:?}");
+        }
     }
 }
 
@@ -121,7 +129,8 @@ fn the_layouts_split_between_a_hit_and_a_miss_on_full_size_boards() {
         let views = brute::random_game(&rules, &mut brute::rng(4));
         let mut before = count(&views[0], u64::MAX).unwrap();
         for view in views.iter().skip(1).take(30) {
-            let (after, shot) = (count(view, u64::MAX).unwrap(), view.shots().last().unwrap());
+            let after = count(view, u64::MAX).unwrap();
+            let shot = view.shots().last().unwrap();
             let hits = before.at(shot.cell());
             let misses = before.layouts() - hits;
             let expected = if shot.is_hit() { hits } else { misses };
@@ -163,6 +172,7 @@ fn empty_boards_have_their_known_counts() {
         let counts = count(&empty_board(&rules), AMPLE_BUDGET).unwrap();
         assert_eq!(counts.layouts(), layouts, "{rules}");
     }
+
     let classic = count(&empty_board(&RuleSet::Classic.rules()), AMPLE_BUDGET).unwrap();
     assert_eq!(classic.at(Cell::new(0, 0)), 2_407_483_864);
     assert_eq!(classic.at(Cell::new(4, 4)), 6_428_054_040);
@@ -171,7 +181,8 @@ fn empty_boards_have_their_known_counts() {
 #[test]
 fn a_count_fails_one_step_short_of_its_work_and_the_counter_goes_on() {
     let rules = RuleSet::Classic.rules();
-    let (mut counter, position) = (Counter::new(&rules), Position::new(&rules));
+    let mut counter = Counter::new(&rules);
+    let position = Position::new(&rules);
     counter.count(&position, u64::MAX).unwrap();
     let steps = counter.steps();
     assert!(counter.count(&position, steps - 1).is_none());

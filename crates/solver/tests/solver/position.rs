@@ -1,3 +1,5 @@
+//! What a position allows, against replays of every layout.
+
 use bship_core::{Layout, View};
 use bship_solver::Position;
 
@@ -8,8 +10,10 @@ fn allowed(layouts: &[Layout], view: &View) -> Vec<Layout> {
     let position = Position::of(view);
     let fits = |layout: &&Layout| {
         let ships = layout.ships();
-        (position.ships().iter().zip(ships)).all(|(possible, &ship)| possible.contains(ship))
-            && (position.hits().iter()).all(|hit| ships.iter().any(|ship| ship.covers(hit)))
+        let mut placed = position.ships().iter().zip(ships);
+        let is_covered = |hit| ships.iter().any(|ship| ship.covers(hit));
+        placed.all(|(possible, &ship)| possible.contains(ship))
+            && position.hits().iter().all(is_covered)
     };
     layouts.iter().filter(fits).copied().collect()
 }
@@ -30,7 +34,8 @@ fn placements_judged_alone_allow_exactly_the_layouts_that_replay() {
 #[test]
 fn the_worked_cases_have_their_layouts() {
     for case in cases::all() {
-        let (rules, name) = (case.rules(), &case.name);
+        let rules = case.rules();
+        let name = &case.name;
         let layouts = brute::all_layouts(&rules);
         let fitting = allowed(&layouts, &case.view());
         assert_eq!(fitting.len() as u128, case.layouts, "{name}");

@@ -1,3 +1,5 @@
+//! The particle sampler, against exact chances.
+
 use bship_core::{Board, Keyword, Layout, Logbook, Reveal, Rng, RuleSet, Ship, Touching, View};
 use bship_solver::{Chances, Cpu, Estimate, NoLayout, Position, Sampler};
 
@@ -7,14 +9,11 @@ fn sample(view: &View, samples: usize, rng: &mut Rng) -> Result<Estimate, NoLayo
     Sampler::new(view.rules()).estimate(&Position::of(view), samples, rng)
 }
 
-/// The share of the layouts in which a ship that `counts` covers each cell.
-fn shares(board: Board, layouts: &[Layout], counts: impl Fn(Ship) -> bool) -> Vec<f64> {
+/// For each cell, the share of the layouts in which a ship that passes `is_counted` covers it.
+fn shares(board: Board, layouts: &[Layout], is_counted: impl Fn(Ship) -> bool) -> Vec<f64> {
     let mut shares = vec![0.0; board.area()];
-    for &ship in layouts
-        .iter()
-        .flat_map(Layout::ships)
-        .filter(|&&ship| counts(ship))
-    {
+    let ships = layouts.iter().flat_map(Layout::ships);
+    for ship in ships.filter(|&&ship| is_counted(ship)) {
         for cell in ship.cells() {
             shares[board.index(cell)] += 1.0 / layouts.len() as f64;
         }
@@ -24,14 +23,16 @@ fn shares(board: Board, layouts: &[Layout], counts: impl Fn(Ship) -> bool) -> Ve
 
 fn widest_gap(one: &[f64], other: &[f64]) -> f64 {
     assert_eq!(one.len(), other.len());
-    (one.iter().zip(other)).fold(0.0, |gap, (a, b)| f64::max(gap, (a - b).abs()))
+    let gaps = one.iter().zip(other).map(|(a, b)| (a - b).abs());
+    gaps.fold(0.0, f64::max)
 }
 
 #[test]
 fn samples_converge_to_the_chances_of_the_worked_cases() {
     let mut rng = brute::rng(1);
     for case in cases::all() {
-        let (estimate, name) = (sample(&case.view(), 200_000, &mut rng), &case.name);
+        let name = &case.name;
+        let estimate = sample(&case.view(), 200_000, &mut rng);
         if case.layouts == 0 {
             assert!(estimate.is_err(), "{name}");
             continue;
@@ -47,7 +48,8 @@ fn samples_converge_to_the_chances_of_the_worked_cases() {
 fn hit_and_free_ships_converge_under_every_touching_rule_and_reveal_level() {
     let mut rng = brute::rng(2);
     for rules in brute::every_rule((5, 4), &[2, 3, 2]) {
-        let (board, mut layouts) = (rules.board(), brute::all_layouts(&rules));
+        let board = rules.board();
+        let mut layouts = brute::all_layouts(&rules);
         for view in brute::random_game(&rules, &mut rng) {
             layouts = brute::fitting(&layouts, &view);
             let estimate = sample(&view, 40_000, &mut rng).unwrap();
@@ -76,33 +78,19 @@ fn resampling_the_covers_leaves_the_chances_as_they_were() {
         let shot = bship_core::announce(cell.parse().unwrap(), hit, bship_core::Detail::None);
         assert!(book.record(shot));
     }
-    let (position, mut rng) = (Position::of(book.view()), brute::rng(3));
-    let mut fleets = vec![Vec::new()];
-    for ship in position.ships() {
-        let is_hit = |ship: &Ship| ship.cells().any(|cell| position.hits().contains(cell));
-        let on_hits: Vec<Ship> = ship.iter().filter(is_hit).collect();
-        let longer = fleets.iter().flat_map(|placed: &Vec<Ship>| {
-            let fits = |ship: &&Ship| bship_core::check_placement(&rules, placed, **ship).is_ok();
-            on_hits
-                .iter()
-                .filter(fits)
-                .map(|&ship| [placed, &[ship][..]].concat())
-        });
-        fleets = longer.collect();
-    }
-    let layouts: Vec<Layout> = fleets
+    let view = book.view();
+
+    let is_hit = |ship: &Ship| ship.cells().any(|cell| view.hits().contains(cell));
+    let on_hits: Vec<Vec<Ship>> = Position::of(view)
+        .ships()
         .iter()
-        .map(|f| Layout::new(&rules, f).unwrap())
+        .map(|placements| placements.iter().filter(is_hit).collect())
         .collect();
-    let exact = shares(
-        rules.board(),
-        &brute::fitting(&layouts, book.view()),
-        |_| true,
-    );
-    let gap = widest_gap(
-        sample(book.view(), 400_000, &mut rng).unwrap().any_ship(),
-        &exact,
-    );
+    let layouts = brute::fitting(&brute::layouts_on(&rules, &on_hits), view);
+    let exact = shares(rules.board(), &layouts, |_| true);
+
+    let estimate = sample(view, 400_000, &mut brute::rng(3)).unwrap();
+    let gap = widest_gap(estimate.any_ship(), &exact);
     assert!(gap < 0.006, "off by {gap}");
 }
 
@@ -126,10 +114,8 @@ fn estimates_are_the_same_with_any_instructions() {
     ] {
         let rules = brute::rules((side, side), &[5, 4, 3, 3, 2, 2, 1], touching, Reveal::Sunk);
         let samplers = [Cpu::PORTABLE, Cpu::detect()].map(|cpu| Sampler::on(cpu, &rules));
-        for view in brute::random_game(&rules, &mut brute::rng(10))
-            .iter()
-            .step_by(7)
-        {
+        let views = brute::random_game(&rules, &mut brute::rng(10));
+        for view in views.iter().step_by(7) {
             let [portable, wide] = samplers.each_ref().map(|sampler| {
                 let mut rng = brute::rng(11);
                 let estimate = sampler.estimate(&Position::of(view), 500, &mut rng);
@@ -145,8 +131,9 @@ fn one_sample_is_one_whole_layout() {
     let mut rng = brute::rng(5);
     for view in brute::random_game(&RuleSet::Russian.rules(), &mut rng) {
         let estimate = sample(&view, 1, &mut rng).unwrap();
-        assert!((estimate.any_ship().iter()).all(|&chance| chance == 0.0 || chance == 1.0));
-        assert_eq!(estimate.any_ship().iter().sum::<f64>(), 20.0);
+        let chances = estimate.any_ship();
+        assert!(chances.iter().all(|&chance| chance == 0.0 || chance == 1.0));
+        assert_eq!(chances.iter().sum::<f64>(), 20.0);
         let agrees = |shot: &bship_core::Shot| (estimate.at(shot.cell()) == 1.0) == shot.is_hit();
         assert!(view.shots().iter().all(agrees));
     }
@@ -159,7 +146,8 @@ fn layouts_are_found_all_through_a_game_on_large_and_tight_boards() {
     for &(reveal, _) in Reveal::ALL {
         for (board, fleet) in [((26, 26), &armada[..]), ((5, 5), &[5, 4, 3, 3, 2])] {
             let rules = brute::rules(board, fleet, Touching::Any, reveal);
-            let (sampler, views) = (Sampler::new(&rules), brute::random_game(&rules, &mut rng));
+            let sampler = Sampler::new(&rules);
+            let views = brute::random_game(&rules, &mut rng);
             for view in views.iter().step_by(views.len().div_ceil(12)) {
                 let estimate = sampler
                     .estimate(&Position::of(view), 200, &mut rng)
@@ -190,7 +178,8 @@ fn chances_are_sampled_where_counting_is_dear() {
 fn chances_are_counted_where_that_is_cheap() {
     let mut rng = brute::rng(8);
     for case in cases::all() {
-        let (view, name) = (case.view(), &case.name);
+        let view = case.view();
+        let name = &case.name;
         let Some(chances) = Chances::of(&view, &mut rng) else {
             assert_eq!(case.layouts, 0, "{name}");
             continue;
@@ -214,7 +203,8 @@ fn chances_are_counted_where_that_is_cheap() {
 fn the_chances_are_exact_once_every_ship_but_one_is_hit_and_the_layouts_are_few() {
     let mut rng = brute::rng(9);
     for rules in brute::every_rule((5, 4), &[2, 3, 2]) {
-        let (mut layouts, mut listed) = (brute::all_layouts(&rules), 0);
+        let mut layouts = brute::all_layouts(&rules);
+        let mut listed = 0;
         for view in brute::random_game(&rules, &mut rng) {
             layouts = brute::fitting(&layouts, &view);
             if view.hits().len() > 3 {
