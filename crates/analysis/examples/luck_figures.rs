@@ -12,9 +12,16 @@ use bship_analysis::{LuckModel, luck_streams};
 use bship_core::{Catalog, Game, Hiding, Keyword, RandomPlacer, Rng, RuleSet, Rules, Streams};
 use bship_stats::{AdjustedTally, Histogram, LUCK_COLUMNS, Luck, Method, Verdict};
 
-type Games = Vec<(u16, Luck)>;
+/// One game's score and its luck.
+#[derive(Clone, Copy)]
+struct Played {
+    score: u16,
+    luck: Luck,
+}
 
+/// The simulated runs of each fixed size.
 const RUNS: u64 = 10_000;
+/// The simulated runs that go on until decided.
 const STOPPED_RUNS: u64 = 1000;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -22,16 +29,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [rules, count, strategies @ ..] = &arguments[..] else {
         return Err("give a rule set, a number of games, and strategies".into());
     };
-    let (rules, started) = (RuleSet::from_keyword(rules)?.rules(), Instant::now());
-    let model = LuckModel::new(
-        &rules,
-        "uniform",
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )?;
+    let rules = RuleSet::from_keyword(rules)?.rules();
+    let catalog = Catalog::new(bship_strategies::entries());
+
+    let started = Instant::now();
+    let model = LuckModel::new(&rules, "uniform", &catalog)?;
     println!("started in {:.1?}", started.elapsed());
+
     let mut first = None;
     for strategy in strategies {
-        let games = play(&rules, &model, strategy, count.parse()?)?;
+        let mut games = play(&rules, &catalog, &model, strategy, count.parse()?)?;
+        centre_luck(&mut games);
         let first = first.get_or_insert_with(|| games.clone());
         for size in [30, 200, 2000] {
             simulate(&games, first, size);
@@ -42,33 +50,46 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// With `+forfeits` after its name, a strategy forfeits one game in five, at a random shot.
-fn play(rules: &Rules, model: &LuckModel, name: &str, count: u64) -> Result<Games, Box<dyn Error>> {
+/// Plays a strategy's games and prints their figures. With `+forfeits` after its name, the strategy
+/// forfeits one game in five, at a random shot.
+fn play(
+    rules: &Rules,
+    catalog: &Catalog,
+    model: &LuckModel,
+    name: &str,
+    count: u64,
+) -> Result<Vec<Played>, Box<dyn Error>> {
     let strategy = name.trim_end_matches("+forfeits");
-    let catalog = Catalog::new(bship_strategies::entries());
     let player = catalog.choose(strategy)?.prepare(rules)?;
-    let (placer, mut game) = (RandomPlacer::new(rules, Hiding::Uniform)?, Game::new(rules));
-    let (mut games, mut tally, mut times) = (Games::new(), AdjustedTally::new(1), Vec::new());
+    let placer = RandomPlacer::new(rules, Hiding::Uniform)?;
+
+    let mut game = Game::new(rules);
+    let mut games = Vec::new();
+    let mut tally = AdjustedTally::new(1);
+    let mut times = Vec::new();
     for number in 0..count {
         game.start(&placer.draw(&mut Streams::layouts(1).game(number)));
         player.play_solo(&mut game, Streams::players(1).game(number))?;
-        let (mut shots, mut rng) = (game.view().shots(), luck_streams(1).game(number));
-        let (mut score, forfeit_at) = (shots.len() as u16, rng.below(220));
+
+        let mut rng = luck_streams(1).game(number);
+        let mut shots = game.view().shots();
+        let mut score = shots.len() as u16;
+        let forfeit_at = rng.below(220);
         if strategy != name && forfeit_at < shots.len() {
-            (shots, score) = (&shots[..forfeit_at], rules.board().area() as u16 + 1);
+            shots = &shots[..forfeit_at];
+            score = rules.board().area() as u16 + 1;
         }
+
         let started = Instant::now();
         let luck = model.luck(game.layout(), shots, &mut rng);
         times.push(started.elapsed());
         tally.add(number, &[score], &[luck]);
-        games.push((score, luck));
+        games.push(Played { score, luck });
     }
+
     times.sort();
-    let plain = games
-        .iter()
-        .map(|&(shots, _)| (shots, 1))
-        .collect::<Histogram>()
-        .summary();
+    let scores: Histogram = games.iter().map(|game| (game.score, 1)).collect();
+    let plain = scores.summary();
     let adjusted = tally.mean(0);
     let (mean, sd) = plain.mean.zip(plain.sd).ok_or("too few games")?;
     let (adjusted_mean, error) = adjusted.mean.zip(adjusted.error).ok_or("too few games")?;
@@ -79,36 +100,49 @@ fn play(rules: &Rules, model: &LuckModel, name: &str, count: u64) -> Result<Game
         (sd / adjusted_sd).powi(2),
         times[times.len() / 2],
     );
-    for column in 0..LUCK_COLUMNS {
-        let sum: i64 = games.iter().map(|(_, luck)| i64::from(luck[column])).sum();
-        let centre = (sum as f64 / count as f64).round() as i32;
-        games
-            .iter_mut()
-            .for_each(|(_, luck)| luck[column] -= centre);
-    }
     Ok(games)
+}
+
+/// Shifts each column of luck so that its mean over the games is 0.
+fn centre_luck(games: &mut [Played]) {
+    for column in 0..LUCK_COLUMNS {
+        let sum: i64 = games.iter().map(|game| i64::from(game.luck[column])).sum();
+        let centre = (sum as f64 / games.len() as f64).round() as i32;
+        for game in games.iter_mut() {
+            game.luck[column] -= centre;
+        }
+    }
+}
+
+fn mean_score(games: &[Played]) -> f64 {
+    let sum: f64 = games.iter().map(|game| f64::from(game.score)).sum();
+    sum / games.len() as f64
 }
 
 fn stream(run: u64) -> Rng {
     Streams::new(1, &["figures"]).game(run)
 }
 
-/// Runs of one size, beside the first strategy on the same layouts.
-fn simulate(games: &Games, others: &Games, size: u64) {
-    let mean = |games: &Games| {
-        games.iter().map(|game| f64::from(game.0)).sum::<f64>() / games.len() as f64
-    };
-    let (truth, gap) = (mean(games), mean(games) - mean(others));
-    let (mut held, mut squared_errors) = ([0_u32; 3], [0.0; 2]);
+/// Simulates runs of one size, beside the first strategy on the same layouts. Prints how often each
+/// interval held the truth, and how many times fewer games the adjustment needs.
+fn simulate(games: &[Played], others: &[Played], size: u64) {
+    let truth = mean_score(games);
+    let gap = truth - mean_score(others);
+
+    let mut held = [0_u32; 3];
+    let mut squared_errors = [0.0; 2];
     for mut rng in (0..RUNS).map(stream) {
-        let (mut tally, mut plain) = (AdjustedTally::new(2), Histogram::default());
+        let mut tally = AdjustedTally::new(2);
+        let mut plain = Histogram::default();
         for number in 0..size {
             let layout = rng.below(games.len());
             let (own, other) = (games[layout], others[layout]);
-            tally.add(number, &[own.0, other.0], &[own.1, other.1]);
-            plain.add(own.0, 1);
+            tally.add(number, &[own.score, other.score], &[own.luck, other.luck]);
+            plain.add(own.score, 1);
         }
-        let (adjusted, plain) = (tally.mean(0), plain.summary());
+
+        let adjusted = tally.mean(0);
+        let plain = plain.summary();
         let intervals = [
             (adjusted.interval, truth),
             (tally.difference(0, 1).interval, gap),
@@ -121,6 +155,7 @@ fn simulate(games: &Games, others: &Games, size: u64) {
             *sum += (mean.unwrap_or_default() - truth).powi(2);
         }
     }
+
     let [mean, difference, plain] = held.map(|held| 100.0 * f64::from(held) / RUNS as f64);
     let saving = squared_errors[1] / squared_errors[0];
     println!(
@@ -128,12 +163,19 @@ fn simulate(games: &Games, others: &Games, size: u64) {
     );
 }
 
-/// Two equal strategies, played until decided with no margin, for at most 10,000 games.
-fn names_a_winner(games: &Games, run: u64) -> bool {
-    let (mut tally, mut rng) = (AdjustedTally::new(2), stream(run));
+/// Whether two equal strategies get a winner, if they play until decided with no margin, for at most
+/// 10,000 games.
+fn names_a_winner(games: &[Played], run: u64) -> bool {
+    let mut tally = AdjustedTally::new(2);
+    let mut rng = stream(run);
     while tally.games() < 10_000 && !tally.is_decided(0.0) {
-        let [one, other] = [(); 2].map(|()| games[rng.below(games.len())]);
-        tally.add(tally.games(), &[one.0, other.0], &[one.1, other.1]);
+        let one = games[rng.below(games.len())];
+        let other = games[rng.below(games.len())];
+        tally.add(
+            tally.games(),
+            &[one.score, other.score],
+            &[one.luck, other.luck],
+        );
     }
     let findings = tally.findings(Method::Anytime { margin: 0.0 });
     findings

@@ -1,6 +1,15 @@
 //! What can be said of a game once it has been played.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
+//!
+//! - A [`Replay`] referees a game again, and keeps what the shooter saw before each shot.
+//! - A [`LuckModel`] estimates how many shots chance added to a game, which `--luck-adjusted` takes
+//!   out. Its [`Forecast`] guesses the shots still to come from any position.
+//! - A [`Reviewer`] compares each shot with the planner's, and a [`ReviewTally`] adds up what it finds
+//!   over many games.
+//!
+//! The luck model is fitted to games of built-in strategies, and a review asks the planner. Both find
+//! those in a `Catalog` that the caller passes in, so editing a strategy does not rebuild this crate.
 
 mod log;
 mod luck;

@@ -1,6 +1,6 @@
 //! A game that is known only by its shots and their answers.
 
-use bship_core::{Cpu, Error, Logbook, LoggedShot, Rules, Streams, View};
+use bship_core::{Cpu, Error, Logbook, LoggedShot, Rules, Setting, Streams, View, message};
 use bship_solver::{AMPLE_BUDGET, Counter, NoLayout, Position, Weigher};
 
 /// The view after a log's shots.
@@ -13,26 +13,38 @@ pub fn view_after(rules: &Rules, shots: &[LoggedShot]) -> View {
     book.view().clone()
 }
 
-/// Names the first line after which no layout fits.
+/// The error for a log that no layout fits. It names the first line after which none does.
 pub fn no_layout_fits(rules: &Rules, shots: &[LoggedShot]) -> Error {
     let weigher = Weigher::new(Cpu::detect(), AMPLE_BUDGET / 4, 1);
-    let fault_after = |&fired: &usize| {
+    let failure_after = |fired: usize| {
         let view = view_after(rules, &shots[..fired]);
         let mut rng = Streams::new(0, &["advise"]).game(1);
-        (weigher.weigh(&mut Counter::new(rules), &Position::of(&view), &mut rng)).err()
+        let mut counter = Counter::new(rules);
+        weigher
+            .weigh(&mut counter, &Position::of(&view), &mut rng)
+            .err()
     };
-    // A shot only takes layouts away, so the lines can be searched by halves.
-    let beginnings: Vec<usize> = (0..shots.len()).collect();
-    let fired = beginnings.partition_point(|fired| fault_after(fired).is_none());
-    let none = match fault_after(&fired) {
+
+    // A shot only takes layouts away, so a binary search finds the line.
+    let prefixes: Vec<usize> = (0..shots.len()).collect();
+    let fired = prefixes.partition_point(|&fired| failure_after(fired).is_none());
+    let finding = match failure_after(fired) {
         Some(NoLayout::Impossible) => "no layout fits",
         _ => "no layout was found that fits",
     };
-    Error::input(match shots[..fired].last() {
-        None => format!("{none} the rules ({rules}); change --fleet, --board or --touching"),
-        Some(LoggedShot { line, shot }) => format!(
-            "line {line}: {none} the shots up to '{shot}'; \
+
+    match shots[..fired].last() {
+        None => Error::input(message!(
+            "{finding} the rules ({rules}); change ",
+            Setting::Fleet,
+            ", ",
+            Setting::Board,
+            " or ",
+            Setting::Touching
+        )),
+        Some(LoggedShot { line, shot }) => Error::input(format!(
+            "line {line}: {finding} the shots up to '{shot}'; \
              check it, the lines above it, and the rules ({rules})"
-        ),
-    })
+        )),
+    }
 }

@@ -18,7 +18,7 @@ pub struct ReplayStep {
     pub shot: Shot,
     /// What the shooter saw.
     pub before: View,
-    /// What follows from that, if [`Replay::find_chances`] has found it.
+    /// The chances in that view, if [`Replay::find_chances`] has found them.
     pub chances: Option<Chances>,
 }
 
@@ -27,7 +27,7 @@ pub struct ReplayStep {
 pub struct Shortfall {
     /// Their mean chance of a hit.
     pub mean_chance: f64,
-    /// That of the best cells.
+    /// The mean chance of the best cell at each of those shots.
     pub mean_best: f64,
     /// How many had no chance at all.
     pub impossible_shots: usize,
@@ -36,8 +36,10 @@ pub struct Shortfall {
 impl Replay {
     /// Fires the cells at a layout that is legal under the rules. The last salvo may be cut short.
     pub fn new(rules: &Rules, layout: &Layout, cells: &[Cell]) -> Result<Replay, Fault> {
-        let (mut game, mut views) = (Game::new(rules), Vec::new());
+        let mut game = Game::new(rules);
         game.start(layout);
+
+        let mut views = Vec::new();
         for &cell in cells {
             views.push(game.view().clone());
             game.shoot(cell)?;
@@ -46,7 +48,7 @@ impl Replay {
         Ok(Replay::of_views(game, views))
     }
 
-    /// A game, with what its shooter saw before each shot.
+    /// Pairs the shots of a game with what its shooter saw before each of them.
     pub fn of_views(game: Game, views: Vec<View>) -> Replay {
         let step = |(before, &shot)| ReplayStep {
             shot,
@@ -69,13 +71,14 @@ impl Replay {
     fn refereed(rules: &Rules, record: &Record) -> Result<Replay, String> {
         let layout = recorded_layout(rules, &record.layout)?;
         let cells = record.shots.iter().map(|shot| recorded_cell(shot));
-        let played = Replay::new(rules, &layout, &cells.collect::<Result<Vec<_>, _>>()?);
-        let played = played.map_err(|fault| format!("it {fault}"))?;
+        let cells: Vec<Cell> = cells.collect::<Result<_, _>>()?;
+        let played = Replay::new(rules, &layout, &cells).map_err(|fault| format!("it {fault}"))?;
+
         let mut answers = played.steps.iter().map(|step| step.shot.to_string());
-        if let Some(shot) =
-            (record.shots.iter()).find(|&shot| answers.next().as_ref() != Some(shot))
-        {
-            return Err(format!("its layout does not give '{}'", printable(shot)));
+        for shot in &record.shots {
+            if answers.next().as_ref() != Some(shot) {
+                return Err(format!("its layout does not give '{}'", printable(shot)));
+            }
         }
         if played.game.is_over() == record.forfeit.is_some() {
             return Err("its shots do not end the game as it says".to_owned());
@@ -87,23 +90,41 @@ impl Replay {
     pub fn find_chances(&mut self, rng: &mut Rng) {
         let views = self.steps.iter().map(|step| &step.before);
         let chances = Chances::of_each(self.game.view().rules(), views, rng);
-        (self.steps.iter_mut().zip(chances)).for_each(|(step, found)| step.chances = found);
+        for (step, found) in self.steps.iter_mut().zip(chances) {
+            step.chances = found;
+        }
     }
 
     /// Whether no chances were sampled.
     pub fn is_exact(&self) -> bool {
-        (self.steps.iter().flat_map(|step| &step.chances)).all(Chances::is_exact)
+        let mut chances = self.steps.iter().flat_map(|step| &step.chances);
+        chances.all(Chances::is_exact)
     }
 
-    /// `None` if no shot has chances.
+    /// Compares the shots with the best cells. Returns `None` if no shot has chances.
     pub fn shortfall(&self) -> Option<Shortfall> {
-        let pairs = (self.steps.iter()).filter_map(|step| Some((step.chance()?, step.best()?.1)));
-        let shots = pairs.clone().count() as f64;
-        let (own, best) = (pairs.clone()).reduce(|sum, next| (sum.0 + next.0, sum.1 + next.1))?;
+        let mut shots = 0.0;
+        let mut own_sum = 0.0;
+        let mut best_sum = 0.0;
+        let mut impossible_shots = 0;
+        for step in &self.steps {
+            if let Some(own) = step.chance()
+                && let Some((_, best)) = step.best()
+            {
+                shots += 1.0;
+                own_sum += own;
+                best_sum += best;
+                impossible_shots += usize::from(own == 0.0);
+            }
+        }
+        if shots == 0.0 {
+            return None;
+        }
+
         Some(Shortfall {
-            mean_chance: own / shots,
-            mean_best: best / shots,
-            impossible_shots: pairs.filter(|&(own, _)| own == 0.0).count(),
+            mean_chance: own_sum / shots,
+            mean_best: best_sum / shots,
+            impossible_shots,
         })
     }
 }
@@ -115,11 +136,14 @@ impl ReplayStep {
         Some(if self.shot.is_repeat() { 0.0 } else { chance })
     }
 
-    /// The best cell and its chance: the shot's own, if none was better.
+    /// The best cell and its chance. It is the shot's own cell if none was better.
     pub fn best(&self) -> Option<(Cell, f64)> {
-        let (chances, own) = (self.chances.as_ref()?, (self.shot.cell(), self.chance()?));
-        let likeliest = chances.likeliest().map(|cell| (cell, chances.at(cell)));
-        Some(likeliest.filter(|best| best.1 > own.1).unwrap_or(own))
+        let chances = self.chances.as_ref()?;
+        let own = self.chance()?;
+        match chances.likeliest() {
+            Some(cell) if chances.at(cell) > own => Some((cell, chances.at(cell))),
+            _ => Some((self.shot.cell(), own)),
+        }
     }
 }
 

@@ -6,46 +6,48 @@ use bship_core::{
 };
 use bship_stats::{AdjustedTally, Histogram};
 
+fn catalog() -> Catalog {
+    Catalog::new(bship_strategies::entries())
+}
+
+fn model(rules: &Rules, placer: &str) -> LuckModel {
+    LuckModel::new(rules, placer, &catalog()).unwrap()
+}
+
+/// The layouts and the shots of a strategy's first games.
 fn games(rules: &Rules, placer: &str, strategy: &str, count: u64) -> Vec<(Layout, Vec<Shot>)> {
-    let catalog = Catalog::new(bship_strategies::entries());
+    let catalog = catalog();
     let player = catalog.choose(strategy).unwrap().prepare(rules).unwrap();
-    let placer = catalog
-        .choose_as(Role::Placer, placer)
-        .unwrap()
-        .prepare_placer(rules)
-        .unwrap();
+    let placer = catalog.choose_as(Role::Placer, placer).unwrap();
+    let placer = placer.prepare_placer(rules).unwrap();
+
     let mut game = Game::new(rules);
-    let play = |number| {
+    let mut games = Vec::new();
+    for number in 0..count {
         game.start(&placer.place(&mut Streams::layouts(1).game(number)));
-        player
-            .play_solo(&mut game, Streams::players(1).game(number))
-            .unwrap();
-        (*game.layout(), game.view().shots().to_vec())
-    };
-    (0..count).map(play).collect()
+        let rng = Streams::players(1).game(number);
+        player.play_solo(&mut game, rng).unwrap();
+        games.push((*game.layout(), game.view().shots().to_vec()));
+    }
+    games
 }
 
 /// How many times fewer games give the same interval. The adjusted mean must agree with a plain one.
 fn saving(rules: &Rules, placer: &str, strategy: &str, count: u64) -> f64 {
-    let (model, mut tally) = (
-        LuckModel::new(
-            rules,
-            placer,
-            &bship_core::Catalog::new(bship_strategies::entries()),
-        )
-        .unwrap(),
-        AdjustedTally::new(1),
-    );
+    let model = model(rules, placer);
+    let mut tally = AdjustedTally::new(1);
     let games = games(rules, placer, strategy, 10 * count);
     for (number, (layout, shots)) in (0..count).zip(&games) {
         let luck = model.luck(layout, shots, &mut luck_streams(1).game(number));
         tally.add(number, &[shots.len() as u16], &[luck]);
     }
+
     let plain: Histogram = games
         .iter()
         .map(|(_, shots)| (shots.len() as u16, 1))
         .collect();
-    let (plain, adjusted) = (plain.summary(), tally.mean(0));
+    let plain = plain.summary();
+    let adjusted = tally.mean(0);
     let reach = plain.interval.unwrap().half_width() + adjusted.interval.unwrap().half_width();
     assert!(
         (plain.mean.unwrap() - adjusted.mean.unwrap()).abs() <= 1.5 * reach,
@@ -92,12 +94,7 @@ fn odd_rules_and_wide_boards_give_luck_that_is_finite() {
         let rules = Rules::new(Board::new(columns, rows).unwrap(), fleet)
             .unwrap()
             .with_turns(Turns::Salvo);
-        let model = LuckModel::new(
-            &rules,
-            "uniform",
-            &bship_core::Catalog::new(bship_strategies::entries()),
-        )
-        .unwrap();
+        let model = model(&rules, "uniform");
         for (layout, shots) in games(&rules, "uniform", "random", 5) {
             let luck = model.luck_by_shot(&layout, &shots, &mut luck_streams(1).game(0));
             assert!(
@@ -110,17 +107,13 @@ fn odd_rules_and_wide_boards_give_luck_that_is_finite() {
 
 #[test]
 fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
-    let model = LuckModel::new(
-        &Rules::classic(),
-        "uniform",
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )
-    .unwrap();
+    let model = model(&Rules::classic(), "uniform");
     let (layout, mut shots) = games(&Rules::classic(), "uniform", "density", 1).remove(0);
     let stream = || luck_streams(1).game(0);
     let whole = model.luck(&layout, &shots, &mut stream());
     // Stored runs depend on these, on any processor. If they change, raise `LUCK_REVISION`.
     assert_eq!(whole, [-6129, -7964, -6888]);
+
     shots.insert(3, shots[0]);
     let by_shot = model.luck_by_shot(&layout, &shots, &mut stream());
     assert_eq!(by_shot[3], [0.0; 3]);
@@ -130,14 +123,11 @@ fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
 
 #[test]
 fn the_costs_of_a_weak_players_shots_add_up_to_about_its_gap() {
-    let (rules, count) = (Rules::classic(), 30);
-    let model = LuckModel::new(
-        &rules,
-        "uniform",
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )
-    .unwrap();
+    let rules = Rules::classic();
+    let count = 30;
+    let model = model(&rules, "uniform");
     assert!((model.forecast().shots_to_come() - 44.35).abs() < 0.3);
+
     let cost = |strategy| {
         let mut sum = 0.0;
         for (_, shots) in games(&rules, "uniform", strategy, count) {
@@ -162,16 +152,7 @@ fn the_costs_of_a_weak_players_shots_add_up_to_about_its_gap() {
 
 #[test]
 fn a_placer_that_cannot_be_weighed_is_refused() {
-    let error = LuckModel::new(
-        &Rules::classic(),
-        "edges",
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )
-    .err()
-    .unwrap();
-    assert!(
-        error
-            .with_flags()
-            .contains("'edges'; use --placement uniform or spaced")
-    );
+    let refused = LuckModel::new(&Rules::classic(), "edges", &catalog());
+    let text = refused.err().unwrap().with_flags();
+    assert!(text.contains("'edges'; use --placement uniform or spaced"));
 }

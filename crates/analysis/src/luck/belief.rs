@@ -1,16 +1,21 @@
 //! What the answers so far leave open: the ways to assign the hits to the ships.
+//!
+//! An [`Assignment`] gives each ship a [`Domain`], the placements on which it explains its share of
+//! the hits. Assignments have most of their domains in common, so each domain is stored once, and an
+//! assignment has a *row* of indices to them. Ships are taken to be independent within their domains.
 
 use bship_core::{Cell, Detail, Mask, Outcome, Reveal, Shot, announce};
 
-use super::tables::{Fleet, select};
+use super::tables::{FleetTables, select};
 
 /// The placements on which one ship covers certain hits and no others, and gives their answers.
 #[derive(Clone, Copy)]
 pub(super) struct Domain<const WORDS: usize> {
     pub(super) placements: Mask<WORDS>,
+    /// The number of placements.
     pub(super) size: u32,
     pub(super) ship: usize,
-    /// The ship's cells that have not been hit.
+    /// How many of the ship's cells have not been hit.
     pub(super) unhit: usize,
     /// The sum of the chances of the assignments that have it.
     pub(super) chance: f64,
@@ -27,10 +32,11 @@ pub(super) struct Assignment {
     pub(super) chance: f64,
 }
 
-/// A function of the shots and their answers alone.
+/// The assignments that fit the answers so far. It depends on nothing else, and so tells nothing
+/// more of the true layout.
 #[derive(Clone)]
 pub(super) struct Belief<'a, const WORDS: usize> {
-    pub(super) fleet: &'a Fleet<WORDS>,
+    pub(super) fleet: &'a FleetTables<WORDS>,
     /// Each ship's domain with no hit, and then the others that are in use.
     pub(super) domains: Vec<Domain<WORDS>>,
     pub(super) assignments: Vec<Assignment>,
@@ -41,12 +47,13 @@ pub(super) struct Belief<'a, const WORDS: usize> {
     pub(super) unshot: Mask<WORDS>,
     /// The unshot cells that the rules leave to a ship with no hit.
     pub(super) open: Mask<WORDS>,
-    /// The fleet's cells that have not been hit.
+    /// How many of the fleet's cells have not been hit.
     pub(super) unhit: usize,
 }
 
 impl<'a, const WORDS: usize> Belief<'a, WORDS> {
-    pub(super) fn new(fleet: &'a Fleet<WORDS>) -> Self {
+    /// The belief before the first shot.
+    pub(super) fn new(fleet: &'a FleetTables<WORDS>) -> Self {
         let ships = fleet.ships.len();
         let anywhere = |ship| {
             let table = fleet.table(ship);
@@ -84,6 +91,31 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
         self.rows.chunks_exact(self.fleet.ships.len())
     }
 
+    /// Each ship's domain with no hit.
+    #[inline(always)]
+    pub(super) fn free_domains(&self) -> &[Domain<WORDS>] {
+        &self.domains[..self.fleet.ships.len()]
+    }
+
+    /// The domains that have hits.
+    #[inline(always)]
+    pub(super) fn struck_domains(&self) -> &[Domain<WORDS>] {
+        &self.domains[self.fleet.ships.len()..]
+    }
+
+    /// Each set of ships that may be the free ones, with its chance.
+    #[inline(always)]
+    pub(super) fn free_sets(&self) -> Vec<(u32, f64)> {
+        let mut sets: Vec<(u32, f64)> = Vec::new();
+        for assignment in &self.assignments {
+            match sets.iter_mut().find(|(free, _)| *free == assignment.free) {
+                Some((_, chance)) => *chance += assignment.chance,
+                None => sets.push((assignment.free, assignment.chance)),
+            }
+        }
+        sets
+    }
+
     /// Whether the cell is on the board and has no answer.
     pub(super) fn is_unshot(&self, cell: Cell) -> bool {
         let board = self.fleet.rules.board();
@@ -93,7 +125,8 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
     /// For each domain, the answer that its ship gives if it lies on the cell; `None` if it cannot.
     #[inline(always)]
     pub(super) fn answers(&self, cell: Cell) -> Vec<Option<Shot>> {
-        let (rules, mut answers) = (&self.fleet.rules, Vec::with_capacity(self.domains.len()));
+        let rules = &self.fleet.rules;
+        let mut answers = Vec::with_capacity(self.domains.len());
         for domain in &self.domains {
             let table = self.fleet.table(domain.ship);
             let through = domain.placements & table.through[rules.board().index(cell)];
@@ -101,11 +134,10 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
                 answers.push(None);
                 continue;
             }
+
             let sinks = domain.unhit == 1 && rules.reveal() != Reveal::Nothing;
-            let (index, length) = (
-                self.fleet.ships[domain.ship].index as u8,
-                table.length as u8,
-            );
+            let index = self.fleet.ships[domain.ship].index as u8;
+            let length = table.length as u8;
             let detail = match rules.reveal() {
                 Reveal::EveryHit => Detail::Ship { index, length },
                 Reveal::Length if sinks => Detail::Length(length),
@@ -127,9 +159,12 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
                 shots.push(shot);
             }
         }
+
         let mut outcomes = Vec::with_capacity(shots.len());
         for shot in shots {
-            outcomes.extend(self.after(shot, answers).map(|after| (shot, after)));
+            if let Some(after) = self.after(shot, answers) {
+                outcomes.push((shot, after));
+            }
         }
         outcomes
     }
@@ -138,24 +173,9 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
     /// assignment allows it.
     #[inline(always)]
     pub(super) fn after(&self, shot: Shot, answers: &[Option<Shot>]) -> Option<Self> {
-        let (fleet, cell) = (self.fleet, self.fleet.rules.board().index(shot.cell()));
-        // Each domain keeps its index for the placements that stay clear of the shot, and gets
-        // another for those that the shot struck.
-        let mut domains = self.domains.clone();
-        let mut struck = vec![0; domains.len()];
-        for (index, &before) in self.domains.iter().enumerate() {
-            let table = fleet.table(before.ship);
-            let ruled_out = if shot.is_hit() {
-                &table.near
-            } else {
-                &table.through
-            };
-            domains[index] = before.narrowed(before.placements & !ruled_out[cell], 0);
-            if answers[index] == Some(shot) {
-                struck[index] = domains.len() as u32;
-                domains.push(before.narrowed(before.placements & table.through[cell], 1));
-            }
-        }
+        let fleet = self.fleet;
+        let cell = fleet.rules.board().index(shot.cell());
+        let (domains, struck) = self.split_domains(shot, answers);
         let mut unshot = self.unshot;
         unshot.remove(cell);
         let denied = if shot.is_hit() {
@@ -173,30 +193,73 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
             open: self.open & unshot & !denied,
             unhit: self.unhit.checked_sub(usize::from(shot.is_hit()))?,
         };
+
         for (&assignment, row) in self.assignments.iter().zip(self.rows()) {
-            if !shot.is_hit() {
+            if shot.is_hit() {
+                after.push_each_reading(assignment, row, &struck);
+            } else {
                 after.push(assignment, row, 0, row[0]);
-                continue;
-            }
-            for (ship, &domain) in row.iter().enumerate() {
-                let (bit, domain) = (1 << ship, struck[domain as usize]);
-                let twins = match assignment.free & bit {
-                    0 => bit,
-                    _ => assignment.free & fleet.ships[ship].twins,
-                };
-                if domain > 0 && twins & (bit - 1) == 0 {
-                    let assignment = Assignment {
-                        free: assignment.free & !bit,
-                        numberings: assignment.numberings * f64::from(twins.count_ones()),
-                        ..assignment
-                    };
-                    after.push(assignment, row, ship, domain);
-                }
             }
         }
         after.keep_likeliest();
         after.normalise();
-        (!after.assignments.is_empty()).then_some(after)
+        if after.assignments.is_empty() {
+            return None;
+        }
+        Some(after)
+    }
+
+    /// Splits the domains by a shot. Each keeps its index for the placements that stay clear of the
+    /// shot, and gets a new one for those that give its answer. Returns the domains, and each old
+    /// one's new index, or 0 if it has none.
+    #[inline(always)]
+    fn split_domains(
+        &self,
+        shot: Shot,
+        answers: &[Option<Shot>],
+    ) -> (Vec<Domain<WORDS>>, Vec<u32>) {
+        let cell = self.fleet.rules.board().index(shot.cell());
+        let mut domains = self.domains.clone();
+        let mut struck = vec![0; domains.len()];
+        for (index, &before) in self.domains.iter().enumerate() {
+            let table = self.fleet.table(before.ship);
+            let ruled_out = if shot.is_hit() {
+                &table.near
+            } else {
+                &table.through
+            };
+            domains[index] = before.narrowed(before.placements & !ruled_out[cell], 0);
+            if answers[index] == Some(shot) {
+                struck[index] = domains.len() as u32;
+                domains.push(before.narrowed(before.placements & table.through[cell], 1));
+            }
+        }
+        (domains, struck)
+    }
+
+    /// Adds an assignment for each ship that could have taken a hit. `struck` is as
+    /// [`split_domains`](Self::split_domains) returns it.
+    #[inline(always)]
+    fn push_each_reading(&mut self, assignment: Assignment, row: &[u32], struck: &[u32]) {
+        for (ship, &domain) in row.iter().enumerate() {
+            let bit = 1 << ship;
+            let twins = if assignment.free & bit == 0 {
+                bit
+            } else {
+                assignment.free & self.fleet.ships[ship].twins
+            };
+            // The first of several free twins stands for them all.
+            let is_first_twin = twins & (bit - 1) == 0;
+            let struck_domain = struck[domain as usize];
+            if struck_domain > 0 && is_first_twin {
+                let assignment = Assignment {
+                    free: assignment.free & !bit,
+                    numberings: assignment.numberings * f64::from(twins.count_ones()),
+                    ..assignment
+                };
+                self.push(assignment, row, ship, struck_domain);
+            }
+        }
     }
 
     /// Adds an assignment in which one ship has a new domain, unless some domain is empty.
@@ -209,20 +272,22 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
             chance *= f64::from(self.domains[domain as usize].size);
             self.rows.push(domain);
         }
-        match chance > 0.0 {
-            true => self.assignments.push(Assignment {
+        if chance > 0.0 {
+            self.assignments.push(Assignment {
                 chance,
                 ..assignment
-            }),
-            false => self.rows.truncate(first),
+            });
+        } else {
+            self.rows.truncate(first);
         }
     }
 
+    /// Drops the least likely assignments, if there are too many.
     fn keep_likeliest(&mut self) {
-        if self.assignments.len() > self.fleet.most_assignments {
+        if self.assignments.len() > self.fleet.max_assignments {
             let mut all: Vec<_> = self.assignments.iter().copied().zip(self.rows()).collect();
-            all.sort_by(|one, other| other.0.chance.total_cmp(&one.0.chance));
-            all.truncate(self.fleet.most_assignments);
+            all.sort_by(|(one, _), (other, _)| other.chance.total_cmp(&one.chance));
+            all.truncate(self.fleet.max_assignments);
             let rows = all.iter().flat_map(|&(_, row)| row).copied().collect();
             self.assignments = all.iter().map(|&(assignment, _)| assignment).collect();
             self.rows = rows;
@@ -238,16 +303,15 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
             .iter()
             .map(|assignment| assignment.chance)
             .sum();
-        for (assignment, row) in self
-            .assignments
-            .iter_mut()
-            .zip(self.rows.chunks_exact(ships))
-        {
+        let rows = self.rows.chunks_exact(ships);
+        for (assignment, row) in self.assignments.iter_mut().zip(rows) {
             assignment.chance /= self.weight;
             for &domain in row {
                 self.domains[domain as usize].chance += assignment.chance;
             }
         }
+
+        // The free domains stay even when unused, since they are found by their ships' numbers.
         let mut new_index = Vec::with_capacity(self.domains.len());
         let mut kept = 0;
         self.domains.retain(|domain| {
@@ -263,6 +327,7 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
 }
 
 impl<const WORDS: usize> Domain<WORDS> {
+    /// The domain with fewer placements, after `new_hits` more hits on its ship.
     #[inline(always)]
     fn narrowed(self, placements: Mask<WORDS>, new_hits: usize) -> Self {
         Domain {

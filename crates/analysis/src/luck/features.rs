@@ -1,35 +1,48 @@
 //! The features of a belief. The guess at the shots still to come is linear in them.
+//!
+//! Some features describe the whole position, and above all the ships that are hit but afloat. The
+//! others describe the search for the free ships, which lasts about as long as that for the shortest
+//! of them. Their order is that of the shipped weights, and the order of their sums fixes the luck in
+//! stored runs.
 
 use bship_core::{Mask, bits};
 use libm::log;
 
 use super::belief::Belief;
-use super::tables::Table;
+use super::tables::{FleetTables, LengthTable};
 
-/// Lengths beyond so many of the shortest share their weights, and so do counts of free ships.
-const RANKS: usize = 4;
-const COUNTS: usize = 3;
-const SHARED: usize = 11;
-const OF_A_CLASS: usize = 19;
-/// The features come in blocks: the shared ones; the same for the part of a salvo that is still to
-/// be answered; the same for when no ship is free; those of any class of free ships; and those of
-/// each class. A class is the shortest free ship's length and the number of others.
-const IN_A_SALVO: usize = SHARED;
-const NONE_FREE: usize = IN_A_SALVO + SHARED;
-const ANY_CLASS: usize = NONE_FREE + SHARED;
-pub(super) const EACH_CLASS: usize = ANY_CLASS + OF_A_CLASS;
-pub(super) const FEATURES: usize = EACH_CLASS + RANKS * COUNTS * OF_A_CLASS;
+/// The number of features that describe the whole position.
+const POSITION_FEATURES: usize = 11;
+/// The number of features that describe the search for one set of free ships.
+const SEARCH_FEATURES: usize = 19;
+
+/// A set of free ships has a class: the rank of its shortest length, and the number of its other
+/// ships. Ranks and numbers beyond these limits share the last class.
+const CLASS_RANKS: usize = 4;
+const CLASS_COUNTS: usize = 3;
+
+// The features come in blocks. The first has the position's, and the others start as follows.
+/// The position's features, times the shots of the current salvo that are still to be answered.
+const SALVO_BLOCK: usize = POSITION_FEATURES;
+/// The position's features, times the chance that no ship is free.
+const NONE_FREE_BLOCK: usize = SALVO_BLOCK + POSITION_FEATURES;
+/// The search's features, whatever the class.
+const ANY_CLASS_BLOCK: usize = NONE_FREE_BLOCK + POSITION_FEATURES;
+/// The search's features, in a block for each class.
+pub(super) const CLASS_BLOCKS: usize = ANY_CLASS_BLOCK + SEARCH_FEATURES;
+
+pub(super) const FEATURES: usize = CLASS_BLOCKS + CLASS_RANKS * CLASS_COUNTS * SEARCH_FEATURES;
 
 pub(super) type Features = [f64; FEATURES];
 
 /// How hard it is to find one free ship of some length.
 #[derive(Clone)]
-pub(super) struct Search<const WORDS: usize> {
+pub(super) struct Hunt<const WORDS: usize> {
     placements: Mask<WORDS>,
     /// The cells that some placement covers.
     reach: Mask<WORDS>,
-    /// The sum over the placements of 1 ÷ the most placements through any of its cells: about the
-    /// shots that would meet them all.
+    /// The sum over the placements of 1 ÷ the most placements through any of its cells. That is about
+    /// the number of shots that would meet them all.
     shots: f64,
     /// The same with the mean in place of the most.
     shots_at_random: f64,
@@ -37,14 +50,15 @@ pub(super) struct Search<const WORDS: usize> {
     progress: Vec<f32>,
 }
 
-impl<const WORDS: usize> Search<WORDS> {
+impl<const WORDS: usize> Hunt<WORDS> {
     #[inline(always)]
-    fn new(table: &Table<WORDS>, placements: Mask<WORDS>) -> Self {
+    fn new(table: &LengthTable<WORDS>, placements: Mask<WORDS>) -> Self {
         let mut density = vec![0u8; table.through.len()];
         for (density, &through) in density.iter_mut().zip(&table.through) {
             *density = (placements & through).count() as u8;
         }
-        let mut search = Search {
+
+        let mut hunt = Hunt {
             placements,
             reach: Mask::EMPTY,
             shots: 0.0,
@@ -52,172 +66,294 @@ impl<const WORDS: usize> Search<WORDS> {
             progress: vec![0.0; density.len()],
         };
         for placement in placements.members() {
-            let (mut most, mut sum) = (0, 0);
+            let mut most = 0;
+            let mut sum = 0;
             for cell in table.cells(placement) {
                 most = density[cell].max(most);
                 sum += u32::from(density[cell]);
             }
+
             let part = 1.0 / f32::from(most);
-            search.reach = search.reach | table.masks[placement].body;
-            search.shots += f64::from(part);
-            search.shots_at_random += f64::from(table.length as f32 / sum as f32);
-            table
-                .cells(placement)
-                .for_each(|cell| search.progress[cell] += part);
+            hunt.reach = hunt.reach | table.masks[placement].body;
+            hunt.shots += f64::from(part);
+            hunt.shots_at_random += f64::from(table.length as f32 / sum as f32);
+            for cell in table.cells(placement) {
+                hunt.progress[cell] += part;
+            }
         }
-        search
+        hunt
     }
 }
 
-/// For each length, the search that was last worked out. A shot's answers most often share it.
-pub(super) type Searches<const WORDS: usize> = Vec<Option<Search<WORDS>>>;
+/// For each length by rank, the hunt that was last computed. A shot's answers most often share it.
+pub(super) type HuntCache<const WORDS: usize> = Vec<Option<Hunt<WORDS>>>;
 
+/// Brings the cache up to date for every length that may be free.
+#[inline(always)]
+fn refresh_hunts<const WORDS: usize>(belief: &Belief<WORDS>, hunts: &mut HuntCache<WORDS>) {
+    let fleet = belief.fleet;
+    hunts.resize(fleet.tables.len(), None);
+    for domain in belief
+        .free_domains()
+        .iter()
+        .filter(|domain| domain.chance > 0.0)
+    {
+        let hunt = &mut hunts[fleet.ships[domain.ship].rank];
+        let is_stale = hunt
+            .as_ref()
+            .is_none_or(|hunt| hunt.placements != domain.placements);
+        if is_stale {
+            *hunt = Some(Hunt::new(fleet.table(domain.ship), domain.placements));
+        }
+    }
+}
+
+/// What is known of the wounded ships, which have been hit and are still afloat.
+#[derive(Default)]
+struct Wounded<const WORDS: usize> {
+    /// The chance that one lies on each cell.
+    map: Vec<f64>,
+    /// The unshot cells that one may lie on.
+    front: Mask<WORDS>,
+    /// Their expected number.
+    ships: f64,
+    /// The entropy of their placements.
+    entropy: f64,
+    /// The Gini impurity of their placements.
+    impurity: f64,
+    /// The sum of p over the front, where p is a cell's chance.
+    cells: f64,
+    /// The sum of p(1 − p).
+    variance: f64,
+    /// The sum of √p (1 − p).
+    roots: f64,
+    /// The largest p.
+    likeliest: f64,
+}
+
+impl<const WORDS: usize> Wounded<WORDS> {
+    #[inline(always)]
+    fn of(belief: &Belief<WORDS>) -> Self {
+        let mut wounded = Wounded {
+            map: vec![0.0; belief.fleet.rules.board().area()],
+            ..Wounded::default()
+        };
+        for domain in belief
+            .struck_domains()
+            .iter()
+            .filter(|domain| domain.unhit > 0)
+        {
+            let table = belief.fleet.table(domain.ship);
+            let share = domain.chance / f64::from(domain.size);
+            for placement in domain.placements.members() {
+                for cell in table.cells(placement) {
+                    wounded.map[cell] += share;
+                }
+                wounded.front = wounded.front | table.masks[placement].body;
+            }
+            wounded.ships += domain.chance;
+            wounded.entropy -= domain.chance * log(share);
+            wounded.impurity += domain.chance * (1.0 - share);
+        }
+
+        wounded.front = wounded.front & belief.unshot;
+        for cell in wounded.front.members() {
+            let chance = wounded.map[cell].min(1.0);
+            wounded.variance += chance * (1.0 - chance);
+            wounded.roots += chance.sqrt() * (1.0 - chance);
+            wounded.cells += chance;
+            wounded.likeliest = wounded.likeliest.max(chance);
+        }
+        wounded
+    }
+}
+
+/// The hunt for the shortest free ship, in the light of the rest of the position.
+struct ShortestShip<'a, const WORDS: usize> {
+    rank: usize,
+    hunt: &'a Hunt<WORDS>,
+    /// The fewest cells within its reach on any lattice that it cannot avoid.
+    lattice: f64,
+    /// The fewest open cells on any such lattice.
+    open_lattice: f64,
+    /// The progress that the hunt gains from the shots that finish the wounded ships: from the hits,
+    /// and from the misses.
+    progress_by_hits: f64,
+    progress_by_misses: f64,
+}
+
+impl<'a, const WORDS: usize> ShortestShip<'a, WORDS> {
+    #[inline(always)]
+    fn new(
+        belief: &Belief<WORDS>,
+        wounded: &Wounded<WORDS>,
+        rank: usize,
+        hunt: &'a Hunt<WORDS>,
+    ) -> Self {
+        let mut lattice = u32::MAX;
+        let mut open_lattice = u32::MAX;
+        for &cells in &belief.fleet.tables[rank].lattices {
+            lattice = lattice.min((cells & hunt.reach).count());
+            open_lattice = open_lattice.min((cells & belief.open).count());
+        }
+
+        let mut progress_by_hits = 0.0;
+        let mut progress_by_misses = 0.0;
+        for cell in wounded.front.members() {
+            let progress = f64::from(hunt.progress[cell]);
+            let chance = wounded.map[cell];
+            progress_by_hits += progress * chance;
+            progress_by_misses += progress * chance * (1.0 - chance);
+        }
+
+        ShortestShip {
+            rank,
+            hunt,
+            lattice: lattice.into(),
+            open_lattice: open_lattice.into(),
+            progress_by_hits,
+            progress_by_misses,
+        }
+    }
+}
+
+/// What the other free ships add to the hunt for the shortest.
+#[derive(Default)]
+struct OtherShips {
+    count: usize,
+    /// The sum of their own hunts' shots.
+    shots: f64,
+    /// In proportion to the shots that they add by being found after the shortest.
+    delay: f64,
+    /// The sum of (the shortest length ÷ their length)².
+    slowness: f64,
+}
+
+impl OtherShips {
+    #[inline(always)]
+    fn of<const WORDS: usize>(
+        fleet: &FleetTables<WORDS>,
+        hunts: &HuntCache<WORDS>,
+        shortest: &ShortestShip<WORDS>,
+        ranks: impl Iterator<Item = usize>,
+    ) -> OtherShips {
+        let mut others = OtherShips::default();
+        for rank in ranks {
+            let Some(hunt) = &hunts[rank] else {
+                continue;
+            };
+            others.count += 1;
+            others.shots += hunt.shots;
+            // The later of two times that are uniform up to a and b ≤ a has the mean a/2 + b²/6a.
+            others.delay += hunt.shots * hunt.shots / shortest.hunt.shots;
+            let ratio =
+                fleet.tables[shortest.rank].length as f64 / fleet.tables[rank].length as f64;
+            others.slowness += ratio * ratio;
+        }
+        others
+    }
+}
+
+/// The features of a belief. All are 0 once the fleet is sunk.
 #[inline(always)]
 pub(super) fn features<const WORDS: usize>(
     belief: &Belief<WORDS>,
-    searches: &mut Searches<WORDS>,
+    hunts: &mut HuntCache<WORDS>,
 ) -> Features {
-    let (fleet, mut features) = (belief.fleet, [0.0; FEATURES]);
+    let mut features = [0.0; FEATURES];
     if belief.unhit == 0 {
         return features;
     }
-    let (free_domains, struck_domains) = belief.domains.split_at(fleet.ships.len());
-    searches.resize(fleet.tables.len(), None);
-    for domain in free_domains.iter().filter(|domain| domain.chance > 0.0) {
-        let search = &mut searches[fleet.ships[domain.ship].rank];
-        if search
-            .as_ref()
-            .is_none_or(|search| search.placements != domain.placements)
-        {
-            *search = Some(Search::new(fleet.table(domain.ship), domain.placements));
-        }
-    }
+    let fleet = belief.fleet;
+    refresh_hunts(belief, hunts);
 
-    // The chance that a ship which has been hit lies on each cell.
-    let mut map = vec![0.0; fleet.denied.len()];
-    let (mut front, mut struck, mut entropy, mut doubt) = (Mask::EMPTY, 0.0, 0.0, 0.0);
-    for domain in struck_domains.iter().filter(|domain| domain.unhit > 0) {
-        let (table, share) = (
-            fleet.table(domain.ship),
-            domain.chance / f64::from(domain.size),
-        );
-        for placement in domain.placements.members() {
-            table.cells(placement).for_each(|cell| map[cell] += share);
-            front = front | table.masks[placement].body;
-        }
-        struck += domain.chance;
-        entropy -= domain.chance * log(share);
-        doubt += domain.chance * (1.0 - share);
-    }
-    front = front & belief.unshot;
-    let (mut spread, mut likeliest, mut struck_cells, mut roots) = (0.0, 0.0_f64, 0.0, 0.0);
-    for cell in front.members() {
-        let chance = map[cell].min(1.0);
-        spread += chance * (1.0 - chance);
-        roots += chance.sqrt() * (1.0 - chance);
-        struck_cells += chance;
-        likeliest = likeliest.max(chance);
-    }
-    let (unhit, unshot) = (belief.unhit as f64, belief.unshot.count());
-    let open = f64::from(belief.open.count());
-    let shared: [f64; SHARED] = [
-        1.0,
-        unhit,
-        open,
-        struck,
-        struck.min(1.0),
-        struck_cells,
-        entropy,
-        doubt,
-        spread,
-        roots,
-        likeliest,
-    ];
-    let answered = map.len() - unshot as usize;
+    let wounded = Wounded::of(belief);
+    let of_position = position_features(belief, &wounded);
+    let answered = fleet.rules.board().area() - belief.unshot.count() as usize;
     let unanswered = answered.next_multiple_of(fleet.salvo) - answered;
-    add(&mut features, 1.0, &shared);
-    add(&mut features[IN_A_SALVO..], unanswered as f64, &shared);
+    add(&mut features, 1.0, &of_position);
+    add(
+        &mut features[SALVO_BLOCK..],
+        unanswered as f64,
+        &of_position,
+    );
 
-    let mut free_sets: Vec<(u32, f64)> = Vec::new();
-    for assignment in &belief.assignments {
-        match free_sets
-            .iter_mut()
-            .find(|(free, _)| *free == assignment.free)
-        {
-            Some((_, chance)) => *chance += assignment.chance,
-            None => free_sets.push((assignment.free, assignment.chance)),
-        }
-    }
-    let mut of_shortest = vec![None; fleet.tables.len()];
-    for (free, chance) in free_sets {
+    let mut shortest_by_rank = Vec::new();
+    shortest_by_rank.resize_with(fleet.tables.len(), || None);
+    for (free, chance) in belief.free_sets() {
+        // Ships are numbered from the shortest.
         let mut ranks = bits(free).map(|ship| fleet.ships[ship].rank);
-        let search_of = |rank: usize| searches[rank].as_ref().map(|search| (rank, search));
-        let Some((rank, shortest)) = ranks.next().and_then(search_of) else {
-            add(&mut features[NONE_FREE..], chance, &shared);
+        let first = ranks.next().map(|rank| (rank, &hunts[rank]));
+        let Some((rank, Some(hunt))) = first else {
+            add(&mut features[NONE_FREE_BLOCK..], chance, &of_position);
             continue;
         };
-        if of_shortest[rank].is_none() {
-            let (mut lattice, mut open_lattice) = (u32::MAX, u32::MAX);
-            for &cells in &fleet.tables[rank].lattices {
-                lattice = lattice.min((cells & shortest.reach).count());
-                open_lattice = open_lattice.min((cells & belief.open).count());
-            }
-            let (mut by_hits, mut by_misses) = (0.0, 0.0);
-            for cell in front.members() {
-                let progress = f64::from(shortest.progress[cell]);
-                by_hits += progress * map[cell];
-                by_misses += progress * map[cell] * (1.0 - map[cell]);
-            }
-            let reach = f64::from(shortest.reach.count());
-            of_shortest[rank] = Some([
-                lattice.into(),
-                open_lattice.into(),
-                reach,
-                by_hits,
-                by_misses,
-            ]);
-        }
-        let [lattice, open_lattice, reach, by_hits, by_misses] =
-            of_shortest[rank].unwrap_or_default();
-        let (mut others, mut other_shots, mut delay, mut slowness) = (0, 0.0, 0.0, 0.0);
-        for (other_rank, other) in ranks.filter_map(search_of) {
-            others += 1;
-            other_shots += other.shots;
-            // The later of two times that are uniform up to a and b ≤ a has the mean a/2 + b²/6a.
-            delay += other.shots * other.shots / shortest.shots;
-            let ratio = fleet.tables[rank].length as f64 / fleet.tables[other_rank].length as f64;
-            slowness += ratio * ratio;
-        }
-        let class = rank.min(RANKS - 1) * COUNTS + others.min(COUNTS - 1);
-        let of_class: [f64; OF_A_CLASS] = [
-            1.0,
-            shortest.shots,
-            shortest.shots_at_random,
-            shortest.shots.sqrt(),
-            shortest.placements.count().into(),
-            reach,
-            lattice,
-            open_lattice,
-            open,
-            by_hits,
-            by_misses,
-            entropy,
-            spread,
-            others as f64,
-            other_shots,
-            delay,
-            slowness,
-            slowness * open,
-            slowness * open_lattice,
-        ];
-        add(&mut features[ANY_CLASS..], chance, &of_class);
-        add(
-            &mut features[EACH_CLASS + class * OF_A_CLASS..],
-            chance,
-            &of_class,
-        );
+        // A closure for `get_or_insert_with` would not be compiled with the vector instructions.
+        let shortest = match &mut shortest_by_rank[rank] {
+            Some(shortest) => shortest,
+            empty => empty.insert(ShortestShip::new(belief, &wounded, rank, hunt)),
+        };
+        let others = OtherShips::of(fleet, hunts, shortest, ranks);
+
+        let of_search = search_features(belief, &wounded, shortest, &others);
+        let class = rank.min(CLASS_RANKS - 1) * CLASS_COUNTS + others.count.min(CLASS_COUNTS - 1);
+        let class_block = CLASS_BLOCKS + class * SEARCH_FEATURES;
+        add(&mut features[ANY_CLASS_BLOCK..], chance, &of_search);
+        add(&mut features[class_block..], chance, &of_search);
     }
     features
+}
+
+#[inline(always)]
+fn position_features<const WORDS: usize>(
+    belief: &Belief<WORDS>,
+    wounded: &Wounded<WORDS>,
+) -> [f64; POSITION_FEATURES] {
+    [
+        1.0,
+        belief.unhit as f64,
+        belief.open.count().into(),
+        wounded.ships,
+        wounded.ships.min(1.0),
+        wounded.cells,
+        wounded.entropy,
+        wounded.impurity,
+        wounded.variance,
+        wounded.roots,
+        wounded.likeliest,
+    ]
+}
+
+#[inline(always)]
+fn search_features<const WORDS: usize>(
+    belief: &Belief<WORDS>,
+    wounded: &Wounded<WORDS>,
+    shortest: &ShortestShip<WORDS>,
+    others: &OtherShips,
+) -> [f64; SEARCH_FEATURES] {
+    let hunt = shortest.hunt;
+    let open = f64::from(belief.open.count());
+    [
+        1.0,
+        hunt.shots,
+        hunt.shots_at_random,
+        hunt.shots.sqrt(),
+        hunt.placements.count().into(),
+        hunt.reach.count().into(),
+        shortest.lattice,
+        shortest.open_lattice,
+        open,
+        shortest.progress_by_hits,
+        shortest.progress_by_misses,
+        wounded.entropy,
+        wounded.variance,
+        others.count as f64,
+        others.shots,
+        others.delay,
+        others.slowness,
+        others.slowness * open,
+        others.slowness * shortest.open_lattice,
+    ]
 }
 
 /// Adds a multiple of `terms` to the first of `sums`.

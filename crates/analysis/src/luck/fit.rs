@@ -3,87 +3,124 @@
 //! From any position, the shots that followed are the guess there plus the luck of the later shots,
 //! but for the guess's errors. Both are linear in the features, so each position gives one equation.
 
-use bship_core::{Catalog, Game, Layout, Mask, Result, Streams};
+use bship_core::{Catalog, Game, Layout, Mask, Result, Rng, Streams};
 use bship_stats::LUCK_COLUMNS;
 
 use super::belief::Belief;
-use super::features::{EACH_CLASS, FEATURES, Features, add, features};
-use super::tables::Fleet;
+use super::features::{CLASS_BLOCKS, FEATURES, Features, add, features};
+use super::tables::FleetTables;
 use super::walk::walk;
 
 /// How long a game has to go depends on who plays it, so there is a guess for each of these.
 const TRAINERS: [&str; LUCK_COLUMNS] = ["density", "parity-hunt", "adjacency-tactics"];
-/// Neighbouring positions give nearly the same equation, so a game lends only about so many.
-const EQUATIONS: usize = 8;
+/// Neighbouring positions give nearly the same equation, so a game gives only about this many.
+const EQUATIONS_PER_GAME: usize = 8;
 /// The whole game's equation is the one that an adjusted mean rests on.
-const WEIGHT_OF_THE_OPENING: f64 = 4.0;
+const OPENING_WEIGHT: f64 = 4.0;
 /// The pull of a weight towards 0, in games' worth of evidence. A class's own weights are pulled
 /// harder, so that a rare class falls back on those that all classes share.
 const RIDGE: f64 = 0.003;
-const RIDGE_OF_A_CLASS: f64 = 0.7;
-/// A tight fleet is fitted to fewer games rather than for longer.
+const CLASS_RIDGE: f64 = 0.7;
+/// The most attempts to draw a layout. A tight fleet is fitted to fewer games, and not for longer.
 const MAX_DRAWS: usize = 20_000_000;
 
-/// Each trainer's weights, one after another.
+/// Fits the weights for each trainer, and returns them one after another.
 pub(super) fn fit<const WORDS: usize>(
-    fleet: &Fleet<WORDS>,
+    fleet: &FleetTables<WORDS>,
     games: usize,
     catalog: &Catalog,
 ) -> Result<Vec<f32>> {
     let streams = |purpose| Streams::new(0, &["luck fit", purpose]);
-    let (players, samples) = (streams("player"), streams("sample"));
+    let player_streams = streams("player");
+    let sampler_streams = streams("sample");
     let layouts = draw_layouts(fleet, games, &streams("layout"));
     let opening = features(&Belief::new(fleet), &mut Vec::new());
-    let (mut game, mut weights) = (Game::new(&fleet.rules), Vec::new());
+
+    let mut game = Game::new(&fleet.rules);
+    let mut weights = Vec::new();
     for trainer in TRAINERS {
         let player = catalog.choose(trainer)?.prepare(&fleet.rules)?;
         let mut equations = NormalEquations::new();
         for (number, layout) in (0..).zip(&layouts) {
             game.start(layout);
-            let is_played = player.play_solo(&mut game, players.game(number)).is_ok();
-            let (shots, mut steps) = (game.view().shots(), Vec::new());
-            let walked = walk(
-                fleet,
-                layout,
-                shots,
-                &mut samples.game(number),
-                &mut |step| {
-                    steps.push((step.index, *step.after, *step.luck));
-                },
-            );
-            let (mut later_luck, stride) = ([0.0; FEATURES], shots.len().div_ceil(EQUATIONS));
-            // Where the walk stopped short, its last guess stands for the shots that followed.
-            let (end, last_guess) = match steps.last() {
-                Some(&(index, after, _)) if is_played && walked.is_none() => (index + 1, after),
-                _ => (shots.len(), [0.0; FEATURES]),
-            };
-            add(&mut later_luck, -1.0, &last_guess);
-            for (index, mut after, luck) in steps.into_iter().rev() {
-                if (index + number as usize).is_multiple_of(stride) {
-                    add(&mut after, 1.0, &later_luck);
-                    equations.add(&after, (end - 1 - index) as f64, 1.0);
-                }
-                add(&mut later_luck, 1.0, &luck);
-            }
-            add(&mut later_luck, 1.0, &opening);
-            equations.add(&later_luck, end as f64, WEIGHT_OF_THE_OPENING);
+            let is_finished = player
+                .play_solo(&mut game, player_streams.game(number))
+                .is_ok();
+            let trace = GameTrace::of(fleet, &game, is_finished, &mut sampler_streams.game(number));
+            trace.add_equations(&mut equations, &opening, number as usize);
         }
-        weights.extend(
-            equations
-                .solve(layouts.len().max(1) as f64)
-                .map(|weight| weight as f32),
-        );
+
+        let solution = equations.solve(layouts.len().max(1) as f64);
+        weights.extend(solution.map(|weight| weight as f32));
     }
     Ok(weights)
 }
 
-/// Uniform layouts, by rejection.
+/// The features and the luck all through one game.
+struct GameTrace {
+    /// For each shot that carries luck: its index, the features after it, and its luck.
+    steps: Vec<(usize, Features, Features)>,
+    /// The number of shots in the game.
+    shots: usize,
+    /// The number of shots that the equations cover.
+    end: usize,
+    /// The features that stand for the shots after `end`.
+    rest: Features,
+}
+
+impl GameTrace {
+    fn of<const WORDS: usize>(
+        fleet: &FleetTables<WORDS>,
+        game: &Game,
+        is_finished: bool,
+        rng: &mut Rng,
+    ) -> GameTrace {
+        let shots = game.view().shots();
+        let mut steps = Vec::new();
+        let walked = walk(fleet, game.layout(), shots, rng, &mut |shot| {
+            steps.push((shot.index, *shot.after, *shot.luck));
+        });
+
+        // Where the walk stopped short, its last guess stands for the shots that followed.
+        let (end, rest) = match steps.last() {
+            Some(&(index, after, _)) if is_finished && walked.is_none() => (index + 1, after),
+            _ => (shots.len(), [0.0; FEATURES]),
+        };
+        GameTrace {
+            steps,
+            shots: shots.len(),
+            end,
+            rest,
+        }
+    }
+
+    /// Adds the equations of the opening and of evenly spaced positions. `offset` shifts those
+    /// positions from game to game.
+    fn add_equations(self, equations: &mut NormalEquations, opening: &Features, offset: usize) {
+        let stride = self.shots.div_ceil(EQUATIONS_PER_GAME);
+        let mut later_luck = [0.0; FEATURES];
+        add(&mut later_luck, -1.0, &self.rest);
+        for (index, mut after, luck) in self.steps.into_iter().rev() {
+            if (index + offset).is_multiple_of(stride) {
+                add(&mut after, 1.0, &later_luck);
+                equations.add(&after, (self.end - 1 - index) as f64, 1.0);
+            }
+            add(&mut later_luck, 1.0, &luck);
+        }
+
+        add(&mut later_luck, 1.0, opening);
+        equations.add(&later_luck, self.end as f64, OPENING_WEIGHT);
+    }
+}
+
+/// Draws uniform layouts by rejection sampling.
 fn draw_layouts<const WORDS: usize>(
-    fleet: &Fleet<WORDS>,
+    fleet: &FleetTables<WORDS>,
     wanted: usize,
     streams: &Streams,
 ) -> Vec<Layout> {
-    let (mut rng, mut ships) = (streams.game(0), Vec::new());
+    let mut rng = streams.game(0);
+    let mut ships = Vec::new();
     let draw = |_| {
         let mut denied = Mask::EMPTY;
         ships.clear();
@@ -100,9 +137,11 @@ fn draw_layouts<const WORDS: usize>(
     (0..MAX_DRAWS).filter_map(draw).take(wanted).collect()
 }
 
-/// The lower triangle of XᵀX, and Xᵀy.
+/// The normal equations of a weighted least-squares problem.
 struct NormalEquations {
+    /// The lower triangle of XᵀX.
     products: Vec<Features>,
+    /// Xᵀy.
     targets: Features,
 }
 
@@ -115,26 +154,27 @@ impl NormalEquations {
     }
 
     fn add(&mut self, features: &Features, target: f64, weight: f64) {
-        for (row, &feature) in features
-            .iter()
-            .enumerate()
-            .filter(|&(_, &feature)| feature != 0.0)
-        {
-            add(&mut self.products[row], weight * feature, &features[..=row]);
+        for (row, &feature) in features.iter().enumerate() {
+            if feature != 0.0 {
+                add(&mut self.products[row], weight * feature, &features[..=row]);
+            }
         }
         add(&mut self.targets, weight * target, features);
     }
 
-    /// Ridge regression, by Cholesky's method.
+    /// Solves the ridge regression by Cholesky decomposition.
     fn solve(self, games: f64) -> Features {
         let dot =
             |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f64>();
-        let (mut lower, mut weights) = (self.products, self.targets);
+        let mut lower = self.products;
+        let mut weights = self.targets;
+
+        // Decompose row by row, and substitute forwards on the way.
         for row in 0..FEATURES {
-            let ridge = if row < EACH_CLASS {
+            let ridge = if row < CLASS_BLOCKS {
                 RIDGE
             } else {
-                RIDGE_OF_A_CLASS
+                CLASS_RIDGE
             };
             lower[row][row] += 1.0 + ridge * lower[row][row] / games;
             for column in 0..=row {
@@ -147,6 +187,8 @@ impl NormalEquations {
             }
             weights[row] = (weights[row] - dot(&lower[row][..row], &weights)) / lower[row][row];
         }
+
+        // Substitute backwards.
         for row in (0..FEATURES).rev() {
             weights[row] /= lower[row][row];
             let weight = weights[row];

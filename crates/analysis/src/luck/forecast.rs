@@ -3,8 +3,8 @@
 use bship_core::{Cell, Cpu, Shot};
 
 use super::belief::Belief;
-use super::features::{Searches, features};
-use super::{BySize, LARGE, SMALL, dot, of_any_size};
+use super::features::{HuntCache, features};
+use super::{BySize, LARGE, SMALL, dot, with_any_size};
 
 /// A position, and the shots that a strong player needs from there. It comes from
 /// [`LuckModel::forecast`](super::LuckModel::forecast).
@@ -19,26 +19,41 @@ impl Forecast<'_> {
     /// if the model finds no layout that gives the answer. With very many open hits it can miss one.
     #[must_use]
     pub fn record(&mut self, shot: Shot) -> bool {
-        of_any_size!(&mut self.belief, belief => {
-            let is_unshot = belief.is_unshot(shot.cell());
-            let after = is_unshot.then(|| belief.after(shot, &belief.answers(shot.cell())));
-            after.flatten().map(|after| *belief = after).is_some()
-        })
+        with_any_size!(&mut self.belief, belief => record(belief, shot))
     }
 
-    /// The mean of the shots still to come.
+    /// The expected number of shots still to come.
     pub fn shots_to_come(&self) -> f64 {
-        of_any_size!(&self.belief, belief => dot(self.weights, &features(belief, &mut Vec::new())))
+        with_any_size!(&self.belief, belief => dot(self.weights, &features(belief, &mut Vec::new())))
     }
 
-    /// The mean of the shots still to come after one at this cell, whatever its answer. `None` if
-    /// the cell may not be shot. A cell costs this, less the same for the best cell.
+    /// The expected number of shots still to come after one at this cell, whatever its answer. Returns
+    /// `None` if the cell may not be shot. A cell's cost is this figure less that of the best cell.
     ///
     /// The model's own chances overlook that ships stand in each other's way. That matters on a
     /// crowded board: give the true `hit_chance` there.
     pub fn shots_after(&self, cell: Cell, hit_chance: Option<f64>) -> Option<f64> {
-        of_any_size!(&self.belief, belief => shots_after(belief, self.weights, cell, hit_chance))
+        with_any_size!(&self.belief, belief => shots_after(belief, self.weights, cell, hit_chance))
     }
+}
+
+fn record<const WORDS: usize>(belief: &mut Belief<WORDS>, shot: Shot) -> bool {
+    if !belief.is_unshot(shot.cell()) {
+        return false;
+    }
+    let Some(after) = belief.after(shot, &belief.answers(shot.cell())) else {
+        return false;
+    };
+    *belief = after;
+    true
+}
+
+/// The answers on one side of a shot: the miss, or all the hits.
+#[derive(Default)]
+struct AnswerSums {
+    layouts: f64,
+    /// The sum over those layouts of the shots still to come.
+    shots: f64,
 }
 
 fn shots_after<const WORDS: usize>(
@@ -47,24 +62,31 @@ fn shots_after<const WORDS: usize>(
     cell: Cell,
     hit_chance: Option<f64>,
 ) -> Option<f64> {
-    // For a miss and for a hit: the layouts, and the sum of the guess over them.
-    let (mut layouts, mut sums, mut searches) = ([0.0; 2], [0.0; 2], Searches::new());
-    belief.is_unshot(cell).then_some(())?;
+    if !belief.is_unshot(cell) {
+        return None;
+    }
+
+    let mut miss = AnswerSums::default();
+    let mut hit = AnswerSums::default();
+    let mut hunts = HuntCache::new();
     Cpu::detect().run(
         #[inline(always)]
         || {
             for (shot, after) in belief.outcomes(cell, &belief.answers(cell)) {
-                let side = usize::from(shot.is_hit());
-                layouts[side] += after.weight;
-                sums[side] += after.weight * dot(weights, &features(&after, &mut searches));
+                let sums = if shot.is_hit() { &mut hit } else { &mut miss };
+                sums.layouts += after.weight;
+                sums.shots += after.weight * dot(weights, &features(&after, &mut hunts));
             }
         },
     );
-    match (hit_chance, layouts) {
-        (_, [0.0, 0.0]) => None,
-        (None, _) | (_, [0.0, _] | [_, 0.0]) => {
-            Some((sums[0] + sums[1]) / (layouts[0] + layouts[1]))
-        }
-        (Some(hit), _) => Some((1.0 - hit) * sums[0] / layouts[0] + hit * sums[1] / layouts[1]),
+
+    if miss.layouts == 0.0 && hit.layouts == 0.0 {
+        return None;
     }
+    Some(match hit_chance {
+        Some(chance) if miss.layouts > 0.0 && hit.layouts > 0.0 => {
+            (1.0 - chance) * miss.shots / miss.layouts + chance * hit.shots / hit.layouts
+        }
+        _ => (miss.shots + hit.shots) / (miss.layouts + hit.layouts),
+    })
 }

@@ -1,9 +1,9 @@
 //! Unbiased chances of a shot's answers, from a Gibbs sampler that starts at the true layout.
 //!
 //! The true layout is an exact sample of those that fit, so the chain is stationary from its first
-//! step, however badly it mixes. Each step adds the chances that it draws by, not what it drew
-//! (Rao–Blackwellisation). To move between assignments, every domain that is not in use holds a
-//! random placement too (Carlin and Chib's pseudo-priors).
+//! step, however badly it mixes. Each step adds the chances that it draws from, and not the value
+//! that it drew (Rao–Blackwellisation). So that the chain can move between assignments, every domain
+//! that is not in use holds a random placement too (Carlin and Chib's pseudo-priors).
 
 use bship_core::{Mask, PlacementMask, Rng};
 
@@ -28,105 +28,189 @@ impl Draws for Rng {
     #[inline(always)]
     fn weighted(&mut self, weights: &[f64], total: f64) -> usize {
         // `total` was summed in this order, so the last index with a weight passes the point.
-        let (point, mut passed) = (self.fraction() * total, 0.0);
-        let is_before = |weight: &&f64| {
-            passed += **weight;
-            passed <= point
-        };
-        weights.iter().take_while(is_before).count()
+        let point = self.fraction() * total;
+        let mut passed = 0.0;
+        for (index, weight) in weights.iter().enumerate() {
+            passed += weight;
+            if passed > point {
+                return index;
+            }
+        }
+        weights.len()
     }
 }
 
-/// For each domain, an unbiased estimate of the chance that its ship lies in it and on the cell.
+/// Estimates, for each domain, the chance that its ship lies in it and on the cell. The estimates are
+/// unbiased.
 ///
-/// `truth` has each ship's placement, and is in the belief's assignment `current`.
+/// `truth` has each ship's placement, and belongs to the belief's assignment number `assignment`.
 #[inline(always)]
 pub(super) fn strike_chances<const WORDS: usize>(
     belief: &Belief<WORDS>,
-    (truth, mut current): (&[usize], usize),
+    truth: &[usize],
+    assignment: usize,
     cell: usize,
     sweeps: usize,
     draws: &mut impl Draws,
 ) -> Vec<f64> {
-    let (fleet, domains) = (belief.fleet, &belief.domains);
-    let rows: Vec<&[u32]> = belief.rows().collect();
-    let mut placed = vec![0; domains.len()];
-    for (&domain, &placement) in rows[current].iter().zip(truth) {
-        placed[domain as usize] = placement;
-    }
-    // The chance within each domain if no ship stood in another's way: a control variate.
-    let mut unhindered = Vec::with_capacity(domains.len());
-    for domain in domains {
-        let through = domain.placements & fleet.table(domain.ship).through[cell];
-        unhindered.push(f64::from(through.count()) / f64::from(domain.size.max(1)));
-    }
-    let mut chances = vec![0.0; domains.len()];
-    let (mut weights, mut shares) = (vec![0.0; rows.len()], vec![0.0; rows.len()]);
-    let mut masks = vec![PlacementMask::default(); domains.len()];
-    let mut afloat: Vec<usize> = Vec::with_capacity(truth.len());
+    let mut chain = Chain::new(belief, truth, assignment, cell);
     for _ in 0..sweeps {
-        if rows.len() > 1 {
-            for (index, domain) in domains.iter().enumerate() {
-                if rows[current][domain.ship] as usize != index && domain.chance > 0.0 {
-                    placed[index] = select(&domain.placements, draws.uniform(domain.size));
-                }
-                masks[index] = fleet.table(domain.ship).masks[placed[index]];
-            }
-            let mut total = 0.0;
-            for ((weight, row), assignment) in
-                weights.iter_mut().zip(&rows).zip(&belief.assignments)
-            {
-                let (mut denied, mut contested) = (Mask::EMPTY, Mask::EMPTY);
-                for &domain in *row {
-                    let PlacementMask { body, zone } = masks[domain as usize];
-                    contested = contested | (body & denied);
-                    denied = denied | zone;
-                }
-                *weight = assignment.chance * f64::from(u8::from(contested.is_empty()));
-                total += *weight;
-            }
-            for (share, weight) in shares.iter_mut().zip(&weights) {
-                *share += weight / total;
-            }
-            current = draws.weighted(&weights, total);
-        } else {
-            shares[0] += 1.0;
+        chain.redraw_assignment(draws);
+        chain.move_ships(draws);
+    }
+    chain.estimates(sweeps)
+}
+
+/// The sampler's state, and its sums so far.
+struct Chain<'a, const WORDS: usize> {
+    belief: &'a Belief<'a, WORDS>,
+    /// The cell that is shot.
+    cell: usize,
+    /// Each assignment's domains, by ship.
+    rows: Vec<&'a [u32]>,
+    /// The assignment that the chain is in.
+    current: usize,
+    /// Each domain's placement.
+    placed: Vec<usize>,
+    /// For each domain, the chance of covering the cell if no ship stood in another's way. It serves
+    /// as a control variate.
+    unhindered: Vec<f64>,
+    /// For each domain, the sum of the sweeps' corrections to `unhindered`.
+    corrections: Vec<f64>,
+    /// For each assignment, the sum of its chances over the sweeps.
+    shares: Vec<f64>,
+
+    // Working space.
+    weights: Vec<f64>,
+    masks: Vec<PlacementMask<WORDS>>,
+    afloat: Vec<usize>,
+}
+
+impl<'a, const WORDS: usize> Chain<'a, WORDS> {
+    #[inline(always)]
+    fn new(belief: &'a Belief<WORDS>, truth: &[usize], current: usize, cell: usize) -> Self {
+        let domains = &belief.domains;
+        let rows: Vec<&[u32]> = belief.rows().collect();
+
+        let mut placed = vec![0; domains.len()];
+        for (&domain, &placement) in rows[current].iter().zip(truth) {
+            placed[domain as usize] = placement;
         }
+
+        let mut unhindered = Vec::with_capacity(domains.len());
+        for domain in domains {
+            let through = domain.placements & belief.fleet.table(domain.ship).through[cell];
+            unhindered.push(f64::from(through.count()) / f64::from(domain.size.max(1)));
+        }
+
+        Chain {
+            belief,
+            cell,
+            current,
+            placed,
+            unhindered,
+            corrections: vec![0.0; domains.len()],
+            shares: vec![0.0; rows.len()],
+            weights: vec![0.0; rows.len()],
+            masks: vec![PlacementMask::default(); domains.len()],
+            afloat: Vec::with_capacity(truth.len()),
+            rows,
+        }
+    }
+
+    /// Gives each domain that is not in use a random placement, and then draws one of the assignments
+    /// whose placements do not conflict.
+    #[inline(always)]
+    fn redraw_assignment(&mut self, draws: &mut impl Draws) {
+        if self.rows.len() == 1 {
+            self.shares[0] += 1.0;
+            return;
+        }
+
+        let belief = self.belief;
+        for (index, domain) in belief.domains.iter().enumerate() {
+            let is_in_use = self.rows[self.current][domain.ship] as usize == index;
+            if !is_in_use && domain.chance > 0.0 {
+                self.placed[index] = select(&domain.placements, draws.uniform(domain.size));
+            }
+            self.masks[index] = belief.fleet.table(domain.ship).masks[self.placed[index]];
+        }
+
+        let mut total = 0.0;
+        let assignments = self.rows.iter().zip(&belief.assignments);
+        for (weight, (row, assignment)) in self.weights.iter_mut().zip(assignments) {
+            let mut denied = Mask::EMPTY;
+            let mut contested = Mask::EMPTY;
+            for &domain in *row {
+                let PlacementMask { body, zone } = self.masks[domain as usize];
+                contested = contested | (body & denied);
+                denied = denied | zone;
+            }
+            *weight = assignment.chance * f64::from(u8::from(contested.is_empty()));
+            total += *weight;
+        }
+
+        for (share, weight) in self.shares.iter_mut().zip(&self.weights) {
+            *share += weight / total;
+        }
+        self.current = draws.weighted(&self.weights, total);
+    }
+
+    /// Moves each ship afloat to a random placement among those that the others leave it.
+    #[inline(always)]
+    fn move_ships(&mut self, draws: &mut impl Draws) {
+        let Belief { fleet, domains, .. } = self.belief;
+        let cell = self.cell;
+
         // A sunk ship lies on hits alone, which the other domains already stay clear of.
-        afloat.clear();
-        let row = rows[current].iter().map(|&domain| domain as usize);
-        afloat.extend(row.filter(|&domain| domains[domain].unhit > 0));
+        self.afloat.clear();
+        let row = self.rows[self.current]
+            .iter()
+            .map(|&domain| domain as usize);
+        self.afloat
+            .extend(row.filter(|&domain| domains[domain].unhit > 0));
+
         let mut surprises = 0.0;
-        for &moving in &afloat {
-            let (table, mut room) = (
-                fleet.table(domains[moving].ship),
-                domains[moving].placements,
-            );
-            for &other in &afloat {
+        for &moving in &self.afloat {
+            let table = fleet.table(domains[moving].ship);
+            let mut room = domains[moving].placements;
+            for &other in &self.afloat {
                 if other != moving {
-                    for taken in fleet.table(domains[other].ship).cells(placed[other]) {
+                    for taken in fleet.table(domains[other].ship).cells(self.placed[other]) {
                         room = room & !table.near[taken];
                     }
                 }
             }
+
             let size = room.count();
             let share = |part: Mask<WORDS>| f64::from((room & part).count()) / f64::from(size);
-            placed[moving] = select(&room, draws.uniform(size));
-            let is_near = table.near[cell].contains(placed[moving]);
+            self.placed[moving] = select(&room, draws.uniform(size));
+            let is_near = table.near[cell].contains(self.placed[moving]);
             let surprise = f64::from(u8::from(is_near)) - share(table.near[cell]);
-            chances[moving] += share(table.through[cell]) - unhindered[moving] * (1.0 + surprise);
+            self.corrections[moving] +=
+                share(table.through[cell]) - self.unhindered[moving] * (1.0 + surprise);
             surprises += surprise;
         }
-        // A ship that lands on the cell keeps the others off it. Its doing so less the chance that
-        // it would has mean zero, and cancels that noise.
-        for &domain in &afloat {
-            chances[domain] += unhindered[domain] * surprises;
+
+        // A ship that lands on the cell keeps the others off it. Whether it did, less the chance that
+        // it would, has mean zero and cancels that noise.
+        for &domain in &self.afloat {
+            self.corrections[domain] += self.unhindered[domain] * surprises;
         }
     }
-    for (row, share) in rows.iter().zip(shares) {
-        for &domain in *row {
-            chances[domain as usize] += share * unhindered[domain as usize];
+
+    /// Each domain's mean over the sweeps.
+    #[inline(always)]
+    fn estimates(self, sweeps: usize) -> Vec<f64> {
+        let mut sums = self.corrections;
+        for (row, share) in self.rows.iter().zip(self.shares) {
+            for &domain in *row {
+                sums[domain as usize] += share * self.unhindered[domain as usize];
+            }
         }
+        for sum in &mut sums {
+            *sum /= sweeps as f64;
+        }
+        sums
     }
-    chances.iter().map(|sum| sum / sweeps as f64).collect()
 }

@@ -6,7 +6,7 @@ use bship_stats::LUCK_COLUMNS;
 use super::SMALL;
 use super::features::FEATURES;
 use super::fit::fit;
-use super::tables::Fleet;
+use super::tables::FleetTables;
 
 /// The rules, and how near the ships really lie.
 const SHIPPED: [(RuleSet, Touching); 5] = [
@@ -16,11 +16,13 @@ const SHIPPED: [(RuleSet, Touching); 5] = [
     (RuleSet::Salvo, Touching::None),
     (RuleSet::Russian, Touching::None),
 ];
+/// The games that each table is fitted to.
 const GAMES: usize = 5000;
 const TABLE_BYTES: usize = LUCK_COLUMNS * FEATURES * size_of::<f32>();
 /// A table for each of [`SHIPPED`], and then the [`fingerprint`].
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 
+/// The shipped weights for these rules and this real spacing of the ships, if there are any.
 pub(super) fn shipped(rules: &Rules, touching: Touching) -> Option<Vec<f32>> {
     // With nobody shooting back, the other turn rules play alike. A repeat has no luck.
     let solo = |rules: Rules| match rules.turns() {
@@ -31,6 +33,7 @@ pub(super) fn shipped(rules: &Rules, touching: Touching) -> Option<Vec<f32>> {
     let index = SHIPPED
         .iter()
         .position(|&(set, touching)| (solo(set.rules()), touching) == wanted)?;
+
     let (words, _) = WEIGHTS.chunks_exact(TABLE_BYTES).nth(index)?.as_chunks();
     Some(words.iter().copied().map(f32::from_le_bytes).collect())
 }
@@ -40,10 +43,15 @@ pub fn shipped_weights(catalog: &Catalog) -> Result<Vec<u8>> {
     Ok([tables(GAMES, catalog)?, fingerprint(catalog)?].concat())
 }
 
+/// The bytes of every table, fitted to this number of games.
 fn tables(games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for (set, touching) in SHIPPED {
-        let weights = fit(&Fleet::<SMALL>::new(&set.rules(), touching), games, catalog)?;
+        let weights = fit(
+            &FleetTables::<SMALL>::new(&set.rules(), touching),
+            games,
+            catalog,
+        )?;
         bytes.extend(weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)
@@ -51,19 +59,19 @@ fn tables(games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
 
 /// A checksum of a short fit, which changes with anything that would change the long one.
 fn fingerprint(catalog: &Catalog) -> Result<Vec<u8>> {
-    let mix = |sum: u64, byte: u8| sum.wrapping_mul(257).wrapping_add(byte.into());
-    Ok(tables(4, catalog)?
-        .into_iter()
-        .fold(0, mix)
-        .to_le_bytes()
-        .to_vec())
+    let mut checksum = 0u64;
+    for byte in tables(4, catalog)? {
+        checksum = checksum.wrapping_mul(257).wrapping_add(byte.into());
+    }
+    Ok(checksum.to_le_bytes().to_vec())
 }
 
 #[test]
 fn the_shipped_weights_are_those_of_the_present_fit() {
+    let catalog = Catalog::new(bship_strategies::entries());
     assert_eq!(
         WEIGHTS[SHIPPED.len() * TABLE_BYTES..],
-        fingerprint(&Catalog::new(bship_strategies::entries())).unwrap(),
+        fingerprint(&catalog).unwrap(),
         "run the example fit_luck, and raise LUCK_REVISION if the old weights were released"
     );
 }

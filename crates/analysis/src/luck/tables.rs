@@ -3,7 +3,7 @@
 use bship_core::{Board, Cell, Mask, PlacementMask, Reveal, Rules, Ship, Touching, Turns};
 
 /// The placements of one length. A mask holds either cells or placements, by their indices.
-pub(super) struct Table<const WORDS: usize> {
+pub(super) struct LengthTable<const WORDS: usize> {
     pub(super) length: usize,
     pub(super) placements: Vec<Ship>,
     pub(super) masks: Vec<PlacementMask<WORDS>>,
@@ -13,25 +13,27 @@ pub(super) struct Table<const WORDS: usize> {
     pub(super) through: Vec<Mask<WORDS>>,
     /// For each cell, the placements that conflict with another ship on it.
     pub(super) near: Vec<Mask<WORDS>>,
-    /// Each set of diagonals, one in `length`, that no placement avoids.
+    /// The lattices that no placement avoids. Each consists of every `length`th diagonal.
     pub(super) lattices: Vec<Mask<WORDS>>,
 }
 
-impl<const WORDS: usize> Table<WORDS> {
+impl<const WORDS: usize> LengthTable<WORDS> {
     fn new(board: Board, length: usize, touching: Touching) -> Self {
         let placements: Vec<Ship> = Ship::all(board, length).collect();
         let mask = |&ship: &Ship| PlacementMask::new(board, touching, ship);
         let masks: Vec<_> = placements.iter().map(mask).collect();
+
         let mut through = vec![Mask::EMPTY; board.area()];
         let mut near = through.clone();
         for (placement, mask) in masks.iter().enumerate() {
-            mask.body
-                .members()
-                .for_each(|cell| through[cell].insert(placement));
-            mask.zone
-                .members()
-                .for_each(|cell| near[cell].insert(placement));
+            for cell in mask.body.members() {
+                through[cell].insert(placement);
+            }
+            for cell in mask.zone.members() {
+                near[cell].insert(placement);
+            }
         }
+
         let cells = masks.iter().flat_map(|mask| mask.body.members());
         let lattice = |index: usize| {
             let slant = if index < length { 1 } else { length - 1 };
@@ -39,7 +41,7 @@ impl<const WORDS: usize> Table<WORDS> {
                 |cell: &Cell| (cell.row() + slant * cell.column()) % length == index % length;
             Mask::of(board, board.cells().filter(is_on))
         };
-        Table {
+        LengthTable {
             length,
             placements,
             cells: cells.map(|cell| cell as u16).collect(),
@@ -50,6 +52,7 @@ impl<const WORDS: usize> Table<WORDS> {
         }
     }
 
+    /// The indices of the cells that a placement covers.
     #[inline(always)]
     pub(super) fn cells(&self, placement: usize) -> impl Iterator<Item = usize> {
         let cells = &self.cells[placement * self.length..][..self.length];
@@ -58,7 +61,7 @@ impl<const WORDS: usize> Table<WORDS> {
 }
 
 /// One ship of the fleet.
-pub(super) struct Member {
+pub(super) struct FleetShip {
     /// Its index in the rules' fleet.
     pub(super) index: usize,
     /// Its length's index among the fleet's lengths, from the shortest.
@@ -68,19 +71,19 @@ pub(super) struct Member {
 }
 
 /// The tables of a whole fleet. Its ships are numbered from the shortest.
-pub(super) struct Fleet<const WORDS: usize> {
+pub(super) struct FleetTables<const WORDS: usize> {
     pub(super) rules: Rules,
-    pub(super) ships: Vec<Member>,
-    pub(super) tables: Vec<Table<WORDS>>,
+    pub(super) ships: Vec<FleetShip>,
+    pub(super) tables: Vec<LengthTable<WORDS>>,
     /// For each cell, those that the rules deny to other ships once it is hit.
     pub(super) denied: Vec<Mask<WORDS>>,
-    /// The shots that are answered together.
+    /// The number of shots that are answered together.
     pub(super) salvo: usize,
-    /// A belief drops its least likely assignments beyond these (beam search).
-    pub(super) most_assignments: usize,
+    /// A belief with more assignments than this drops the least likely (beam search).
+    pub(super) max_assignments: usize,
 }
 
-impl<const WORDS: usize> Fleet<WORDS> {
+impl<const WORDS: usize> FleetTables<WORDS> {
     /// `touching` is how near the ships really lie, which may be stricter than the rules.
     pub(super) fn new(rules: &Rules, touching: Touching) -> Self {
         let fleet = rules.fleet();
@@ -88,34 +91,39 @@ impl<const WORDS: usize> Fleet<WORDS> {
         order.sort_by_key(|&index| fleet[index]);
         let mut lengths: Vec<usize> = order.iter().map(|&index| fleet[index]).collect();
         lengths.dedup();
+
         let are_twins = |one: usize, other: usize| match rules.reveal() {
             Reveal::EveryHit => one == other,
             _ => fleet[one] == fleet[other],
         };
-        let member = |&index: &usize| Member {
+        let member = |&index: &usize| FleetShip {
             index,
             rank: lengths.partition_point(|&length| length < fleet[index]),
-            twins: (order.iter().enumerate())
+            twins: order
+                .iter()
+                .enumerate()
                 .map(|(ship, &other)| u32::from(are_twins(index, other)) << ship)
                 .sum(),
         };
-        let table = |&length: &usize| Table::new(rules.board(), length, touching);
-        Fleet {
+        let table = |&length: &usize| LengthTable::new(rules.board(), length, touching);
+
+        FleetTables {
             rules: rules.clone(),
             ships: order.iter().map(member).collect(),
             tables: lengths.iter().map(table).collect(),
-            denied: Table::new(rules.board(), 1, rules.touching()).near,
+            denied: LengthTable::new(rules.board(), 1, rules.touching()).near,
             salvo: if rules.turns() == Turns::Salvo {
                 rules.salvo().unwrap_or(fleet.len())
             } else {
                 1
             },
-            most_assignments: 1024,
+            max_assignments: 1024,
         }
     }
 
+    /// The table for a ship's length.
     #[inline(always)]
-    pub(super) fn table(&self, ship: usize) -> &Table<WORDS> {
+    pub(super) fn table(&self, ship: usize) -> &LengthTable<WORDS> {
         &self.tables[self.ships[ship].rank]
     }
 }
@@ -123,15 +131,20 @@ impl<const WORDS: usize> Fleet<WORDS> {
 /// The member that has `rank` smaller ones. Nothing branches on the rank, which is random.
 #[inline(always)]
 pub(super) fn select<const WORDS: usize>(mask: &Mask<WORDS>, rank: u32) -> usize {
-    let (mut index, mut left, mut passed) = (0, rank, 0);
+    // First find the word, and the rank within it.
+    let mut index = 0;
+    let mut left = rank;
+    let mut passed = 0;
     for word in &mask.0[..WORDS - 1] {
         passed += word.count_ones();
         index += usize::from(passed <= rank);
         left -= word.count_ones() * u32::from(passed <= rank);
     }
+
+    // Then find the bit by binary search.
     let mut bit = 0;
     for width in [32, 16, 8, 4, 2, 1] {
-        let ones = (mask.0[index] >> bit & ((1 << width) - 1)).count_ones();
+        let ones = ((mask.0[index] >> bit) & ((1 << width) - 1)).count_ones();
         let is_beyond = u32::from(ones <= left);
         bit += width * is_beyond;
         left -= ones * is_beyond;

@@ -3,25 +3,25 @@
 use bship_core::{Cell, Cpu, Layout, Reveal, Rng, Shot, Touching};
 
 use super::belief::Belief;
-use super::features::{FEATURES, Features, Searches, add, features};
+use super::features::{FEATURES, Features, HuntCache, add, features};
 use super::gibbs::{Draws, strike_chances};
-use super::tables::Fleet;
+use super::tables::FleetTables;
 
-/// A game's positions may have so many assignments and struck ships' domains in all, for each cell
-/// and ship. Its later shots carry no luck, and the sweeps dwindle on the way.
-/// Only play that leaves many hits open comes near.
+/// The work that a game may take, for each cell and ship. A position's work is its number of
+/// assignments and of struck domains. The sweeps dwindle as the allowance is spent, and after that
+/// the game's shots carry no luck. Only play that leaves many hits open comes near it.
 const ALLOWANCE: usize = 4;
-/// The allowance is so many times larger where the rules leave hits open for every player.
-const IF_HITS_STAY_OPEN: usize = 8;
+/// The allowance is multiplied by this where the rules leave hits open for every player.
+const OPEN_HITS_FACTOR: usize = 8;
 /// A shot's sweeps are this ÷ √(a sweep's work), which gives the least noise for the work in all.
 const SWEEPS: usize = 150;
 /// The same once the hits' ships are known, when a sweep has far less noise.
 const SWEEPS_IF_SETTLED: usize = 30;
 /// The work of moving a ship, in checks of an assignment.
-const WORK_OF_A_MOVE: usize = 4;
+const WORK_PER_MOVE: usize = 4;
 
 /// A shot that carries luck.
-pub(super) struct Step<'a> {
+pub(super) struct ShotLuck<'a> {
     /// Its index among the game's shots.
     pub(super) index: usize,
     /// The features after its answer.
@@ -30,33 +30,24 @@ pub(super) struct Step<'a> {
     pub(super) luck: &'a Features,
 }
 
-/// Returns `None` if it stopped before the last shot.
+/// Calls `visit` for each shot that carries luck. Returns `None` if it stopped before the last shot.
 ///
 /// Whether a shot is visited depends on the shots before it, and on whether the belief still holds
 /// the true assignment. The sampler's chances are conditional on both, so stopping brings no bias.
 pub(super) fn walk<const WORDS: usize>(
-    fleet: &Fleet<WORDS>,
+    fleet: &FleetTables<WORDS>,
     layout: &Layout,
     shots: &[Shot],
     rng: &mut Rng,
-    visit: &mut dyn FnMut(Step),
+    visit: &mut dyn FnMut(ShotLuck),
 ) -> Option<()> {
-    let hits_stay_open = match fleet.rules.reveal() {
-        Reveal::Nothing => true,
-        Reveal::Sunk if fleet.rules.touching() == Touching::Any => true,
-        _ => fleet.salvo > 1,
-    };
-    let mut allowance = ALLOWANCE * fleet.rules.board().area() * fleet.ships.len();
-    allowance *= if hits_stay_open { IF_HITS_STAY_OPEN } else { 1 };
-    let (mut belief, mut truth) = (Belief::new(fleet), Truth::new(fleet, layout)?);
-    // The chances take twins to be in no order, whatever the layout's source made of them.
-    let mut ship = 0;
-    while let Some(member) = fleet.ships.get(ship) {
-        let twins = member.twins.count_ones() as usize;
-        rng.shuffle(&mut truth.placements[ship..][..twins]);
-        ship += twins;
-    }
-    let (mut searches, mut left) = (Searches::new(), allowance);
+    let mut belief = Belief::new(fleet);
+    let mut truth = TrueLayout::new(fleet, layout)?;
+    truth.shuffle_twins(fleet, rng);
+
+    let allowance = allowance(fleet);
+    let mut left = allowance;
+    let mut hunts = HuntCache::new();
     Cpu::detect().run(
         #[inline(always)]
         || {
@@ -64,17 +55,17 @@ pub(super) fn walk<const WORDS: usize>(
                 if !belief.is_unshot(shot.cell()) {
                     continue;
                 }
-                let struck = belief.domains.len() - fleet.ships.len();
-                left = left.checked_sub(belief.assignments.len() + struck)?;
+                left =
+                    left.checked_sub(belief.assignments.len() + belief.struck_domains().len())?;
                 let sweeps = (sweeps(&belief) * left).div_ceil(allowance).max(1);
-                let (after, luck);
-                (belief, after, luck) =
-                    take_shot(&belief, &truth, shot, sweeps, &mut searches, rng)?;
-                visit(Step {
+
+                let taken = take_shot(&belief, &truth, shot, sweeps, &mut hunts, rng)?;
+                visit(ShotLuck {
                     index,
-                    after: &after,
-                    luck: &luck,
+                    after: &taken.features,
+                    luck: &taken.luck,
                 });
+                belief = taken.belief;
                 truth.strike(fleet, shot.cell());
             }
             Some(())
@@ -82,73 +73,116 @@ pub(super) fn walk<const WORDS: usize>(
     )
 }
 
-fn sweeps<const WORDS: usize>(belief: &Belief<WORDS>) -> usize {
-    let is_afloat = |&&domain: &&u32| belief.domains[domain as usize].unhit > 0;
-    let afloat = belief
-        .rows()
-        .map(|row| row.iter().filter(is_afloat).count())
-        .max();
-    let work = belief.assignments.len() + WORK_OF_A_MOVE * afloat.unwrap_or(0);
-    // A larger fleet is more crowded, and its chain mixes more slowly.
-    let crowding = if belief.fleet.ships.len() > 6 { 2 } else { 1 };
-    match (afloat, belief.assignments.len()) {
-        // With no ship in another's way, one sweep is exact.
-        (None | Some(..=1), _) => 1,
-        (_, 1) => (crowding * SWEEPS_IF_SETTLED).div_ceil(work.isqrt()),
-        _ => (crowding * SWEEPS).div_ceil(work.isqrt()),
-    }
+/// The work that one game may take.
+fn allowance<const WORDS: usize>(fleet: &FleetTables<WORDS>) -> usize {
+    let hits_stay_open = match fleet.rules.reveal() {
+        Reveal::Nothing => true,
+        Reveal::Sunk if fleet.rules.touching() == Touching::Any => true,
+        _ => fleet.salvo > 1,
+    };
+    let factor = if hits_stay_open { OPEN_HITS_FACTOR } else { 1 };
+    ALLOWANCE * fleet.rules.board().area() * fleet.ships.len() * factor
 }
 
-/// The belief after a shot, its features, and the shot's luck in them.
+/// The sweeps of the Gibbs sampler that a shot from this belief deserves.
+fn sweeps<const WORDS: usize>(belief: &Belief<WORDS>) -> usize {
+    let ships_afloat = |row: &[u32]| {
+        let domains = row.iter().map(|&domain| &belief.domains[domain as usize]);
+        domains.filter(|domain| domain.unhit > 0).count()
+    };
+    let afloat = belief.rows().map(ships_afloat).max().unwrap_or(0);
+    // With no ship in another's way, one sweep is exact.
+    if afloat <= 1 {
+        return 1;
+    }
+
+    let work = belief.assignments.len() + WORK_PER_MOVE * afloat;
+    let sweeps = if belief.assignments.len() == 1 {
+        SWEEPS_IF_SETTLED
+    } else {
+        SWEEPS
+    };
+    // A larger fleet is more crowded, and its chain mixes more slowly.
+    let crowding = if belief.fleet.ships.len() > 6 { 2 } else { 1 };
+    (crowding * sweeps).div_ceil(work.isqrt())
+}
+
+/// What follows from one shot.
+pub(super) struct TakenShot<'a, const WORDS: usize> {
+    pub(super) belief: Belief<'a, WORDS>,
+    /// The features of that belief.
+    pub(super) features: Features,
+    /// The shot's luck in each feature.
+    pub(super) luck: Features,
+}
+
+/// Finds a shot's luck. Returns `None` if the belief has dropped the true assignment.
 #[inline(always)]
 pub(super) fn take_shot<'a, const WORDS: usize>(
     belief: &Belief<'a, WORDS>,
-    truth: &Truth,
+    truth: &TrueLayout,
     shot: Shot,
     sweeps: usize,
-    searches: &mut Searches<WORDS>,
+    hunts: &mut HuntCache<WORDS>,
     draws: &mut impl Draws,
-) -> Option<(Belief<'a, WORDS>, Features, Features)> {
-    let start = (&truth.placements[..], truth.assignment(belief)?);
+) -> Option<TakenShot<'a, WORDS>> {
+    let assignment = truth.assignment(belief)?;
     let answers = belief.answers(shot.cell());
     let mut outcomes = belief.outcomes(shot.cell(), &answers);
     let actual = outcomes.iter().position(|&(answer, _)| answer == shot)?;
     let cell = belief.fleet.rules.board().index(shot.cell());
-    let strikes = match outcomes.len() {
-        1 => Vec::new(),
-        _ => strike_chances(belief, start, cell, sweeps, draws),
+    let strikes = if outcomes.len() == 1 {
+        Vec::new()
+    } else {
+        strike_chances(belief, &truth.placements, assignment, cell, sweeps, draws)
     };
-    let (mut after, mut luck, mut rest) = ([0.0; FEATURES], [0.0; FEATURES], 1.0);
+
+    let mut actual_features = [0.0; FEATURES];
+    let mut luck = [0.0; FEATURES];
+    let mut chance_left = 1.0;
     for (number, (answer, next)) in outcomes.iter().enumerate().rev() {
-        // The first answer, a miss if that can be, has the chance that the others leave.
-        let giving_it = strikes
-            .iter()
-            .zip(&answers)
-            .filter(|&(_, &given)| given == Some(*answer));
+        // The first answer, which is a miss if a miss is possible, has the chance that the others leave.
         let chance = if number == 0 {
-            rest
+            chance_left
         } else {
-            giving_it.map(|(chance, _)| chance).sum()
+            strikes
+                .iter()
+                .zip(&answers)
+                .filter(|&(_, &given)| given == Some(*answer))
+                .map(|(chance, _)| chance)
+                .sum()
         };
-        rest -= chance;
-        let features = features(next, searches);
+        chance_left -= chance;
+
+        let features = features(next, hunts);
         add(&mut luck, f64::from(number == actual) - chance, &features);
         if number == actual {
-            after = features;
+            actual_features = features;
         }
     }
-    Some((outcomes.swap_remove(actual).1, after, luck))
+
+    let (_, belief) = outcomes.swap_remove(actual);
+    Some(TakenShot {
+        belief,
+        features: actual_features,
+        luck,
+    })
 }
 
 /// The hidden layout, with its twins numbered as a belief numbers them.
-pub(super) struct Truth {
+pub(super) struct TrueLayout {
+    /// Each ship's index among the placements of its length.
     placements: Vec<usize>,
     /// The ships that have been hit, as bits.
     struck: u32,
 }
 
-impl Truth {
-    pub(super) fn new<const WORDS: usize>(fleet: &Fleet<WORDS>, layout: &Layout) -> Option<Truth> {
+impl TrueLayout {
+    /// Returns `None` if the layout does not have the fleet's ships.
+    pub(super) fn new<const WORDS: usize>(
+        fleet: &FleetTables<WORDS>,
+        layout: &Layout,
+    ) -> Option<TrueLayout> {
         let placement = |ship: usize| {
             let hidden = layout.ships().get(fleet.ships[ship].index)?;
             fleet
@@ -160,13 +194,23 @@ impl Truth {
         let placements = (0..fleet.ships.len())
             .map(placement)
             .collect::<Option<_>>()?;
-        Some(Truth {
+        Some(TrueLayout {
             placements,
             struck: 0,
         })
     }
 
-    /// `None` if the belief has dropped it.
+    /// Puts twins in a random order. The chances assume that, whatever order the layout's source gave.
+    fn shuffle_twins<const WORDS: usize>(&mut self, fleet: &FleetTables<WORDS>, rng: &mut Rng) {
+        let mut first = 0;
+        while let Some(ship) = fleet.ships.get(first) {
+            let twins = ship.twins.count_ones() as usize;
+            rng.shuffle(&mut self.placements[first..][..twins]);
+            first += twins;
+        }
+    }
+
+    /// The index of the assignment that holds this layout, or `None` if the belief has dropped it.
     #[inline(always)]
     fn assignment<const WORDS: usize>(&self, belief: &Belief<WORDS>) -> Option<usize> {
         let holds = |(&domain, &placement): (&u32, &usize)| {
@@ -179,9 +223,10 @@ impl Truth {
             .position(|row| row.iter().zip(&self.placements).all(holds))
     }
 
-    pub(super) fn strike<const WORDS: usize>(&mut self, fleet: &Fleet<WORDS>, cell: Cell) {
+    /// Takes in a shot. A ship that is hit for the first time gets the lowest number of its free twins.
+    pub(super) fn strike<const WORDS: usize>(&mut self, fleet: &FleetTables<WORDS>, cell: Cell) {
         let is_first_hit = |&ship: &usize| {
-            self.struck >> ship & 1 == 0
+            self.struck & (1 << ship) == 0
                 && fleet.table(ship).placements[self.placements[ship]].covers(cell)
         };
         if let Some(ship) = (0..fleet.ships.len()).find(is_first_hit) {

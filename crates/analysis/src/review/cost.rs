@@ -2,14 +2,15 @@
 //! planner's cell. This is its advantage, and over a game the advantages add up to the gap between
 //! the two players (the performance difference lemma).
 //!
-//! The cell that the model itself likes best would be the one that it most overrates.
+//! The better cell is the planner's and not the model's own favourite, because that would be the cell
+//! that the model most overrates.
 
 use bship_core::{Cell, Rng};
 use bship_solver::{Counter, Position};
 
 use super::flaw::{Flaw, flaws};
 use super::{Reviewer, ShotReview};
-use crate::Replay;
+use crate::{Forecast, Replay};
 
 /// How a shot compares with the planner's.
 #[derive(Clone, Debug)]
@@ -18,41 +19,45 @@ pub struct Cost {
     pub shots: f64,
     /// The planner's cell.
     pub better: Cell,
-    /// Each way in which it differs from that.
+    /// Each way in which the shot differs from the planner's.
     pub flaws: Vec<Flaw>,
 }
 
 impl Reviewer {
+    /// Fills in the cost of each shot that the model can judge.
     pub(super) fn find_costs(&self, replay: &Replay, shots: &mut [ShotReview], rng: &mut Rng) {
         let Ok(mut planner) = self.planner.shooter(Rng::seeded(rng.bits())) else {
             return;
         };
-        let (mut counter, mut position) = (Counter::new(&self.rules), Position::new(&self.rules));
+        let mut counter = Counter::new(&self.rules);
+        let mut position = Position::new(&self.rules);
+        // It becomes `None` for good once the model loses track of the game.
         let mut forecast = Some(self.model.forecast());
+
         for (step, review) in replay.steps.iter().zip(shots) {
-            let (view, own) = (&step.before, step.shot.cell());
-            for &shot in &view.shots()[position.shot().len()..] {
+            for &shot in &step.before.shots()[position.shot().len()..] {
                 position.record(shot);
-                forecast.take_if(|forecast| !forecast.record(shot));
+                if let Some(tracked) = &mut forecast
+                    && !tracked.record(shot)
+                {
+                    forecast = None;
+                }
             }
-            let Ok(better) = planner.shoot(view) else {
+            let Ok(better) = planner.shoot(&step.before) else {
                 continue;
             };
-            let mut advantage = || {
-                let forecast = forecast.as_ref()?;
-                let weights = self.weigher.weigh(&mut counter, &position, rng);
-                let chances = weights.ok()?.cell_chances();
-                let chance = |cell| chances[self.rules.board().index(cell)];
-                let after = |cell| forecast.shots_after(cell, Some(chance(cell)));
-                // A hit has to be fired some time, and to be told more never hurts. So a shot loses
-                // at most itself, and only if it misses.
-                let (least, most) = (chance(better).min(1.0) - 1.0, 1.0 - chance(own).min(1.0));
-                Some((after(own)? - after(better)?).clamp(least, most))
-            };
-            let cost = match review.is_impossible {
-                _ if own == better => Some(0.0),
-                Some(true) => Some(1.0),
-                _ => advantage(),
+
+            let own = step.shot.cell();
+            let cost = if own == better {
+                Some(0.0)
+            } else if review.is_impossible == Some(true) {
+                Some(1.0)
+            } else if let Some(forecast) = &forecast
+                && let Ok(weights) = self.weigher.weigh(&mut counter, &position, rng)
+            {
+                self.advantage(forecast, &weights.cell_chances(), own, better)
+            } else {
+                None
             };
             review.cost = cost.map(|shots| Cost {
                 shots,
@@ -60,5 +65,25 @@ impl Reviewer {
                 flaws: flaws(step, review, better, replay.game.layout()),
             });
         }
+    }
+
+    /// The shots that firing at `own` adds, compared with `better`. `chances` has each cell's chance of
+    /// a hit.
+    fn advantage(
+        &self,
+        forecast: &Forecast,
+        chances: &[f64],
+        own: Cell,
+        better: Cell,
+    ) -> Option<f64> {
+        let chance = |cell| chances[self.rules.board().index(cell)];
+        let after_own = forecast.shots_after(own, Some(chance(own)))?;
+        let after_better = forecast.shots_after(better, Some(chance(better)))?;
+
+        // A hit has to be fired some time, and to be told more never hurts. So a shot loses at most
+        // itself, and only if it misses.
+        let least = chance(better).min(1.0) - 1.0;
+        let most = 1.0 - chance(own).min(1.0);
+        Some((after_own - after_better).clamp(least, most))
     }
 }

@@ -1,7 +1,7 @@
 //! The ways in which a shot can differ from a better one. They overlap, and a review names the one
 //! whose shots cost most.
 
-use bship_core::{Cell, Keyword, Layout, Rules};
+use bship_core::{Cell, CellSet, Keyword, Layout, Rules, View};
 
 use super::{Phase, ShotReview};
 use crate::ReplayStep;
@@ -50,7 +50,7 @@ impl Keyword for Flaw {
 }
 
 impl Flaw {
-    /// What to do about it, and what its shots do.
+    /// Two phrases for a report: the advice against this flaw, and a description of its shots.
     pub fn words(self, rules: &Rules) -> (&'static str, &'static str) {
         match self {
             Flaw::Repeat => (
@@ -108,64 +108,93 @@ impl Flaw {
     }
 }
 
-/// None if the shot is the better one, and otherwise at least one.
+/// What the flaws need to know about a cell that could be shot.
+struct Target {
+    /// It lies beside an open hit.
+    is_beside_a_hit: bool,
+    /// It would make a line with at least two open hits.
+    extends_a_line: bool,
+    is_on_border: bool,
+    misses_beside: usize,
+}
+
+impl Target {
+    fn new(view: &View, open_hits: &CellSet, cell: Cell) -> Target {
+        let board = view.rules().board();
+        // The number of open hits in a row from the cell, in each direction.
+        let [right, left, down, up] = DIRECTIONS.map(|(columns, rows)| {
+            let beyond = board.walk(cell, columns, rows).skip(1);
+            beyond.take_while(|&next| open_hits.contains(next)).count()
+        });
+        let is_miss =
+            |&neighbour: &Cell| !view.is_unshot(neighbour) && !view.hits().contains(neighbour);
+        Target {
+            is_beside_a_hit: right + left + down + up > 0,
+            extends_a_line: right + left >= 2 || down + up >= 2,
+            is_on_border: board.neighbours(cell).count() < 4,
+            misses_beside: board.neighbours(cell).filter(is_miss).count(),
+        }
+    }
+}
+
+/// Whether some ship is hit but not sunk. Unlike the phase, this leaves out the hits of a salvo that
+/// has no answer yet.
+fn has_wounded_ship(view: &View, layout: &Layout) -> bool {
+    layout.ships().iter().any(|ship| {
+        let hits = ship.cells().filter(|&cell| view.hits().contains(cell));
+        (1..ship.length()).contains(&hits.count())
+    })
+}
+
+/// The flaws of a shot. There are none if it is at the `better` cell, and otherwise at least one.
 pub(super) fn flaws(
     step: &ReplayStep,
     review: &ShotReview,
     better: Cell,
     layout: &Layout,
 ) -> Vec<Flaw> {
-    let (view, own) = (&step.before, step.shot.cell());
-    if step.shot.is_repeat() || own == better {
-        return Vec::from_iter(step.shot.is_repeat().then_some(Flaw::Repeat));
+    if step.shot.is_repeat() {
+        return vec![Flaw::Repeat];
     }
-    let (board, hits, open_hits) = (view.rules().board(), view.hits(), view.unexplained_hits());
-    // How many open hits lie in a row from the cell, in each direction.
-    let runs = |cell| {
-        DIRECTIONS.map(|(columns, rows)| {
-            let is_open = |far: &isize| {
-                (board.step(cell, far * columns, far * rows))
-                    .is_some_and(|it| open_hits.contains(it))
-            };
-            (1..).take_while(is_open).count()
-        })
-    };
-    let extends_a_line = |cell| runs(cell).chunks(2).any(|line| line[0] + line[1] >= 2);
-    let is_on_border = |cell| board.neighbours(cell).count() < 4;
-    let misses_beside = |cell| {
-        let is_miss = |&it: &Cell| !view.is_unshot(it) && !hits.contains(it);
-        board.neighbours(cell).filter(is_miss).count()
-    };
-    // Unlike the phase, this leaves out the hits of a salvo that has no answer yet.
-    let has_wounded = (layout.ships().iter()).any(|ship| {
-        (1..ship.length()).contains(&ship.cells().filter(|&it| hits.contains(it)).count())
-    });
-    let chases = runs(own) != [0; 4];
-    let searches = !chases && !has_wounded;
-    let found = [
-        (
-            Flaw::OffTheLine,
-            chases && extends_a_line(better) && !extends_a_line(own),
-        ),
-        (Flaw::LeavesAShip, has_wounded && !chases),
-        (Flaw::Impossible, review.is_impossible == Some(true)),
-        (Flaw::LastShip, searches && review.phase == Phase::LastShip),
-        (
-            Flaw::TooMuchBorder,
-            searches && is_on_border(own) && !is_on_border(better),
-        ),
-        (
-            Flaw::TooLittleBorder,
-            searches && !is_on_border(own) && is_on_border(better),
-        ),
-        (
-            Flaw::NoParity,
-            searches && misses_beside(own) > misses_beside(better),
-        ),
-    ];
-    let mut flaws: Vec<Flaw> = found.iter().filter(|it| it.1).map(|it| it.0).collect();
+    if step.shot.cell() == better {
+        return Vec::new();
+    }
+
+    let view = &step.before;
+    let open_hits = view.unexplained_hits();
+    let own = Target::new(view, &open_hits, step.shot.cell());
+    let better = Target::new(view, &open_hits, better);
+    let has_wounded = has_wounded_ship(view, layout);
+
+    let mut flaws = Vec::new();
+    if own.is_beside_a_hit && better.extends_a_line && !own.extends_a_line {
+        flaws.push(Flaw::OffTheLine);
+    }
+    if has_wounded && !own.is_beside_a_hit {
+        flaws.push(Flaw::LeavesAShip);
+    }
+    if review.is_impossible == Some(true) {
+        flaws.push(Flaw::Impossible);
+    }
+
+    let is_searching = !own.is_beside_a_hit && !has_wounded;
+    if is_searching {
+        if review.phase == Phase::LastShip {
+            flaws.push(Flaw::LastShip);
+        }
+        if own.is_on_border && !better.is_on_border {
+            flaws.push(Flaw::TooMuchBorder);
+        }
+        if !own.is_on_border && better.is_on_border {
+            flaws.push(Flaw::TooLittleBorder);
+        }
+        if own.misses_beside > better.misses_beside {
+            flaws.push(Flaw::NoParity);
+        }
+    }
+
     if flaws.is_empty() {
-        flaws.push(if chases {
+        flaws.push(if own.is_beside_a_hit {
             Flaw::PoorNeighbour
         } else {
             Flaw::UnlikelyCell

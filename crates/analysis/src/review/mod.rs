@@ -1,6 +1,12 @@
 //! Where a player loses its shots. `docs/review.md` defines each figure.
+//!
+//! A [`Reviewer`] judges each shot of a game: its phase, whether it was [`possible`] at all, its
+//! [`cost`] beside the planner's cell, and the [`flaw`]s that explain the cost. [`findings`] sums up
+//! one game, and [`tally`] adds up many into the [`figures`] of a [`Review`].
 
 mod cost;
+mod figures;
+mod findings;
 mod flaw;
 mod possible;
 mod tally;
@@ -15,17 +21,20 @@ use bship_solver::{Chances, Counter, Cpu, Position, Weigher};
 use crate::log::{no_layout_fits, view_after};
 use crate::{LuckModel, Replay, luck_streams};
 pub use cost::Cost;
+pub use figures::{Example, FlawCost, LayoutKind, StrategyReview};
+pub use findings::Findings;
 pub use flaw::Flaw;
-pub use tally::{Example, Findings, FlawCost, LayoutKind, ReviewTally, StrategyReview};
+pub use tally::ReviewTally;
 
-/// A cell's chance is counted if that takes at most so many steps, and is sampled otherwise.
+/// A position is counted if that takes at most this many steps, and is sampled otherwise.
 const COUNTING_STEPS: u64 = 100_000;
 const SAMPLES: usize = 4000;
-/// The planner is quick where the empty board is counted in so many steps.
+
+/// The planner is quick under rules whose empty board is counted in this many steps.
 const QUICK_STEPS: u64 = 20_000_000;
-/// A review covers so many games there. Elsewhere the games are
-/// a sum of work ÷ (the board's cells × the ships).
+/// The games that a review covers by default where the planner is quick.
 const DEFAULT_GAMES: u64 = 10_000;
+/// Elsewhere it covers this number ÷ (the board's cells × the ships).
 const WORK_FOR_GAMES: usize = 400_000;
 /// The same for the games whose shots are given a cost.
 const WORK_FOR_COSTS: usize = 30_000;
@@ -34,7 +43,7 @@ const MAX_COSTED_GAMES: usize = 100;
 /// The part of a game that a shot belongs to, by the shots fired before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// Neither of the others.
+    /// Several ships are afloat, and none of them has been hit.
     Hunting,
     /// Some ship has been hit and is not yet sunk.
     Finishing,
@@ -42,14 +51,14 @@ pub enum Phase {
     LastShip,
 }
 
-/// What is found of one shot.
+/// What a review finds about one shot.
 #[derive(Clone, Debug)]
 pub struct ShotReview {
-    /// By the true layout, whatever the rules told the shooter.
+    /// The phase by the true layout, whatever the rules told the shooter.
     pub phase: Phase,
     /// Whether no layout that fits the answers has a ship there. `None` if bounded work cannot tell.
     pub is_impossible: Option<bool>,
-    /// `None` if it was not asked for, or the position is beyond the model.
+    /// The shot's cost. It is `None` if it was not asked for, or if the position is beyond the model.
     pub cost: Option<Cost>,
     /// The shots that its answer added to the game by chance, if that was asked for.
     pub luck: Option<f64>,
@@ -73,19 +82,19 @@ pub struct Balance {
 /// All that a review finds.
 #[derive(Clone, Debug)]
 pub struct Review {
-    /// What was played.
+    /// The rules of the games.
     pub rules: Rules,
-    /// Those that were asked about, and then the one that they stand beside if it is none of them.
+    /// The strategies that were asked about, and then their reference if it is not one of them.
     pub strategies: Vec<StrategyReview>,
     /// How many of them were asked about.
     pub asked: usize,
-    /// The index of the one that they stand beside.
+    /// The index of the reference strategy, which the others are compared with.
     pub against: Option<usize>,
     /// The games that the run has.
     pub games_in_run: u64,
     /// Whether every layout was as likely as another, as the costs assume.
     pub is_uniform: bool,
-    /// Only for a log.
+    /// The balance of the one game, if the review is of a log.
     pub balance: Option<Balance>,
     /// What was left out or assumed.
     pub warnings: Vec<String>,
@@ -100,7 +109,8 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    /// Takes milliseconds for the named rule sets, and a few seconds for other rules.
+    /// Prepares the luck model and the planner. That takes milliseconds for the named rule sets, and
+    /// a few seconds for other rules.
     pub fn new(rules: &Rules, catalog: &Catalog) -> Result<Reviewer> {
         Ok(Reviewer {
             rules: rules.clone(),
@@ -112,18 +122,23 @@ impl Reviewer {
 
     /// How many games can be reviewed in seconds, and how many of them can be given costs.
     pub fn usual_games(&self) -> (u64, u64) {
-        let (rules, mut counter) = (&self.rules, Counter::new(&self.rules));
-        let size = rules.board().area() * rules.fleet().len();
-        let games = match counter.count(&Position::new(rules), QUICK_STEPS) {
-            Some(_) if rules.board().area() <= 100 => DEFAULT_GAMES,
-            _ => (WORK_FOR_GAMES / size) as u64,
+        let rules = &self.rules;
+        let area = rules.board().area();
+        let size = area * rules.fleet().len();
+        let mut counter = Counter::new(rules);
+        let is_quick = area <= 100 && counter.count(&Position::new(rules), QUICK_STEPS).is_some();
+
+        let games = if is_quick {
+            DEFAULT_GAMES
+        } else {
+            (WORK_FOR_GAMES / size) as u64
         };
         let costed = (WORK_FOR_COSTS / size).clamp(2, MAX_COSTED_GAMES);
         (games.min(DEFAULT_GAMES), costed as u64)
     }
 
-    /// As [`review_shots`], and if asked each shot's cost, which takes far longer.
-    /// The game's number chooses the random streams.
+    /// What [`review_shots`] finds, and each shot's cost if `with_costs` is set, which takes far longer.
+    /// The game's `number` chooses the random streams.
     pub fn shots(&self, replay: &Replay, number: u64, with_costs: bool) -> Vec<ShotReview> {
         let mut shots = review_shots(replay);
         if with_costs {
@@ -133,12 +148,18 @@ impl Reviewer {
         shots
     }
 
-    /// All that can be said of each shot of one game, and the sums.
+    /// Reviews each shot of one game with its cost and its luck, and sums those up.
     pub fn game(&self, replay: &Replay, number: u64) -> (Vec<ShotReview>, Balance) {
-        let (game, mut shots) = (&replay.game, self.shots(replay, number, true));
+        let game = &replay.game;
+        let mut shots = self.shots(replay, number, true);
         let mut rng = luck_streams(0).game(number);
-        let luck = (self.model).luck_by_shot(game.layout(), game.view().history(), &mut rng);
-        (shots.iter_mut().zip(&luck)).for_each(|(shot, luck)| shot.luck = Some(luck[0]));
+        let luck = self
+            .model
+            .luck_by_shot(game.layout(), game.view().history(), &mut rng);
+        for (shot, luck) in shots.iter_mut().zip(&luck) {
+            shot.luck = Some(luck[0]);
+        }
+
         let costs = shots.iter().flat_map(|shot| &shot.cost);
         let balance = Balance {
             shots: shots.len(),
@@ -152,16 +173,19 @@ impl Reviewer {
 
     /// The review of one game, finished or not, whose layout is not known.
     pub fn log(&self, shots: &[LoggedShot]) -> Result<Review> {
-        let (rules, mut rng) = (&self.rules, Streams::new(0, &["review", "layout"]).game(1));
+        let rules = &self.rules;
+        let mut rng = Streams::new(0, &["review", "layout"]).game(1);
         // Given the answers, the true layout is one more draw from those that fit.
         let chances = Chances::of(&view_after(rules, shots), &mut rng);
         let layout = chances.and_then(|chances| chances.sample(&mut rng));
         let layout = layout.ok_or_else(|| no_layout_fits(rules, shots))?;
+
         let cells: Vec<Cell> = shots.iter().map(|logged| logged.shot.cell()).collect();
         let replay = Replay::new(rules, &layout, &cells).map_err(|fault| {
             let fault = printable(&fault.to_string());
             Error::input(format!("the log {fault}; end it with the last hit"))
         })?;
+
         let (reviews, balance) = self.game(&replay, 1);
         let mut tally = ReviewTally::new(self, &["you".to_owned()], None, true);
         tally.add(vec![Findings::of(&replay, 1, &reviews, None)]);
@@ -171,6 +195,7 @@ impl Reviewer {
         })
     }
 
+    /// The shots that a strong player needs on average.
     fn par(&self) -> f64 {
         self.model.forecast().shots_to_come()
     }
@@ -190,16 +215,21 @@ pub fn review_shots(replay: &Replay) -> Vec<ShotReview> {
         .collect()
 }
 
+/// Each shot's phase.
 fn phases(replay: &Replay) -> impl Iterator<Item = Phase> {
     let ships = replay.game.layout().ships();
     let mut unhit: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
-    let (mut afloat, mut open_hits) = (ships.len(), 0);
+    let mut afloat = ships.len();
+    let mut open_hits = 0;
     replay.steps.iter().map(move |step| {
-        let phase = match (open_hits, afloat) {
-            (1.., _) => Phase::Finishing,
-            (_, 1) => Phase::LastShip,
-            _ => Phase::Hunting,
+        let phase = if open_hits > 0 {
+            Phase::Finishing
+        } else if afloat == 1 {
+            Phase::LastShip
+        } else {
+            Phase::Hunting
         };
+
         let is_struck = |ship: &Ship| step.shot.is_hit() && ship.covers(step.shot.cell());
         if let Some(ship) = ships.iter().position(is_struck) {
             unhit[ship] -= 1;
@@ -214,7 +244,7 @@ fn phases(replay: &Replay) -> impl Iterator<Item = Phase> {
 }
 
 impl Balance {
-    /// The luck and the mistakes, for a sentence about a player whom `owner` stands for, as `your`.
+    /// A clause that gives the mistakes and the luck. `owner` is a possessive such as `your`.
     pub fn clause(&self, owner: &str) -> String {
         let luck = match self.luck {
             0.05.. => format!("bad luck added {:.1}", self.luck),
@@ -228,10 +258,12 @@ impl Balance {
 
 impl fmt::Display for Balance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shots, plural) = (self.shots, if self.shots == 1 { "" } else { "s" });
-        match self.is_over {
-            true => write!(f, "In {shots} shot{plural} (par is {:.0}), ", self.par)?,
-            false => write!(f, "In {shots} shot{plural} so far, ")?,
+        let shots = self.shots;
+        let plural = if shots == 1 { "" } else { "s" };
+        if self.is_over {
+            write!(f, "In {shots} shot{plural} (par is {:.0}), ", self.par)?;
+        } else {
+            write!(f, "In {shots} shot{plural} so far, ")?;
         }
         write!(f, "{}.", self.clause("your"))
     }
