@@ -235,7 +235,7 @@ impl Chances {
             .enumerate()
             .flat_map(move |(index, placements)| {
                 placements.through(cell).map(move |ship| {
-                    // Ships that share one possible placement share them all, and so have equal chances.
+                    // Ships that share one possible placement share them all, and have equal chances.
                     let twins = fleet.iter().filter(|other| other.contains(ship)).count();
                     let chance = weights.placement_chance(ship) / twins as f64;
                     ShipChance {

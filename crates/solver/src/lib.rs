@@ -38,7 +38,7 @@
 //! | `sample::covers` | A breadth-first list, resampled when it grows too long. | A count costs too much, or rejection sampling declines. |
 //! | `possible` | Algorithm X, which stops at the first layout. | A review asks whether a shot could have hit at all. |
 //! | `habit::covers` | Beam search by a habit's weights. | A strategy expects or learns an opponent's habit. |
-//! | `planner::quick::covers`, in `bship-strategies` | A graph that shares the covers' common parts. | `planner:effort=quick` needs cheap, approximate chances. |
+//! | `quick::covers`, in `bship-planners` | A graph that shares the covers' common parts. | `planner:effort=quick` needs cheap, approximate chances. |
 //! | `luck::belief`, in `bship-analysis` | Assignments of hits to ships, updated shot by shot. | The luck of a game or the cost of a shot is estimated. |
 
 mod chances;

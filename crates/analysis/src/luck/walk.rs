@@ -141,7 +141,7 @@ pub(super) fn take_shot<'a, const WORDS: usize>(
     let mut luck = [0.0; FEATURES];
     let mut chance_left = 1.0;
     for (number, (answer, next)) in outcomes.iter().enumerate().rev() {
-        // The first answer, which is a miss if a miss is possible, has the chance that the others leave.
+        // The first answer, a miss if that is possible, has the chance that the others leave.
         let chance = if number == 0 {
             chance_left
         } else {

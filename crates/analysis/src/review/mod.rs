@@ -137,8 +137,8 @@ impl Reviewer {
         (games.min(DEFAULT_GAMES), costed as u64)
     }
 
-    /// What [`review_shots`] finds, and each shot's cost if `with_costs` is set, which takes far longer.
-    /// The game's `number` chooses the random streams.
+    /// What [`review_shots`] finds, and each shot's cost if `with_costs` is set, which takes far
+    /// longer. The game's `number` chooses the random streams.
     pub fn shots(&self, replay: &Replay, number: u64, with_costs: bool) -> Vec<ShotReview> {
         let mut shots = review_shots(replay);
         if with_costs {
