@@ -2,7 +2,7 @@
 //! this side of the pipes adds to each shot of the Python starter.
 //!
 //! A shot is measured with every core at work, as in a run, and with one worker. A lone worker also
-//! pays for waking the idle core that its bot is on, which is dear on a virtual machine.
+//! pays for waking the idle core that its bot is on, which is costly on a virtual machine.
 
 #[cfg(not(unix))]
 fn main() {
@@ -26,47 +26,60 @@ mod unix {
     pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
     pub fn main() -> Result<()> {
-        let own_cpu = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
-        let free = vec![
+        let unconfined = vec![
             Program::parse("sh -c 'echo ready; read line'")?,
             Program::parse("python3 ../../bots/starter.py")?,
         ];
-        let confined = Sandbox::probe().map(|()| Sandbox::default().around_each(free.clone()));
-        let kinds = [("no sandbox", free)]
-            .into_iter()
-            .chain(confined.map(|bots| ("sandbox", bots)));
-        for (kind, bots) in kinds {
-            println!("{kind}: {:.1?} to start a shell", median_start(&bots[0])?);
-            for workers in [thread::available_parallelism()?.get(), 1] {
-                let (before, run) = (own_cpu()?, Processes::default());
-                let spawn = |_| {
-                    let bot = seat(&bots[1], &run);
-                    thread::spawn(|| play_games(bot))
-                };
-                let mut shots = 0;
-                for thread in Vec::from_iter((0..workers).map(spawn)) {
-                    shots += thread.join().map_err(|_| "a worker panicked")??;
-                }
-                let each = (own_cpu()? - before) / shots;
-                println!("  {workers} at work, {shots} shots: {each:.1?} of our CPU time a shot");
-            }
+        report("no sandbox", &unconfined[0], &unconfined[1])?;
+
+        if Sandbox::probe().is_ok() {
+            let confined = Sandbox::default().around_each(unconfined);
+            report("sandbox", &confined[0], &confined[1])?;
         }
         Ok(())
     }
 
-    fn seat(program: &Program, run: &Processes) -> Bot {
+    fn report(heading: &str, shell: &Program, starter: &Program) -> Result<()> {
+        println!("{heading}: {:.1?} to start a shell", median_start(shell)?);
+
+        for workers in [thread::available_parallelism()?.get(), 1] {
+            let before = own_cpu_time()?;
+            let processes = Processes::default();
+            let mut threads = Vec::new();
+            for _ in 0..workers {
+                let bot = new_bot(starter, &processes);
+                threads.push(thread::spawn(|| play_games(bot)));
+            }
+
+            let mut shots = 0;
+            for thread in threads {
+                shots += thread.join().map_err(|_| "a worker panicked")??;
+            }
+            let each = (own_cpu_time()? - before) / shots;
+            println!("  {workers} at work, {shots} shots: {each:.1?} of our CPU time a shot");
+        }
+        Ok(())
+    }
+
+    fn own_cpu_time() -> Result<Duration> {
+        Ok(clock_gettime(ClockId::ProcessCPUTime).try_into()?)
+    }
+
+    fn new_bot(program: &Program, processes: &Processes) -> Bot {
         Bot::new(
             program.clone(),
             &RuleSet::Classic.rules(),
             Timeouts::default(),
-            run,
+            processes,
         )
     }
 
     fn median_start(program: &Program) -> Result<Duration> {
-        let (run, mut times) = (Processes::default(), Vec::new());
+        let processes = Processes::default();
+        let mut times = Vec::new();
         for _ in 0..101 {
-            let (mut bot, began) = (seat(program, &run), Instant::now());
+            let mut bot = new_bot(program, &processes);
+            let began = Instant::now();
             bot.start()?;
             times.push(began.elapsed());
         }
@@ -79,8 +92,11 @@ mod unix {
         const GAMES: u64 = 5_000;
         let rules = RuleSet::Classic.rules();
         let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
-        let (layouts, players) = (Streams::layouts(0), Streams::players(0));
-        let (mut game, mut shots) = (Game::new(&rules), 0);
+        let layouts = Streams::layouts(0);
+        let players = Streams::players(0);
+
+        let mut game = Game::new(&rules);
+        let mut shots = 0;
         bot.start()?;
         for number in 1..=GAMES {
             game.start(&placer.place(&mut layouts.game(number)));

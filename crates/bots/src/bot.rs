@@ -1,20 +1,29 @@
+//! Another program as a player.
+//!
+//! One process plays many games, and which game comes next on it depends on the threads. Results must
+//! not, so a fault that may be left over from one game is never charged to the next: the process is
+//! replaced, and the fresh one gets the same request.
+
+use std::fmt;
 use std::time::Duration;
 
-use bship_core::{Cause, Cell, Fault, Layout, PastGame, Rules, Shooter, Shot, View, printable};
+use bship_core::{
+    Cause, Cell, Fault, Layout, Message, PastGame, Rules, Setting, Shooter, Shot, Spelling, View,
+    message,
+};
 
 use crate::evidence::Evidence;
-use crate::limits::BREACH;
 use crate::process::{Exit, Process, Processes};
 use crate::program::Program;
 use crate::session::Session;
-use crate::wire::{self, Ending, Wishes};
+use crate::wire::{self, Capabilities, Ending};
 
 /// How long a bot may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timeouts {
-    /// From its start until `ready`.
+    /// The time from its start until `ready`.
     pub start: Duration,
-    /// For each answer, and for its exit.
+    /// The time for each answer, and for its exit.
     pub answer: Duration,
 }
 
@@ -28,14 +37,39 @@ impl Default for Timeouts {
 }
 
 /// A bot that could not be started or did not say `ready`, with what it printed.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("`{command}` {fault}{}", evidence.as_postscript())]
+#[derive(Clone, Debug)]
 pub struct StartError {
     command: String,
-    ran: bool,
-    pub(crate) fault: Fault,
+    /// Whether a process was started at all.
+    was_spawned: bool,
+    cause: Cause,
+    /// What happened and what to do, in words that follow the bot's name.
+    problem: Message,
     pub(crate) evidence: Box<Evidence>,
 }
+
+impl StartError {
+    /// The whole text, with the settings that it names still typed.
+    pub fn message(&self) -> Message {
+        let command = &self.command;
+        let evidence = self.evidence.as_postscript();
+        message!("`{command}` ", self.problem.clone(), evidence)
+    }
+
+    /// The failure as a game's fault, which the run's files record in the command's spelling.
+    pub(crate) fn fault(&self) -> Fault {
+        Fault::new(self.cause, self.problem.spelled(Spelling::Flag))
+    }
+}
+
+/// Writes the text as files and pages hold it. An error for the caller takes [`StartError::message`].
+impl fmt::Display for StartError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message().spelled(Spelling::Flag))
+    }
+}
+
+impl std::error::Error for StartError {}
 
 /// Another program as a player, for one thread. It keeps a process from game to game, and replaces
 /// it after a forfeit.
@@ -48,21 +82,22 @@ pub struct Bot {
     timeouts: Timeouts,
     processes: Processes,
     session: Option<Session>,
-    wishes: Wishes,
-    /// The games of the match that it is in.
+    capabilities: Capabilities,
+    /// The length of the match that it is in, if any.
     match_games: Option<u64>,
-    /// The process has played a game before this one.
-    is_used: bool,
-    /// This game's lines before its first request, kept for a second try on a fresh process.
-    opening: Option<Vec<String>>,
-    /// From a process that failed to start during a game.
+    /// Whether the process has played a game before this one.
+    has_played: bool,
+    /// This game's lines before its first request, kept for a retry on a fresh process. It is `None`
+    /// when no retry is allowed.
+    retry_lines: Option<Vec<String>>,
+    /// The evidence of a process that failed to start during a game.
     failed_start: Evidence,
-    /// The last failure between games. It cost no game.
-    stumble: Option<(Fault, Evidence)>,
+    /// The last fault between games, which cost no game.
+    fault_between_games: Option<(Fault, Evidence)>,
 }
 
 impl Bot {
-    /// A bot with no process yet.
+    /// Makes a bot that has no process yet.
     pub fn new(program: Program, rules: &Rules, timeouts: Timeouts, processes: &Processes) -> Bot {
         Bot {
             program,
@@ -70,239 +105,275 @@ impl Bot {
             timeouts,
             processes: processes.clone(),
             session: None,
-            wishes: Wishes::default(),
+            capabilities: Capabilities::default(),
             match_games: None,
-            is_used: false,
-            opening: None,
+            has_played: false,
+            retry_lines: None,
             failed_start: Evidence::default(),
-            stumble: None,
+            fault_between_games: None,
         }
     }
 
-    /// Starts a process and waits for `ready`, unless there is one.
+    /// Starts a process and waits for `ready`, unless there already is one.
     pub fn start(&mut self) -> Result<(), StartError> {
         if self.session.is_some() {
             return Ok(());
         }
-        let failure = |ran, fault, evidence| StartError {
-            ran,
-            command: printable(&self.program.to_string()),
-            fault,
-            evidence: Box::new(evidence),
-        };
-        let process = Process::spawn(&self.program, &self.processes).map_err(|error| {
-            let fault = Fault::new(Cause::Crash, self.program.explain(&error));
-            failure(false, fault, Evidence::default())
-        })?;
-        let mut session = Session::new(process);
-        session.tell("bship 1");
-        let rules = wire::rules_line(&self.rules);
-        match session.ask(&rules, self.timeouts.start, wire::read_ready) {
-            Ok(wishes) => self.wishes = wishes,
-            Err(fault) => {
-                return Err(failure(
-                    true,
-                    before_ready(fault, &self.program),
-                    session.abandon(false),
-                ));
+
+        let process = match Process::spawn(&self.program, &self.processes) {
+            Ok(process) => process,
+            Err(error) => {
+                return Err(StartError {
+                    command: self.program.printable(),
+                    was_spawned: false,
+                    cause: Cause::Crash,
+                    problem: self.program.explain_spawn_error(&error).into(),
+                    evidence: Box::default(),
+                });
             }
+        };
+
+        let mut session = Session::new(process);
+        session.send("bship 1");
+        let rules = wire::rules_line(&self.rules);
+        match session.ask(&rules, self.timeouts.start, wire::parse_ready) {
+            Ok(capabilities) => {
+                self.capabilities = capabilities;
+                self.session = Some(session);
+                self.has_played = false;
+                Ok(())
+            }
+            Err(fault) => Err(self.handshake_error(&fault, session.abandon())),
         }
-        self.session = Some(session);
-        self.is_used = false;
-        Ok(())
+    }
+
+    /// Adds the likely remedy to a fault that came before `ready`.
+    fn handshake_error(&self, fault: &Fault, evidence: Evidence) -> StartError {
+        let may_miss_a_file = self.program.sandbox.is_some() && !evidence.passed_a_limit;
+        let problem = match fault.cause {
+            Cause::Crash if may_miss_a_file => message!(
+                "{fault} before it said 'ready'; if the sandbox hid a file from it, give ",
+                Setting::SandboxRead
+            ),
+            Cause::Crash => message!("{fault} before it said 'ready'"),
+            Cause::Timeout => message!(
+                "{fault}; it must say 'ready' before ",
+                Setting::StartTimeout,
+                " runs out"
+            ),
+            Cause::Illegal | Cause::Protocol => {
+                message!("{fault}; print anything else to standard error")
+            }
+        };
+        StartError {
+            command: self.program.printable(),
+            was_spawned: true,
+            cause: fault.cause,
+            problem,
+            evidence: Box::new(evidence),
+        }
     }
 
     /// Whether it asked to place its own fleet when it last started.
     pub fn places(&self) -> bool {
-        self.wishes.places
+        self.capabilities.places
     }
 
     /// Whether it asked to learn when it last started.
     pub(crate) fn learns(&self) -> bool {
-        self.wishes.learns
+        self.capabilities.learns
     }
 
     /// Begins a match. A process that has played is replaced, so that no bot can carry anything from
     /// one match to the next.
     pub fn begin_match(&mut self, games: u64) {
-        if self.is_used {
+        if self.has_played {
             self.quit();
         }
         self.match_games = Some(games);
     }
 
-    /// Whether its process holds lessons. It then gets no second try, which would lose them unseen.
+    /// Whether its process holds what it has learned in a match. It then gets no retry, since a fresh
+    /// process would silently lose that.
     fn is_learning(&self) -> bool {
-        self.wishes.learns && self.match_games.is_some()
+        self.capabilities.learns && self.match_games.is_some()
     }
 
     /// Begins a game, on a fresh process if the last one has failed.
     pub fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {
-        let limit = self.timeouts.answer;
-        if let Some(Err(fault)) = self.session.as_mut().map(|session| session.settle(limit)) {
+        if let Some(session) = &mut self.session
+            && let Err(fault) = session.wait_until_idle(self.timeouts.answer)
+        {
             if self.is_learning() {
                 return Err(fault);
             }
-            self.stumble = self.dismiss(fault);
+            self.fault_between_games = self.discard_process(fault);
         }
-        self.restart()?;
-        self.opening = (self.is_used && !self.is_learning()).then(Vec::new);
-        if self.wishes.learns && !(self.is_used && self.is_learning()) {
-            self.tell(format!("match games={}", self.match_games.unwrap_or(1)));
+        self.start_in_game()?;
+
+        let may_retry = self.has_played && !self.is_learning();
+        self.retry_lines = may_retry.then(Vec::new);
+
+        let continues_a_match = self.has_played && self.is_learning();
+        if self.capabilities.learns && !continues_a_match {
+            self.send(format!("match games={}", self.match_games.unwrap_or(1)));
         }
-        self.tell(format!("game {game} seed={seed}"));
+        self.send(format!("game {game} seed={seed}"));
         Ok(())
     }
 
     /// Asks for its fleet, if it wants to place one.
     pub fn place(&mut self) -> Result<Option<Layout>, Fault> {
-        (self
-            .wishes
-            .places
-            .then(|| self.ask("place", wire::read_layout)))
-        .transpose()
+        if !self.capabilities.places {
+            return Ok(None);
+        }
+        self.ask("place", wire::parse_layout).map(Some)
     }
 
     /// Shows it the fleets of the game that is ending, if it learns and is in a match.
     pub fn learn(&mut self, game: &PastGame<'_>) {
-        if self.is_learning() {
-            self.tell(wire::fleet_line("enemy", game.layout()));
-            if let Some(own) = game.other_board() {
-                self.tell(wire::fleet_line("own", own.layout()));
-            }
+        if !self.is_learning() {
+            return;
+        }
+        self.send(wire::fleet_line("enemy", game.layout()));
+        if let Some(own) = game.other_board() {
+            self.send(wire::fleet_line("own", own.layout()));
         }
     }
 
     /// Ends a game that it did not forfeit.
     pub fn end(&mut self, ending: Ending) {
-        self.is_used = true;
-        self.opening = None;
+        self.has_played = true;
+        self.retry_lines = None;
         if let Some(session) = &mut self.session {
-            session.tell(ending.line());
+            session.send(ending.line());
             session.flush();
         }
     }
 
     /// Ends its process group after a fault of its own, and returns what led up to the fault.
     pub fn forfeit(&mut self) -> Evidence {
-        self.opening = None;
+        self.retry_lines = None;
         match self.session.take() {
-            Some(session) => session.abandon(true),
+            Some(session) => session.forfeit(),
             None => std::mem::take(&mut self.failed_start),
         }
     }
 
+    /// Tells its process to quit, if it has one, and returns how that ended.
     pub(crate) fn quit(&mut self) -> Option<(Exit, Evidence)> {
-        Some(self.session.take()?.quit(self.timeouts.answer))
+        let session = self.session.take()?;
+        Some(session.quit(self.timeouts.answer))
     }
 
-    pub(crate) fn has_stumbled(&self) -> bool {
-        self.stumble.is_some()
-    }
-
-    /// Whether it would place a fleet if it were asked. It is asked to shoot as well, so that one
-    /// that ignores the question need not be waited for. The process is then of no more use.
+    /// Whether it would place a fleet if it were asked. It is asked to shoot as well, so that a bot
+    /// that ignores the question need not be waited for. The process is of no more use afterwards.
     pub(crate) fn answers_place(&mut self) -> bool {
-        let (limit, rules) = (self.timeouts.answer, self.rules.clone());
-        self.begin(1, 0).is_ok()
-            && self.session.as_mut().is_some_and(|session| {
-                session.tell("place");
-                (session.ask("shoot", limit, |line| wire::read_layout(line, &rules))).is_ok()
-            })
+        if self.begin(1, 0).is_err() {
+            return false;
+        }
+        let Some(session) = &mut self.session else {
+            return false;
+        };
+
+        session.send("place");
+        let parse = |line: &str| wire::parse_layout(line, &self.rules);
+        session.ask("shoot", self.timeouts.answer, parse).is_ok()
     }
 
-    pub(crate) fn take_stumble(&mut self) -> Option<(Fault, Evidence)> {
-        self.stumble.take()
+    pub(crate) fn has_failed_between_games(&self) -> bool {
+        self.fault_between_games.is_some()
+    }
+
+    pub(crate) fn take_fault_between_games(&mut self) -> Option<(Fault, Evidence)> {
+        self.fault_between_games.take()
     }
 
     pub(crate) fn last_answer(&self) -> &str {
         self.session.as_ref().map_or("", Session::last_answer)
     }
 
-    fn restart(&mut self) -> Result<(), Fault> {
-        self.start().map_err(|error| {
-            // A command that is missing by now was moved or rebuilt, and not by the bot.
-            if !error.ran {
-                self.processes.fail(error.to_string());
-            }
-            self.failed_start = *error.evidence;
-            error.fault
-        })
+    /// Like [`start`](Bot::start), but a failure is the game's fault.
+    fn start_in_game(&mut self) -> Result<(), Fault> {
+        let Err(error) = self.start() else {
+            return Ok(());
+        };
+
+        // A command that is missing by now was moved or rebuilt, and not by the bot.
+        if !error.was_spawned {
+            self.processes.fail(error.message());
+        }
+        let fault = error.fault();
+        self.failed_start = *error.evidence;
+        Err(fault)
     }
 
-    /// Drops a process for a fault that belongs to no game.
-    fn dismiss(&mut self, fault: Fault) -> Option<(Fault, Evidence)> {
-        Some((fault, self.session.take()?.abandon(false)))
+    /// Ends the process for a fault that belongs to no game.
+    fn discard_process(&mut self, fault: Fault) -> Option<(Fault, Evidence)> {
+        let session = self.session.take()?;
+        Some((fault, session.abandon()))
     }
 
-    fn tell(&mut self, line: String) {
+    fn send(&mut self, line: String) {
         if let Some(session) = &mut self.session {
-            session.tell(&line);
+            session.send(&line);
         }
-        if let Some(opening) = &mut self.opening {
-            opening.push(line);
+        if let Some(retry_lines) = &mut self.retry_lines {
+            retry_lines.push(line);
         }
     }
 
-    /// A failure at a game's first request may be left over from the game before, and which game
-    /// that was depends on the threads. So unless it is plainly this game's, a fresh process decides.
+    /// Sends a request and parses the answer. A fault at a game's first request may be left over from
+    /// the game before, so unless it is plainly this game's, a fresh process decides.
     fn ask<T>(
         &mut self,
         request: &str,
-        read: fn(&str, &Rules) -> Result<T, Fault>,
+        parse: fn(&str, &Rules) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let opening = self.opening.take();
+        let retry_lines = self.retry_lines.take();
         let Some(session) = &mut self.session else {
             return Err(Fault::new(Cause::Crash, "has no process"));
         };
-        let answer = session.ask(request, self.timeouts.answer, |line| {
-            read(line, &self.rules)
-        });
-        let (Err(fault), Some(opening)) = (&answer, opening) else {
-            return answer;
+
+        let parse_line = |line: &str| parse(line, &self.rules);
+        let fault = match session.ask(request, self.timeouts.answer, parse_line) {
+            Ok(answer) => return Ok(answer),
+            Err(fault) => fault,
         };
-        let is_this_games = match fault.cause {
+        let Some(retry_lines) = retry_lines else {
+            return Err(fault);
+        };
+        let belongs_to_this_game = match fault.cause {
             Cause::Illegal => true,
             Cause::Protocol => false,
             Cause::Crash | Cause::Timeout => session.failed_after_reading(),
         };
-        if is_this_games {
-            return answer;
+        if belongs_to_this_game {
+            return Err(fault);
         }
-        let stumble = self.dismiss(fault.clone());
-        self.restart()?;
-        opening.into_iter().for_each(|line| self.tell(line));
-        self.ask(request, read).inspect(|_| self.stumble = stumble)
-    }
-}
 
-fn before_ready(fault: Fault, program: &Program) -> Fault {
-    let message = match fault.cause {
-        Cause::Crash if program.sandbox.is_some() && !fault.message.starts_with(BREACH) => {
-            format!(
-                "{fault} before it said 'ready'; if the sandbox hid a file from it, give --sandbox-read"
-            )
+        let leftover_fault = self.discard_process(fault);
+        self.start_in_game()?;
+        for line in retry_lines {
+            self.send(line);
         }
-        Cause::Crash => format!("{fault} before it said 'ready'"),
-        Cause::Timeout => format!("{fault}; it must say 'ready' before --start-timeout runs out"),
-        Cause::Illegal | Cause::Protocol => {
-            format!("{fault}; print anything else to standard error")
-        }
-    };
-    Fault::new(fault.cause, message)
+        let answer = self.ask(request, parse)?;
+        self.fault_between_games = leftover_fault;
+        Ok(answer)
+    }
 }
 
 impl Shooter for Bot {
     fn shoot(&mut self, _: &View) -> Result<Cell, Fault> {
-        self.ask("shoot", |line, rules| wire::read_shot(line, rules.board()))
+        self.ask("shoot", |line, rules| wire::parse_shot(line, rules.board()))
     }
 
     fn hear_result(&mut self, shot: Shot) {
-        self.tell(wire::result_line(shot));
+        self.send(wire::result_line(shot));
     }
 
     fn hear_enemy(&mut self, shot: Shot) {
-        self.tell(wire::enemy_line(shot));
+        self.send(wire::enemy_line(shot));
     }
 }
 

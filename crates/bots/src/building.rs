@@ -1,9 +1,8 @@
 //! Running the command that builds a bot.
 
+use std::convert::Infallible;
 use std::path::Path;
 use std::time::Duration;
-
-use bship_core::printable;
 
 use crate::evidence::{Evidence, Tail};
 use crate::process::{Deadline, Process, Processes};
@@ -19,27 +18,36 @@ pub struct BuildError {
     evidence: Box<Evidence>,
 }
 
+impl BuildError {
+    fn new(command: &Program, problem: String, evidence: Evidence) -> BuildError {
+        BuildError {
+            command: command.printable(),
+            problem,
+            evidence: Box::new(evidence),
+        }
+    }
+}
+
 /// Runs a command in `folder` to its end, with no input. In a sandbox it can write only there and
-/// to its scratch folder. After an error, [`Processes::failure`] tells whether it was ours.
+/// to its scratch folder. After an error, [`Processes::failure`] tells whether the host was to blame.
 pub fn build(
     processes: &Processes,
     command: &Program,
     folder: &Path,
     limit: Duration,
 ) -> Result<(), BuildError> {
-    let failure = |problem, evidence| BuildError {
-        command: printable(&command.to_string()),
-        problem,
-        evidence: Box::new(evidence),
-    };
     let mut program = command.clone().in_folder(folder);
     program.writable = Some(folder.to_owned());
-    let mut process = Process::spawn(&program, processes)
-        .map_err(|error| failure(program.explain(&error), Evidence::default()))?;
-    let (mut output, mut deadline) = (Tail::default(), Deadline::after(limit));
-    let Ok(()) = process.run_to_end(&mut deadline, |line| {
+    let mut process = Process::spawn(&program, processes).map_err(|error| {
+        let problem = program.explain_spawn_error(&error);
+        BuildError::new(command, problem, Evidence::default())
+    })?;
+
+    let mut output = Tail::default();
+    let mut deadline = Deadline::after(limit);
+    let Ok(()) = process.run_to_end::<Infallible>(&mut deadline, |line| {
         output.push_line("", line);
-        Ok::<_, std::convert::Infallible>(())
+        Ok(())
     });
     let exit = process.end();
     if exit.is_clean() {
@@ -48,12 +56,15 @@ pub fn build(
         }
         return Ok(());
     }
-    process.review_fault();
-    let too_slow = || format!("did not finish within {}", deadline.limit());
+
+    process.look_for_outside_cause();
+    let problem = exit
+        .describe()
+        .unwrap_or_else(|| format!("did not finish within {}", deadline.limit()));
     let evidence = Evidence {
         output: output.lines(),
         errors: process.buffers.errors.lines(),
         ..Evidence::default()
     };
-    Err(failure(exit.describe().unwrap_or_else(too_slow), evidence))
+    Err(BuildError::new(command, problem, evidence))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bship_core::{Error, Result};
+use bship_core::{Error, Message, Result, Setting, message};
 
 use crate::{Program, Sandbox, Size};
 
@@ -11,44 +11,60 @@ use crate::{Program, Sandbox, Size};
 pub struct Limits {
     /// What sandboxed bots may read beyond their own files.
     pub sandbox_read: Vec<PathBuf>,
-    /// For each bot.
+    /// The most memory that each bot may use.
     pub memory_limit: Option<Size>,
     /// The folder of the bots' logs.
     pub bot_log: Option<PathBuf>,
 }
 
-/// Limits that have been checked, and can be enforced here.
+/// Limits that have been checked, and can be enforced on this system.
 #[derive(Clone)]
 pub struct Confinement {
     limits: Limits,
+    /// The template of each bot's sandbox, which owns no files yet.
     sandbox: Option<Sandbox>,
 }
 
 impl Limits {
-    /// With `sandbox`, the bots cannot read the `hidden` paths. `way_out` says how to do without it.
-    pub fn check(self, sandbox: bool, way_out: &str, hidden: Vec<PathBuf>) -> Result<Confinement> {
-        if !sandbox && !self.sandbox_read.is_empty() {
-            return Err(Error::input(
-                "--sandbox-read is for the sandbox, which is off; turn it on, or leave this out",
-            ));
+    /// Checks that the limits can be enforced. If `is_sandboxed`, the bots cannot read the `hidden`
+    /// paths. `how_to_turn_off` ends the error of a system that has no sandbox.
+    pub fn check(
+        self,
+        is_sandboxed: bool,
+        how_to_turn_off: impl Into<Message>,
+        mut hidden: Vec<PathBuf>,
+    ) -> Result<Confinement> {
+        if !is_sandboxed && !self.sandbox_read.is_empty() {
+            return Err(Error::input(message!(
+                Setting::SandboxRead,
+                " is for the sandbox, which is off; turn it on, or leave this out"
+            )));
         }
         if self.memory_limit.is_some() && !cfg!(target_os = "linux") {
-            return Err(Error::input("--memory-limit needs Linux; leave it out"));
+            let problem = message!(Setting::MemoryLimit, " needs Linux; leave it out");
+            return Err(Error::input(problem));
         }
         if let Some(missing) = self.sandbox_read.iter().find(|path| !path.exists()) {
-            let problem = "there is no such file or folder; check --sandbox-read";
+            let problem = message!(
+                "there is no such file or folder; check ",
+                Setting::SandboxRead
+            );
             return Err(Error::in_file(missing, problem));
         }
-        if sandbox {
-            Sandbox::probe().map_err(|reason| {
-                Error::failed(format!("{reason}; to run bots unconfined, {way_out}"))
-            })?;
+
+        let mut sandbox = None;
+        if is_sandboxed {
+            if let Err(reason) = Sandbox::probe() {
+                let problem = message!("{reason}; to run bots unconfined, ", how_to_turn_off);
+                return Err(Error::failed(problem));
+            }
+            hidden.extend(self.bot_log.clone());
+            sandbox = Some(Sandbox {
+                own: Vec::new(),
+                readable: self.sandbox_read.clone(),
+                hidden,
+            });
         }
-        let sandbox = sandbox.then(|| Sandbox {
-            own: Vec::new(),
-            readable: self.sandbox_read.clone(),
-            hidden: hidden.into_iter().chain(self.bot_log.clone()).collect(),
-        });
         Ok(Confinement {
             limits: self,
             sandbox,
@@ -70,26 +86,31 @@ impl Confinement {
         if let Some(sandbox) = &self.sandbox {
             programs = sandbox.around_each(programs);
         }
-        let limited = |(name, program): (String, _)| (name.clone(), self.limit(&name, program));
-        names.into_iter().zip(programs).map(limited).collect()
+
+        let mut confined = Vec::new();
+        for (name, program) in names.into_iter().zip(programs) {
+            let program = self.apply_limits(&name, program);
+            confined.push((name, program));
+        }
+        confined
     }
 
     /// Confines an entry, or its build, to its folder.
     pub fn of_entry(&self, name: &str, mut program: Program, folder: &Path) -> Program {
-        if let Some(like) = self.sandbox.clone() {
+        if let Some(template) = self.sandbox.clone() {
             let own = vec![folder.to_owned()];
-            program = program.sandboxed(Sandbox { own, ..like });
+            program = program.sandboxed(Sandbox { own, ..template });
         }
-        self.limit(name, program)
+        self.apply_limits(name, program)
     }
 
-    fn limit(&self, name: &str, mut program: Program) -> Program {
+    fn apply_limits(&self, name: &str, mut program: Program) -> Program {
         if let Some(limit) = self.limits.memory_limit {
             program = program.with_memory_limit(limit);
         }
-        match &self.limits.bot_log {
-            Some(folder) => program.logged_to(folder.join(format!("{name}.log"))),
-            None => program,
+        if let Some(folder) = &self.limits.bot_log {
+            program = program.logged_to(folder.join(format!("{name}.log")));
         }
+        program
     }
 }

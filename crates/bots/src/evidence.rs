@@ -1,3 +1,5 @@
+//! The last things that a program read and wrote, which are shown beside its fault.
+
 use std::fmt;
 
 use bship_core::printable;
@@ -7,21 +9,22 @@ use bship_core::printable;
 pub(crate) struct Tail(Vec<u8>);
 
 impl Tail {
-    const BYTES: usize = 8192;
-    const LINES: usize = 20;
+    const KEPT_BYTES: usize = 8192;
+    const SHOWN_LINES: usize = 20;
 
     pub(crate) fn push(&mut self, bytes: &[u8]) {
-        let kept = &bytes[bytes.len().saturating_sub(Tail::BYTES)..];
+        let kept = &bytes[bytes.len().saturating_sub(Tail::KEPT_BYTES)..];
         self.0.extend_from_slice(kept);
-        if self.0.len() > 2 * Tail::BYTES {
-            self.0.drain(..self.0.len() - Tail::BYTES);
+        // It may grow to twice its size, so that old bytes are seldom moved.
+        if self.0.len() > 2 * Tail::KEPT_BYTES {
+            self.0.drain(..self.0.len() - Tail::KEPT_BYTES);
         }
     }
 
-    pub(crate) fn push_line(&mut self, mark: &str, line: &[u8]) {
-        for part in [mark.as_bytes(), line, b"\n"] {
-            self.push(part);
-        }
+    pub(crate) fn push_line(&mut self, prefix: &str, line: &[u8]) {
+        self.push(prefix.as_bytes());
+        self.push(line);
+        self.push(b"\n");
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -31,14 +34,15 @@ impl Tail {
     /// The last lines, safe to print.
     pub(crate) fn lines(&self) -> Vec<String> {
         let text = String::from_utf8_lossy(self.bytes());
-        let last = text.trim_end().lines().rev().take(Tail::LINES);
-        let mut lines: Vec<_> = (last.map(|line| printable(&line.replace('\t', "    ")))).collect();
-        lines.reverse();
-        lines
+        let lines: Vec<&str> = text.trim_end().lines().collect();
+        lines[lines.len().saturating_sub(Tail::SHOWN_LINES)..]
+            .iter()
+            .map(|line| printable(&line.replace('\t', "    ")))
+            .collect()
     }
 }
 
-/// What a program last heard and said. It is bounded and safe to print, and is shown as indented
+/// What a program last read and wrote. It is bounded and safe to print, and is shown as indented
 /// lines under headings, each ending in a newline.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
@@ -46,9 +50,12 @@ pub struct Evidence {
     pub(crate) exchange: Vec<String>,
     /// Standard output that was not taken as an answer.
     pub(crate) output: Vec<String>,
+    /// Standard error.
     pub(crate) errors: Vec<String>,
-    /// It was silent when asked, and printed as it exited.
-    pub(crate) held_back: bool,
+    /// Whether it was silent when asked, and printed as it exited.
+    pub(crate) seems_unflushed: bool,
+    /// Whether the watchdog killed it for using too much.
+    pub(crate) passed_a_limit: bool,
 }
 
 impl Evidence {
@@ -60,18 +67,21 @@ impl Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
+        let sections = [
             ("last exchange (> to the bot, < from it)", &self.exchange),
             ("other output", &self.output),
             ("end of standard error", &self.errors),
         ];
-        for (heading, lines) in parts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            writeln!(f, "  {heading}:")?;
+        for (heading, lines) in sections {
+            if !lines.is_empty() {
+                writeln!(f, "  {heading}:")?;
+            }
             for line in lines {
                 writeln!(f, "    {line}")?;
             }
         }
-        if self.held_back {
+
+        if self.seems_unflushed {
             writeln!(
                 f,
                 "  Its output came only as it exited, so it is probably not flushed. Flush after \

@@ -3,6 +3,23 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 //!
+//! # How it works
+//!
+//! ```text
+//! Bot        plays games as a `Shooter`, and replaces its process after a fault
+//!  └ Session   sends requests and reads answers within a time limit (`wire` has the lines)
+//!     └ Process   a process group with non-blocking pipes; referees and builds use it directly
+//!        ├ Processes  the run's registry, which ends them all and records failures of the host
+//!        ├ Sandbox    Landlock and seccomp, entered between fork and exec
+//!        └ Watchdog   a thread that measures memory, processes and disk
+//! ```
+//!
+//! A [`Program`] describes what to run, and [`check`] tests a bot for its author.
+//!
+//! Every layer keeps two kinds of trouble apart. What a bot did wrong is a `Fault`, which forfeits one
+//! game and comes with [`Evidence`]. What went wrong on the host, such as a shortage of memory, is
+//! the run's [failure](Processes::failure), which stops the run and is never scored.
+//!
 //! A write to a program that has died must fail and not end us, so the caller leaves `SIGPIPE`
 //! ignored, as Rust does by default.
 
@@ -18,6 +35,7 @@ mod program;
 mod referee;
 mod sandbox;
 mod session;
+mod size;
 mod wire;
 
 pub use bot::{Bot, StartError, Timeouts};
@@ -25,10 +43,10 @@ pub use building::{BuildError, build};
 pub use check::{Checklist, check};
 pub use confinement::{Confinement, Limits};
 pub use evidence::Evidence;
-pub use limits::Size;
-pub use log::LONGEST_LOG;
+pub use log::MAX_LOG_SIZE;
 pub use process::Processes;
 pub use program::{Program, ProgramError};
 pub use referee::{MatchResult, Referee, RefereeError};
 pub use sandbox::Sandbox;
+pub use size::Size;
 pub use wire::Ending;

@@ -1,53 +1,60 @@
 //! A bot's exchange and standard error, kept in a file.
+//!
+//! All of a bot's processes share one [`LogFile`]. Each collects its lines in a [`LogBuffer`] and adds
+//! them a game at a time, so that the games of different processes do not mix.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use bship_core::printable;
+use bship_core::{Message, Setting, message, printable, shown};
 
-use crate::limits::Size;
 use crate::process::lock;
+use crate::size::Size;
 
 /// A log takes no more games once it is this long.
-pub const LONGEST_LOG: Size = Size::megabytes(16);
-/// The most that is kept of one game.
-const LONGEST_PART: usize = 1 << 20;
+pub const MAX_LOG_SIZE: Size = Size::megabytes(16);
+/// The most bytes that are kept of one game.
+const MAX_GAME_BYTES: usize = 1 << 20;
 
 /// A bot's log, which replaces any earlier file when it is first written to.
 #[derive(Clone, Debug)]
 pub(crate) struct LogFile {
     path: PathBuf,
-    length: Arc<Mutex<u64>>,
+    bytes_written: Arc<Mutex<u64>>,
 }
 
 impl LogFile {
     pub(crate) fn new(path: PathBuf) -> LogFile {
         LogFile {
             path,
-            length: Arc::default(),
+            bytes_written: Arc::default(),
         }
     }
 
-    /// Returns whether it is full. It is not kept open, since a class of bots may be short of files.
-    fn append(&self, mut part: String) -> io::Result<bool> {
-        let mut length = lock(&self.length);
-        if *length == 0 {
-            self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    /// Adds text, and returns whether the log is full. The file is not kept open, since a large
+    /// contest may be short of file descriptors.
+    fn append(&self, mut text: String) -> io::Result<bool> {
+        let mut bytes_written = lock(&self.bytes_written);
+        if *bytes_written >= MAX_LOG_SIZE.0 {
+            return Ok(true);
+        }
+        if *bytes_written == 0 {
+            if let Some(folder) = self.path.parent() {
+                fs::create_dir_all(folder)?;
+            }
             fs::write(&self.path, "")?;
         }
-        if *length < LONGEST_LOG.0 {
-            *length += part.len() as u64;
-            if *length >= LONGEST_LOG.0 {
-                part += &format!("(the log has reached {LONGEST_LOG}, and ends here)\n");
-            }
-            OpenOptions::new()
-                .append(true)
-                .open(&self.path)?
-                .write_all(part.as_bytes())?;
+
+        *bytes_written += text.len() as u64;
+        let is_full = *bytes_written >= MAX_LOG_SIZE.0;
+        if is_full {
+            text += &format!("(the log has reached {MAX_LOG_SIZE}, and ends here)\n");
         }
-        Ok(*length >= LONGEST_LOG.0)
+        let mut file = OpenOptions::new().append(true).open(&self.path)?;
+        file.write_all(text.as_bytes())?;
+        Ok(is_full)
     }
 }
 
@@ -59,65 +66,71 @@ impl PartialEq for LogFile {
 
 impl Eq for LogFile {}
 
-/// One process's share of a log. It is added a game at a time, so that processes do not mix.
-pub(crate) struct Log {
+/// The lines of one process that are not yet in its log.
+pub(crate) struct LogBuffer {
     file: LogFile,
-    part: String,
+    text: String,
     /// Standard error that does not yet end in a newline.
-    open_line: Vec<u8>,
-    is_full: bool,
+    partial_error_line: Vec<u8>,
+    is_file_full: bool,
 }
 
-impl Log {
-    pub(crate) fn new(file: LogFile) -> Log {
-        Log {
+impl LogBuffer {
+    pub(crate) fn new(file: LogFile) -> LogBuffer {
+        LogBuffer {
             file,
-            part: String::new(),
-            open_line: Vec::new(),
-            is_full: false,
+            text: String::new(),
+            partial_error_line: Vec::new(),
+            is_file_full: false,
         }
     }
 
-    pub(crate) fn push_line(&mut self, mark: &str, line: &[u8]) {
-        if self.is_full || self.part.len() > LONGEST_PART {
+    pub(crate) fn push_line(&mut self, prefix: &str, line: &[u8]) {
+        if self.is_file_full || self.text.len() > MAX_GAME_BYTES {
             return;
         }
-        self.part += mark;
-        // Letter by letter, since `printable` cuts a long text.
-        for letter in String::from_utf8_lossy(line.trim_ascii_end()).chars() {
-            match letter {
-                ' '..='~' | '\t' => self.part.push(letter),
-                _ => self.part += &printable(letter.encode_utf8(&mut [0; 4])),
+
+        self.text += prefix;
+        // Each character is escaped alone, since `printable` cuts a long text short.
+        for character in String::from_utf8_lossy(line.trim_ascii_end()).chars() {
+            match character {
+                ' '..='~' | '\t' => self.text.push(character),
+                _ => self.text += &printable(character.encode_utf8(&mut [0; 4])),
             }
         }
-        self.part.push('\n');
-        if self.part.len() > LONGEST_PART {
-            self.part += "(the rest of this game is left out)\n";
+        self.text.push('\n');
+
+        if self.text.len() > MAX_GAME_BYTES {
+            self.text += "(the rest of this game is left out)\n";
         }
     }
 
     pub(crate) fn push_errors(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.open_line.extend_from_slice(piece);
-            if piece.ends_with(b"\n") || self.open_line.len() > LONGEST_PART {
-                self.end_line();
+            self.partial_error_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") || self.partial_error_line.len() > MAX_GAME_BYTES {
+                self.end_error_line();
             }
         }
     }
 
-    fn end_line(&mut self) {
-        let line = std::mem::take(&mut self.open_line);
+    fn end_error_line(&mut self) {
+        let line = std::mem::take(&mut self.partial_error_line);
         if !line.is_empty() {
             self.push_line("! ", &line);
         }
     }
 
-    pub(crate) fn save(&mut self) -> Result<(), String> {
-        self.end_line();
-        let appended = self.file.append(std::mem::take(&mut self.part));
-        self.is_full = appended.map_err(|error| {
-            let path = printable(&self.file.path.to_string_lossy());
-            format!("cannot write {path}: {error}; make room, or choose another --bot-log")
+    /// Moves the lines into the file.
+    pub(crate) fn save(&mut self) -> Result<(), Message> {
+        self.end_error_line();
+        let text = std::mem::take(&mut self.text);
+        self.is_file_full = self.file.append(text).map_err(|error| {
+            let path = shown(&self.file.path);
+            message!(
+                "cannot write {path}: {error}; make room, or choose another ",
+                Setting::BotLog
+            )
         })?;
         Ok(())
     }

@@ -1,19 +1,21 @@
+//! The description of a program to run: its command, its folder and its limits.
+
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bship_core::{printable, sha256};
+use bship_core::{printable, sha256, shown};
 
-use crate::limits::Size;
 use crate::log::LogFile;
 use crate::process::is_shortage;
 use crate::sandbox::{Sandbox, named_paths};
+use crate::size::Size;
 
 /// A command to run with no shell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
-    /// Never empty.
+    /// The program and its arguments. It is never empty.
     words: Vec<String>,
     folder: Option<PathBuf>,
     memory_limit: Option<Size>,
@@ -35,7 +37,7 @@ pub enum ProgramError {
 }
 
 impl Program {
-    /// A program and its arguments, already split.
+    /// Takes a program and its arguments, already split.
     pub fn new(words: Vec<String>) -> Result<Program, ProgramError> {
         if words.first().is_none_or(String::is_empty) {
             return Err(ProgramError::Empty);
@@ -53,8 +55,9 @@ impl Program {
 
     /// Splits a command by POSIX quoting.
     pub fn parse(text: &str) -> Result<Program, ProgramError> {
-        let words = shell_words::split(text);
-        Program::new(words.map_err(|_| ProgramError::OpenQuote(printable(text)))?)
+        let words =
+            shell_words::split(text).map_err(|_| ProgramError::OpenQuote(printable(text)))?;
+        Program::new(words)
     }
 
     /// Runs it in this folder, from which a relative path to the program starts too.
@@ -80,7 +83,8 @@ impl Program {
         }
     }
 
-    /// Keeps a bot's exchange and standard error in this file, up to [`LONGEST_LOG`](crate::LONGEST_LOG).
+    /// Keeps a bot's exchange and standard error in this file, up to
+    /// [`MAX_LOG_SIZE`](crate::MAX_LOG_SIZE).
     pub fn logged_to(self, file: impl Into<PathBuf>) -> Program {
         Program {
             log: Some(LogFile::new(file.into())),
@@ -97,16 +101,21 @@ impl Program {
     /// What tells one version of it from another: the hash that it was given, or else one of the
     /// files that its command names, if any.
     pub fn files_hash(&self) -> Option<String> {
-        const LARGEST: Size = Size::megabytes(256);
-        self.files_hash.clone().or_else(|| {
-            let is_file = |path: &PathBuf| {
-                path.metadata()
-                    .is_ok_and(|it| it.is_file() && it.len() <= LARGEST.0)
-            };
-            let files = named_paths(self).into_iter().filter(is_file);
-            let hashes = files.flat_map(std::fs::read).map(|bytes| sha256(&bytes));
-            hashes.reduce(|all, next| sha256((all + &next).as_bytes()))
-        })
+        const MAX_FILE_SIZE: Size = Size::megabytes(256);
+        if let Some(hash) = &self.files_hash {
+            return Some(hash.clone());
+        }
+
+        let is_hashed = |path: &PathBuf| {
+            path.metadata()
+                .is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_SIZE.0)
+        };
+        named_paths(self)
+            .into_iter()
+            .filter(is_hashed)
+            .filter_map(|path| std::fs::read(path).ok())
+            .map(|bytes| sha256(&bytes))
+            .reduce(|earlier, next| sha256((earlier + &next).as_bytes()))
     }
 
     /// Its sandbox, if it has one.
@@ -114,22 +123,21 @@ impl Program {
         self.sandbox.as_ref()
     }
 
-    /// The limit on its memory, which in a sandbox there always is.
+    /// The limit on its memory. A sandboxed program always has one.
     pub fn memory_limit(&self) -> Option<Size> {
-        (self.memory_limit).or(self.sandbox().map(|_| Sandbox::DEFAULT_MEMORY))
+        let default = self.sandbox().map(|_| Sandbox::DEFAULT_MEMORY);
+        self.memory_limit.or(default)
     }
 
     /// The same program with each value in place of its `{key}`.
     pub fn filled_in(&self, values: &[(String, String)]) -> Program {
-        let fill = |word: &String| {
-            (values.iter()).fold(word.clone(), |word, (key, value)| {
-                word.replace(&format!("{{{key}}}"), value)
-            })
-        };
-        Program {
-            words: self.words.iter().map(fill).collect(),
-            ..self.clone()
+        let mut program = self.clone();
+        for word in &mut program.words {
+            for (key, value) in values {
+                *word = word.replace(&format!("{{{key}}}"), value);
+            }
         }
+        program
     }
 
     pub(crate) fn with_arguments(mut self, more: impl IntoIterator<Item = String>) -> Program {
@@ -137,9 +145,11 @@ impl Program {
         self
     }
 
-    /// Left alone, Java sizes its heap by the machine, and passes the limit with mere garbage.
-    pub(crate) fn java_heap(&self) -> Option<String> {
-        (self.memory_limit()).map(|limit| format!("-Xmx{}k", limit.0 / 1024 * 2 / 3))
+    /// The option that keeps Java's heap within the memory limit. Without it Java sizes its heap by
+    /// the machine, and passes the limit with mere garbage.
+    pub(crate) fn java_heap_option(&self) -> Option<String> {
+        let limit = self.memory_limit()?;
+        Some(format!("-Xmx{}k", limit.0 / 1024 * 2 / 3))
     }
 
     /// The program and its arguments.
@@ -152,6 +162,16 @@ impl Program {
         self.folder.as_deref()
     }
 
+    /// The folder from which its relative paths start.
+    pub(crate) fn working_folder(&self) -> &Path {
+        self.folder().unwrap_or(Path::new("."))
+    }
+
+    /// The command, safe to print.
+    pub(crate) fn printable(&self) -> String {
+        printable(&self.to_string())
+    }
+
     pub(crate) fn command(&self) -> io::Result<Command> {
         let name = Path::new(&self.words[0]);
         // Systems differ on which folder a relative path starts from, so none is left to them.
@@ -162,35 +182,36 @@ impl Program {
             _ => Command::new(name),
         };
         command.args(&self.words[1..]);
+
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
-        if let Some(heap) = self.java_heap() {
+        if let Some(heap) = self.java_heap_option() {
             let given = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
             command.env("JAVA_TOOL_OPTIONS", format!("{heap} {given}"));
         }
         Ok(command)
     }
 
-    /// Why it could not be started and what to do, to follow its name.
-    pub(crate) fn explain(&self, error: &io::Error) -> String {
+    /// Says why it could not be started and what to do, in words that follow its name.
+    pub(crate) fn explain_spawn_error(&self, error: &io::Error) -> String {
+        if error.kind() == io::ErrorKind::Interrupted || is_shortage(error) {
+            return format!("could not be started: {error}");
+        }
+
         let name = printable(&self.words[0]);
-        let folder = self.folder().unwrap_or(Path::new("."));
-        let is_here = folder.join(&self.words[0]).is_file();
-        let remedy = match error.kind() {
-            io::ErrorKind::Interrupted => String::new(),
-            _ if is_shortage(error) => String::new(),
-            _ if is_here => format!(
-                "; put its interpreter first, as in 'python3 {name}', or give the path of an \
+        let remedy = if self.working_folder().join(&self.words[0]).is_file() {
+            format!(
+                "put its interpreter first, as in 'python3 {name}', or give the path of an \
                  executable file, as in './bot'"
-            ),
-            _ if self.folder.is_some() => format!(
-                "; check that '{name}' is installed, or is a path from {}",
-                printable(&folder.to_string_lossy())
-            ),
-            _ => format!("; check that '{name}' is installed, or is the program's path"),
+            )
+        } else if let Some(folder) = &self.folder {
+            let folder = shown(folder);
+            format!("check that '{name}' is installed, or is a path from {folder}")
+        } else {
+            format!("check that '{name}' is installed, or is the program's path")
         };
-        format!("could not be started: {error}{remedy}")
+        format!("could not be started: {error}; {remedy}")
     }
 }
 

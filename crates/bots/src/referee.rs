@@ -1,12 +1,16 @@
+//! Another program that plays and judges the games of a pairing, as `docs/referees.md` describes.
+
+use std::fmt;
 use std::time::Duration;
 
-use bship_core::printable;
+use bship_core::{Message, Setting, Spelling, message, printable};
 use serde::Deserialize;
 
 use crate::evidence::{Evidence, Tail};
-use crate::process::{Deadline, LONGEST_LINE, Process, Processes};
+use crate::process::{Deadline, MAX_LINE_BYTES, Process, Processes};
 use crate::program::Program;
 
+/// A result line, for messages.
 const EXAMPLE: &str = r#"{"wins": 47, "losses": 53, "draws": 0}"#;
 
 /// Another program that plays and judges a two-player game.
@@ -34,12 +38,28 @@ pub struct MatchResult {
 }
 
 /// A pairing that the referee failed to judge, with the end of what it printed.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("the referee {problem}{}", evidence.as_postscript())]
+#[derive(Clone, Debug)]
 pub struct RefereeError {
-    problem: String,
+    problem: Message,
     evidence: Box<Evidence>,
 }
+
+impl RefereeError {
+    /// The whole text, with the settings that it names still typed.
+    pub fn message(&self) -> Message {
+        let evidence = self.evidence.as_postscript();
+        message!("the referee ", self.problem.clone(), evidence)
+    }
+}
+
+/// Writes the text as files and pages hold it. An error for the caller takes [`RefereeError::message`].
+impl fmt::Display for RefereeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message().spelled(Spelling::Flag))
+    }
+}
+
+impl std::error::Error for RefereeError {}
 
 impl Referee {
     /// Runs the referee once. It is given the seed's low 31 bits, which fit any language's integer.
@@ -51,68 +71,82 @@ impl Referee {
         games: u64,
         seed: u32,
     ) -> Result<MatchResult, RefereeError> {
-        let numbers = [games.to_string(), (seed & (u32::MAX >> 1)).to_string()];
-        let names = [player, opponent].map(str::to_owned);
-        let program = self
-            .program
-            .clone()
-            .with_arguments(names)
-            .with_arguments(numbers);
+        let program = self.program.clone().with_arguments([
+            player.to_owned(),
+            opponent.to_owned(),
+            games.to_string(),
+            (seed & (u32::MAX >> 1)).to_string(),
+        ]);
         let mut process = Process::spawn(&program, processes).map_err(|error| RefereeError {
-            problem: self.program.explain(&error),
+            problem: self.program.explain_spawn_error(&error).into(),
             evidence: Box::default(),
         })?;
+
         let mut log = Tail::default();
-        let result = judge(&mut process, &mut log, games, Deadline::after(self.timeout));
+        let result = read_results(&mut process, &mut log, games, Deadline::after(self.timeout));
         process.end();
-        if result.is_err() {
-            process.review_fault();
-        }
-        result.map_err(|problem| RefereeError {
-            problem,
-            evidence: Box::new(Evidence {
+
+        result.map_err(|problem| {
+            process.look_for_outside_cause();
+            let evidence = Box::new(Evidence {
                 output: log.lines(),
                 errors: process.buffers.errors.lines(),
                 ..Evidence::default()
-            }),
+            });
+            RefereeError { problem, evidence }
         })
     }
 }
 
-fn judge(
+/// Sums the referee's result lines until it exits, and keeps its other lines in `log`. An error is in
+/// words that follow "the referee".
+fn read_results(
     process: &mut Process,
     log: &mut Tail,
     games: u64,
     mut deadline: Deadline,
-) -> Result<MatchResult, String> {
+) -> Result<MatchResult, Message> {
     let mut total = MatchResult::default();
     process.run_to_end(&mut deadline, |line| {
-        if line.trim_ascii_start().starts_with(b"{") {
-            total.add(line)?;
-        } else {
+        if !line.trim_ascii_start().starts_with(b"{") {
             log.push_line("", line);
+            return Ok(());
         }
+        total.add_line(line).map_err(|reason| {
+            let line = printable(&String::from_utf8_lossy(line));
+            let reason = printable(&reason);
+            message!("printed '{line}', which is not a result such as {EXAMPLE}: {reason}")
+        })?;
         if total.games() > games {
-            return Err(format!("reported more games than the {games} asked for"));
+            return Err(message!("reported more games than the {games} asked for"));
         }
         Ok(())
     })?;
-    let too_slow = || {
-        let limit = deadline.limit();
-        format!("did not finish within {limit}; if it needs longer, raise --match-timeout")
-    };
+
     let exit = process.end();
+    if !exit.is_clean() {
+        let limit = deadline.limit();
+        return Err(match exit.describe() {
+            Some(description) => description.into(),
+            None => message!(
+                "did not finish within {limit}; if it needs longer, raise ",
+                Setting::MatchTimeout
+            ),
+        });
+    }
+
     match total.games() {
-        _ if !exit.is_clean() => Err(exit.describe().unwrap_or_else(too_slow)),
         counted if counted == games => Ok(total),
-        0 => Err(format!(
+        0 => Err(message!(
             "reported no games; it must print lines such as {EXAMPLE}"
         )),
-        counted => Err(format!("reported {counted} of the {games} games asked for")),
+        counted => Err(message!(
+            "reported {counted} of the {games} games asked for"
+        )),
     }
 }
 
-/// One line of a referee's. Other keys are its own.
+/// One result line. Any other keys are the referee's own, and are ignored.
 #[derive(Deserialize)]
 struct Batch {
     wins: Option<Count>,
@@ -140,39 +174,41 @@ impl TryFrom<f64> for Count {
 
 impl MatchResult {
     fn games(&self) -> u64 {
-        (self.wins.saturating_add(self.losses)).saturating_add(self.draws)
+        self.wins
+            .saturating_add(self.losses)
+            .saturating_add(self.draws)
     }
 
-    fn add(&mut self, line: &[u8]) -> Result<(), String> {
-        let nonsense = |why: &str| {
-            let (line, why) = (printable(&String::from_utf8_lossy(line)), printable(why));
-            format!("printed '{line}', which is not a result such as {EXAMPLE}: {why}")
-        };
-        if line.len() > LONGEST_LINE {
-            return Err(nonsense(&format!("it has over {LONGEST_LINE} bytes")));
+    /// Adds the games of a result line. An error says why the line is no result.
+    fn add_line(&mut self, line: &[u8]) -> Result<(), String> {
+        /// This bound leaves room to sum every pairing and take a percentage.
+        const MAX_TOTAL_SCORE: f64 = 1e290;
+        if line.len() > MAX_LINE_BYTES {
+            return Err(format!("it has over {MAX_LINE_BYTES} bytes"));
         }
-        let batch: Batch =
-            serde_json::from_slice(line).map_err(|error| nonsense(&error.to_string()))?;
+        let batch: Batch = serde_json::from_slice(line).map_err(|error| error.to_string())?;
+
         let counts = [batch.wins, batch.losses, batch.draws];
         if counts.iter().all(Option::is_none) {
-            return Err(nonsense("it has no wins, losses or draws"));
+            return Err("it has no wins, losses or draws".to_owned());
         }
         let [wins, losses, draws] = counts.map(|count| count.map_or(0, |count| count.0));
+
         let points = |won: u64| won as f64 + draws as f64 / 2.0;
         let (score, opponent_score) = match (batch.score, batch.opponent_score) {
             (None, None) => (points(wins), points(losses)),
             (Some(own), Some(other)) if own >= 0.0 && other >= 0.0 => (own, other),
-            (Some(_), Some(_)) => return Err(nonsense("a score is negative")),
-            _ => return Err(nonsense("score and opponent_score go together")),
+            (Some(_), Some(_)) => return Err("a score is negative".to_owned()),
+            _ => return Err("score and opponent_score go together".to_owned()),
         };
+
         self.wins = self.wins.saturating_add(wins);
         self.losses = self.losses.saturating_add(losses);
         self.draws = self.draws.saturating_add(draws);
         self.score += score;
         self.opponent_score += opponent_score;
-        // The bound leaves room to sum every pairing and take a percentage.
-        if self.score + self.opponent_score > 1e290 {
-            return Err(nonsense("the scores are too large"));
+        if self.score + self.opponent_score > MAX_TOTAL_SCORE {
+            return Err("the scores are too large".to_owned());
         }
         Ok(())
     }

@@ -1,27 +1,28 @@
-//! The conversation with one process of a bot.
+//! The conversation with one process of a bot: requests, answers and their time limits.
 
 use std::time::Duration;
 
 use bship_core::{Cause, Fault};
 
 use crate::evidence::{Evidence, Tail};
-use crate::log::Log;
-use crate::process::{Deadline, Exit, LONGEST_LINE, Process};
-use crate::wire::is_remark;
+use crate::log::LogBuffer;
+use crate::process::{Deadline, Exit, MAX_LINE_BYTES, Process};
+use crate::wire;
 
-/// How long a process that is done for gets to exit by itself, and so to finish its last words.
-const GRACE: Duration = Duration::from_millis(100);
-/// A bot that answers with more than this of its input unread has stopped reading.
-const LONGEST_BACKLOG: usize = 256;
-/// In less time than this, a bot cannot take much memory or disk.
-const LONG_THOUGHT: Duration = Duration::from_millis(10);
+/// How long a process that has failed gets to exit by itself, and so to finish what it is printing.
+const GRACE_PERIOD: Duration = Duration::from_millis(100);
+/// How long a process gets to exit once its pipes have closed, which they do a moment earlier.
+const EXIT_DELAY: Duration = Duration::from_secs(1);
+/// A bot that answers with more bytes than this of its input unread has stopped reading.
+const MAX_UNREAD_INPUT: usize = 256;
+/// A bot is measured after an answer that took this long. In less it cannot take much memory or disk.
+const SLOW_ANSWER: Duration = Duration::from_millis(10);
 
 pub(crate) struct Session {
     process: Process,
     exchange: Tail,
-    /// The last line that was not a remark.
-    answer: String,
-    /// It let a request run out of time without a byte of an answer.
+    last_answer: String,
+    /// Whether it let a request run out of time without a byte of an answer.
     was_silent: bool,
 }
 
@@ -30,173 +31,189 @@ impl Session {
         Session {
             process,
             exchange: Tail::default(),
-            answer: String::new(),
+            last_answer: String::new(),
             was_silent: false,
         }
     }
 
     /// Queues a line. It goes out with the next request, which saves the bot a wake-up.
-    pub(crate) fn tell(&mut self, line: &str) {
-        let outbox = &mut self.process.buffers.outbox;
-        outbox.extend_from_slice(line.as_bytes());
-        outbox.push(b'\n');
-        record(
-            &mut self.exchange,
-            &mut self.process.buffers.log,
-            "> ",
-            line.as_bytes(),
-        );
+    pub(crate) fn send(&mut self, line: &str) {
+        let buffers = &mut self.process.buffers;
+        buffers.outbox.extend_from_slice(line.as_bytes());
+        buffers.outbox.push(b'\n');
+        record(&mut self.exchange, &mut buffers.log, "> ", line.as_bytes());
     }
 
-    /// Sends what is queued at the end of a game.
+    /// Writes the queued lines and saves the log, at the end of a game.
     pub(crate) fn flush(&mut self) {
         self.process.pump(Duration::ZERO);
         self.process.save_log();
     }
 
+    /// The last line that was neither empty nor a comment.
     pub(crate) fn last_answer(&self) -> &str {
-        &self.answer
+        &self.last_answer
     }
 
-    /// Sends the line with those queued, and reads the answer with `read`.
+    /// Sends a request after the queued lines, and parses the answer.
     pub(crate) fn ask<T>(
         &mut self,
-        line: &str,
+        request: &str,
         limit: Duration,
-        read: impl FnOnce(&str) -> Result<T, Fault>,
+        parse: impl FnOnce(&str) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.tell(line);
+        self.send(request);
         let mut deadline = Deadline::after(limit);
-        self.await_answer(&mut deadline)?;
-        // So that a limit is passed in the game that passed it, and not when the watchdog next looks.
-        deadline.left();
-        if let Some(breach) = (deadline.spent() >= LONG_THOUGHT)
-            .then(|| self.process.inspect())
-            .flatten()
+        self.wait_for_answer(&mut deadline)?;
+
+        // Measuring now charges a passed limit to this game, and not to whichever is being played
+        // when the watchdog next looks.
+        if deadline.elapsed() >= SLOW_ANSWER
+            && let Some(breach) = self.process.measure()
         {
             self.process.end();
             return Err(Fault::new(Cause::Crash, breach));
         }
-        let answer = read(&self.answer)?;
-        while self.process.backlog() > LONGEST_BACKLOG {
-            self.let_read(&mut deadline)?;
+
+        let answer = parse(&self.last_answer)?;
+        while self.process.unread_input() > MAX_UNREAD_INPUT {
+            self.wait_for_reading(&mut deadline)?;
         }
         Ok(answer)
     }
 
-    fn await_answer(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
+    fn wait_for_answer(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
         let mut is_late = false;
         while !self.take_answer()? {
-            if self.process.buffers.inbox.is_closed() || is_late {
-                let is_mid_line = !self.process.buffers.inbox.rest().is_empty();
+            let inbox = &self.process.buffers.inbox;
+            if inbox.is_closed() || is_late {
+                let is_mid_line = !inbox.pending().is_empty();
                 self.was_silent = is_late && !is_mid_line;
-                let what = if is_mid_line {
+                let expected = if is_mid_line {
                     "end its line"
                 } else {
                     "answer"
                 };
-                return Err(self.lapse(format!("did not {what} within {}", deadline.limit())));
+                let message = format!("did not {expected} within {}", deadline.limit());
+                return Err(self.crash_or_timeout(message));
             }
-            // The last look comes after the deadline, so that a delay of ours is not the bot's.
-            let left = deadline.left();
-            is_late = left.is_zero();
-            self.process.wait(deadline, left);
+
+            // The pipe is read once more after the deadline, so that a delay of ours is not the bot's.
+            let remaining = deadline.remaining();
+            is_late = remaining.is_zero();
+            self.process.wait(deadline, remaining);
         }
         Ok(())
     }
 
-    /// Takes lines up to the first that is not a remark, and returns whether there was one.
+    /// Takes lines up to the first answer, and returns whether there was one.
     fn take_answer(&mut self) -> Result<bool, Fault> {
-        while let Some(line) = self.process.buffers.inbox.next_line() {
-            record(
-                &mut self.exchange,
-                &mut self.process.buffers.log,
-                "< ",
-                line,
-            );
-            if line.len() > LONGEST_LINE {
-                let message = format!("wrote a line of more than {LONGEST_LINE} bytes");
+        let buffers = &mut self.process.buffers;
+        while let Some(line) = buffers.inbox.next_line() {
+            record(&mut self.exchange, &mut buffers.log, "< ", line);
+            if line.len() > MAX_LINE_BYTES {
+                let message = format!("wrote a line of more than {MAX_LINE_BYTES} bytes");
                 return Err(Fault::new(Cause::Protocol, message));
             }
-            if !is_remark(line) {
-                self.answer = String::from_utf8_lossy(line).into_owned();
+            if !wire::is_ignored(line) {
+                self.last_answer = String::from_utf8_lossy(line).into_owned();
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Gives it a moment to read its input, if it still can.
-    fn let_read(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
-        if self.process.buffers.inbox.is_closed() || deadline.left().is_zero() {
-            return Err(self.lapse(format!("did not read its input for {}", deadline.limit())));
+    /// Gives the bot a moment to read its input. Fails if it has gone, or its time is up.
+    fn wait_for_reading(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
+        if self.process.buffers.inbox.is_closed() || deadline.remaining().is_zero() {
+            let message = format!("did not read its input for {}", deadline.limit());
+            return Err(self.crash_or_timeout(message));
         }
-        self.process.wait(deadline, deadline.nap());
+        self.process.wait(deadline, deadline.poll_interval());
         Ok(())
     }
 
     /// The fault of a bot that was waited for in vain: a crash if it has gone, or else a timeout.
-    fn lapse(&mut self, timeout: String) -> Fault {
-        // A program's pipes close a moment before it can be seen to have exited.
-        const EXITING: Duration = Duration::from_secs(1);
+    fn crash_or_timeout(&mut self, timeout_message: String) -> Fault {
         if !self.process.buffers.inbox.is_closed() && !self.process.has_exited() {
-            return Fault::new(Cause::Timeout, timeout);
+            return Fault::new(Cause::Timeout, timeout_message);
         }
+
         self.was_silent = false;
-        self.process.await_exit(&mut Deadline::after(EXITING));
-        let exit = self.process.end().describe();
-        let message = exit.unwrap_or_else(|| "closed its standard output".to_owned());
-        Fault::new(Cause::Crash, message)
+        self.process.wait_for_exit(&mut Deadline::after(EXIT_DELAY));
+        match self.process.end().describe() {
+            Some(description) => Fault::new(Cause::Crash, description),
+            None => Fault::new(Cause::Crash, "closed its standard output"),
+        }
     }
 
-    /// Waits for it to read all that it was told. Fails if it has gone or has spoken unasked.
-    pub(crate) fn settle(&mut self, limit: Duration) -> Result<(), Fault> {
+    /// Waits for the bot to read all that it was sent. Fails if it has gone or has spoken unasked.
+    pub(crate) fn wait_until_idle(&mut self, limit: Duration) -> Result<(), Fault> {
         let mut deadline = Deadline::after(limit);
         while !self.take_answer()? {
-            if self.process.backlog() == 0 && !self.process.buffers.inbox.is_closed() {
+            if self.process.unread_input() == 0 && !self.process.buffers.inbox.is_closed() {
                 return Ok(());
             }
-            self.let_read(&mut deadline)?;
+            self.wait_for_reading(&mut deadline)?;
         }
         Err(Fault::new(Cause::Protocol, "spoke without being asked"))
     }
 
-    /// Whether it is known to have stalled or failed only after reading all that it was told.
+    /// Whether the bot is known to have stalled or failed only after reading all that it was sent.
     pub(crate) fn failed_after_reading(&mut self) -> bool {
-        Process::SEES_READING && self.process.backlog() == 0 && !self.process.end().is_clean()
+        Process::KNOWS_UNREAD_INPUT
+            && self.process.unread_input() == 0
+            && !self.process.end().is_clean()
     }
 
-    /// Says `quit`, gives it so long to exit, and ends its group.
+    /// Sends `quit`, gives the bot `limit` to exit, and ends its group.
     pub(crate) fn quit(mut self, limit: Duration) -> (Exit, Evidence) {
-        self.tell("quit");
+        self.send("quit");
         let exchange = self.exchange.lines();
         self.close(exchange, limit)
     }
 
-    /// Ends a process that has failed. The exchange stops at the fault.
-    pub(crate) fn abandon(mut self, is_in_game: bool) -> Evidence {
-        self.process.review_fault();
+    /// Ends a process that has failed in a game, and tells it so.
+    pub(crate) fn forfeit(self) -> Evidence {
+        self.close_after_fault(&["end forfeit", "quit"])
+    }
+
+    /// Ends a process that has failed outside any game.
+    pub(crate) fn abandon(self) -> Evidence {
+        self.close_after_fault(&["quit"])
+    }
+
+    /// The evidence's exchange stops at the fault, and so leaves out `last_lines`.
+    fn close_after_fault(mut self, last_lines: &[&str]) -> Evidence {
+        self.process.look_for_outside_cause();
         let exchange = self.exchange.lines();
-        if is_in_game {
-            self.tell("end forfeit");
+        for line in last_lines {
+            self.send(line);
         }
-        self.tell("quit");
+
         let is_flooding = self.process.buffers.inbox.is_full();
-        let grace = if is_flooding { Duration::ZERO } else { GRACE };
-        self.close(exchange, grace).1
+        let limit = if is_flooding {
+            Duration::ZERO
+        } else {
+            GRACE_PERIOD
+        };
+        let (_, evidence) = self.close(exchange, limit);
+        evidence
     }
 
     fn close(mut self, exchange: Vec<String>, limit: Duration) -> (Exit, Evidence) {
         self.process.close_input();
-        let exited = self.process.await_exit(&mut Deadline::after(limit));
+        let has_exited = self.process.wait_for_exit(&mut Deadline::after(limit));
         let exit = self.process.end();
         self.process.save_log();
+
         let mut output = Tail::default();
-        output.push(self.process.buffers.inbox.rest());
+        output.push(self.process.buffers.inbox.pending());
         let output = output.lines();
         let evidence = Evidence {
+            seems_unflushed: self.was_silent && has_exited && !output.is_empty(),
+            passed_a_limit: matches!(exit, Exit::OverLimit(_)),
             exchange,
-            held_back: self.was_silent && exited && !output.is_empty(),
             output,
             errors: self.process.buffers.errors.lines(),
         };
@@ -204,9 +221,10 @@ impl Session {
     }
 }
 
-fn record(exchange: &mut Tail, log: &mut Option<Log>, mark: &str, line: &[u8]) {
-    exchange.push_line(mark, line);
+/// Keeps a line of the exchange for the evidence, and for the log if there is one.
+fn record(exchange: &mut Tail, log: &mut Option<LogBuffer>, prefix: &str, line: &[u8]) {
+    exchange.push_line(prefix, line);
     if let Some(log) = log {
-        log.push_line(mark, line);
+        log.push_line(prefix, line);
     }
 }

@@ -1,4 +1,5 @@
-//! The lines of protocol 1.
+//! The lines of protocol 1, which `docs/bots.md` describes. The functions named `*_line` write what a
+//! bot reads, and those named `parse_*` read what it answers.
 
 use bship_core::{
     Board, Cause, Cell, Direction, Fault, Keyword, Layout, Rules, Ship, Shot, fleet_text, printable,
@@ -26,7 +27,7 @@ impl Ending {
 }
 
 pub(crate) fn rules_line(rules: &Rules) -> String {
-    let line = format!(
+    let mut line = format!(
         "rules width={} height={} fleet={} touching={} reveal={} turns={}",
         rules.board().columns(),
         rules.board().rows(),
@@ -35,21 +36,25 @@ pub(crate) fn rules_line(rules: &Rules) -> String {
         rules.reveal().keyword(),
         rules.turns().keyword()
     );
-    (rules.variations()).fold(line, |line, (key, value)| format!("{line} {key}={value}"))
+    for (key, value) in rules.variations() {
+        line += &format!(" {key}={value}");
+    }
+    line
 }
 
 fn shot_line(verb: &str, shot: Shot) -> String {
-    let (cell, outcome) = (shot.cell(), shot.outcome().keyword());
-    let mark = if shot.is_repeat() { " repeat=1" } else { "" };
-    format!("{verb} {} {} {outcome}{mark}", cell.column(), cell.row())
+    let cell = shot.cell();
+    let outcome = shot.outcome().keyword();
+    let repeat = if shot.is_repeat() { " repeat=1" } else { "" };
+    format!("{verb} {} {} {outcome}{repeat}", cell.column(), cell.row())
 }
 
 pub(crate) fn enemy_line(shot: Shot) -> String {
     shot_line("enemy", shot)
 }
 
-/// The length goes with whatever implies it, so a bot that knows only `length` loses nothing
-/// where the rules reveal more.
+/// The result of the bot's own shot. The length is sent with whatever implies it, so a bot that knows
+/// only `length` loses nothing where the rules reveal more.
 pub(crate) fn result_line(shot: Shot) -> String {
     let mut line = shot_line("result", shot);
     if let Some(length) = shot.ship_length() {
@@ -59,37 +64,38 @@ pub(crate) fn result_line(shot: Shot) -> String {
         line += &format!(" ship={}", index + 1);
     }
     if let Some(ship) = shot.sunk_ship() {
-        let pair = |cell: Cell| format!("{},{}", cell.column(), cell.row());
+        let cells: Vec<String> = ship
+            .cells()
+            .map(|cell| format!("{},{}", cell.column(), cell.row()))
+            .collect();
         line += " cells=";
-        line += &ship.cells().map(pair).collect::<Vec<_>>().join(";");
+        line += &cells.join(";");
     }
     line
 }
 
-/// The ships are written as in an answer to `place`.
+/// A fleet that is shown after a game. The ships are written as in an answer to `place`.
 pub(crate) fn fleet_line(owner: &str, fleet: &Layout) -> String {
-    (fleet.ships().iter()).fold(format!("fleet {owner}"), |line, ship| {
-        let way = if ship.direction() == Direction::Across {
-            'h'
-        } else {
-            'v'
+    let mut line = format!("fleet {owner}");
+    for ship in fleet.ships() {
+        let start = ship.start();
+        let direction = match ship.direction() {
+            Direction::Across => 'h',
+            _ => 'v',
         };
-        format!(
-            "{line} {} {} {way}",
-            ship.start().column(),
-            ship.start().row()
-        )
-    })
+        line += &format!(" {} {} {direction}", start.column(), start.row());
+    }
+    line
 }
 
-/// Whether a line is to be skipped.
-pub(crate) fn is_remark(line: &[u8]) -> bool {
+/// Whether a line is empty or a comment, and so is no answer.
+pub(crate) fn is_ignored(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start().first(), None | Some(b'#'))
 }
 
-/// Brackets and quotes part words too, so that a printed list or tuple is an answer.
+/// Splits an answer. Brackets and quotes separate words too, so a printed list or tuple is an answer.
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    (line.split(|c: char| c.is_whitespace() || ",()[]'\"".contains(c)))
+    line.split(|c: char| c.is_whitespace() || ",()[]'\"".contains(c))
         .filter(|word| !word.is_empty())
 }
 
@@ -98,27 +104,25 @@ fn unreadable(line: &str, expected: &str) -> Fault {
     Fault::new(Cause::Protocol, message)
 }
 
-/// What a bot asks for after `ready`.
+/// The optional parts of the protocol, which a bot asks for after `ready`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Wishes {
+pub(crate) struct Capabilities {
     pub(crate) places: bool,
     pub(crate) learns: bool,
 }
 
-pub(crate) fn read_ready(line: &str) -> Result<Wishes, Fault> {
-    let (places, learns) = match words(&line.to_ascii_lowercase()).collect::<Vec<_>>()[..] {
+pub(crate) fn parse_ready(line: &str) -> Result<Capabilities, Fault> {
+    const EXPECTED: &str = "'ready' or 'ready place', or either with 'learn'";
+    let lowercase = line.to_ascii_lowercase();
+    let words: Vec<&str> = words(&lowercase).collect();
+    let (places, learns) = match words[..] {
         ["ready"] => (false, false),
         ["ready", "place"] => (true, false),
         ["ready", "learn"] => (false, true),
         ["ready", "place", "learn"] | ["ready", "learn", "place"] => (true, true),
-        _ => {
-            return Err(unreadable(
-                line,
-                "'ready' or 'ready place', or either with 'learn'",
-            ));
-        }
+        _ => return Err(unreadable(line, EXPECTED)),
     };
-    Ok(Wishes { places, learns })
+    Ok(Capabilities { places, learns })
 }
 
 /// A column and a row as a bot gave them, on the board or not.
@@ -130,12 +134,13 @@ pub(crate) struct Point {
 
 impl Point {
     /// Takes `4 6` or `E7` from the words.
-    fn read<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Point> {
+    fn take<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Point> {
         let first = words.next()?;
         if let Ok(x) = first.parse() {
             let y = words.next()?.parse().ok()?;
             return Some(Point { x, y });
         }
+
         let letter = first.bytes().next().filter(u8::is_ascii_alphabetic)?;
         let number: u32 = first[1..].parse().ok()?;
         Some(Point {
@@ -144,7 +149,7 @@ impl Point {
         })
     }
 
-    /// What it meant, if it counts from 1.
+    /// The point that a bot meant, if it counts from 1.
     pub(crate) fn counted_from_0(self) -> Point {
         Point {
             x: self.x.saturating_sub(1),
@@ -152,6 +157,7 @@ impl Point {
         }
     }
 
+    /// The point that a bot meant, if it gives the row first.
     pub(crate) fn swapped(self) -> Point {
         Point {
             x: self.y,
@@ -159,66 +165,83 @@ impl Point {
         }
     }
 
-    pub(crate) fn on(self, board: Board) -> Option<Cell> {
+    /// The cell at this point, if it is on the board.
+    pub(crate) fn cell_on(self, board: Board) -> Option<Cell> {
         let cell = Cell::new(self.x.try_into().ok()?, self.y.try_into().ok()?);
         board.contains(cell).then_some(cell)
     }
 }
 
-pub(crate) fn read_point(line: &str) -> Option<Point> {
+/// Reads a line that holds one point and nothing else.
+pub(crate) fn parse_point(line: &str) -> Option<Point> {
     let mut words = words(line);
-    Point::read(&mut words).filter(|_| words.next().is_none())
+    let point = Point::take(&mut words)?;
+    match words.next() {
+        None => Some(point),
+        Some(_) => None,
+    }
 }
 
-pub(crate) fn read_shot(line: &str, board: Board) -> Result<Cell, Fault> {
-    let point = read_point(line).ok_or_else(|| unreadable(line, "a shot, 'x y'"))?;
-    point.on(board).ok_or_else(|| {
+pub(crate) fn parse_shot(line: &str, board: Board) -> Result<Cell, Fault> {
+    let point = parse_point(line).ok_or_else(|| unreadable(line, "a shot, 'x y'"))?;
+    point.cell_on(board).ok_or_else(|| {
         let Point { x, y } = point;
         let message = format!("shot x={x} y={y}, which is off the {board} board");
         Fault::new(Cause::Illegal, message)
     })
 }
 
-/// A ship as a bot gave it: its first cell, and which way it runs.
-pub(crate) type Placed = (Point, Direction);
+/// A ship as a bot gave it, before it is checked against the rules.
+#[derive(Clone, Copy)]
+pub(crate) struct RawShip {
+    pub(crate) start: Point,
+    pub(crate) direction: Direction,
+}
 
-pub(crate) fn read_ships(line: &str) -> Option<Vec<Placed>> {
+pub(crate) fn parse_ships(line: &str) -> Option<Vec<RawShip>> {
     let mut words = words(line).peekable();
-    let mut placed = Vec::new();
+    let mut ships = Vec::new();
     while words.peek().is_some() {
-        let start = Point::read(&mut words)?;
+        let start = Point::take(&mut words)?;
         let direction = match words.next()? {
             "h" | "H" => Direction::Across,
             "v" | "V" => Direction::Down,
             _ => return None,
         };
-        placed.push((start, direction));
+        ships.push(RawShip { start, direction });
     }
-    Some(placed)
+    Some(ships)
 }
 
-pub(crate) fn read_layout(line: &str, rules: &Rules) -> Result<Layout, Fault> {
-    let placed = read_ships(line)
+pub(crate) fn parse_layout(line: &str, rules: &Rules) -> Result<Layout, Fault> {
+    let ships = parse_ships(line)
         .ok_or_else(|| unreadable(line, "a fleet, 'x y h' or 'x y v' for each ship"))?;
-    layout_of(&placed, rules)
+    check_layout(&ships, rules)
 }
 
-pub(crate) fn layout_of(placed: &[Placed], rules: &Rules) -> Result<Layout, Fault> {
-    let (board, fleet) = (rules.board(), rules.fleet());
-    let illegal = |message: String| Fault::new(Cause::Illegal, message);
-    if placed.len() != fleet.len() {
-        let (given, wanted) = (placed.len(), fleet.len());
-        return Err(illegal(format!("placed {given} of a fleet of {wanted}")));
+/// Gives each ship its length from the fleet, and checks the layout against the rules.
+pub(crate) fn check_layout(raw_ships: &[RawShip], rules: &Rules) -> Result<Layout, Fault> {
+    let board = rules.board();
+    let fleet = rules.fleet();
+    if raw_ships.len() != fleet.len() {
+        let message = format!("placed {} of a fleet of {}", raw_ships.len(), fleet.len());
+        return Err(Fault::new(Cause::Illegal, message));
     }
-    let ship = |(&(start, direction), &length): (&Placed, &usize)| {
-        let ship = (start.on(board)).and_then(|cell| Ship::new(board, cell, direction, length));
-        ship.ok_or_else(|| {
-            let Point { x, y } = start;
-            illegal(format!(
+
+    let mut ships = Vec::with_capacity(fleet.len());
+    for (raw, &length) in raw_ships.iter().zip(fleet) {
+        let start = raw.start.cell_on(board);
+        let Some(ship) = start.and_then(|cell| Ship::new(board, cell, raw.direction, length))
+        else {
+            let Point { x, y } = raw.start;
+            let message = format!(
                 "placed a {length}-ship at x={x} y={y}, where it is not all on the {board} board"
-            ))
-        })
-    };
-    let ships: Vec<Ship> = (placed.iter().zip(fleet).map(ship)).collect::<Result<_, _>>()?;
-    Layout::new(rules, &ships).map_err(|error| illegal(format!("placed a fleet in which {error}")))
+            );
+            return Err(Fault::new(Cause::Illegal, message));
+        };
+        ships.push(ship);
+    }
+
+    Layout::new(rules, &ships)
+        .map_err(|error| Fault::new(Cause::Illegal, format!("placed a fleet in which {error}")))
 }

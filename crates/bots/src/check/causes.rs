@@ -1,77 +1,99 @@
-//! Guessing the mistake behind a fault.
+//! Guessing the mistake behind a fault. The texts follow "likely cause:" in the command's checklist.
 
 use bship_core::{Cause, Fault, Repeats, Rules, Turns};
 
-use super::trial::Trial;
-use crate::limits::BREACH;
-use crate::wire::{Point, read_point};
+use super::fleets;
+use super::game::{Forfeit, Mode, TestGame};
+use crate::evidence::Evidence;
+use crate::wire::{Point, parse_point};
 
 const TOO_SLOW: &str = "it loops for ever, or thinks for longer than --move-timeout";
-pub(super) const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
+const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
+const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";
+const CRASHES: &str =
+    "an error in the bot, or a line or key=value word that it does not know and must ignore";
+const CRASHES_IN_DUEL: &str = "it fails on a line of a duel, such as 'enemy'; a bot must ignore \
+    lines that it does not know";
+const EXTRA_OUTPUT: &str = "it prints something other than one answer to each 'shoot' or 'place'; \
+    print the rest to standard error, or start the line with '#'";
+const REPEATS: &str = "it does not remember its shots, or it reads 'result x y' in another order \
+    than it writes 'x y'";
+const REPEATS_IN_SALVO: &str = "it marks a cell only when its result comes, but a salvo's results \
+    come after its last shot; mark the cell when you shoot it";
 
-pub(super) const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";
+pub(super) const UNSEEDED: &str = "its luck does not all come from the seed on the 'game' line (in \
+    Python, use random.Random(seed), and do not depend on the order of a set of strings)";
+pub(super) const REMEMBERS: &str = "it keeps something from one game to the next; start afresh, and \
+    seed again, on each 'game' line (a bot that means to learn says 'ready learn')";
+pub(super) const NEVER_FORGETS: &str = "it keeps something from one match to the next; forget all \
+    on each 'match' line, and seed again on each 'game' line";
+pub(super) const FAILS_IN_MATCH: &str =
+    "it fails on a 'fleet' line, or on what it learned from an earlier game";
+pub(super) const FAILS_BETWEEN_GAMES: &str = "it exits, fails or answers on a game's last 'result' \
+    or on 'end'; one process plays many games, and exits only on 'quit'";
+pub(super) const FAILS_ON_QUIT: &str = "it fails on 'end' or 'quit', or at the end of its input";
+pub(super) const IGNORES_QUIT: &str =
+    "it ignores 'quit' and the end of its input, or has a thread that does";
 
-pub(super) fn is_over_limit(fault: &Fault) -> bool {
-    fault.message.starts_with(BREACH)
+/// The likely cause of a fault before `ready`.
+pub(super) fn of_failed_start(fault: &Fault, evidence: &Evidence) -> &'static str {
+    match fault.cause {
+        Cause::Timeout => NOT_FLUSHED,
+        Cause::Crash if evidence.passed_a_limit => OVER_LIMIT,
+        Cause::Crash => "a wrong command, or an error as the bot starts",
+        Cause::Illegal | Cause::Protocol => "it prints a greeting, or answers the wrong line",
+    }
 }
 
-/// The likely causes of a trial's fault, judged on the shots of all the trials.
+/// The likely causes of one game's forfeit, judged on the answers of all the games.
 pub(super) fn of_forfeit(
-    fault: &Fault,
-    trial: &Trial,
-    all: &[Trial],
+    forfeit: &Forfeit,
+    game: &TestGame,
+    all_games: &[TestGame],
     rules: &Rules,
 ) -> Vec<String> {
-    let last_shot = trial.shots.last().and_then(|line| read_point(line));
-    let cause = match (fault.cause, last_shot) {
-        // A bot that has answered some shots does flush them.
+    let last_shot = game.shots.last().and_then(|line| parse_point(line));
+    let is_strict_salvo = rules.turns() == Turns::Salvo && rules.repeats() == Repeats::Forfeit;
+    let cause = match (forfeit.fault.cause, last_shot) {
         (Cause::Timeout, None) => return vec![NOT_FLUSHED.to_owned(), TOO_SLOW.to_owned()],
+        // A bot that has answered some shots does flush them.
         (Cause::Timeout, Some(_)) => TOO_SLOW,
-        (Cause::Crash, _) if is_over_limit(fault) => OVER_LIMIT,
-        (Cause::Crash, _) if trial.is_duel => {
-            "it fails on a line of a duel, such as 'enemy'; a bot must ignore lines that it does \
-             not know"
+        (Cause::Crash, _) if forfeit.evidence.passed_a_limit => OVER_LIMIT,
+        (Cause::Crash, _) if game.mode == Mode::Duel => CRASHES_IN_DUEL,
+        (Cause::Crash, _) => CRASHES,
+        (Cause::Protocol, _) => EXTRA_OUTPUT,
+        (Cause::Illegal, None) => return fleets::causes(all_games, rules),
+        (Cause::Illegal, Some(shot)) if shot.cell_on(rules.board()).is_none() => {
+            return of_shot_off_board(all_games, rules);
         }
-        (Cause::Crash, _) => {
-            "an error in the bot, or a line or key=value word that it does not know and must ignore"
-        }
-        (Cause::Protocol, _) => {
-            "it prints something other than one answer to each 'shoot' or 'place'; print the rest \
-             to standard error, or start the line with '#'"
-        }
-        (Cause::Illegal, None) => return super::fleets::causes(all, rules),
-        (Cause::Illegal, Some(shot)) if shot.on(rules.board()).is_none() => {
-            return off_board(all, rules);
-        }
-        (Cause::Illegal, _)
-            if rules.turns() == Turns::Salvo && rules.repeats() == Repeats::Forfeit =>
-        {
-            "it marks a cell only when its result comes, but a salvo's results come after its last \
-             shot; mark the cell when you shoot it"
-        }
-        (Cause::Illegal, _) => {
-            "it does not remember its shots, or it reads 'result x y' in another order than it \
-             writes 'x y'"
-        }
+        (Cause::Illegal, Some(_)) if is_strict_salvo => REPEATS_IN_SALVO,
+        (Cause::Illegal, Some(_)) => REPEATS,
     };
     vec![cause.to_owned()]
 }
 
-/// Tries each usual slip on every shot: the slip is likely if undoing it puts all on the board.
-fn off_board(trials: &[Trial], rules: &Rules) -> Vec<String> {
+/// Tries each common mistake. One is likely if undoing it puts every shot on the board.
+fn of_shot_off_board(games: &[TestGame], rules: &Rules) -> Vec<String> {
     let board = rules.board();
-    let explains = |undo: fn(Point) -> Point| {
-        let shots = trials.iter().flat_map(|trial| &trial.shots);
-        (shots.filter_map(|line| read_point(line))).all(|shot| undo(shot).on(board).is_some())
+    let is_fixed_by = |undo: fn(Point) -> Point| {
+        games
+            .iter()
+            .flat_map(|game| &game.shots)
+            .filter_map(|line| parse_point(line))
+            .all(|shot| undo(shot).cell_on(board).is_some())
     };
-    let (last_x, last_y) = (board.columns() - 1, board.rows() - 1);
-    let ranges = format!("x is the column, 0 to {last_x}, and y is the row, 0 to {last_y}");
+    let ranges = format!(
+        "x is the column, 0 to {}, and y is the row, 0 to {}",
+        board.columns() - 1,
+        board.rows() - 1
+    );
+
     let mut causes = Vec::new();
-    if explains(Point::counted_from_0) {
+    if is_fixed_by(Point::counted_from_0) {
         causes.push(format!("counting from 1; {ranges}"));
     }
-    if explains(Point::swapped) {
+    if is_fixed_by(Point::swapped) {
         causes.push(format!("x and y are swapped; {ranges}"));
     }
     if causes.is_empty() {

@@ -1,16 +1,20 @@
+//! The result of a check, and how it is printed.
+
 use std::fmt;
 
 use crate::evidence::Evidence;
 
-/// What a trial of a bot found, item by item. It is shown as lines that are safe to print.
+/// What a check of a bot found, item by item. It is shown as lines that are safe to print.
 #[derive(Debug, Default)]
 pub struct Checklist(Vec<(&'static str, Verdict)>);
 
 #[derive(Debug)]
 pub(super) enum Verdict {
+    /// The item passed, and the text says what was seen.
     Pass(String),
-    /// It is allowed, but looks unmeant.
+    /// What was seen is allowed, but looks unintended.
     Warn(String),
+    /// The item failed. The likeliest cause comes first.
     Fail {
         what: String,
         evidence: Evidence,
@@ -31,17 +35,14 @@ impl Verdict {
 }
 
 impl Checklist {
-    /// For an entry that could not be read or built.
+    /// The checklist of an entry that could not be read or built.
     pub fn of_unusable_entry(what: String) -> Checklist {
-        let (evidence, causes) = Default::default();
-        Checklist(vec![(
-            "entry",
-            Verdict::Fail {
-                what,
-                evidence,
-                causes,
-            },
-        )])
+        let verdict = Verdict::Fail {
+            what,
+            evidence: Evidence::default(),
+            causes: Vec::new(),
+        };
+        Checklist(vec![("entry", verdict)])
     }
 
     pub(super) fn add(&mut self, item: &'static str, verdict: Verdict) {
@@ -50,10 +51,9 @@ impl Checklist {
 
     /// The names of the items that failed.
     pub fn failures(&self) -> Vec<&'static str> {
-        let failed = |(_, verdict): &&(_, Verdict)| matches!(verdict, Verdict::Fail { .. });
         self.0
             .iter()
-            .filter(failed)
+            .filter(|(_, verdict)| matches!(verdict, Verdict::Fail { .. }))
             .map(|(item, _)| *item)
             .collect()
     }

@@ -1,57 +1,77 @@
-//! Trying a bot in matches, where it may learn but must still repeat itself.
+//! Testing a bot in matches, where it may learn but must still repeat itself.
 
+use super::causes;
+use super::checker::{Checker, in_mode};
 use super::checklist::Verdict;
-use super::trial::{self, Trial};
-use super::{Examiner, UNSEEDED};
+use super::game::{self, Forfeit, Mode};
 use crate::bot::Bot;
 
-const DEFAULT_MATCH: u64 = 10;
-const FAILS_IN_MATCH: &str =
-    "it fails on a 'fleet' line, or on what it learned from an earlier game";
+const DEFAULT_MATCH_LENGTH: u64 = 10;
 
-impl Examiner<'_> {
-    /// Plays a match of solo games and one of duels, each twice. They have the numbers, and so the
-    /// layouts and seeds, of games that it has played alone.
-    pub(super) fn play_matches(&self, bot: &mut Bot) -> Verdict {
-        let (length, mut differing) = (self.matches.unwrap_or(DEFAULT_MATCH), 0);
-        for is_duel in [false, true] {
-            let alone = || self.trials.iter().filter(|it| it.is_duel == is_duel);
-            let first = alone().next().map_or(1, |trial| trial.number);
-            let mut played: Vec<Trial> = Vec::new();
-            bot.begin_match(length);
-            for (game, number) in (1..=length).zip(first..) {
-                let trial = trial::play(bot, self.rules, self.placer, number, is_duel);
-                if let Some((fault, evidence)) = trial.forfeit {
-                    let what = format!("in game {game} of a match it {fault}");
-                    return Verdict::fail(what, evidence, FAILS_IN_MATCH);
-                }
-                played.push(trial);
+impl Checker<'_> {
+    /// Plays a match of solo games and one of duels, each twice.
+    pub(super) fn judge_matches(&self, bot: &mut Bot) -> Verdict {
+        let length = self.match_length.unwrap_or(DEFAULT_MATCH_LENGTH);
+        let mut changed_games = 0;
+        for mode in [Mode::Solo, Mode::Duel] {
+            match self.play_match_twice(bot, mode, length) {
+                Ok(count) => changed_games += count,
+                Err(failure) => return *failure,
             }
-            bot.begin_match(length);
-            for (game, before) in (1..).zip(&played) {
-                if let Some((fault, evidence)) =
-                    trial::replay(bot, self.rules, self.placer, before).forfeit
-                {
-                    let what = format!("in game {game} of the same match again it {fault}");
-                    return Verdict::fail(what, evidence, UNSEEDED);
-                }
-            }
-            let differs = |(one, other): &(&Trial, &Trial)| {
-                one.shots != other.shots || one.fleet != other.fleet
-            };
-            differing += played.iter().zip(alone()).filter(differs).count();
         }
+
         let repeats = format!("matches of {length} went the same way twice");
-        match (differing, bot.learns()) {
-            (_, false) => Verdict::Pass(format!(
+        if !bot.learns() {
+            Verdict::Pass(format!(
                 "{repeats}; to be shown the fleets, say 'ready learn'"
-            )),
-            (0, true) => Verdict::Warn(format!(
-                "{repeats}, but it played every game as it does alone; keep what it learns until the next 'match' line"
-            )),
-            _ => Verdict::Pass(format!(
-                "{repeats}, and what it learned changed {differing} of its games"
-            )),
+            ))
+        } else if changed_games == 0 {
+            Verdict::Warn(format!(
+                "{repeats}, but it played every game as it does alone; keep what it learns until \
+                 the next 'match' line"
+            ))
+        } else {
+            Verdict::Pass(format!(
+                "{repeats}, and what it learned changed {changed_games} of its games"
+            ))
         }
+    }
+
+    /// The match's games have the numbers, and so the layouts and seeds, of games that the bot has
+    /// played outside a match. Returns how many of them it played in another way than it did then.
+    fn play_match_twice(
+        &self,
+        bot: &mut Bot,
+        mode: Mode,
+        length: u64,
+    ) -> Result<usize, Box<Verdict>> {
+        let first_alone = in_mode(&self.games, mode).next();
+        let first_number = first_alone.map_or(1, |game| game.number);
+
+        let mut played = Vec::new();
+        bot.begin_match(length);
+        for (position, number) in (1..=length).zip(first_number..) {
+            let game = game::play(bot, self.rules, self.placer, number, mode);
+            if let Some(Forfeit { fault, evidence }) = game.forfeit {
+                let what = format!("in game {position} of a match it {fault}");
+                return Err(Verdict::fail(what, evidence, causes::FAILS_IN_MATCH).into());
+            }
+            played.push(game);
+        }
+
+        bot.begin_match(length);
+        for (position, original) in (1..).zip(&played) {
+            let again = game::replay(bot, self.rules, self.placer, original);
+            if let Some(Forfeit { fault, evidence }) = again.forfeit {
+                let what = format!("in game {position} of the same match again it {fault}");
+                return Err(Verdict::fail(what, evidence, causes::UNSEEDED).into());
+            }
+        }
+
+        let changed = played
+            .iter()
+            .zip(in_mode(&self.games, mode))
+            .filter(|(game, alone)| game.shots != alone.shots || game.fleet != alone.fleet);
+        Ok(changed.count())
     }
 }

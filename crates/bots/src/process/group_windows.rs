@@ -6,24 +6,25 @@ use std::process::{Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
-use super::Ends;
+use super::PipeEnds;
 
 /// Keeps Ctrl-C from reaching the program, whose exit would look like a crash.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// Holds it until it is in the job, which then resumes it.
+/// Holds the program until it is in the job, which then resumes it.
 const CREATE_SUSPENDED: u32 = 0x4;
 
 pub(super) struct Group(Box<dyn ChildWrapper>);
 
 impl Group {
-    pub(super) fn spawn(command: Command) -> io::Result<(Group, Option<Ends>)> {
+    pub(super) fn spawn(command: Command) -> io::Result<(Group, Option<PipeEnds>)> {
         let mut command = CommandWrap::from(command);
         // The job's wrapper overwrites any flags that were set before it ran.
         let flags = CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED;
-        let mut job = (command.wrap(JobObject))
+        let mut job = command
+            .wrap(JobObject)
             .spawn_with(|command| command.creation_flags(flags).spawn())?;
-        let ends = Ends::new(job.stdin().take(), job.stdout().take(), job.stderr().take());
+        let ends = PipeEnds::new(job.stdin().take(), job.stdout().take(), job.stderr().take());
         Ok((Group(job), ends))
     }
 

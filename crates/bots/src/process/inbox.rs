@@ -1,71 +1,82 @@
-/// The most bytes in a line, its ending aside.
-pub(crate) const LONGEST_LINE: usize = 4096;
+//! A program's standard output, cut into lines in bounded memory.
 
-/// A program's standard output, cut into lines.
+/// The most bytes in a line, not counting its ending.
+pub(crate) const MAX_LINE_BYTES: usize = 4096;
+
+/// Some Windows runtimes start their output with this.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 #[derive(Default)]
 pub(crate) struct Inbox {
     bytes: Vec<u8>,
-    taken: usize,
-    /// The start of an overlong line has been handed out, and its rest is to be dropped.
-    skipping: bool,
-    closed: bool,
+    /// How many of the bytes have been handed out or dropped.
+    consumed: usize,
+    /// Whether the start of an overlong line has been handed out, and its rest is to be dropped.
+    is_skipping: bool,
+    is_closed: bool,
 }
 
 impl Inbox {
     pub(super) fn push(&mut self, bytes: &[u8]) {
-        self.bytes.drain(..self.taken);
-        self.taken = 0;
+        self.bytes.drain(..self.consumed);
+        self.consumed = 0;
         self.bytes.extend_from_slice(bytes);
     }
 
-    /// Whether to stop reading until lines are taken. A full inbox always holds one.
+    /// Whether to stop reading until lines are taken. A full inbox always holds a line.
     pub(crate) fn is_full(&self) -> bool {
-        self.bytes.len() - self.taken > 2 * LONGEST_LINE
+        self.pending().len() > 2 * MAX_LINE_BYTES
     }
 
     /// Drops old output that nobody will take, so that the program is not held up.
     pub(super) fn make_room(&mut self) {
-        self.taken += self.rest().len().saturating_sub(LONGEST_LINE);
+        self.consumed += self.pending().len().saturating_sub(MAX_LINE_BYTES);
     }
 
     pub(super) fn close(&mut self) {
-        self.closed = true;
+        self.is_closed = true;
     }
 
     /// Whether no more will arrive.
     pub(crate) fn is_closed(&self) -> bool {
-        self.closed
+        self.is_closed
     }
 
     /// What has arrived and has not been taken.
-    pub(crate) fn rest(&self) -> &[u8] {
-        &self.bytes[self.taken..]
+    pub(crate) fn pending(&self) -> &[u8] {
+        &self.bytes[self.consumed..]
     }
 
-    /// The next line without its ending. An overlong one is cut to one byte over the limit,
+    /// Takes the next line, without its ending. An overlong one is cut to one byte over the limit,
     /// without waiting for its end.
     pub(crate) fn next_line(&mut self) -> Option<&[u8]> {
-        let find_end = |bytes: &[u8]| bytes.iter().position(|&byte| byte == b'\n');
-        if self.skipping {
-            let end = find_end(self.rest());
-            self.taken += end.map_or(self.rest().len(), |end| end + 1);
-            self.skipping = end.is_none();
+        if self.is_skipping {
+            let pending = self.pending();
+            let newline = find_newline(pending);
+            self.consumed += newline.map_or(pending.len(), |index| index + 1);
+            self.is_skipping = newline.is_none();
         }
-        let rest = &self.bytes[self.taken..];
-        let end = find_end(rest);
-        let line = &rest[..end.unwrap_or(rest.len())];
+
+        let pending = &self.bytes[self.consumed..];
+        let newline = find_newline(pending);
+        let line = &pending[..newline.unwrap_or(pending.len())];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let is_overlong = line.len() > LONGEST_LINE;
-        if end.is_none() && !is_overlong && (rest.is_empty() || !self.closed) {
+        let is_overlong = line.len() > MAX_LINE_BYTES;
+        let is_last_line = self.is_closed && !pending.is_empty();
+        if newline.is_none() && !is_overlong && !is_last_line {
             return None;
         }
-        self.skipping = end.is_none();
-        self.taken += end.map_or(rest.len(), |end| end + 1);
-        let line = &line[..line.len().min(LONGEST_LINE + 1)];
-        // Some Windows runtimes start their output with a byte-order mark.
-        match line.strip_prefix("\u{feff}".as_bytes()) {
-            Some(unmarked) if !is_overlong => Some(unmarked),
-            _ => Some(line),
+
+        self.is_skipping = newline.is_none();
+        self.consumed += newline.map_or(pending.len(), |index| index + 1);
+        if is_overlong {
+            Some(&line[..=MAX_LINE_BYTES])
+        } else {
+            Some(line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line))
         }
     }
+}
+
+fn find_newline(bytes: &[u8]) -> Option<usize> {
+    bytes.iter().position(|&byte| byte == b'\n')
 }

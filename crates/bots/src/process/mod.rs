@@ -1,69 +1,85 @@
 //! A running program whose pipes never block us and whose output never fills our memory.
+//!
+//! A [`Process`] has no thread of its own. Whoever waits for it calls [`Process::pump`] in a loop, which
+//! writes the outbox, reads what has come into bounded buffers, and sleeps for a short time at most.
+//! Four modules have a version for each system:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `group` | starts and kills the program together with its descendants |
+//! | `pipes` | moves bytes without blocking |
+//! | `system` | knows the host's limits, and tells their effects from a program's own faults |
+//! | `watchdog` | kills a group that uses too much |
 
 mod deadline;
+mod exit;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
 mod inbox;
+mod parallel;
 #[cfg_attr(unix, path = "pipes_polled.rs")]
 #[cfg_attr(windows, path = "pipes_threaded.rs")]
 mod pipes;
 mod registry;
-mod side_by_side;
 #[cfg_attr(unix, path = "system_unix.rs")]
 #[cfg_attr(windows, path = "system_windows.rs")]
 mod system;
+#[cfg(target_os = "linux")]
+mod usage_linux;
 #[cfg_attr(target_os = "linux", path = "watchdog_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "watchdog_absent.rs")]
 mod watchdog;
 
 use std::io;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use bship_core::printable;
+use bship_core::message;
 
 use crate::evidence::Tail;
-use crate::limits::Limits;
-use crate::log::Log;
+use crate::limits::GroupLimits;
+use crate::log::LogBuffer;
 use crate::program::Program;
 use crate::sandbox::confine;
 pub(crate) use deadline::Deadline;
-use deadline::LONGEST_WAIT;
-use group::Group;
+use deadline::MAX_SLEEP;
+pub(crate) use exit::Exit;
 use inbox::Inbox;
-pub(crate) use inbox::LONGEST_LINE;
+pub(crate) use inbox::MAX_LINE_BYTES;
 use pipes::Pipes;
 pub use registry::Processes;
-use registry::Registered;
+use registry::RegisteredGroup;
 pub(crate) use system::is_shortage;
 use watchdog::Watch;
 
-/// How long a fault is in doubt, and how long if the program died of a signal.
-const DOUBT: Duration = Duration::from_millis(300);
-const DOUBT_AFTER_SIGNAL: Duration = Duration::from_secs(3);
-/// How long we wait for a program that was suspended without us.
-const LONGEST_SUSPENSION: Duration = Duration::from_secs(60);
+/// How long results are held back after a fault, in case a signal to the whole job caused it.
+const HOLD_AFTER_FAULT: Duration = Duration::from_millis(300);
+/// The same, if the program is known to have died of such a signal.
+const HOLD_AFTER_SIGNAL: Duration = Duration::from_secs(3);
+/// How long we wait for a program that was suspended while we were not.
+const MAX_SUSPENSION: Duration = Duration::from_secs(60);
 
-/// Processes must be ended even after a panic elsewhere.
+/// Locks a mutex even if it is poisoned, since processes must be ended after a panic too.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Ends {
+/// Our ends of the pipes of a program's three standard streams.
+struct PipeEnds {
     input: ChildStdin,
     output: ChildStdout,
     errors: ChildStderr,
 }
 
-impl Ends {
+impl PipeEnds {
     fn new(
         input: Option<ChildStdin>,
         output: Option<ChildStdout>,
         errors: Option<ChildStderr>,
-    ) -> Option<Ends> {
-        Some(Ends {
+    ) -> Option<PipeEnds> {
+        Some(PipeEnds {
             input: input?,
             output: output?,
             errors: errors?,
@@ -71,14 +87,16 @@ impl Ends {
     }
 }
 
-/// Our side of a program's three standard streams.
+/// What is on its way to a program, and what has come from it.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    /// What is still to be written.
+    /// What is still to be written to its standard input.
     pub(crate) outbox: Vec<u8>,
+    /// Its standard output.
     pub(crate) inbox: Inbox,
+    /// The end of its standard error.
     pub(crate) errors: Tail,
-    pub(crate) log: Option<Log>,
+    pub(crate) log: Option<LogBuffer>,
 }
 
 impl Buffers {
@@ -96,90 +114,112 @@ pub(crate) struct Process {
     /// Its command, for messages.
     name: String,
     pipes: Pipes,
-    group: Registered,
+    group: RegisteredGroup,
     watch: Option<Watch>,
-    earlier_memory_kills: Option<u64>,
-    exit_checked: Instant,
-    exited: bool,
+    /// The system's count of processes that it has killed for want of memory, as this one started.
+    oom_kills_at_start: Option<u64>,
+    last_exit_check: Instant,
+    has_exited: bool,
     suspended_for: Duration,
+    /// How it ended, once [`end`](Process::end) has been called.
     exit: Option<Exit>,
 }
 
 impl Process {
-    /// An error that is not the command's own becomes the run's failure too.
+    /// Starts a program. An error that is not the command's own also becomes the run's failure.
     pub(crate) fn spawn(program: &Program, processes: &Processes) -> io::Result<Process> {
-        let name = printable(&program.to_string());
-        let note_as_ours = |error: &io::Error| {
+        let name = program.printable();
+        let fail_the_run = |error: &io::Error| {
             let problem = format!("cannot start `{name}`: {error}");
             if is_shortage(error) {
-                processes.fail_for_want(problem);
+                processes.fail_for_shortage(problem);
             } else {
                 processes.fail(problem);
             }
         };
-        let mut command = program.command().inspect_err(note_as_ours)?;
-        (command.stdin(Stdio::piped()))
+
+        let mut command = program.command().inspect_err(fail_the_run)?;
+        command
+            .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let confined =
-            (program.sandbox.as_ref()).map(|sandbox| confine(&mut command, program, sandbox));
-        let (quota, scratch) = confined.transpose().inspect_err(note_as_ours)?.unzip();
-        let earlier_memory_kills = system::out_of_memory_kills();
+        let confined = match &program.sandbox {
+            Some(sandbox) => {
+                Some(confine(&mut command, program, sandbox).inspect_err(fail_the_run)?)
+            }
+            None => None,
+        };
+        let (quota, scratch) = confined.unzip();
+
+        let oom_kills_at_start = system::oom_kills();
         let (group, ends) = processes.spawn(command, scratch).inspect_err(|error| {
-            if system::is_our_failure(error) {
-                note_as_ours(error);
+            if system::is_host_failure(error) {
+                fail_the_run(error);
             }
         })?;
-        let limit = program.memory_limit();
-        let watch =
-            limit.map(|memory| processes.watchdog().watch(&group, Limits { memory, quota }));
-        let pipes = ends.map_or(Err(io::ErrorKind::BrokenPipe.into()), Pipes::new);
+
+        let mut watch = None;
+        if let Some(memory) = program.memory_limit() {
+            let limits = GroupLimits { memory, quota };
+            let started = processes.watchdog().watch(&group, limits);
+            watch = Some(started.inspect_err(fail_the_run)?);
+        }
+        let pipes = ends
+            .ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+            .and_then(Pipes::new)
+            .inspect_err(fail_the_run)?;
+
         Ok(Process {
             buffers: Buffers {
-                log: program.log.clone().map(Log::new),
+                log: program.log.clone().map(LogBuffer::new),
                 ..Buffers::default()
             },
-            pipes: pipes.inspect_err(note_as_ours)?,
-            watch: watch.transpose().inspect_err(note_as_ours)?,
             name,
+            pipes,
             group,
-            earlier_memory_kills,
-            exit_checked: Instant::now(),
-            exited: false,
+            watch,
+            oom_kills_at_start,
+            last_exit_check: Instant::now(),
+            has_exited: false,
             suspended_for: Duration::ZERO,
             exit: None,
         })
     }
 
-    /// Moves what bytes it can, waiting at most so long for some. Returns whether any came.
-    pub(crate) fn pump(&mut self, wait: Duration) -> bool {
-        if self.exit_checked.elapsed() >= LONGEST_WAIT {
+    /// Moves what bytes it can, waiting up to `timeout` for output. Returns whether any came.
+    pub(crate) fn pump(&mut self, timeout: Duration) -> bool {
+        // A descendant may hold the pipes open after the program has exited, until we notice.
+        if self.last_exit_check.elapsed() >= MAX_SLEEP {
             self.has_exited();
         }
-        let exchanged = self
-            .pipes
-            .exchange(&mut self.buffers, wait.min(LONGEST_WAIT));
-        let came = exchanged.unwrap_or_else(|error| {
-            let problem = format!("cannot talk to `{}`: {error}", self.name);
-            self.group.processes.fail_for_want(problem);
-            self.give_up();
-            false
-        });
-        if self.exited && !came && wait >= LONGEST_WAIT {
+
+        let sleep = timeout.min(MAX_SLEEP);
+        let got_output = match self.pipes.exchange(&mut self.buffers, sleep) {
+            Ok(got_output) => got_output,
+            Err(error) => {
+                let problem = format!("cannot talk to `{}`: {error}", self.name);
+                self.group.processes.fail_for_shortage(problem);
+                self.give_up();
+                false
+            }
+        };
+
+        if self.has_exited && !got_output && timeout >= MAX_SLEEP {
             // Only a process that left the group can still hold the pipe.
             self.buffers.inbox.close();
         }
-        came
+        got_output
     }
 
-    /// Pumps, and keeps the time for which it was suspended off its clock.
-    pub(crate) fn wait(&mut self, deadline: &mut Deadline, wait: Duration) {
-        if self.pump(wait) || !self.group.with(Group::is_suspended) {
+    /// Pumps once, and keeps any time for which the program was suspended off the deadline.
+    pub(crate) fn wait(&mut self, deadline: &mut Deadline, timeout: Duration) {
+        if self.pump(timeout) || !self.group.lock().is_suspended() {
             self.suspended_for = Duration::ZERO;
             return;
         }
-        self.suspended_for += deadline.skip().min(LONGEST_WAIT);
-        if self.suspended_for > LONGEST_SUSPENSION {
+
+        self.suspended_for += deadline.skip().min(MAX_SLEEP);
+        if self.suspended_for > MAX_SUSPENSION {
             self.group.processes.fail(format!(
                 "`{}` was suspended while the run went on; suspend the whole job, or none of it",
                 self.name
@@ -188,91 +228,101 @@ impl Process {
         }
     }
 
-    /// Ends every wait for it, after a failure of ours.
+    /// Ends every wait for the program, after a failure of the host.
     fn give_up(&mut self) {
-        self.group.with(Group::kill);
+        self.group.lock().kill();
         self.buffers.inbox.close();
     }
 
-    /// Once the program has exited, the rest of its group is ended, which closes its pipes.
+    /// Whether the program has exited. If so, the rest of its group is killed, which closes its pipes.
     pub(crate) fn has_exited(&mut self) -> bool {
-        self.exit_checked = Instant::now();
-        if !self.exited && self.group.with(Group::has_exited) {
-            self.exited = true;
-            self.group.with(Group::kill);
+        self.last_exit_check = Instant::now();
+        if !self.has_exited && self.group.lock().has_exited() {
+            self.has_exited = true;
+            self.group.lock().kill();
         }
-        self.exited
+        self.has_exited
     }
 
     /// Keeps the pipes moving until it exits or the time is up, and returns whether it exited.
-    pub(crate) fn await_exit(&mut self, deadline: &mut Deadline) -> bool {
-        while !self.has_exited() && !deadline.left().is_zero() {
+    pub(crate) fn wait_for_exit(&mut self, deadline: &mut Deadline) -> bool {
+        while !self.has_exited() && !deadline.remaining().is_zero() {
             self.buffers.inbox.make_room();
-            self.wait(deadline, deadline.nap());
+            self.wait(deadline, deadline.poll_interval());
         }
-        self.exited
+        self.has_exited
     }
 
-    /// Gives it no input, and hands over each line of its output until it exits or the time is up.
+    /// Gives it no input, and passes each line of its output to `on_line` until it exits or the time
+    /// is up.
     pub(crate) fn run_to_end<E>(
         &mut self,
         deadline: &mut Deadline,
-        mut take: impl FnMut(&[u8]) -> Result<(), E>,
+        mut on_line: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         self.close_input();
         loop {
             while let Some(line) = self.buffers.inbox.next_line() {
-                take(line)?;
+                on_line(line)?;
             }
-            let left = deadline.left();
-            if self.buffers.inbox.is_closed() || left.is_zero() {
-                self.await_exit(deadline);
+
+            let remaining = deadline.remaining();
+            if self.buffers.inbox.is_closed() || remaining.is_zero() {
+                self.wait_for_exit(deadline);
                 return Ok(());
             }
-            self.wait(deadline, left);
+            self.wait(deadline, remaining);
         }
     }
 
-    /// Measures it now, and returns the limit that it has passed, in words to follow its name.
-    pub(crate) fn inspect(&self) -> Option<String> {
-        let (watch, processes) = (self.watch.as_ref()?, &self.group.processes);
-        if let Err(error) = processes.watchdog().inspect(watch) {
-            processes.fail_for_want(format_args!("cannot measure `{}`: {error}", self.name));
+    /// Measures it now, and returns the limit that it has passed, in words that follow its name.
+    pub(crate) fn measure(&self) -> Option<String> {
+        let watch = self.watch.as_ref()?;
+        let processes = &self.group.processes;
+        if let Err(error) = processes.watchdog().measure_now(watch) {
+            processes.fail_for_shortage(format!("cannot measure `{}`: {error}", self.name));
         }
         watch.breach()
     }
 
-    /// Looks for a cause outside the program, once it seems to have failed.
-    pub(crate) fn review_fault(&self) {
+    /// Looks for a cause outside a program that seems to have failed. A limit of the host becomes the
+    /// run's failure, and results are held back in case a signal is on its way to us too.
+    pub(crate) fn look_for_outside_cause(&self) {
         let processes = &self.group.processes;
         let status = match &self.exit {
-            Some(Exit::OverLimit(_)) => return,
             Some(Exit::Own(status)) => *status,
-            _ => return processes.doubt_for(DOUBT),
+            Some(Exit::OverLimit(_)) => return,
+            Some(Exit::Killed) | None => {
+                processes.hold_results_for(HOLD_AFTER_FAULT);
+                return;
+            }
         };
-        let was_signalled = system::was_signalled(status);
-        processes.doubt_for(if was_signalled {
-            DOUBT_AFTER_SIGNAL
+
+        if system::was_signalled(status) {
+            processes.hold_results_for(HOLD_AFTER_SIGNAL);
         } else {
-            DOUBT
-        });
-        if let Some(limit) = system::limit_behind(status, self.earlier_memory_kills) {
-            processes.fail(format!("`{}` failed, but {limit}", self.name));
+            processes.hold_results_for(HOLD_AFTER_FAULT);
+        }
+        if let Some(limit) = system::host_limit_behind(status, self.oom_kills_at_start) {
+            let name = &self.name;
+            processes.fail(message!("`{name}` failed, but ", limit));
         }
     }
 
-    /// Adds what has been said since the last time to its log, if it has one.
+    /// Adds the lines since the last call to its log, if it has one.
     pub(crate) fn save_log(&mut self) {
-        if let Some(Err(problem)) = self.buffers.log.as_mut().map(Log::save) {
+        if let Some(log) = &mut self.buffers.log
+            && let Err(problem) = log.save()
+        {
             self.group.processes.fail(problem);
         }
     }
 
     /// Whether the system tells how much of its input a program has read.
-    pub(crate) const SEES_READING: bool = cfg!(target_os = "linux");
+    pub(crate) const KNOWS_UNREAD_INPUT: bool = cfg!(target_os = "linux");
 
-    /// The bytes that it is known not to have read.
-    pub(crate) fn backlog(&self) -> usize {
+    /// The number of bytes that it is known not to have read.
+    pub(crate) fn unread_input(&self) -> usize {
         self.buffers.outbox.len() + self.pipes.unread()
     }
 
@@ -282,51 +332,34 @@ impl Process {
         self.pipes.close_input();
     }
 
-    /// Ends the group and collects what it had printed.
+    /// Ends the group and collects what it had printed. A second call returns the same.
     pub(crate) fn end(&mut self) -> Exit {
         if let Some(exit) = &self.exit {
             return exit.clone();
         }
-        let by_itself = self.has_exited();
-        let status = self.group.with(Group::end);
-        let mut deadline = Deadline::after(LONGEST_WAIT);
-        while self.pipes.has_errors_open()
-            && let left = deadline.left()
-            && !left.is_zero()
-            && self.pipes.exchange(&mut self.buffers, left).is_ok()
-        {}
-        let exit = match (self.watch.take().and_then(|watch| watch.breach()), status) {
+
+        let exited_by_itself = self.has_exited();
+        let status = self.group.lock().end();
+        self.drain_errors();
+
+        let breach = self.watch.take().and_then(|watch| watch.breach());
+        let exit = match (breach, status) {
             (Some(breach), _) => Exit::OverLimit(breach),
-            (None, Some(status)) if by_itself => Exit::Own(status),
-            _ => Exit::Killed,
+            (None, Some(status)) if exited_by_itself => Exit::Own(status),
+            (None, _) => Exit::Killed,
         };
-        self.exit.insert(exit).clone()
-    }
-}
-
-/// How a program ended.
-#[derive(Clone)]
-pub(crate) enum Exit {
-    Own(ExitStatus),
-    OverLimit(String),
-    /// At our hands, while it still ran.
-    Killed,
-}
-
-impl Exit {
-    pub(crate) fn is_clean(&self) -> bool {
-        matches!(self, Exit::Own(status) if status.success())
+        self.exit = Some(exit.clone());
+        exit
     }
 
-    /// Words to follow the program's name, if it brought its end about.
-    pub(crate) fn describe(&self) -> Option<String> {
-        match self {
-            Exit::Own(status) => Some(match status.code() {
-                Some(code) => format!("exited with status {code}"),
-                None => format!("was ended by {status}"),
-            }),
-            Exit::OverLimit(breach) => Some(breach.clone()),
-            Exit::Killed => None,
+    /// Reads standard error to its end, which may never come if a process has left the group.
+    fn drain_errors(&mut self) {
+        let mut deadline = Deadline::after(MAX_SLEEP);
+        while self.pipes.has_errors_open() {
+            let remaining = deadline.remaining();
+            if remaining.is_zero() || self.pipes.exchange(&mut self.buffers, remaining).is_err() {
+                break;
+            }
         }
     }
 }

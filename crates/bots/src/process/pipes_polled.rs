@@ -8,10 +8,11 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 
-use super::{Buffers, Ends, Process};
+use super::{Buffers, PipeEnds, Process};
 
 const READ_SIZE: usize = 64 * 1024;
 
+/// Each pipe is `None` once it is closed.
 pub(super) struct Pipes {
     input: Option<ChildStdin>,
     output: Option<ChildStdout>,
@@ -19,8 +20,14 @@ pub(super) struct Pipes {
     buffer: Vec<u8>,
 }
 
+/// Which of the program's streams have something to read, or have ended.
+struct Readable {
+    output: bool,
+    errors: bool,
+}
+
 impl Pipes {
-    pub(super) fn new(ends: Ends) -> io::Result<Pipes> {
+    pub(super) fn new(ends: PipeEnds) -> io::Result<Pipes> {
         for pipe in [ends.input.as_fd(), ends.output.as_fd(), ends.errors.as_fd()] {
             ioctl_fionbio(pipe, true)?;
         }
@@ -32,29 +39,37 @@ impl Pipes {
         })
     }
 
-    /// Writes what fits, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> io::Result<bool> {
-        let is_clogged = self.write(&mut buffers.outbox)?;
-        let [_, has_output, has_errors] = self.wait(is_clogged, !buffers.inbox.is_full(), wait)?;
-        if has_output {
-            buffers
-                .inbox
-                .push(read(&mut self.output, &mut self.buffer)?);
+    /// Writes what fits, waits up to `timeout` for output, and returns whether any came.
+    pub(super) fn exchange(
+        &mut self,
+        buffers: &mut Buffers,
+        timeout: Duration,
+    ) -> io::Result<bool> {
+        let has_more_to_write = self.write(&mut buffers.outbox)?;
+        let readable = self.poll(has_more_to_write, !buffers.inbox.is_full(), timeout)?;
+
+        if readable.output {
+            let bytes = read(&mut self.output, &mut self.buffer)?;
+            buffers.inbox.push(bytes);
             if self.output.is_none() {
                 buffers.inbox.close();
             }
         }
-        if has_errors {
+        if readable.errors {
             buffers.push_errors(read(&mut self.errors, &mut self.buffer)?);
         }
-        Ok(has_output || has_errors)
+        Ok(readable.output || readable.errors)
     }
 
-    /// Returns whether the rest is worth waiting to write. It is not if the reader has gone.
+    /// Writes what fits, and returns whether there is more to write. There is not if the reader has gone.
     fn write(&mut self, outbox: &mut Vec<u8>) -> io::Result<bool> {
-        let Some(input) = self.input.as_mut().filter(|_| !outbox.is_empty()) else {
+        let Some(input) = &mut self.input else {
             return Ok(false);
         };
+        if outbox.is_empty() {
+            return Ok(false);
+        }
+
         match input.write(outbox) {
             Ok(count) => {
                 outbox.drain(..count);
@@ -66,32 +81,48 @@ impl Pipes {
         }
     }
 
-    /// Which of the input, output and errors are ready.
-    fn wait(&self, for_input: bool, for_output: bool, wait: Duration) -> io::Result<[bool; 3]> {
-        let input = self.input.as_ref().filter(|_| for_input);
-        let output = self.output.as_ref().filter(|_| for_output);
-        let wanted = [
-            input.map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-            output.map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            (self.errors.as_ref()).map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-        ];
-        let mut polled: Vec<PollFd<'_>> = wanted.iter().flatten().cloned().collect();
-        match poll(
-            &mut polled,
-            Some(&Timespec::try_from(wait).unwrap_or_default()),
-        ) {
-            // After a signal nothing is marked ready, and the caller comes round again.
+    /// Sleeps until standard error or one of the wanted pipes is ready, or the time is up.
+    fn poll(
+        &self,
+        wants_input: bool,
+        wants_output: bool,
+        timeout: Duration,
+    ) -> io::Result<Readable> {
+        let mut polled = Vec::with_capacity(3);
+        let mut output_index = None;
+        let mut errors_index = None;
+        if wants_input && let Some(pipe) = &self.input {
+            polled.push(PollFd::new(pipe, PollFlags::OUT));
+        }
+        if wants_output && let Some(pipe) = &self.output {
+            output_index = Some(polled.len());
+            polled.push(PollFd::new(pipe, PollFlags::IN));
+        }
+        if let Some(pipe) = &self.errors {
+            errors_index = Some(polled.len());
+            polled.push(PollFd::new(pipe, PollFlags::IN));
+        }
+
+        let timeout = Timespec::try_from(timeout).unwrap_or_default();
+        match poll(&mut polled, Some(&timeout)) {
+            // After a signal nothing is marked ready, and the caller tries again.
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let mut ready = polled.iter().map(|pipe| !pipe.revents().is_empty());
-        Ok(wanted.map(|pipe| pipe.is_some() && ready.next() == Some(true)))
+
+        let is_ready = |index: usize| !polled[index].revents().is_empty();
+        Ok(Readable {
+            output: output_index.is_some_and(is_ready),
+            errors: errors_index.is_some_and(is_ready),
+        })
     }
 
     /// The bytes that were written and have not been read, where the system tells.
     pub(super) fn unread(&self) -> usize {
-        let input = self.input.as_ref().filter(|_| Process::SEES_READING);
-        input.map_or(0, |pipe| ioctl_fionread(pipe).unwrap_or(0) as usize)
+        match &self.input {
+            Some(pipe) if Process::KNOWS_UNREAD_INPUT => ioctl_fionread(pipe).unwrap_or(0) as usize,
+            _ => 0,
+        }
     }
 
     pub(super) fn close_input(&mut self) {
@@ -105,13 +136,18 @@ impl Pipes {
 
 /// Reads once, and drops the pipe at its end.
 fn read<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
-        Some(Ok(count @ 1..)) => return Ok(&buffer[..count]),
-        Some(Err(error)) if may_retry(&error) => {}
-        Some(Err(error)) => return Err(error),
-        _ => *pipe = None,
+    let Some(reader) = pipe else {
+        return Ok(&[]);
+    };
+    match reader.read(buffer) {
+        Ok(0) => {
+            *pipe = None;
+            Ok(&[])
+        }
+        Ok(count) => Ok(&buffer[..count]),
+        Err(error) if may_retry(&error) => Ok(&[]),
+        Err(error) => Err(error),
     }
-    Ok(&[])
 }
 
 fn may_retry(error: &io::Error) -> bool {

@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Buffers, Ends, lock};
+use super::{Buffers, PipeEnds, lock};
 use crate::evidence::Tail;
 
 const READ_SIZE: usize = 64 * 1024;
 /// The longest sleep while there is no output to wait for.
-const NAP: Duration = Duration::from_millis(1);
+const IDLE_SLEEP: Duration = Duration::from_millis(1);
 
 pub(super) struct Pipes {
     input: Option<Sender<Vec<u8>>>,
@@ -24,7 +24,7 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    pub(super) fn new(mut ends: Ends) -> io::Result<Pipes> {
+    pub(super) fn new(mut ends: PipeEnds) -> io::Result<Pipes> {
         let (input, to_write) = mpsc::channel::<Vec<u8>>();
         let unwritten = Arc::new(AtomicUsize::new(0));
         let count = Arc::clone(&unwritten);
@@ -36,16 +36,19 @@ impl Pipes {
                 count.fetch_sub(bytes.len(), Ordering::Relaxed);
             }
         })?;
-        let (arrived, output) = mpsc::sync_channel(1);
+
+        let (output_sender, output) = mpsc::sync_channel(1);
         read_in_thread(ends.output, move |bytes| {
-            arrived.send(bytes.to_vec()).is_ok()
+            output_sender.send(bytes.to_vec()).is_ok()
         })?;
+
         let errors = Arc::new(Mutex::new(Tail::default()));
         let tail = Arc::clone(&errors);
         let error_reader = read_in_thread(ends.errors, move |bytes| {
             lock(&tail).push(bytes);
             true
         })?;
+
         Ok(Pipes {
             input: Some(input),
             unwritten,
@@ -55,28 +58,39 @@ impl Pipes {
         })
     }
 
-    /// Hands over the input, waits for output, and returns whether any came.
-    pub(super) fn exchange(&mut self, buffers: &mut Buffers, wait: Duration) -> io::Result<bool> {
-        if let Some(input) = self.input.as_ref().filter(|_| !buffers.outbox.is_empty()) {
-            (self.unwritten).fetch_add(buffers.outbox.len(), Ordering::Relaxed);
+    /// Hands over the input, waits up to `timeout` for output, and returns whether any came.
+    pub(super) fn exchange(
+        &mut self,
+        buffers: &mut Buffers,
+        timeout: Duration,
+    ) -> io::Result<bool> {
+        if let Some(input) = &self.input
+            && !buffers.outbox.is_empty()
+        {
+            self.unwritten
+                .fetch_add(buffers.outbox.len(), Ordering::Relaxed);
             // If the reader has gone, the bytes stay counted as unread.
             let _ = input.send(std::mem::take(&mut buffers.outbox));
         }
-        let mut came = false;
+
+        let mut got_output = false;
         if buffers.inbox.is_full() || buffers.inbox.is_closed() {
-            thread::sleep(wait.min(NAP));
+            thread::sleep(timeout.min(IDLE_SLEEP));
         } else {
-            let received = self.output.recv_timeout(wait);
-            came = received.is_ok();
-            match received {
-                Ok(bytes) => buffers.inbox.push(&bytes),
+            match self.output.recv_timeout(timeout) {
+                Ok(bytes) => {
+                    buffers.inbox.push(&bytes);
+                    got_output = true;
+                }
                 Err(RecvTimeoutError::Disconnected) => buffers.inbox.close(),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+
         self.error_reader.take_if(|reader| reader.is_finished());
-        buffers.push_errors(std::mem::take(&mut *lock(&self.errors)).bytes());
-        Ok(came)
+        let errors = std::mem::take(&mut *lock(&self.errors));
+        buffers.push_errors(errors.bytes());
+        Ok(got_output)
     }
 
     /// The bytes that have not even fitted into the pipe.
@@ -93,15 +107,17 @@ impl Pipes {
     }
 }
 
-/// Reads to the pipe's end, or until `take` returns false.
+/// Reads to the pipe's end, or until `on_bytes` returns false.
 fn read_in_thread(
     mut pipe: impl Read + Send + 'static,
-    mut take: impl FnMut(&[u8]) -> bool + Send + 'static,
+    mut on_bytes: impl FnMut(&[u8]) -> bool + Send + 'static,
 ) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(move || {
         let mut buffer = vec![0; READ_SIZE];
-        while let Ok(count @ 1..) = pipe.read(&mut buffer)
-            && take(&buffer[..count])
-        {}
+        while let Ok(count @ 1..) = pipe.read(&mut buffer) {
+            if !on_bytes(&buffer[..count]) {
+                break;
+            }
+        }
     })
 }

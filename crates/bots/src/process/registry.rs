@@ -1,13 +1,15 @@
-//! The live process groups of one run, and what went wrong with them on our own side.
+//! The live process groups of one run, and the first thing that went wrong with them on the host.
 
 use std::process::Command;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use bship_core::{Message, Setting, message};
+
 use super::group::Group;
 use super::watchdog::Watchdog;
-use super::{Ends, lock, system};
+use super::{PipeEnds, lock, system};
 use crate::sandbox::Scratch;
 
 pub(super) type SharedGroup = Arc<Mutex<Group>>;
@@ -18,17 +20,18 @@ pub struct Processes(Arc<Registry>);
 
 #[derive(Default)]
 struct Registry {
-    state: Mutex<State>,
-    failure: OnceLock<String>,
-    doubt: Mutex<Option<Instant>>,
+    live: Mutex<LiveGroups>,
+    failure: OnceLock<Message>,
+    hold_results_until: Mutex<Option<Instant>>,
     capacity: OnceLock<usize>,
     watchdog: Watchdog,
 }
 
 #[derive(Default)]
-struct State {
-    /// A scratch folder is here so that it is removed with its group, whoever ends that.
+struct LiveGroups {
+    /// A scratch folder is kept here so that it is removed with its group, whoever ends that.
     groups: Vec<(SharedGroup, Option<Scratch>)>,
+    /// Whether [`Processes::end_all`] has been called.
     is_ended: bool,
 }
 
@@ -38,16 +41,16 @@ impl Processes {
     /// Any thread may call it. Those that wait for a program return at once with a crash that is
     /// not the program's fault, so the caller stops keeping results first.
     pub fn end_all(&self) {
-        let mut state = lock(&self.0.state);
-        state.is_ended = true;
-        for (group, _scratch) in state.groups.drain(..) {
+        let mut live = lock(&self.0.live);
+        live.is_ended = true;
+        for (group, _scratch) in live.groups.drain(..) {
             lock(&group).end();
         }
     }
 
-    /// The first failure on our own side, with its cause and remedy. A result that was finished
-    /// after it may blame a program falsely, and must not be kept.
-    pub fn failure(&self) -> Option<String> {
+    /// The first failure of the host, with its cause and remedy. A result that was finished after it
+    /// may blame a program falsely, and must not be kept.
+    pub fn failure(&self) -> Option<Message> {
         self.0.failure.get().cloned()
     }
 
@@ -56,7 +59,7 @@ impl Processes {
     /// A scheduler signals a job's processes one by one, so a program may die of a signal that is
     /// still on its way to us. Its fault counts only if the run has not been stopped by then.
     pub fn in_doubt_until(&self) -> Option<Instant> {
-        lock(&self.0.doubt).filter(|&until| until > Instant::now())
+        lock(&self.0.hold_results_until).filter(|&until| until > Instant::now())
     }
 
     /// How many workers can each have two programs within the system's limits.
@@ -64,25 +67,28 @@ impl Processes {
         (self.capacity() / 2).max(1)
     }
 
-    /// How many programs may run at once, judged when it is first asked.
+    /// How many programs may run at once. It is worked out on the first call.
     pub fn capacity(&self) -> usize {
         *self.0.capacity.get_or_init(system::capacity)
     }
 
-    pub(crate) fn fail(&self, problem: String) {
-        self.0.failure.get_or_init(|| problem);
+    /// Records the run's failure, unless it already has one.
+    pub(crate) fn fail(&self, problem: impl Into<Message>) {
+        self.0.failure.get_or_init(|| problem.into());
     }
 
-    pub(crate) fn fail_for_want(&self, problem: impl fmt::Display) {
-        self.fail(format!(
-            "{problem}; lower --threads, or raise the limits on open files (ulimit -n), processes \
-             (ulimit -u) or memory"
+    /// Records a failure for want of files, processes or memory, with the remedy.
+    pub(crate) fn fail_for_shortage(&self, problem: String) {
+        self.fail(message!(
+            "{problem}; lower ",
+            Setting::Threads,
+            ", or raise the limits on open files (ulimit -n), processes (ulimit -u) or memory"
         ));
     }
 
-    pub(super) fn doubt_for(&self, time: Duration) {
-        let mut doubt = lock(&self.0.doubt);
-        *doubt = doubt.max(Some(Instant::now() + time));
+    pub(super) fn hold_results_for(&self, duration: Duration) {
+        let mut until = lock(&self.0.hold_results_until);
+        *until = until.max(Some(Instant::now() + duration));
     }
 
     pub(super) fn watchdog(&self) -> &Watchdog {
@@ -93,19 +99,22 @@ impl Processes {
         &self,
         command: Command,
         scratch: Option<Scratch>,
-    ) -> io::Result<(Registered, Option<Ends>)> {
+    ) -> io::Result<(RegisteredGroup, Option<PipeEnds>)> {
+        // This raises the limit on open files, and counts them before any program has added to them.
         self.capacity();
-        // Held while spawning, so that no group can start unseen by `end_all`.
-        let mut state = lock(&self.0.state);
-        if state.is_ended {
+
+        // The lock is held while spawning, so that no group can start unseen by `end_all`.
+        let mut live = lock(&self.0.live);
+        if live.is_ended {
             let kind = io::ErrorKind::Interrupted;
             return Err(io::Error::new(kind, "the run is stopping"));
         }
         let (group, ends) = Group::spawn(command)?;
         let group = Arc::new(Mutex::new(group));
-        state.groups.push((Arc::clone(&group), scratch));
+        live.groups.push((Arc::clone(&group), scratch));
+
         let processes = self.clone();
-        Ok((Registered { group, processes }, ends))
+        Ok((RegisteredGroup { group, processes }, ends))
     }
 }
 
@@ -115,22 +124,23 @@ impl fmt::Debug for Processes {
     }
 }
 
-/// A group that is in the registry until it is dropped, which ends it.
-pub(super) struct Registered {
+/// A group that is in the registry until this is dropped, which ends it.
+pub(super) struct RegisteredGroup {
     pub(super) group: SharedGroup,
     pub(super) processes: Processes,
 }
 
-impl Registered {
-    pub(super) fn with<T>(&self, action: impl FnOnce(&mut Group) -> T) -> T {
-        action(&mut lock(&self.group))
+impl RegisteredGroup {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Group> {
+        lock(&self.group)
     }
 }
 
-impl Drop for Registered {
+impl Drop for RegisteredGroup {
     fn drop(&mut self) {
-        self.with(Group::end);
-        let mut state = lock(&self.processes.0.state);
-        (state.groups).retain(|(group, _)| !Arc::ptr_eq(group, &self.group));
+        self.lock().end();
+        let mut live = lock(&self.processes.0.live);
+        live.groups
+            .retain(|(group, _)| !Arc::ptr_eq(group, &self.group));
     }
 }

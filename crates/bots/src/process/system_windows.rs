@@ -3,6 +3,8 @@
 use std::io;
 use std::process::ExitStatus;
 
+use bship_core::Message;
+
 pub(super) fn capacity() -> usize {
     usize::MAX
 }
@@ -18,7 +20,7 @@ pub(crate) fn is_shortage(error: &io::Error) -> bool {
         )
 }
 
-pub(super) fn is_our_failure(error: &io::Error) -> bool {
+pub(super) fn is_host_failure(error: &io::Error) -> bool {
     is_shortage(error)
 }
 
@@ -26,10 +28,10 @@ pub(super) fn was_signalled(_: ExitStatus) -> bool {
     false
 }
 
-pub(super) fn out_of_memory_kills() -> Option<u64> {
+pub(super) fn oom_kills() -> Option<u64> {
     None
 }
 
-pub(super) fn limit_behind(_: ExitStatus, _: Option<u64>) -> Option<&'static str> {
+pub(super) fn host_limit_behind(_: ExitStatus, _: Option<u64>) -> Option<Message> {
     None
 }

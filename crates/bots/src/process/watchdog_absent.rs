@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::registry::Registered;
-use crate::limits::Limits;
+use super::registry::RegisteredGroup;
+use crate::limits::GroupLimits;
 
 #[derive(Default)]
 pub(super) struct Watchdog {}
@@ -11,11 +11,11 @@ pub(super) struct Watchdog {}
 pub(super) enum Watch {}
 
 impl Watchdog {
-    pub(super) fn watch(&self, _: &Registered, _: Limits) -> io::Result<Watch> {
+    pub(super) fn watch(&self, _: &RegisteredGroup, _: GroupLimits) -> io::Result<Watch> {
         Err(io::Error::other("only Linux can limit a bot's memory"))
     }
 
-    pub(super) fn inspect(&self, watch: &Watch) -> io::Result<()> {
+    pub(super) fn measure_now(&self, watch: &Watch) -> io::Result<()> {
         match *watch {}
     }
 }

@@ -1,42 +1,47 @@
 //! Measures the groups that have limits, and kills one that passes them.
 //!
+//! One thread for each run lists the groups' processes on every tick, and measures their memory and
+//! disk on every fourth.
+//!
 //! The kernel's own limits will not do: `RLIMIT_AS` counts what Java and Node reserve and never
 //! use, `RLIMIT_NPROC` counts all of a user's processes and none of root's, and a cgroup needs rights.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use super::registry::{Processes, Registered, SharedGroup};
-use super::{lock, system};
-use crate::limits::{BREACH, Limits, Quota, Size};
+use super::lock;
+use super::registry::{Processes, RegisteredGroup, SharedGroup};
+use super::usage_linux::{Usage, cpu_time, group_of, is_within_disk_quota};
+use crate::limits::{GroupLimits, Quota};
 
-/// How often processes are counted. Memory and disks fill more slowly, and cost more to measure.
+/// How often processes are counted.
 const TICK: Duration = Duration::from_millis(25);
-const TICKS_IN_A_ROUND: u32 = 4;
-/// A group that has used less CPU time than this cannot have grown much, and is measured only once
-/// in so many ticks. In a class, that is most of them.
-const BUSY: Duration = Duration::from_millis(5);
-const TICKS_WHEN_IDLE: u32 = 40;
+/// Memory and disks fill more slowly, and cost more to measure.
+const TICKS_PER_MEASUREMENT: u32 = 4;
+/// A group that has used less CPU time than this is idle, and cannot have grown much.
+const MIN_BUSY_TIME: Duration = Duration::from_millis(5);
+/// An idle group is measured less often. In a contest, most groups are idle.
+const TICKS_PER_IDLE_MEASUREMENT: u32 = 40;
 
 #[derive(Default)]
 pub(super) struct Watchdog {
-    /// Its thread runs for as long as this is not empty.
-    watched: Mutex<Vec<Weak<Watched>>>,
+    /// The thread runs for as long as this is not empty.
+    groups: Mutex<Vec<Weak<WatchedGroup>>>,
     /// The system's newest process when the groups' members were last listed.
-    newest: Mutex<Option<String>>,
+    newest_pid: Mutex<Option<String>>,
 }
 
 /// A group is watched until this is dropped.
-pub(super) struct Watch(Arc<Watched>);
+pub(super) struct Watch(Arc<WatchedGroup>);
 
-struct Watched {
+struct WatchedGroup {
     group: SharedGroup,
     leader: u32,
+    /// Our own process in the group, which is not counted.
     guard: Option<u32>,
-    limits: Limits,
+    limits: GroupLimits,
     members: Mutex<Vec<u32>>,
     /// Its members' CPU time when it was last found busy.
     cpu_time: Mutex<Duration>,
@@ -44,16 +49,20 @@ struct Watched {
 }
 
 impl Watch {
-    /// The limit that it passed, in words to follow its name.
+    /// The limit that the group passed, in words that follow its name.
     pub(super) fn breach(&self) -> Option<String> {
         self.0.breach.get().cloned()
     }
 }
 
 impl Watchdog {
-    pub(super) fn watch(&self, registered: &Registered, limits: Limits) -> io::Result<Watch> {
-        let (leader, guard) = registered.with(|group| group.ids());
-        let watch = Watch(Arc::new(Watched {
+    pub(super) fn watch(
+        &self,
+        registered: &RegisteredGroup,
+        limits: GroupLimits,
+    ) -> io::Result<Watch> {
+        let (leader, guard) = registered.lock().pids();
+        let watched = Arc::new(WatchedGroup {
             group: Arc::clone(&registered.group),
             leader,
             guard,
@@ -61,204 +70,146 @@ impl Watchdog {
             members: Mutex::new(vec![leader]),
             cpu_time: Mutex::default(),
             breach: OnceLock::new(),
-        }));
-        let mut watched = lock(&self.watched);
-        if watched.is_empty() {
+        });
+
+        let mut groups = lock(&self.groups);
+        if groups.is_empty() {
             let processes = registered.processes.clone();
-            thread::Builder::new().spawn(move || patrol(&processes))?;
+            thread::Builder::new().spawn(move || run_watchdog(&processes))?;
         }
-        watched.push(Arc::downgrade(&watch.0));
-        Ok(watch)
+        groups.push(Arc::downgrade(&watched));
+        Ok(Watch(watched))
     }
 
-    /// Measures one group now.
-    pub(super) fn inspect(&self, watch: &Watch) -> io::Result<()> {
-        let watched = Vec::from_iter(lock(&self.watched).iter().filter_map(Weak::upgrade));
-        self.list_members(&watched, false)?;
-        watch.0.measure()
+    /// Measures one group without waiting for the thread.
+    pub(super) fn measure_now(&self, watch: &Watch) -> io::Result<()> {
+        if self.has_new_processes()? {
+            let groups = upgrade_all(&lock(&self.groups));
+            list_members(&groups)?;
+        }
+        watch.0.enforce_limits()
     }
 
-    /// Unless forced, it is skipped if the system has started no process since the last time.
-    fn list_members(&self, watched: &[Arc<Watched>], is_forced: bool) -> io::Result<()> {
-        let loads = fs::read_to_string("/proc/loadavg")?;
-        let newest = loads.rsplit(' ').next().map(str::to_owned);
-        if std::mem::replace(&mut *lock(&self.newest), newest.clone()) == newest && !is_forced {
-            return Ok(());
+    /// Whether the system has started a process since the last call.
+    fn has_new_processes(&self) -> io::Result<bool> {
+        let loadavg = fs::read_to_string("/proc/loadavg")?;
+        let newest = loadavg.rsplit(' ').next().map(str::to_owned);
+        let mut known = lock(&self.newest_pid);
+        let has_changed = *known != newest;
+        *known = newest;
+        Ok(has_changed)
+    }
+
+    fn on_tick(&self, tick: u32, groups: &[Arc<WatchedGroup>]) -> io::Result<()> {
+        let is_measuring = tick.is_multiple_of(TICKS_PER_MEASUREMENT);
+        if self.has_new_processes()? || is_measuring {
+            list_members(groups)?;
         }
-        let mut groups: HashMap<_, _> = (watched.iter())
-            .map(|watched| (watched.leader, (watched, Vec::new())))
-            .collect();
-        for entry in fs::read_dir("/proc")? {
-            let id = (entry?.file_name().to_str()).and_then(|name| name.parse().ok());
-            if let Some(id) = id
-                && let Some((watched, members)) = groups.get_mut(&group_of(id))
-                && Some(id) != watched.guard
-            {
-                members.push(id);
-                // A fork bomb is not left to grow until the list is whole.
-                if watched.limits.quota.is_some() && members.len() > Quota::PROCESSES {
-                    watched.kill(format_args!("{} processes", Quota::PROCESSES));
+
+        if is_measuring {
+            for group in groups {
+                if group.was_busy() || tick == TICKS_PER_IDLE_MEASUREMENT {
+                    group.enforce_limits()?;
                 }
             }
-        }
-        for (watched, members) in groups.into_values() {
-            *lock(&watched.members) = members;
         }
         Ok(())
     }
 }
 
-/// rustix's call cannot return the 0 of a kernel thread.
-#[allow(unsafe_code)]
-fn group_of(process: u32) -> u32 {
-    // SAFETY: the call takes and returns a number.
-    unsafe { libc::getpgid(process.cast_signed()) }.cast_unsigned()
+fn upgrade_all(groups: &[Weak<WatchedGroup>]) -> Vec<Arc<WatchedGroup>> {
+    groups.iter().filter_map(Weak::upgrade).collect()
 }
 
-/// Nothing if the process has gone.
-#[allow(unsafe_code)]
-fn cpu_time(process: u32) -> Option<Duration> {
-    // SAFETY: zeroes are a valid `timespec`, and each call only fills in what it is given.
-    unsafe {
-        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
-        let is_read = libc::clock_getcpuclockid(process.cast_signed(), &raw mut clock) == 0
-            && libc::clock_gettime(clock, &raw mut time) == 0;
-        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-    }
-}
-
-fn patrol(processes: &Processes) {
-    // Only root may. A fork bomb of root's has no `RLIMIT_NPROC`, and must not starve this thread.
+/// The watchdog's thread. It ends when no group is left to watch.
+fn run_watchdog(processes: &Processes) {
+    // Only root may raise a priority. A fork bomb of root's has no `RLIMIT_NPROC`, and must not starve
+    // this thread.
     let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), -20);
+
     let watchdog = processes.watchdog();
-    for tick in (1..=TICKS_WHEN_IDLE).cycle() {
+    for tick in (1..=TICKS_PER_IDLE_MEASUREMENT).cycle() {
         thread::sleep(TICK);
-        let mut list = lock(&watchdog.watched);
-        list.retain(|watched| watched.strong_count() > 0);
-        if list.is_empty() {
-            return;
-        }
-        let watched = Vec::from_iter(list.iter().filter_map(Weak::upgrade));
-        drop(list);
-        let ends_round = tick.is_multiple_of(TICKS_IN_A_ROUND);
-        let mut due = watched
-            .iter()
-            .filter(|watched| ends_round && (watched.was_busy() || tick == TICKS_WHEN_IDLE));
-        let listed = watchdog.list_members(&watched, ends_round);
-        if let Err(error) = listed.and_then(|()| due.try_for_each(|watched| watched.measure())) {
-            processes.fail_for_want(format_args!("cannot measure the bots: {error}"));
+        let groups = {
+            let mut groups = lock(&watchdog.groups);
+            groups.retain(|group| group.strong_count() > 0);
+            if groups.is_empty() {
+                return;
+            }
+            upgrade_all(&groups)
+        };
+
+        if let Err(error) = watchdog.on_tick(tick, &groups) {
+            processes.fail_for_shortage(format!("cannot measure the bots: {error}"));
         }
     }
 }
 
-impl Watched {
-    fn kill(&self, limit: impl std::fmt::Display) {
-        (self.breach).get_or_init(|| format!("{BREACH} {limit}"));
+/// Finds each group's processes in one pass over `/proc`, and kills a group that has too many.
+fn list_members(groups: &[Arc<WatchedGroup>]) -> io::Result<()> {
+    let mut by_leader: HashMap<_, _> = groups
+        .iter()
+        .map(|group| (group.leader, (group, Vec::new())))
+        .collect();
+
+    for entry in fs::read_dir("/proc")? {
+        let name = entry?.file_name();
+        if let Some(pid) = name.to_str().and_then(|name| name.parse().ok())
+            && let Some((group, members)) = by_leader.get_mut(&group_of(pid))
+            && Some(pid) != group.guard
+        {
+            members.push(pid);
+            // A fork bomb is not left to grow until the list is complete.
+            if group.limits.quota.is_some() && members.len() > Quota::MAX_PROCESSES {
+                group.kill_for(&format!("{} processes", Quota::MAX_PROCESSES));
+            }
+        }
+    }
+
+    for (group, members) in by_leader.into_values() {
+        *lock(&group.members) = members;
+    }
+    Ok(())
+}
+
+impl WatchedGroup {
+    /// Kills the group. The first limit that it passed is the one that is reported.
+    fn kill_for(&self, limit: &str) {
+        self.breach
+            .get_or_init(|| format!("passed its limit of {limit}"));
         lock(&self.group).kill();
     }
 
+    /// Whether it has used enough CPU time to have grown since this last returned true.
     fn was_busy(&self) -> bool {
         let now: Duration = lock(&self.members)
             .iter()
-            .filter_map(|&id| cpu_time(id))
+            .filter_map(|&pid| cpu_time(pid))
             .sum();
         let mut before = lock(&self.cpu_time);
-        let was_busy = now.abs_diff(*before) >= BUSY;
+        let was_busy = now.abs_diff(*before) >= MIN_BUSY_TIME;
         if was_busy {
             *before = now;
         }
         was_busy
     }
 
-    fn measure(&self) -> io::Result<()> {
+    fn enforce_limits(&self) -> io::Result<()> {
         let members = lock(&self.members).clone();
-        let (mut peak, mut memory, mut threads) = (0, 0, 0);
-        for &id in &members {
-            let status = unless_gone(read_status(id))?.unwrap_or_default();
-            // Files such as libraries are shared, so they count only toward one process's peak.
-            let own = ["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"].map(|key| field(&status, key));
-            memory += own.iter().sum::<u64>();
-            peak = peak.max(field(&status, "VmHWM:"));
-            threads += field(&status, "Threads:");
+        let usage = Usage::of(&members)?;
+        if usage.memory > self.limits.memory {
+            self.kill_for(&format!("{} of memory", self.limits.memory));
         }
-        if Size(1024 * memory.max(peak)) > self.limits.memory {
-            self.kill(format_args!("{} of memory", self.limits.memory));
-        }
+
         let Some(quota) = &self.limits.quota else {
             return Ok(());
         };
-        if threads > Quota::THREADS {
-            self.kill(format_args!("{} threads", Quota::THREADS));
+        if usage.threads > Quota::MAX_THREADS {
+            self.kill_for(&format!("{} threads", Quota::MAX_THREADS));
         }
-        // A folder that it has closed to us could hold anything.
-        if !unless_gone(fits(quota, &members))?.unwrap_or(false) {
-            self.kill(format_args!(
-                "{} on disk in {} files",
-                quota.disk, quota.files
-            ));
+        if !is_within_disk_quota(quota, &members)? {
+            self.kill_for(&format!("{} on disk in {} files", quota.disk, quota.files));
         }
         Ok(())
     }
-}
-
-/// Only a shortage is our failure. Any other error comes of what the program did meanwhile.
-fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if system::is_shortage(&error) => Err(error),
-        result => Ok(result.ok()),
-    }
-}
-
-fn read_status(id: u32) -> io::Result<String> {
-    // The status holds the program's name, which may be any bytes.
-    let read = |path: std::path::PathBuf| {
-        fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
-    let status = read(format!("/proc/{id}/status").into())?;
-    if field(&status, "VmHWM:") > 0 {
-        return Ok(status);
-    }
-    // Once the first thread has exited, only the others tell of the memory.
-    let last = fs::read_dir(format!("/proc/{id}/task"))?.last();
-    last.map_or(Ok(status), |thread| read(thread?.path().join("status")))
-}
-
-fn field(status: &str, key: &str) -> u64 {
-    let rest = status.lines().find_map(|line| line.strip_prefix(key));
-    (rest.and_then(|rest| rest.split_whitespace().next()?.parse().ok())).unwrap_or(0)
-}
-
-/// Whether its folders, and the files that it has deleted and holds open, are within the quota.
-fn fits(quota: &Quota, members: &[u32]) -> io::Result<bool> {
-    let mut sizes = HashMap::new();
-    let mut folders = quota.folders.clone();
-    while let Some(folder) = folders.pop().filter(|_| sizes.len() <= quota.files) {
-        let entries = match fs::read_dir(folder) {
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
-            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return Err(error),
-            entries => unless_gone(entries)?,
-        };
-        for entry in entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(quota.files + 1)
-        {
-            match entry.metadata() {
-                Ok(file) => {
-                    sizes.insert(file.ino(), file.blocks());
-                    folders.extend(file.is_dir().then(|| entry.path()));
-                }
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
-                Err(_) => {}
-            }
-        }
-    }
-    for id in members {
-        let open = unless_gone(fs::read_dir(format!("/proc/{id}/fd")))?;
-        let files = (open.into_iter().flatten().flatten()).flat_map(|fd| fs::metadata(fd.path()));
-        let deleted = files.filter(|file| file.is_file() && file.nlink() == 0);
-        sizes.extend(deleted.map(|file| (file.ino(), file.blocks())));
-    }
-    Ok(sizes.len() <= quota.files && Size(512 * sizes.values().sum::<u64>()) <= quota.disk)
 }

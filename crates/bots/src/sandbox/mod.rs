@@ -1,5 +1,8 @@
 //! Confines a program with what Linux gives any user: Landlock for files, a seccomp filter for
 //! everything else, and the watchdog for what it uses.
+//!
+//! This file decides which files are a program's own. The module `enforcement` builds the walls. It is
+//! `linux/` where they can be built, and elsewhere `unsupported.rs`, which refuses to start the program.
 
 #[cfg_attr(
     all(
@@ -8,13 +11,23 @@
     ),
     path = "linux/mod.rs"
 )]
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
+    path = "unsupported.rs"
+)]
 mod enforcement;
 
+use std::env;
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use crate::limits::Size;
+use crate::bot::Timeouts;
 use crate::process::{Deadline, Process, Processes};
 use crate::program::Program;
+use crate::size::Size;
 pub(crate) use enforcement::{Scratch, confine, restore_modes};
 
 /// What a sandboxed program may read, beside the system and its interpreter.
@@ -36,18 +49,8 @@ impl Sandbox {
     /// Starts a program in a sandbox, to learn whether this system can enforce one. The error says
     /// why not, and leaves the remedy to the caller.
     pub fn probe() -> Result<(), String> {
-        let tried = || -> Result<(), Box<dyn std::error::Error>> {
-            let shell = Program::parse("/bin/sh -c :")?.sandboxed(Sandbox::default());
-            let mut process = Process::spawn(&shell, &Processes::default())?;
-            process.await_exit(&mut Deadline::after(crate::Timeouts::default().start));
-            match process.end() {
-                exit if exit.is_clean() => Ok(()),
-                exit => Err(
-                    format!("a shell in it {}", exit.describe().unwrap_or("hung".into())).into(),
-                ),
-            }
-        };
-        tried().map_err(|error| format!("the sandbox cannot be enforced here: {error}"))
+        run_empty_shell(Sandbox::default())
+            .map_err(|error| format!("the sandbox cannot be enforced here: {error}"))
     }
 
     /// Puts commands that the user typed each in a sandbox like this one, closed to one another.
@@ -56,70 +59,112 @@ impl Sandbox {
     /// also holds another command's file, something hidden, or the home or temporary folder. So
     /// this is not for a command that a stranger wrote, which could name anything.
     pub fn around_each(&self, programs: Vec<Program>) -> Vec<Program> {
-        let named: Vec<Vec<PathBuf>> = programs.iter().map(named_paths).collect();
-        let hidden: Vec<PathBuf> = self.hidden.iter().map(|path| real(path)).collect();
-        let own_of = |paths: &Vec<PathBuf>| {
-            let others = named.iter().flatten().filter(|path| !paths.contains(path));
-            let is_private = |folder: &&Path| {
-                !is_common(folder) && !others.chain(&hidden).any(|path| path.starts_with(folder))
-            };
-            let first = paths.iter().find(|path| path.is_file());
-            let folder = first.and_then(|file| file.parent()).filter(is_private);
-            Vec::from_iter(paths.iter().cloned().chain(folder.map(Path::to_owned)))
-        };
-        let owns: Vec<Vec<PathBuf>> = named.iter().map(own_of).collect();
-        let enclose = |(program, own): (Program, &Vec<PathBuf>)| {
-            let others = owns.iter().flatten().filter(|path| !own.contains(path));
-            program.sandboxed(Sandbox {
+        let hidden: Vec<PathBuf> = self.hidden.iter().map(|path| real_path(path)).collect();
+        let all_named: Vec<Vec<PathBuf>> = programs.iter().map(named_paths).collect();
+        let all_owned: Vec<Vec<PathBuf>> = all_named
+            .iter()
+            .map(|named| with_private_folder(named, &closed_to(named, &all_named, &hidden)))
+            .collect();
+
+        let mut sandboxed = Vec::new();
+        for (program, own) in programs.into_iter().zip(&all_owned) {
+            sandboxed.push(program.sandboxed(Sandbox {
                 own: own.clone(),
-                readable: self.readable.clone(),
-                hidden: others.chain(&hidden).cloned().collect(),
-            })
-        };
-        programs.into_iter().zip(&owns).map(enclose).collect()
+                hidden: closed_to(own, &all_owned, &hidden),
+                ..self.clone()
+            }));
+        }
+        sandboxed
     }
+}
+
+fn run_empty_shell(sandbox: Sandbox) -> Result<(), Box<dyn Error>> {
+    let shell = Program::parse("/bin/sh -c :")?.sandboxed(sandbox);
+    let mut process = Process::spawn(&shell, &Processes::default())?;
+    process.wait_for_exit(&mut Deadline::after(Timeouts::default().start));
+
+    let exit = process.end();
+    if !exit.is_clean() {
+        let what = exit.describe().unwrap_or_else(|| "hung".to_owned());
+        return Err(format!("a shell in it {what}").into());
+    }
+    Ok(())
+}
+
+/// What is closed to the program that has the paths `own`: the other programs' paths, and `hidden`.
+fn closed_to(
+    own: &[PathBuf],
+    of_each_program: &[Vec<PathBuf>],
+    hidden: &[PathBuf],
+) -> Vec<PathBuf> {
+    of_each_program
+        .iter()
+        .flatten()
+        .filter(|path| !own.contains(path))
+        .chain(hidden)
+        .cloned()
+        .collect()
+}
+
+/// The named paths, and the folder of the first file if that holds nothing `closed`.
+fn with_private_folder(named: &[PathBuf], closed: &[PathBuf]) -> Vec<PathBuf> {
+    let mut own = named.to_vec();
+    if let Some(first_file) = named.iter().find(|path| path.is_file())
+        && let Some(folder) = first_file.parent()
+        && !is_shared_folder(folder)
+        && !closed.iter().any(|path| path.starts_with(folder))
+    {
+        own.push(folder.to_owned());
+    }
+    own
 }
 
 /// The files and folders that a command names, apart from an installed interpreter.
 pub(crate) fn named_paths(program: &Program) -> Vec<PathBuf> {
-    let folder = program.folder().unwrap_or(Path::new("."));
-    // A run's own command names a config's folder in this way.
-    let (folder, words) = match program.words() {
-        [env, flag, moved, rest @ ..] if env == "env" && flag == "-C" && !rest.is_empty() => {
-            (folder.join(moved), rest)
-        }
-        words => (folder.to_owned(), words),
-    };
+    let mut folder = program.working_folder().to_owned();
+    let mut words = program.words();
+    // The command that repeats a run names a config's folder in this way.
+    if let [env, flag, new_folder, rest @ ..] = words
+        && env == "env"
+        && flag == "-C"
+        && !rest.is_empty()
+    {
+        folder.push(new_folder);
+        words = rest;
+    }
+
     let name = Path::new(&words[0]);
     let is_installed = name.components().count() == 1 || name.with_file_name("").ends_with("bin");
-    (words.iter().skip(usize::from(is_installed)))
+    if is_installed {
+        words = &words[1..];
+    }
+
+    words
+        .iter()
         .filter(|word| !word.is_empty())
         .filter_map(|word| folder.join(word).canonicalize().ok())
-        .filter(|path| !is_common(path))
+        .filter(|path| !is_shared_folder(path))
         .collect()
 }
 
-/// Whether a folder holds the home or temporary folder, and so is nobody's own.
-fn is_common(folder: &Path) -> bool {
-    let mut common = std::env::home_dir()
-        .into_iter()
-        .chain([std::env::temp_dir()]);
-    common.any(|common| real(&common).starts_with(folder))
+/// Whether a folder holds the home or the temporary folder, and so is no bot's own.
+fn is_shared_folder(folder: &Path) -> bool {
+    [env::home_dir(), Some(env::temp_dir())]
+        .iter()
+        .flatten()
+        .any(|shared| real_path(shared).starts_with(folder))
 }
 
 /// The absolute path with no symbolic link in it, of something that need not exist.
-fn real(path: &Path) -> PathBuf {
+fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_default();
-    let resolved = path.ancestors().find_map(|start| {
-        let rest = path.strip_prefix(start).ok()?;
-        Some(
-            start
-                .canonicalize()
-                .ok()?
-                .components()
-                .chain(rest.components())
-                .collect(),
-        )
-    });
-    resolved.unwrap_or(path)
+    for ancestor in path.ancestors() {
+        if let Ok(mut resolved) = ancestor.canonicalize()
+            && let Ok(rest) = path.strip_prefix(ancestor)
+        {
+            resolved.extend(rest.components());
+            return resolved;
+        }
+    }
+    path
 }

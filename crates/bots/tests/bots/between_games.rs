@@ -6,24 +6,35 @@ use bship_bots::{Bot, Timeouts};
 
 use crate::support::*;
 
-/// The games lost by a bot that misbehaves on this line of every tenth game, the same however they
-/// are dealt out.
-fn lost_games(line: &str, misdeed: &str) -> Vec<u64> {
-    let quirk = format!("case $game:$shots:$line in *0:{line}) {misdeed}; esac");
-    let [alone, shared] = [1, 3].map(|workers| {
-        let mut bots: Vec<Bot> = (0..workers).map(|_| bot(&quirk)).collect();
-        let is_lost = |&game: &u64| play(&mut bots[game as usize % workers], game).is_err();
-        (1..=25).filter(is_lost).collect::<Vec<_>>()
-    });
-    assert_eq!(alone, shared);
-    alone
+/// The games lost by a bot that misbehaves on this line of every tenth game. They must be the same
+/// for any number of workers.
+fn lost_games(line: &str, misbehaviour: &str) -> Vec<u64> {
+    let quirk = format!("case $game:$shots:$line in *0:{line}) {misbehaviour}; esac");
+    let lost = lost_games_with_workers(&quirk, 1);
+    assert_eq!(lost, lost_games_with_workers(&quirk, 3));
+    lost
+}
+
+fn lost_games_with_workers(quirk: &str, workers: usize) -> Vec<u64> {
+    let mut bots: Vec<Bot> = (0..workers).map(|_| bot(quirk)).collect();
+    let mut lost = Vec::new();
+    for game in 1..=25 {
+        if play(&mut bots[game as usize % workers], game).is_err() {
+            lost.push(game);
+        }
+    }
+    lost
 }
 
 #[test]
 fn a_bot_that_fails_in_one_game_of_ten_loses_exactly_those() {
     for line in ["0:shoot", "5:shoot", "9:result*"] {
-        for misdeed in ["exit 1", "exit 0", "echo junk", "echo 9 9"] {
-            assert_eq!(lost_games(line, misdeed), [10, 20], "{line} {misdeed}");
+        for misbehaviour in ["exit 1", "exit 0", "echo junk", "echo 9 9"] {
+            assert_eq!(
+                lost_games(line, misbehaviour),
+                [10, 20],
+                "{line} {misbehaviour}"
+            );
         }
     }
 }
@@ -31,7 +42,7 @@ fn a_bot_that_fails_in_one_game_of_ten_loses_exactly_those() {
 #[test]
 fn a_failure_after_the_last_shot_costs_no_game() {
     for line in ["10:result*", "10:end*"] {
-        for misdeed in [
+        for misbehaviour in [
             "exit 1",
             "exit 0",
             "sleep 0.02; exit 1",
@@ -40,7 +51,11 @@ fn a_failure_after_the_last_shot_costs_no_game() {
             "printf junk",
             "yes",
         ] {
-            assert_eq!(lost_games(line, misdeed), [0; 0], "{line} {misdeed}");
+            assert_eq!(
+                lost_games(line, misbehaviour),
+                [0; 0],
+                "{line} {misbehaviour}"
+            );
         }
     }
 }

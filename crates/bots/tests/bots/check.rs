@@ -1,24 +1,31 @@
+//! The checklist finds each common mistake, and names its cause.
+
 use std::time::Duration;
 
-use bship_bots::{Checklist, Timeouts, check};
-use bship_core::{Hiding, RandomPlacer};
+use bship_bots::{Checklist, Processes, Timeouts, check};
+use bship_core::{Hiding, RandomPlacer, Rules, Setup, parse_board};
 
 use crate::support::*;
 
-fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
-    let placer = RandomPlacer::new(&rules(), Hiding::Uniform).unwrap();
+fn check_puppet(quirk: &str, rules: &Rules, timeouts: Timeouts, games: u64) -> Checklist {
+    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
+    let processes = Processes::default();
     check(
-        &Default::default(),
+        &processes,
         &puppet(quirk),
-        &rules(),
+        rules,
         &placer,
         timeouts,
-        5,
+        games,
         None,
     )
 }
 
-/// The item that fails, alone, for this cause.
+fn checked(quirk: &str, timeouts: Timeouts) -> Checklist {
+    check_puppet(quirk, &rules(), timeouts, 5)
+}
+
+/// Checks that this item alone fails, and for this cause. Returns the printed checklist.
 #[track_caller]
 fn assert_finds(quirk: &str, item: &str, cause: &str) -> String {
     let checklist = checked(quirk, PATIENT);
@@ -34,18 +41,12 @@ fn shooting(x: &str, y: &str) -> String {
 #[test]
 fn a_sound_bot_passes_every_item() {
     let checklist = checked("", PATIENT).to_string();
-    assert_eq!(
-        checklist
-            .lines()
-            .filter(|line| line.starts_with("ok "))
-            .count(),
-        7,
-        "{checklist}"
-    );
+    let passed = checklist.lines().filter(|line| line.starts_with("ok "));
+    assert_eq!(passed.count(), 7, "{checklist}");
 }
 
 #[test]
-fn the_usual_slips_with_coordinates_are_told_apart() {
+fn the_common_mistakes_with_coordinates_are_told_apart() {
     for (x, y, cause) in [
         ("shots % 5 + 1", "shots / 5 + 1", "counting from 1"),
         ("shots / 5", "shots % 5", "x and y are swapped"),
@@ -94,7 +95,7 @@ fn a_bot_that_plays_only_one_game_is_found() {
 }
 
 #[test]
-fn unseeded_luck_is_told_from_memory() {
+fn unseeded_randomness_is_told_from_memory() {
     let item = "same play for the same seed";
     let padded = |width: &str| {
         format!("case $word in end) played=$((played + 1));; shoot) printf \"%0{width}d\" 0; esac")
@@ -142,19 +143,9 @@ fn a_stall_after_a_shot_is_not_put_down_to_flushing() {
 
 #[test]
 fn a_rare_fault_is_met_and_not_put_down_to_memory() {
-    let placer = RandomPlacer::new(&rules(), Hiding::Uniform).unwrap();
-    let rare = puppet(
-        "case $line in game*) [ $((${line#*=} % 200)) = 0 ] && rare=1;; result*) [ $rare ] && exit 1; esac",
-    );
-    let checklist = check(
-        &Default::default(),
-        &rare,
-        &rules(),
-        &placer,
-        PATIENT,
-        1000,
-        None,
-    );
+    let quirk = "case $line in game*) [ $((${line#*=} % 200)) = 0 ] && rare=1;; \
+                 result*) [ $rare ] && exit 1; esac";
+    let checklist = check_puppet(quirk, &rules(), PATIENT, 1000);
     assert_eq!(checklist.failures(), ["legal shots"]);
     assert_has(checklist, "likely cause: an error in the bot");
 }
@@ -164,7 +155,7 @@ fn placing(ready: &str, fleet: &str) -> String {
 }
 
 #[test]
-fn the_usual_slips_with_fleets_are_told_apart() {
+fn the_common_mistakes_with_fleets_are_told_apart() {
     for (fleet, cause) in [
         ("1 1 h 4 3 h", "counting from 1"),
         ("0 0 h 1 4 v", "x and y are swapped"),
@@ -176,7 +167,7 @@ fn the_usual_slips_with_fleets_are_told_apart() {
 }
 
 #[test]
-fn a_legal_fleet_that_looks_unmeant_gets_a_warning() {
+fn a_legal_fleet_that_looks_unintended_gets_a_warning() {
     for (ready, fleet, line) in [
         (
             "ready",
@@ -201,25 +192,13 @@ fn a_legal_fleet_that_looks_unmeant_gets_a_warning() {
 }
 
 #[test]
-fn fleets_that_shun_only_the_first_row_and_column_get_a_warning() {
-    let board = bship_core::parse_board("8x8").unwrap();
-    let rules = bship_core::Setup {
-        board,
+fn fleets_that_avoid_only_the_first_row_and_column_get_a_warning() {
+    let setup = Setup {
+        board: parse_board("8x8").unwrap(),
         fleet: vec![2],
         ..setup()
-    }
-    .check()
-    .unwrap();
-    let placer = RandomPlacer::new(&rules, Hiding::Uniform).unwrap();
+    };
     let quirk = placing("ready place", "$((game % 6 + 1)) $((game % 7 + 1)) h").replace("=5", "=8");
-    let checklist = check(
-        &Default::default(),
-        &puppet(&quirk),
-        &rules,
-        &placer,
-        PATIENT,
-        42,
-        None,
-    );
+    let checklist = check_puppet(&quirk, &setup.check().unwrap(), PATIENT, 42);
     assert_has(checklist, "so it may be counting from 1");
 }

@@ -1,3 +1,5 @@
+//! Each way of losing a game by a fault, with its cause and evidence.
+
 use std::time::Duration;
 
 use bship_bots::Timeouts;
@@ -5,14 +7,15 @@ use bship_core::Cause;
 
 use crate::support::*;
 
-/// Does this instead of the third shot of game 1, loses that game, and plays the next one well.
+/// Checks that a bot that runs `misbehaviour` in place of the third shot of game 1 loses that game, and
+/// plays the next one well. Returns the evidence.
 #[track_caller]
-fn assert_forfeits(misdeed: &str, cause: Cause, message: &str) -> String {
+fn assert_forfeits(misbehaviour: &str, cause: Cause, message: &str) -> String {
     let mut bot = bot(&format!(
-        "case $word$game$shots in shoot12) {misdeed}; continue; esac"
+        "case $word$game$shots in shoot12) {misbehaviour}; continue; esac"
     ));
     let (fault, evidence) = play(&mut bot, 1).unwrap_err();
-    assert_eq!(fault.cause, cause, "{misdeed}: {fault}");
+    assert_eq!(fault.cause, cause, "{misbehaviour}: {fault}");
     assert_has(fault, message);
     assert_eq!(play(&mut bot, 2), Ok(SHOTS));
     evidence.to_string()
@@ -58,8 +61,8 @@ fn a_flood_breaks_the_protocol_and_leaves_little_evidence() {
 
 #[test]
 fn an_exit_is_a_crash_with_the_exchange_and_its_last_words() {
-    let misdeed = "seq 50000 >&2; echo 'IndexError: oops' >&2; exit 3";
-    let evidence = assert_forfeits(misdeed, Cause::Crash, "exited with status 3");
+    let misbehaviour = "seq 50000 >&2; echo 'IndexError: oops' >&2; exit 3";
+    let evidence = assert_forfeits(misbehaviour, Cause::Crash, "exited with status 3");
     assert_has(&evidence, "    < 1 0\n    > result 1 0 hit\n    > shoot\n");
     assert_has(&evidence, "    50000\n    IndexError: oops\n");
     assert!(evidence.len() < 2000);
@@ -79,8 +82,8 @@ fn closing_standard_output_is_a_crash() {
 
 #[test]
 fn control_codes_in_the_evidence_are_spelled_out() {
-    let misdeed = r"printf '\033[2J\n' >&2; printf '\033[2J\n'";
-    let evidence = assert_forfeits(misdeed, Cause::Protocol, r"said '\u{1b}[2J'");
+    let misbehaviour = r"printf '\033[2J\n' >&2; printf '\033[2J\n'";
+    let evidence = assert_forfeits(misbehaviour, Cause::Protocol, r"said '\u{1b}[2J'");
     assert!(!evidence.contains('\x1b'));
 }
 
@@ -96,7 +99,7 @@ fn every_way_of_not_answering_is_a_timeout() {
         "printf '0 0'; sleep 600",
     ] {
         let program = puppet(&format!("case $word in shoot) {stall}; esac"));
-        let (fault, _) = play(&mut new_bot(program, &rules(), BRISK), 1).unwrap_err();
+        let (fault, _) = play(&mut new_bot(program, &rules(), IMPATIENT), 1).unwrap_err();
         assert_eq!(fault.cause, Cause::Timeout, "{stall}: {fault}");
         assert_has(fault, "within 100ms");
     }
@@ -112,7 +115,7 @@ fn a_bot_that_answers_without_reading_times_out() {
     let mut game = Game::new(&rules);
     let placer = RandomPlacer::new(&rules, Hiding::Uniform).unwrap();
     game.start(&placer.draw(&mut Streams::layouts(0).game(1)));
-    let played = play_in(&mut new_bot(shell(script), &rules, BRISK), 1, game);
+    let played = play_in(&mut new_bot(shell(script), &rules, IMPATIENT), 1, game);
     assert_has(played.unwrap_err().0, "did not read its input for 100ms");
 }
 

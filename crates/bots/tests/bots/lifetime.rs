@@ -1,3 +1,5 @@
+//! No process outlives its bot or its run.
+
 use bship_bots::{Bot, Processes, Timeouts};
 
 use crate::support::*;
@@ -26,9 +28,9 @@ fn grandchildren_end_when_the_bot_quits() {
 
 #[test]
 fn grandchildren_end_with_a_forfeit() {
-    for misdeed in ["exit 1", "echo junk", "sleep 600"] {
+    for misbehaviour in ["exit 1", "echo junk", "sleep 600"] {
         let witness = Witness::new();
-        let mut bot = with_grandchild(&witness, &format!("shoot) {misdeed};;"), BRISK);
+        let mut bot = with_grandchild(&witness, &format!("shoot) {misbehaviour};;"), IMPATIENT);
         assert!(play(&mut bot, 1).is_err());
         witness.assert_none_survived();
     }
@@ -38,7 +40,7 @@ fn grandchildren_end_with_a_forfeit() {
 fn a_bot_that_will_not_quit_is_ended() {
     for refusal in ["sleep 600", "yes"] {
         let witness = Witness::new();
-        let mut bot = with_grandchild(&witness, &format!("quit) {refusal};;"), BRISK);
+        let mut bot = with_grandchild(&witness, &format!("quit) {refusal};;"), IMPATIENT);
         bot.start().unwrap();
         drop(bot);
         witness.assert_none_survived();
@@ -57,11 +59,12 @@ fn a_bot_has_time_to_finish_after_quit() {
 
 #[test]
 fn a_bot_outlives_the_thread_that_started_it() {
-    let start = || {
+    let starter = std::thread::spawn(|| {
         let mut bot = bot("");
-        bot.start().map(|()| bot)
-    };
-    let mut bot = std::thread::spawn(start).join().unwrap().unwrap();
+        bot.start().unwrap();
+        bot
+    });
+    let mut bot = starter.join().unwrap();
     assert_eq!(play(&mut bot, 1), Ok(SHOTS));
 }
 
@@ -69,13 +72,13 @@ fn a_bot_outlives_the_thread_that_started_it() {
 fn ending_one_run_leaves_the_others_and_later_ones_alone() {
     let witness = Witness::new();
     let quirk = format!("case $word in bship) {};; esac", Witness::GRANDCHILD);
-    let (program, run) = (
-        puppet(&quirk).in_folder(witness.folder()),
-        Processes::default(),
-    );
-    let (mut ended, mut beside) = (Bot::new(program, &rules(), PATIENT, &run), bot(""));
+    let program = puppet(&quirk).in_folder(witness.folder());
+    let run = Processes::default();
+    let mut ended = Bot::new(program, &rules(), PATIENT, &run);
+    let mut beside = bot("");
     ended.start().unwrap();
     beside.start().unwrap();
+
     run.end_all();
     witness.assert_none_survived();
     let refusal = Bot::new(puppet(""), &rules(), PATIENT, &run).start();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bship_bots::{Bot, LONGEST_LOG, Processes, Timeouts};
+use bship_bots::{Bot, MAX_LOG_SIZE, Processes, Timeouts};
 
 use crate::support::*;
 
@@ -31,18 +31,19 @@ fn a_death_by_a_signal_is_in_doubt_for_a_while() {
         assert_eq!(run.in_doubt_until(), None);
         play(&mut bot, 2).unwrap_err();
         assert!(run.in_doubt_until().is_some(), "{death}");
-        assert_eq!(run.failure(), None);
+        assert_eq!(failure(&run), None);
     }
 }
 
 #[test]
 fn a_command_that_has_gone_by_a_restart_is_the_runs_failure() {
-    let (run, missing) = (Processes::default(), program(&["./no-such-bot"]));
+    let run = Processes::default();
+    let missing = program(&["./no-such-bot"]);
     let mut bot = Bot::new(missing, &rules(), PATIENT, &run);
     bot.start().unwrap_err();
-    assert_eq!(run.failure(), None);
+    assert_eq!(failure(&run), None);
     play(&mut bot, 1).unwrap_err();
-    assert_has(run.failure().unwrap(), "could not be started");
+    assert_has(failure(&run).unwrap(), "could not be started");
 }
 
 #[test]
@@ -52,17 +53,21 @@ fn a_log_has_the_exchange_and_standard_error_as_text_up_to_its_size() {
     let quirk = r"case $word$game$shots in shoot11) printf 'é \033[2J\n' >&2;;
                   shoot?*0) [ $game = 1 ] || yes $(printf %01000d 0) | head -n 2000 >&2; esac";
     let mut bot = new_bot(puppet(quirk).logged_to(&log), &rules(), PATIENT);
-    (1..=20).for_each(|game| assert_eq!(play(&mut bot, game), Ok(SHOTS)));
+    for game in 1..=20 {
+        assert_eq!(play(&mut bot, game), Ok(SHOTS));
+    }
+
     let text = std::fs::read_to_string(&log).unwrap();
     assert_has(&text[..1000], "> shoot\n! é \\u{1b}[2J\n< 1 0\n");
     assert!(text.ends_with("(the log has reached 16MB, and ends here)\n"));
-    assert!((text.len() as u64) < LONGEST_LOG.0 + (2 << 20));
+    assert!((text.len() as u64) < MAX_LOG_SIZE.0 + (2 << 20));
 }
 
 #[test]
 fn a_log_that_cannot_be_written_is_the_runs_failure() {
-    let (run, folder) = (Processes::default(), tempfile::tempdir().unwrap());
+    let run = Processes::default();
+    let folder = tempfile::tempdir().unwrap();
     let program = puppet("").logged_to(folder.path());
     play(&mut Bot::new(program, &rules(), PATIENT, &run), 1).unwrap();
-    assert_has(run.failure().unwrap(), "choose another --bot-log");
+    assert_has(failure(&run).unwrap(), "choose another --bot-log");
 }

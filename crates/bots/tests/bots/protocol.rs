@@ -1,3 +1,5 @@
+//! The lines that a bot is sent, and the spellings of its answers.
+
 use bship_bots::{Bot, Ending};
 use bship_core::{Cause, PastGame, Reveal, Rules, Setup, Side, Turns, duel};
 
@@ -71,6 +73,7 @@ fn a_salvo_is_asked_for_shot_by_shot_and_answered_after_its_last() {
     );
 }
 
+/// The quirk of a puppet that places this fleet.
 fn placing(fleet: &str) -> String {
     format!(
         "case $word in rules) width=5; echo READY place; continue;; place) echo '{fleet}';; esac"
@@ -167,20 +170,24 @@ fn an_answer_may_come_in_pieces() {
 }
 
 #[test]
-fn a_bot_hears_that_it_has_forfeited() {
-    // It has only a moment to hear it, so a busy machine may need several tries.
-    let is_told = |_| {
-        let quirk = "case $word in shoot) echo 9 9; continue; esac";
-        heard(&rules(), quirk, |bot| assert!(play(bot, 1).is_err())).contains("\nend forfeit\n")
-    };
-    assert!((0..50).any(is_told));
+fn a_bot_is_told_that_it_has_forfeited() {
+    // It has only a moment to read it, so a busy machine may need several tries.
+    let quirk = "case $word in shoot) echo 9 9; continue; esac";
+    for _ in 0..50 {
+        let lines = heard(&rules(), quirk, |bot| assert!(play(bot, 1).is_err()));
+        if lines.contains("\nend forfeit\n") {
+            return;
+        }
+    }
+    panic!("the bot never read 'end forfeit'");
 }
 
 #[test]
 fn a_learner_is_shown_the_fleets_only_in_a_match_and_each_match_has_a_fresh_process() {
     let rules = one_ship().check().unwrap();
     let quirk = "case $word in rules) width=5; echo ready learn; continue; esac";
-    let (enemy, own) = (hiding(&rules, "A1-B1"), hiding(&rules, "E2-E3"));
+    let enemy = hiding(&rules, "A1-B1");
+    let own = hiding(&rules, "E2-E3");
     let heard = heard(&rules, quirk, |bot| {
         for number in 1..=4 {
             if number % 2 == 0 {
@@ -191,9 +198,13 @@ fn a_learner_is_shown_the_fleets_only_in_a_match_and_each_match_has_a_fresh_proc
             bot.end(Ending::Finished);
         }
     });
-    let is_told = |line: &&str| !line.starts_with("rules") && !line.starts_with("end");
+
+    let lines: Vec<&str> = heard
+        .lines()
+        .filter(|line| !line.starts_with("rules") && !line.starts_with("end"))
+        .collect();
     assert_eq!(
-        Vec::from_iter(heard.lines().filter(is_told)).join("; "),
+        lines.join("; "),
         "bship 1; match games=1; game 1 seed=7; quit; \
          bship 1; match games=2; game 2 seed=7; fleet enemy 0 0 h; game 3 seed=7; fleet enemy 0 0 h; quit; \
          bship 1; match games=2; game 4 seed=7; fleet enemy 0 0 h; fleet own 4 1 v; quit"

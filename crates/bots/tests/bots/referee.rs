@@ -1,3 +1,5 @@
+//! The contract with a referee, and each way of breaking it.
+
 use std::time::Duration;
 
 use bship_bots::{MatchResult, Program, Referee};
@@ -5,7 +7,9 @@ use bship_bots::{MatchResult, Program, Referee};
 use crate::support::*;
 
 fn judge(program: Program, timeout: Duration) -> Result<MatchResult, String> {
-    (Referee { program, timeout }.play(&Default::default(), "a b", "c", 10, u32::MAX))
+    let referee = Referee { program, timeout };
+    referee
+        .play(&Default::default(), "a b", "c", 10, u32::MAX)
         .map_err(|error| error.to_string())
 }
 
@@ -89,7 +93,7 @@ fn a_referee_that_never_ends_is_stopped() {
         "cat /dev/zero",
         "exec >&- 2>&-; sleep 600",
     ] {
-        let error = judge(shell(&format!("{ALL_WON}; {stall}")), BRISK.answer).unwrap_err();
+        let error = judge(shell(&format!("{ALL_WON}; {stall}")), IMPATIENT.answer).unwrap_err();
         assert_has(&error, "did not finish within 100ms");
         assert!(error.len() < 20_000);
     }

@@ -9,34 +9,27 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use bship_bots::{Processes, Program, Sandbox, Size, build};
+use bship_bots::{Bot, Processes, Program, Sandbox, Size, build};
 use bship_core::Cause;
 use tempfile::TempDir;
 
 use crate::support::*;
 
-/// Two entries, a run and a file of the host's.
+/// A folder with two entries, a run and a file of the host's.
 struct Class(TempDir);
 
-/// Nothing if the test has to be skipped, which `BSHIP_REQUIRE_TOOLS` forbids.
+/// Makes the folder, unless this system lacks the sandbox or one of the tools. The test is then
+/// skipped, which `BSHIP_REQUIRE_TOOLS` forbids.
 fn class(tools: &[&str]) -> Option<Class> {
-    let is_missing = |tool: &&&str| Command::new(tool).arg("--version").output().is_err();
-    let missing = tools
-        .iter()
-        .find(is_missing)
-        .map(|tool| format!("{tool} is not installed"));
-    if let Some(reason) = Sandbox::probe().err().or(missing) {
-        assert!(
-            std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none(),
-            "{reason}"
-        );
-        writeln!(
-            &mut std::io::stderr(),
-            "skipped a test of the sandbox: {reason}"
-        )
-        .unwrap();
+    if let Err(reason) = check_system(tools) {
+        let may_skip = std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none();
+        assert!(may_skip, "{reason}");
+        // The test harness would capture `eprintln!`.
+        let mut stderr = std::io::stderr();
+        writeln!(stderr, "skipped a test of the sandbox: {reason}").unwrap();
         return None;
     }
+
     let class = Class(tempfile::tempdir().unwrap());
     for name in [
         "entries/ada/data",
@@ -48,6 +41,16 @@ fn class(tools: &[&str]) -> Option<Class> {
     }
     class.write("entries/ada/puppet.sh", include_str!("puppet.sh"));
     Some(class)
+}
+
+fn check_system(tools: &[&str]) -> Result<(), String> {
+    Sandbox::probe()?;
+    for tool in tools {
+        if Command::new(tool).arg("--version").output().is_err() {
+            return Err(format!("{tool} is not installed"));
+        }
+    }
+    Ok(())
 }
 
 impl Class {
@@ -69,32 +72,31 @@ impl Class {
     }
 
     /// Ada's bot, which exits unless this shell code succeeds before its third shot.
-    fn free(&self, deed: &str) -> Program {
+    fn unconfined(&self, code: &str) -> Program {
         let quirk =
-            format!("case $word$shots in shoot2) {{ {deed}\n}} >&2 </dev/null || exit 9; esac");
+            format!("case $word$shots in shoot2) {{ {code}\n}} >&2 </dev/null || exit 9; esac");
         program(&["sh", "puppet.sh", &quirk]).in_folder(self.path("entries/ada"))
     }
 
-    fn confined(&self, deed: &str) -> Program {
-        self.free(deed).sandboxed(self.sandbox())
+    fn confined(&self, code: &str) -> Program {
+        self.unconfined(code).sandboxed(self.sandbox())
     }
 
+    /// Checks that the script fails in the sandbox, and works outside it.
     #[track_caller]
-    fn assert_walled(&self, deed: &str) {
+    fn assert_walled(&self, code: &str) {
         assert_has(
-            outcome(self.confined(deed)).expect_err(deed),
+            outcome(self.confined(code)).expect_err(code),
             "exited with status 9",
         );
-        assert_eq!(outcome(self.free(deed)), Ok(()), "{deed}");
+        assert_eq!(outcome(self.unconfined(code)), Ok(()), "{code}");
     }
 }
 
+/// Plays one game. An error has the text and the evidence of the bot's crash.
 fn outcome(program: Program) -> Result<(), String> {
     let run = Processes::default();
-    let played = play(
-        &mut bship_bots::Bot::new(program, &rules(), PATIENT, &run),
-        1,
-    );
+    let played = play(&mut Bot::new(program, &rules(), PATIENT, &run), 1);
     assert_eq!(run.failure(), None);
     played.map(drop).map_err(|(fault, evidence)| {
         assert_eq!(fault.cause, Cause::Crash, "{fault}\n{evidence}");
@@ -109,13 +111,13 @@ fn python(code: &str) -> String {
 #[test]
 fn a_bot_reads_its_folder_and_writes_to_a_scratch_folder_that_is_then_removed() {
     let Some(class) = class(&[]) else { return };
-    let deed = "cat data /dev/null && cd $TMPDIR && mkdir a && echo x >a/b && mv a/b c && touch c \
+    let code = "cat data /dev/null && cd $TMPDIR && mkdir a && echo x >a/b && mv a/b c && touch c \
                 && echo $PWD && umask 477 && mkdir shut && : >shut/file && exit 3";
-    let told = outcome(class.confined(deed)).unwrap_err();
-    let scratch = told.lines().last().unwrap().trim();
+    let error = outcome(class.confined(code)).unwrap_err();
+    let scratch = error.lines().last().unwrap().trim();
     assert!(
         scratch.contains("bship-bot-") && !Path::new(scratch).exists(),
-        "{told}"
+        "{error}"
     );
 }
 
@@ -123,7 +125,7 @@ fn a_bot_reads_its_folder_and_writes_to_a_scratch_folder_that_is_then_removed() 
 fn the_run_the_other_entries_and_the_hosts_files_are_closed() {
     let Some(class) = class(&[]) else { return };
     symlink(class.path("out/run.json"), class.path("entries/ada/link")).unwrap();
-    for deed in [
+    for code in [
         "cat ../../out/run.json",
         "cat link",
         "cat ../ben/data",
@@ -134,25 +136,24 @@ fn the_run_the_other_entries_and_the_hosts_files_are_closed() {
         "echo x >../../diary",
         "rm ../ben/data",
     ] {
-        class.assert_walled(deed);
+        class.assert_walled(code);
     }
 }
 
 #[test]
 fn a_file_outside_keeps_its_mode_and_times() {
     let Some(class) = class(&[]) else { return };
-    let look = || {
+    let mode_and_time = || {
         let found = fs::metadata(class.path("diary")).unwrap();
         (found.permissions().mode(), found.modified().unwrap())
     };
-    let (before, deed) = (
-        look(),
-        "chmod 777 ../../diary; touch -c -t 200001010000 ../../diary; :",
-    );
-    outcome(class.confined(deed)).unwrap();
-    assert_eq!(look(), before);
-    outcome(class.free(deed)).unwrap();
-    assert!(look().0 != before.0 && look().1 != before.1);
+    let before = mode_and_time();
+    let code = "chmod 777 ../../diary; touch -c -t 200001010000 ../../diary; :";
+
+    outcome(class.confined(code)).unwrap();
+    assert_eq!(mode_and_time(), before);
+    outcome(class.unconfined(code)).unwrap();
+    assert!(mode_and_time().0 != before.0 && mode_and_time().1 != before.1);
 }
 
 #[test]
@@ -163,12 +164,8 @@ fn what_is_hidden_stays_closed_within_a_readable_folder() {
         ..class.sandbox()
     };
     let reads = |file| {
-        outcome(
-            class
-                .free(&format!("cat {file}"))
-                .sandboxed(sandbox.clone()),
-        )
-        .is_ok()
+        let bot = class.unconfined(&format!("cat {file}"));
+        outcome(bot.sandboxed(sandbox.clone())).is_ok()
     };
     let files = ["data", "../../diary", "../../out/run.json", "../ben/data"];
     assert_eq!(files.map(reads), [true, true, false, false]);
@@ -203,11 +200,11 @@ fn typed_commands_own_their_folders_unless_they_share_them() {
         "python3 eve.py",
     ];
     let programs = commands.map(|text| Program::parse(text).unwrap().in_folder(class.path("")));
-    let like = Sandbox {
+    let template = Sandbox {
         hidden: vec![class.path("out")],
         ..Sandbox::default()
     };
-    let enclosed = like.around_each(programs.to_vec());
+    let enclosed = template.around_each(programs.to_vec());
     let real = |name| class.path(name).canonicalize().unwrap();
     let sandboxes: Vec<_> = enclosed.iter().map(|bot| bot.sandbox().unwrap()).collect();
     assert_eq!(
@@ -254,7 +251,7 @@ fn another_process_cannot_be_signalled_inspected_or_limited() {
     };
     let mut other = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
     let id = other.id();
-    for deed in [
+    for code in [
         format!("kill -s CONT {id}"),
         format!("cat /proc/{id}/cmdline"),
         format!("wc -c /proc/{id}/environ"),
@@ -269,7 +266,7 @@ fn another_process_cannot_be_signalled_inspected_or_limited() {
             "import os; os.sched_setaffinity({id}, os.sched_getaffinity(0))"
         )),
     ] {
-        class.assert_walled(&deed);
+        class.assert_walled(&code);
     }
     other.wait().unwrap();
 }
@@ -301,7 +298,7 @@ fn a_bot_that_passes_a_limit_forfeits_with_that_reason() {
                    [threading.Thread(target=time.sleep, args=[60]).start() for _ in range(600)]";
     let hidden_files = "import tempfile, time; files = [tempfile.TemporaryFile() for _ in range(3)]; \
                         [file.write(bytes(30 << 20)) for file in files]; time.sleep(60)";
-    for (deed, limit) in [
+    for (code, limit) in [
         (
             "for n in $(seq 70); do sleep 60 & done; sleep 0.02",
             "64 processes",
@@ -317,8 +314,8 @@ fn a_bot_that_passes_a_limit_forfeits_with_that_reason() {
         ),
         (&python(hidden_files), "64MB on disk"),
     ] {
-        let told = outcome(class.confined(deed)).expect_err(deed);
-        assert_has(told, &format!("passed its limit of {limit}"));
+        let error = outcome(class.confined(code)).expect_err(code);
+        assert_has(error, &format!("passed its limit of {limit}"));
     }
 }
 
@@ -333,9 +330,9 @@ fn memory_is_summed_over_its_processes_with_or_without_the_sandbox() {
         ))
     };
     let three = format!("for n in 1 2 3; do {} & done; wait", hold(30));
-    for make in [Class::free, Class::confined] {
+    for make in [Class::unconfined, Class::confined] {
         let limited =
-            |deed: &str| outcome(make(&class, deed).with_memory_limit(Size::megabytes(100)));
+            |code: &str| outcome(make(&class, code).with_memory_limit(Size::megabytes(100)));
         assert_eq!(limited(&hold(0)), Ok(()));
         assert_has(
             limited(&three).unwrap_err(),
@@ -368,21 +365,15 @@ fn python_in_a_virtual_environment_and_node_work() {
         "entries/ada/bot.py",
         &format!("import asyncio, installed\n{starter}"),
     );
-    let venv = ["-m", "venv", "--without-pip", "venv"];
-    assert!(
-        Command::new("python3")
-            .args(venv)
-            .current_dir(class.path(""))
-            .status()
-            .unwrap()
-            .success()
-    );
-    let library = fs::read_dir(class.path("venv/lib"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap();
-    fs::write(library.path().join("site-packages/installed.py"), "").unwrap();
+    let status = Command::new("python3")
+        .args(["-m", "venv", "--without-pip", "venv"])
+        .current_dir(class.path(""))
+        .status();
+    assert!(status.unwrap().success());
+    let mut versions = fs::read_dir(class.path("venv/lib")).unwrap();
+    let library = versions.next().unwrap().unwrap().path();
+    fs::write(library.join("site-packages/installed.py"), "").unwrap();
+
     for words in [["../../venv/bin/python", "bot.py"], ["node", "bot.js"]] {
         let bot = program(&words).in_folder(class.path("entries/ada"));
         assert_eq!(outcome(bot.sandboxed(class.sandbox())), Ok(()));
@@ -464,7 +455,7 @@ fn a_build_writes_only_to_its_folder_and_its_failure_shows_its_last_words() {
         "    50000",
     );
     assert_has(
-        built("sleep 60", BRISK.answer).unwrap_err(),
+        built("sleep 60", IMPATIENT.answer).unwrap_err(),
         "did not finish within 100ms",
     );
 }

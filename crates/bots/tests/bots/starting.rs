@@ -1,3 +1,5 @@
+//! Commands, and bots that do not start.
+
 use std::time::Duration;
 
 use bship_bots::{Program, ProgramError, Timeouts};
@@ -6,7 +8,8 @@ use bship_core::Cause;
 use crate::support::*;
 
 fn start_error(program: Program, timeouts: Timeouts) -> String {
-    (new_bot(program, &rules(), timeouts).start().unwrap_err()).to_string()
+    let mut bot = new_bot(program, &rules(), timeouts);
+    bot.start().unwrap_err().to_string()
 }
 
 #[test]
@@ -63,7 +66,7 @@ fn a_failed_handshake_shows_what_it_printed() {
 #[test]
 fn a_slow_start_is_not_held_to_the_moves_limit() {
     let program = puppet("case $word in bship) sleep 0.3; esac");
-    new_bot(program, &rules(), BRISK).start().unwrap();
+    new_bot(program, &rules(), IMPATIENT).start().unwrap();
 }
 
 #[test]

@@ -1,25 +1,27 @@
+//! What the tests share: a small board, a scriptable bot, and a check for surviving processes.
+
 use std::path::Path;
 use std::process::Command;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use bship_bots::{Bot, Ending, Evidence, Processes, Program, Timeouts};
-use bship_core::{Fault, Game, Layout, RuleSet, Rules, Setup, Ship, parse_board};
+use bship_core::{Fault, Game, Layout, RuleSet, Rules, Setup, Ship, Spelling, parse_board};
 use tempfile::TempDir;
 
-/// Never reached by a sound bot, however busy the machine.
+/// Timeouts that a sound bot never reaches, however busy the machine.
 pub const PATIENT: Timeouts = Timeouts {
     start: Duration::from_secs(60),
     answer: Duration::from_secs(60),
 };
 
-/// For a bot that is sure to run out of time.
-pub const BRISK: Timeouts = Timeouts {
+/// Timeouts for a bot that is sure to run out of time.
+pub const IMPATIENT: Timeouts = Timeouts {
     answer: Duration::from_millis(100),
     ..PATIENT
 };
 
-/// Not square, so that swapped axes show.
+/// The board is not square, so that swapped axes show.
 pub fn setup() -> Setup {
     Setup {
         board: parse_board("5x3").unwrap(),
@@ -37,6 +39,7 @@ pub fn layout(rules: &Rules, text: &str) -> Layout {
     Layout::new(rules, &ships).unwrap()
 }
 
+/// A game that has started with this layout.
 pub fn hiding(rules: &Rules, text: &str) -> Game {
     let mut game = Game::new(rules);
     game.start(&layout(rules, text));
@@ -51,7 +54,7 @@ pub fn shell(script: &str) -> Program {
     program(&["sh", "-c", script, "sh"])
 }
 
-/// The bot of `puppet.sh`, with a quirk.
+/// The bot of `puppet.sh`. The quirk is shell code that it runs on each line.
 pub fn puppet(quirk: &str) -> Program {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bots/puppet.sh");
     program(&["sh", script, quirk])
@@ -73,10 +76,17 @@ pub fn play(bot: &mut Bot, number: u64) -> Result<usize, (Fault, Evidence)> {
 }
 
 pub fn play_in(bot: &mut Bot, number: u64, mut game: Game) -> Result<usize, (Fault, Evidence)> {
-    (bot.begin(number, 7).and_then(|()| game.play_solo(bot)))
-        .map_err(|fault| (fault, bot.forfeit()))?;
+    let played = bot.begin(number, 7).and_then(|()| game.play_solo(bot));
+    if let Err(fault) = played {
+        return Err((fault, bot.forfeit()));
+    }
     bot.end(Ending::Finished);
     Ok(game.view().shots().len())
+}
+
+/// The run's failure, as the command would print it.
+pub fn failure(processes: &Processes) -> Option<String> {
+    Some(processes.failure()?.spelled(Spelling::Flag))
 }
 
 #[track_caller]
@@ -85,10 +95,11 @@ pub fn assert_has(text: impl ToString, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
 
-/// Hears from a grandchild that outlives its group. The pipe ends only when all its holders have.
+/// Detects a grandchild that outlives its group. It reads a named pipe, which ends only when all the
+/// processes that hold it have.
 pub struct Witness {
     folder: TempDir,
-    heard: JoinHandle<String>,
+    reader: JoinHandle<String>,
 }
 
 impl Witness {
@@ -99,15 +110,10 @@ impl Witness {
     pub fn new() -> Witness {
         let folder = tempfile::tempdir().unwrap();
         let pipe = folder.path().join("witness");
-        assert!(
-            Command::new("mkfifo")
-                .arg(&pipe)
-                .status()
-                .unwrap()
-                .success()
-        );
-        let heard = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
-        Witness { folder, heard }
+        let status = Command::new("mkfifo").arg(&pipe).status().unwrap();
+        assert!(status.success());
+        let reader = std::thread::spawn(|| std::fs::read_to_string(pipe).unwrap());
+        Witness { folder, reader }
     }
 
     pub fn folder(&self) -> &Path {
@@ -116,6 +122,6 @@ impl Witness {
 
     #[track_caller]
     pub fn assert_none_survived(self) {
-        assert_eq!(self.heard.join().unwrap(), "born\n");
+        assert_eq!(self.reader.join().unwrap(), "born\n");
     }
 }

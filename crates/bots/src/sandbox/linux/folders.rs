@@ -13,12 +13,11 @@ pub(crate) struct Scratch(TempDir);
 
 impl Scratch {
     pub(super) fn new() -> io::Result<Scratch> {
-        let private = Permissions::from_mode(0o700);
-        (tempfile::Builder::new()
+        let folder = tempfile::Builder::new()
             .prefix("bship-bot-")
-            .permissions(private)
-            .tempdir())
-        .map(Scratch)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()?;
+        Ok(Scratch(folder))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -28,7 +27,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // It may have made folders that are closed to us, and its last processes may still be dying.
+        // The program may have made folders that are closed to us, and its last processes may still
+        // be dying.
         for _ in 0..3 {
             if fs::remove_dir_all(self.path()).is_ok() {
                 return;
@@ -39,24 +39,32 @@ impl Drop for Scratch {
     }
 }
 
-/// Does for a program what it may not, since `chmod` would reach beyond the sandbox: opens the
-/// folders that it made to their owner, and lets its programs and scripts be run.
+/// Opens the folders that a program made to their owner, and makes its programs and scripts
+/// executable. It cannot do so itself, since `chmod` would reach beyond the sandbox.
 pub(crate) fn restore_modes(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        // An entry's own metadata is never that of a link's target.
-        let (path, Ok(found)) = (entry.path(), entry.metadata()) else {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        // This does not follow a symbolic link, which could lead out of the folder.
+        let Ok(metadata) = entry.metadata() else {
             continue;
         };
-        let mut start = [0; 4];
-        if found.is_file() {
-            let _ = File::open(&path).and_then(|mut file| file.read_exact(&mut start));
-        }
-        if found.is_dir() || start == *b"\x7fELF" || start.starts_with(b"#!") {
-            let mode = found.permissions().mode() & 0o777 | 0o700;
+
+        let path = entry.path();
+        if metadata.is_dir() || (metadata.is_file() && is_program(&path)) {
+            let mode = (metadata.permissions().mode() & 0o777) | 0o700;
             let _ = fs::set_permissions(&path, Permissions::from_mode(mode));
         }
-        if found.is_dir() {
+        if metadata.is_dir() {
             restore_modes(&path);
         }
     }
+}
+
+/// Whether a file starts as an executable or a script does.
+fn is_program(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    let _ = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+    magic == *b"\x7fELF" || magic.starts_with(b"#!")
 }

@@ -13,6 +13,7 @@ use libc::{
 };
 
 use super::checked;
+use crate::process::is_shortage;
 
 /// Before this version, of Linux 6.2, any file could be truncated.
 const OLDEST_VERSION: i64 = 3;
@@ -25,13 +26,17 @@ const READ_DIR: u64 = 1 << 3;
 const TRUNCATE: u64 = 1 << 14;
 /// All the rights of the oldest version.
 const EVERYTHING: u64 = (1 << 15) - 1;
+/// The rights that apply to a file. The others apply only to folders.
+const FILE_RIGHTS: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
 const SCOPE_SIGNAL: u64 = 1 << 1;
 
 #[derive(Clone, Copy)]
 pub(super) enum Access {
-    /// To see the names in a folder and below it.
+    /// The program may see the names in a folder and below it.
     List,
+    /// It may also read and run files.
     Read,
+    /// It may do anything.
     Write,
 }
 
@@ -64,6 +69,7 @@ impl Ruleset {
                 "it needs Linux 6.2 or later, with Landlock turned on",
             ));
         }
+
         let scopes_signals = version >= VERSION_WITH_SCOPES;
         let attr = RulesetAttr {
             handled_access_fs: EVERYTHING,
@@ -87,31 +93,33 @@ impl Ruleset {
         })
     }
 
+    /// Whether Landlock keeps signals within the sandbox.
     pub(super) fn scopes_signals(&self) -> bool {
         self.scopes_signals
     }
 
-    /// Opens a file, or a folder with all below it. A symbolic link opens nothing.
+    /// Allows access to a file, or to a folder with all below it. A rule for a symbolic link does not
+    /// cover its target, and a path that cannot be opened is skipped.
     pub(super) fn allow(&self, path: &Path, access: Access) -> io::Result<()> {
         const PATH_BENEATH: u32 = 1;
         let flags = libc::O_PATH | libc::O_NOFOLLOW;
         let file = match OpenOptions::new().read(true).custom_flags(flags).open(path) {
-            Err(error) if crate::process::is_shortage(&error) => return Err(error),
+            Err(error) if is_shortage(&error) => return Err(error),
             Err(_) => return Ok(()),
             Ok(file) => file,
         };
-        let rights = match access {
+
+        let mut rights = match access {
             Access::List => READ_DIR,
             Access::Read => EXECUTE | READ_FILE | READ_DIR,
             Access::Write => EVERYTHING,
         };
-        let of_files = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
+        if !file.metadata()?.is_dir() {
+            rights &= FILE_RIGHTS;
+        }
+
         let rule = PathBeneathAttr {
-            allowed_access: if file.metadata()?.is_dir() {
-                rights
-            } else {
-                rights & of_files
-            },
+            allowed_access: rights,
             parent_fd: file.as_raw_fd(),
         };
         let ruleset = self.file.as_raw_fd();
@@ -124,13 +132,14 @@ impl Ruleset {
                 &raw const rule,
                 0,
             )
-        })
-        .map(drop)
+        })?;
+        Ok(())
     }
 
-    /// Binds the calling thread, and all that it starts.
+    /// Restricts the calling thread, and all that it starts.
     pub(super) fn enforce(&self) -> io::Result<()> {
         // SAFETY: the call takes an open file.
-        checked(unsafe { syscall(SYS_landlock_restrict_self, self.file.as_raw_fd(), 0) }).map(drop)
+        checked(unsafe { syscall(SYS_landlock_restrict_self, self.file.as_raw_fd(), 0) })?;
+        Ok(())
     }
 }

@@ -1,3 +1,9 @@
+//! The sandbox on Linux.
+//!
+//! [`confine`] prepares everything in our own process: a Landlock ruleset of the files that stay open,
+//! a seccomp filter, and a scratch folder. The child then only has to [`enter`] them, between fork and
+//! exec, where it may neither allocate nor take a lock.
+
 mod folders;
 mod landlock;
 mod paths;
@@ -11,20 +17,22 @@ use std::{env, fs, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::Sandbox;
-use crate::limits::{Quota, Size};
+use super::{Sandbox, real_path};
+use crate::limits::Quota;
 use crate::program::Program;
+use crate::size::Size;
 pub(crate) use folders::{Scratch, restore_modes};
 use landlock::{Access, Ruleset};
 
-/// The bytes and files that a bot may keep, and those of a build.
+/// The bytes and the number of files that a bot may keep.
 const BOT_DISK: (Size, usize) = (Size::megabytes(64), 1_000);
+/// The same for a build.
 const BUILD_DISK: (Size, usize) = (Size::megabytes(1024), 20_000);
-const OPEN_FILES: u64 = 256;
+const MAX_OPEN_FILES: u64 = 256;
 /// How many processes and threads the system may gain before the watchdog has ended a fork bomb.
 const TASK_HEADROOM: u64 = 4096;
 
-/// The variables that tell which interpreter to run, and how it reads text.
+/// The environment variables that are passed on. They tell which interpreter to run, and how it reads text.
 const KEPT_VARIABLES: [&str; 7] = [
     "PATH",
     "LANG",
@@ -44,116 +52,128 @@ pub(crate) fn confine(
 ) -> io::Result<(Quota, Scratch)> {
     let ruleset = Ruleset::new()?;
     let scratch = Scratch::new()?;
-    let (disk, files) = if program.writable.is_some() {
-        BUILD_DISK
-    } else {
-        BOT_DISK
-    };
-    let folders = Vec::from_iter(
-        program
-            .writable
-            .iter()
-            .cloned()
-            .chain([scratch.path().to_owned()]),
-    );
+    let quota = quota(program, &scratch);
+
     for (path, access) in paths::readable(program, sandbox) {
         ruleset.allow(&path, access)?;
     }
-    for path in folders
-        .iter()
-        .map(AsRef::as_ref)
-        .chain([Path::new("/dev/null")])
-    {
-        ruleset.allow(&super::real(path), Access::Write)?;
+    for folder in &quota.folders {
+        ruleset.allow(&real_path(folder), Access::Write)?;
     }
-    command.env_clear();
-    command.envs(
-        KEPT_VARIABLES
-            .iter()
-            .filter_map(|key| Some((key, env::var_os(key)?))),
-    );
-    command.envs(paths::rustup_home().map(|home| ("RUSTUP_HOME", home)));
-    command
-        .env("HOME", scratch.path())
-        .env("TMPDIR", scratch.path());
-    // Java takes no notice of `TMPDIR`.
-    let (heap, folder) = (
-        program.java_heap().unwrap_or_default(),
-        scratch.path().display(),
-    );
-    let options = format!("{heap} -XX:-UsePerfData -Djava.io.tmpdir='{folder}'");
-    command.env("JAVA_TOOL_OPTIONS", options);
+    ruleset.allow(&real_path(Path::new("/dev/null")), Access::Write)?;
+
+    set_environment(command, program, scratch.path());
+
     let limits = [
         (Resource::Core, 0),
-        (Resource::Fsize, disk.0),
-        (Resource::Nofile, OPEN_FILES),
+        (Resource::Fsize, quota.disk.0),
+        (Resource::Nofile, MAX_OPEN_FILES),
         (Resource::Nproc, tasks_in_system()? + TASK_HEADROOM),
     ];
     let filter = seccomp::filter(ruleset.scopes_signals());
-    // The error of a failed start is only a number, and this one cannot be the program's doing.
-    let ours = |_| io::Error::from_raw_os_error(libc::ENOTRECOVERABLE);
+    let enter_sandbox = move || {
+        // Only an error number comes back from the child, and no program can cause this one.
+        enter(&limits, &ruleset, &filter)
+            .map_err(|_| io::Error::from_raw_os_error(libc::ENOTRECOVERABLE))
+    };
     // SAFETY: between fork and exec it makes system calls only, and neither allocates nor locks.
-    unsafe { command.pre_exec(move || enter(&limits, &ruleset, &filter).map_err(ours)) };
-    Ok((
-        Quota {
-            folders,
-            disk,
-            files,
-        },
-        scratch,
-    ))
+    unsafe { command.pre_exec(enter_sandbox) };
+    Ok((quota, scratch))
 }
 
-/// `RLIMIT_NPROC` counts all of a user's tasks, which are at most these.
+/// Where a program may write, and how much.
+fn quota(program: &Program, scratch: &Scratch) -> Quota {
+    let mut folders = Vec::new();
+    let (disk, files) = match &program.writable {
+        Some(build_folder) => {
+            folders.push(build_folder.clone());
+            BUILD_DISK
+        }
+        None => BOT_DISK,
+    };
+    folders.push(scratch.path().to_owned());
+    Quota {
+        folders,
+        disk,
+        files,
+    }
+}
+
+/// Replaces the environment, which may hold secrets, with the little that interpreters need.
+fn set_environment(command: &mut Command, program: &Program, scratch: &Path) {
+    command.env_clear();
+    for key in KEPT_VARIABLES {
+        if let Some(value) = env::var_os(key) {
+            command.env(key, value);
+        }
+    }
+    if let Some(home) = paths::rustup_home() {
+        command.env("RUSTUP_HOME", home);
+    }
+    command.env("HOME", scratch).env("TMPDIR", scratch);
+
+    // Java takes no notice of `TMPDIR`.
+    let heap = program.java_heap_option().unwrap_or_default();
+    let scratch = scratch.display();
+    let options = format!("{heap} -XX:-UsePerfData -Djava.io.tmpdir='{scratch}'");
+    command.env("JAVA_TOOL_OPTIONS", options);
+}
+
+/// The number of processes and threads in the system. `RLIMIT_NPROC` counts all of a user's, which
+/// are at most these.
 fn tasks_in_system() -> io::Result<u64> {
-    let loads = fs::read_to_string("/proc/loadavg")?;
-    let count = loads
+    // The file reads like "0.20 0.18 0.12 1/80 11206", where there are 80.
+    let loadavg = fs::read_to_string("/proc/loadavg")?;
+    loadavg
         .split([' ', '/'])
         .nth(4)
-        .and_then(|count| count.parse().ok());
-    count.ok_or_else(|| io::Error::other("/proc/loadavg does not count the processes"))
+        .and_then(|count| count.parse().ok())
+        .ok_or_else(|| io::Error::other("/proc/loadavg does not count the processes"))
 }
 
+/// Confines the calling process, which is the child between fork and exec.
 #[allow(unsafe_code)]
 fn enter(
     limits: &[(Resource, u64)],
     ruleset: &Ruleset,
     filter: &[libc::sock_filter],
 ) -> io::Result<()> {
-    for &(resource, most) in limits {
-        let most = Some(
-            getrlimit(resource)
-                .current
-                .map_or(most, |ours| ours.min(most)),
-        );
-        setrlimit(
-            resource,
-            Rlimit {
-                current: most,
-                maximum: most,
-            },
-        )?;
+    for &(resource, wanted) in limits {
+        let inherited = getrlimit(resource).current.unwrap_or(u64::MAX);
+        let limit = Some(wanted.min(inherited));
+        let soft_and_hard = Rlimit {
+            current: limit,
+            maximum: limit,
+        };
+        setrlimit(resource, soft_and_hard)?;
     }
+
     // Files that our own parent left open to us are not passed on.
-    let (first, last, flags) = (3_u32, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+    const FIRST_AFTER_STDERR: u32 = 3;
     // SAFETY: the call takes numbers, and closes nothing before the exec.
-    checked(unsafe { libc::syscall(libc::SYS_close_range, first, last, flags) })?;
-    // Root loses its powers here, and with no new privileges the exec does not give them back.
-    let none = CapabilitySet::empty();
-    set_capabilities(
-        None,
-        CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        },
-    )?;
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_close_range,
+            FIRST_AFTER_STDERR,
+            u32::MAX,
+            libc::CLOSE_RANGE_CLOEXEC,
+        )
+    })?;
+
+    // Root loses its capabilities here, and with no new privileges the exec does not give them back.
+    let no_capabilities = CapabilitySets {
+        effective: CapabilitySet::empty(),
+        permitted: CapabilitySet::empty(),
+        inheritable: CapabilitySet::empty(),
+    };
+    set_capabilities(None, no_capabilities)?;
     set_no_new_privs(true)?;
+
     ruleset.enforce()?;
     seccomp::enforce(filter)
 }
 
-/// The result of a raw system call.
+/// Turns the result of a raw system call into a `Result`.
 fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
     if result < 0 {
         Err(io::Error::last_os_error())

@@ -8,9 +8,9 @@ use std::io;
 
 use libc::*;
 
-/// Calls that touch only the program itself, or that Landlock judges.
+/// Calls that touch only the program itself, or that Landlock checks.
 #[rustfmt::skip]
-const FREE: &[c_long] = &[
+const ALLOWED: &[c_long] = &[
     // Open files
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
@@ -44,14 +44,14 @@ const FREE: &[c_long] = &[
     SYS_uname, SYS_sysinfo, SYS_getcpu, SYS_getrandom,
 ];
 
-/// Landlock does not judge a file's mode and times. Linkers and `cp` must not fail, so these
+/// Landlock does not check a file's mode and times. Linkers and `cp` must not fail, so these
 /// succeed and do nothing.
 const IGNORED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
 
-/// Safe only where Landlock keeps signals within the sandbox.
+/// Calls that are safe only where Landlock keeps signals within the sandbox.
 const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill];
 
-/// An error that says more than "not implemented", or that leads a library to its fallback.
+/// Calls whose error says more than "not implemented", or leads a library to its fallback.
 const REFUSED: &[(c_long, c_int)] = &[
     (SYS_socket, EACCES),
     (SYS_setsid, EPERM),
@@ -67,7 +67,7 @@ mod processor {
     use libc::*;
 
     pub(super) const AUDIT_ARCH: u32 = 0xc000_003e;
-    pub(super) const FREE: &[c_long] = &[
+    pub(super) const ALLOWED: &[c_long] = &[
         SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
         SYS_rmdir, SYS_mknod, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_pipe,
         SYS_dup2, SYS_sendfile, SYS_fadvise64, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
@@ -83,11 +83,12 @@ mod processor {
 
     pub(super) const AUDIT_ARCH: u32 = 0xc000_00b7;
     /// `renameat`, `sendfile` and `fadvise64`, for which libc has no names here.
-    pub(super) const FREE: &[c_long] = &[38, 71, 223];
+    pub(super) const ALLOWED: &[c_long] = &[38, 71, 223];
     pub(super) const IGNORED: &[c_long] = &[];
 }
 
-/// A call that is free only if an argument, under a mask, has one of some values.
+/// A call that is allowed only if an argument, under `mask`, has one of `values`. If not, it fails with
+/// the error `otherwise`.
 struct Condition {
     call: c_long,
     argument: u32,
@@ -96,6 +97,7 @@ struct Condition {
     otherwise: c_int,
 }
 
+/// Allows a call only if the argument at this index is exactly one of the values.
 const fn only(call: c_long, argument: u32, values: &'static [c_int]) -> Condition {
     Condition {
         call,
@@ -133,84 +135,99 @@ const CONDITIONS: &[Condition] = &[
     },
 ];
 
-/// Offsets in the kernel's `seccomp_data`. The low half of each argument comes first.
-const CALL: u32 = 0;
-const ARCH: u32 = 4;
-const ARGUMENTS: u32 = 16;
+// These are offsets in the kernel's `seccomp_data`. Each argument has 8 bytes, the low half first.
+const CALL_OFFSET: u32 = 0;
+const ARCH_OFFSET: u32 = 4;
+const ARGUMENTS_OFFSET: u32 = 16;
 
-fn step(code: u32, k: u32) -> sock_filter {
+fn instruction(code: u32, operand: u32) -> sock_filter {
     sock_filter {
         code: code as u16,
         jt: 0,
         jf: 0,
-        k,
+        k: operand,
     }
 }
 
 fn load(offset: u32) -> sock_filter {
-    step(BPF_LD | BPF_W | BPF_ABS, offset)
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset)
 }
 
 fn allow() -> sock_filter {
-    step(BPF_RET, SECCOMP_RET_ALLOW)
+    instruction(BPF_RET, SECCOMP_RET_ALLOW)
 }
 
+/// Skips the call, which returns this error. With 0 it seems to succeed.
 fn fail(error: c_int) -> sock_filter {
-    step(BPF_RET, SECCOMP_RET_ERRNO | error as u32)
+    instruction(BPF_RET, SECCOMP_RET_ERRNO | error as u32)
 }
 
 /// Runs `body`, which must return, if the loaded word is `value`.
 fn when(value: u32, body: &[sock_filter]) -> Vec<sock_filter> {
     let test = sock_filter {
         jf: body.len() as u8,
-        ..step(BPF_JMP | BPF_JEQ, value)
+        ..instruction(BPF_JMP | BPF_JEQ, value)
     };
     [&[test], body].concat()
 }
 
+impl Condition {
+    /// The instructions that decide the call, once it is known to be this one.
+    fn instructions(&self) -> Vec<sock_filter> {
+        let mut body = vec![
+            load(ARGUMENTS_OFFSET + 8 * self.argument),
+            instruction(BPF_ALU | BPF_AND, self.mask as u32),
+        ];
+        for &value in self.values {
+            body.extend(when(value as u32, &[allow()]));
+        }
+        body.push(fail(self.otherwise));
+        body
+    }
+}
+
+/// Builds the filter: a chain of tests of the call's number, of which the first that matches decides.
 pub(super) fn filter(signals_are_scoped: bool) -> Vec<sock_filter> {
-    // Another processor's calls have other numbers.
-    let is_native = sock_filter {
+    // Another processor's calls have other numbers, so they are all refused.
+    let skip_if_native = sock_filter {
         jt: 1,
-        ..step(BPF_JMP | BPF_JEQ, processor::AUDIT_ARCH)
+        ..instruction(BPF_JMP | BPF_JEQ, processor::AUDIT_ARCH)
     };
-    let mut steps = vec![load(ARCH), is_native, fail(ENOSYS), load(CALL)];
+    let mut program = vec![
+        load(ARCH_OFFSET),
+        skip_if_native,
+        fail(ENOSYS),
+        load(CALL_OFFSET),
+    ];
+
     let signalling = if signals_are_scoped {
         allow()
     } else {
         fail(EPERM)
     };
     for (calls, verdict) in [
-        (FREE, allow()),
-        (processor::FREE, allow()),
+        (ALLOWED, allow()),
+        (processor::ALLOWED, allow()),
         (IGNORED, fail(0)),
         (processor::IGNORED, fail(0)),
         (SIGNALLING, signalling),
     ] {
-        steps.extend(calls.iter().flat_map(|&call| when(call as u32, &[verdict])));
+        for &call in calls {
+            program.extend(when(call as u32, &[verdict]));
+        }
     }
-    steps.extend(
-        REFUSED
-            .iter()
-            .flat_map(|&(call, error)| when(call as u32, &[fail(error)])),
-    );
+    for &(call, error) in REFUSED {
+        program.extend(when(call as u32, &[fail(error)]));
+    }
     for condition in CONDITIONS {
-        let mask = step(BPF_ALU | BPF_AND, condition.mask as u32);
-        let mut body = vec![load(ARGUMENTS + 8 * condition.argument), mask];
-        body.extend(
-            condition
-                .values
-                .iter()
-                .flat_map(|&value| when(value as u32, &[allow()])),
-        );
-        body.push(fail(condition.otherwise));
-        steps.extend(when(condition.call as u32, &body));
+        program.extend(when(condition.call as u32, &condition.instructions()));
     }
-    steps.push(fail(ENOSYS));
-    steps
+
+    program.push(fail(ENOSYS));
+    program
 }
 
-/// Binds the calling thread, and all that it starts.
+/// Restricts the calling thread, and all that it starts.
 #[allow(unsafe_code)]
 pub(super) fn enforce(filter: &[sock_filter]) -> io::Result<()> {
     let program = sock_fprog {
@@ -218,8 +235,10 @@ pub(super) fn enforce(filter: &[sock_filter]) -> io::Result<()> {
         filter: filter.as_ptr().cast_mut(),
     };
     // SAFETY: the call only reads the program, which outlives it.
-    super::checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &raw const program) })
-        .map(drop)
+    super::checked(unsafe {
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &raw const program)
+    })?;
+    Ok(())
 }
 
 #[cfg(test)]
