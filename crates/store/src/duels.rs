@@ -1,4 +1,5 @@
-//! A tournament's journals: `duels.csv` and `records.jsonl`. Before a referee it has none.
+//! A tournament's journals: `duels.csv` and `records.jsonl`. A tournament that an external referee
+//! plays has none, since the referee reports only each pairing's totals.
 
 use std::path::Path;
 
@@ -6,8 +7,9 @@ use bship_core::{Result, printable};
 use bship_run::{Block, DuelRecord, Meeting, Outcome, TournamentBoard, first_mover};
 
 use crate::files::DUELS_CSV;
-use crate::games::RECORDS;
-use crate::journal::{JournalFile, JournalReader, after, outcome_text, read_outcome};
+use crate::journal::{
+    JournalFile, JournalReader, RECORDS, outcome_text, read_outcome, strip_cells, write_json_line,
+};
 use crate::kept::KeptGames;
 use crate::stored::Stored;
 
@@ -17,78 +19,58 @@ const DUELS: JournalFile = JournalFile {
     is_bulky: false,
 };
 
+/// No game gives this many points, so a score as high is damage.
+const SCORE_LIMIT: f64 = 1e6;
+
 impl Stored for TournamentBoard {
     fn journals(&self) -> Vec<JournalFile> {
-        let records = self.settings().has_records().then_some(RECORDS);
-        (!self.is_refereed())
-            .then_some(DUELS)
-            .into_iter()
-            .chain(records)
-            .collect()
+        let mut journals = Vec::new();
+        if !self.is_refereed() {
+            journals.push(DUELS);
+        }
+        if self.settings().has_records() {
+            journals.push(RECORDS);
+        }
+        journals
     }
 
     fn write(&self, block: &Block<Meeting>, lines: &mut [Vec<u8>]) {
-        for meeting in &block.rows {
-            if let Ok(outcome) = &meeting.outcome {
-                write_row(
-                    &mut lines[0],
-                    meeting.game,
-                    self.labels(meeting.pairing),
-                    outcome,
-                );
+        for duel in &block.rows {
+            if let Ok(outcome) = &duel.outcome {
+                write_row(&mut lines[0], duel.game, self.labels(duel.pairing), outcome);
             }
-            if let (Some(record), [_, records]) = (&meeting.record, &mut *lines) {
-                serde_json::to_writer(&mut *records, record).expect("numbers and text are JSON");
-                records.push(b'\n');
+            if let Some(record) = &duel.record
+                && let [_, records] = &mut *lines
+            {
+                write_json_line(records, record);
             }
         }
     }
 
-    fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Meeting>> {
-        let (settings, places) = (self.settings(), self.to_play());
-        // Which line comes next may hang on the one before, which has to be counted first.
-        let goes_by_results = settings.margin.is_some()
+    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<Meeting>> {
+        // Where a result can end a pairing, each game must be counted before we know which is next.
+        let settings = self.settings();
+        let order_depends_on_results = settings.margin.is_some()
             || settings.retire_after.is_some()
             || settings.contest.is_some();
-        let games = if goes_by_results { games.min(1) } else { games };
-        let mut meetings = Vec::new();
-        for place in places.start..places.start + games {
-            let Some(row) = journals[0].next_line()? else {
+        let max_games = if order_depends_on_results {
+            max_games.min(1)
+        } else {
+            max_games
+        };
+
+        let first = self.to_play().start;
+        let mut duels = Vec::new();
+        for index in first..first + max_games {
+            let Some(duel) = read_duel(self, index, journals)? else {
                 break;
             };
-            let (pairing, game) = self.game_at(place);
-            let labels = self.labels(pairing);
-            let outcome = read_row(row, game, labels);
-            if place >= places.end {
-                return Err(
-                    journals[0].unexpected("absent, since the tournament has no more games")
-                );
+            duels.push(duel);
+            for journal in journals.iter_mut() {
+                journal.mark_game_end();
             }
-            let expected = || format!("game {game} of {}", labels.map(printable).join(" against "));
-            let outcome = outcome.ok_or_else(|| journals[0].unexpected(expected()))?;
-            let mut record = None;
-            if let [_, records] = journals
-                && self.wants_record(pairing, &outcome)
-            {
-                let Some(line) = records.next_line()? else {
-                    break;
-                };
-                let is_it =
-                    |it: &DuelRecord| it.game == game && [&it.player, &it.opponent] == labels;
-                let found = serde_json::from_slice(line).ok().filter(is_it);
-                record = Some(Box::new(
-                    found.ok_or_else(|| records.unexpected(expected()))?,
-                ));
-            }
-            meetings.push(Meeting {
-                pairing,
-                game,
-                outcome: Ok(outcome),
-                record,
-            });
-            journals.iter_mut().for_each(JournalReader::keep);
         }
-        Ok(Block::new(0, meetings))
+        Ok(Block::new(0, duels))
     }
 
     fn find_kept(&mut self, folder: &Path) -> Result<KeptGames> {
@@ -100,35 +82,88 @@ impl Stored for TournamentBoard {
     }
 }
 
+/// Reads the game at this index of the schedule. Returns `None` if a journal ends before it.
+fn read_duel(
+    board: &TournamentBoard,
+    index: u64,
+    journals: &mut [JournalReader],
+) -> Result<Option<Meeting>> {
+    let Some(row) = journals[0].next_line()? else {
+        return Ok(None);
+    };
+    if index >= board.to_play().end {
+        return Err(journals[0].unexpected("absent, since the tournament has no more games"));
+    }
+
+    let (pairing, game) = board.game_at(index);
+    let labels = board.labels(pairing);
+    let expected = || format!("game {game} of {}", labels.map(printable).join(" against "));
+    let Some(outcome) = read_row(row, game, labels) else {
+        return Err(journals[0].unexpected(expected()));
+    };
+
+    let mut record = None;
+    if let [_, records] = journals
+        && board.wants_record(pairing, &outcome)
+    {
+        let Some(line) = records.next_line()? else {
+            return Ok(None);
+        };
+        match serde_json::from_slice::<DuelRecord>(line) {
+            Ok(found) if found.game == game && [&found.player, &found.opponent] == labels => {
+                record = Some(Box::new(found));
+            }
+            _ => return Err(records.unexpected(expected())),
+        }
+    }
+
+    Ok(Some(Meeting {
+        pairing,
+        game,
+        outcome: Ok(outcome),
+        record,
+    }))
+}
+
 #[inline]
 fn write_row(rows: &mut Vec<u8>, game: u64, labels: [&str; 2], outcome: &Outcome) {
     let mut digits = itoa::Buffer::new();
-    let (first, winner) = (
-        labels[first_mover(game)],
-        outcome.winner().map_or("", |side| labels[side]),
-    );
+    let first = labels[first_mover(game)];
+    let winner = outcome.winner().map_or("", |side| labels[side]);
     for cell in [digits.format(game), labels[0], labels[1], first, winner] {
         rows.extend_from_slice(cell.as_bytes());
         rows.push(b',');
     }
+
+    // Scores are whole or half points, which are quicker to write as integers than as floats.
     for halves in outcome.scores.map(|score| (2.0 * score) as u32) {
         rows.extend_from_slice(digits.format(halves / 2).as_bytes());
         rows.extend_from_slice(if halves % 2 == 1 { b".5," } else { b"," });
     }
+
     rows.extend_from_slice(outcome_text(outcome.forfeit).as_bytes());
     rows.push(b'\n');
 }
 
+/// Parses a row of `duels.csv`. Returns `None` unless it is a valid row of this very game.
 fn read_row(row: &[u8], game: u64, labels: [&str; 2]) -> Option<Outcome> {
-    let (mut digits, first) = (itoa::Buffer::new(), labels[first_mover(game)]);
-    let rest = after(row, &[digits.format(game), labels[0], labels[1], first])?;
+    let mut digits = itoa::Buffer::new();
+    let first = labels[first_mover(game)];
+    let rest = strip_cells(row, &[digits.format(game), labels[0], labels[1], first])?;
+
     let mut cells = str::from_utf8(rest).ok()?.splitn(4, ',');
     let winner = match cells.next()? {
         "" => None,
         winner => Some(labels.iter().position(|&label| label == winner)?),
     };
-    let mut score = || (cells.next()?.parse().ok()).filter(|score| (0.0..1e6).contains(score));
-    let mut outcome = Outcome::of_game(winner, [score()?, score()?]);
+    let scores = [read_points(cells.next()?)?, read_points(cells.next()?)?];
+
+    let mut outcome = Outcome::of_game(winner, scores);
     outcome.forfeit = read_outcome(cells.next()?.as_bytes())?;
     Some(outcome)
+}
+
+fn read_points(cell: &str) -> Option<f64> {
+    let points = cell.parse().ok();
+    points.filter(|points| (0.0..SCORE_LIMIT).contains(points))
 }

@@ -1,17 +1,18 @@
-//! Whole files: a run's names for them, reading one, and replacing one in one step.
+//! Whole files: their names in a run folder, reading one, and replacing one atomically.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use bship_core::{Error, Result, printable};
-use bship_run::{BenchmarkRun, FORMAT, MAX_GAMES, MAX_PLAYERS, Run, TournamentRun};
+use bship_run::{FORMAT, MAX_GAMES, MAX_PLAYERS, Run};
 
 use crate::tables::TABLES;
 
 pub(crate) const RUN_JSON: &str = "run.json";
-/// The page.
+/// The name of a run's page in its folder.
 pub const REPORT_HTML: &str = "report.html";
 pub(crate) const GAMES_CSV: &str = "games.csv";
 pub(crate) const LUCK_CSV: &str = "luck.csv";
@@ -20,7 +21,10 @@ pub(crate) const LAYOUTS_TXT: &str = "layouts.txt";
 pub(crate) const DUELS_CSV: &str = "duels.csv";
 pub(crate) const FORFEITS_LOG: &str = "forfeits.log";
 
-/// What only a run writes, `run.json` first. A `layouts.txt` may be the user's own.
+/// The bytes in a mebibyte.
+pub const MIB: u64 = 1 << 20;
+
+/// The files that only a run writes. `layouts.txt` is not among them, as it may be the user's own.
 pub(crate) fn own_files() -> impl Iterator<Item = &'static str> {
     let journals = [GAMES_CSV, LUCK_CSV, RECORDS_JSONL, DUELS_CSV, FORFEITS_LOG];
     [RUN_JSON, REPORT_HTML]
@@ -28,9 +32,6 @@ pub(crate) fn own_files() -> impl Iterator<Item = &'static str> {
         .chain(journals)
         .chain(TABLES)
 }
-
-/// The bytes in a mebibyte.
-pub const MIB: u64 = 1 << 20;
 
 /// Reads a user's text file, in UTF-8 or with any byte-order mark; `-` is standard input. A file of
 /// more than `limit` bytes is refused.
@@ -41,56 +42,73 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     } else {
         File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
     };
-    if read.map_err(|cause| Error::reading(path, cause))? as u64 > limit {
+    let length = read.map_err(|cause| Error::reading(path, cause))?;
+    if length as u64 > limit {
         let limit = limit / MIB;
         let problem = format!("it is larger than the limit of {limit} MiB; give a smaller file");
         return Err(Error::in_file(path, problem));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
 }
 
 /// Writes a page or picture that the user has named, unless that would replace a run's data.
 pub fn export(path: &Path, content: &str) -> Result<()> {
-    let mut data = own_files()
-        .chain([LAYOUTS_TXT])
-        .filter(|&name| name != REPORT_HTML);
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if data.any(|name| target.ends_with(name)) && target.with_file_name(RUN_JSON).exists() {
-        return Err(Error::in_file(
-            path,
-            "this file belongs to a run; choose another name",
-        ));
+    if is_run_data(path) {
+        let problem = "this file belongs to a run; choose another name";
+        return Err(Error::in_file(path, problem));
     }
     write_file(path, content.as_bytes())
 }
 
-/// Replaces a file in one step, so that it is never seen half written. A file that already has
-/// this content is left alone.
-pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || match fs::symlink_metadata(path) {
-        _ if is_standard_output(path) => io::stdout().write_all(content),
-        // A link, a device or a pipe must be written through, not replaced.
-        Ok(found) if !found.is_file() => fs::write(path, content),
-        Ok(found) if found.len() == content.len() as u64 && fs::read(path)? == content => Ok(()),
-        _ => {
-            let mut file = AtomicWriteFile::open(path)?;
-            file.write_all(content)?;
-            file.commit()
-        }
-    };
-    write().map_err(|cause| Error::writing(path, cause))
+/// Whether a path is one of a run's files, other than its page.
+fn is_run_data(path: &Path) -> bool {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let has_data_name = own_files()
+        .chain([LAYOUTS_TXT])
+        .any(|name| name != REPORT_HTML && target.ends_with(name));
+    has_data_name && target.with_file_name(RUN_JSON).exists()
 }
 
-/// Opening `/dev/stdout` again would write over whatever else goes to the same file.
+/// Replaces a file atomically, so that it is never seen half written. A file that already has
+/// this content is left alone.
+pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    replace_file(path, content).map_err(|cause| Error::writing(path, cause))
+}
+
+fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    if is_standard_output(path) {
+        return io::stdout().write_all(content);
+    }
+
+    if let Ok(existing) = fs::symlink_metadata(path) {
+        // A link, a device or a pipe must be written through, not replaced.
+        if !existing.is_file() {
+            return fs::write(path, content);
+        }
+        if existing.len() == content.len() as u64 && fs::read(path)? == content {
+            return Ok(());
+        }
+    }
+
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(content)?;
+    file.commit()
+}
+
+/// Whether a path names standard output. Such a path must not be opened, since a second handle
+/// would write over whatever else goes to the same file.
 pub fn is_standard_output(path: &Path) -> bool {
     ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
         .iter()
         .any(|name| path == Path::new(name))
 }
 
-/// Reads a folder's `run.json` as it stands. After a kill its figures lag behind the games, which
-/// [`open_run`](crate::open_run) makes up for.
+/// Reads a folder's `run.json` as it stands. After a kill its figures lag behind the journals;
+/// [`open_run`](crate::open_run) brings them up to date.
 pub fn read_run(folder: &Path) -> Result<Run> {
+    /// The part of `run.json` that every format has.
     #[derive(serde::Deserialize)]
     struct Header {
         format: u32,
@@ -99,46 +117,58 @@ pub fn read_run(folder: &Path) -> Result<Run> {
     let path = folder.join(RUN_JSON);
     if !path.exists() {
         let problem = if folder.exists() {
-            "it has no run.json"
+            "it has no run.json; give a run's folder"
         } else {
-            "there is no such folder"
+            "there is no such folder; give a run's folder"
         };
-        return Err(Error::in_file(
-            folder,
-            format!("{problem}; give a run's folder"),
-        ));
+        return Err(Error::in_file(folder, problem));
     }
+
     let text = read_text(&path, 64 * MIB)?;
-    let damaged = |cause: serde_json::Error| {
-        let cause = printable(&cause.to_string());
-        Error::in_file(
-            &path,
-            format!("it is damaged ({cause}); restore it, or play the run again"),
-        )
-    };
-    let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
+    let Header { format } = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
     if format != FORMAT {
-        let problem = format!("it has format {format}, and this version reads {FORMAT}");
-        return Err(Error::in_file(&path, problem + "; upgrade bship-bench"));
+        let problem =
+            format!("it has format {format}, and this version reads {FORMAT}; upgrade bship-bench");
+        return Err(Error::in_file(&path, problem));
     }
-    let run = serde_json::from_str(&text).map_err(damaged)?;
-    let (players, least, games, matches) = match &run {
-        Run::Benchmark(BenchmarkRun { settings: it, .. }) => {
-            (it.strategies.len(), 1, it.games, it.matches)
+
+    let run = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
+    check_size(&run).map_err(|problem| damaged(&path, problem))?;
+    Ok(run)
+}
+
+/// Checks the counts of games and players, which a scoreboard relies on.
+fn check_size(run: &Run) -> Result<(), &'static str> {
+    let (players, games, matches) = match run {
+        Run::Benchmark(run) => {
+            let settings = &run.settings;
+            (settings.strategies.len(), settings.games, settings.matches)
         }
-        Run::Tournament(TournamentRun { settings: it, .. }) => {
-            (it.players.len(), 2, it.games, it.matches)
+        Run::Tournament(run) => {
+            let settings = &run.settings;
+            (settings.players.len(), settings.games, settings.matches)
         }
     };
-    let problem = match players {
-        _ if games > MAX_GAMES => "it has too many games",
-        0 if least == 1 => "it names no strategy",
-        _ if players < least => "it names no pairing",
-        _ if players > MAX_PLAYERS => "it names too many players",
-        _ if matches.is_some_and(|it| it.check(games, players).is_err()) => {
-            "its games do not fit its matches"
-        }
-        _ => return Ok(run),
-    };
-    Err(damaged(serde::de::Error::custom(problem)))
+
+    if games > MAX_GAMES {
+        return Err("it has too many games");
+    }
+    match run {
+        Run::Benchmark(_) if players == 0 => return Err("it names no strategy"),
+        Run::Tournament(_) if players < 2 => return Err("it names no pairing"),
+        _ => {}
+    }
+    if players > MAX_PLAYERS {
+        return Err("it names too many players");
+    }
+    if matches.is_some_and(|length| length.check(games, players).is_err()) {
+        return Err("its games do not fit its matches");
+    }
+    Ok(())
+}
+
+fn damaged(path: &Path, cause: impl Display) -> Error {
+    let cause = printable(&cause.to_string());
+    let problem = format!("it is damaged ({cause}); restore it, or play the run again");
+    Error::in_file(path, problem)
 }

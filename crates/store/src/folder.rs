@@ -1,16 +1,17 @@
-//! A folder as the sink of a run: new, replacing another, or going on with one.
+//! A folder as the sink of a run, which may be new, replace another run, or resume one.
 
 use std::path::Path;
 
 use bship_core::{Error, Result};
 use bship_run::{Block, Observer, Run, Sink, Stop};
 
-use crate::destination::{Claim, Destination};
+use crate::destination::Destination;
 use crate::files::{REPORT_HTML, RUN_JSON, write_file};
 use crate::forfeit_log::ForfeitLog;
-use crate::journal::{Journal, JournalReader};
+use crate::journal::{JournalReader, JournalWriter};
 use crate::kept::{self, KeptGames};
 use crate::layouts;
+use crate::lock::LockedFolder;
 use crate::mismatch::{changed_bots, is_regrouped, refuse_unless_resumable};
 use crate::stored::{Stored, read_back};
 use crate::tables::{TABLES, tables};
@@ -19,20 +20,21 @@ use crate::tables::{TABLES, tables};
 pub struct Folder<'a> {
     destination: Destination,
     observer: &'a dyn Observer,
-    open: Option<Open>,
+    open: Option<OpenFolder>,
 }
 
-struct Open {
-    claim: Claim,
-    journals: Vec<Journal>,
-    log: ForfeitLog,
+/// What a [`Folder`] holds while a run is writing to it.
+struct OpenFolder {
+    locked: LockedFolder,
+    journals: Vec<JournalWriter>,
+    forfeit_log: ForfeitLog,
     kept: KeptGames,
-    /// Room for each journal's lines of one block.
-    lines: Vec<Vec<u8>>,
+    /// One buffer for each journal, for the lines of one block.
+    buffers: Vec<Vec<u8>>,
 }
 
 impl<'a> Folder<'a> {
-    /// Touches nothing until a run opens it.
+    /// Makes the sink. Nothing on disk is touched until a run opens it.
     pub fn new(destination: Destination, observer: &'a dyn Observer) -> Folder<'a> {
         Folder {
             destination,
@@ -41,13 +43,13 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Where the run goes. A new folder has a path once it is made.
+    /// Where the run goes. A folder that the user did not name has a path only once it is made.
     pub fn path(&self) -> Option<&Path> {
         self.destination.folder.as_deref()
     }
 
-    /// Writes a run whose games were played elsewhere. `feed` hands over each block in order,
-    /// and `source` has what they do not tell.
+    /// Writes a run whose games were played elsewhere. `feed` passes each block in order to the
+    /// function that it is given. `source` supplies what the blocks lack, such as the timing.
     pub fn save<S: Stored>(
         &mut self,
         mut board: S,
@@ -60,22 +62,37 @@ impl<'a> Folder<'a> {
             board.add(&mut block);
             self.keep(&board, block)
         })?;
+
         board.inherit(source);
         let run = board.to_run();
-        Sink::<S>::close(self, &run).map(|()| run)
+        Sink::<S>::close(self, &run)?;
+        Ok(run)
     }
 
-    /// The run to go on with, if there is one. It must be the same but for fewer games or players.
-    fn earlier(&self, planned: &Run) -> Result<Option<Run>> {
+    /// The run to resume, if there is one. It may differ only in having fewer games or players.
+    fn run_to_resume(&self, planned: &Run) -> Result<Option<Run>> {
         let earlier = self.destination.earlier_run()?;
-        if let Some((earlier, folder)) = earlier.as_ref().zip(self.path()) {
+        if let Some(earlier) = &earlier
+            && let Some(folder) = self.path()
+        {
             refuse_unless_resumable(planned, earlier, folder)?;
         }
         Ok(earlier)
     }
 
-    fn opened(&mut self) -> Result<&mut Open> {
-        (self.open.as_mut()).ok_or_else(|| Error::failed("the run's folder was never opened"))
+    /// Whether the user has deleted one of the run's journals, as they may to save room.
+    fn lacks_a_journal(&self, board: &impl Stored) -> bool {
+        let Some(folder) = self.path() else {
+            return false;
+        };
+        let journals = board.journals();
+        journals.iter().any(|file| !folder.join(file.name).exists())
+    }
+
+    fn opened(&mut self) -> Result<&mut OpenFolder> {
+        self.open
+            .as_mut()
+            .ok_or_else(|| Error::failed("the run's folder was never opened"))
     }
 }
 
@@ -83,55 +100,63 @@ impl<S: Stored> Sink<S> for Folder<'_> {
     fn check(&mut self, board: &S) -> Result<Option<Run>> {
         let planned = board.to_run();
         self.destination.check()?;
-        layouts::are_at(&self.destination, &planned)?;
-        // A finished run may be kept without its bulky files.
-        let is_gone = |name| self.path().is_some_and(|path| !path.join(name).exists());
-        let is_trimmed = board.journals().iter().any(|file| is_gone(file.name));
-        let is_all =
-            |earlier: &Run| S::like(earlier).map(|it| it.progress()) == Some(board.progress());
-        let earlier = self.earlier(&planned)?;
-        let changes = earlier
-            .iter()
-            .flat_map(|earlier| changed_bots(&planned, earlier));
-        changes.for_each(|warning| self.observer.warn(&warning));
-        let earlier = earlier.filter(|earlier| !is_regrouped(&planned, earlier));
-        Ok(earlier.filter(|earlier| is_trimmed && earlier.is_complete() && is_all(earlier)))
+        layouts::check_existing(&self.destination, &planned)?;
+
+        let Some(earlier) = self.run_to_resume(&planned)? else {
+            return Ok(None);
+        };
+        for warning in changed_bots(&planned, &earlier) {
+            self.observer.warn(&warning);
+        }
+
+        // A finished run that was kept without its journals is returned as it is, not played again.
+        let is_finished = earlier.is_complete()
+            && !is_regrouped(&planned, &earlier)
+            && S::like(&earlier).is_some_and(|old| old.progress() == board.progress());
+        if is_finished && self.lacks_a_journal(board) {
+            return Ok(Some(earlier));
+        }
+        Ok(None)
     }
 
     fn open(&mut self, board: &mut S, stop: &Stop) -> Result<()> {
-        let (planned, files) = (board.to_run(), board.journals());
-        let has_layouts = layouts::are_at(&self.destination, &planned)?;
-        let claim = Claim::new(&mut self.destination)?;
-        let mut kept = vec![0; files.len()];
-        match self.earlier(&planned)? {
-            Some(earlier) if is_regrouped(&planned, &earlier) => kept::set_aside(&claim.path)?,
-            Some(earlier) => {
-                let readers = files
-                    .iter()
-                    .map(|file| JournalReader::to_go_on(&claim.path, file));
-                let mut readers = readers.collect::<Result<Vec<_>>>()?;
-                read_back(&claim.path, &earlier, board, &mut readers, |_| stop.check())?;
-                kept = readers.iter().map(JournalReader::kept).collect();
+        let planned = board.to_run();
+        let files = board.journals();
+        let has_layouts = layouts::check_existing(&self.destination, &planned)?;
+        let locked = LockedFolder::new(&mut self.destination)?;
+        let folder = &locked.path;
+
+        let mut valid_lengths = vec![0; files.len()];
+        match self.run_to_resume(&planned)? {
+            Some(earlier) if is_regrouped(&planned, &earlier) => kept::set_aside(folder)?,
+            Some(earlier) => valid_lengths = resume(folder, &earlier, board, stop)?,
+            None => {
+                kept::discard(folder)?;
+                locked.clear(has_layouts)?;
             }
-            None => kept::discard(&claim.path).and_then(|()| claim.clear(has_layouts))?,
         }
-        let set_aside = board.find_kept(&claim.path)?;
+        let kept = board.find_kept(folder)?;
+
         if !board.is_complete() {
-            // From here on the tables would be out of date.
-            write_run(&claim.path, &board.to_run())?;
-            claim.remove(TABLES.into_iter().chain([REPORT_HTML]))?;
+            // The tables and the page are about to be out of date.
+            write_run(folder, &board.to_run())?;
+            locked.remove(TABLES)?;
+            locked.remove([REPORT_HTML])?;
         }
         if !has_layouts {
-            layouts::save(&claim.path, &planned)?;
+            layouts::save(folder, &planned)?;
         }
-        let journals = files.iter().zip(kept);
-        let journals = journals.map(|(file, kept)| Journal::open(&claim.path, file, kept));
-        self.open = Some(Open {
-            journals: journals.collect::<Result<_>>()?,
-            log: ForfeitLog::new(&claim.path, &self.destination.program, planned),
-            lines: vec![Vec::new(); files.len()],
-            kept: set_aside,
-            claim,
+
+        let mut journals = Vec::new();
+        for (file, length) in files.iter().zip(valid_lengths) {
+            journals.push(JournalWriter::open(folder, file, length)?);
+        }
+        self.open = Some(OpenFolder {
+            journals,
+            forfeit_log: ForfeitLog::new(folder, &self.destination.program, planned),
+            buffers: vec![Vec::new(); files.len()],
+            kept,
+            locked,
         });
         Ok(())
     }
@@ -143,41 +168,61 @@ impl<S: Stored> Sink<S> for Folder<'_> {
     fn keep(&mut self, board: &S, block: Block<S::Row>) -> Result<()> {
         let observer = self.observer;
         let open = self.opened()?;
+
+        // With an external referee there are no journals, and `run.json` holds the progress.
         if open.journals.is_empty() {
-            // Only the run's end, after the tables, may call it complete.
             let mut run = board.to_run();
             if let Run::Tournament(run) = &mut run {
+                // Only `close` may call it complete, after the tables are written.
                 run.complete = false;
             }
-            return write_run(&open.claim.path, &run);
+            return write_run(&open.locked.path, &run);
         }
-        open.lines.iter_mut().for_each(Vec::clear);
-        board.write(&block, &mut open.lines);
-        // The main journal goes last, so that the others have each of its games.
-        (open.journals.iter_mut().zip(&open.lines).rev())
-            .try_for_each(|(journal, lines)| journal.append(lines))?;
-        (block.forfeits.iter()).try_for_each(|forfeit| open.log.note(forfeit, observer))
+
+        for buffer in &mut open.buffers {
+            buffer.clear();
+        }
+        board.write(&block, &mut open.buffers);
+        // The main journal goes last, so that the others have each of its games after a kill.
+        for (journal, lines) in open.journals.iter_mut().zip(&open.buffers).rev() {
+            journal.append(lines)?;
+        }
+
+        for forfeit in &block.forfeits {
+            open.forfeit_log.append(forfeit, observer)?;
+        }
+        Ok(())
     }
 
     fn close(&mut self, run: &Run) -> Result<()> {
         let page = (self.destination.page)(run);
-        let Open {
-            claim,
-            journals,
-            kept,
-            ..
-        } = self.opened()?;
-        // A stopped run has no time to wait for the disk, and claims nothing that needs it.
+        let open = self.opened()?;
+
+        // A stopped run should exit promptly, and its `run.json` claims nothing that needs a sync.
         if run.is_complete() {
-            journals.iter().try_for_each(Journal::sync)?;
-            *kept = KeptGames::default();
-            kept::discard(&claim.path)?;
+            for journal in &open.journals {
+                journal.sync()?;
+            }
+            // Close the files that were set aside before removing them.
+            open.kept = KeptGames::default();
+            kept::discard(&open.locked.path)?;
         }
-        write_figures(&claim.path, run, &page)
+        write_figures(&open.locked.path, run, &page)
     }
 }
 
-/// Writes the tables and the page, and last of all the `run.json` that vouches for them.
+/// Counts the earlier run's games on the empty scoreboard. Returns the length of each journal up
+/// to its last whole game, which is where the run goes on writing.
+fn resume<S: Stored>(folder: &Path, earlier: &Run, board: &mut S, stop: &Stop) -> Result<Vec<u64>> {
+    let mut readers = Vec::new();
+    for file in board.journals() {
+        readers.push(JournalReader::open_to_resume(folder, &file)?);
+    }
+    read_back(folder, earlier, board, &mut readers, |_| stop.check())?;
+    Ok(readers.iter().map(JournalReader::valid_length).collect())
+}
+
+/// Writes the tables and the page, and last of all the `run.json` that says they are complete.
 pub(crate) fn write_figures(folder: &Path, run: &Run, page: &str) -> Result<()> {
     for (name, content) in tables(run).map_err(Error::failed)? {
         write_file(&folder.join(name), &content)?;

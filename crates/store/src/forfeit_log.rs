@@ -1,3 +1,5 @@
+//! `forfeits.log`, which has the evidence for the first few forfeits of each player and cause.
+
 use std::collections::BTreeSet;
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -8,48 +10,57 @@ use bship_run::{Forfeit, Observer, Run, shell_line};
 
 use crate::files::FORFEITS_LOG;
 
-/// Writes `forfeits.log`, and tells the user of each player's first forfeit.
+/// Writes `forfeits.log`, and warns the user of each player's first forfeit.
 pub(crate) struct ForfeitLog {
     path: PathBuf,
-    /// The first words of the command that shows a game again.
-    replay: Vec<String>,
+    /// The first words of the command that replays a game of this run.
+    replay_command: Vec<String>,
     run: Run,
-    told_of: BTreeSet<String>,
+    warned_players: BTreeSet<String>,
 }
 
 impl ForfeitLog {
     pub(crate) fn new(folder: &Path, program: &str, run: Run) -> ForfeitLog {
-        let name = folder.to_string_lossy();
+        let mut folder_argument = folder.to_string_lossy().into_owned();
         // A name that starts with a dash would be taken for a flag.
-        let here = if name.starts_with('-') { "./" } else { "" };
+        if folder_argument.starts_with('-') {
+            folder_argument.insert_str(0, "./");
+        }
+
         ForfeitLog {
             path: folder.join(FORFEITS_LOG),
-            replay: vec![program.into(), "replay".into(), format!("{here}{name}")],
+            replay_command: vec![program.into(), "replay".into(), folder_argument],
             run,
-            told_of: BTreeSet::new(),
+            warned_players: BTreeSet::new(),
         }
     }
 
-    pub(crate) fn note(&mut self, forfeit: &Forfeit, observer: &dyn Observer) -> Result<()> {
+    pub(crate) fn append(&mut self, forfeit: &Forfeit, observer: &dyn Observer) -> Result<()> {
         let entry = format!("== {forfeit}\n{}", forfeit.evidence);
-        (OpenOptions::new()
+        let entry = format!("{}\n\n", entry.trim_end());
+        OpenOptions::new()
             .append(true)
             .create(true)
-            .open(&self.path))
-        .and_then(|mut file| file.write_all(format!("{}\n\n", entry.trim_end()).as_bytes()))
-        .map_err(|cause| Error::writing(&self.path, cause))?;
-        if self.told_of.insert(forfeit.player.clone()) {
-            let mut warning = forfeit.to_string();
-            if let Run::Benchmark(run) = &self.run {
-                let flags = run.settings.replay_arguments(&forfeit.player, forfeit.game);
-                let command = shell_line(&[&self.replay[..], &flags].concat());
-                warning += &format!("\n  To repeat it: {command}");
-            }
-            let log = shown(&self.path);
-            observer.warn(&format!(
-                "{warning}\n  Its later forfeits are only counted; {log} has the first few."
-            ));
+            .open(&self.path)
+            .and_then(|mut file| file.write_all(entry.as_bytes()))
+            .map_err(|cause| Error::writing(&self.path, cause))?;
+
+        if self.warned_players.insert(forfeit.player.clone()) {
+            observer.warn(&self.warning(forfeit));
         }
         Ok(())
+    }
+
+    /// The flags in this text are part of a command to paste, so every front end shows them as is.
+    fn warning(&self, forfeit: &Forfeit) -> String {
+        let mut warning = forfeit.to_string();
+        if let Run::Benchmark(run) = &self.run {
+            let mut command = self.replay_command.clone();
+            command.extend(run.settings.replay_arguments(&forfeit.player, forfeit.game));
+            warning += &format!("\n  To repeat it: {}", shell_line(&command));
+        }
+
+        let log = shown(&self.path);
+        format!("{warning}\n  Its later forfeits are only counted; {log} has the first few.")
     }
 }

@@ -1,10 +1,13 @@
-//! A benchmark's journals: `games.csv` and `records.jsonl`.
+//! A benchmark's journals: `games.csv`, and if asked for, `luck.csv` and `records.jsonl`. Each has
+//! one line for each game and strategy, ordered by game and then by strategy.
 
 use bship_core::{Result, Rules, printable};
 use bship_run::{BenchmarkBoard, Block, Record, Score, Scoreboard};
 
-use crate::files::{GAMES_CSV, RECORDS_JSONL};
-use crate::journal::{JournalFile, JournalReader, after, outcome_text, read_outcome};
+use crate::files::GAMES_CSV;
+use crate::journal::{
+    JournalFile, JournalReader, RECORDS, outcome_text, read_outcome, strip_cells, write_json_line,
+};
 use crate::luck::{LUCK, read_luck, write_luck};
 use crate::stored::Stored;
 
@@ -14,66 +17,72 @@ const GAMES: JournalFile = JournalFile {
     is_bulky: false,
 };
 
-pub(crate) const RECORDS: JournalFile = JournalFile {
-    name: RECORDS_JSONL,
-    header: "",
-    is_bulky: true,
-};
-
 impl Stored for BenchmarkBoard {
     fn journals(&self) -> Vec<JournalFile> {
-        let records = self.settings().record.then_some(RECORDS);
-        let luck = self.settings().luck_adjusted.then_some(LUCK);
-        [GAMES].into_iter().chain(luck).chain(records).collect()
+        let mut journals = vec![GAMES];
+        if self.settings().luck_adjusted {
+            journals.push(LUCK);
+        }
+        if self.settings().record {
+            journals.push(RECORDS);
+        }
+        journals
     }
 
     fn write(&self, block: &Block<Score>, lines: &mut [Vec<u8>]) {
-        let (labels, rows) = (&self.settings().strategies, &mut lines[0]);
-        let (mut game_digits, mut shot_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
-        for (game, scores) in (block.first..).zip(block.rows.chunks(labels.len())) {
-            let game = game_digits.format(game);
-            for (label, score) in labels.iter().zip(scores) {
-                for cell in [game, label, shot_digits.format(score.shots)] {
-                    rows.extend_from_slice(cell.as_bytes());
-                    rows.push(b',');
-                }
-                rows.extend_from_slice(outcome_text(score.forfeit).as_bytes());
-                rows.push(b'\n');
-            }
-        }
+        let labels = &self.settings().strategies;
+        write_scores(block, labels, &mut lines[0]);
         if self.settings().luck_adjusted {
             write_luck(block, labels, &mut lines[1]);
         }
         if let [_, .., records] = lines {
             for record in &block.records {
-                serde_json::to_writer(&mut *records, record).expect("numbers and text are JSON");
-                records.push(b'\n');
+                write_json_line(records, record);
             }
         }
     }
 
-    fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Score>> {
+    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<Score>> {
         let numbers = self.to_play();
         let mut block = Block::new(numbers.start, Vec::new());
-        for number in (numbers.start..=u64::MAX).take(games as usize) {
+        for number in (numbers.start..=u64::MAX).take(max_games as usize) {
             if self.is_complete() || number == numbers.end {
-                return match journals[0].next_line()? {
-                    Some(_) => {
-                        Err(journals[0].unexpected("absent, since the run has no more games"))
-                    }
-                    None => Ok(block),
-                };
-            }
-            let rows = block.rows.len();
-            if !read_game(self, number, journals, &mut block)? {
-                block.rows.truncate(rows);
-                block.records.truncate(rows);
-                block.luck.truncate(rows);
+                if journals[0].next_line()?.is_some() {
+                    return Err(journals[0].unexpected("absent, since the run has no more games"));
+                }
                 break;
             }
-            journals.iter_mut().for_each(JournalReader::keep);
+
+            let whole_rows = block.rows.len();
+            if !read_game(self, number, journals, &mut block)? {
+                // A journal ends in the middle of this game, so drop what was read of it.
+                block.rows.truncate(whole_rows);
+                block.records.truncate(whole_rows);
+                block.luck.truncate(whole_rows);
+                break;
+            }
+            for journal in journals.iter_mut() {
+                journal.mark_game_end();
+            }
         }
         Ok(block)
+    }
+}
+
+#[inline]
+fn write_scores(block: &Block<Score>, labels: &[String], rows: &mut Vec<u8>) {
+    let mut game_digits = itoa::Buffer::new();
+    let mut shot_digits = itoa::Buffer::new();
+    for (game, scores) in (block.first..).zip(block.rows.chunks(labels.len())) {
+        let game = game_digits.format(game);
+        for (label, score) in labels.iter().zip(scores) {
+            for cell in [game, label, shot_digits.format(score.shots)] {
+                rows.extend_from_slice(cell.as_bytes());
+                rows.push(b',');
+            }
+            rows.extend_from_slice(outcome_text(score.forfeit).as_bytes());
+            rows.push(b'\n');
+        }
     }
 }
 
@@ -84,37 +93,50 @@ fn read_game(
     journals: &mut [JournalReader],
     block: &mut Block<Score>,
 ) -> Result<bool> {
-    let (settings, mut digits) = (board.settings(), itoa::Buffer::new());
+    let settings = board.settings();
+    let records_index = if settings.luck_adjusted { 2 } else { 1 };
+    let mut digits = itoa::Buffer::new();
     let game = digits.format(number);
+
     for label in &settings.strategies {
         let expected = || format!("game {game} of {}", printable(label));
+
         let Some(row) = journals[0].next_line()? else {
             return Ok(false);
         };
-        let score = after(row, &[game, label]).and_then(|rest| read_score(rest, &settings.rules));
-        (block.rows).push(score.ok_or_else(|| journals[0].unexpected(expected()))?);
+        match strip_cells(row, &[game, label]).and_then(|rest| read_score(rest, &settings.rules)) {
+            Some(score) => block.rows.push(score),
+            None => return Err(journals[0].unexpected(expected())),
+        }
+
         if settings.luck_adjusted {
             let Some(luck) = read_luck(&mut journals[1], game, label)? else {
                 return Ok(false);
             };
             block.luck.push(luck);
         }
-        if let Some(records) = journals.get_mut(1 + usize::from(settings.luck_adjusted)) {
+
+        if let Some(records) = journals.get_mut(records_index) {
             let Some(line) = records.next_line()? else {
                 return Ok(false);
             };
-            let record = (serde_json::from_slice(line).ok())
-                .filter(|record: &Record| record.game == number && record.strategy == *label);
-            (block.records).push(record.ok_or_else(|| records.unexpected(expected()))?);
+            match serde_json::from_slice::<Record>(line) {
+                Ok(record) if record.game == number && record.strategy == *label => {
+                    block.records.push(record);
+                }
+                _ => return Err(records.unexpected(expected())),
+            }
         }
     }
     Ok(true)
 }
 
+/// Parses the `shots` and `outcome` cells. Returns `None` unless the rules allow such a score.
 fn read_score(cells: &[u8], rules: &Rules) -> Option<Score> {
     let mut cells = cells.splitn(2, |&byte| byte == b',');
     let shots: u16 = str::from_utf8(cells.next()?).ok()?.parse().ok()?;
     let forfeit = read_outcome(cells.next()?)?;
+
     let is_possible = match forfeit {
         None => (rules.fleet().iter().sum()..=rules.most_shots()).contains(&shots.into()),
         Some(cause) => shots == Score::forfeited(rules, cause).shots,

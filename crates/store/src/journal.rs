@@ -9,80 +9,129 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use bship_core::{Cause, Error, Keyword, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Serialize;
 
+use crate::files::RECORDS_JSONL;
+
+/// The `outcome` of a game that was not forfeited.
 const FINISHED: &str = "finished";
-/// Far above the longest record, so that a file with no line ends cannot fill the memory.
-const LONGEST_LINE: u64 = 1 << 20;
+/// This is far above the longest record. It keeps a file with no line ends from filling the memory.
+const MAX_LINE_BYTES: u64 = 1 << 20;
 
-/// The `outcome` column.
+/// The name and format of one of a run's journals.
+#[derive(Clone, Copy, Debug)]
+pub struct JournalFile {
+    pub(crate) name: &'static str,
+    /// A CSV file's header, or empty for JSON lines. No cell has a quote or a separator in it.
+    pub(crate) header: &'static str,
+    /// A bulky journal is large and no figure depends on it, so it is read only when asked for.
+    pub(crate) is_bulky: bool,
+}
+
+/// The shots of each game, which both benchmarks and tournaments can keep.
+pub(crate) const RECORDS: JournalFile = JournalFile {
+    name: RECORDS_JSONL,
+    header: "",
+    is_bulky: true,
+};
+
+impl JournalFile {
+    fn is_table(&self) -> bool {
+        !self.header.is_empty()
+    }
+
+    /// The header with its line end, or nothing if the file has none.
+    pub(crate) fn header_line(&self) -> String {
+        if self.is_table() {
+            format!("{}\n", self.header)
+        } else {
+            String::new()
+        }
+    }
+}
+
+/// The text of the `outcome` column.
 pub(crate) fn outcome_text(forfeit: Option<Cause>) -> &'static str {
     forfeit.map_or(FINISHED, Cause::keyword)
 }
 
-/// Reads the `outcome` column; the outer `None` if it is none of its words.
+/// Parses the `outcome` column into a game's forfeit, if any. The outer `None` is an unknown word.
 pub(crate) fn read_outcome(text: &[u8]) -> Option<Option<Cause>> {
-    let mut outcomes = [None]
-        .into_iter()
-        .chain(Cause::ALL.iter().map(|&(cause, _)| Some(cause)));
-    outcomes.find(|&outcome| outcome_text(outcome).as_bytes() == text)
+    if text == FINISHED.as_bytes() {
+        return Some(None);
+    }
+    let mut causes = Cause::ALL.iter().map(|&(cause, _)| cause);
+    let cause = causes.find(|cause| cause.keyword().as_bytes() == text)?;
+    Some(Some(cause))
 }
 
-/// The rest of a row that starts with these cells.
-pub(crate) fn after<'a>(row: &'a [u8], cells: &[&str]) -> Option<&'a [u8]> {
-    (cells.iter()).try_fold(row, |rest, cell| {
-        rest.strip_prefix(cell.as_bytes())?.strip_prefix(b",")
-    })
+/// The rest of a row after these leading cells, or `None` if it does not start with them.
+pub(crate) fn strip_cells<'a>(row: &'a [u8], cells: &[&str]) -> Option<&'a [u8]> {
+    let mut rest = row;
+    for cell in cells {
+        rest = rest.strip_prefix(cell.as_bytes())?.strip_prefix(b",")?;
+    }
+    Some(rest)
 }
 
-/// One of a run's journals.
-#[derive(Clone, Copy, Debug)]
-pub struct JournalFile {
-    pub(crate) name: &'static str,
-    /// Empty unless it is a table. No cell of a table has a quote or a separator in it.
-    pub(crate) header: &'static str,
-    /// No figure depends on it, so it is read only when asked for.
-    pub(crate) is_bulky: bool,
+/// Adds a record to the lines of `records.jsonl`.
+pub(crate) fn write_json_line(lines: &mut Vec<u8>, record: &impl Serialize) {
+    serde_json::to_writer(&mut *lines, record).expect("a record has only numbers and text");
+    lines.push(b'\n');
 }
 
-/// The writing end.
-pub(crate) struct Journal {
+/// Appends to a journal.
+pub(crate) struct JournalWriter {
     path: PathBuf,
     file: File,
 }
 
-impl Journal {
-    /// Opens the file to go on after its first `kept` bytes. With none it starts with the header.
-    pub(crate) fn open(folder: &Path, journal: &JournalFile, kept: u64) -> Result<Journal> {
+impl JournalWriter {
+    /// Opens the file and cuts it to `valid_length` bytes. If that is 0, it writes the header.
+    pub(crate) fn open(folder: &Path, journal: &JournalFile, valid_length: u64) -> Result<Self> {
         let path = folder.join(journal.name);
-        let open = || {
-            let mut file =
-                (OpenOptions::new().write(true).create(true).truncate(false)).open(&path)?;
-            if file.metadata()?.len() != kept {
-                file.set_len(kept)?;
-            }
-            file.seek(SeekFrom::Start(kept))?;
-            if kept == 0 && !journal.header.is_empty() {
-                file.write_all(format!("{}\n", journal.header).as_bytes())?;
-            }
-            Ok(file)
-        };
-        let file = open().map_err(|cause: io::Error| Error::writing(&path, cause))?;
-        Ok(Journal { path, file })
+        let file =
+            open_at(&path, journal, valid_length).map_err(|cause| Error::writing(&path, cause))?;
+        Ok(JournalWriter { path, file })
     }
 
-    /// Nothing is held back: when this returns, a kill cannot lose the lines.
+    /// Writes the lines unbuffered: when this returns, a kill cannot lose them.
     pub(crate) fn append(&mut self, lines: &[u8]) -> Result<()> {
-        (self.file.write_all(lines)).map_err(|cause| Error::writing(&self.path, cause))
+        self.file
+            .write_all(lines)
+            .map_err(|cause| Error::writing(&self.path, cause))
     }
 
     /// Waits for the disk, which is also when a network file system reports that it is full.
     pub(crate) fn sync(&self) -> Result<()> {
-        (self.file.sync_data()).map_err(|cause| Error::writing(&self.path, cause))
+        self.file
+            .sync_data()
+            .map_err(|cause| Error::writing(&self.path, cause))
     }
 }
 
-/// The reading end. It takes a table as a spreadsheet saves it again too: with a byte-order mark,
-/// quotes, another separator or empty rows. A missing file reads as an empty one.
+fn open_at(path: &Path, journal: &JournalFile, length: u64) -> io::Result<File> {
+    let mut file = OpenOptions::new()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    if file.metadata()?.len() != length {
+        file.set_len(length)?;
+    }
+
+    file.seek(SeekFrom::Start(length))?;
+    if length == 0 {
+        file.write_all(journal.header_line().as_bytes())?;
+    }
+    Ok(file)
+}
+
+/// Reads a journal line by line. A missing file reads as an empty one.
+///
+/// It undoes what a spreadsheet does to a table that it saves again: a byte-order mark, quotes,
+/// another separator and empty rows. It guesses nothing, since the caller knows which game each
+/// line must hold and refuses any other.
 pub struct JournalReader {
     path: PathBuf,
     file: BufReader<Box<dyn Read>>,
@@ -90,106 +139,115 @@ pub struct JournalReader {
     line: Vec<u8>,
     lines_read: u64,
     bytes_read: u64,
-    kept: u64,
+    valid_length: u64,
     has_ended: bool,
 }
 
 impl JournalReader {
-    /// Opens the file and passes its header. If its run is over, its last line needs no end.
-    pub(crate) fn open(folder: &Path, journal: &JournalFile, is_over: bool) -> Result<Self> {
+    /// Opens the file and checks its header. If the run is complete, no line can be half written,
+    /// so the last one counts even without a line end.
+    pub(crate) fn open(folder: &Path, journal: &JournalFile, is_complete: bool) -> Result<Self> {
         let path = folder.join(journal.name);
         let file: Box<dyn Read> = match File::open(&path) {
             Ok(file) => {
                 let mut decoder = DecodeReaderBytesBuilder::new();
                 let text = decoder.utf8_passthru(true).strip_bom(true).build(file);
-                Box::new(text.chain(&b"\n"[..usize::from(is_over)]))
+                let last_line_end: &[u8] = if is_complete { b"\n" } else { b"" };
+                Box::new(text.chain(last_line_end))
             }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Box::new(io::empty()),
             Err(cause) => return Err(Error::reading(&path, cause)),
         };
+
         let mut reader = JournalReader {
-            is_table: !journal.header.is_empty(),
             path,
             file: BufReader::with_capacity(1 << 16, file),
+            is_table: journal.is_table(),
             line: Vec::new(),
             lines_read: 0,
             bytes_read: 0,
-            kept: 0,
+            valid_length: 0,
             has_ended: false,
         };
-        let header = journal.header.as_bytes();
-        if !header.is_empty() && reader.next_line()?.is_some_and(|line| line != header) {
+        if journal.is_table()
+            && let Some(first_line) = reader.next_line()?
+            && first_line != journal.header.as_bytes()
+        {
             return Err(reader.unexpected(format_args!("the header {}", journal.header)));
         }
-        reader.keep();
+        reader.mark_game_end();
         Ok(reader)
     }
 
-    /// Opens a file that is to grow. If another program has saved it, it is first put back in our
-    /// form, which the new lines will have.
-    pub(crate) fn to_go_on(folder: &Path, journal: &JournalFile) -> Result<Self> {
-        let mut reader = JournalReader::open(folder, journal, false)?;
-        let header = format!("{}\n", journal.header);
-        let header = header.trim_start();
-        let ours = if header.is_empty() { "{" } else { header };
-        let mut start = Vec::new();
-        let read = File::open(&reader.path)
-            .and_then(|file| file.take(ours.len() as u64).read_to_end(&mut start));
-        if read.is_err() || ours.as_bytes().starts_with(&start) {
+    /// Opens a file that is about to grow. If another program has saved it, it is first rewritten
+    /// in our format, which the new lines will have.
+    pub(crate) fn open_to_resume(folder: &Path, journal: &JournalFile) -> Result<Self> {
+        let reader = JournalReader::open(folder, journal, false)?;
+        if !is_in_foreign_format(&reader.path, journal) {
             return Ok(reader);
         }
-        let path = reader.path.clone();
-        let failed = |cause| Error::writing(&path, cause);
-        let mut copy = BufWriter::new(AtomicWriteFile::open(&path).map_err(failed)?);
-        copy.write_all(header.as_bytes()).map_err(failed)?;
-        while let Some(line) = reader.next_line()? {
-            copy.write_all(&[line, b"\n"].concat()).map_err(failed)?;
-        }
-        let copy = copy
-            .into_inner()
-            .map_err(|error| failed(error.into_error()))?;
-        copy.commit().map_err(failed)?;
+        reader.rewrite(journal)?;
         JournalReader::open(folder, journal, false)
     }
 
-    /// The next whole line that is not empty, as the run wrote it but for its line end.
+    /// Replaces the file with its header and its remaining lines, in our format.
+    fn rewrite(mut self, journal: &JournalFile) -> Result<()> {
+        let path = self.path.clone();
+        let failed = |cause| Error::writing(&path, cause);
+
+        let mut copy = BufWriter::new(AtomicWriteFile::open(&path).map_err(failed)?);
+        copy.write_all(journal.header_line().as_bytes())
+            .map_err(failed)?;
+        while let Some(line) = self.next_line()? {
+            copy.write_all(line).map_err(failed)?;
+            copy.write_all(b"\n").map_err(failed)?;
+        }
+
+        let copy = copy
+            .into_inner()
+            .map_err(|error| failed(error.into_error()))?;
+        copy.commit().map_err(failed)
+    }
+
+    /// The next whole line that is not empty, as the run wrote it but without its line end.
     pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>> {
         loop {
             self.line.clear();
-            let length = ((&mut self.file)
-                .take(LONGEST_LINE)
-                .read_until(b'\n', &mut self.line))
-            .map_err(|cause| Error::reading(&self.path, cause))?;
+            let length = self
+                .file
+                .by_ref()
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut self.line)
+                .map_err(|cause| Error::reading(&self.path, cause))?;
             self.lines_read += 1;
+
             if self.line.pop() != Some(b'\n') {
                 self.has_ended = true;
-                return match length as u64 {
-                    LONGEST_LINE => Err(self.unexpected("shorter")),
-                    _ => Ok(None),
-                };
+                if length as u64 == MAX_LINE_BYTES {
+                    return Err(self.unexpected("shorter"));
+                }
+                return Ok(None);
             }
             self.bytes_read += length as u64;
+
             if self.is_table {
-                self.line.retain_mut(|byte| {
-                    *byte = if b";\t".contains(byte) { b',' } else { *byte };
-                    *byte != b'"'
-                });
+                normalize_row(&mut self.line);
             }
-            let is_content = |byte: &u8| !b",\r ".contains(byte);
-            if let Some(last) = self.line.iter().rposition(is_content) {
+            // A spreadsheet may pad a row with empty cells, or end it with a carriage return.
+            if let Some(last) = self.line.iter().rposition(|byte| !b",\r ".contains(byte)) {
                 return Ok(Some(&self.line[..=last]));
             }
         }
     }
 
-    /// Notes that the lines so far make whole games.
-    pub(crate) fn keep(&mut self) {
-        self.kept = self.bytes_read;
+    /// Notes that the lines read so far make whole games.
+    pub(crate) fn mark_game_end(&mut self) {
+        self.valid_length = self.bytes_read;
     }
 
-    /// The length of the file up to its last whole game.
-    pub(crate) fn kept(&self) -> u64 {
-        self.kept
+    /// The length of the file up to the end of its last whole game.
+    pub(crate) fn valid_length(&self) -> u64 {
+        self.valid_length
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -200,15 +258,38 @@ impl JournalReader {
         &self.path
     }
 
-    /// The error for a last line read that is not what the run wrote there.
+    /// The error to give when the last line read is not what the run wrote there.
     pub(crate) fn unexpected(&self, expected: impl Display) -> Error {
-        let (line, remedy) = (
-            self.lines_read,
-            "restore the file as the run wrote it, or play the run again",
-        );
+        let line = self.lines_read;
+        let remedy = "restore the file as the run wrote it, or play the run again";
         Error::in_file(
             &self.path,
             format!("line {line} should be {expected}; {remedy}"),
         )
     }
+}
+
+/// Whether a file starts otherwise than ours do. One that is cut off within its header is ours.
+fn is_in_foreign_format(path: &Path, journal: &JournalFile) -> bool {
+    let our_start = if journal.is_table() {
+        journal.header_line()
+    } else {
+        "{".to_owned()
+    };
+
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(our_start.len() as u64).read_to_end(&mut start));
+    read.is_ok() && !our_start.as_bytes().starts_with(&start)
+}
+
+/// Turns semicolons and tabs into commas, and removes quotes.
+#[inline]
+fn normalize_row(row: &mut Vec<u8>) {
+    row.retain_mut(|byte| {
+        if matches!(*byte, b';' | b'\t') {
+            *byte = b',';
+        }
+        *byte != b'"'
+    });
 }

@@ -1,5 +1,9 @@
-//! The games of a tournament whose players have changed. Its journals are set aside, and the new
-//! tournament takes from them each game that it would otherwise play, so it ends as a fresh one does.
+//! Resuming a tournament whose players have changed.
+//!
+//! The new schedule interleaves old and new pairings, so the old journals cannot be appended to.
+//! They are set aside in `.earlier/1` (then `2`, if that run is stopped and changed again). The new
+//! tournament starts from its first game, and takes from them each game between two unchanged
+//! players in place of playing it. So its files end up as those of a fresh tournament.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io, vec};
@@ -7,35 +11,53 @@ use std::{fs, io, vec};
 use bship_core::{Error, Result};
 use bship_run::{Block, Meeting, Run, Scoreboard, TournamentBoard, TournamentRun};
 
-use crate::files::{FORFEITS_LOG, RUN_JSON, read_run};
+use crate::files::{FORFEITS_LOG, RUN_JSON, read_run, write_file};
 use crate::journal::JournalReader;
-use crate::stored::{BLOCK_GAMES, Stored, read_back};
+use crate::stored::{BLOCK_GAMES, Stored, open_journals, read_back};
 
-/// It has a numbered folder for each tournament that was set aside, until a new one is complete.
+/// This folder has a numbered one for each tournament set aside, until a new one is complete.
 const SET_ASIDE: &str = ".earlier";
 
-fn numbered(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    (1_u64..).map(|number| folder.join(SET_ASIDE).join(number.to_string()))
+/// The folders of the tournaments that were set aside, the oldest first.
+fn set_aside_folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..)
+        .map(|number| set_aside_folder(folder, number))
+        .take_while(|path| path.join(RUN_JSON).exists())
 }
 
-/// Moves the journals of the folder's tournament out of the way, unless they are damaged.
+fn set_aside_folder(folder: &Path, number: usize) -> PathBuf {
+    folder.join(SET_ASIDE).join(number.to_string())
+}
+
+/// Moves the journals of the folder's tournament out of the way. Damaged ones are refused.
 pub(crate) fn set_aside(folder: &Path) -> Result<()> {
-    let board = Source::open(folder)?.0.board;
-    let place = (numbered(folder).find(|it| !it.join(RUN_JSON).exists())).unwrap_or_default();
-    // The records tell of their forfeits again.
-    let log = board.settings().has_records().then_some(FORFEITS_LOG);
-    let mut names = (board
+    let (earlier, _) = EarlierTournament::open(folder)?;
+    let mut names: Vec<&str> = earlier
+        .board
         .journals()
-        .into_iter()
+        .iter()
         .map(|file| file.name)
-        .chain(log))
-    .filter(|name| folder.join(name).exists());
-    fs::create_dir_all(&place).map_err(|cause| Error::writing(&place, cause))?;
-    let recorded =
+        .collect();
+    // With records, the new tournament writes the log again from the games that it takes over.
+    if earlier.board.settings().has_records() {
+        names.push(FORFEITS_LOG);
+    }
+    // Close the journals before moving them.
+    drop(earlier);
+
+    let target = set_aside_folder(folder, set_aside_folders(folder).count() + 1);
+    fs::create_dir_all(&target).map_err(|cause| Error::writing(&target, cause))?;
+    let run_json =
         fs::read(folder.join(RUN_JSON)).map_err(|cause| Error::reading(folder, cause))?;
-    crate::write_file(&place.join(RUN_JSON), &recorded)?;
-    (names.try_for_each(|name| fs::rename(folder.join(name), place.join(name))))
-        .map_err(|cause| Error::writing(&place, cause))
+    write_file(&target.join(RUN_JSON), &run_json)?;
+
+    for name in names {
+        let path = folder.join(name);
+        if path.exists() {
+            fs::rename(path, target.join(name)).map_err(|cause| Error::writing(&target, cause))?;
+        }
+    }
+    Ok(())
 }
 
 /// Removes all that was set aside.
@@ -47,34 +69,21 @@ pub(crate) fn discard(folder: &Path) -> Result<()> {
     }
 }
 
-/// A tournament that was set aside, read in step with the new one.
-struct Source {
+/// A tournament that was set aside, which is read in step with the new one.
+struct EarlierTournament {
     folder: PathBuf,
     board: TournamentBoard,
     readers: Vec<JournalReader>,
-    read: vec::IntoIter<Meeting>,
+    /// The games of the last block read that have not been passed yet.
+    pending: vec::IntoIter<Meeting>,
 }
 
-impl Source {
-    /// Also gives the figures of all the games that it has.
-    fn open(folder: &Path) -> Result<(Source, TournamentRun)> {
+impl EarlierTournament {
+    /// Opens the tournament at its first game, and also returns the figures of all its games.
+    fn open(folder: &Path) -> Result<(EarlierTournament, TournamentRun)> {
         let recorded = read_run(folder)?;
-        let other_kind = || Error::in_file(folder, "it is no tournament; remove it");
-        let from_start = || {
-            let board = TournamentBoard::like(&recorded).ok_or_else(other_kind)?;
-            let open = |file| JournalReader::open(folder, &file, recorded.is_complete());
-            Ok::<_, Error>(Source {
-                readers: board
-                    .journals()
-                    .into_iter()
-                    .map(open)
-                    .collect::<Result<_>>()?,
-                read: Vec::new().into_iter(),
-                folder: folder.to_owned(),
-                board,
-            })
-        };
-        let mut whole = from_start()?;
+
+        let mut whole = EarlierTournament::at_start(folder, &recorded)?;
         read_back(
             folder,
             &recorded,
@@ -82,106 +91,156 @@ impl Source {
             &mut whole.readers,
             |_| Ok(()),
         )?;
-        match whole.board.to_run() {
-            Run::Tournament(run) => Ok((from_start()?, run)),
-            Run::Benchmark(_) => Err(other_kind()),
-        }
+        let Run::Tournament(figures) = whole.board.to_run() else {
+            return Err(not_a_tournament(folder));
+        };
+
+        Ok((EarlierTournament::at_start(folder, &recorded)?, figures))
     }
 
-    /// Passes over all games before this one.
+    fn at_start(folder: &Path, recorded: &Run) -> Result<EarlierTournament> {
+        let board = TournamentBoard::like(recorded).ok_or_else(|| not_a_tournament(folder))?;
+        Ok(EarlierTournament {
+            folder: folder.to_owned(),
+            readers: open_journals(folder, &board.journals(), recorded)?,
+            pending: Vec::new().into_iter(),
+            board,
+        })
+    }
+
+    /// Reads on to this game, skipping all before it.
     fn take(&mut self, pairing: usize, game: u64) -> Result<Meeting> {
         loop {
-            if let Some(found) = self
-                .read
-                .find(|it| (it.pairing, it.game) == (pairing, game))
-            {
-                return Ok(found);
+            let found = self
+                .pending
+                .find(|duel| duel.pairing == pairing && duel.game == game);
+            if let Some(duel) = found {
+                return Ok(duel);
             }
+
             let mut block = self.board.read(&mut self.readers, BLOCK_GAMES)?;
             if block.rows.is_empty() {
-                return Err(Error::in_file(
-                    &self.folder,
-                    "it has lost games; run the command again",
-                ));
+                let problem = "it has lost games; run the command again";
+                return Err(Error::in_file(&self.folder, problem));
             }
             self.board.add(&mut block);
-            self.read = block.rows.into_iter();
+            self.pending = block.rows.into_iter();
         }
     }
+}
+
+fn not_a_tournament(folder: &Path) -> Error {
+    Error::in_file(folder, "it is no tournament; remove it")
+}
+
+/// Whether a player is the same version, with the same fleets, in both tournaments.
+fn is_unchanged(label: &str, new: &TournamentBoard, old: &TournamentBoard) -> bool {
+    let [new_version, old_version] = [new, old].map(|board| {
+        let info = board.players().iter().find(|info| info.player == label);
+        info.map(|info| (info.revision, info.placement_revision, &info.layouts))
+    });
+    new_version == old_version
+        && new.settings().entry_hash(label) == old.settings().entry_hash(label)
+}
+
+/// Where the kept games of a new pairing are.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    /// An index into [`KeptGames::tournaments`].
+    tournament: usize,
+    /// The pairing's index in that tournament.
+    pairing: usize,
 }
 
 /// The games that a tournament's folder has set aside.
 #[derive(Default)]
 pub struct KeptGames {
-    sources: Vec<Source>,
-    /// For each new pairing that has any: its source, and its place there.
-    places: Vec<(usize, usize)>,
+    tournaments: Vec<EarlierTournament>,
+    /// One for each new pairing. It means nothing for a pairing with no kept games.
+    origins: Vec<Origin>,
 }
 
 impl KeptGames {
-    /// Tells the scoreboard of each pairing whose two players are unchanged.
+    /// Opens what was set aside, and tells the scoreboard which games it need not have played.
     pub(crate) fn find(folder: &Path, board: &mut TournamentBoard) -> Result<KeptGames> {
         let mut kept = KeptGames {
-            sources: Vec::new(),
-            places: vec![(0, 0); board.pairings().len()],
+            tournaments: Vec::new(),
+            origins: vec![Origin::default(); board.pairings().len()],
         };
-        for place in numbered(folder).take_while(|it| it.join(RUN_JSON).exists()) {
-            let (source, earlier) = Source::open(&place)?;
-            let is_unchanged = |label: &str| {
-                let [now, then] = [&*board, &source.board].map(|it| {
-                    let info = it.players().iter().find(|info| info.player == label);
-                    let version = info.map(|it| (it.revision, it.placement_revision, &it.layouts));
-                    (version, it.settings().entry_hash(label))
-                });
-                now == then
-            };
-            let unchanged =
-                Vec::from_iter(board.settings().players.iter().map(|it| is_unchanged(it)));
-            // A source is read once, so only pairings that keep their order can be taken from it.
-            let mut left = 0..source.board.pairings().len();
-            for pairing in 0..board.pairings().len() {
-                let labels = board.labels(pairing);
-                let is_it = |player: &str, opponent: &str| [player, opponent] == labels;
-                let found = left.clone().find(|&old| source.board.labels(old) == labels);
-                let Some(old) =
-                    found.filter(|_| board.pairings()[pairing].iter().all(|&it| unchanged[it]))
-                else {
-                    continue;
-                };
-                left.start = old;
-                let row = earlier
-                    .pairings
-                    .iter()
-                    .find(|it| is_it(&it.player, &it.opponent));
-                let seen = earlier
-                    .repeated
-                    .iter()
-                    .find(|it| is_it(&it.player, &it.opponent));
-                if let Some(row) = row.filter(|row| row.games > board.kept()[pairing]) {
-                    board.keep_games(pairing, row.games, seen);
-                    kept.places[pairing] = (kept.sources.len(), old);
-                }
-            }
-            kept.sources.push(source);
+        for path in set_aside_folders(folder) {
+            kept.add_tournament(&path, board)?;
         }
         Ok(kept)
     }
 
+    /// Takes from one earlier tournament each pairing of unchanged players of which it has more
+    /// games than any before it.
+    fn add_tournament(&mut self, folder: &Path, board: &mut TournamentBoard) -> Result<()> {
+        let (earlier, figures) = EarlierTournament::open(folder)?;
+        let players = board.settings().players.iter();
+        let unchanged: Vec<bool> = players
+            .map(|label| is_unchanged(label, board, &earlier.board))
+            .collect();
+
+        // Its journals are read once, so only pairings that keep their order can be taken from it.
+        let mut candidates = 0..earlier.board.pairings().len();
+        for pairing in 0..board.pairings().len() {
+            if !board.pairings()[pairing]
+                .iter()
+                .all(|&player| unchanged[player])
+            {
+                continue;
+            }
+            let labels = board.labels(pairing);
+            let Some(old_pairing) = candidates
+                .clone()
+                .find(|&old| earlier.board.labels(old) == labels)
+            else {
+                continue;
+            };
+            candidates.start = old_pairing;
+
+            let totals = figures
+                .pairings
+                .iter()
+                .find(|row| [&row.player, &row.opponent] == labels);
+            let repeated = figures
+                .repeated
+                .iter()
+                .find(|row| [&row.player, &row.opponent] == labels);
+            if let Some(totals) = totals
+                && totals.games > board.kept()[pairing]
+            {
+                board.keep_games(pairing, totals.games, repeated);
+                self.origins[pairing] = Origin {
+                    tournament: self.tournaments.len(),
+                    pairing: old_pairing,
+                };
+            }
+        }
+
+        self.tournaments.push(earlier);
+        Ok(())
+    }
+
+    /// Fills in the games of a block that were kept, and so not played.
     pub(crate) fn supply(
         &mut self,
         board: &TournamentBoard,
         block: &mut Block<Meeting>,
     ) -> Result<()> {
-        let is_kept = |it: &&mut Meeting| it.game <= board.kept()[it.pairing];
-        for meeting in block.rows.iter_mut().filter(is_kept) {
-            let (source, pairing) = self.places[meeting.pairing];
-            let Meeting {
-                outcome, record, ..
-            } = self.sources[source].take(pairing, meeting.game)?;
-            block
-                .forfeits
-                .extend(record.as_ref().and_then(|it| it.to_forfeit()));
-            (meeting.outcome, meeting.record) = (outcome, record);
+        for duel in &mut block.rows {
+            if duel.game > board.kept()[duel.pairing] {
+                continue;
+            }
+
+            let origin = self.origins[duel.pairing];
+            let kept = self.tournaments[origin.tournament].take(origin.pairing, duel.game)?;
+            if let Some(record) = &kept.record {
+                block.forfeits.extend(record.to_forfeit());
+            }
+            duel.outcome = kept.outcome;
+            duel.record = kept.record;
         }
         Ok(())
     }

@@ -1,5 +1,15 @@
 //! Run folders: their files, and resuming, merging and comparing them.
 //!
+//! A folder has two kinds of file:
+//!
+//! - **Journals** (`games.csv`, `luck.csv`, `duels.csv`, `records.jsonl`) only grow. A [`Folder`]
+//!   appends each block of games to them as it is played, so a killed run loses little.
+//! - **Derived files** (the other tables, `report.html`, `run.json`) are replaced whole when the
+//!   run ends. `run.json` goes last, and its figures serve as a checksum of the journals.
+//!
+//! Resuming, reporting and merging all read the journals back onto a fresh scoreboard, and check
+//! the result against `run.json`. The [`Stored`] trait is what each kind of run provides for that.
+//!
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod compare;
@@ -13,6 +23,7 @@ mod hardest;
 mod journal;
 mod kept;
 mod layouts;
+mod lock;
 mod lookup;
 mod luck;
 mod merge;

@@ -3,47 +3,75 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bship_core::{Error, Result};
+use bship_core::{Error, Result, Setting, message};
 use bship_run::{
     BenchmarkBoard, BenchmarkRun, Meeting, Record, Run, Score, TournamentBoard, TournamentRun,
 };
 
 use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
-use crate::games::RECORDS;
-use crate::journal::JournalReader;
+use crate::journal::{JournalReader, RECORDS};
 use crate::stored::read_games;
 
-/// Which game. Among equals the first is taken. A duel goes by the lead in points, not by shots.
+/// Which game to find. Among equal games the first is taken. Duels are ranked by the lead in
+/// points, not by shots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WantedGame {
     /// The game with this number.
     Number(u64),
-    /// The fewest shots.
+    /// The game with the fewest shots.
     Best,
-    /// The median number of shots.
+    /// A game with the median number of shots.
     Median,
-    /// The most shots, which a forfeit has.
+    /// The game with the most shots, which is a forfeit if there is one.
     Worst,
 }
 
-impl WantedGame {
-    /// `groups` has the first of each set of equal games and their number, the best first.
-    fn among<G>(
-        self,
-        numbered: Option<G>,
-        mut groups: impl Iterator<Item = (G, u64)>,
-        games: u64,
-    ) -> Option<G> {
-        let (mut so_far, rank) = match self {
-            WantedGame::Number(_) => return numbered,
-            WantedGame::Best => (0, 1),
-            WantedGame::Median => (0, games.div_ceil(2)),
-            WantedGame::Worst => (0, games),
+/// Picks the wanted game from a stream. It keeps one game for each distinct cost, so its memory
+/// does not grow with the run.
+struct GamePicker<G> {
+    wanted: WantedGame,
+    /// The game with the wanted number, once it has been seen.
+    numbered: Option<G>,
+    /// For each cost, the first game that had it and how many did. A lower cost is better.
+    by_cost: BTreeMap<i64, (G, u64)>,
+    games: u64,
+}
+
+impl<G: Clone> GamePicker<G> {
+    fn new(wanted: WantedGame) -> GamePicker<G> {
+        GamePicker {
+            wanted,
+            numbered: None,
+            by_cost: BTreeMap::new(),
+            games: 0,
+        }
+    }
+
+    fn add(&mut self, number: u64, cost: i64, game: G) {
+        if self.wanted == WantedGame::Number(number) {
+            self.numbered = Some(game.clone());
+        }
+        let (_, count) = self.by_cost.entry(cost).or_insert((game, 0));
+        *count += 1;
+        self.games += 1;
+    }
+
+    fn pick(self) -> Option<G> {
+        let rank = match self.wanted {
+            WantedGame::Number(_) => return self.numbered,
+            WantedGame::Best => 1,
+            WantedGame::Median => self.games.div_ceil(2),
+            WantedGame::Worst => self.games,
         };
-        groups.find_map(|(first, count)| {
-            so_far += count;
-            (so_far >= rank).then_some(first)
-        })
+
+        let mut seen = 0;
+        for (game, count) in self.by_cost.into_values() {
+            seen += count;
+            if seen >= rank {
+                return Some(game);
+            }
+        }
+        None
     }
 }
 
@@ -51,133 +79,128 @@ impl WantedGame {
 pub struct StoredGame {
     /// The game's number.
     pub number: u64,
-    /// Absent if the folder was kept without `games.csv`.
+    /// The score, unless the folder was kept without `games.csv`.
     pub score: Option<Score>,
-    /// Absent unless `records.jsonl` has the game.
+    /// The shots, if `records.jsonl` has the game.
     pub record: Option<Record>,
 }
 
 /// Whether the folder has the shots of its games, and the scores to read them with.
 pub fn has_records(folder: &Path, run: &BenchmarkRun) -> bool {
-    run.settings.record
-        && [GAMES_CSV, RECORDS_JSONL]
-            .iter()
-            .all(|file| folder.join(file).exists())
+    run.settings.record && folder.join(GAMES_CSV).exists() && folder.join(RECORDS_JSONL).exists()
 }
 
-/// Looks up a game of the strategy that has this place in `settings.strategies`.
+/// Looks up a game of the strategy that has this index in `settings.strategies`.
 pub fn find_game(
     folder: &Path,
     run: &BenchmarkRun,
     strategy: usize,
     wanted: WantedGame,
 ) -> Result<StoredGame> {
-    let (players, numbers) = (run.settings.strategies.len(), run.settings.game_numbers());
-    // For each number of shots: the first game that took it, and how many did.
-    let (mut by_shots, mut numbered) = (BTreeMap::new(), None);
-    let mut games = 0;
+    let strategy_count = run.settings.strategies.len();
+    let mut picker = GamePicker::new(wanted);
     read_games::<BenchmarkBoard>(folder, Run::Benchmark(run.clone()), false, |block| {
-        for (number, &score) in
-            (block.first..).zip(block.rows.iter().skip(strategy).step_by(players))
-        {
-            by_shots
-                .entry(score.shots)
-                .or_insert(((number, score), 0))
-                .1 += 1;
-            numbered =
-                numbered.or((wanted == WantedGame::Number(number)).then_some((number, score)));
-            games += 1;
+        let scores = block.rows.iter().skip(strategy).step_by(strategy_count);
+        for (number, &score) in (block.first..).zip(scores) {
+            picker.add(number, score.shots.into(), (number, score));
         }
         Ok(())
     })?;
-    let found = wanted.among(numbered, by_shots.into_values(), games);
-    let has_games = folder.join(GAMES_CSV).exists();
-    let end = if has_games {
-        numbers.start + games
-    } else {
-        numbers.end
-    };
-    let problem = match (found, wanted) {
-        (Some((number, score)), _) => {
-            let place = (number - numbers.start) * players as u64 + strategy as u64;
-            let record = run.settings.record.then(|| find_record(folder, place));
-            let (score, record) = (Some(score), record.transpose()?.flatten());
-            let label = &run.settings.strategies[strategy];
-            if record
-                .as_ref()
-                .is_none_or(|it| it.game == number && it.strategy == *label)
-            {
-                return Ok(StoredGame {
-                    number,
-                    score,
-                    record,
-                });
-            }
-            format!("game {number} is out of place in {RECORDS_JSONL}; restore the file")
-        }
-        (_, WantedGame::Number(number)) if (numbers.start..end).contains(&number) => {
-            let (score, record) = (None, None);
+
+    // Without `games.csv`, any of the planned games can still be played again by its number.
+    let mut numbers = run.settings.game_numbers();
+    if folder.join(GAMES_CSV).exists() {
+        numbers.end = numbers.start + picker.games;
+    }
+
+    if let Some((number, score)) = picker.pick() {
+        return Ok(StoredGame {
+            number,
+            score: Some(score),
+            record: find_record(folder, run, strategy, number)?,
+        });
+    }
+
+    let problem = match wanted {
+        WantedGame::Number(number) if numbers.contains(&number) => {
             return Ok(StoredGame {
                 number,
-                score,
-                record,
+                score: None,
+                record: None,
             });
         }
-        _ if end == numbers.start => "it has no finished game; resume the run first".to_owned(),
-        (_, WantedGame::Number(number)) => {
-            format!(
-                "it has no game {number}; choose from {} to {}",
-                numbers.start,
-                end - 1
-            )
+        _ if numbers.is_empty() => message!("it has no finished game; resume the run first"),
+        WantedGame::Number(number) => {
+            let first = numbers.start;
+            let last = numbers.end - 1;
+            message!("it has no game {number}; choose from {first} to {last}")
         }
-        _ => format!("it has no {GAMES_CSV} to choose a game from; give --game a number"),
+        _ => message!(
+            "it has no {GAMES_CSV} to choose a game from; give ",
+            Setting::Game,
+            " a number"
+        ),
     };
     Err(Error::in_file(folder, problem))
 }
 
-/// Looks up a duel of the pairing that has this place, as one of its two sides sees it.
+/// The record of a strategy's game, if the run kept records and the folder still has this one.
+fn find_record(
+    folder: &Path,
+    run: &BenchmarkRun,
+    strategy: usize,
+    number: u64,
+) -> Result<Option<Record>> {
+    let settings = &run.settings;
+    if !settings.record {
+        return Ok(None);
+    }
+
+    let earlier_games = number - settings.game_numbers().start;
+    let earlier_lines = earlier_games * settings.strategies.len() as u64 + strategy as u64;
+    let mut records = JournalReader::open(folder, &RECORDS, true)?;
+    for _ in 0..earlier_lines {
+        if records.next_line()?.is_none() {
+            return Ok(None);
+        }
+    }
+
+    let Some(line) = records.next_line()? else {
+        return Ok(None);
+    };
+    let Ok(record) = serde_json::from_slice::<Record>(line) else {
+        return Err(records.unexpected("a game's record"));
+    };
+    if record.game != number || record.strategy != settings.strategies[strategy] {
+        let problem = format!("game {number} is out of place in {RECORDS_JSONL}; restore the file");
+        return Err(Error::in_file(folder, problem));
+    }
+    Ok(Some(record))
+}
+
+/// Looks up a duel of the pairing that has this index. `side`, 0 or 1, says for which of its two
+/// players the duel is to be the best or the worst.
 pub fn find_duel(
     folder: &Path,
     run: &TournamentRun,
     (pairing, side): (usize, usize),
     wanted: WantedGame,
 ) -> Result<Meeting> {
-    // For each deficit in points: the first duel that had it, and how many did.
-    let (mut by_deficit, mut numbered, mut games) = (BTreeMap::new(), None, 0);
+    let mut picker = GamePicker::new(wanted);
     read_games::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, |block| {
-        for meeting in block.rows.into_iter().filter(|it| it.pairing == pairing) {
-            let scores = meeting.outcome.clone().unwrap_or_default().scores;
-            games += 1;
-            if wanted == WantedGame::Number(meeting.game) {
-                numbered = Some(meeting.clone());
+        for duel in block.rows {
+            if duel.pairing == pairing {
+                let scores = duel.outcome.clone().unwrap_or_default().scores;
+                let deficit = (scores[1 - side] - scores[side]) as i64;
+                picker.add(duel.game, deficit, duel);
             }
-            let deficit = (scores[1 - side] - scores[side]) as i64;
-            by_deficit.entry(deficit).or_insert((meeting, 0)).1 += 1;
         }
         Ok(())
     })?;
-    wanted
-        .among(numbered, by_deficit.into_values(), games)
-        .ok_or_else(|| {
-            let problem = match games {
-                0 => format!(
-                    "it has no game of this pairing in {DUELS_CSV}; resume the tournament first"
-                ),
-                _ => format!("this pairing has no such game; choose from 1 to {games}"),
-            };
-            Error::in_file(folder, problem)
-        })
-}
 
-/// The record on this line, from 0, if the folder still has it.
-fn find_record(folder: &Path, place: u64) -> Result<Option<Record>> {
-    let mut records = JournalReader::open(folder, &RECORDS, true)?;
-    for _ in 0..place {
-        if records.next_line()?.is_none() {
-            return Ok(None);
-        }
-    }
-    let record = records.next_line()?.map(serde_json::from_slice).transpose();
-    record.map_err(|_| records.unexpected("a game's record"))
+    let problem = match picker.games {
+        0 => format!("it has no game of this pairing in {DUELS_CSV}; resume the tournament first"),
+        games => format!("this pairing has no such game; choose from 1 to {games}"),
+    };
+    picker.pick().ok_or_else(|| Error::in_file(folder, problem))
 }

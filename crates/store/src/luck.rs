@@ -1,17 +1,19 @@
-//! A benchmark's journal of luck, `luck.csv`, and adding it to a run that has none.
+//! A benchmark's journal of luck, `luck.csv`, and adding it to a run that has none. A game's luck
+//! is three control variates, which luck-adjusted figures subtract from its shots.
 
 use std::io::Write;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
-use bship_core::{Error, Result, printable};
+use bship_core::{Error, Result, Setting, message, printable};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Run, Score, Scoreboard};
 use bship_stats::Luck;
 
-use crate::destination::{Claim, Destination};
+use crate::destination::Destination;
 use crate::files::{GAMES_CSV, LUCK_CSV, read_run};
 use crate::folder::write_figures;
-use crate::journal::{JournalFile, JournalReader, after};
+use crate::journal::{JournalFile, JournalReader, strip_cells};
+use crate::lock::LockedFolder;
 use crate::stored::read_games;
 
 pub(crate) const LUCK: JournalFile = JournalFile {
@@ -28,24 +30,28 @@ pub(crate) fn write_luck(block: &Block<Score>, labels: &[String], lines: &mut Ve
     }
 }
 
-/// The next row, which must be of this game and strategy; `None` at the journal's end.
+/// Reads the next row, which must be of this game and strategy. Returns `None` at the file's end.
 pub(crate) fn read_luck(
     journal: &mut JournalReader,
     game: &str,
     label: &str,
 ) -> Result<Option<Luck>> {
-    let read = |row: &[u8]| {
-        let cells = str::from_utf8(after(row, &[game, label])?).ok()?.split(',');
-        let luck: Option<Vec<i32>> = cells.map(|cell| cell.parse().ok()).collect();
-        Luck::try_from(luck?).ok()
+    let Some(row) = journal.next_line()? else {
+        return Ok(None);
     };
-    match journal.next_line()?.map(read) {
-        Some(None) => Err(journal.unexpected(format!("game {game} of {}", printable(label)))),
-        row => Ok(row.flatten()),
+    match strip_cells(row, &[game, label]).and_then(parse_luck) {
+        Some(luck) => Ok(Some(luck)),
+        None => Err(journal.unexpected(format!("game {game} of {}", printable(label)))),
     }
 }
 
-/// Whether the folder has its games' luck, at this revision.
+fn parse_luck(cells: &[u8]) -> Option<Luck> {
+    let cells = str::from_utf8(cells).ok()?.split(',');
+    let values: Option<Vec<i32>> = cells.map(|cell| cell.parse().ok()).collect();
+    Luck::try_from(values?).ok()
+}
+
+/// Whether the folder has its games' luck, from this revision of the luck model.
 pub fn has_luck(folder: &Path, run: &BenchmarkRun, revision: u32) -> bool {
     run.settings.luck_revision == Some(revision) && folder.join(LUCK_CSV).exists()
 }
@@ -58,49 +64,74 @@ pub fn add_luck(
     page: fn(&Run) -> String,
     mut luck_of: impl FnMut(&Block<Score>) -> Result<Vec<Luck>>,
 ) -> Result<Run> {
-    let _claim = Claim::new(&mut Destination::new(
-        Some(folder.into()),
-        false,
-        true,
-        page,
-    )?)?;
+    let mut destination = Destination::new(Some(folder.into()), false, true, page)?;
+    let _lock = LockedFolder::new(&mut destination)?;
     let recorded = read_run(folder)?;
-    let refuse = |problem: &str| Err(Error::in_file(folder, problem));
-    let Run::Benchmark(mut plain) = recorded.clone() else {
-        return refuse("it is a tournament; give the folder of a benchmark");
-    };
-    if !folder.join(GAMES_CSV).exists() {
-        return refuse("it was kept without games.csv; repeat the run with --luck-adjusted");
-    }
-    if plain.settings.until_decided && !plain.complete {
-        return refuse("it is not decided yet; finish it with its own command and --resume");
-    }
-    let mut settings = plain.settings.clone();
+    let benchmark = check_adjustable(folder, &recorded)?;
+
+    let mut settings = benchmark.settings.clone();
     settings.stopped_by_plain |= settings.until_decided && !settings.luck_adjusted;
-    (settings.luck_adjusted, settings.luck_revision) = (true, Some(revision));
-    let mut board = BenchmarkBoard::new(settings, plain.versions());
+    settings.luck_adjusted = true;
+    settings.luck_revision = Some(revision);
+    let mut board = BenchmarkBoard::new(settings, benchmark.versions());
     board.inherit(&recorded);
-    // The games are read with no luck, and so with no rule for stopping.
-    if plain.settings.until_decided {
-        plain.settings.games = plain.games();
-    }
-    (plain.settings.luck_adjusted, plain.settings.margin) = (false, None);
 
     let path = folder.join(LUCK_CSV);
     let failed = |cause| Error::writing(&path, cause);
     let mut file = AtomicWriteFile::open(&path).map_err(failed)?;
     writeln!(file, "{}", LUCK.header).map_err(failed)?;
-    let games = read_games::<BenchmarkBoard>(folder, Run::Benchmark(plain), true, |mut block| {
-        let mut lines = Vec::new();
-        block.luck = luck_of(&block)?;
-        board.add(&mut block);
-        write_luck(&block, &board.settings().strategies, &mut lines);
-        file.write_all(&lines).map_err(failed)
-    })?;
+    let plain =
+        read_games::<BenchmarkBoard>(folder, without_luck(benchmark), true, |mut block| {
+            block.luck = luck_of(&block)?;
+            board.add(&mut block);
+
+            let mut lines = Vec::new();
+            write_luck(&block, &board.settings().strategies, &mut lines);
+            file.write_all(&lines).map_err(failed)
+        })?;
+
     let run = board.to_run();
-    if run.games() != games.games() || recorded.is_complete() && !run.is_complete() {
-        return refuse("by today's luck it would have stopped at another game; play it again");
+    if run.games() != plain.games() || (recorded.is_complete() && !run.is_complete()) {
+        let problem = "by today's luck it would have stopped at another game; play it again";
+        return Err(Error::in_file(folder, problem));
     }
+
     file.commit().map_err(failed)?;
-    write_figures(folder, &run, &page(&run)).map(|()| run)
+    write_figures(folder, &run, &page(&run))?;
+    Ok(run)
+}
+
+/// Refuses a run to which luck cannot be added.
+fn check_adjustable<'a>(folder: &Path, run: &'a Run) -> Result<&'a BenchmarkRun> {
+    let Run::Benchmark(run) = run else {
+        let problem = "it is a tournament; give the folder of a benchmark";
+        return Err(Error::in_file(folder, problem));
+    };
+    if !folder.join(GAMES_CSV).exists() {
+        let problem = message!(
+            "it was kept without games.csv; repeat the run with ",
+            Setting::LuckAdjusted
+        );
+        return Err(Error::in_file(folder, problem));
+    }
+    if run.settings.until_decided && !run.complete {
+        let problem = message!(
+            "it is not decided yet; finish it with its own command and ",
+            Setting::Resume
+        );
+        return Err(Error::in_file(folder, problem));
+    }
+    Ok(run)
+}
+
+/// The run with settings under which its games can be read without `luck.csv`. Its stopping rule
+/// may have depended on the luck, so that is replaced by the number of games that it played.
+fn without_luck(run: &BenchmarkRun) -> Run {
+    let mut plain = run.clone();
+    if plain.settings.until_decided {
+        plain.settings.games = plain.games();
+    }
+    plain.settings.luck_adjusted = false;
+    plain.settings.margin = None;
+    Run::Benchmark(plain)
 }

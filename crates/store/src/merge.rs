@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bship_core::{Error, Result, shown};
+use bship_core::{Error, Result, Setting, message, shown};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Run, Score, Shard, Timing};
 
 use crate::files::{FORFEITS_LOG, MIB, read_run, read_text, write_file};
@@ -13,116 +13,155 @@ use crate::layouts::load_layouts;
 use crate::mismatch::differences;
 use crate::stored::read_games;
 
-const FINISH_IT: &str = "finish it with its own command and --resume";
-
 /// Joins the shards in `folders`, given in any order. Nothing is written unless all are whole.
 pub fn merge(folders: &[PathBuf], into: &mut Folder<'_>) -> Result<Run> {
-    let out = into.path().and_then(|path| fs::canonicalize(path).ok());
-    if let Some(own) = (folders.iter()).find(|it| out.is_some() && fs::canonicalize(it).ok() == out)
-    {
-        return Err(Error::in_file(
-            own,
-            "it is also the --out folder; choose another",
-        ));
+    if let Some(out) = into.path() {
+        refuse_merging_into_a_shard(folders, out)?;
     }
     let (mut whole, shards) = gather(folders)?;
     load_layouts(&folders[0], &mut whole.settings)?;
+
+    // A first pass finds any damage before anything is written.
+    read_blocks(&shards, &mut |_| Ok(()))?;
     let board = BenchmarkBoard::new(whole.settings.clone(), whole.versions());
-    each_block(&shards, &mut |_| Ok(()))?;
     let run = into.save(board, &Run::Benchmark(whole), |keep| {
-        each_block(&shards, keep)
+        read_blocks(&shards, keep)
     })?;
 
-    // The first shards' logs are kept, up to about a mebibyte.
-    let mut log = String::new();
-    for path in shards.iter().map(|shard| shard.join(FORFEITS_LOG)) {
-        if path.exists() && (log.len() as u64) < MIB {
-            log += &read_text(&path, 64 * MIB)?;
-        }
-    }
-    if let Some(folder) = into.path().filter(|_| !log.is_empty()) {
-        write_file(&folder.join(FORFEITS_LOG), log.as_bytes())?;
+    let log = join_forfeit_logs(&shards)?;
+    if let Some(out) = into.path()
+        && !log.is_empty()
+    {
+        write_file(&out.join(FORFEITS_LOG), log.as_bytes())?;
     }
     Ok(run)
 }
 
-/// The whole run's settings and timing, and the folder of each of its shards, once and in order.
+fn refuse_merging_into_a_shard(folders: &[PathBuf], out: &Path) -> Result<()> {
+    let Ok(out) = fs::canonicalize(out) else {
+        return Ok(());
+    };
+    for folder in folders {
+        if fs::canonicalize(folder).is_ok_and(|folder| folder == out) {
+            let problem = message!("it is also the ", Setting::Out, " folder; choose another");
+            return Err(Error::in_file(folder, problem));
+        }
+    }
+    Ok(())
+}
+
+/// Returns the whole run's settings and timing, and the folder of each shard, once and in order.
 fn gather(folders: &[PathBuf]) -> Result<(BenchmarkRun, Vec<&Path>)> {
-    let first = (folders.first()).ok_or_else(|| Error::input("name the shards' folders"))?;
-    let (mut whole, model) = read_shard(first)?;
-    let (mut by_index, mut timing, count) = (BTreeMap::new(), Timing::default(), model.count());
+    let Some(first) = folders.first() else {
+        return Err(Error::input("name the shards' folders"));
+    };
+    let (mut whole, first_shard) = read_shard(first)?;
+    let count = first_shard.count();
+
+    let mut by_index = BTreeMap::new();
+    let mut timing = Timing::default();
     for folder in folders {
         let (run, shard) = read_shard(folder)?;
         let mut found = differences(&Run::Benchmark(run.clone()), &Run::Benchmark(whole.clone()));
         if shard.count() != count {
+            let here = shard.count();
             found.push(format!(
-                "the number of shards is {} here but {count} there",
-                shard.count()
+                "the number of shards is {here} here but {count} there"
             ));
         }
         if !found.is_empty() {
-            let (first, found) = (shown(first), found.join("; "));
-            let problem = format!("shard {shard} is not of the same run as {first}: {found}");
-            return Err(Error::in_file(folder, problem + "; leave one of them out"));
+            let problem = format!(
+                "shard {shard} is not of the same run as {}: {}; leave one of them out",
+                shown(first),
+                found.join("; ")
+            );
+            return Err(Error::in_file(folder, problem));
         }
-        by_index.entry(shard.index()).or_insert_with(|| {
-            timing.add(&run.timing);
-            whole.first_forfeits.extend(run.first_forfeits);
-            folder.as_path()
-        });
+
+        // A shard that is given twice counts once.
+        if by_index.contains_key(&shard.index()) {
+            continue;
+        }
+        by_index.insert(shard.index(), folder.as_path());
+        timing.add(&run.timing);
+        whole.first_forfeits.extend(run.first_forfeits);
     }
-    refuse_gaps(&by_index, count)?;
+
+    refuse_missing_shards(&by_index, count)?;
     whole.timing = timing;
     Ok((whole, by_index.into_values().collect()))
 }
 
-fn refuse_gaps(by_index: &BTreeMap<u32, &Path>, count: u32) -> Result<()> {
+fn refuse_missing_shards(by_index: &BTreeMap<u32, &Path>, count: u32) -> Result<()> {
     const MAX_NAMED: usize = 20;
-    let missing = (1..=count).filter(|index| !by_index.contains_key(index));
-    let mut named = Vec::from_iter(missing.take(MAX_NAMED).map(|i| format!("{i}/{count}")));
+
+    let mut named: Vec<String> = (1..=count)
+        .filter(|index| !by_index.contains_key(index))
+        .take(MAX_NAMED)
+        .map(|index| format!("{index}/{count}"))
+        .collect();
     let unnamed = count as usize - by_index.len() - named.len();
-    named.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
-    Err(Error::input(match &named[..] {
+    if unnamed > 0 {
+        named.push(format!("and {unnamed} more"));
+    }
+
+    let problem = match &named[..] {
         [] => return Ok(()),
         [one] => format!("shard {one} is missing; play it and add it"),
         many => format!(
             "shards {} are missing; play them and add them",
             many.join(", ")
         ),
-    }))
+    };
+    Err(Error::input(problem))
 }
 
-fn each_block(shards: &[&Path], visit: &mut dyn FnMut(Block<Score>) -> Result<()>) -> Result<()> {
-    shards.iter().try_for_each(|folder| {
-        let mut is_empty = true;
-        let run = read_shard(folder)?.0;
+/// Passes every block of every shard to `visit`, in order.
+fn read_blocks(shards: &[&Path], visit: &mut dyn FnMut(Block<Score>) -> Result<()>) -> Result<()> {
+    for folder in shards {
+        let (run, _) = read_shard(folder)?;
+        let mut has_games = false;
         read_games::<BenchmarkBoard>(folder, read_run(folder)?, true, |block| {
-            is_empty = run.settings.record && block.records.is_empty();
-            if is_empty {
-                return Ok(());
-            }
-            visit(block)
+            let lacks_records = run.settings.record && block.records.is_empty();
+            has_games = !lacks_records;
+            if has_games { visit(block) } else { Ok(()) }
         })?;
-        let problem =
-            "this shard was kept without its games or records; remove it and play it again";
-        (!is_empty)
-            .then_some(())
-            .ok_or_else(|| Error::in_file(folder, problem))
-    })
+
+        if !has_games {
+            let problem =
+                "this shard was kept without its games or records; remove it and play it again";
+            return Err(Error::in_file(folder, problem));
+        }
+    }
+    Ok(())
 }
 
-/// A complete shard, with the settings of its whole run.
+/// The forfeit logs of the first shards, up to about a mebibyte.
+fn join_forfeit_logs(shards: &[&Path]) -> Result<String> {
+    let mut log = String::new();
+    for shard in shards {
+        let path = shard.join(FORFEITS_LOG);
+        if path.exists() && (log.len() as u64) < MIB {
+            log += &read_text(&path, 64 * MIB)?;
+        }
+    }
+    Ok(log)
+}
+
+/// Reads a complete shard. Its `shard` setting is moved out, which leaves those of the whole run.
 fn read_shard(folder: &Path) -> Result<(BenchmarkRun, Shard)> {
     let not_a_shard = || Error::in_file(folder, "this run is no shard; leave it out");
     let Run::Benchmark(mut run) = read_run(folder)? else {
         return Err(not_a_shard());
     };
     let shard = run.settings.shard.take().ok_or_else(not_a_shard)?;
+
     if !run.complete {
-        return Err(Error::in_file(
-            folder,
-            format!("shard {shard} is incomplete; {FINISH_IT}"),
-        ));
+        let problem = message!(
+            "shard {shard} is incomplete; finish it with its own command and ",
+            Setting::Resume
+        );
+        return Err(Error::in_file(folder, problem));
     }
     Ok((run, shard))
 }

@@ -1,16 +1,16 @@
-//! Reads a folder's games back, and holds them to the figures that its `run.json` vouches for.
+//! Reads a folder's games back, and checks them against the figures in its `run.json`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bship_core::{Error, Result};
+use bship_core::{Error, Result, Setting, message};
 use bship_run::{BenchmarkBoard, Block, Run, Scoreboard, TournamentBoard};
 
 use crate::files::{LUCK_CSV, read_run};
 use crate::journal::{JournalFile, JournalReader};
 use crate::kept::KeptGames;
 
-/// Few enough games that their records take little room.
+/// The number of games read at a time. It is small so that their records take little memory.
 pub(crate) const BLOCK_GAMES: u64 = 256;
 
 /// A kind of run whose games a folder can hold.
@@ -18,18 +18,19 @@ pub trait Stored: Scoreboard {
     /// The files that its games go to, the main one first.
     fn journals(&self) -> Vec<JournalFile>;
 
-    /// Adds a block's lines for each of the journals.
+    /// Appends a block's lines to `lines`, which has one buffer for each of the journals.
     fn write(&self, block: &Block<Self::Row>, lines: &mut [Vec<u8>]);
 
-    /// Reads up to so many whole games that follow those counted. A bulky journal may be left out.
-    fn read(&self, journals: &mut [JournalReader], games: u64) -> Result<Block<Self::Row>>;
+    /// Reads at most `max_games` whole games, which follow those already counted. `journals` is in
+    /// the order of [`journals`](Self::journals), and may leave out a bulky one.
+    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<Self::Row>>;
 
-    /// Takes note of the games that the folder has set aside, which need not be played.
+    /// Finds the games that the folder has set aside, and notes that they need not be played.
     fn find_kept(&mut self, _folder: &Path) -> Result<KeptGames> {
         Ok(KeptGames::default())
     }
 
-    /// Fills those games into a block.
+    /// Fills in those games of a block that [`find_kept`](Self::find_kept) found.
     fn supply(&self, _kept: &mut KeptGames, _block: &mut Block<Self::Row>) -> Result<()> {
         Ok(())
     }
@@ -45,7 +46,8 @@ pub fn open_run(folder: &Path) -> Result<Run> {
     }
 }
 
-/// As [`open_run`], and hands each block of games to `visit`, with its records if they are wanted.
+/// Like [`open_run`], but also passes each block of games to `visit`. `recorded` is the folder's
+/// `run.json`. The blocks have their records only if `with_records` is set.
 pub fn read_games<S: Stored>(
     folder: &Path,
     recorded: Run,
@@ -59,35 +61,57 @@ pub fn read_games<S: Stored>(
         };
         return Err(Error::in_file(folder, problem));
     };
+
+    let exists = |file: &JournalFile| folder.join(file.name).exists();
     let mut files = board.journals();
-    files.retain(|file| !file.is_bulky || with_records && folder.join(file.name).exists());
-    if files
-        .first()
-        .is_none_or(|main| !folder.join(main.name).exists())
-    {
+    files.retain(|file| !file.is_bulky || (with_records && exists(file)));
+    if !files.first().is_some_and(exists) {
         return Ok(recorded);
     }
-    let luck = folder.join(LUCK_CSV);
-    if files.iter().any(|file| file.name == LUCK_CSV) && !luck.exists() && recorded.games() > 0 {
-        let problem = "it is missing; `report` with --luck-adjusted writes it again";
-        return Err(Error::in_file(&luck, problem));
+    let lacks_luck = files
+        .iter()
+        .any(|file| file.name == LUCK_CSV && !exists(file));
+    if lacks_luck && recorded.games() > 0 {
+        let problem = message!(
+            "it is missing; `report` with ",
+            Setting::LuckAdjusted,
+            " writes it again"
+        );
+        return Err(Error::in_file(&folder.join(LUCK_CSV), problem));
     }
-    let open = |file| JournalReader::open(folder, file, recorded.is_complete());
-    let mut readers = files.iter().map(open).collect::<Result<Vec<_>>>()?;
+
+    let mut readers = open_journals(folder, &files, &recorded)?;
     read_back(folder, &recorded, &mut board, &mut readers, visit)?;
+
     if recorded.is_complete() && !board.is_complete() {
-        let short = readers.iter().find(|reader| reader.has_ended());
-        let problem = "it has lost games since the run ended; the run's command with --resume \
-                       plays them again";
-        return Err(Error::in_file(
-            short.map_or(folder, |it| it.path()),
-            problem,
-        ));
+        let short_journal = readers.iter().find(|reader| reader.has_ended());
+        let path = short_journal.map_or(folder, JournalReader::path);
+        let problem = message!(
+            "it has lost games since the run ended; the run's command with ",
+            Setting::Resume,
+            " plays them again"
+        );
+        return Err(Error::in_file(path, problem));
     }
     Ok(board.to_run())
 }
 
+/// Opens these journals of the run that `recorded` describes.
+pub(crate) fn open_journals(
+    folder: &Path,
+    files: &[JournalFile],
+    recorded: &Run,
+) -> Result<Vec<JournalReader>> {
+    files
+        .iter()
+        .map(|file| JournalReader::open(folder, file, recorded.is_complete()))
+        .collect()
+}
+
 /// Counts a folder's games on an empty scoreboard.
+///
+/// After a kill the journals have more games than `run.json` counts, and after a truncation they
+/// have fewer. So they are checked once the recorded number of games is read, and then read on.
 pub(crate) fn read_back<S: Stored>(
     folder: &Path,
     recorded: &Run,
@@ -96,68 +120,116 @@ pub(crate) fn read_back<S: Stored>(
     mut visit: impl FnMut(Block<S::Row>) -> Result<()>,
 ) -> Result<()> {
     board.inherit(recorded);
-    let Some(main) = board.journals().first().map(|main| folder.join(main.name)) else {
+    let Some(main_journal) = board.journals().first().copied() else {
         return Ok(());
     };
-    let mut read_up_to = |board: &mut S, games: u64| loop {
-        // A game that one journal lacks has been half read from the others.
-        if readers.iter().any(JournalReader::has_ended) {
-            return Ok(());
-        }
-        let wanted = games.saturating_sub(board.progress().0).min(BLOCK_GAMES);
+
+    read_up_to(recorded.games(), board, readers, &mut visit)?;
+    let found = board.to_run();
+    check_counts(&folder.join(main_journal.name), &found, recorded)?;
+    check_luck(&folder.join(LUCK_CSV), &found, recorded)?;
+
+    read_up_to(u64::MAX, board, readers, &mut visit)
+}
+
+/// Reads until the scoreboard has `total_games`, or a journal ends.
+fn read_up_to<S: Stored>(
+    total_games: u64,
+    board: &mut S,
+    readers: &mut [JournalReader],
+    visit: &mut impl FnMut(Block<S::Row>) -> Result<()>,
+) -> Result<()> {
+    // Once one journal has ended, the others are in the middle of the game that it lacks.
+    while !readers.iter().any(JournalReader::has_ended) {
+        let (counted, _) = board.progress();
+        let wanted = total_games.saturating_sub(counted).min(BLOCK_GAMES);
         let mut block = board.read(readers, wanted)?;
         if block.rows.is_empty() {
-            return Ok::<(), Error>(());
+            break;
         }
         board.add(&mut block);
         visit(block)?;
-    };
-    // After a kill there are more games than the figures count, and after a cut there are fewer.
-    read_up_to(board, recorded.games())?;
-    let (found, vouched) = (board.to_run(), counts(recorded));
-    if (counts(&found).iter()).any(|(key, count)| count > vouched.get(key).unwrap_or(&0.0)) {
-        let problem = "its games do not add up to the figures in run.json; restore the file as \
-                       the run wrote it, or play the run again with --force";
-        return Err(Error::in_file(&main, problem));
     }
-    if let (Run::Benchmark(found), Run::Benchmark(recorded)) = (&found, recorded)
-        && found.settings.luck_adjusted
-        && found.games() == recorded.games()
-        && (found.strategies.iter().zip(&recorded.strategies))
-            .any(|(found, recorded)| found.adjusted_mean != recorded.adjusted_mean)
-    {
-        let problem = "it does not add up to the figures in run.json; remove it, and `report` \
-                       with --luck-adjusted writes it again";
-        return Err(Error::in_file(&folder.join(LUCK_CSV), problem));
-    }
-    read_up_to(board, u64::MAX)
+    Ok(())
 }
 
-/// The figures that only grow as games are added, each by whose it is and what it counts.
-fn counts(run: &Run) -> BTreeMap<(&str, &str, usize), f64> {
-    let mut counts = BTreeMap::new();
-    let mut add = |player, other, figures: &[f64]| {
-        counts
-            .extend((figures.iter().enumerate()).map(|(index, &it)| ((player, other, index), it)));
+/// Refuses a journal that has more of anything than `run.json` counts.
+fn check_counts(journal: &Path, found: &Run, recorded: &Run) -> Result<()> {
+    let recorded = counts(recorded);
+    for (key, count) in counts(found) {
+        if count > recorded.get(&key).copied().unwrap_or(0.0) {
+            let problem = message!(
+                "its games do not add up to the figures in run.json; restore the file as the run \
+                 wrote it, or play the run again with ",
+                Setting::Force
+            );
+            return Err(Error::in_file(journal, problem));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a `luck.csv` that gives other adjusted means than `run.json` has for the same games.
+fn check_luck(journal: &Path, found: &Run, recorded: &Run) -> Result<()> {
+    let (Run::Benchmark(found), Run::Benchmark(recorded)) = (found, recorded) else {
+        return Ok(());
     };
+    if !found.settings.luck_adjusted || found.games() != recorded.games() {
+        return Ok(());
+    }
+
+    for (found, recorded) in found.strategies.iter().zip(&recorded.strategies) {
+        if found.adjusted_mean != recorded.adjusted_mean {
+            let problem = message!(
+                "it does not add up to the figures in run.json; remove it, and `report` with ",
+                Setting::LuckAdjusted,
+                " writes it again"
+            );
+            return Err(Error::in_file(journal, problem));
+        }
+    }
+    Ok(())
+}
+
+/// Names a figure that can only grow as games are added. Two labels are a player and its opponent.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Counter<'a> {
+    /// The games in which a strategy took this number of shots.
+    GamesWithShots(&'a str, u32),
+    Wins(&'a str, &'a str),
+    Draws(&'a str, &'a str),
+    Forfeits(&'a str, &'a str),
+    Points(&'a str, &'a str),
+}
+
+fn counts(run: &Run) -> BTreeMap<Counter<'_>, f64> {
+    let mut counts = BTreeMap::new();
     match run {
         Run::Benchmark(run) => {
             for row in &run.head_to_head {
-                add(&row.strategy[..], &row.opponent[..], &[row.wins as f64]);
+                counts.insert(Counter::Wins(&row.strategy, &row.opponent), row.wins as f64);
             }
             for row in &run.strategies {
-                let bars = row.distribution.iter();
-                let keys = bars.map(|bar| ((&row.strategy[..], "", bar.shots as usize), bar.games));
-                counts.extend(keys.map(|(key, games)| (key, games as f64)));
+                for bar in &row.distribution {
+                    let counter = Counter::GamesWithShots(&row.strategy, bar.shots);
+                    counts.insert(counter, bar.games as f64);
+                }
             }
         }
         Run::Tournament(run) => {
-            // The first release gave points for a forfeited game in another way.
+            // Version 0.1.0 gave points for a forfeited game in another way.
             let has_forfeits = run.pairings.iter().any(|row| row.forfeits > 0);
             for row in &run.pairings {
-                let score = if has_forfeits { 0.0 } else { row.score };
-                let [wins, draws, forfeits] = [row.wins, row.draws, row.forfeits].map(|n| n as f64);
-                add(&row.player, &row.opponent, &[wins, draws, forfeits, score]);
+                let points = if has_forfeits { 0.0 } else { row.score };
+                counts.extend([
+                    (Counter::Wins(&row.player, &row.opponent), row.wins as f64),
+                    (Counter::Draws(&row.player, &row.opponent), row.draws as f64),
+                    (
+                        Counter::Forfeits(&row.player, &row.opponent),
+                        row.forfeits as f64,
+                    ),
+                    (Counter::Points(&row.player, &row.opponent), points),
+                ]);
             }
         }
     }
