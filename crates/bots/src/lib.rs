@@ -14,7 +14,8 @@
 //!        └ Watchdog   a thread that measures memory, processes and disk
 //! ```
 //!
-//! A [`Program`] describes what to run, and [`check`] tests a bot for its author.
+//! A [`Program`] describes what to run, and [tells its versions apart](Program::identity).
+//! [`check`] tests a bot for its author.
 //!
 //! Every layer keeps two kinds of trouble apart. What a bot did wrong is a `Fault`, which forfeits one
 //! game and comes with [`Evidence`]. What went wrong on the host, such as a shortage of memory, is
@@ -28,6 +29,7 @@ mod building;
 mod check;
 mod confinement;
 mod evidence;
+mod identity;
 mod limits;
 mod log;
 mod process;

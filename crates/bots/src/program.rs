@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bship_core::{printable, sha256, shown};
+use bship_core::{printable, shown};
 
 use crate::log::LogFile;
 use crate::process::is_shortage;
-use crate::sandbox::{Sandbox, named_paths};
+use crate::sandbox::Sandbox;
 use crate::size::Size;
 
 /// A command to run with no shell.
@@ -23,7 +23,8 @@ pub struct Program {
     /// The folder that a build may write to.
     pub(crate) writable: Option<PathBuf>,
     pub(crate) log: Option<LogFile>,
-    files_hash: Option<String>,
+    /// The hash of a contest entry's files.
+    pub(crate) files_hash: Option<String>,
 }
 
 /// Text that is not a command.
@@ -98,26 +99,6 @@ impl Program {
         Program { files_hash, ..self }
     }
 
-    /// What tells one version of it from another: the hash that it was given, or else one of the
-    /// files that its command names, if any.
-    pub fn files_hash(&self) -> Option<String> {
-        const MAX_FILE_SIZE: Size = Size::megabytes(256);
-        if let Some(hash) = &self.files_hash {
-            return Some(hash.clone());
-        }
-
-        let is_hashed = |path: &PathBuf| {
-            path.metadata()
-                .is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_SIZE.0)
-        };
-        named_paths(self)
-            .into_iter()
-            .filter(is_hashed)
-            .filter_map(|path| std::fs::read(path).ok())
-            .map(|bytes| sha256(&bytes))
-            .reduce(|earlier, next| sha256((earlier + &next).as_bytes()))
-    }
-
     /// Its sandbox, if it has one.
     pub fn sandbox(&self) -> Option<&Sandbox> {
         self.sandbox.as_ref()
@@ -165,6 +146,17 @@ impl Program {
     /// The folder from which its relative paths start.
     pub(crate) fn working_folder(&self) -> &Path {
         self.folder().unwrap_or(Path::new("."))
+    }
+
+    /// Its working folder and its words, after any `env -C FOLDER` at their start. The command that
+    /// repeats a run names a config's folder in that way.
+    pub(crate) fn folder_and_words(&self) -> (PathBuf, &[String]) {
+        match &self.words[..] {
+            [env, flag, folder, rest @ ..] if env == "env" && flag == "-C" && !rest.is_empty() => {
+                (self.working_folder().join(folder), rest)
+            }
+            words => (self.working_folder().to_owned(), words),
+        }
     }
 
     /// The command, safe to print.

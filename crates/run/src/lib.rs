@@ -4,6 +4,7 @@
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod benchmark;
+mod bot_identity;
 mod command;
 mod forfeits;
 mod matches;
@@ -15,6 +16,7 @@ mod tournament;
 
 pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict};
 pub use benchmark::{BenchmarkBoard, Score};
+pub use bot_identity::{BotIdentity, SourceFile};
 pub use command::shell_line;
 pub use forfeits::{FirstForfeit, Forfeit};
 pub use matches::{LearningPoint, MatchLength};

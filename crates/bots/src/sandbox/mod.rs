@@ -121,18 +121,7 @@ fn with_private_folder(named: &[PathBuf], closed: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The files and folders that a command names, apart from an installed interpreter.
 pub(crate) fn named_paths(program: &Program) -> Vec<PathBuf> {
-    let mut folder = program.working_folder().to_owned();
-    let mut words = program.words();
-    // The command that repeats a run names a config's folder in this way.
-    if let [env, flag, new_folder, rest @ ..] = words
-        && env == "env"
-        && flag == "-C"
-        && !rest.is_empty()
-    {
-        folder.push(new_folder);
-        words = rest;
-    }
-
+    let (folder, mut words) = program.folder_and_words();
     let name = Path::new(&words[0]);
     let is_installed = name.components().count() == 1 || name.with_file_name("").ends_with("bin");
     if is_installed {

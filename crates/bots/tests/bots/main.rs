@@ -4,6 +4,7 @@
 mod between_games;
 mod check;
 mod forfeits;
+mod identity;
 mod lifetime;
 mod outside_causes;
 mod protocol;

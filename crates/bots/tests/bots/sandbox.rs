@@ -2,7 +2,6 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::io::Write;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::{UnixDatagram, UnixListener};
@@ -18,15 +17,10 @@ use crate::support::*;
 /// A folder with two entries, a run and a file of the host's.
 struct Class(TempDir);
 
-/// Makes the folder, unless this system lacks the sandbox or one of the tools. The test is then
-/// skipped, which `BSHIP_REQUIRE_TOOLS` forbids.
+/// Makes the folder, unless this system lacks the sandbox or one of the tools.
 fn class(tools: &[&str]) -> Option<Class> {
     if let Err(reason) = check_system(tools) {
-        let may_skip = std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none();
-        assert!(may_skip, "{reason}");
-        // The test harness would capture `eprintln!`.
-        let mut stderr = std::io::stderr();
-        writeln!(stderr, "skipped a test of the sandbox: {reason}").unwrap();
+        skip(&reason);
         return None;
     }
 

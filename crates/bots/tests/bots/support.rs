@@ -1,5 +1,6 @@
 //! What the tests share: a small board, a scriptable bot, and a check for surviving processes.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::thread::JoinHandle;
@@ -82,6 +83,15 @@ pub fn play_in(bot: &mut Bot, number: u64, mut game: Game) -> Result<usize, (Fau
     }
     bot.end(Ending::Finished);
     Ok(game.view().shots().len())
+}
+
+/// Says that a test is skipped, which `BSHIP_REQUIRE_TOOLS` forbids.
+pub fn skip(reason: &str) {
+    let may_skip = std::env::var_os("BSHIP_REQUIRE_TOOLS").is_none();
+    assert!(may_skip, "{reason}");
+    // The test harness would capture `eprintln!`.
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "skipped a test of bots: {reason}").unwrap();
 }
 
 /// The run's failure, as the command would print it.
