@@ -13,12 +13,12 @@ use bship_core::{Message, Setting, message, printable, shown};
 use crate::process::lock;
 use crate::size::Size;
 
-/// A log takes no more games once it is this long.
+/// A run adds no more games to a log once it has added this much.
 pub const MAX_LOG_SIZE: Size = Size::megabytes(16);
 /// The most bytes that are kept of one game.
 const MAX_GAME_BYTES: usize = 1 << 20;
 
-/// A bot's log, which replaces any earlier file when it is first written to.
+/// A bot's log, as one run writes it. What earlier runs wrote to the file stays.
 #[derive(Clone, Debug)]
 pub(crate) struct LogFile {
     path: PathBuf,
@@ -40,11 +40,17 @@ impl LogFile {
         if *bytes_written >= MAX_LOG_SIZE.0 {
             return Ok(true);
         }
-        if *bytes_written == 0 {
-            if let Some(folder) = self.path.parent() {
-                fs::create_dir_all(folder)?;
-            }
-            fs::write(&self.path, "")?;
+        let is_first_write = *bytes_written == 0;
+        if is_first_write && let Some(folder) = self.path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        let mut file = OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(&self.path)?;
+        if is_first_write && file.metadata()?.len() > 0 {
+            // The newline also ends a line that a killed run left unfinished.
+            text.insert_str(0, "\n(another run starts here)\n");
         }
 
         *bytes_written += text.len() as u64;
@@ -52,7 +58,7 @@ impl LogFile {
         if is_full {
             text += &format!("(the log has reached {MAX_LOG_SIZE}, and ends here)\n");
         }
-        let mut file = OpenOptions::new().append(true).open(&self.path)?;
+        // One write, so that the games of shards that share the file do not mix.
         file.write_all(text.as_bytes())?;
         Ok(is_full)
     }

@@ -64,6 +64,29 @@ fn a_log_has_the_exchange_and_standard_error_as_text_up_to_its_size() {
 }
 
 #[test]
+fn a_log_keeps_what_earlier_runs_wrote() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("logs/bot.log");
+    let run = |games: &[u64]| {
+        let mut bot = new_bot(puppet("").logged_to(&log), &rules(), PATIENT);
+        bot.start().unwrap();
+        for &game in games {
+            play(&mut bot, game).unwrap();
+        }
+        drop(bot);
+        std::fs::read_to_string(&log).unwrap()
+    };
+
+    let first = run(&[1, 2]);
+    assert!(first.starts_with("> bship 1\n"));
+    let second = run(&[]);
+    assert!(second.starts_with(&format!("{first}\n(another run starts here)\n> bship 1\n")));
+    let third = run(&[3]);
+    assert_has(third.strip_prefix(&second).unwrap(), "> game 3 ");
+    assert_eq!(third.matches("another run").count(), 2);
+}
+
+#[test]
 fn a_log_that_cannot_be_written_is_the_runs_failure() {
     let run = Processes::default();
     let folder = tempfile::tempdir().unwrap();
