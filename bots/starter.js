@@ -1,4 +1,7 @@
 // A Battleship bot: it shoots at random, but next to a hit first.
+//
+// A bot that cannot go on, say because its server is down, answers "abort REASON".
+// The run then stops, and can be resumed. A bot that exits forfeits instead.
 
 const readline = require("node:readline");
 

@@ -3,6 +3,9 @@
 //! One process plays many games, and which game comes next on it depends on the threads. Results must
 //! not, so a fault that may be left over from one game is never charged to the next: the process is
 //! replaced, and the fresh one gets the same request.
+//!
+//! A bot's `abort` is a fault that also becomes the run's failure. Its game is then never scored, since
+//! no result is kept after a failure.
 
 use std::fmt;
 use std::time::Duration;
@@ -151,6 +154,7 @@ impl Bot {
     fn handshake_error(&self, fault: &Fault, evidence: Evidence) -> StartError {
         let may_miss_a_file = self.program.sandbox.is_some() && !evidence.passed_a_limit;
         let problem = match fault.cause {
+            Cause::Crash if evidence.aborted => message!("{fault}"),
             Cause::Crash if may_miss_a_file => message!(
                 "{fault} before it said 'ready'; if the sandbox hid a file from it, give ",
                 Setting::SandboxRead
@@ -204,7 +208,7 @@ impl Bot {
         if let Some(session) = &mut self.session
             && let Err(fault) = session.wait_until_idle(self.timeouts.answer)
         {
-            if self.is_learning() {
+            if self.stop_run_if_aborted(&fault) || self.is_learning() {
                 return Err(fault);
             }
             self.fault_between_games = self.discard_process(fault);
@@ -295,6 +299,10 @@ impl Bot {
 
     /// Like [`start`](Bot::start), but a failure is the game's fault.
     fn start_in_game(&mut self) -> Result<(), Fault> {
+        // The rest of a match is not played out on fresh processes, since none of it will be kept.
+        if self.session.is_none() && self.processes.failure().is_some() {
+            return Err(Fault::new(Cause::Crash, "has no process"));
+        }
         let Err(error) = self.start() else {
             return Ok(());
         };
@@ -304,14 +312,48 @@ impl Bot {
             self.processes.fail(error.message());
         }
         let fault = error.fault();
+        if error.evidence.aborted && !self.program.abort_is_forfeit {
+            self.stop_run(&fault);
+        }
         self.failed_start = *error.evidence;
         Err(fault)
+    }
+
+    /// Returns whether the fault is an `abort` that stops the run.
+    fn stop_run_if_aborted(&self, fault: &Fault) -> bool {
+        let has_aborted = self.session.as_ref().is_some_and(Session::has_aborted);
+        let stops_run = has_aborted && !self.program.abort_is_forfeit;
+        if stops_run {
+            self.stop_run(fault);
+        }
+        stops_run
+    }
+
+    fn stop_run(&self, abort: &Fault) {
+        let command = self.program.printable();
+        self.processes.fail(format!(
+            "the bot `{command}` {abort}\nThe game that it was in is not scored."
+        ));
     }
 
     /// Ends the process for a fault that belongs to no game.
     fn discard_process(&mut self, fault: Fault) -> Option<(Fault, Evidence)> {
         let session = self.session.take()?;
         Some((fault, session.abandon()))
+    }
+
+    /// Whether the game before may have caused a fault at this game's first request.
+    fn may_be_left_over(&mut self, fault: &Fault) -> bool {
+        let Some(session) = &mut self.session else {
+            return false;
+        };
+        match fault.cause {
+            Cause::Illegal => false,
+            // The bot may have printed the line as the game before ended.
+            Cause::Protocol => true,
+            Cause::Crash if session.has_aborted() => true,
+            Cause::Crash | Cause::Timeout => !session.failed_after_reading(),
+        }
     }
 
     fn send(&mut self, line: String) {
@@ -340,15 +382,13 @@ impl Bot {
             Ok(answer) => return Ok(answer),
             Err(fault) => fault,
         };
+        if self.stop_run_if_aborted(&fault) {
+            return Err(fault);
+        }
         let Some(retry_lines) = retry_lines else {
             return Err(fault);
         };
-        let belongs_to_this_game = match fault.cause {
-            Cause::Illegal => true,
-            Cause::Protocol => false,
-            Cause::Crash | Cause::Timeout => session.failed_after_reading(),
-        };
-        if belongs_to_this_game {
+        if !self.may_be_left_over(&fault) {
             return Err(fault);
         }
 

@@ -95,13 +95,13 @@ impl Confinement {
         confined
     }
 
-    /// Confines an entry, or its build, to its folder.
+    /// Confines an entry, or its build, to its folder. An entry cannot abort the contest.
     pub fn of_entry(&self, name: &str, mut program: Program, folder: &Path) -> Program {
         if let Some(template) = self.sandbox.clone() {
             let own = vec![folder.to_owned()];
             program = program.sandboxed(Sandbox { own, ..template });
         }
-        self.apply_limits(name, program)
+        self.apply_limits(name, program.forfeiting_on_abort())
     }
 
     fn apply_limits(&self, name: &str, mut program: Program) -> Program {

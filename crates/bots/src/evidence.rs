@@ -56,6 +56,8 @@ pub struct Evidence {
     pub(crate) seems_unflushed: bool,
     /// Whether the watchdog killed it for using too much.
     pub(crate) passed_a_limit: bool,
+    /// Whether it said `abort`.
+    pub(crate) aborted: bool,
 }
 
 impl Evidence {

@@ -23,6 +23,8 @@ pub struct Program {
     /// The folder that a build may write to.
     pub(crate) writable: Option<PathBuf>,
     pub(crate) log: Option<LogFile>,
+    /// Whether its `abort` only forfeits a game, and does not stop the run.
+    pub(crate) abort_is_forfeit: bool,
     /// The hash of a contest entry's files.
     pub(crate) files_hash: Option<String>,
 }
@@ -50,6 +52,7 @@ impl Program {
             sandbox: None,
             writable: None,
             log: None,
+            abort_is_forfeit: false,
             files_hash: None,
         })
     }
@@ -84,11 +87,19 @@ impl Program {
         }
     }
 
-    /// Keeps a bot's exchange and standard error in this file, up to
+    /// Adds a bot's exchange and standard error to this file, up to
     /// [`MAX_LOG_SIZE`](crate::MAX_LOG_SIZE).
     pub fn logged_to(self, file: impl Into<PathBuf>) -> Program {
         Program {
             log: Some(LogFile::new(file.into())),
+            ..self
+        }
+    }
+
+    /// Makes its `abort` a forfeit, so that it cannot stop a run that is others' too.
+    pub fn forfeiting_on_abort(self) -> Program {
+        Program {
+            abort_is_forfeit: true,
             ..self
         }
     }

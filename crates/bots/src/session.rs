@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bship_core::{Cause, Fault};
+use bship_core::{Cause, Fault, printable};
 
 use crate::evidence::{Evidence, Tail};
 use crate::log::LogBuffer;
@@ -24,6 +24,8 @@ pub(crate) struct Session {
     last_answer: String,
     /// Whether it let a request run out of time without a byte of an answer.
     was_silent: bool,
+    /// Whether it said `abort`.
+    has_aborted: bool,
 }
 
 impl Session {
@@ -33,6 +35,7 @@ impl Session {
             exchange: Tail::default(),
             last_answer: String::new(),
             was_silent: false,
+            has_aborted: false,
         }
     }
 
@@ -53,6 +56,11 @@ impl Session {
     /// The last line that was neither empty nor a comment.
     pub(crate) fn last_answer(&self) -> &str {
         &self.last_answer
+    }
+
+    /// Whether its last fault was to say `abort`.
+    pub(crate) fn has_aborted(&self) -> bool {
+        self.has_aborted
     }
 
     /// Sends a request after the queued lines, and parses the answer.
@@ -106,7 +114,8 @@ impl Session {
         Ok(())
     }
 
-    /// Takes lines up to the first answer, and returns whether there was one.
+    /// Takes lines up to the first answer, and returns whether there was one. `abort` is a fault
+    /// whenever it comes.
     fn take_answer(&mut self) -> Result<bool, Fault> {
         let buffers = &mut self.process.buffers;
         while let Some(line) = buffers.inbox.next_line() {
@@ -115,10 +124,20 @@ impl Session {
                 let message = format!("wrote a line of more than {MAX_LINE_BYTES} bytes");
                 return Err(Fault::new(Cause::Protocol, message));
             }
-            if !wire::is_ignored(line) {
-                self.last_answer = String::from_utf8_lossy(line).into_owned();
-                return Ok(true);
+            if wire::is_ignored(line) {
+                continue;
             }
+
+            self.last_answer = String::from_utf8_lossy(line).into_owned();
+            let Some(reason) = wire::parse_abort(&self.last_answer) else {
+                return Ok(true);
+            };
+            self.has_aborted = true;
+            let message = match printable(reason) {
+                reason if reason.is_empty() => "aborted, and gave no reason".to_owned(),
+                reason => format!("aborted: {reason}"),
+            };
+            return Err(Fault::new(Cause::Crash, message));
         }
         Ok(false)
     }
@@ -175,6 +194,10 @@ impl Session {
 
     /// Ends a process that has failed in a game, and tells it so.
     pub(crate) fn forfeit(self) -> Evidence {
+        // A bot that aborts has ended the game itself.
+        if self.has_aborted {
+            return self.abandon();
+        }
         self.close_after_fault(&["end forfeit", "quit"])
     }
 
@@ -212,6 +235,7 @@ impl Session {
         let output = output.lines();
         let evidence = Evidence {
             seems_unflushed: self.was_silent && has_exited && !output.is_empty(),
+            aborted: self.has_aborted,
             passed_a_limit: matches!(exit, Exit::OverLimit(_)),
             exchange,
             output,

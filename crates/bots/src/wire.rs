@@ -93,6 +93,16 @@ pub(crate) fn is_ignored(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start().first(), None | Some(b'#'))
 }
 
+/// The reason that an `abort` line gives, which may be empty, if this is such a line.
+pub(crate) fn parse_abort(line: &str) -> Option<&str> {
+    let (word, rest) = line.trim().split_at_checked("abort".len())?;
+    let is_whole_word = !rest.starts_with(char::is_alphanumeric);
+    if !word.eq_ignore_ascii_case("abort") || !is_whole_word {
+        return None;
+    }
+    Some(rest.trim_start_matches([':', ',']).trim_start())
+}
+
 /// Splits an answer. Brackets and quotes separate words too, so a printed list or tuple is an answer.
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || ",()[]'\"".contains(c))

@@ -11,6 +11,8 @@ const TOO_SLOW: &str = "it loops for ever, or thinks for longer than --move-time
 const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
 const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";
+const ABORTS: &str = "something that it needs is missing; 'abort' stops a run, and in a contest \
+    forfeits the game";
 const CRASHES: &str =
     "an error in the bot, or a line or key=value word that it does not know and must ignore";
 const CRASHES_IN_DUEL: &str = "it fails on a line of a duel, such as 'enemy'; a bot must ignore \
@@ -40,6 +42,7 @@ pub(super) const IGNORES_QUIT: &str =
 pub(super) fn of_failed_start(fault: &Fault, evidence: &Evidence) -> &'static str {
     match fault.cause {
         Cause::Timeout => NOT_FLUSHED,
+        Cause::Crash if evidence.aborted => ABORTS,
         Cause::Crash if evidence.passed_a_limit => OVER_LIMIT,
         Cause::Crash => "a wrong command, or an error as the bot starts",
         Cause::Illegal | Cause::Protocol => "it prints a greeting, or answers the wrong line",
@@ -59,6 +62,7 @@ pub(super) fn of_forfeit(
         (Cause::Timeout, None) => return vec![NOT_FLUSHED.to_owned(), TOO_SLOW.to_owned()],
         // A bot that has answered some shots does flush them.
         (Cause::Timeout, Some(_)) => TOO_SLOW,
+        (Cause::Crash, _) if forfeit.evidence.aborted => ABORTS,
         (Cause::Crash, _) if forfeit.evidence.passed_a_limit => OVER_LIMIT,
         (Cause::Crash, _) if game.mode == Mode::Duel => CRASHES_IN_DUEL,
         (Cause::Crash, _) => CRASHES,

@@ -45,6 +45,8 @@ pub fn check(
     games: impl Into<Option<u64>>,
     match_length: Option<u64>,
 ) -> Checklist {
+    // An abort is reported like any other fault, and the other bots are still checked.
+    let program = program.clone().forfeiting_on_abort();
     let mut checklist = Checklist::default();
     let mut bot = Bot::new(program.clone(), rules, timeouts, processes);
 
@@ -77,7 +79,7 @@ pub fn check(
     }
 
     if checklist.failures().is_empty() && (checker.bot.learns() || match_length.is_some()) {
-        let mut fresh_bot = Bot::new(program.clone(), rules, timeouts, processes);
+        let mut fresh_bot = Bot::new(program, rules, timeouts, processes);
         checklist.add("matches", checker.judge_matches(&mut fresh_bot));
     }
     if checklist.failures().is_empty()

@@ -202,3 +202,15 @@ fn fleets_that_avoid_only_the_first_row_and_column_get_a_warning() {
     let checklist = check_puppet(&quirk, &setup.check().unwrap(), PATIENT, 42);
     assert_has(checklist, "so it may be counting from 1");
 }
+
+#[test]
+fn an_abort_fails_its_item() {
+    let cause = "something that it needs is missing";
+    let shown = assert_finds(
+        "case $word in shoot) echo abort no key; esac",
+        "legal shots",
+        cause,
+    );
+    assert_has(shown, "in game 1 it aborted: no key");
+    assert_finds("echo abort", "handshake", cause);
+}

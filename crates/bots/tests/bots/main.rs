@@ -1,6 +1,7 @@
 //! Real processes, scripted in the shell to be sound or broken.
 #![cfg(unix)]
 
+mod abort;
 mod between_games;
 mod check;
 mod forfeits;
