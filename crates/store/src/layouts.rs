@@ -2,13 +2,15 @@
 //!
 //! `run.json` has the SHA-256 of the copy as we write it. A `layouts.txt` with that hash is ours,
 //! and is read by the strict reader here. Any other is the user's own file, which a run leaves in
-//! place if it has the right layouts. Only that goes to the importer.
+//! place if it has the right layouts. Only that goes to the importer, and the hash then tells
+//! which of its readings the run played.
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use bship_core::{Error, Layout, LayoutList, Result, Rules, Setting, Ship, message, sha256};
-use bship_import::parse_layouts;
+use bship_import::{parse_layouts, possible_layouts};
 use bship_run::{BenchmarkSettings, LayoutsSettings, Run, TournamentSettings};
 
 use crate::destination::Destination;
@@ -20,11 +22,24 @@ const MAX_COPY_BYTES: u64 = 4 * MAX_FILE_BYTES;
 
 /// Reads a user's layouts file, which must hold at least one layout.
 pub fn read_layouts(path: &Path, rules: &Rules) -> Result<LayoutList> {
-    import(path, rules, &read_text(path, MAX_FILE_BYTES)?)
+    if let Some(played) = as_played(path, rules) {
+        return Ok(played);
+    }
+    let text = read_text(path, MAX_FILE_BYTES)?;
+    parse_layouts(rules, &text).map_err(|problem| Error::in_file(path, problem))
 }
 
-fn import(path: &Path, rules: &Rules, text: &str) -> Result<LayoutList> {
-    parse_layouts(rules, text).map_err(|error| Error::in_file(path, error))
+/// If the file is a run's `layouts.txt`, the layouts that the run took from it. The run's repeat
+/// command names that file, and does not say how it was read.
+fn as_played(path: &Path, rules: &Rules) -> Option<LayoutList> {
+    if !path.ends_with(LAYOUTS_TXT) {
+        return None;
+    }
+    let folder = path.with_file_name(".");
+    let run = read_run(&folder).ok()?;
+    let (_, recorded) = rules_and_layouts(&run)?;
+    let list = load(&folder, rules, recorded).ok()?.list?;
+    Some(Arc::unwrap_or_clone(list))
 }
 
 /// Parses our own copy, which has one layout on each line, such as `A1-C1 D2-D3`.
@@ -62,19 +77,17 @@ pub fn load_duel_layouts(folder: &Path, settings: &mut TournamentSettings) -> Re
 fn load(folder: &Path, rules: &Rules, recorded: &LayoutsSettings) -> Result<LayoutsSettings> {
     let path = folder.join(LAYOUTS_TXT);
     let text = read_text(&path, MAX_COPY_BYTES)?;
-    let layouts = if sha256(text.as_bytes()) == recorded.sha256 {
-        parse_copy(rules, &text)
+    let found = if sha256(text.as_bytes()) == recorded.sha256 {
+        parse_copy(rules, &text).map(LayoutsSettings::of)
     } else {
-        Some(import(&path, rules, &text)?)
+        let mut readings = possible_layouts(rules, &text).map(LayoutsSettings::of);
+        readings.find(|reading| reading.sha256 == recorded.sha256)
     };
 
-    match layouts.map(LayoutsSettings::of) {
-        Some(found) if found.sha256 == recorded.sha256 => Ok(found),
-        _ => {
-            let problem = "these are not the layouts that the run played; restore the file";
-            Err(Error::in_file(&path, problem))
-        }
-    }
+    found.ok_or_else(|| {
+        let problem = "these are not the layouts that the run played; restore the file";
+        Error::in_file(&path, problem)
+    })
 }
 
 /// A run's rules and layouts, if it plays a layouts file.

@@ -32,7 +32,7 @@ mod stored;
 mod tables;
 mod tuning;
 
-pub use compare::{Change, CompareOptions, Compared, Comparison, compare};
+pub use compare::{Change, CompareOptions, Compared, Comparison, NotCompared, compare};
 pub use destination::{DEFAULT_PARENT, Destination};
 pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
 pub use folder::Folder;

@@ -61,9 +61,8 @@ fn files_as_people_save_them_give_the_same_result() {
             change["old"]["games"]
         ])
     };
-    let [distribution, summary] =
-        ["new/distribution.csv", "new/summary.csv"].map(|name| sandbox.read(name));
-    for clean in [games, two_columns, distribution, summary] {
+    let distribution = sandbox.read("new/distribution.csv");
+    for clean in [games, two_columns, distribution] {
         let expected = result(clean.as_bytes());
         for saved in savings(&clean) {
             assert_eq!(
@@ -110,10 +109,7 @@ fn what_holds_no_games_is_refused() {
             "strategy,shots,shots\na,1,2\n".to_owned(),
             "two columns are called shots",
         ),
-        (
-            sandbox.read("old/summary.csv"),
-            "no games.csv lies beside it",
-        ),
+        (sandbox.read("old/summary.csv"), "holds totals or means"),
         (
             format!("strategy,shots\n{crowd}"),
             "more than 64 strategies",
@@ -265,7 +261,7 @@ fn what_could_pass_for_games_is_refused_with_its_cause() {
         ("strategy,shots\na,42.5\n", "may be a mean"),
         (
             "games,moves\n1,40\n2,41\n3,40\n4,44\n5,50\n",
-            "may number the games",
+            "--count-column",
         ),
         ("shots,probability\n40,0.9\n50,0.1\n", "how many games"),
         (

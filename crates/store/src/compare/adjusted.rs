@@ -1,148 +1,135 @@
 //! The comparison with the luck taken out, where both runs have their games' luck.
 
-use bship_core::{Result, fold_name};
-use bship_run::{
-    BenchmarkBoard, BenchmarkRun, Scoreboard, Summary, Verdict, ends, figure, p_value,
-};
+use bship_core::Result;
+use bship_run::{Verdict, ends, figure, p_value};
 use bship_stats::{AdjustedTally, Difference, Luck, judge};
 
-use super::comparison::{Compared, Comparison};
-use super::source::Source;
-use crate::files::{GAMES_CSV, LUCK_CSV};
-use crate::journal::JournalReader;
-use crate::stored::{Stored, open_run};
+use super::comparison::Comparison;
+use super::games::{Game, for_each_shared, games_of};
+use super::matching::Pair;
+use super::side::{NumberedGames, Side, Strategy};
 
-/// Adds the adjusted figures, and lets the verdicts go by them. Without them it says what they
-/// would save.
-pub(super) fn adjust(comparison: &mut Comparison, old: &Source, new: &Source) -> Result<()> {
-    let Some(runs) = old.run.as_ref().zip(new.run.as_ref()) else {
-        return Ok(());
-    };
-    let places = (comparison.strategies.iter())
-        .map(|change| Some([place(runs.0, &change.old)?, place(runs.1, &change.new)?]));
-    let Some(places) = places.collect::<Option<Vec<_>>>() else {
-        return Ok(());
-    };
-    let (mut old, mut new) = match (Games::of(old, runs.0)?, Games::of(new, runs.1)?) {
-        (Some(old), Some(new)) => (old, new),
-        (old, new) => {
-            if old.is_some() || new.is_some() {
-                let lacking = if old.is_some() { "new" } else { "old" };
-                comparison.notes.push(format!(
-                    "These are the plain figures, since the {lacking} side lacks its games' luck; \
-                     `report` with --luck-adjusted adds that to a run's folder."
-                ));
-            }
-            for (change, [old, new]) in comparison.strategies.iter_mut().zip(places) {
-                let both = [&runs.0.strategies[old], &runs.1.strategies[new]];
-                change.games_if_luck_adjusted = (change.games_needed)
-                    .and_then(|games| runs.1.games_if_luck_adjusted(both, games));
-            }
-            return Ok(());
-        }
-    };
+/// One pair's adjusted means, and the test of the new less the old.
+struct Adjusted {
+    old: Difference,
+    new: Difference,
+    difference: Difference,
+}
 
-    // A paired tally has the old strategy and then the new one. Otherwise each has its own.
-    let (tallies, width) = if comparison.paired { (1, 2) } else { (2, 1) };
-    let lengths = [runs.0, runs.1].map(|run| run.settings.games_in_match());
-    let empty = lengths.map(|length| AdjustedTally::in_matches(width, length));
-    let mut tallies = vec![empty[..tallies].to_vec(); places.len()];
-    if comparison.paired {
-        let (mut one, mut other) = (old.next()?, new.next()?);
-        while let (Some((game, old_row)), Some((new_game, new_row))) = (&one, &other) {
-            let order = game.cmp(new_game);
-            for (tally, &[old, new]) in tallies.iter_mut().zip(&places).filter(|_| order.is_eq()) {
-                let (old, new) = (old_row[old], new_row[new]);
-                tally[0].add(*game, &[old.0, new.0], &[old.1, new.1]);
-            }
-            if order.is_le() {
-                one = old.next()?;
-            }
-            if order.is_ge() {
-                other = new.next()?;
-            }
-        }
-    } else {
-        for (side, games) in [&mut old, &mut new].into_iter().enumerate() {
-            while let Some((game, row)) = games.next()? {
-                for (tally, place) in tallies.iter_mut().zip(&places) {
-                    let (shots, luck) = row[place[side]];
-                    tally[side].add(game, &[shots], &[luck]);
-                }
-            }
-        }
+/// Adds the adjusted figures, and lets the verdicts go by them. If a side lacks its luck, it says
+/// instead how many games they would save.
+pub(super) fn adjust(
+    comparison: &mut Comparison,
+    old: &Side,
+    new: &Side,
+    pairs: &[Pair<'_>],
+) -> Result<()> {
+    if !has_luck(old) || !has_luck(new) {
+        add_what_it_would_save(comparison, old, new, pairs);
+        return Ok(());
     }
-    let (means, tests): (Vec<[Difference; 2]>, Vec<Difference>) = (tallies.iter())
-        .map(|tally| match &tally[..] {
-            [old, new] => ([old.mean(0), new.mean(0)], new.unpaired(0, old, 0)),
-            both => ([both[0].mean(0), both[0].mean(1)], both[0].difference(1, 0)),
-        })
-        .unzip();
-    for ((change, means), finding) in comparison
-        .strategies
-        .iter_mut()
-        .zip(means)
-        .zip(judge(&tests))
-    {
-        [change.old.adjusted_mean, change.new.adjusted_mean] = means.map(|it| it.mean.map(figure));
+    let adjusted = if comparison.paired {
+        paired(old, new, pairs)?
+    } else {
+        let tests = pairs.iter().map(|pair| unpaired(old, new, pair));
+        tests.collect::<Result<_>>()?
+    };
+
+    let differences: Vec<Difference> = adjusted.iter().map(|pair| pair.difference).collect();
+    let changes = comparison.strategies.iter_mut();
+    for ((change, adjusted), finding) in changes.zip(adjusted).zip(judge(&differences)) {
+        let (low, high) = ends(finding.interval);
+        let (verdict, games_needed) = Verdict::of(finding.verdict);
+        change.old.adjusted_mean = adjusted.old.mean.map(figure);
+        change.new.adjusted_mean = adjusted.new.mean.map(figure);
         change.adjusted_difference = finding.difference.map(figure);
-        (
-            change.adjusted_difference_low,
-            change.adjusted_difference_high,
-        ) = ends(finding.interval);
+        change.adjusted_difference_low = low;
+        change.adjusted_difference_high = high;
         change.adjusted_p_holm = finding.p_holm.map(p_value);
-        (change.verdict, change.games_needed) = Verdict::of(finding.verdict);
-        change.games_needed = (change.games_needed).map(|it| it.next_multiple_of(lengths[1]));
+        change.verdict = verdict;
+        change.games_needed =
+            games_needed.map(|games| games.next_multiple_of(new.games_in_match()));
     }
     comparison.luck_adjusted = true;
     Ok(())
 }
 
-fn place(run: &BenchmarkRun, side: &Compared) -> Option<usize> {
-    let is_it = |summary: &Summary| fold_name(&summary.strategy) == fold_name(&side.strategy);
-    let place = run.strategies.iter().position(is_it)?;
-    (place < run.settings.strategies.len()).then_some(place)
+fn has_luck(side: &Side) -> bool {
+    matches!(side.numbered, Some(NumberedGames::Folder(_)))
+        && side
+            .run
+            .as_ref()
+            .is_some_and(|run| run.settings.luck_adjusted)
 }
 
-/// A game's number, and each strategy's shots and luck in it.
-type Game = (u64, Vec<(u16, Luck)>);
-
-/// Reads a run's games one by one.
-struct Games {
-    board: BenchmarkBoard,
-    journals: Vec<JournalReader>,
-}
-
-impl Games {
-    /// `None` unless the side is a run's own `games.csv`, whole and with its luck beside it.
-    fn of(source: &Source, run: &BenchmarkRun) -> Result<Option<Games>> {
-        let is_whole =
-            source.path.ends_with(GAMES_CSV) && source.miscount.is_none() && source.is_in_order;
-        let has_luck = run.settings.luck_adjusted && source.path.with_file_name(LUCK_CSV).exists();
-        if !(is_whole && has_luck) {
-            return Ok(None);
+fn add_what_it_would_save(comparison: &mut Comparison, old: &Side, new: &Side, pairs: &[Pair<'_>]) {
+    let (Some(_), Some(new_run)) = (&old.run, &new.run) else {
+        return;
+    };
+    if has_luck(old) || has_luck(new) {
+        let lacking = if has_luck(old) { "new" } else { "old" };
+        comparison.notes.push(format!(
+            "These are the plain figures, since the {lacking} side lacks its games' luck; \
+             `report` with --luck-adjusted adds that to a run's folder."
+        ));
+    }
+    for (change, pair) in comparison.strategies.iter_mut().zip(pairs) {
+        if let Some(games) = change.games_needed
+            && let Some(before) = old.summary(pair.old)
+            && let Some(after) = new.summary(pair.new)
+        {
+            change.games_if_luck_adjusted = new_run.games_if_luck_adjusted([before, after], games);
         }
-        let folder = &source.path.with_file_name(".");
-        // This holds the luck to the figures in `run.json`.
-        open_run(folder)?;
-        let board = BenchmarkBoard::new(run.settings.clone(), Vec::new());
-        let files = board.journals().into_iter().filter(|file| !file.is_bulky);
-        let journals = files.map(|file| JournalReader::open(folder, &file, run.complete));
-        Ok(Some(Games {
-            journals: journals.collect::<Result<_>>()?,
-            board,
-        }))
     }
+}
 
-    fn next(&mut self) -> Result<Option<Game>> {
-        let mut block = self.board.read(&mut self.journals, 1)?;
-        self.board.add(&mut block);
-        let row: Vec<_> = block
-            .rows
-            .iter()
-            .map(|score| score.shots)
-            .zip(block.luck)
-            .collect();
-        Ok((!row.is_empty()).then_some((block.first, row)))
+/// Each pair has a tally of two strategies, the old one first.
+fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Adjusted>> {
+    let mut tallies = vec![AdjustedTally::in_matches(2, new.games_in_match()); pairs.len()];
+    for_each_shared(old, new, |old_game, new_game| {
+        for (tally, pair) in tallies.iter_mut().zip(pairs) {
+            let (old_shots, old_luck) = result_in(old_game, pair.old);
+            let (new_shots, new_luck) = result_in(new_game, pair.new);
+            tally.add(
+                new_game.number,
+                &[old_shots, new_shots],
+                &[old_luck, new_luck],
+            );
+        }
+    })?;
+
+    let adjusted = tallies.iter().map(|tally| Adjusted {
+        old: tally.mean(0),
+        new: tally.mean(1),
+        difference: tally.difference(1, 0),
+    });
+    Ok(adjusted.collect())
+}
+
+fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>) -> Result<Adjusted> {
+    let old_tally = tally_of(old, pair.old)?;
+    let new_tally = tally_of(new, pair.new)?;
+    Ok(Adjusted {
+        old: old_tally.mean(0),
+        new: new_tally.mean(0),
+        difference: new_tally.unpaired(0, &old_tally, 0),
+    })
+}
+
+fn tally_of(side: &Side, strategy: &Strategy) -> Result<AdjustedTally> {
+    let mut tally = AdjustedTally::in_matches(1, side.games_in_match());
+    for game in games_of(side)? {
+        let game = game?;
+        let (shots, luck) = result_in(&game, strategy);
+        tally.add(game.number, &[shots], &[luck]);
     }
+    Ok(tally)
+}
+
+/// A folder's game has the shots and the luck of every strategy.
+fn result_in(game: &Game, strategy: &Strategy) -> (u16, Luck) {
+    (
+        game.shots[strategy.index].unwrap_or_default(),
+        game.luck[strategy.index],
+    )
 }

@@ -1,104 +1,120 @@
 //! Which old strategy is set against which new one.
 
-use bship_core::{Catalog, Error, Result, UnknownName, printable};
+use bship_core::{Catalog, Error, Result, Setting, UnknownName, message, printable};
 
-use super::source::{Source, Strategy};
+use super::comparison::NotCompared;
+use super::side::{Side, Strategy};
 
-pub(super) struct Match<'a> {
+pub(super) struct Pair<'a> {
     pub(super) old: &'a Strategy,
     pub(super) new: &'a Strategy,
 }
 
-/// The strategies that have the same label on both sides.
-pub(super) fn by_label<'a>(old: &'a Source, new: &'a Source) -> Result<Vec<Match<'a>>> {
-    if let ([one], [other]) = (&old.strategies[..], &new.strategies[..])
-        && !(old.has_labels && new.has_labels)
-    {
-        return Ok(vec![Match {
-            old: one,
-            new: other,
-        }]);
+impl PartialEq for Pair<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.old.index == other.old.index && self.new.index == other.new.index
     }
-    // A side that knows its run has the strategies in their own order.
-    let lead = if new.run.is_some() { new } else { old };
-    let matches: Vec<Match<'a>> = (lead.strategies.iter())
-        .filter_map(|strategy| {
-            let (old, new) = (old.find(&strategy.label)?, new.find(&strategy.label)?);
-            Some(Match { old, new })
-        })
-        .collect();
-    if matches.is_empty() {
-        return Err(Error::input(format!(
-            "no strategy is in both runs: the old one has {}, and the new one has {}; \
-             match them with --pair OLD=NEW",
-            listed(&old.strategies),
-            listed(&new.strategies)
-        )));
-    }
-    Ok(matches)
 }
 
-/// The pairs that were asked for, each once.
-pub(super) fn as_asked<'a>(
-    old: &'a Source,
-    new: &'a Source,
-    pairs: &[String],
-    catalog: &Catalog,
-) -> Result<Vec<Match<'a>>> {
-    let mut matches: Vec<Match<'a>> = Vec::new();
-    for text in pairs {
-        let found = read_pair(old, new, text, catalog)
-            .map_err(|problem| Error::input(format!("--pair {}: {problem}", printable(text))))?;
-        let indices = |pair: &Match<'_>| (pair.old.index, pair.new.index);
-        if !matches
-            .iter()
-            .any(|known| indices(known) == indices(&found))
-        {
-            matches.push(found);
+/// The strategies that have the same label on both sides. A table without labels is set against the
+/// other side's only strategy.
+pub(super) fn by_label<'a>(old: &'a Side, new: &'a Side) -> Result<Vec<Pair<'a>>> {
+    if !(old.has_labels && new.has_labels)
+        && let ([old], [new]) = (&old.strategies[..], &new.strategies[..])
+    {
+        return Ok(vec![Pair { old, new }]);
+    }
+
+    // A side that knows its run has the strategies in the order that its user gave.
+    let in_order = if new.run.is_some() { new } else { old };
+    let mut pairs = Vec::new();
+    for Strategy { label, .. } in &in_order.strategies {
+        if let (Some(old), Some(new)) = (old.find(label), new.find(label)) {
+            pairs.push(Pair { old, new });
         }
     }
-    Ok(matches)
+    if pairs.is_empty() {
+        return Err(Error::input(message!(
+            "no strategy is in both runs: the old one has ",
+            printable_labels(old).join(", "),
+            ", and the new one has ",
+            printable_labels(new).join(", "),
+            "; match them with ",
+            Setting::Pair,
+            " OLD=NEW"
+        )));
+    }
+    Ok(pairs)
 }
 
-/// Labels have `=` in their options too, so each one is tried as the divide.
+/// The pairs that the user gave as `OLD=NEW`, each once.
+pub(super) fn as_given<'a>(
+    old: &'a Side,
+    new: &'a Side,
+    texts: &[String],
+    catalog: &Catalog,
+) -> Result<Vec<Pair<'a>>> {
+    let mut pairs = Vec::new();
+    for text in texts {
+        let pair = read_pair(old, new, text, catalog).map_err(|problem| {
+            Error::input(message!(Setting::Pair, " ", printable(text), ": {problem}"))
+        })?;
+        if !pairs.contains(&pair) {
+            pairs.push(pair);
+        }
+    }
+    Ok(pairs)
+}
+
+/// Labels have `=` in their options too, so the text is split at each one in turn.
 fn read_pair<'a>(
-    old: &'a Source,
-    new: &'a Source,
+    old: &'a Side,
+    new: &'a Side,
     text: &str,
     catalog: &Catalog,
-) -> Result<Match<'a>, String> {
-    let find = |side: &'a Source, name: &str| {
+) -> Result<Pair<'a>, String> {
+    let find = |side: &'a Side, name: &str| {
         side.find(name)
             .or_else(|| side.find(catalog.choose(name).ok()?.label()))
     };
-    let unknown = |side: &Source, kind: &str, name: &str| {
-        let labels: Vec<String> = side
-            .strategies
-            .iter()
-            .map(|s| printable(&s.label))
-            .collect();
-        UnknownName::new(kind, name, labels.iter().map(String::as_str)).to_string()
-    };
-    let divides = (text.match_indices('=')).map(|(at, _)| (&text[..at], &text[at + 1..]));
+
+    // A split at which one label is known has the better message.
     let mut problem = None;
-    for (left, right) in divides {
-        match (find(old, left), find(new, right)) {
-            (Some(old), Some(new)) => return Ok(Match { old, new }),
-            (Some(_), None) => problem = Some(unknown(new, "strategy of the new run", right)),
-            (None, Some(_)) => problem = Some(unknown(old, "strategy of the old run", left)),
-            (None, None) => {
-                problem.get_or_insert_with(|| unknown(old, "strategy of the old run", left));
-            }
+    for (index, _) in text.match_indices('=') {
+        let old_name = &text[..index];
+        let new_name = &text[index + 1..];
+        match (find(old, old_name), find(new, new_name)) {
+            (Some(old), Some(new)) => return Ok(Pair { old, new }),
+            (Some(_), None) => problem = Some(unknown(new, "new", new_name)),
+            (None, Some(_)) => problem = Some(unknown(old, "old", old_name)),
+            (None, None) => problem = problem.or_else(|| Some(unknown(old, "old", old_name))),
         }
     }
     let usage = "write the old label, '=' and the new label, as in parity-hunt=density";
     Err(problem.unwrap_or_else(|| usage.to_owned()))
 }
 
-pub(super) fn listed<'a>(strategies: impl IntoIterator<Item = &'a Strategy>) -> String {
-    let labels: Vec<String> = strategies
-        .into_iter()
-        .map(|s| printable(&s.label))
-        .collect();
-    labels.join(", ")
+fn unknown(side: &Side, age: &str, name: &str) -> String {
+    let labels = printable_labels(side);
+    let kind = format!("strategy of the {age} run");
+    UnknownName::new(&kind, name, labels.iter().map(String::as_str)).to_string()
+}
+
+fn printable_labels(side: &Side) -> Vec<String> {
+    let strategies = side.strategies.iter();
+    strategies
+        .map(|strategy| printable(&strategy.label))
+        .collect()
+}
+
+pub(super) fn not_compared(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> NotCompared {
+    let labels_other_than = |side: &Side, compared: Vec<usize>| {
+        let strategies = side.strategies.iter();
+        let others = strategies.filter(|strategy| !compared.contains(&strategy.index));
+        others.map(|strategy| strategy.label.clone()).collect()
+    };
+    NotCompared {
+        old: labels_other_than(old, pairs.iter().map(|pair| pair.old.index).collect()),
+        new: labels_other_than(new, pairs.iter().map(|pair| pair.new.index).collect()),
+    }
 }

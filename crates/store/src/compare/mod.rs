@@ -1,82 +1,35 @@
-//! Two runs, or CSV files of games, against each other.
+//! Compares the strategies of two runs, or of tables of games from other programs.
+//!
+//! Each [`side`] is read once for its strategies and their histograms, and [`matching`] sets the old
+//! strategies against the new. If both sides met the same layouts, their [`games`] are walked side by
+//! side for a paired test; otherwise Welch's test is used. [`plain`] does that for the shots as they
+//! are, and [`adjusted`] with the luck taken out. [`notes`] says what else differs.
 
 mod adjusted;
 mod comparison;
-mod header;
+mod games;
 mod matching;
 mod notes;
-mod rows;
-mod shared;
-mod sheet;
-mod source;
-#[cfg(test)]
-mod tests;
-mod top;
-mod totals;
-mod whole_numbers;
+mod plain;
+mod side;
 
 use std::path::Path;
 
 use bship_core::{Catalog, Error, Result, printable};
-use bship_stats::{Difference, Histogram, judge};
-pub use comparison::{Change, Compared, Comparison};
-use header::Named;
-use matching::Match;
-use shared::{own_games, shared_games};
-use source::Source;
+use bship_import::ColumnNames;
 
-use bship_run::{Bar, Verdict, ends, figure, p_value};
+pub use comparison::{Change, Compared, Comparison, NotCompared};
+use side::{Input, Side};
 
 /// What a user may say of the two sides, beyond where they are.
 #[derive(Clone, Debug, Default)]
 pub struct CompareOptions {
     /// Strategies to set against each other, each as `OLD=NEW`. With none, labels are matched.
     pub pairs: Vec<String>,
-    /// The name or number of a CSV file's column of shots, or one for each side as `OLD=NEW`.
+    /// The name or number of a table's column of shots, or one for each side as `OLD=NEW`.
     pub shots_column: Option<String>,
     /// The same for its strategies, or `none`.
     pub strategy_column: Option<String>,
-}
-
-impl CompareOptions {
-    fn read(&self, paths: [&Path; 2]) -> Result<(Source, Source)> {
-        let name = |text: &Option<String>, side: usize| {
-            let text = text.as_deref()?;
-            let (old, new) = text.split_once('=').unwrap_or((text, text));
-            Some([old, new][side].to_owned())
-        };
-        let read = |side: usize| {
-            let (shots, strategy) = (
-                name(&self.shots_column, side),
-                name(&self.strategy_column, side),
-            );
-            Source::read(paths[side], &Named { shots, strategy })
-        };
-        let sides = [read(0)?, read(1)?];
-        // One name may be meant for one side alone, the other being a run.
-        for text in [&self.shots_column, &self.strategy_column] {
-            let lacks = |&side: &usize| {
-                name(text, side)
-                    .is_some_and(|name| name != "none" && sides[side].header.find(&name).is_none())
-            };
-            let is_for_each = text.as_ref().is_some_and(|text| text.contains('='));
-            if let Some(side) = (0..2)
-                .find(lacks)
-                .filter(|_| is_for_each || (0..2).all(|side| lacks(&side)))
-            {
-                let (Source { path, header, .. }, name) = (&sides[side], name(text, side));
-                let (name, found) = (
-                    printable(&name.unwrap_or_default()),
-                    header.list(0..header.0.len()),
-                );
-                return Err(Error::in_file(
-                    path,
-                    format!("it has no column {name}; name one of {found}"),
-                ));
-            }
-        }
-        Ok(sides.into())
-    }
 }
 
 /// Compares the strategies of two sides. Each is a run's folder or a CSV file. The catalog only
@@ -87,92 +40,98 @@ pub fn compare(
     options: &CompareOptions,
     catalog: &Catalog,
 ) -> Result<Comparison> {
-    let (mut old, mut new) = options.read([old, new])?;
-    old.check_matches().and(new.check_matches())?;
-    let pairs = &options.pairs[..];
-    match new.run {
-        Some(_) => old.spell_as(&new),
-        None => new.spell_as(&old),
+    let [mut old, mut new] = read_sides([old, new], options)?;
+    if new.run.is_some() {
+        old.spell_labels_as(&new);
+    } else {
+        new.spell_labels_as(&old);
     }
-    let matches = match pairs {
-        [] => matching::by_label(&old, &new)?,
-        _ => matching::as_asked(&old, &new, pairs, catalog)?,
-    };
 
-    let mut why_unpaired = notes::why_unpaired(&old, &new);
-    let mut shared = Vec::new();
-    if why_unpaired.is_none() {
-        shared = shared_games(&old, &new, &matches)?;
-        if shared.iter().any(|games| games.old.games() == 0) {
-            why_unpaired = Some("the runs share no games".to_owned());
-        }
-    }
-    let (sides, tests): (Vec<[&Histogram; 2]>, Vec<Difference>) = match why_unpaired {
-        None => (shared.iter())
-            .map(|games| ([&games.old, &games.new], games.new_less_old.mean()))
-            .unzip(),
-        Some(_) => (matches.iter())
-            .map(|pair: &Match<'_>| {
-                let test = own_games(&new, pair.new)?.unpaired(&own_games(&old, pair.old)?);
-                Ok(([&pair.old.games, &pair.new.games], test))
-            })
-            .collect::<Result<_>>()?,
+    let pairs_were_given = !options.pairs.is_empty();
+    let pairs = if pairs_were_given {
+        matching::as_given(&old, &new, &options.pairs, catalog)?
+    } else {
+        matching::by_label(&old, &new)?
     };
+    let not_compared = matching::not_compared(&old, &new, &pairs);
+    let (strategies, why_unpaired) = plain::changes(&old, &new, &pairs)?;
 
-    let changes = matches.iter().zip(sides).zip(judge(&tests));
-    let changes = changes.map(|((pair, [old_games, new_games]), finding)| {
-        let (difference_low, difference_high) = ends(finding.interval);
-        let (verdict, games_needed) = Verdict::of(finding.verdict);
-        Change {
-            strategy: pair.new.label.clone(),
-            difference: finding.difference.map(figure),
-            difference_low,
-            difference_high,
-            p_holm: finding.p_holm.map(p_value),
-            adjusted_difference: None,
-            adjusted_difference_low: None,
-            adjusted_difference_high: None,
-            adjusted_p_holm: None,
-            verdict,
-            games_needed: games_needed.map(|it| it.next_multiple_of(new.games_in_match())),
-            games_if_luck_adjusted: None,
-            old: compared(&pair.old.label, old_games),
-            new: compared(&pair.new.label, new_games),
-        }
-    });
-    let mut notes = notes::notes(&old, &new, &matches);
-    if pairs.is_empty() {
-        notes.extend(notes::unmatched(&old, &new, &matches));
-    }
-    let mut reading_notes = Vec::new();
-    for side in [&old, &new] {
-        let on_file = side
-            .notes
-            .iter()
-            .map(|note| (side.path.clone(), note.clone()));
-        reading_notes.extend(Vec::from_iter(
-            on_file.filter(|note| !reading_notes.contains(note)),
-        ));
+    let differences = notes::differences(&old, &new);
+    let mut notes = notes::before_the_figures(&old, &new, &pairs, &differences);
+    if !pairs_were_given {
+        notes.extend(notes::on_not_compared(&not_compared));
     }
     let mut comparison = Comparison {
         notes,
-        reading_notes,
+        reading_notes: notes::on_reading(&old, &new),
         sides: [&old, &new].map(notes::described),
-        conditions_differ: notes::other_conditions(&old, &new).is_some(),
+        conditions_differ: !differences.is_empty(),
+        differing: differences.iter().map(|differs| differs.setting).collect(),
+        not_compared,
+        pairs_were_given,
+        is_new_run_incomplete: new.run.as_ref().is_some_and(|run| !run.complete),
         paired: why_unpaired.is_none(),
         why_unpaired,
         luck_adjusted: false,
-        strategies: changes.collect(),
+        strategies,
     };
-    adjusted::adjust(&mut comparison, &old, &new).map(|()| comparison)
+    adjusted::adjust(&mut comparison, &old, &new, &pairs)?;
+    Ok(comparison)
 }
 
-fn compared(label: &str, games: &Histogram) -> Compared {
-    Compared {
-        strategy: label.to_owned(),
-        games: games.games(),
-        mean: games.summary().mean.map(figure),
-        adjusted_mean: None,
-        distribution: Bar::all_of(games),
+fn read_sides(paths: [&Path; 2], options: &CompareOptions) -> Result<[Side; 2]> {
+    let open = |side: usize| {
+        let name = |text: &Option<String>| Some(name_on_side(text.as_deref()?, side).to_owned());
+        let names = ColumnNames {
+            shots: name(&options.shots_column),
+            strategy: name(&options.strategy_column),
+            count: None,
+        };
+        Input::open(paths[side], names)
+    };
+    let inputs = [open(0)?, open(1)?];
+    for text in [&options.shots_column, &options.strategy_column]
+        .into_iter()
+        .flatten()
+    {
+        check_column_exists(text, paths, &inputs)?;
     }
+    let [old, new] = inputs;
+    Ok([old.read()?, new.read()?])
+}
+
+/// The column's name for side 0 or 1, from `NAME` or `OLD=NEW`.
+fn name_on_side(text: &str, side: usize) -> &str {
+    match text.split_once('=') {
+        Some((old, new)) => [old, new][side],
+        None => text,
+    }
+}
+
+/// A single name need only be on one side, since the other may be a run.
+fn check_column_exists(text: &str, paths: [&Path; 2], inputs: &[Input; 2]) -> Result<()> {
+    let lacks_it = |&side: &usize| {
+        let name = name_on_side(text, side).trim().to_lowercase();
+        let headings = inputs[side].headings();
+        name != "none"
+            && headings
+                .iter()
+                .all(|heading| heading.to_lowercase() != name)
+    };
+    let lacking: Vec<usize> = (0..2).filter(lacks_it).collect();
+    if lacking.len() < 2 && !text.contains('=') {
+        return Ok(());
+    }
+
+    // Of the two, a table is more likely to be meant than a run.
+    let Some(side) = lacking
+        .into_iter()
+        .min_by_key(|&side| inputs[side].is_run())
+    else {
+        return Ok(());
+    };
+    let name = printable(name_on_side(text, side));
+    let found = printable(&inputs[side].headings().join(", "));
+    let problem = format!("it has no column {name}; name one of {found}");
+    Err(Error::in_file(paths[side], problem))
 }

@@ -1,34 +1,33 @@
-//! Whether two runs may be paired, and what a reader must know of them first.
+//! Whether two runs may be paired, and what a reader must know before the figures.
+//!
+//! The notes are a part of the JSON document, which is the same from every front end, so they name
+//! settings as flags.
 
-use std::ptr;
+use std::path::PathBuf;
 
-use bship_core::{fold_name, printable, shown};
+use bship_core::{printable, shown};
+use bship_run::{BenchmarkSettings, rule_flags};
 
-use super::matching::{Match, listed};
-use super::rows::Form;
-use super::source::{Source, Strategy};
-use bship_run::{BenchmarkSettings, Summary};
+use super::comparison::{NotCompared, listed};
+use super::matching::Pair;
+use super::side::{Side, Strategy};
 
-/// Why the runs' games cannot be paired, if they cannot.
-pub(super) fn why_unpaired(old: &Source, new: &Source) -> Option<String> {
-    if let Some(side) = [old, new]
-        .into_iter()
-        .find(|side| side.form != Form::Numbered)
-    {
+/// Why the sides' games cannot be paired, if they cannot.
+pub(super) fn why_unpaired(old: &Side, new: &Side) -> Option<String> {
+    if let Some(side) = [old, new].into_iter().find(|side| side.numbered.is_none()) {
         return Some(format!("{} does not number its games", shown(&side.path)));
     }
     let (Some(old), Some(new)) = (settings(old), settings(new)) else {
         let side = if old.run.is_none() { old } else { new };
-        return Some(format!(
-            "no run.json tells which layouts {} met",
-            shown(&side.path)
-        ));
+        let path = shown(&side.path);
+        return Some(format!("no run.json tells which layouts {path} met"));
     };
+
     let reason = if old.games_in_match() != new.games_in_match() {
         "the runs' matches differ in length"
-    } else if old.layouts.is_some() && old.layouts == new.layouts {
+    } else if old.layouts.is_some() && layouts_source(old) == layouts_source(new) {
         return None;
-    } else if layouts(old) != layouts(new) {
+    } else if layouts_source(old) != layouts_source(new) {
         "the runs met other layouts"
     } else if old.rules != new.rules {
         "the runs have other rules"
@@ -40,147 +39,188 @@ pub(super) fn why_unpaired(old: &Source, new: &Source) -> Option<String> {
     Some(reason.to_owned())
 }
 
-pub(super) fn notes(old: &Source, new: &Source, matches: &[Match<'_>]) -> Vec<String> {
-    let mut notes = Vec::from_iter(other_conditions(old, new));
-    notes.extend(
-        matches
-            .iter()
-            .filter_map(|pair| other_revision(old, new, pair)),
-    );
-    notes.extend(cautions("old", old, matches.iter().map(|pair| pair.old)));
-    notes.extend(cautions("new", new, matches.iter().map(|pair| pair.new)));
-    notes
-}
-
-fn settings(source: &Source) -> Option<&BenchmarkSettings> {
-    source.run.as_ref().map(|run| &run.settings)
-}
-
-fn recorded<'a>(source: &'a Source, strategy: &Strategy) -> Option<&'a Summary> {
-    let mut results = source.run.as_ref()?.strategies.iter();
-    results.find(|result| fold_name(&result.strategy) == fold_name(&strategy.label))
+fn settings(side: &Side) -> Option<&BenchmarkSettings> {
+    Some(&side.run.as_ref()?.settings)
 }
 
 /// Where the layouts came from, in words that are the same only for the same source.
-fn layouts(settings: &BenchmarkSettings) -> String {
-    match (
-        &settings.layouts,
-        &settings.placement,
-        settings.placement_revision,
-    ) {
-        (Some(file), ..) => format!("a layouts file with the hash {:.12}", file.sha256),
-        (None, placement, None | Some(1)) => placement.clone().unwrap_or_default(),
-        (None, placement, Some(revision)) => {
-            format!(
-                "{} at revision {revision}",
-                placement.clone().unwrap_or_default()
-            )
-        }
+fn layouts_source(settings: &BenchmarkSettings) -> String {
+    if let Some(file) = &settings.layouts {
+        return format!("a layouts file with the hash {:.12}", file.sha256);
+    }
+    let placement = settings.placement.clone().unwrap_or_default();
+    match settings.placement_revision {
+        None | Some(1) => placement,
+        Some(revision) => format!("{placement} at revision {revision}"),
     }
 }
 
 /// Where a side's games are, and how they were played if that is known.
-pub(super) fn described(side: &Source) -> String {
-    let how = settings(side).map(|it| {
-        let layouts = printable(&layouts(it));
-        format!(
-            " (board {}; layouts: {layouts}; seed {})",
-            it.rules, it.seed.0
-        )
-    });
-    format!("{}{}", shown(&side.path), how.unwrap_or_default())
-}
-
-pub(super) fn other_conditions(old: &Source, new: &Source) -> Option<String> {
-    let [old, new] = [settings(old)?, settings(new)?].map(|settings| {
-        let mut conditions = bship_run::rule_flags(&settings.rules);
-        conditions.push(("placement", layouts(settings)));
-        conditions.extend(settings.matches.map(|it| ("match", it.get().to_string())));
-        conditions
-    });
-    let value = |conditions: &[(&str, String)], name| {
-        let found = conditions.iter().find(|it| it.0 == name);
-        found.map_or("not given".to_owned(), |it| printable(&it.1))
+pub(super) fn described(side: &Side) -> String {
+    let path = shown(&side.path);
+    let Some(settings) = settings(side) else {
+        return path;
     };
-    let only_new = new.iter().filter(|it| old.iter().all(|was| was.0 != it.0));
-    let changes: Vec<String> = (old.iter().chain(only_new))
-        .map(|&(name, _)| (name, value(&old, name), value(&new, name)))
-        .filter(|(_, was, is)| was != is)
-        .map(|(name, was, is)| format!("{name} was {was} and is now {is}"))
-        .collect();
-    let consequence = "The figures show this too, and not the strategies alone.";
-    (!changes.is_empty()).then(|| format!("The runs differ: {}. {consequence}", changes.join("; ")))
+    let rules = &settings.rules;
+    let layouts = printable(&layouts_source(settings));
+    let seed = settings.seed.0;
+    format!("{path} (board {rules}; layouts: {layouts}; seed {seed})")
 }
 
-fn other_revision(old: &Source, new: &Source, pair: &Match<'_>) -> Option<String> {
-    let (was, is) = (
-        recorded(old, pair.old)?.revision?,
-        recorded(new, pair.new)?.revision?,
-    );
-    let label = printable(&pair.new.label);
-    (pair.old.label == pair.new.label && was != is)
-        .then(|| format!("{label} went from revision {was} to revision {is}."))
+/// A setting that bears on the shots, and is not the same in both runs.
+pub(super) struct SettingChange {
+    /// Its flag, without the dashes.
+    pub(super) setting: &'static str,
+    old: String,
+    new: String,
 }
 
-fn cautions<'a>(
-    side: &str,
-    source: &Source,
-    compared: impl Iterator<Item = &'a Strategy> + Clone,
+/// None are known unless both sides have their run's settings.
+pub(super) fn differences(old: &Side, new: &Side) -> Vec<SettingChange> {
+    let (Some(old), Some(new)) = (settings(old), settings(new)) else {
+        return Vec::new();
+    };
+    let old = conditions(old);
+    let new = conditions(new);
+    let value_in = |conditions: &[(&str, String)], setting: &str| {
+        let found = conditions.iter().find(|(name, _)| *name == setting);
+        found.map_or("not given".to_owned(), |(_, value)| printable(value))
+    };
+
+    let mut changes: Vec<SettingChange> = Vec::new();
+    for &(setting, _) in old.iter().chain(&new) {
+        let change = SettingChange {
+            setting,
+            old: value_in(&old, setting),
+            new: value_in(&new, setting),
+        };
+        if change.old != change.new && changes.iter().all(|known| known.setting != setting) {
+            changes.push(change);
+        }
+    }
+    changes
+}
+
+fn conditions(settings: &BenchmarkSettings) -> Vec<(&'static str, String)> {
+    let mut conditions = rule_flags(&settings.rules);
+    conditions.push(("placement", layouts_source(settings)));
+    if let Some(length) = settings.matches {
+        conditions.push(("match", length.get().to_string()));
+    }
+    conditions
+}
+
+pub(super) fn before_the_figures(
+    old: &Side,
+    new: &Side,
+    pairs: &[Pair<'_>],
+    differences: &[SettingChange],
 ) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !differences.is_empty() {
+        let clauses: Vec<String> = differences
+            .iter()
+            .map(|SettingChange { setting, old, new }| {
+                format!("{setting} was {old} and is now {new}")
+            })
+            .collect();
+        notes.push(format!(
+            "The runs differ: {}. The figures show this too, and not the strategies alone.",
+            clauses.join("; ")
+        ));
+    }
+    notes.extend(pairs.iter().filter_map(|pair| on_revision(old, new, pair)));
+
+    let old_strategies: Vec<&Strategy> = pairs.iter().map(|pair| pair.old).collect();
+    let new_strategies: Vec<&Strategy> = pairs.iter().map(|pair| pair.new).collect();
+    notes.extend(cautions("old", old, &old_strategies));
+    notes.extend(cautions("new", new, &new_strategies));
+    notes
+}
+
+fn on_revision(old: &Side, new: &Side, pair: &Pair<'_>) -> Option<String> {
+    let before = old.summary(pair.old)?.revision?;
+    let after = new.summary(pair.new)?.revision?;
+    if pair.old.label != pair.new.label || before == after {
+        return None;
+    }
+    let label = printable(&pair.new.label);
+    Some(format!(
+        "{label} went from revision {before} to revision {after}."
+    ))
+}
+
+/// What makes one side's games less than a whole, plain sample.
+fn cautions(age: &str, side: &Side, compared: &[&Strategy]) -> Vec<String> {
     let mut cautions = Vec::new();
-    let mut add = |applies: bool, text: &str| {
-        cautions.extend(applies.then(|| format!("The {side} run{text}.")));
+    if let Some(miscount) = &side.miscount {
+        cautions.push(format!("The {age} run's file {miscount}."));
+    }
+    let Some(run) = &side.run else {
+        return cautions;
     };
-    if let Some(miscount) = &source.miscount {
-        add(true, &format!("'s file {miscount}"));
+
+    if !run.complete {
+        cautions.push(format!("The {age} run is incomplete."));
     }
-    if let Some(run) = &source.run {
-        add(!run.complete, " is incomplete");
-        add(
-            run.settings.until_decided,
-            " stopped by its own results, which these intervals do not allow for",
-        );
-        add(
-            (run.settings.layouts.as_ref()).is_some_and(|file| file.count < run.games()),
-            " played its layouts more than once, so the intervals are too narrow",
-        );
+    if run.settings.until_decided {
+        cautions.push(format!(
+            "The {age} run stopped by its own results, which these intervals do not allow for."
+        ));
     }
-    let is_compared = |strategy: &&Strategy| compared.clone().any(|s| s.index == strategy.index);
-    for result in source
-        .strategies
-        .iter()
-        .filter(is_compared)
-        .filter_map(|strategy| recorded(source, strategy))
+    if run
+        .settings
+        .layouts
+        .as_ref()
+        .is_some_and(|file| file.count < run.games())
     {
-        let (label, forfeits) = (printable(&result.strategy), result.forfeits);
-        add(
-            forfeits > 0,
-            &format!("'s {label} forfeited {forfeits} of its games"),
-        );
+        cautions.push(format!(
+            "The {age} run played its layouts more than once, so the intervals are too narrow."
+        ));
+    }
+    for strategy in &side.strategies {
+        let is_compared = compared.iter().any(|other| other.index == strategy.index);
+        let forfeits = side.summary(strategy).map_or(0, |summary| summary.forfeits);
+        if is_compared && forfeits > 0 {
+            let label = printable(&strategy.label);
+            cautions.push(format!(
+                "The {age} run's {label} forfeited {forfeits} of its games."
+            ));
+        }
     }
     cautions
 }
 
 /// Names the strategies of each side that the other one lacks.
-pub(super) fn unmatched<'a>(
-    old: &'a Source,
-    new: &'a Source,
-    matches: &[Match<'_>],
-) -> Vec<String> {
-    let is_matched = |strategy| {
-        (matches.iter()).any(|pair| ptr::eq(pair.old, strategy) || ptr::eq(pair.new, strategy))
-    };
-    let note = |(side, source): (&str, &'a Source)| {
-        let labels = listed(
-            source
-                .strategies
-                .iter()
-                .filter(|&strategy| !is_matched(strategy)),
-        );
-        (!labels.is_empty()).then(|| format!("The {side} run also has {labels}, not compared."))
-    };
-    [("old", old), ("new", new)]
-        .into_iter()
-        .filter_map(note)
-        .collect()
+pub(super) fn on_not_compared(not_compared: &NotCompared) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (age, labels) in [("old", &not_compared.old), ("new", &not_compared.new)] {
+        if !labels.is_empty() {
+            notes.push(format!(
+                "The {age} run also has {}, not compared.",
+                listed(labels)
+            ));
+        }
+    }
+    if let ([old, ..], [new, ..]) = (&not_compared.old[..], &not_compared.new[..]) {
+        let pair = printable(&format!("{old}={new}"));
+        notes.push(format!(
+            "To compare a strategy that has a new label, give --pair {pair}."
+        ));
+    }
+    notes
+}
+
+/// What was skipped or assumed in each file. A file that is on both sides is named once.
+pub(super) fn on_reading(old: &Side, new: &Side) -> Vec<(PathBuf, String)> {
+    let mut notes = Vec::new();
+    for side in [old, new] {
+        for note in &side.notes {
+            let note = (side.path.clone(), note.clone());
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    notes
 }

@@ -1,23 +1,38 @@
 mod any_form;
 mod other_programs;
+mod settled;
 
-use bship_core::{Board, Cell, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Streams};
+use bship_core::{
+    Board, Cell, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Spelling, Streams,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::parse_layouts;
+use super::{Letters, parse_layouts, parse_layouts_with};
 
 const LINES: &str = include_str!("layouts.txt");
 const PICTURES: &str = include_str!("pictures.txt");
+/// A layout for [`small`].
+const SMALL: &str = "A1-D1 F2-F4 A3-B3\n";
+
+fn small(text: &str) -> Result<String, String> {
+    read(&rules(6, 4, &[4, 3, 2]).unwrap(), text)
+}
 
 fn classic(text: &str) -> Result<String, String> {
     read(&RuleSet::Classic.rules(), text)
 }
 
-/// The layouts in their main notation, or the message.
 fn read(rules: &Rules, text: &str) -> Result<String, String> {
-    let layouts = parse_layouts(rules, text).map_err(|error| error.to_string())?;
-    Ok(layouts.iter().map(|layout| format!("{layout}\n")).collect())
+    read_with(rules, text, None)
+}
+
+/// The layouts in their main notation, or the message.
+fn read_with(rules: &Rules, text: &str, letters: Option<Letters>) -> Result<String, String> {
+    match parse_layouts_with(rules, text, letters) {
+        Ok(layouts) => Ok(layouts.iter().map(|layout| format!("{layout}\n")).collect()),
+        Err(message) => Err(message.spelled(Spelling::Flag)),
+    }
 }
 
 fn rules(columns: usize, rows: usize, fleet: &[usize]) -> Option<Rules> {
@@ -120,10 +135,10 @@ fn a_picture_may_be_spread_out_captioned_and_labelled() {
         0 => format!("\nBoard {}\n   A B C D E F G H I J", i / 11 + 1),
         number => format!("{number:2} {}", spread(row, " ")),
     });
-    let digits = ["A", "B", "C", "D", "E"].iter().zip(1..);
-    let digits = digits.fold(PICTURES.to_owned(), |text, (letter, digit)| {
-        text.replace(letter, &digit.to_string())
-    });
+    let mut digits = PICTURES.to_owned();
+    for (letter, digit) in ('A'..='E').zip(1..) {
+        digits = digits.replace(letter, &digit.to_string());
+    }
     let from_a_sheet = each_line(&digits, |_, row| spread(row, ";"));
     for saved in [labelled, digits, from_a_sheet] {
         assert_eq!(classic(&saved).as_deref(), Ok(LINES), "{saved}");
@@ -216,7 +231,7 @@ proptest! {
         let lines = layouts.map(|layout| layout.to_string()).join("\n");
         let pictures = layouts.map(|layout| picture(rules.board(), &layout, symbols)).join("\n");
         for text in [lines, pictures] {
-            let read = parse_layouts(&rules, &text).map(|list| Vec::from_iter(list.iter()));
+            let read = parse_layouts(&rules, &text).map(|list| list.iter().collect::<Vec<_>>());
             prop_assert_eq!(read, Ok(layouts.to_vec()), "{}", text);
         }
     }

@@ -3,7 +3,18 @@
 use bship_core::typed::Alphabet;
 use bship_core::{Cell, Direction, Hiding, Layout, RandomPlacer, Rng, Rules, Ship, Streams};
 
-use super::{parse_layouts, rules};
+use super::rules;
+use crate::{Letters, parse_layouts_with};
+
+/// What stands in front of a row, between its cells and behind it.
+const AROUND_SPACES: [(&str, &str, &str); 3] =
+    [("|", "", "|"), ("│ ", " │ ", " │"), ("[", "][", "]")];
+const AROUND_MARKS: [(&str, &str, &str); 4] = [
+    ("", "", ""),
+    (" ", " ", ""),
+    ("[", ", ", "],"),
+    ("|", "|", "|"),
+];
 
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     rng.pick(choices).unwrap()
@@ -15,19 +26,12 @@ fn picture(rules: &Rules, layout: &Layout, rng: &mut Rng) -> String {
     let water = pick(rng, &[".", "~", "0", "_", "·", " ", ""]);
     let (front, between, back) = match water {
         "" => ("", pick(rng, &[",", ";", "\t"]), ""),
-        " " => rng
-            .pick(&[("|", "", "|"), ("│ ", " │ ", " │"), ("[", "][", "]")])
-            .unwrap(),
-        _ => rng
-            .pick(&[
-                ("", "", ""),
-                (" ", " ", ""),
-                ("[", ", ", "],"),
-                ("|", "|", "|"),
-            ])
-            .unwrap(),
+        " " => rng.pick(&AROUND_SPACES).unwrap(),
+        _ => rng.pick(&AROUND_MARKS).unwrap(),
     };
-    let (labels, mut text) = (rng.below(4), pick(rng, &["", "Board of Ann\n"]).to_owned());
+    let labels = rng.below(4);
+    let mut text = pick(rng, &["", "Board of Ann\n"]).to_owned();
+
     for row in 0..rules.board().rows() {
         let label = match labels {
             0 => String::new(),
@@ -39,7 +43,8 @@ fn picture(rules: &Rules, layout: &Layout, rng: &mut Rng) -> String {
             let found = ships.find(|(ship, _)| ship.covers(Cell::new(column, row)));
             found.map_or(water.to_owned(), |(_, symbol)| symbol.to_string())
         };
-        let cells = Vec::from_iter((0..rules.board().columns()).map(symbol)).join(between);
+        let cells: Vec<String> = (0..rules.board().columns()).map(symbol).collect();
+        let cells = cells.join(between);
         let gap = if labels == 0 {
             ""
         } else if water.is_empty() {
@@ -56,7 +61,9 @@ fn list(layout: &Layout, alphabet: Alphabet, rng: &mut Rng) -> String {
     let form = rng.below(6);
     let between = pick(rng, &["; ", "\n", "\r\n"]);
     let written = |&ship: &Ship| {
-        let (start, end) = (alphabet.spell(ship.start()), alphabet.spell(ship.end()));
+        let start = alphabet.spell(ship.start());
+        let end = alphabet.spell(ship.end());
+        let cells: Vec<String> = ship.cells().map(|cell| alphabet.spell(cell)).collect();
         let (way, back) = match ship.direction() {
             Direction::Across => ("H", "left"),
             _ => ("V", "up"),
@@ -64,17 +71,15 @@ fn list(layout: &Layout, alphabet: Alphabet, rng: &mut Rng) -> String {
         match form {
             0 => format!("{start}-{end}"),
             1 => format!("{end} {start}"),
-            2 => Vec::from_iter(ship.cells().map(|cell| alphabet.spell(cell))).join(","),
+            2 => cells.join(","),
             3 => format!("{start},{way},{}", ship.length()),
             4 => format!("{} {end} {back}", ship.length()),
             _ => format!("ship from {start} to {end}"),
         }
     };
     let front = pick(rng, &["", "Zoë de Wit: ", "Player #1: "]);
-    format!(
-        "{front}{}\n",
-        Vec::from_iter(layout.ships().iter().map(written)).join(between)
-    )
+    let ships: Vec<String> = layout.ships().iter().map(written).collect();
+    format!("{front}{}\n", ships.join(between))
 }
 
 fn random_file(rng: &mut Rng) -> (Rules, [Layout; 3], String) {
@@ -93,15 +98,16 @@ fn random_file(rng: &mut Rng) -> (Rules, [Layout; 3], String) {
 
 #[test]
 fn no_layout_is_lost_to_a_slip_of_the_hand() {
-    let (mut rng, mut refusals) = (Streams::new(2, &["layouts file"]).game(1), 0);
+    let mut rng = Streams::new(2, &["layouts file"]).game(1);
+    let mut refusals = 0;
     for _ in 0..1000 {
         let (rules, layouts, text) = random_file(&mut rng);
-        let mut signs: Vec<char> = text.chars().collect();
-        let place = rng.below(signs.len());
+        let mut characters: Vec<char> = text.chars().collect();
+        let place = rng.below(characters.len());
         let slip = rng.pick(&["", "", "x", "7", "  ", "\n"]).unwrap();
-        signs.splice(place..=place, slip.chars());
-        let text = String::from_iter(signs);
-        match parse_layouts(&rules, &text) {
+        characters.splice(place..=place, slip.chars());
+        let text: String = characters.into_iter().collect();
+        match parse_layouts_with(&rules, &text, Some(Letters::Columns)) {
             Ok(read) => assert_eq!(read.count(), layouts.len(), "{rules}\n{text}"),
             Err(_) => refusals += 1,
         }
@@ -114,9 +120,9 @@ fn layouts_in_any_mix_of_forms_read_back_the_same() {
     let mut rng = Streams::new(1, &["layouts file"]).game(1);
     for _ in 0..1000 {
         let (rules, layouts, text) = random_file(&mut rng);
-        match parse_layouts(&rules, &text) {
+        match parse_layouts_with(&rules, &text, Some(Letters::Columns)) {
             Ok(read) => assert!(read.iter().eq(layouts), "{rules}\n{text}\n{layouts:?}"),
-            Err(error) => panic!("{rules}\n{text}\n{error}"),
+            Err(error) => panic!("{rules}\n{text}\n{error:?}"),
         }
     }
 }

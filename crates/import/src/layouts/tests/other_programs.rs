@@ -2,14 +2,9 @@
 
 use bship_core::{RuleSet, Rules};
 
-use super::{LINES, assert_refused, classic, parse_layouts, read, rules};
+use super::{LINES, SMALL, assert_refused, classic, parse_layouts, read, rules, small};
 
-const SMALL: &str = "A1-D1 F2-F4 A3-B3\n";
 const PICTURE: &str = "AAAA..\n.....B\nCC...B\n.....B\n";
-
-fn small(text: &str) -> Result<String, String> {
-    read(&rules(6, 4, &[4, 3, 2]).unwrap(), text)
-}
 
 #[test]
 fn pictures_are_read_by_what_they_must_contain() {
@@ -127,14 +122,6 @@ fn where_two_readings_fit_both_are_shown() {
         "could be H1-H3, or H1-J1",
     );
     assert_refused(small("A1-D1 F2-F4 A3-B3\nА1-Г1 Е2-Е4 А3-Б3"), 2, "Cyrillic");
-}
-
-#[test]
-fn directions_that_take_letters_for_rows_are_pointed_out() {
-    let boxed = "A1 H 5\nB1 H 4\nC1 H 3\nD1 H 3\nE1 H 2";
-    assert_refused(classic(boxed), 1, "write the layout as A1-E1 A2-D2");
-    let either = parse_layouts(&rules(4, 4, &[2]).unwrap(), "B1 H 2").unwrap();
-    assert!(either.notes[0].contains("gives B1-C1; if the letters are rows, as in A2-B2"));
 }
 
 #[test]
