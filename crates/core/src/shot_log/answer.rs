@@ -130,13 +130,14 @@ impl AnswerParser {
     fn take_outcome(&mut self, said: Outcome, truth: Option<bool>) -> Option<usize> {
         let outcome = if truth == Some(false) {
             match (self.outcome, said) {
-                (None, Outcome::Hit) => Outcome::Miss,
+                (None | Some(Outcome::Miss), Outcome::Hit) => Outcome::Miss,
                 (Some(known), Outcome::Sunk) if known != Outcome::Sunk => known,
                 _ => return None,
             }
         } else {
             match (self.outcome, said) {
                 (None, _) | (Some(Outcome::Hit), Outcome::Sunk) => said,
+                (Some(Outcome::Sunk), Outcome::Hit) if truth.is_some() => Outcome::Sunk,
                 (Some(known), _) if known == said => said,
                 _ => return None,
             }

@@ -6,6 +6,7 @@
 //! ```
 
 use super::answer::{Answer, is_followed_by_an_answer};
+use super::table::PlainLine;
 use super::vocabulary::{SHOOTERS, outcome_of};
 use crate::board::Board;
 use crate::cell::Cell;
@@ -20,16 +21,33 @@ use crate::typed::{
 pub(super) struct ShotLine {
     /// The line's number, from 1.
     pub(super) line: usize,
-    /// The first number in the prefix, which counts the shots or the turns.
+    /// The number of the shot or turn: that in a column of turns, or else the first in the prefix.
     pub(super) counter: Option<usize>,
-    /// The words of the prefix, which name who fired.
+    /// Who fired: the columns that say so, and the words of the prefix.
     pub(super) shooter: String,
+    /// The numbers in a table's columns that count ships.
+    pub(super) ship_tallies: Vec<usize>,
     pub(super) cell: Cell,
     pub(super) answer: Answer,
     pub(super) remark: Option<String>,
 }
 
 impl ShotLine {
+    /// Reads a line together with what its table's headings took out of it.
+    pub(super) fn read_row(
+        board: Board,
+        line: usize,
+        row: PlainLine,
+        alphabet: &mut AlphabetInUse,
+    ) -> Result<ShotLine, String> {
+        let mut shot_line = ShotLine::read(board, line, &row.text, alphabet)?;
+        shot_line.counter = row.counter.or(shot_line.counter);
+        let shooter = format!("{} {}", row.shooter.join(" "), shot_line.shooter);
+        shot_line.shooter = printable(shooter.trim());
+        shot_line.ship_tallies = row.ship_tallies;
+        Ok(shot_line)
+    }
+
     pub(super) fn read(
         board: Board,
         line: usize,
@@ -67,6 +85,7 @@ impl ShotLine {
             line,
             counter,
             shooter,
+            ship_tallies: Vec::new(),
             cell,
             answer,
             remark,

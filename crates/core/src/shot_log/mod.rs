@@ -3,13 +3,17 @@
 //! A log is read in two passes. The first skips the title, splits each line into its parts (`table`,
 //! `line` and `answer`), and checks it against the lines above it (`sequence`). The second checks each
 //! answer against what the rules reveal (`revealed`). That has to wait, because a later line can settle
-//! what a ship's name means.
+//! what a ship's name means (`ship_names`).
+//!
+//! The reader does not guess. What could change the shots is either accounted for or refused.
 
 mod answer;
 mod line;
 mod revealed;
 mod sequence;
+mod ship_names;
 mod table;
+mod two_players;
 mod vocabulary;
 
 use std::fmt;
@@ -17,12 +21,14 @@ use std::fmt;
 use line::{ShotLine, could_be_a_shot};
 use revealed::revealed;
 use sequence::check_sequence;
+use ship_names::NameLengths;
+use table::Header;
 
 use crate::rules::Rules;
 use crate::shot::{Shot, announce};
 use crate::typed::{
-    Alphabet, AlphabetInUse, Edition, Header, LONGEST_TITLE, Lines, ShipName, SkippedLines,
-    after_number_sign, without_comment, words,
+    Alphabet, AlphabetInUse, LONGEST_TITLE, Lines, SkippedLines, after_number_sign,
+    without_comment, words,
 };
 use crate::{CellSet, Error, Message, Spelling, message};
 
@@ -33,7 +39,7 @@ pub struct ShotLog {
     pub shots: Vec<LoggedShot>,
     /// The letters that the log has for the columns.
     pub alphabet: Alphabet,
-    /// Notes for the user on what the reader skipped or assumed, one line each.
+    /// Notes for the user on what the reader skipped, one line each.
     pub notes: Vec<String>,
 }
 
@@ -84,51 +90,51 @@ impl From<ShotLogError> for Error {
 /// Reads every shot, in order. Each must be one that the rules allow, and tell just what they reveal.
 /// Whether any layout fits the shots is not checked.
 pub fn parse_shot_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError> {
+    read_log(rules, text).map_err(|error| blame_two_players(rules, text, error))
+}
+
+/// Replaces an error whose real cause is that the rows have a shot of each player. A header such as
+/// `p1,p2` is refused before any row is read, so below a line with no cell the next is looked at too.
+fn blame_two_players(rules: &Rules, text: &str, error: ShotLogError) -> ShotLogError {
+    for (line, text) in Lines::of(text).skip(error.line - 1).take(2) {
+        if let Some(problem) = two_players::two_shots_in_a_row(rules.board(), without_comment(text))
+        {
+            return ShotLogError::new(line, problem);
+        }
+        if table::names_a_cell(rules.board(), text) {
+            break;
+        }
+    }
+    error
+}
+
+fn read_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError> {
     let mut alphabet = AlphabetInUse::default();
     let mut title = SkippedLines::default();
     let lines = read_lines(rules, text, &mut alphabet, &mut title)?;
-
-    let has_patrol_boat = lines
-        .iter()
-        .any(|line| line.answer.name == Some(ShipName::PatrolBoat));
-    let edition = if has_patrol_boat {
-        Edition::WithPatrolBoat
-    } else {
-        Edition::WithCruiser
-    };
+    two_players::check_remarks(&lines)?;
+    let names = NameLengths::of(rules, &lines);
 
     let mut shots = Vec::new();
     let mut already_shot = CellSet::new();
     let mut remarks = SkippedLines::default();
-    for ShotLine {
-        line,
-        cell,
-        answer,
-        remark,
-        ..
-    } in &lines
-    {
-        let detail = revealed(rules, *cell, answer, edition)
-            .map_err(|problem| ShotLogError::new(*line, problem))?;
-        let shot = if already_shot.contains(*cell) {
-            Shot::repeat(*cell)
+    for shot_line in &lines {
+        let &ShotLine { line, cell, .. } = shot_line;
+        let detail = revealed(rules, shot_line, &names)
+            .map_err(|problem| ShotLogError::new(line, problem))?;
+        let shot = if already_shot.contains(cell) {
+            Shot::repeat(cell)
         } else {
-            announce(*cell, answer.outcome, detail)
+            announce(cell, shot_line.answer.outcome, detail)
         };
-        already_shot.insert(*cell);
-        shots.push(LoggedShot { line: *line, shot });
-        if let Some(remark) = remark {
-            remarks.add(*line, remark);
+        already_shot.insert(cell);
+        shots.push(LoggedShot { line, shot });
+        if let Some(remark) = &shot_line.remark {
+            remarks.add(line, remark);
         }
     }
 
-    let notes = [
-        title.note("a title"),
-        remarks.note("a remark"),
-        lines
-            .iter()
-            .find_map(|line| assumed_length(rules, line, edition)),
-    ];
+    let notes = [title.note("a title"), remarks.note("a remark")];
     Ok(ShotLog {
         shots,
         alphabet: alphabet.alphabet(),
@@ -150,22 +156,29 @@ fn read_lines(
     // Each line of the title, with the error to give for it if no shot follows.
     let mut title_lines: Vec<(&str, ShotLogError)> = Vec::new();
 
-    for (line, text) in Lines::of(text) {
-        if let Some(rest) = after_number_sign(text)
+    for (line, whole_text) in Lines::of(text) {
+        if let Some(rest) = after_number_sign(whole_text)
             && ShotLine::read(board, line, without_comment(rest), alphabet).is_ok()
         {
             let problem = "a shot follows a number or word that starts with #; \
                 take the # out, or put a space after it to make the line a remark";
             return Err(ShotLogError::new(line, problem));
         }
-        let text = without_comment(text);
+        let text = without_comment(whole_text);
+        let row = header
+            .rewrite(board, text)
+            .map_err(|problem| ShotLogError::new(line, problem))?;
         if words(text).is_empty() {
+            // A header may look like a comment, as `#,cell,result` does.
+            if lines.is_empty()
+                && let Some(commented) = Header::of(whole_text)
+            {
+                header = commented;
+            }
             continue;
         }
 
-        let spelled_out =
-            header.spell_out(text, |heading, field| table::reword(text, heading, field));
-        let error = match ShotLine::read(board, line, &spelled_out, alphabet) {
+        let error = match ShotLine::read_row(board, line, row, alphabet) {
             Ok(shot_line) => {
                 check_sequence(rules, &shot_line, &lines)
                     .map_err(|problem| ShotLogError::new(line, problem))?;
@@ -180,7 +193,7 @@ fn read_lines(
             if title_lines.len() == LONGEST_TITLE || could_be_a_shot(text) {
                 return Err(error);
             }
-            header = Header::of(text, table::is_telling);
+            header = Header::of(whole_text).unwrap_or_default();
             title_lines.push((text, error));
         } else if title_lines.last().is_none_or(|&(header, _)| header != text) {
             return Err(error);
@@ -192,32 +205,4 @@ fn read_lines(
         Some((_, error)) if lines.is_empty() => Err(error),
         _ => Ok(lines),
     }
-}
-
-/// A note on a length that was taken from a ship's name, if the name has another length elsewhere.
-fn assumed_length(rules: &Rules, shot_line: &ShotLine, edition: Edition) -> Option<String> {
-    let ShotLine {
-        line, cell, answer, ..
-    } = shot_line;
-    if answer.length.is_some() || answer.ship.is_some() {
-        return None;
-    }
-
-    let name = answer.name?;
-    let (ship, other, game) = match name {
-        ShipName::Destroyer if edition == Edition::WithCruiser => {
-            ("destroyer", 3, "editions that have a patrol boat")
-        }
-        ShipName::Submarine => ("submarine", 1, "the game on paper"),
-        _ => return None,
-    };
-    if !rules.fleet().contains(&other) {
-        return None;
-    }
-
-    let length = name.length(edition);
-    Some(format!(
-        "line {line}: the {ship} is taken to have {length} cells, but has {other} in {game}; \
-         to say which, write its length, as in {cell} sunk {ship} {other}"
-    ))
 }

@@ -1,12 +1,13 @@
 //! Checks what a line tells of a ship against what the rules reveal.
 
 use super::answer::Answer;
-use crate::cell::Cell;
-use crate::names::Keyword;
+use super::line::ShotLine;
+use super::ship_names::NameLengths;
+use crate::names::{Keyword, printable};
 use crate::rules::{Reveal, Rules, fleet_text};
 use crate::ship::Ship;
 use crate::shot::{Detail, Outcome};
-use crate::typed::{Edition, ShipName};
+use crate::typed::ShipName;
 use crate::{Message, Setting, message};
 
 /// The most informative thing that a line says of the ship.
@@ -14,15 +15,14 @@ use crate::{Message, Setting, message};
 enum Told {
     Nothing,
     Length(usize),
-    /// A name, and the length that it stands for.
-    Name(ShipName, usize),
+    Name(ShipName),
     /// The ship's number in the fleet, from 1.
     Number(usize),
     Cells(Ship),
 }
 
 impl Told {
-    fn of(answer: &Answer, reveal: Reveal, edition: Edition) -> Told {
+    fn of(answer: &Answer, reveal: Reveal) -> Told {
         // Under `every-hit` a name or a number says more than the cells do.
         let is_identified =
             reveal == Reveal::EveryHit && (answer.name.is_some() || answer.number.is_some());
@@ -34,7 +34,7 @@ impl Told {
         } else if let Some(number) = answer.number {
             Told::Number(number)
         } else if let Some(name) = answer.name {
-            Told::Name(name, answer.length.unwrap_or(name.length(edition)))
+            Told::Name(name)
         } else if let Some(length) = answer.length {
             Told::Length(length)
         } else {
@@ -47,12 +47,20 @@ impl Told {
 /// since ignoring part of it would give other chances than the player expects.
 pub(super) fn revealed(
     rules: &Rules,
-    cell: Cell,
-    answer: &Answer,
-    edition: Edition,
+    line: &ShotLine,
+    names: &NameLengths,
 ) -> Result<Detail, Message> {
+    let ShotLine { cell, answer, .. } = line;
     let fleet = rules.fleet();
-    let told = Told::of(answer, rules.reveal(), edition);
+    let told = Told::of(answer, rules.reveal());
+    if let Some(ship) = answer.ship
+        && answer.outcome != Outcome::Miss
+        && !ship.covers(*cell)
+    {
+        return Err(message!(
+            "{cell} is not on {ship}, the ship that it hit; correct one of them"
+        ));
+    }
 
     match (rules.reveal(), answer.outcome, told) {
         (_, Outcome::Miss, Told::Nothing) => Ok(Detail::None),
@@ -64,30 +72,33 @@ pub(super) fn revealed(
             }
             Ok(ship_detail(fleet, number - 1))
         }
-        (Reveal::EveryHit, _, Told::Name(name, length)) => Ok(ship_detail(
-            fleet,
-            index_of_named_ship(fleet, name, length)?,
-        )),
-        (Reveal::EveryHit, ..) => Err(mismatch(Reveal::EveryHit, answer.outcome, told)),
+        (Reveal::EveryHit, _, Told::Name(name)) => {
+            let length = names.length(name, line)?;
+            Ok(ship_detail(
+                fleet,
+                index_of_named_ship(fleet, name, length)?,
+            ))
+        }
+        (Reveal::EveryHit, ..) => Err(mismatch(Reveal::EveryHit, line, told)),
 
         (_, Outcome::Hit, Told::Nothing) | (Reveal::Sunk, Outcome::Sunk, Told::Nothing) => {
             Ok(Detail::None)
         }
-        (Reveal::Length, Outcome::Sunk, Told::Length(length) | Told::Name(_, length)) => {
-            check_length(fleet, length)?;
-            Ok(Detail::Length(length as u8))
+        (Reveal::Length, Outcome::Sunk, Told::Length(length)) => length_detail(fleet, length),
+        (Reveal::Length, Outcome::Sunk, Told::Name(name)) => {
+            length_detail(fleet, names.length(name, line)?)
         }
         (Reveal::Cells, Outcome::Sunk, Told::Cells(ship)) => {
-            if !ship.covers(cell) {
-                return Err(message!(
-                    "{cell} is not on {ship}, which it sank; correct one of them"
-                ));
-            }
             check_length(fleet, ship.length())?;
             Ok(Detail::Cells(ship))
         }
-        (reveal, outcome, _) => Err(mismatch(reveal, outcome, told)),
+        (reveal, ..) => Err(mismatch(reveal, line, told)),
     }
+}
+
+fn length_detail(fleet: &[usize], length: usize) -> Result<Detail, Message> {
+    check_length(fleet, length)?;
+    Ok(Detail::Length(length as u8))
 }
 
 fn ship_detail(fleet: &[usize], index: usize) -> Detail {
@@ -132,7 +143,8 @@ fn not_in_fleet(fleet: &[usize], ship: &str) -> Message {
 }
 
 /// Says how the rules want the line, and which rules would take it as it is.
-fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> Message {
+fn mismatch(reveal: Reveal, line: &ShotLine, told: Told) -> Message {
+    let outcome = line.answer.outcome;
     let wanted = match (reveal, outcome) {
         (Reveal::EveryHit, Outcome::Hit) => "every hit names its ship, as in B2 hit ship3",
         (Reveal::EveryHit, _) => "a sinking names its ship, as in B2 sunk ship3",
@@ -144,10 +156,10 @@ fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> Message {
     };
     let fitting = match (outcome, told) {
         (Outcome::Hit, Told::Nothing) => Some(Reveal::Length),
-        (Outcome::Hit, Told::Name(..)) | (_, Told::Number(_)) => Some(Reveal::EveryHit),
+        (Outcome::Hit, Told::Name(_)) | (_, Told::Number(_)) => Some(Reveal::EveryHit),
         (Outcome::Hit, _) => None,
         (_, Told::Nothing) => Some(Reveal::Sunk),
-        (_, Told::Length(_) | Told::Name(..)) => Some(Reveal::Length),
+        (_, Told::Length(_) | Told::Name(_)) => Some(Reveal::Length),
         (_, Told::Cells(_)) => Some(Reveal::Cells),
     };
 
@@ -165,6 +177,14 @@ fn mismatch(reveal: Reveal, outcome: Outcome, told: Told) -> Message {
             " ",
             other.keyword()
         ));
+    }
+    if let (Outcome::Hit, Told::Length(number)) = (outcome, told) {
+        problem.push(format!(
+            ", or if {number} is not a length, head its column 'turn' or 'notes'"
+        ));
+    }
+    if let (Told::Nothing, Some(remark)) = (told, &line.remark) {
+        problem.push(format!("; '{}' is not a ship's name", printable(remark)));
     }
     problem
 }

@@ -1,7 +1,7 @@
 //! Checks that a log's lines are one player's shots in one game, in the order fired.
 
 use super::line::ShotLine;
-use crate::rules::{Repeats, Rules};
+use crate::rules::{Repeats, Reveal, Rules};
 use crate::shot::Outcome;
 use crate::{Message, Setting, message};
 
@@ -13,6 +13,7 @@ pub(super) fn check_sequence(
 ) -> Result<(), Message> {
     check_same_shooter(next, earlier)?;
     check_order(next, earlier)?;
+    check_ship_tallies(rules, next, earlier)?;
     check_cell(rules, next, earlier)
 }
 
@@ -41,6 +42,25 @@ fn check_order(next: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {
         ));
     }
     Ok(())
+}
+
+/// Refuses a sinking that only a column such as `ships_left` shows, since its shot would be read as one
+/// that sank nothing. The column may count before or after each shot.
+fn check_ship_tallies(rules: &Rules, next: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {
+    let Some(last) = earlier.last() else {
+        return Ok(());
+    };
+    let has_sinking = [last, next]
+        .iter()
+        .any(|line| line.answer.outcome == Outcome::Sunk);
+    if next.ship_tallies == last.ship_tallies || has_sinking || rules.reveal() == Reveal::Nothing {
+        return Ok(());
+    }
+    Err(
+        "a column that counts ships changes here, but no shot is answered as sunk; \
+         write sunk for each sinking, or delete that column"
+            .to_owned(),
+    )
 }
 
 /// Checks that the cell is on the board and new, or else is a repeat that the rules allow.

@@ -41,13 +41,9 @@ impl<'a> Column<'a> {
 
 impl<'a> Header<'a> {
     /// Reads a line as a header. `is_telling` picks the words in headings that mean something to the
-    /// caller. The separator is whichever one splits the line into the most fields.
+    /// caller.
     pub fn of(line: &'a str, is_telling: impl Fn(Word<'_>) -> bool) -> Header<'a> {
-        let separator = [',', ';', '|', '\t']
-            .into_iter()
-            .max_by_key(|&separator| fields(line, separator).count())
-            .unwrap_or_default();
-
+        let separator = separator_of(line);
         let mut columns: Vec<Column<'a>> = fields(line, separator)
             .map(|heading| Column::of(heading, &is_telling))
             .collect();
@@ -94,8 +90,16 @@ pub fn truth_in(field: &str) -> Option<bool> {
     }
 }
 
+/// The separator that splits a line into the most fields.
+pub fn separator_of(line: &str) -> char {
+    [',', ';', '|', '\t']
+        .into_iter()
+        .max_by_key(|&separator| fields(line, separator).count())
+        .unwrap_or_default()
+}
+
 /// Splits a line at each separator that is not inside double quotes.
-fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
+pub fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
     let ends_a_field = move |c| {
         if c == '"' {

@@ -16,7 +16,7 @@ pub use cells::{
     Alphabet, AlphabetInUse, TWO_NUMBERS, WrittenCell, cells_in, typed_cell,
     words_with_letters_first,
 };
-pub use header::{Header, truth_in};
+pub use header::{Header, fields, separator_of, truth_in};
 pub use lines::{Lines, after_number_sign, without_comment};
 pub use ship_names::{Edition, ShipName};
 pub use title::{LONGEST_TITLE, SkippedLines};

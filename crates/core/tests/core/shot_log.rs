@@ -1,5 +1,5 @@
 use bship_core::typed::Alphabet;
-use bship_core::{Game, Reveal, Rng, Rules, Shot, Streams, parse_shot_log};
+use bship_core::{Board, Game, Keyword, Reveal, Rng, Rules, Shot, Streams, parse_shot_log};
 
 use crate::support::{any, random_rules};
 
@@ -85,6 +85,11 @@ fn logs_of_other_programs_read_as_a_clean_one() {
         r#"{"cell": "J10", "hit": false}
            {"cell": "B2", "hit": true, "sunk": false}
            {"cell": "C2", "hit": true, "sunk": true, "length": 2}"#,
+        "row,col,result,length\n10,J,miss,\n2,B,hit,\n2,C,sunk,2",
+        "letter,number,hit,sunk\nJ,10,no,\nB,2,yes,\nC,2,yes,2",
+        "cell,result,sunk,size\nJ10,miss,0,\nB2,hit,0,\nC2,sunk,1,2",
+        "ships_left,cell,result,length\n5,J10,miss,\n5,B2,hit,\n4,C2,sunk,2",
+        "Feld;Ergebnis;Länge\nJ10;miss;\nB2;hit;\nC2;sunk;2",
         "К10 мимо\nб2 Ранил\nВ-2 убил 2",
     ] {
         let shots = read(&classic(Reveal::Length), text).map(|shots| printed(&shots));
@@ -149,21 +154,197 @@ fn titles_and_remarks_are_named() {
 }
 
 #[test]
-fn a_destroyer_has_three_cells_beside_a_patrol_boat_and_else_two_with_a_note() {
-    let destroyer = |text: &str| {
-        let log = parse_shot_log(&Rules::classic(), text).unwrap();
-        (log.shots[0].shot.ship_length().unwrap(), log.notes.concat())
-    };
-    let (length, note) = destroyer("C6 sunk destroyer");
-    assert!(
-        length == 2 && note.contains("as in C6 sunk destroyer 3"),
-        "{note}"
+fn a_name_that_has_two_lengths_is_refused_unless_the_fleet_or_the_log_settles_it() {
+    let log = "A1 hit\nB1 hit\nC1 sunk destroyer";
+    let request = "line 3: a destroyer has 2 cells in some versions of the game and 3 in others; \
+        add its length, as in C1 sunk destroyer 2 or C1 sunk destroyer 3";
+    assert_refused(Reveal::Length, log, request);
+    assert_refused(
+        Reveal::Length,
+        &format!("{log}\nJ1 sunk cruiser\nJ5 sunk PT boat"),
+        request,
     );
-    for text in [
-        "C6 sunk destroyer\nA1 sunk Patrol Boat",
-        "C6 sunk destroyer 3",
+    assert_refused(Reveal::Length, "C1 sunk destroyer", "add its length");
+    assert_refused(Reveal::EveryHit, "A1 hit destroyer", "A1 hit destroyer 3");
+    assert_refused(Reveal::Sunk, log, "or give --reveal length");
+
+    let with_fleet = |fleet| Rules::new(Rules::classic().board(), fleet).unwrap();
+    let submarine = "A1 hit\nB1 hit\nC1 sunk submarine";
+    let error = read(&with_fleet(&[3, 1]), submarine).unwrap_err();
+    assert!(
+        error.contains("submarine 3 or C1 sunk submarine 1"),
+        "{error}"
+    );
+
+    for (fleet, text, length) in [
+        (&[3, 2][..], format!("{log} 3"), 3),
+        (&[3, 2], format!("{log} 2"), 2),
+        (&[3, 2], format!("{log}\nJ1 sunk Patrol Boat"), 3),
+        (&[3, 2], format!("{log}\nJ1 sunk cruiser"), 2),
+        (&[3, 2], log.replace("A1 hit", "A1 miss"), 2),
+        (&[4, 3], log.to_owned(), 3),
+        (&[4, 2], log.to_owned(), 2),
+        (&[3, 2], submarine.to_owned(), 3),
+        (&[3, 1], submarine.replace("A1 hit", "A1 miss"), 1),
     ] {
-        assert_eq!(destroyer(text), (3, String::new()));
+        let shots = read(&with_fleet(fleet), &text).unwrap();
+        assert_eq!(shots[2].ship_length(), Some(length), "{fleet:?} {text:?}");
+    }
+}
+
+#[test]
+fn a_log_of_two_players_or_games_is_refused_as_such() {
+    let in_a_row = "line 2: C4 and G8 look like the shots of two players in one row";
+    for text in [
+        "turn,my_move,my_result,bot_move,bot_result\n1,C4,miss,G8,hit\n2,E6,hit,B1,miss",
+        "turn,my_move,bot_move,my_result,bot_result\n1,C4,G8,miss,hit",
+        "my_move,my_hit,bot_move,bot_hit\nC4,0,G8,1",
+        "player,result,computer,result\nC4,miss,G8,hit",
+        "result,player,result,bot\nmiss,C4,hit,G8",
+        "Player;Computer\nC4 miss;G8 hit",
+        "turn,p1,p2\n1,C4 miss,G8 hit",
+        "Ann v Bob\n1. Ann: C4 miss, Bob: G8 hit",
+    ] {
+        assert_refused(Reveal::Length, text, in_a_row);
+    }
+
+    for (text, message) in [
+        (
+            "cell,result,player\nE5,miss,Ann\nF6,hit,Bob",
+            "by 'player bob'",
+        ),
+        (
+            "#,cell,result,who,ship\n1,E5,miss,me\n2,F6,hit,cpu",
+            "by 'who cpu'",
+        ),
+        ("cell,result,gameId\nE5,miss,1\nF6,hit,2", "by 'gameid 2'"),
+        ("episode,cell,result\n1,E5,miss\n2,F6,hit", "by 'episode 2'"),
+        (
+            "{'cell': 'E5', 'hit': 0, 'player': 1}\n{'cell': 'F6', 'hit': 1, 'player': 2}",
+            "by 'player 2'",
+        ),
+        (
+            "E5,miss,Ann\nF6,hit,Bob\nG6,miss,Ann",
+            "'Ann' and 'Bob' take turns",
+        ),
+        (
+            "E5 miss, side A\nF6 hit, side B\nG6 miss, side B\nA1 miss, side A",
+            "'A' and 'B' take turns",
+        ),
+    ] {
+        assert_refused(Reveal::Length, text, message);
+    }
+
+    let modes = "E5,miss,hunt\nF6,hit,hunt\nG6,miss,target\nF7,miss,target";
+    assert_eq!(read(&Rules::classic(), modes).unwrap().len(), 4);
+}
+
+#[test]
+fn a_number_is_not_a_length_where_its_heading_says_otherwise() {
+    let turn_last =
+        "cell,result,ship,turn\nE5,miss,,1\nF6,hit,,2\nG6,hit,,3\nH6,sunk,cruiser,4\nB2,miss,,5\n";
+    assert_eq!(
+        printed(&read(&Rules::classic(), turn_last).unwrap()),
+        "E5 miss\nF6 hit\nG6 hit\nH6 sunk 3\nB2 miss\n"
+    );
+
+    let lacks_length = "a sinking tells the ship's length";
+    for (text, message) in [
+        ("cell,result,turn\nF6,hit,2\nG6,sunk,3", lacks_length),
+        ("cell,result,ships_left\nF6,hit,5\nG6,sunk,4", lacks_length),
+        (
+            "cell,hit,ships_left\nF6,1,5\nG6,1,4",
+            "no shot is answered as sunk",
+        ),
+        (
+            "cell,hit,sunk_id\nF6,1,\nG6,1,4",
+            "no shot is answered as sunk",
+        ),
+        ("cell,result,ship_id\nF6,hit,\nG6,sunk,2", lacks_length),
+        (
+            "{\"cell\": \"G6\", \"result\": \"sunk\", \"eval\": 2}",
+            lacks_length,
+        ),
+        (
+            "cell,result,turn\nG6,miss,3\nE5,miss,1",
+            "shot 1 comes after shot 3",
+        ),
+        (
+            "E5,miss,1\nF6,hit,2",
+            "if 2 is not a length, head its column 'turn'",
+        ),
+    ] {
+        assert_refused(Reveal::Length, text, message);
+    }
+}
+
+#[test]
+fn letters_that_are_rows_are_read_only_on_a_square_board() {
+    let log = "row,col,result\nB,3,miss";
+    assert_eq!(printed(&read(&Rules::classic(), log).unwrap()), "B3 miss\n");
+
+    let oblong = Rules::new(Board::new(6, 4).unwrap(), &[2]).unwrap();
+    let error = read(&oblong, log).unwrap_err();
+    assert!(error.contains("the letters are rows"), "{error}");
+}
+
+/// Each column that a table might have for a shot, as its heading and its field.
+fn table_columns(number: usize, shot: Shot) -> Vec<(&'static str, String)> {
+    let ship = match (shot.sunk_ship(), shot.ship_index(), shot.ship_length()) {
+        (Some(ship), ..) => ship.to_string(),
+        (_, Some(index), _) => format!("ship{}", index + 1),
+        (.., Some(length)) => length.to_string(),
+        _ => String::new(),
+    };
+    vec![
+        ("cell", shot.cell().to_string()),
+        ("ship", ship),
+        ("result", shot.outcome().keyword().to_owned()),
+        ("is_hit", u8::from(shot.is_hit()).to_string()),
+        ("Sunk", shot.is_sunk().to_string()),
+        ("Turn No", (number / 2).to_string()),
+        ("playerName", "Ann B".to_owned()),
+        ("game_id", "3".to_owned()),
+        ("hits left", (5 - number % 5).to_string()),
+        ("time", format!("12:{:02}", 59 - number % 60)),
+        ("notes", "B2 hit next".to_owned()),
+    ]
+}
+
+#[test]
+fn a_table_reads_the_same_whatever_the_order_of_its_columns() {
+    let mut rng = Streams::new(4, &["shot log"]).game(1);
+    for _ in 0..500 {
+        let (rules, shots) = random_game(&mut rng);
+        let mut order = rng
+            .pick(&[&[0, 1, 2][..], &[0, 1, 3, 4], &[0, 1, 2, 3, 4]])
+            .unwrap()
+            .to_vec();
+        order.extend((5..11).filter(|_| rng.below(2) == 0));
+        rng.shuffle(&mut order);
+        let separator = rng.pick(&[",", ";", "\t", " | "]).unwrap();
+
+        let mut table = String::new();
+        let mut json = String::new();
+        for (number, &shot) in shots.iter().enumerate() {
+            let columns = table_columns(number, shot);
+            let (headings, fields): (Vec<&str>, Vec<String>) =
+                order.iter().map(|&index| columns[index].clone()).unzip();
+            if number == 0 {
+                table += &(headings.join(separator) + "\n");
+            }
+            table += &(fields.join(separator) + "\n");
+
+            let pairs: Vec<String> = headings
+                .iter()
+                .zip(&fields)
+                .map(|(key, value)| format!("{key:?}: {value:?}"))
+                .collect();
+            json += &format!("{{{}}}\n", pairs.join(", "));
+        }
+        for text in [table, json] {
+            assert_eq!(read(&rules, &text).as_ref(), Ok(&shots), "{rules}\n{text}");
+        }
     }
 }
 
@@ -242,6 +423,12 @@ fn a_bad_line_is_named_with_its_cause() {
         ("A1 miss, B1 hit", "write one shot to a line"),
         ("#1 A1 miss", "line 1: a shot follows a number"),
         ("#N/A,A1,miss", "starts with #"),
+        ("A1,sunk,frigate", "'frigate' is not a ship's name"),
+        ("[\n {\n  \"cell\": \"A1\",", "line 2: a JSON log has one"),
+        (
+            "[{'cell':'A1','hit':1}, {'cell':'B1','hit':1}]",
+            "a JSON log has one",
+        ),
         ("A1 miss 3", "a miss tells of no ship"),
         ("A1 sunk 258", "has no 258-ship"),
         ("A1 miss x\u{1b}c", "'x\\u{1b}c' is not a ship"),
@@ -262,6 +449,7 @@ fn a_line_must_tell_just_what_the_rules_reveal() {
         (Nothing, "A1 sunk", "a sinking is announced as a hit"),
         (Cells, "A1 sunk B1-B2", "A1 is not on B1-B2"),
         (EveryHit, "A1 hit", "every hit names its ship"),
+        (EveryHit, "A1 hit ship1,G8", "A1 is not on G8"),
         (EveryHit, "A1 hit ship0", "has no ship0"),
     ] {
         assert_refused(reveal, text, message);
