@@ -93,6 +93,13 @@ impl Placements {
     }
 }
 
+/// A placement's index in a table that has an entry for each direction and start cell.
+#[inline]
+pub(crate) fn slot(board: Board, ship: Ship) -> usize {
+    let down = usize::from(ship.direction() == Direction::Down);
+    down * board.area() + board.index(ship.start())
+}
+
 /// Adds the weights of one length's placements, across and then down by their start cells, to the
 /// cells that they cover.
 #[inline(always)]

@@ -1,6 +1,8 @@
 //! A fleet's placements as bit sets, indexed so that the hot loops need no geometry.
 
-use bship_core::{Board, Cell, Mask, PlacementMask, Reveal, Rules, Ship, Touching, Turns};
+use bship_core::{
+    Board, Cell, Mask, PlacementMask, PlacementTable, Reveal, Rules, Ship, Touching, Turns,
+};
 
 /// The placements of one length. A mask holds either cells or placements, by their indices.
 pub(super) struct LengthTable<const WORDS: usize> {
@@ -19,9 +21,10 @@ pub(super) struct LengthTable<const WORDS: usize> {
 
 impl<const WORDS: usize> LengthTable<WORDS> {
     fn new(board: Board, length: usize, touching: Touching) -> Self {
-        let placements: Vec<Ship> = Ship::all(board, length).collect();
-        let mask = |&ship: &Ship| PlacementMask::new(board, touching, ship);
-        let masks: Vec<_> = placements.iter().map(mask).collect();
+        let PlacementTable {
+            ships: placements,
+            masks,
+        } = PlacementTable::new(board, touching, length);
 
         let mut through = vec![Mask::EMPTY; board.area()];
         let mut near = through.clone();

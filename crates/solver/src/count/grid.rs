@@ -71,7 +71,8 @@ impl Patch {
 }
 
 /// A board's geometry. The placements that meet a patch start in a larger patch, and a patch is a
-/// band of rows crossed with a band of columns, so no table grows with the fleet.
+/// band of rows crossed with a band of columns, so a count needs no table of placements, and nothing
+/// here grows with the fleet.
 pub(super) struct Grid<const WORDS: usize> {
     pub board: Board,
     pub touching: Touching,

@@ -26,7 +26,8 @@ const MAX_SUBFLEETS: usize = 1 << 16;
 /// A set of cells, with a bit for each cell from the current one on.
 type Ahead = u128;
 
-/// A placement that starts on the current cell.
+/// A placement that starts on the current cell. Its masks count from that cell, which is why they do
+/// not come from core's table of placements.
 struct Move {
     kind: usize,
     is_down: bool,

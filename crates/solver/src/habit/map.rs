@@ -2,10 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use bship_core::{Board, Direction, Rng, Ship};
+use bship_core::{Board, Rng, Ship};
 
 use super::Contact;
-use crate::placements::{DIRECTIONS, Placements, spread};
+use crate::placements::{DIRECTIONS, Placements, slot, spread};
 
 /// Sums are taken in this many fixed lanes, so they are the same with vectors and without.
 const LANES: usize = 16;
@@ -160,26 +160,19 @@ impl PlacementMap {
         }
         map
     }
-
-    #[inline]
-    fn slot(&self, ship: Ship) -> usize {
-        let down = usize::from(ship.direction() == Direction::Down);
-        down * self.board.area() + self.board.index(ship.start())
-    }
 }
 
 impl Index<Ship> for PlacementMap {
     type Output = f32;
     #[inline]
     fn index(&self, ship: Ship) -> &f32 {
-        &self.values[self.slot(ship)]
+        &self.values[slot(self.board, ship)]
     }
 }
 
 impl IndexMut<Ship> for PlacementMap {
     #[inline]
     fn index_mut(&mut self, ship: Ship) -> &mut f32 {
-        let slot = self.slot(ship);
-        &mut self.values[slot]
+        &mut self.values[slot(self.board, ship)]
     }
 }

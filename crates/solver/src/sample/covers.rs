@@ -10,7 +10,7 @@ use super::lookahead::{HitPlacement, Lookahead};
 use super::masks::{KindPlacements, NO_PLACEMENT, PlacementMasks};
 use crate::position::first_ship;
 
-/// Room for this many covers saves max_covers lists from growing.
+/// Room for this many covers saves most lists from growing.
 const INITIAL_CAPACITY: usize = 40;
 
 /// Some of a layout's ships.

@@ -1,12 +1,12 @@
 //! Adds up sampled layouts, and turns the sums into chances.
 
-use bship_core::{Board, Cell, Direction, MAX_SIDE, Rng, Ship};
+use bship_core::{Board, Cell, MAX_SIDE, Rng, Ship};
 
 use super::covers::Covers;
 use super::masks::{KindPlacements, NO_PLACEMENT, PlacementMasks};
 use super::particles::Particles;
 use super::shuffled::ShuffledPlacements;
-use crate::placements::spread;
+use crate::placements::{slot, spread};
 
 /// The chance of a ship on each cell, estimated from sampled layouts. Slices are in reading order.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +29,7 @@ impl Estimate {
 
     /// The chance that a ship lies on this placement, which has one of the fleet's lengths.
     pub fn placement_chance(&self, ship: Ship) -> f64 {
-        let down = usize::from(ship.direction() == Direction::Down) * self.board.area();
-        let id = self.first[ship.length()] + down + self.board.index(ship.start());
+        let id = self.first[ship.length()] + slot(self.board, ship);
         (self.sums.hit_ships[id] + self.sums.free_ships[id]) / self.sums.total
     }
 

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use bship_core::{
-    Board, MAX_SIDE, Mask, PlacementMask, Rules, Ship, Touching, bits, distinct_lengths,
+    Board, MAX_SIDE, Mask, PlacementMask, PlacementTable, Rules, Touching, bits, distinct_lengths,
 };
 
-use crate::placements::{DIRECTIONS, Placements};
+use crate::placements::{DIRECTIONS, Placements, slot};
 use crate::position::{Position, ShipKind};
 
 /// A placement's index in [`PlacementMasks::all`].
@@ -15,7 +15,9 @@ pub(super) type PlacementId = u16;
 /// A placement with no cells, for a partial layout that gains no ship in some step.
 pub(super) const NO_PLACEMENT: PlacementId = 0;
 
-/// The masks of every placement under one set of rules.
+/// The masks of every placement under one set of rules. They are those of core's [`PlacementTable`],
+/// laid out by start cell, so that an id follows from a [`Placements`] bit and sums by id can be spread
+/// over the cells with shifts.
 pub(super) struct PlacementMasks<const WORDS: usize> {
     pub(super) board: Board,
     pub(super) may_touch: bool,
@@ -29,17 +31,14 @@ pub(super) struct PlacementMasks<const WORDS: usize> {
 impl<const WORDS: usize> PlacementMasks<WORDS> {
     pub(super) fn new(rules: &Rules) -> Self {
         let board = rules.board();
-        let mask = |ship| PlacementMask::new(board, rules.touching(), ship);
 
         let mut all = vec![PlacementMask::default()];
         let mut first = [0; _];
         for length in distinct_lengths(rules) {
             first[length] = all.len();
-            for direction in DIRECTIONS {
-                let ships = board
-                    .cells()
-                    .map(|start| Ship::new(board, start, direction, length));
-                all.extend(ships.map(|ship| ship.map(mask).unwrap_or_default()));
+            all.resize(all.len() + 2 * board.area(), PlacementMask::default());
+            for (ship, mask) in PlacementTable::new(board, rules.touching(), length).iter() {
+                all[first[length] + slot(board, ship)] = mask;
             }
         }
 

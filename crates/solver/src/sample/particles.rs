@@ -1,4 +1,4 @@
-//! Adds the free ships to particles: partial layouts that particles weigh the same.
+//! Adds the free ships to particles: partial layouts that all weigh the same.
 //!
 //! They are held as a structure of arrays, and one that meets a conflict is only marked, so the
 //! loops have no branches and run in the processor's vectors. Everything is inlined, for
@@ -52,7 +52,7 @@ struct Deal {
 }
 
 impl<const WORDS: usize> Particles<WORDS> {
-    /// Shares `size` particles among the covers and adds particles the free ships. `None` if every one
+    /// Shares `size` particles among the covers and adds all the free ships. `None` if every one
     /// meets a conflict.
     #[inline(always)]
     pub(super) fn grow(

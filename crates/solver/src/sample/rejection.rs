@@ -7,7 +7,8 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use bship_core::{
-    Board, CellSet, Cpu, MAX_SHIPS, MAX_SIDE, Mask, PlacementMask, Rng, Rules, Ship, Streams, bits,
+    Board, CellSet, Cpu, MAX_SHIPS, MAX_SIDE, Mask, PlacementMask, PlacementTable, Rng, Rules,
+    Ship, Streams, bits,
 };
 
 use super::particles::systematic_copies;
@@ -113,12 +114,11 @@ impl<const WORDS: usize> Tables<WORDS> {
         let mut through = vec![Vec::new(); MAX_SIDE + 1];
         for length in (1..=MAX_SIDE).filter(|length| rules.fleet().contains(length)) {
             through[length] = vec![Vec::new(); board.area()];
-            for ship in Ship::all(board, length) {
-                let place = (ship, PlacementMask::new(board, rules.touching(), ship));
+            for (ship, mask) in PlacementTable::new(board, rules.touching(), length).iter() {
                 for cell in ship.cells() {
-                    through[length][board.index(cell)].push(place);
+                    through[length][board.index(cell)].push((ship, mask));
                 }
-                by_length[length].push(place.1);
+                by_length[length].push(mask);
             }
             rng.shuffle(&mut by_length[length]);
         }
