@@ -1,4 +1,4 @@
-//! What is said of a solo run.
+//! The sentences and tables that describe a benchmark.
 
 use std::collections::HashMap;
 
@@ -6,53 +6,44 @@ use bship_core::{Rules, printable};
 use bship_run::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::figures::{
-    Estimate, counted, decimals_for, fixed, grouped, speed, whole, with_luck_out,
+    Estimate, counted, decimals_for, fixed, grouped, luck_adjusted_clause, speed, whole,
 };
 use crate::forfeits;
-use crate::learning::{Learning, in_matches};
+use crate::learning::{Learning, Measure, in_matches};
 use crate::table::Table;
 
 /// With more strategies than this, tables of pairs keep to neighbours in the ranking.
 const MAX_FOR_ALL_PAIRS: usize = 8;
 
-/// With more than this, the findings are summed up.
+/// With more strategies than this, one summary replaces the sentence for each pair of neighbours.
 const MAX_FOR_SENTENCES: usize = 5;
 
-/// Fewer games than this may well be level by chance.
-pub(crate) fn are_identical(pair: &HeadToHead) -> bool {
-    const ENOUGH_GAMES: u64 = 5;
-    pair.wins == 0 && pair.losses == 0 && pair.draws >= ENOUGH_GAMES
-}
-
-/// A run with its strategies in order, the best first.
-pub(crate) struct Ranking<'a> {
-    pub(crate) run: &'a BenchmarkRun,
-    /// Only those that have played.
-    pub(crate) strategies: Vec<&'a Summary>,
-    pairs: HashMap<(&'a str, &'a str), &'a HeadToHead>,
-}
-
-/// The idea of the adjusted figures.
 pub(crate) const LUCK_EXPLAINED: &str = "After each shot we work out how much better or worse its \
     answer was than could be expected, and take that luck out of the game's shots. Luck averages \
     zero for any player, so the adjusted mean estimates the same number as the plain one, from far \
     fewer games.";
 
-/// The mean that the ranking goes by: with the luck taken out, if the run has that.
+/// Whether two strategies took the same shots in every game, and in too many for it to be chance.
+pub(crate) fn are_identical(pair: &HeadToHead) -> bool {
+    const MIN_GAMES: u64 = 5;
+    pair.wins == 0 && pair.losses == 0 && pair.draws >= MIN_GAMES
+}
+
+/// The mean that the ranking goes by, which is the luck-adjusted one if the run has that.
 pub(crate) fn mean(strategy: &Summary) -> Estimate {
-    Estimate::new(
+    let adjusted = Estimate::new(
         strategy.adjusted_mean,
         strategy.adjusted_low,
         strategy.adjusted_high,
-    )
-    .or(plain_mean(strategy))
+    );
+    adjusted.or(plain_mean(strategy))
 }
 
 pub(crate) fn plain_mean(strategy: &Summary) -> Estimate {
     Estimate::new(strategy.mean, strategy.ci_low, strategy.ci_high)
 }
 
-/// How many fewer shots the strategy needed than its opponent, likewise.
+/// How many fewer shots the strategy needed than its opponent, luck-adjusted if the run has that.
 pub(crate) fn shots_saved(pair: &HeadToHead) -> Estimate {
     let adjusted = Estimate::new(
         pair.adjusted_difference,
@@ -66,27 +57,52 @@ pub(crate) fn plain_shots_saved(pair: &HeadToHead) -> Estimate {
     Estimate::new(pair.difference, pair.difference_low, pair.difference_high).negated()
 }
 
+/// A run with its strategies in order, the best first. A rank is an index into that order.
+pub(crate) struct Ranking<'a> {
+    pub(crate) run: &'a BenchmarkRun,
+    /// The strategies that have played at least one game.
+    pub(crate) strategies: Vec<&'a Summary>,
+    /// The head-to-head rows, by the labels of the strategy and its opponent.
+    pairs: HashMap<(&'a str, &'a str), &'a HeadToHead>,
+}
+
 impl<'a> Ranking<'a> {
     pub(crate) fn of(run: &'a BenchmarkRun) -> Ranking<'a> {
-        let mut strategies: Vec<_> = run.strategies.iter().filter(|s| s.games > 0).collect();
+        let mut strategies: Vec<&Summary> = run
+            .strategies
+            .iter()
+            .filter(|summary| summary.games > 0)
+            .collect();
         let key = |strategy: &Summary| mean(strategy).value.unwrap_or(f64::INFINITY);
         strategies.sort_by(|a, b| key(a).total_cmp(&key(b)));
-        let pairs = (run.head_to_head.iter()).map(|p| ((&*p.strategy, &*p.opponent), p));
+
+        let pairs = run
+            .head_to_head
+            .iter()
+            .map(|pair| ((pair.strategy.as_str(), pair.opponent.as_str()), pair))
+            .collect();
         Ranking {
             run,
             strategies,
-            pairs: pairs.collect(),
+            pairs,
         }
     }
 
-    /// The row of one rank, from 0, against another.
+    /// The head-to-head row of one rank against another.
     pub(crate) fn pair(&self, rank: usize, other: usize) -> Option<&'a HeadToHead> {
-        let label = |rank: usize| Some(self.strategies.get(rank)?.strategy.as_str());
-        self.pairs.get(&(label(rank)?, label(other)?)).copied()
+        let strategy = self.strategies.get(rank)?.strategy.as_str();
+        let opponent = self.strategies.get(other)?.strategy.as_str();
+        self.pairs.get(&(strategy, opponent)).copied()
     }
 
-    pub(crate) fn neighbours(&self) -> impl Iterator<Item = &'a HeadToHead> {
+    /// Each strategy's row against the one ranked just below it.
+    fn neighbours(&self) -> impl Iterator<Item = &'a HeadToHead> {
         (1..self.strategies.len()).filter_map(|rank| self.pair(rank - 1, rank))
+    }
+
+    /// One strategy's rows against all that are ranked below it.
+    fn pairs_below(&self, rank: usize) -> impl Iterator<Item = &'a HeadToHead> {
+        (rank + 1..self.strategies.len()).filter_map(move |other| self.pair(rank, other))
     }
 
     /// Each pair once, from the higher rank's side, and a note if some are left out.
@@ -96,51 +112,59 @@ impl<'a> Ranking<'a> {
             let note = "These are the neighbours in the ranking; head_to_head.csv has every pair.";
             return (self.neighbours().collect(), Some(note));
         }
-        let ranks = (0..count).flat_map(|rank| (rank + 1..count).map(move |other| (rank, other)));
-        (ranks.filter_map(|(a, b)| self.pair(a, b)).collect(), None)
+        let all = (0..count).flat_map(|rank| self.pairs_below(rank));
+        (all.collect(), None)
     }
 
-    /// The decimals that show every mean's interval.
+    /// The number of decimals that shows every mean's interval.
     pub(crate) fn decimals(&self) -> usize {
-        decimals_for(self.strategies.iter().filter_map(|s| mean(s).half_width()))
+        decimals_for(
+            self.strategies
+                .iter()
+                .filter_map(|summary| mean(summary).half_width()),
+        )
     }
 
-    /// The ranking, with whatever `more` adds before the speed.
+    /// The ranking's table. `add_columns` may add more before the speed.
     pub(crate) fn table<'t>(
         &'t self,
-        more: impl FnOnce(Table<'t, &'a Summary>) -> Table<'t, &'a Summary>,
+        add_columns: impl FnOnce(Table<'t, &'a Summary>) -> Table<'t, &'a Summary>,
     ) -> Table<'t, &'a Summary> {
-        let (timing, decimals) = (&self.run.timing, self.decimals());
-        let table = (Table::of(&self.strategies).numbered())
-            .label("strategy", |s| &s.strategy)
-            .figure_if(self.run.settings.luck_adjusted, "adjusted ± 95%", |s| {
-                mean(s).plus_minus(decimals)
+        let decimals = self.decimals();
+        let table = Table::of(&self.strategies)
+            .numbered()
+            .label("strategy", |row| &row.strategy)
+            .figure_if(self.run.settings.luck_adjusted, "adjusted ± 95%", |row| {
+                mean(row).plus_minus(decimals)
             })
-            .deciding()
-            .figure("mean ± 95%", |s| plain_mean(s).plus_minus(decimals))
-            .deciding()
-            .figure("median", |s| whole(s.median))
-            .figure("p90", |s| whole(s.p90))
-            .figure("worst", |s| whole(s.max));
-        more(table)
-            .figure("games/s", |s| speed(timing.games_per_second(&s.strategy)))
-            .count_if_any("forfeits", |s| s.forfeits)
+            .key_figure()
+            .figure("mean ± 95%", |row| plain_mean(row).plus_minus(decimals))
+            .key_figure()
+            .figure("median", |row| whole(row.median))
+            .figure("p90", |row| whole(row.p90))
+            .figure("worst", |row| whole(row.max));
+
+        add_columns(table)
+            .figure("games/s", |row| {
+                speed(self.run.timing.games_per_second(&row.strategy))
+            })
+            .count_if_any("forfeits", |row| row.forfeits)
     }
 
     pub(crate) fn learning(&self) -> Option<Learning<'a>> {
-        let ranked = self.strategies.iter().map(|it| &it.strategy);
-        Learning::of(&self.run.learning, ranked, false)
+        let ranked = self.strategies.iter().map(|summary| &summary.strategy);
+        Learning::of(&self.run.learning, ranked, Measure::Shots)
     }
 
-    /// The games, the rules and the layouts, in a line.
-    pub(crate) fn setting(&self) -> String {
+    /// The games, the layouts and the seed, in a line.
+    pub(crate) fn description(&self) -> String {
         let settings = &self.run.settings;
-        let layouts = match (&settings.layouts, &settings.placement) {
-            (Some(file), _) => format!("{} from a file", counted(file.count, "layout")),
-            (None, placement) => format!(
-                "{} layouts",
-                printable(placement.as_deref().unwrap_or("random"))
-            ),
+        let layouts = match &settings.layouts {
+            Some(file) => format!("{} from a file", counted(file.count, "layout")),
+            None => {
+                let placement = settings.placement.as_deref().unwrap_or("random");
+                format!("{} layouts", printable(placement))
+            }
         };
         format!(
             "{} each{} on {layouts}, seed {}",
@@ -151,46 +175,61 @@ impl<'a> Ranking<'a> {
     }
 
     /// A sentence for each two neighbours. With many strategies there is one for those that are tied
-    /// with the best, and one for each set of identical ones.
+    /// with the best, and one for each group of identical ones.
     pub(crate) fn findings(&self) -> Vec<String> {
-        let count = self.strategies.len();
-        if count <= MAX_FOR_SENTENCES {
-            return self.neighbours().map(|pair| self.sentence(pair)).collect();
+        if self.strategies.len() <= MAX_FOR_SENTENCES {
+            return self
+                .neighbours()
+                .map(|pair| self.pair_sentence(pair))
+                .collect();
         }
-        let name = |rank: usize| printable(&self.strategies[rank].strategy);
-        let after = |rank: usize, test: fn(&HeadToHead) -> bool| {
-            let later = (rank + 1..count).filter(|&other| self.pair(rank, other).is_some_and(test));
-            Vec::from_iter(later.map(name))
-        };
-        let tied = after(0, |pair| pair.verdict != Verdict::Better);
-        let mut lines = vec![match count - 1 - tied.len() {
-            _ if tied.is_empty() => format!(
-                "{} is better than each of the other {}.",
-                name(0),
-                count - 1
-            ),
-            0 => format!(
-                "All {count} are tied with the best, {}: these games cannot tell them apart.",
-                name(0)
-            ),
-            rest => format!(
-                "Tied with the best, {}: {}. It is better than the other {rest}.",
-                name(0),
-                tied.join(", ")
-            ),
-        }];
-        for rank in 0..count {
-            let is_first =
-                !(0..rank).any(|earlier| self.pair(earlier, rank).is_some_and(are_identical));
-            let twins = after(rank, are_identical).join(", ");
-            if is_first && !twins.is_empty() {
-                lines.push(format!(
-                    "Identical, with the same number of shots in every game: {}, {twins}.",
-                    name(rank)
-                ));
-            }
-        }
+
+        let mut lines = vec![self.leader_sentence()];
+        lines.extend((0..self.strategies.len()).filter_map(|rank| self.identical_sentence(rank)));
         lines
+    }
+
+    /// Says which strategies the leader is better than, and which it is tied with.
+    fn leader_sentence(&self) -> String {
+        let count = self.strategies.len();
+        let leader = printable(&self.strategies[0].strategy);
+        let tied: Vec<String> = self
+            .pairs_below(0)
+            .filter(|pair| pair.verdict != Verdict::Better)
+            .map(|pair| printable(&pair.opponent))
+            .collect();
+        let beaten = count - 1 - tied.len();
+
+        if tied.is_empty() {
+            format!("{leader} is better than each of the other {beaten}.")
+        } else if beaten == 0 {
+            format!(
+                "All {count} are tied with the best, {leader}: these games cannot tell them apart."
+            )
+        } else {
+            let tied = tied.join(", ");
+            format!("Tied with the best, {leader}: {tied}. It is better than the other {beaten}.")
+        }
+    }
+
+    /// Names the group of identical strategies that starts at this rank, if there is one.
+    fn identical_sentence(&self, rank: usize) -> Option<String> {
+        let is_in_earlier_group =
+            (0..rank).any(|earlier| self.pair(earlier, rank).is_some_and(are_identical));
+        let twins: Vec<String> = self
+            .pairs_below(rank)
+            .filter(|pair| are_identical(pair))
+            .map(|pair| printable(&pair.opponent))
+            .collect();
+        if is_in_earlier_group || twins.is_empty() {
+            return None;
+        }
+
+        Some(format!(
+            "Identical, with the same number of shots in every game: {}, {}.",
+            printable(&self.strategies[rank].strategy),
+            twins.join(", ")
+        ))
     }
 
     /// The whole result in a sentence.
@@ -198,96 +237,112 @@ impl<'a> Ranking<'a> {
         let Some(leader) = self.strategies.first() else {
             return "No game has been played yet.".to_owned();
         };
-        let (name, shots) = (
-            printable(&leader.strategy),
-            fixed(mean(leader).value, self.decimals()),
-        );
+        let name = printable(&leader.strategy);
+        let shots = fixed(mean(leader).value, self.decimals());
         let Some(runner_up) = self.pair(0, 1) else {
             return format!("{name} needs {shots} shots on average to sink the fleet.");
         };
-        // Pairing can tell the leader from its neighbour and still not from a lower rank.
-        let mut pairs = (1..self.strategies.len()).filter_map(|rank| self.pair(0, rank));
-        let Some(rival) = pairs.find(|pair| pair.verdict != Verdict::Better) else {
-            let (saved, other) = (shots_saved(runner_up).value, printable(&runner_up.opponent));
+
+        // A paired test can tell the leader from the runner-up, and still not from a lower rank.
+        let Some(rival) = self
+            .pairs_below(0)
+            .find(|pair| pair.verdict != Verdict::Better)
+        else {
+            let saved = shots_saved(runner_up).value;
             let saved = fixed(saved, decimals_for(saved));
+            let other = printable(&runner_up.opponent);
             return format!(
                 "{name} is the best, at {shots} shots a game: {saved} fewer than {other}."
             );
         };
+
         let other = printable(&rival.opponent);
-        match rival.verdict {
-            Verdict::Equal => {
-                format!("{name} leads at {shots} shots a game, and {other} is as good.")
-            }
-            _ => format!(
+        if rival.verdict == Verdict::Equal {
+            format!("{name} leads at {shots} shots a game, and {other} is as good.")
+        } else {
+            format!(
                 "{name} leads at {shots} shots a game, but this run cannot tell it from {other}."
-            ),
+            )
         }
     }
 
-    /// What may be said of a pair, in plain words.
-    pub(crate) fn sentence(&self, pair: &HeadToHead) -> String {
-        let (one, other) = (printable(&pair.strategy), printable(&pair.opponent));
+    /// A pair's verdict in plain words.
+    fn pair_sentence(&self, pair: &HeadToHead) -> String {
+        let one = printable(&pair.strategy);
+        let other = printable(&pair.opponent);
+        if are_identical(pair) {
+            let games = grouped(pair.draws);
+            return format!(
+                "{one} and {other} are identical: they took the same number of shots in all {games} games."
+            );
+        }
+
         let saved = shots_saved(pair);
         let decimals = decimals_for(saved.value.into_iter().chain(saved.half_width()));
-        let lead = |saved: Estimate| format!("{} shots a game", saved.plus_minus(decimals));
         match pair.verdict {
-            _ if are_identical(pair) => {
-                let games = grouped(pair.draws);
-                format!(
-                    "{one} and {other} are identical: they took the same number of shots in all {games} games."
-                )
+            Verdict::Better => {
+                let lead = saved.plus_minus(decimals);
+                format!("{one} is better than {other} by {lead} shots a game.")
             }
-            Verdict::Better => format!("{one} is better than {other} by {}.", lead(saved)),
-            Verdict::Worse => format!("{other} is better than {one} by {}.", lead(saved.negated())),
+            Verdict::Worse => {
+                let lead = saved.negated().plus_minus(decimals);
+                format!("{other} is better than {one} by {lead} shots a game.")
+            }
             Verdict::Equal => {
                 let margin = self.run.settings.margin.unwrap_or_default();
                 format!("{one} and {other} are equal to within {margin} shots a game.")
             }
-            _ => {
-                let seen = match (pair.wins, pair.losses) {
-                    (0, 0) => "they took the same number of shots in every game".to_owned(),
-                    _ if saved.leaves_out_zero() && self.run.settings.until_decided => {
-                        "--until-decided trusts no verdict from so few games".to_owned()
-                    }
-                    _ if saved.leaves_out_zero() => format!(
-                        "the gap of {} shots may be luck, as one of so many pairs",
-                        fixed(saved.value, decimals)
-                    ),
-                    _ => format!(
-                        "the gap of {} shots may be luck",
-                        fixed(saved.value, decimals)
-                    ),
-                };
-                let needed = (pair.games_needed).map(|games| {
-                    format!(
-                        "; if it is real, about {} would tell",
-                        counted(games, "game")
-                    )
-                });
-                let needed =
-                    needed.unwrap_or_default() + &with_luck_out(self.games_with_luck_out(pair));
-                format!("This run cannot tell {one} from {other} yet: {seen}{needed}.")
-            }
+            _ => format!(
+                "This run cannot tell {one} from {other} yet: {}{}.",
+                self.why_undecided(pair, decimals),
+                self.games_needed_clause(pair)
+            ),
         }
     }
 
-    fn games_with_luck_out(&self, pair: &HeadToHead) -> Option<u64> {
-        let find = |label: &str| {
-            self.strategies
-                .iter()
-                .copied()
-                .find(|s| s.strategy == label)
+    fn why_undecided(&self, pair: &HeadToHead, decimals: usize) -> String {
+        let saved = shots_saved(pair);
+        let gap = fixed(saved.value, decimals);
+        if pair.wins == 0 && pair.losses == 0 {
+            "they took the same number of shots in every game".to_owned()
+        } else if !saved.excludes_zero() {
+            format!("the gap of {gap} shots may be luck")
+        } else if self.run.settings.until_decided {
+            "--until-decided trusts no verdict from so few games".to_owned()
+        } else {
+            format!("the gap of {gap} shots may be luck, as one of so many pairs")
+        }
+    }
+
+    /// Says how many games would decide a pair, if that can be estimated.
+    fn games_needed_clause(&self, pair: &HeadToHead) -> String {
+        let Some(needed) = pair.games_needed else {
+            return String::new();
         };
-        let both = [find(&pair.strategy)?, find(&pair.opponent)?];
-        let needed = pair
-            .games_needed
-            .filter(|_| !self.run.settings.luck_adjusted)?;
+        format!(
+            "; if it is real, about {} would tell{}",
+            counted(needed, "game"),
+            luck_adjusted_clause(self.games_if_luck_adjusted(pair, needed))
+        )
+    }
+
+    fn games_if_luck_adjusted(&self, pair: &HeadToHead, needed: u64) -> Option<u64> {
+        if self.run.settings.luck_adjusted {
+            return None;
+        }
+        let both = [self.summary(&pair.strategy)?, self.summary(&pair.opponent)?];
         self.run.games_if_luck_adjusted(both, needed)
     }
 
-    /// Why a run that looks at its results as it goes has ended.
-    pub(crate) fn stop(&self) -> Option<String> {
+    fn summary(&self, label: &str) -> Option<&'a Summary> {
+        self.strategies
+            .iter()
+            .copied()
+            .find(|summary| summary.strategy == label)
+    }
+
+    /// Why the run ended, if it had a rule for stopping early.
+    pub(crate) fn stop_reason(&self) -> Option<String> {
         let games = counted(self.run.games(), "game");
         let margin = self.run.settings.margin.unwrap_or_default();
         let reason = match self.run.stopped? {
@@ -307,40 +362,43 @@ impl<'a> Ranking<'a> {
 
     /// What a reader must know before trusting the figures.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let (settings, played) = (&self.run.settings, self.run.games());
-        let numbers = settings.game_numbers();
-        let incomplete = (!self.run.complete).then(|| {
+        let settings = &self.run.settings;
+        let played = self.run.games();
+        let mut warnings = Vec::new();
+
+        if !self.run.complete {
+            let numbers = settings.game_numbers();
             let planned = counted(numbers.end - numbers.start, "game");
-            format!(
+            warnings.push(format!(
                 "This run is incomplete: it has {} of {planned}.",
                 grouped(played)
-            )
-        });
-        let shard = settings.shard.map(|shard| {
+            ));
+        }
+        if let Some(shard) = settings.shard {
             let whole = counted(settings.games, "game");
-            format!(
+            warnings.push(format!(
                 "This is shard {shard} of a run of {whole}; merge the shards for the whole result."
-            )
-        });
-        let repeated = (settings.layouts.as_ref().filter(|file| file.count < played)).map(|file| {
+            ));
+        }
+        if let Some(file) = &settings.layouts
+            && file.count < played
+        {
             let layouts = counted(file.count, "layout");
-            format!("The games go round only {layouts}, so the intervals are too narrow.")
-        });
-        [incomplete, shard, repeated]
-            .into_iter()
-            .flatten()
-            .collect()
+            warnings.push(format!(
+                "The games go round only {layouts}, so the intervals are too narrow."
+            ));
+        }
+        warnings
     }
 
     /// A line for each strategy that forfeited.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let cost = format!("{} shots", self.run.settings.rules.most_shots() + 1);
-        let (faulty, firsts) = (
-            self.strategies.iter().filter(|s| s.forfeits > 0),
-            &self.run.first_forfeits,
-        );
-        faulty
-            .map(|s| forfeits::sentences(&s.strategy, &s.forfeits_by_cause, &cost, firsts))
+        let penalty = format!("{} shots", self.run.settings.rules.most_shots() + 1);
+        let firsts = &self.run.first_forfeits;
+        self.strategies
+            .iter()
+            .filter(|row| row.forfeits > 0)
+            .map(|row| forfeits::sentences(&row.strategy, &row.forfeits_by_cause, &penalty, firsts))
             .collect()
     }
 }
@@ -348,15 +406,15 @@ impl<'a> Ranking<'a> {
 /// The win/loss table.
 pub(crate) fn pairs_table<'t, 'a>(pairs: &'t [&'a HeadToHead]) -> Table<'t, &'a HeadToHead> {
     Table::of(pairs)
-        .label("strategy", |p| &p.strategy)
-        .label("opponent", |p| &p.opponent)
-        .figure("score %", |p| fixed(p.score_percent, 1))
-        .count("wins", |p| p.wins)
-        .count("losses", |p| p.losses)
-        .count("draws", |p| p.draws)
+        .label("strategy", |pair| &pair.strategy)
+        .label("opponent", |pair| &pair.opponent)
+        .figure("score %", |pair| fixed(pair.score_percent, 1))
+        .count("wins", |pair| pair.wins)
+        .count("losses", |pair| pair.losses)
+        .count("draws", |pair| pair.draws)
 }
 
-/// `board 10x10, fleet 5,4,3,3,2, touching any` and so on.
+/// The rules in a line, such as `board 10x10, fleet 5,4,3,3,2, touching any`.
 pub(crate) fn rules_line(rules: &Rules) -> String {
     format!("board {rules}")
 }

@@ -1,42 +1,46 @@
-//! What is said of two runs against each other.
+//! The sentences and the table that compare two runs.
 
 use bship_core::printable;
 use bship_run::Verdict;
 use bship_store::{Change, Comparison};
 
-use crate::figures::{Estimate, counted, decimals_for, fixed, grouped, p_value, with_luck_out};
+use crate::figures::{
+    Estimate, counted, decimals_for, fixed, grouped, luck_adjusted_clause, p_value,
+};
+use crate::printout::{Printout, Style};
 use crate::table::Table;
-use crate::terminal::{ALARM, BOLD, FAINT, PLAIN, Printout};
 
 /// The notes, the table and a sentence for each strategy, with a line end.
 pub fn comparison_table(comparison: &Comparison, colour: bool) -> String {
-    write(Printout::new(colour), comparison)
+    write_comparison(Printout::new(colour), comparison)
 }
 
-/// The same as Markdown.
+/// What [`comparison_table`] says, as Markdown.
 pub fn comparison_markdown(comparison: &Comparison) -> String {
-    write(Printout::markdown(), comparison)
+    write_comparison(Printout::markdown(), comparison)
 }
 
-fn write(mut out: Printout, comparison: &Comparison) -> String {
-    out.prose(PLAIN, &method(comparison));
-    sides(comparison)
-        .iter()
-        .for_each(|side| out.prose(FAINT, side));
-    out.paragraph(ALARM, &comparison.notes);
-    out.paragraph(BOLD, ["Mean shots to sink the fleet, fewer is better"]);
+fn write_comparison(mut out: Printout, comparison: &Comparison) -> String {
+    out.prose(Style::Plain, &method(comparison));
+    for side in sides(comparison) {
+        out.prose(Style::Faint, &side);
+    }
+    out.paragraph(Style::Warning, &comparison.notes);
+
+    out.heading("Mean shots to sink the fleet, fewer is better");
     out.table(&table(comparison));
-    out.paragraph(PLAIN, sentences(comparison));
+    out.paragraph(Style::Plain, sentences(comparison));
     out.text
 }
 
-/// The difference that the verdict goes by.
+/// The difference that the verdict goes by, which is the luck-adjusted one if there is one.
 pub(crate) fn difference(change: &Change) -> Estimate {
-    let (low, high) = (
+    let adjusted = Estimate::new(
+        change.adjusted_difference,
         change.adjusted_difference_low,
         change.adjusted_difference_high,
     );
-    Estimate::new(change.adjusted_difference, low, high).or(plain_difference(change))
+    adjusted.or(plain_difference(change))
 }
 
 fn plain_difference(change: &Change) -> Estimate {
@@ -47,80 +51,101 @@ fn plain_difference(change: &Change) -> Estimate {
     )
 }
 
+/// A line that describes each of the two runs.
 pub(crate) fn sides(comparison: &Comparison) -> [String; 2] {
     let [old, new] = &comparison.sides;
     [format!("Old: {old}"), format!("New: {new}")]
 }
 
+/// Says which test was used, and why.
 pub(crate) fn method(comparison: &Comparison) -> String {
-    let test = match &comparison.why_unpaired {
+    let mut method = match &comparison.why_unpaired {
         None => {
             "Paired: both runs met the same layouts, and the games that they share are compared."
                 .to_owned()
         }
         Some(reason) => format!("Unpaired, by Welch's test: {reason}."),
     };
-    let adjusted = " The luck is taken out of all but the plain difference.";
-    test + if comparison.luck_adjusted {
-        adjusted
-    } else {
-        ""
+    if comparison.luck_adjusted {
+        method += " The luck is taken out of all but the plain difference.";
     }
+    method
 }
 
 pub(crate) fn table(comparison: &Comparison) -> Table<'_, Change> {
     let changes = &comparison.strategies;
-    let decimals = decimals_for(changes.iter().filter_map(|c| difference(c).half_width()));
-    let table = match changes.iter().all(is_same_strategy) {
-        true => Table::of(changes).label("strategy", |c| &c.strategy),
-        false => (Table::of(changes).label("old strategy", |c| &c.old.strategy))
-            .label("new strategy", |c| &c.strategy),
-    };
-    let games = |change: &Change| match (change.old.games, change.new.games) {
-        (old, new) if old == new => grouped(old),
-        (old, new) => format!("{} / {}", grouped(old), grouped(new)),
+    let decimals = decimals_for(
+        changes
+            .iter()
+            .filter_map(|row| difference(row).half_width()),
+    );
+
+    let table = if changes.iter().all(has_same_label) {
+        Table::of(changes).label("strategy", |row| &row.strategy)
+    } else {
+        Table::of(changes)
+            .label("old strategy", |row| &row.old.strategy)
+            .label("new strategy", |row| &row.strategy)
     };
     table
-        .figure("games", games)
-        .figure("old", |c| {
-            fixed(c.old.adjusted_mean.or(c.old.mean), decimals)
+        .figure("games", games_cell)
+        .figure("old", |row| {
+            fixed(row.old.adjusted_mean.or(row.old.mean), decimals)
         })
-        .figure("new", |c| {
-            fixed(c.new.adjusted_mean.or(c.new.mean), decimals)
+        .figure("new", |row| {
+            fixed(row.new.adjusted_mean.or(row.new.mean), decimals)
         })
-        .figure_if(comparison.luck_adjusted, "plain (95%)", |c| {
-            plain_difference(c).plus_minus(decimals)
+        .figure_if(comparison.luck_adjusted, "plain (95%)", |row| {
+            plain_difference(row).plus_minus(decimals)
         })
-        .figure("new - old (95%)", |c| difference(c).with_range(decimals))
-        .deciding()
-        .figure("p (Holm)", |c| p_value(c.adjusted_p_holm.or(c.p_holm)))
+        .figure("new - old (95%)", |row| {
+            difference(row).with_range(decimals)
+        })
+        .key_figure()
+        .figure("p (Holm)", |row| {
+            p_value(row.adjusted_p_holm.or(row.p_holm))
+        })
 }
 
+fn games_cell(change: &Change) -> String {
+    if change.old.games == change.new.games {
+        grouped(change.old.games)
+    } else {
+        format!(
+            "{} / {}",
+            grouped(change.old.games),
+            grouped(change.new.games)
+        )
+    }
+}
+
+/// Each strategy's verdict in plain words.
 pub(crate) fn sentences(comparison: &Comparison) -> impl Iterator<Item = String> {
     let changes = comparison.strategies.iter();
     changes.map(|change| sentence(change, comparison))
 }
 
-/// Only paired games can show that.
+/// Whether every game took the same shots in both runs. Only paired games can show that.
 pub(crate) fn is_identical(change: &Change, comparison: &Comparison) -> bool {
     comparison.paired && difference(change).interval == Some((0.0, 0.0))
 }
 
 fn sentence(change: &Change, comparison: &Comparison) -> String {
-    let (name, before) = match is_same_strategy(change) {
-        true => (printable(&change.strategy), "before".to_owned()),
-        false => (printable(&change.strategy), printable(&change.old.strategy)),
+    let name = printable(&change.strategy);
+    let before = if has_same_label(change) {
+        "before".to_owned()
+    } else {
+        printable(&change.old.strategy)
     };
     let gap = difference(change).value.map(f64::abs);
     let gap = fixed(gap, decimals_for(gap));
+
     match change.verdict {
-        Verdict::Better | Verdict::Worse if comparison.conditions_differ => {
-            let more = if change.verdict == Verdict::Better {
-                "fewer"
-            } else {
-                "more"
-            };
-            format!("{name} needs {gap} {more} shots a game than {before}, under other conditions.")
+        Verdict::Better if comparison.conditions_differ => {
+            format!("{name} needs {gap} fewer shots a game than {before}, under other conditions.")
+        }
+        Verdict::Worse if comparison.conditions_differ => {
+            format!("{name} needs {gap} more shots a game than {before}, under other conditions.")
         }
         Verdict::Better => format!("{name} is better than {before} by {gap} shots a game."),
         Verdict::Worse => format!("{name} is worse than {before} by {gap} shots a game."),
@@ -128,22 +153,20 @@ fn sentence(change: &Change, comparison: &Comparison) -> String {
             format!("{name} is identical to {before}: it took the same shots in every game.")
         }
         _ => {
-            let needed = change.games_needed.map(|games| {
-                format!(
-                    "; if the gap of {gap} shots is real, about {} would",
-                    counted(games, "game")
-                )
-            });
-            let needed = needed.unwrap_or_default() + &with_luck_out(change.games_if_luck_adjusted);
-            let among = match difference(change).leaves_out_zero() {
-                true => ", as one of several strategies compared",
-                false => "",
-            };
-            format!("These runs cannot tell whether {name} is better than {before}{among}{needed}.")
+            let mut text = format!("These runs cannot tell whether {name} is better than {before}");
+            if difference(change).excludes_zero() {
+                text += ", as one of several strategies compared";
+            }
+            if let Some(games) = change.games_needed {
+                let games = counted(games, "game");
+                text += &format!("; if the gap of {gap} shots is real, about {games} would");
+            }
+            text += &luck_adjusted_clause(change.games_if_luck_adjusted);
+            text + "."
         }
     }
 }
 
-fn is_same_strategy(change: &Change) -> bool {
+fn has_same_label(change: &Change) -> bool {
     change.old.strategy == change.new.strategy
 }

@@ -1,6 +1,7 @@
-//! What is said of one recorded duel.
-
-use std::iter;
+//! One recorded duel, checked against the rules and shown shot by shot.
+//!
+//! A *side* is 0 for the record's player and 1 for its opponent. A [`Duel`] numbers its players by
+//! who moves first, so `side ^ first_mover` converts either way.
 
 use bship_board_view::Picture;
 use bship_core::{Cell, Duel, Game, Rules, Shot, Turns, printable};
@@ -8,27 +9,27 @@ use bship_run::{DuelRecord, recorded_cell, recorded_layout};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figures::counted;
+use crate::printout::{Printout, Style};
 use crate::replay::refused_cell;
 use crate::table::Table;
-use crate::terminal::{BOLD, PLAIN, Printout};
 
 /// A recorded duel that the referee has checked.
 pub struct DuelReplay {
     pub(crate) title: String,
-    /// The player, and the opponent.
+    /// Each side's label.
     pub(crate) names: [String; 2],
-    /// The duel before any shot. There is none without both fleets.
+    /// The duel before any shot, or `None` if it was forfeited before both fleets were hidden.
     start: Option<Duel>,
-    /// The side that moves first, which is side 0 of the duel.
-    first: usize,
-    /// In the order fired.
-    shots: Vec<Fired>,
+    /// The side that moves first.
+    first_mover: usize,
+    /// Both sides' shots, in the order fired.
+    shots: Vec<FiredShot>,
     /// The side and the cell of the shot that forfeited the game.
     refused: Option<(usize, Cell)>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Fired {
+pub(crate) struct FiredShot {
     side: usize,
     /// Which of that side's turns it is in, from 1.
     turn: usize,
@@ -38,129 +39,151 @@ pub(crate) struct Fired {
 impl DuelReplay {
     /// Referees a record again. The error says how it breaks the rules.
     pub fn new(rules: &Rules, record: &DuelRecord) -> Result<DuelReplay, String> {
-        let winner = usize::from(record.winner != record.player);
-        let (names, game) = (
-            [&record.player, &record.opponent].map(|it| printable(it)),
-            record.game,
-        );
-        let (won, lost) = (&names[winner], &names[1 - winner]);
-        let title = match &record.forfeit {
-            Some(_) => format!(
-                "{lost} forfeited game {game} to {won}: it {}.",
-                printable(&record.reason)
-            ),
-            None => {
-                let shots = counted(record.shots[winner].len() as u64, "shot");
-                format!("{won} beat {lost} in game {game}, with {shots}.")
-            }
-        };
+        let winner = if record.winner == record.player { 0 } else { 1 };
+        let names = [printable(&record.player), printable(&record.opponent)];
         let mut replay = DuelReplay {
-            title,
+            title: title(record, &names, winner),
             names,
             start: None,
-            first: bship_run::first_mover(game),
+            first_mover: bship_run::first_mover(record.game),
             shots: Vec::new(),
             refused: refused_cell(&record.reason).map(|cell| (1 - winner, cell)),
         };
-        if record.forfeit.is_some() && record.layouts.iter().all(Vec::is_empty) {
-            return Ok(replay);
+
+        let has_no_fleets = record.forfeit.is_some() && record.layouts.iter().all(Vec::is_empty);
+        if !has_no_fleets {
+            replay.play_record(rules, record, winner)?;
         }
-        let targets = |rules: &Rules| {
-            Ok::<_, String>([
-                hide(rules, &record.layouts[1])?,
-                hide(rules, &record.layouts[0])?,
-            ])
-        };
-        let (first, mut by_turns) = (replay.first, targets(rules)?);
-        by_turns.swap(0, first);
-        // A salvo's shots are checked one by one, each against the answer that came after the last.
-        let mut games = targets(&rules.clone().with_turns(Turns::Alternate))?;
-        let (mut duel, mut left) = (
-            Duel::new(by_turns),
-            record.shots.each_ref().map(|it| it.iter()),
-        );
-        replay.start = Some(duel.clone());
+        Ok(replay)
+    }
+
+    /// Fires the record's shots in the order that the rules give, and checks every answer.
+    fn play_record(
+        &mut self,
+        rules: &Rules,
+        record: &DuelRecord,
+        winner: usize,
+    ) -> Result<(), String> {
+        let mut targets_in_turn_order = targets(rules, record)?;
+        targets_in_turn_order.swap(0, self.first_mover);
+        let mut duel = Duel::new(targets_in_turn_order);
+        self.start = Some(duel.clone());
+
+        // The duel holds a salvo's answers back, so these games give each shot's answer at once.
+        let mut answering = targets(&rules.clone().with_turns(Turns::Alternate), record)?;
+        let mut remaining = record.shots.each_ref().map(|shots| shots.iter());
         let mut turns = [1, 1];
-        while let Some(text) = left[duel.mover() ^ first].next() {
-            let side = duel.mover() ^ first;
+        while let Some(text) = remaining[duel.mover() ^ self.first_mover].next() {
+            let side = duel.mover() ^ self.first_mover;
             let cell = recorded_cell(text)?;
             let blame = |fault| format!("a side {fault}");
-            let (turn, ends_turn) = (turns[side], duel.shoot(cell).map_err(blame)?.ends_turn);
-            let shot = games[side].shoot(cell).map_err(blame)?.answered[0];
-            turns[side] += usize::from(ends_turn);
+            let ends_turn = duel.shoot(cell).map_err(blame)?.ends_turn;
+            let shot = answering[side].shoot(cell).map_err(blame)?.answered[0];
             if shot.to_string() != *text {
                 return Err(format!("its layouts do not give '{}'", printable(text)));
             }
-            replay.shots.push(Fired { side, turn, shot });
+
+            self.shots.push(FiredShot {
+                side,
+                turn: turns[side],
+                shot,
+            });
+            if ends_turn {
+                turns[side] += 1;
+            }
         }
-        match games[winner].is_over() != record.forfeit.is_some()
-            && left.iter().all(|it| it.len() == 0)
-        {
-            true => Ok(replay),
-            false => Err("its shots do not end the game as it says".to_owned()),
+
+        let ends_as_recorded = answering[winner].is_over() == record.forfeit.is_none();
+        if !ends_as_recorded || remaining.iter().any(|shots| shots.len() > 0) {
+            return Err("its shots do not end the game as it says".to_owned());
         }
+        Ok(())
     }
 
     pub(crate) fn has_salvos(&self) -> bool {
-        (self.start.iter()).any(|duel| duel.target(0).view().rules().turns() == Turns::Salvo)
+        let Some(duel) = &self.start else {
+            return false;
+        };
+        duel.target(0).view().rules().turns() == Turns::Salvo
     }
 
-    /// The board that each side shoots at: before the first shot, after each, and at a refused one.
-    pub(crate) fn pictures(&self) -> impl Iterator<Item = [Picture; 2]> {
-        let mut duel = self.start.clone();
-        let fired = self.shots.iter().map(|it| (it.side, it.shot.cell()));
-        let moments = iter::once(None).chain(fired.chain(self.refused).map(Some));
-        moments.enumerate().map_while(move |(index, aim)| {
-            let duel = duel.as_mut()?;
-            if let Some((_, cell)) = aim.filter(|_| index <= self.shots.len()) {
-                duel.shoot(cell).ok()?;
+    /// The board that each side shoots at, in each frame: before the first shot, after each shot,
+    /// and at a refused one.
+    pub(crate) fn pictures(&self) -> Vec<[Picture; 2]> {
+        let Some(mut duel) = self.start.clone() else {
+            return Vec::new();
+        };
+
+        let mut frames = vec![self.frame(&duel, None, self.shots.is_empty())];
+        for (index, fired) in self.shots.iter().enumerate() {
+            let cell = fired.shot.cell();
+            duel.shoot(cell).expect("`new` has checked every shot");
+            frames.push(self.frame(
+                &duel,
+                Some((fired.side, cell)),
+                index + 1 == self.shots.len(),
+            ));
+        }
+        if self.refused.is_some() {
+            frames.push(self.frame(&duel, self.refused, true));
+        }
+        frames
+    }
+
+    /// Both boards, with the cell that a side has just aimed at marked.
+    fn frame(&self, duel: &Duel, aim: Option<(usize, Cell)>, is_at_end: bool) -> [Picture; 2] {
+        [0, 1].map(|side| {
+            let mut game = duel.target(side ^ self.first_mover).clone();
+            // A record ends with the winning shot, though its salvo may have gone on.
+            if is_at_end {
+                game.answer_salvo();
             }
-            Some([0, 1].map(|side| {
-                let mut game = duel.target(side ^ self.first).clone();
-                // A record ends with the winning shot, though its salvo may have gone on.
-                if index >= self.shots.len() {
-                    game.answer_salvo();
-                }
-                let picture = Picture::new(game.view()).with_fleet(game.layout().ships());
-                let chosen = aim.filter(|aim| aim.0 == side).map(|aim| aim.1);
-                chosen.into_iter().fold(picture, Picture::with_chosen)
-            }))
+
+            let picture = Picture::new(game.view()).with_fleet(game.layout().ships());
+            match aim {
+                Some((shooter, cell)) if shooter == side => picture.with_chosen(cell),
+                _ => picture,
+            }
         })
     }
 
-    /// What happened up to the picture of this index.
-    pub(crate) fn caption(&self, index: usize) -> String {
-        match index.checked_sub(1).map(|it| self.shots.get(it)) {
-            None => "Both fleets are hidden.".to_owned(),
-            Some(None) => self.title.clone(),
-            Some(Some(&Fired { side, turn, shot })) => {
-                let salvo = self.has_salvos().then(|| format!(" in salvo {turn}"));
-                let (shots, name) = (self.shots.len(), &self.names[side]);
-                format!(
-                    "Shot {index} of {shots}, by {name}{}: {shot}.",
-                    salvo.unwrap_or_default()
-                )
-            }
+    /// What happened in the frame of this index.
+    pub(crate) fn caption(&self, frame: usize) -> String {
+        if frame == 0 {
+            return "Both fleets are hidden.".to_owned();
         }
+        let Some(&FiredShot { side, turn, shot }) = self.shots.get(frame - 1) else {
+            return self.title.clone();
+        };
+
+        let mut caption = format!(
+            "Shot {frame} of {}, by {}",
+            self.shots.len(),
+            self.names[side]
+        );
+        if self.has_salvos() {
+            caption += &format!(" in salvo {turn}");
+        }
+        format!("{caption}: {shot}.")
     }
 
-    pub(crate) fn table(&self) -> Table<'_, Fired> {
-        (Table::of(&self.shots).numbered())
-            .text("by", |it| self.names[it.side].clone())
-            .figure_if(self.has_salvos(), "salvo", |it| it.turn.to_string())
-            .text("shot", |it| it.shot.to_string())
+    pub(crate) fn table(&self) -> Table<'_, FiredShot> {
+        Table::of(&self.shots)
+            .numbered()
+            .text("by", |fired| self.names[fired.side].clone())
+            .figure_if(self.has_salvos(), "salvo", |fired| fired.turn.to_string())
+            .text("shot", |fired| fired.shot.to_string())
     }
 
     /// Both boards after each shot, as lines for a terminal.
     pub fn frames(&self, colour: bool) -> impl Iterator<Item = String> {
-        self.pictures().enumerate().map(move |(index, pictures)| {
-            format!(
-                "{}\n\n{}{}\n",
-                self.title,
-                self.boards(&pictures, colour),
-                self.caption(index)
-            )
-        })
+        self.pictures()
+            .into_iter()
+            .enumerate()
+            .map(move |(frame, pictures)| {
+                let boards = self.side_by_side(&pictures, colour);
+                format!("{}\n\n{boards}{}\n", self.title, self.caption(frame))
+            })
     }
 
     /// Every shot, and then both final boards.
@@ -169,41 +192,65 @@ impl DuelReplay {
         match self.pictures().last() {
             Some(last) => {
                 out.table(&self.table());
-                out.text += &format!("\n{}", self.boards(&last, colour));
+                out.text += &format!("\n{}", self.side_by_side(last, colour));
             }
-            None => out.prose(PLAIN, "It ended before both fleets were hidden."),
+            None => out.prose(Style::Plain, "It ended before both fleets were hidden."),
         }
-        out.paragraph(BOLD, [&self.title]);
+        out.heading(&self.title);
         out.text
     }
 
-    /// Side by side.
-    fn boards(&self, pictures: &[Picture; 2], colour: bool) -> String {
-        let drawn = |side: usize, colour| {
+    fn side_by_side(&self, pictures: &[Picture; 2], colour: bool) -> String {
+        const GAP: usize = 4;
+
+        let draw = |side: usize, colour| {
             format!(
                 "Shots by {}\n{}",
                 self.names[side],
                 pictures[side].draw(colour)
             )
         };
-        let (plain, left, right) = (drawn(0, false), drawn(0, colour), drawn(1, colour));
-        let width = plain
-            .lines()
-            .map(|it| it.width())
-            .fold(3 * pictures[0].board().columns() + 3, usize::max);
-        let lines =
-            (plain.lines().zip(left.lines()).zip(right.lines())).map(|((plain, left), right)| {
-                format!("{left}{}{right}\n", " ".repeat(width + 4 - plain.width()))
-            });
-        format!(
-            "{}{}\n",
-            String::from_iter(lines),
-            pictures[0].legend(colour)
-        )
+        let left = draw(0, colour);
+        let right = draw(1, colour);
+
+        // Escape codes take no room, so the left board is measured without them.
+        let left_widths: Vec<usize> = draw(0, false).lines().map(|line| line.width()).collect();
+        let min_width = 3 * pictures[0].board().columns() + 3;
+        let right_start = left_widths.iter().copied().fold(min_width, usize::max) + GAP;
+
+        let mut text = String::new();
+        for ((left, right), width) in left.lines().zip(right.lines()).zip(left_widths) {
+            text += &format!("{left}{}{right}\n", " ".repeat(right_start - width));
+        }
+        text + &pictures[0].legend(colour) + "\n"
     }
 }
 
-fn hide(rules: &Rules, ships: &[String]) -> Result<Game, String> {
+fn title(record: &DuelRecord, names: &[String; 2], winner: usize) -> String {
+    let game = record.game;
+    let won = &names[winner];
+    let lost = &names[1 - winner];
+    if record.forfeit.is_some() {
+        format!(
+            "{lost} forfeited game {game} to {won}: it {}.",
+            printable(&record.reason)
+        )
+    } else {
+        let shots = counted(record.shots[winner].len() as u64, "shot");
+        format!("{won} beat {lost} in game {game}, with {shots}.")
+    }
+}
+
+/// The game that each side shoots at, which has the other side's fleet.
+fn targets(rules: &Rules, record: &DuelRecord) -> Result<[Game; 2], String> {
+    let [player_fleet, opponent_fleet] = &record.layouts;
+    Ok([
+        start_game(rules, opponent_fleet)?,
+        start_game(rules, player_fleet)?,
+    ])
+}
+
+fn start_game(rules: &Rules, ships: &[String]) -> Result<Game, String> {
     let mut game = Game::new(rules);
     game.start(&recorded_layout(rules, ships)?);
     Ok(game)

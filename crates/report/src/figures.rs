@@ -1,12 +1,16 @@
-//! Numbers as people read them.
+//! Formats numbers and lists for people to read.
 
 use bship_core::printable;
 use bship_stats::{Difference, Interval};
 
-/// Stands for a figure that does not exist.
+/// What a table shows for a figure that does not exist.
 pub(crate) const ABSENT: &str = "-";
 
-/// `12,345`.
+pub(crate) const HOLM_EXPLAINED: &str = "Each interval is for its own pair. Among many pairs, some \
+    would leave out 0 by luck alone, so Holm's adjustment raises each p to allow for their number, \
+    and only a p below 0.05 gives a verdict.";
+
+/// A number with its thousands set apart: `12,345`.
 pub fn grouped(number: impl Into<u128>) -> String {
     match number.into() {
         number @ 0..1000 => number.to_string(),
@@ -14,23 +18,25 @@ pub fn grouped(number: impl Into<u128>) -> String {
     }
 }
 
-/// `1 game` or `12,345 games`.
+/// A number with its noun: `1 game` or `12,345 games`.
 pub fn counted(number: u64, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", grouped(number))
 }
 
-/// The end of a sentence that asks for more games.
-pub(crate) fn with_luck_out(games: Option<u64>) -> String {
-    let clause = |games| format!(", or about {} with --luck-adjusted", grouped(games));
-    games.map(clause).unwrap_or_default()
+/// The end of a sentence that asks for more games, if luck adjustment would need fewer.
+pub(crate) fn luck_adjusted_clause(games: Option<u64>) -> String {
+    match games {
+        Some(games) => format!(", or about {} with --luck-adjusted", grouped(games)),
+        None => String::new(),
+    }
 }
 
 pub(crate) fn whole(number: Option<u32>) -> String {
     number.map_or(ABSENT.to_owned(), |number| number.to_string())
 }
 
-/// So many decimals, and no sign on a zero.
+/// A number with a fixed count of decimals. One that rounds to zero has no sign.
 pub(crate) fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> String {
     let Some(value) = value.into() else {
         return ABSENT.to_owned();
@@ -42,13 +48,17 @@ pub(crate) fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> String {
     }
 }
 
-/// Two decimals, or as many as it takes for none of these to look like zero.
-pub(crate) fn decimals_for(sizes: impl IntoIterator<Item = f64>) -> usize {
-    let least = (sizes.into_iter().map(f64::abs).filter(|&size| size > 0.0)).fold(1.0, f64::min);
-    (-least.log10().floor()).clamp(2.0, 6.0) as usize
+/// Two decimals, or up to six if it takes that many for none of these numbers to look like zero.
+pub(crate) fn decimals_for(numbers: impl IntoIterator<Item = f64>) -> usize {
+    let smallest = numbers
+        .into_iter()
+        .map(f64::abs)
+        .filter(|&size| size > 0.0)
+        .fold(1.0, f64::min);
+    (-smallest.log10().floor()).clamp(2.0, 6.0) as usize
 }
 
-/// A figure with its interval, where it has one.
+/// A figure with its confidence interval. Too few games leave either of them undefined.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
     pub(crate) value: Option<f64>,
@@ -64,14 +74,15 @@ impl Estimate {
     }
 
     pub(crate) fn within(value: Option<f64>, interval: Option<Interval>) -> Estimate {
-        let interval = interval.map(|it| (it.low, it.high));
+        let interval = interval.map(|interval| (interval.low, interval.high));
         Estimate { value, interval }
     }
 
-    pub(crate) fn of(games: Difference) -> Estimate {
-        Estimate::within(games.mean, games.interval)
+    pub(crate) fn of(difference: Difference) -> Estimate {
+        Estimate::within(difference.mean, difference.interval)
     }
 
+    /// This estimate if it has a value, or else the other.
     pub(crate) fn or(self, other: Estimate) -> Estimate {
         if self.value.is_some() { self } else { other }
     }
@@ -80,14 +91,15 @@ impl Estimate {
         self.interval.map(|(low, high)| (high - low) / 2.0)
     }
 
-    /// The figure and its interval's ends.
-    pub(crate) fn ends(self) -> impl Iterator<Item = f64> {
-        let interval = self.interval.into_iter().flat_map(<[f64; 2]>::from);
-        interval.chain(self.value)
+    /// The interval's ends and the value, which are the points that a chart must cover.
+    pub(crate) fn points(self) -> impl Iterator<Item = f64> {
+        let (low, high) = self.interval.unzip();
+        [low, high, self.value].into_iter().flatten()
     }
 
-    pub(crate) fn leaves_out_zero(self) -> bool {
-        (self.interval).is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+    pub(crate) fn excludes_zero(self) -> bool {
+        self.interval
+            .is_some_and(|(low, high)| low > 0.0 || high < 0.0)
     }
 
     pub(crate) fn negated(self) -> Estimate {
@@ -97,25 +109,24 @@ impl Estimate {
         }
     }
 
-    /// `71.2 (68.3 to 73.9)`.
+    /// Formats it as `71.2 (68.3 to 73.9)`.
     pub(crate) fn with_range(self, decimals: usize) -> String {
-        let range =
-            |(low, high)| format!(" ({} to {})", fixed(low, decimals), fixed(high, decimals));
-        fixed(self.value, decimals) + &self.interval.map(range).unwrap_or_default()
+        let mut text = fixed(self.value, decimals);
+        if let Some((low, high)) = self.interval {
+            text += &format!(" ({} to {})", fixed(low, decimals), fixed(high, decimals));
+        }
+        text
     }
 
-    /// `44.80 ± 0.18`.
+    /// Formats it as `44.80 ± 0.18`.
     pub(crate) fn plus_minus(self, decimals: usize) -> String {
-        let spread = self
-            .half_width()
-            .map(|half| format!(" ± {half:.decimals$}"));
-        fixed(self.value, decimals) + &spread.unwrap_or_default()
+        let mut text = fixed(self.value, decimals);
+        if let Some(half_width) = self.half_width() {
+            text += &format!(" ± {half_width:.decimals$}");
+        }
+        text
     }
 }
-
-pub(crate) const HOLM_EXPLAINED: &str = "Each interval is for its own pair. Among many pairs, some \
-    would leave out 0 by luck alone, so Holm's adjustment raises each p to allow for their number, \
-    and only a p below 0.05 gives a verdict.";
 
 pub(crate) fn p_value(p: Option<f64>) -> String {
     match p {
@@ -134,20 +145,25 @@ pub(crate) fn speed(rate: Option<f64>) -> String {
         999.5.. => (rate / 1e3, "k"),
         _ => (rate, ""),
     };
-    let decimals = usize::from(rate < 99.95) + usize::from(rate < 9.995);
+    let decimals = match rate {
+        ..9.995 => 2,
+        ..99.95 => 1,
+        _ => 0,
+    };
     format!("{rate:.decimals$}{unit}")
 }
 
-/// `a`, `a and b`, `a, b and c`, or the first few and how many more.
+/// Joins labels as `a`, `a and b` or `a, b and c`. A long list ends in `and 7 more`.
 pub(crate) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
-    const MOST: usize = 5;
-    let mut names = Vec::from_iter(labels.into_iter().map(|label| printable(label)));
-    if names.len() > MOST {
-        let more = format!("{} more", names.len() - (MOST - 1));
-        names.splice(MOST - 1.., [more]);
+    const MAX_ITEMS: usize = 5;
+
+    let mut names: Vec<String> = labels.into_iter().map(|label| printable(label)).collect();
+    if names.len() > MAX_ITEMS {
+        let unnamed = names.split_off(MAX_ITEMS - 1);
+        names.push(format!("{} more", unnamed.len()));
     }
     match names.split_last() {
-        Some((last, [_, ..])) => format!("{} and {last}", names[..names.len() - 1].join(", ")),
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
     }
 }

@@ -1,4 +1,4 @@
-//! Forfeits in words.
+//! Describes a player's forfeits.
 
 use std::collections::BTreeMap;
 
@@ -7,37 +7,54 @@ use bship_run::FirstForfeit;
 
 use crate::figures::{counted, grouped};
 
-/// `3 crash, 1 timeout`.
+/// Lists forfeits by cause: `3 crash, 1 timeout`.
 pub(crate) fn causes(counts: &BTreeMap<String, u64>) -> String {
-    let cause = |(cause, &count): (&String, _)| format!("{} {}", grouped(count), printable(cause));
-    counts.iter().map(cause).collect::<Vec<_>>().join(", ")
+    let causes: Vec<String> = counts
+        .iter()
+        .map(|(cause, &count)| format!("{} {}", grouped(count), printable(cause)))
+        .collect();
+    causes.join(", ")
 }
 
-/// How often a player forfeited, at what cost, and what it did the first time for each cause.
+/// Says how often a player forfeited, at what penalty, and what it did the first time for each cause.
 pub(crate) fn sentences(
     player: &str,
     counts: &BTreeMap<String, u64>,
-    cost: &str,
+    penalty: &str,
     firsts: &[FirstForfeit],
 ) -> String {
-    let story = |cause: &String| {
-        let first = (firsts.iter()).find(|it| it.player == player && it.cause == *cause);
-        let Some(first) = first else {
-            let meaning = meaning(Cause::from_keyword(cause).ok()?);
-            return Some(format!(" \"{}\" is {meaning}.", printable(cause)));
-        };
-        let against = (first.opponent.as_ref()).map(|it| format!(" against {}", printable(it)));
-        let (against, reason) = (against.unwrap_or_default(), printable(&first.reason));
-        Some(format!(" In game {}{against} it {reason}.", first.game))
-    };
     let games = counts.values().copied().fold(0, u64::saturating_add);
-    format!(
-        "{} forfeited {} ({}), each counted as {cost}.{}",
+    let mut text = format!(
+        "{} forfeited {} ({}), each counted as {penalty}.",
         printable(player),
         counted(games, "game"),
         causes(counts),
-        String::from_iter(counts.keys().filter_map(story))
-    )
+    );
+
+    for cause in counts.keys() {
+        let first = firsts
+            .iter()
+            .find(|first| first.player == player && first.cause == *cause);
+        if let Some(first) = first {
+            text += &format!(" {}", describe(first));
+        } else if let Ok(known) = Cause::from_keyword(cause) {
+            // Version 0.1.0 stored only the counts.
+            text += &format!(" \"{}\" is {}.", printable(cause), meaning(known));
+        }
+    }
+    text
+}
+
+fn describe(forfeit: &FirstForfeit) -> String {
+    let game = forfeit.game;
+    let reason = printable(&forfeit.reason);
+    match &forfeit.opponent {
+        Some(opponent) => format!(
+            "In game {game} against {} it {reason}.",
+            printable(opponent)
+        ),
+        None => format!("In game {game} it {reason}."),
+    }
 }
 
 fn meaning(cause: Cause) -> &'static str {

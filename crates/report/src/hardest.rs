@@ -1,4 +1,4 @@
-//! What is said of a search for hard fleets.
+//! Describes the result of a search for hard fleets.
 
 use bship_board_view::Picture;
 use bship_core::{Logbook, Rules, printable};
@@ -7,31 +7,35 @@ use bship_tune::Hardest;
 
 use crate::benchmark::rules_line;
 use crate::figures::{Estimate, counted};
-use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
+use crate::printout::{Printout, Style};
 
+/// The most fleets that are drawn. The layouts file has them all.
 const MAX_DRAWN: usize = 10;
-
-fn shots(games: &Difference) -> String {
-    Estimate::of(*games).plus_minus(2)
-}
 
 /// The first few fleets, drawn, and the means, with a line end.
 pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -> String {
-    let (mut out, name) = (Printout::new(colour), printable(label));
+    let mut out = Printout::new(colour);
+    let name = printable(label);
     let games = counted(found.games, "game");
     out.prose(
-        PLAIN,
+        Style::Plain,
         &format!("Searched for the hardest fleets of {name} in {games}."),
     );
-    out.prose(FAINT, &rules_line(rules));
-    let water = Picture::new(Logbook::new(rules).view());
+    out.prose(Style::Faint, &rules_line(rules));
+
+    let empty_board = Picture::new(Logbook::new(rules).view());
     for (rank, (fleet, mean)) in (1..=MAX_DRAWN).zip(&found.fleets) {
-        out.paragraph(BOLD, [format!("{rank}. {fleet}: {} shots", shots(mean))]);
-        out.text += &water.clone().with_fleet(fleet.ships()).draw(colour);
+        out.heading(&format!("{rank}. {fleet}: {} shots", shots(mean)));
+        out.text += &empty_board.clone().with_fleet(fleet.ships()).draw(colour);
     }
     let count = found.fleets.len();
-    let rest = (count > MAX_DRAWN).then(|| format!("The file has {} more.", count - MAX_DRAWN));
-    out.paragraph(FAINT, rest);
+    if count > MAX_DRAWN {
+        out.paragraph(
+            Style::Faint,
+            [format!("The file has {} more.", count - MAX_DRAWN)],
+        );
+    }
+
     let verdict = format!(
         "On the {} found, {name} needs {} shots, in {} with luck that the search never saw. On \
          uniform fleets it needs {}.",
@@ -40,6 +44,10 @@ pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -
         counted(found.confirmed.games, "game"),
         shots(&found.usual)
     );
-    out.paragraph(PLAIN, [verdict]);
+    out.paragraph(Style::Plain, [verdict]);
     out.text
+}
+
+fn shots(mean: &Difference) -> String {
+    Estimate::of(*mean).plus_minus(2)
 }

@@ -1,6 +1,10 @@
 //! What people read: tables for the terminal or as Markdown, and the HTML pages.
 //!
-//! `benchmark` and `tournament` decide what is said of a run. `terminal` and `page` lay that out.
+//! The wording is kept apart from the layout, so that every format says the same thing:
+//!
+//! - `benchmark`, `tournament`, `compare`, `review`, `replay` and `duel` turn figures into
+//!   sentences and `Table`s.
+//! - `printout` lays those out for a terminal or as Markdown, and `page` as HTML.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
@@ -13,6 +17,7 @@ mod hardest;
 mod learning;
 mod markdown;
 mod page;
+mod printout;
 mod replay;
 mod review;
 mod table;

@@ -4,34 +4,36 @@ use bship_core::printable;
 
 use crate::figures::grouped;
 
+/// What a column holds, which decides how it is aligned and wrapped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Anyone's text, of any length.
+pub(crate) enum ColumnKind {
+    /// A user's text, of any length.
     Label,
-    /// Our own text, set to the left.
+    /// Our own short text, aligned to the left.
     Text,
-    /// Set to the right.
+    /// A number, aligned to the right.
     Figure,
 }
 
-/// How much a column matters, where there is no room for all alike.
+/// How much a column matters. A phone's screen has no room to show them all alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     /// The figure that a reader looks for first.
-    Deciding,
-    /// A count that should be 0.
+    Key,
+    /// A count that should be 0, and is highlighted where it is not.
     Exception,
+    /// Any other column.
     Detail,
 }
 
 pub(crate) struct Column {
     pub(crate) role: Role,
     pub(crate) header: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: ColumnKind,
     pub(crate) cells: Vec<String>,
 }
 
-/// Built a column at a time, from one value for each row.
+/// A builder that adds a column at a time, each from a function of the row.
 pub(crate) struct Table<'a, Row> {
     pub(crate) rows: &'a [Row],
     pub(crate) columns: Vec<Column>,
@@ -39,8 +41,10 @@ pub(crate) struct Table<'a, Row> {
 
 impl<'a, Row> Table<'a, Row> {
     pub(crate) fn of(rows: &'a [Row]) -> Self {
-        let columns = Vec::new();
-        Table { rows, columns }
+        Table {
+            rows,
+            columns: Vec::new(),
+        }
     }
 
     /// Numbers the rows from 1.
@@ -48,22 +52,22 @@ impl<'a, Row> Table<'a, Row> {
         self.columns.push(Column {
             role: Role::Detail,
             header: "#".to_owned(),
-            kind: Kind::Figure,
+            kind: ColumnKind::Figure,
             cells: (1..=self.rows.len()).map(|n| n.to_string()).collect(),
         });
         self
     }
 
     pub(crate) fn label(self, header: &str, cell: impl Fn(&'a Row) -> &'a str) -> Self {
-        self.column(header, Kind::Label, |row| printable(cell(row)))
+        self.column(header, ColumnKind::Label, |row| printable(cell(row)))
     }
 
     pub(crate) fn text(self, header: &str, cell: impl Fn(&'a Row) -> String) -> Self {
-        self.column(header, Kind::Text, cell)
+        self.column(header, ColumnKind::Text, cell)
     }
 
     pub(crate) fn figure(self, header: &str, cell: impl Fn(&'a Row) -> String) -> Self {
-        self.column(header, Kind::Figure, cell)
+        self.column(header, ColumnKind::Figure, cell)
     }
 
     pub(crate) fn figure_if(
@@ -83,36 +87,32 @@ impl<'a, Row> Table<'a, Row> {
         self.figure(header, |row| grouped(cell(row)))
     }
 
-    /// A column that is left out if it is all zeros.
+    /// A count that should be 0. The column is left out if it is 0 in every row.
     pub(crate) fn count_if_any(self, header: &str, cell: impl Fn(&'a Row) -> u64) -> Self {
-        let is_shown = self.rows.iter().any(|row| cell(row) > 0);
-        match is_shown {
-            true => self.count(header, cell).last_is(Role::Exception),
-            false => self,
+        if self.rows.iter().all(|row| cell(row) == 0) {
+            return self;
         }
+        let mut table = self.count(header, cell);
+        if let Some(column) = table.columns.last_mut() {
+            column.role = Role::Exception;
+        }
+        table
     }
 
-    /// Makes the last column the deciding one, if it is a figure and there is none yet.
-    pub(crate) fn deciding(self) -> Self {
-        let is_candidate = self
-            .columns
-            .last()
-            .is_some_and(|it| it.kind == Kind::Figure);
-        match is_candidate && self.columns.iter().all(|it| it.role != Role::Deciding) {
-            true => self.last_is(Role::Deciding),
-            false => self,
+    /// Makes the last column the key figure, if it is a figure and the table has none yet. So a
+    /// call after an optional column, and another after its fallback, marks the first one shown.
+    pub(crate) fn key_figure(mut self) -> Self {
+        let has_key = self.columns.iter().any(|column| column.role == Role::Key);
+        if let Some(last) = self.columns.last_mut()
+            && last.kind == ColumnKind::Figure
+            && !has_key
+        {
+            last.role = Role::Key;
         }
-    }
-
-    fn last_is(mut self, role: Role) -> Self {
-        self.columns
-            .last_mut()
-            .into_iter()
-            .for_each(|it| it.role = role);
         self
     }
 
-    fn column(mut self, header: &str, kind: Kind, cell: impl Fn(&'a Row) -> String) -> Self {
+    fn column(mut self, header: &str, kind: ColumnKind, cell: impl Fn(&'a Row) -> String) -> Self {
         self.columns.push(Column {
             role: Role::Detail,
             header: header.to_owned(),

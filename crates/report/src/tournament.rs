@@ -1,4 +1,4 @@
-//! What is said of a tournament, in any arena.
+//! The sentences and tables that describe a tournament, in any arena.
 
 use std::collections::HashMap;
 
@@ -7,12 +7,24 @@ use bship_run::{Pairing, Standing, TournamentRun};
 
 use crate::figures::{Estimate, counted, fixed, grouped, listed};
 use crate::forfeits;
-use crate::learning::{Learning, in_matches};
+use crate::learning::{Learning, Measure, in_matches};
 use crate::table::Table;
 
-pub(crate) struct League<'a> {
+/// A tournament, indexed for describing it.
+pub(crate) struct TournamentReport<'a> {
     pub(crate) run: &'a TournamentRun,
+    /// The pairings, by the labels of the player and its opponent.
     pairings: HashMap<(&'a str, &'a str), &'a Pairing>,
+}
+
+/// What the games say of a pairing, from its player's side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PairingResult {
+    Won,
+    Lost,
+    /// The players are equal to within the tournament's margin.
+    Level,
+    Undecided,
 }
 
 pub(crate) fn win_share(pairing: &Pairing) -> Estimate {
@@ -23,13 +35,14 @@ pub(crate) fn rating(standing: &Standing) -> Estimate {
     Estimate::new(standing.rating, standing.rating_low, standing.rating_high)
 }
 
-impl<'a> League<'a> {
-    pub(crate) fn of(run: &'a TournamentRun) -> League<'a> {
-        let pairings = run.pairings.iter().map(|p| ((&*p.player, &*p.opponent), p));
-        League {
-            run,
-            pairings: pairings.collect(),
-        }
+impl<'a> TournamentReport<'a> {
+    pub(crate) fn of(run: &'a TournamentRun) -> TournamentReport<'a> {
+        let pairings = run
+            .pairings
+            .iter()
+            .map(|row| ((row.player.as_str(), row.opponent.as_str()), row))
+            .collect();
+        TournamentReport { run, pairings }
     }
 
     pub(crate) fn pairing(&self, player: &str, opponent: &str) -> Option<&'a Pairing> {
@@ -37,12 +50,12 @@ impl<'a> League<'a> {
     }
 
     pub(crate) fn learning(&self) -> Option<Learning<'a>> {
-        let ranked = self.run.standings.iter().map(|it| &it.player);
-        Learning::of(&self.run.learning, ranked, true)
+        let ranked = self.run.standings.iter().map(|row| &row.player);
+        Learning::of(&self.run.learning, ranked, Measure::WinPercent)
     }
 
     /// The kind of tournament and its games, in a line.
-    pub(crate) fn setting(&self) -> String {
+    pub(crate) fn description(&self) -> String {
         let settings = &self.run.settings;
         let kind = match settings.gauntlet {
             Some(_) => "Gauntlet",
@@ -57,152 +70,211 @@ impl<'a> League<'a> {
             Some(_) => format!("each pairing until decided, in at most {games}"),
             None => format!("{games} for each pairing"),
         };
+
+        let mut line = format!("{kind} {arena}, {games}");
         // A contest's seed is a secret.
-        let seed = (settings.contest.is_none()).then(|| format!(", seed {}", settings.seed.0));
-        format!("{kind} {arena}, {games}{}", seed.unwrap_or_default())
+        if settings.contest.is_none() {
+            line += &format!(", seed {}", settings.seed.0);
+        }
+        line
     }
 
     pub(crate) fn standings(&self) -> Table<'a, Standing> {
         Table::of(&self.run.standings)
-            .figure("#", |s| s.rank.to_string())
-            .label("player", |s| &s.player)
-            .count("games", |s| s.games)
-            .figure("score %", |s| fixed(s.score_percent, 0))
-            .count("wins", |s| s.wins)
-            .count("losses", |s| s.losses)
-            .count("draws", |s| s.draws)
-            .figure("rating (95%)", |s| rating(s).with_range(0))
-            .deciding()
-            .count_if_any("forfeits", |s| s.forfeits)
+            .figure("#", |row| row.rank.to_string())
+            .label("player", |row| &row.player)
+            .count("games", |row| row.games)
+            .figure("score %", |row| fixed(row.score_percent, 0))
+            .count("wins", |row| row.wins)
+            .count("losses", |row| row.losses)
+            .count("draws", |row| row.draws)
+            .figure("rating (95%)", |row| rating(row).with_range(0))
+            .key_figure()
+            .count_if_any("forfeits", |row| row.forfeits)
     }
 
-    /// The gauntlet's player, or each by rank, with its pairings.
-    pub(crate) fn cards(&self) -> Vec<(&'a str, Vec<&'a Pairing>)> {
-        let ranked = self.run.standings.iter().map(|s| s.player.as_str());
-        let card = |player| {
-            let pairings = ranked
-                .clone()
-                .filter_map(|other| self.pairing(player, other));
-            (player, pairings.collect::<Vec<_>>())
-        };
+    /// A player's pairings, in the order of its opponents' ranks.
+    pub(crate) fn pairings_of(&self, player: &str) -> Vec<&'a Pairing> {
+        let opponents = self.run.standings.iter();
+        opponents
+            .filter_map(|row| self.pairing(player, &row.player))
+            .collect()
+    }
+
+    /// Each player by rank, or only the gauntlet's player, with its pairings.
+    pub(crate) fn pairings_by_player(&self) -> Vec<(&'a str, Vec<&'a Pairing>)> {
         let gauntlet = self.run.settings.gauntlet.as_deref();
-        let players = ranked.clone().filter(|&p| gauntlet.is_none_or(|g| g == p));
-        players.map(card).collect()
+        self.run
+            .standings
+            .iter()
+            .map(|row| row.player.as_str())
+            .filter(|&player| gauntlet.is_none_or(|only| only == player))
+            .map(|player| (player, self.pairings_of(player)))
+            .collect()
     }
 
-    /// One player's table, in the style of robot contests.
-    pub(crate) fn card_table<'t>(&self, pairings: &'t [&'a Pairing]) -> Table<'t, &'a Pairing> {
-        let given = |p: &&Pairing| {
-            self.pairing(&p.opponent, &p.player)
-                .map_or(0, |p| p.forfeits)
-        };
+    /// One player's results against each opponent, in the style of robot contests.
+    pub(crate) fn pairings_table<'t>(&self, pairings: &'t [&'a Pairing]) -> Table<'t, &'a Pairing> {
         Table::of(pairings)
-            .label("opponent", |p| &p.opponent)
-            .figure("score %", |p| fixed(p.score_percent, 0))
-            .count("wins", |p| p.wins)
-            .count("losses", |p| p.losses)
-            .count("draws", |p| p.draws)
-            .figure("win % (95%)", |p| win_share(p).with_range(1))
-            .deciding()
-            .count_if_any("forfeits", |p| p.forfeits)
-            .count_if_any("won by forfeit", given)
+            .label("opponent", |row| &row.opponent)
+            .figure("score %", |row| fixed(row.score_percent, 0))
+            .count("wins", |row| row.wins)
+            .count("losses", |row| row.losses)
+            .count("draws", |row| row.draws)
+            .figure("win % (95%)", |row| win_share(row).with_range(1))
+            .key_figure()
+            .count_if_any("forfeits", |row| row.forfeits)
+            .count_if_any("won by forfeit", |row| {
+                let reverse = self.pairing(&row.opponent, &row.player);
+                reverse.map_or(0, |reverse| reverse.forfeits)
+            })
     }
 
-    /// The whole result in a sentence. A pairing is decided if its interval leaves out 50%.
-    pub(crate) fn verdict(&self) -> String {
-        let cards = self.cards();
-        let Some((player, pairings)) = cards.first().filter(|card| !card.1.is_empty()) else {
-            return "No pairing has a result.".to_owned();
-        };
-        let name = printable(player);
-        let beaten = pairings.iter().filter(|p| p.win_low > 50.0).count();
-        let lost_to = pairings.iter().filter(|p| p.win_high < 50.0).count();
+    /// A pairing is decided if the interval of its win share excludes 50%.
+    fn result(&self, pairing: &Pairing) -> PairingResult {
         let margin = self.run.settings.margin.unwrap_or(0.0);
-        let is_level = |p: &&&Pairing| {
-            (50.0 - margin..=50.0).contains(&p.win_low)
-                && (50.0..=50.0 + margin).contains(&p.win_high)
-        };
-        let level = pairings.iter().filter(is_level).count();
-        if let [only] = pairings[..] {
-            let (other, share) = (printable(&only.opponent), fixed(only.win_percent, 1));
-            let share = format!("with a win share of {share}%");
-            return match (beaten, lost_to) {
-                (1, _) => format!("{name} beats {other}, {share}."),
-                (_, 1) => format!("{name} loses to {other}, {share}."),
-                _ if level > 0 => {
-                    format!("{name} is level with {other} within the margin, {share}.")
-                }
-                _ => format!("These games cannot tell {name}, {share}, from {other}."),
-            };
+        if pairing.win_low > 50.0 {
+            PairingResult::Won
+        } else if pairing.win_high < 50.0 {
+            PairingResult::Lost
+        } else if pairing.win_low >= 50.0 - margin && pairing.win_high <= 50.0 + margin {
+            PairingResult::Level
+        } else {
+            PairingResult::Undecided
         }
-        let leaders = self.run.standings.iter().filter(|it| it.rank == 1);
-        let lead = match self.run.settings.gauntlet {
-            Some(_) => "",
-            None if leaders.clone().count() > 1 => {
-                return format!(
-                    "{} share first place.",
-                    listed(leaders.map(|it| &it.player))
-                );
+    }
+
+    /// The whole result in a sentence. It is about the leader, or the gauntlet's player.
+    pub(crate) fn verdict(&self) -> String {
+        let (player, pairings) = self
+            .pairings_by_player()
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        match pairings[..] {
+            [] => return "No pairing has a result.".to_owned(),
+            [only] => return self.pairing_sentence(only),
+            _ => {}
+        }
+
+        let name = printable(player);
+        let record = self.record_clause(&pairings);
+        if self.run.settings.gauntlet.is_some() {
+            return format!("{name} {record}.");
+        }
+
+        let standings = self.run.standings.iter();
+        let leaders: Vec<&String> = standings
+            .filter(|row| row.rank == 1)
+            .map(|row| &row.player)
+            .collect();
+        if leaders.len() > 1 {
+            return format!("{} share first place.", listed(leaders));
+        }
+        format!("{name} tops the standings and {record}.")
+    }
+
+    fn pairing_sentence(&self, pairing: &Pairing) -> String {
+        let name = printable(&pairing.player);
+        let other = printable(&pairing.opponent);
+        let share = format!("with a win share of {}%", fixed(pairing.win_percent, 1));
+        match self.result(pairing) {
+            PairingResult::Won => format!("{name} beats {other}, {share}."),
+            PairingResult::Lost => format!("{name} loses to {other}, {share}."),
+            PairingResult::Level => {
+                format!("{name} is level with {other} within the margin, {share}.")
             }
-            None => " tops the standings and",
+            PairingResult::Undecided => {
+                format!("These games cannot tell {name}, {share}, from {other}.")
+            }
+        }
+    }
+
+    /// Counts one player's results, as in "beats 3 of its 5 opponents; it loses to 2".
+    fn record_clause(&self, pairings: &[&Pairing]) -> String {
+        let count = |result| {
+            pairings
+                .iter()
+                .filter(|pairing| self.result(pairing) == result)
+                .count()
         };
-        let met = pairings.len();
-        let record = match beaten == met {
-            true => format!("each of its {met} opponents"),
-            false => format!("{beaten} of its {met} opponents"),
-        };
-        let losses = (lost_to > 0).then(|| format!("; it loses to {lost_to}"));
-        let open = met.saturating_sub(beaten + lost_to + level);
-        let level = (level > 0).then(|| format!("; it is level with {level}"));
-        let open = (open > 0).then(|| format!("; against {open} the games cannot tell"));
-        let [losses, level, open] = [losses, level, open].map(Option::unwrap_or_default);
-        format!("{name}{lead} beats {record}{losses}{level}{open}.")
+        let opponents = pairings.len();
+        let won = count(PairingResult::Won);
+        let lost = count(PairingResult::Lost);
+        let level = count(PairingResult::Level);
+        let undecided = count(PairingResult::Undecided);
+
+        if won == opponents {
+            return format!("beats each of its {opponents} opponents");
+        }
+        let mut clause = format!("beats {won} of its {opponents} opponents");
+        if lost > 0 {
+            clause += &format!("; it loses to {lost}");
+        }
+        if level > 0 {
+            clause += &format!("; it is level with {level}");
+        }
+        if undecided > 0 {
+            clause += &format!("; against {undecided} the games cannot tell");
+        }
+        clause
     }
 
     /// What a reader must know before trusting the figures.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let failed = self.run.failed.len() as u64;
-        let failed = (failed > 0).then(|| {
-            format!(
-                "The standings leave out {} that failed.",
-                counted(failed, "pairing")
-            )
-        });
-        let incomplete = (!self.run.complete)
-            .then(|| "This tournament is incomplete: not every game has been played.".to_owned());
-        let repeated = self.run.repeated.iter().map(|seen| {
-            let (player, opponent) = (printable(&seen.player), printable(&seen.opponent));
-            let different = counted(seen.fingerprints.len() as u64, "different game");
-            format!(
-                "{player} and {opponent} played only {different} in {}, so their intervals claim \
-                 too much. A bot should take its luck from each game's seed.",
-                grouped(seen.games)
-            )
-        });
-        (incomplete.into_iter().chain(failed).chain(repeated)).collect()
+        let mut warnings = Vec::new();
+        if !self.run.complete {
+            warnings
+                .push("This tournament is incomplete: not every game has been played.".to_owned());
+        }
+        if !self.run.failed.is_empty() {
+            let failed = counted(self.run.failed.len() as u64, "pairing");
+            warnings.push(format!("The standings leave out {failed} that failed."));
+        }
+        for repeated in &self.run.repeated {
+            warnings.push(format!(
+                "{} and {} played only {} in {}, so their intervals claim too much. A bot should \
+                 take its luck from each game's seed.",
+                printable(&repeated.player),
+                printable(&repeated.opponent),
+                counted(repeated.fingerprints.len() as u64, "different game"),
+                grouped(repeated.games)
+            ));
+        }
+        warnings
     }
 
     /// A line for each player that forfeited, or was retired for it.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let faulty = self.run.standings.iter().filter(|s| s.forfeits > 0);
         let firsts = &self.run.first_forfeits;
-        let lines =
-            faulty.map(|s| forfeits::sentences(&s.player, &s.forfeits_by_cause, "a loss", firsts));
-        let retired = self.run.retired.iter().map(|it| {
-            let (name, reason) = (printable(&it.player), printable(&it.reason));
-            format!("{name} was retired: it {reason}. The standings leave out its games.")
-        });
-        lines.chain(retired).collect()
+        let mut lines = Vec::new();
+        for row in &self.run.standings {
+            if row.forfeits > 0 {
+                lines.push(forfeits::sentences(
+                    &row.player,
+                    &row.forfeits_by_cause,
+                    "a loss",
+                    firsts,
+                ));
+            }
+        }
+        for retired in &self.run.retired {
+            let name = printable(&retired.player);
+            let reason = printable(&retired.reason);
+            lines.push(format!(
+                "{name} was retired: it {reason}. The standings leave out its games."
+            ));
+        }
+        lines
     }
 
-    /// Each failed pairing's name, and the lines of its reason.
+    /// For each failed pairing, a title and the lines of its reason.
     pub(crate) fn failures(&self) -> impl Iterator<Item = (String, Vec<String>)> {
         self.run.failed.iter().map(|failed| {
-            let (player, opponent) = (printable(&failed.player), printable(&failed.opponent));
-            let reason = failed
-                .reason
-                .lines()
-                .map(|line| printable(&line.replace('\t', "    ")));
+            let player = printable(&failed.player);
+            let opponent = printable(&failed.opponent);
+            let lines = failed.reason.lines();
+            let reason = lines.map(|line| printable(&line.replace('\t', "    ")));
             (
                 format!("{player} against {opponent} failed"),
                 reason.collect(),

@@ -1,78 +1,81 @@
-//! What is said of a search for options.
+//! Describes the result of a search for options.
 
 use bship_run::Verdict;
 use bship_tune::{Level, Tuning};
 
 use crate::figures::{Estimate, counted, grouped};
+use crate::printout::{Printout, Style};
 use crate::table::Table;
-use crate::terminal::{BOLD, FAINT, PLAIN, Printout};
 
 const LEADERS_SHOWN: usize = 5;
 
 /// The search's leaders, each option's effect and the verdict, with a line end.
 pub fn tuning_tables(tuning: &Tuning, colour: bool) -> String {
     let mut out = Printout::new(colour);
-    let tried = tuning.trials.len() as u64;
-    let of_all = (tuning.possible.filter(|&all| all > tried))
-        .map(|all| format!(" of the {} listed", grouped(all)));
-    let luck = if tuning.is_luck_adjusted {
-        "with the luck taken out"
-    } else {
-        "by plain means"
-    };
-    let (tried, games) = (counted(tried, "setting"), counted(tuning.games, "game"));
-    out.prose(
-        PLAIN,
-        &format!(
-            "Tried {tried}{} in {games}, {luck}.",
-            of_all.unwrap_or_default()
-        ),
-    );
+    out.prose(Style::Plain, &description(tuning));
 
-    out.paragraph(BOLD, ["The settings that lasted longest"]);
-    let leaders = Table::of(&tuning.trials[..tuning.trials.len().min(LEADERS_SHOWN)]).numbered();
-    out.table(
-        &(leaders.label("setting", |trial| &trial.setting.label))
-            .figure("mean ± 95%", |trial| {
-                Estimate::of(trial.result).plus_minus(2)
-            })
-            .count("games", |trial| trial.result.games),
-    );
+    let leaders = Table::of(&tuning.trials[..tuning.trials.len().min(LEADERS_SHOWN)])
+        .numbered()
+        .label("setting", |trial| &trial.setting.label)
+        .figure("mean ± 95%", |trial| {
+            Estimate::of(trial.result).plus_minus(2)
+        })
+        .count("games", |trial| trial.result.games);
+    out.heading("The settings that lasted longest");
+    out.table(&leaders);
     out.prose(
-        FAINT,
+        Style::Faint,
         "They were picked for these means, which therefore flatter them.",
     );
 
     for effect in &tuning.effects {
-        out.paragraph(
-            BOLD,
-            [format!(
-                "The effect of {}, over the first round's settings",
-                effect.key
-            )],
-        );
-        let mean = |level: &Level| {
-            let reach = 2.0 * level.error;
-            Estimate::new(level.mean, level.mean - reach, level.mean + reach).plus_minus(2)
-        };
-        out.table(
-            &Table::of(&effect.levels)
-                .label(&effect.key, |it| &it.values)
-                .figure("mean ± 95%", mean),
-        );
+        let levels = Table::of(&effect.levels)
+            .label(&effect.key, |level| &level.values)
+            .figure("mean ± 95%", |level| level_mean(level).plus_minus(2));
+        out.heading(&format!(
+            "The effect of {}, over the first round's settings",
+            effect.key
+        ));
+        out.table(&levels);
     }
 
-    let (best, fresh) = (&tuning.best, counted(tuning.best.result.games, "game"));
-    let shots = Estimate::of(best.result).plus_minus(2);
-    out.paragraph(
-        PLAIN,
-        [format!(
-            "On {fresh} that the search never saw, {} needs {shots} shots.",
-            best.setting.label
-        )],
+    let best = &tuning.best;
+    let confirmation = format!(
+        "On {} that the search never saw, {} needs {} shots.",
+        counted(best.result.games, "game"),
+        best.setting.label,
+        Estimate::of(best.result).plus_minus(2)
     );
-    out.prose(BOLD, &verdict(tuning));
+    out.paragraph(Style::Plain, [confirmation]);
+    out.prose(Style::Bold, &verdict(tuning));
     out.text
+}
+
+/// The size of the search, in a sentence.
+fn description(tuning: &Tuning) -> String {
+    let tried = tuning.trials.len() as u64;
+    let mut settings = counted(tried, "setting");
+    if let Some(possible) = tuning.possible
+        && possible > tried
+    {
+        settings += &format!(" of the {} listed", grouped(possible));
+    }
+
+    let method = if tuning.is_luck_adjusted {
+        "with the luck taken out"
+    } else {
+        "by plain means"
+    };
+    format!(
+        "Tried {settings} in {}, {method}.",
+        counted(tuning.games, "game")
+    )
+}
+
+/// A level's mean, give or take two standard errors.
+fn level_mean(level: &Level) -> Estimate {
+    let half_width = 2.0 * level.error;
+    Estimate::new(level.mean, level.mean - half_width, level.mean + half_width)
 }
 
 fn verdict(tuning: &Tuning) -> String {
@@ -80,8 +83,9 @@ fn verdict(tuning: &Tuning) -> String {
     let Some(gain) = tuning.gain else {
         return "Nothing beat the defaults: they are the winner.".to_owned();
     };
-    let more = Estimate::within(gain.difference, gain.interval);
-    let saved = more.negated();
+
+    let extra = Estimate::within(gain.difference, gain.interval);
+    let saved = extra.negated();
     match Verdict::of(gain.verdict).0 {
         Verdict::Better => format!(
             "It beats the defaults, {defaults}, by {} shots a game.",
@@ -89,7 +93,7 @@ fn verdict(tuning: &Tuning) -> String {
         ),
         Verdict::Worse => format!(
             "Nothing beat the defaults: {defaults} is better by {} shots a game.",
-            more.plus_minus(2)
+            extra.plus_minus(2)
         ),
         _ => format!(
             "Nothing beat the defaults: beside {defaults} it saves {} shots a game, which may be chance.",

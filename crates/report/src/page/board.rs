@@ -1,4 +1,4 @@
-//! A board on a page.
+//! A board on a page, and the key to its signs. The board-view crate draws it.
 
 use bship_board_view::{Picture, board_style};
 use maud::{Markup, PreEscaped, html};
@@ -8,21 +8,24 @@ pub(super) fn styles() -> Markup {
 }
 
 pub(super) fn board(picture: &Picture) -> Markup {
-    PreEscaped(picture.html(match picture.likeliest() {
+    let description = match picture.likeliest() {
         Some(_) => "The board, with the percent chance of a hit on each cell",
         None => "The board, with its fleet",
-    }))
+    };
+    PreEscaped(picture.html(description))
 }
 
-/// What the signs mean. Boards with chances say what their dashed cell is.
-pub(super) fn key(better: Option<&str>, has_salvos: bool) -> Markup {
-    html! { ul.signs {
-        @for mark in ["miss", "hit", "sunk"] { li { b class=(mark) {} (mark) } }
-        @if has_salvos { li { b.aimed {} "in this salvo, with no answer yet" } }
-        li { b.chosen {} "the shot" }
-        @if let Some(better) = better {
-            li { b.better {} (better) }
-            li { b.h1 {} b.h3 {} b.h6 {} "% chance of a hit" }
+/// The key to a board's signs. For boards with chances, `dashed_cell` says what that mark means.
+pub(super) fn key(dashed_cell: Option<&str>, has_salvos: bool) -> Markup {
+    html! {
+        ul.signs {
+            @for mark in ["miss", "hit", "sunk"] { li { b class=(mark) {} (mark) } }
+            @if has_salvos { li { b.aimed {} "in this salvo, with no answer yet" } }
+            li { b.chosen {} "the shot" }
+            @if let Some(meaning) = dashed_cell {
+                li { b.better {} (meaning) }
+                li { b.h1 {} b.h3 {} b.h6 {} "% chance of a hit" }
+            }
         }
-    } }
+    }
 }

@@ -1,11 +1,12 @@
-//! Two runs drawn together.
+//! The page that draws two runs together.
 
 use bship_run::Verdict;
 use bship_store::{Change, Compared, Comparison};
 use maud::{Markup, html};
 
-use super::chart::{self, Row, Series};
-use super::curves::curves_section;
+use super::chart::{self, Series};
+use super::curves::{CurvePair, curves_section};
+use super::distributions::{HistogramRow, distributions_section};
 use super::gauge::Gauge;
 use super::{Head, document, section, table_with_drawings};
 use crate::compare::{difference, is_identical, method, sentences, sides, table};
@@ -13,87 +14,107 @@ use crate::figures::{HOLM_EXPLAINED, fixed, listed};
 
 /// The page of `compare --html`.
 pub fn comparison_page(comparison: &Comparison) -> String {
+    let mut details = sides(comparison).to_vec();
+    details.push(method(comparison));
     let head = Head {
         kind: "comparison",
         headline: headline(comparison),
-        details: sides(comparison)
-            .into_iter()
-            .chain([method(comparison)])
-            .collect(),
+        details,
         warnings: comparison.notes.clone(),
     };
-    let body = html! { (changes_section(comparison)) (chart_sections(&comparison.strategies)) };
+
+    let body = html! {
+        (changes_section(comparison))
+        (chart_sections(&comparison.strategies))
+    };
     document(&head, body)
 }
 
-/// It has no figure, since the notes under it must come before any.
+/// The headline quotes no figure, since a reader must see the notes under it before any.
 fn headline(comparison: &Comparison) -> String {
     let changes = &comparison.strategies;
     if comparison.conditions_differ {
         return "These runs had other rules or layouts, so they do not show which strategy is better.".to_owned();
     }
-    if changes.iter().all(|it| is_identical(it, comparison)) {
+    if changes
+        .iter()
+        .all(|change| is_identical(change, comparison))
+    {
         return "The new run is identical to the old: every game took the same shots.".to_owned();
     }
-    let clause = |(verdict, word)| {
-        let found = changes.iter().filter(|change| change.verdict == verdict);
-        let verb = match found.clone().count() {
-            0 => return None,
-            1 => "is",
-            _ => "are",
-        };
-        Some(format!(
-            "{} {verb} {word}",
-            listed(found.map(|it| &it.strategy))
-        ))
-    };
-    let verdicts = [(Verdict::Worse, "worse"), (Verdict::Better, "better")];
-    let clauses: Vec<String> = verdicts.into_iter().filter_map(clause).collect();
-    match clauses.is_empty() {
-        true => "These games cannot tell the new run from the old.".to_owned(),
-        false => format!("In the new run, {}.", clauses.join("; ")),
+
+    let mut clauses = Vec::new();
+    for (verdict, word) in [(Verdict::Worse, "worse"), (Verdict::Better, "better")] {
+        let labels: Vec<&String> = changes
+            .iter()
+            .filter(|change| change.verdict == verdict)
+            .map(|change| &change.strategy)
+            .collect();
+        match labels.len() {
+            0 => {}
+            1 => clauses.push(format!("{} is {word}", listed(labels))),
+            _ => clauses.push(format!("{} are {word}", listed(labels))),
+        }
     }
+    if clauses.is_empty() {
+        return "These games cannot tell the new run from the old.".to_owned();
+    }
+    format!("In the new run, {}.", clauses.join("; "))
 }
 
 fn changes_section(comparison: &Comparison) -> Markup {
-    let (changes, table) = (&comparison.strategies, table(comparison));
+    let changes = &comparison.strategies;
     let gauge = Gauge::covering(0.0, changes.iter().map(difference));
     let drawing = |row: usize| gauge.draw(difference(&changes[row]), chart::colour(row));
+
+    let note = "Mean shots to sink the fleet, fewer is better: a change below 0 is a gain.";
     let body = html! {
-        (table_with_drawings(&table, html! {}, drawing))
+        (table_with_drawings(&table(comparison), html! {}, drawing))
         @if changes.len() > 1 { p.note { (HOLM_EXPLAINED) } }
         ul { @for sentence in sentences(comparison) { li { (sentence) } } }
     };
-    let note = "Mean shots to sink the fleet, fewer is better: a change below 0 is a gain.";
     section("changes", "Changes", note, body)
 }
 
 fn chart_sections(changes: &[Change]) -> Markup {
-    fn series<'a>(index: usize, side: &'a Compared, age: &str, dashes: &'static str) -> Series<'a> {
-        let label = format!("{}, {age}", side.strategy);
-        Series {
-            dashes,
-            ..Series::new(index, &label, &side.distribution, side.mean)
-        }
+    let mut rows = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        rows.push(HistogramRow {
+            bars: series(index, &change.new, "new", "none"),
+            outline: Some(series(index, &change.old, "old", "3 4")),
+            remark: format!(
+                "mean {}, old {}",
+                fixed(change.new.mean, 2),
+                fixed(change.old.mean, 2)
+            ),
+        });
     }
-    let rows = changes.iter().enumerate().map(|(index, change)| Row {
-        bars: series(index, &change.new, "new", "none"),
-        outline: Some(series(index, &change.old, "old", "3 4")),
-        remark: format!(
-            "mean {}, old {}",
-            fixed(change.new.mean, 2),
-            fixed(change.old.mean, 2)
-        ),
-    });
-    let rows: Vec<Row<'_>> = rows.collect();
-    let curves = rows
+
+    // Each row gives two curves: the old run's, and then the new run's.
+    let curves: Vec<Series<'_>> = rows
         .iter()
-        .flat_map(|row| row.outline.iter().chain([&row.bars]));
+        .flat_map(HistogramRow::series)
+        .cloned()
+        .collect();
+    let new_against_old: Vec<CurvePair> = (0..rows.len())
+        .map(|row| CurvePair {
+            curve: 2 * row + 1,
+            baseline: 2 * row,
+        })
+        .collect();
+
     let note =
         "The bars are the new run and the outline is the old. The upright line is the new mean.";
-    let rivals = Vec::from_iter((0..rows.len()).map(|row| [2 * row + 1, 2 * row]));
     html! {
-        (chart::distributions_section(&rows, note))
-        (curves_section(&Vec::from_iter(curves.cloned()), &rivals, "the old run"))
+        (distributions_section(&rows, note))
+        (curves_section(&curves, &new_against_old, "the old run"))
+    }
+}
+
+fn series<'a>(index: usize, side: &'a Compared, run: &str, dashes: &'static str) -> Series<'a> {
+    let label = format!("{}, {run}", side.strategy);
+    Series {
+        dashes,
+        ..Series::new(index, &label, &side.distribution, side.mean)
     }
 }

@@ -1,4 +1,4 @@
-//! The small drawing in a table's row: a bar, and its interval.
+//! The small drawing in a table's row: a bar with its error bar.
 
 use maud::{Markup, html};
 
@@ -13,27 +13,32 @@ pub(super) struct Gauge {
 }
 
 impl Gauge {
-    pub(super) fn covering(origin: f64, estimates: impl Iterator<Item = Estimate>) -> Gauge {
-        let widen = |(low, high): (f64, f64), end: f64| (low.min(end), high.max(end));
-        let (low, high) = estimates
-            .flat_map(Estimate::ends)
-            .fold((origin, origin), widen);
+    /// The smallest scale that has the origin and all of these estimates.
+    pub(super) fn covering(origin: f64, estimates: impl IntoIterator<Item = Estimate>) -> Gauge {
+        let mut low = origin;
+        let mut high = origin;
+        for point in estimates.into_iter().flat_map(Estimate::points) {
+            low = low.min(point);
+            high = high.max(point);
+        }
         Gauge { origin, low, high }
     }
 
     pub(super) fn draw(&self, estimate: Estimate, colour: &str) -> Markup {
         let span = (self.high - self.low).max(f64::MIN_POSITIVE);
-        let place = |value: f64| percent((value - self.low) / span);
+        let x = |value: f64| percent((value - self.low) / span);
         html! {
             svg.chart width="100%" height="16" aria-hidden="true" {
                 @if let Some(value) = estimate.value {
-                    rect x=(place(value.min(self.origin))) width=(percent((value - self.origin).abs() / span))
-                        y="2" height="12" rx="2" fill=(colour) { title { (fixed(value, 2)) } }
+                    @let width = percent((value - self.origin).abs() / span);
+                    rect x=(x(value.min(self.origin))) width=(width) y="2" height="12" rx="2" fill=(colour) {
+                        title { (fixed(value, 2)) }
+                    }
                 }
-                line.axis x1=(place(self.origin)) x2=(place(self.origin)) y1="0" y2="16" {}
+                line.axis x1=(x(self.origin)) x2=(x(self.origin)) y1="0" y2="16" {}
                 @if let Some((low, high)) = estimate.interval {
-                    line.mean x1=(place(low)) x2=(place(high)) y1="8" y2="8" {}
-                    @for x in [place(low), place(high)] { line.mean x1=(x) x2=(x) y1="4" y2="12" {} }
+                    line.mean x1=(x(low)) x2=(x(high)) y1="8" y2="8" {}
+                    @for end in [low, high] { line.mean x1=(x(end)) x2=(x(end)) y1="4" y2="12" {} }
                 }
             }
         }

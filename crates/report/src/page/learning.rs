@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::chart::{AXIS_HEIGHT, Series, axis_names, percent, round_step};
 use super::{section, table};
 use crate::figures::{Estimate, counted, fixed};
-use crate::learning::{Curve, Learning};
+use crate::learning::{Curve, Learning, Measure};
 
 const TOP: f64 = 10.0;
 const HEIGHT: f64 = 260.0;
@@ -28,14 +28,14 @@ struct Point {
 fn points(curve: &Curve<'_>, stretch: usize) -> Vec<Point> {
     let point = |(index, games): (usize, &[Estimate])| {
         let average = |part: fn(&Estimate) -> Option<f64>| {
-            let parts = games.iter().filter_map(|it| part(it).or(it.value));
+            let parts = games.iter().filter_map(|mean| part(mean).or(mean.value));
             parts.sum::<f64>() / games.len() as f64
         };
         Point {
             game: (index * stretch) as f64 + (games.len() + 1) as f64 / 2.0,
-            low: average(|it| Some(it.interval?.0)),
-            mean: average(|it| it.value),
-            high: average(|it| Some(it.interval?.1)),
+            low: average(|mean| Some(mean.interval?.0)),
+            mean: average(|mean| mean.value),
+            high: average(|mean| Some(mean.interval?.1)),
         }
     };
     curve.means.chunks(stretch).enumerate().map(point).collect()
@@ -54,7 +54,7 @@ pub(super) fn learning_section(learning: Option<Learning<'_>>) -> Markup {
         return html! {};
     };
     let stretch = learning.games().div_ceil(MAX_POINTS);
-    let better = if learning.is_of_wins {
+    let better = if learning.measure == Measure::WinPercent {
         "rises"
     } else {
         "falls"
@@ -78,27 +78,38 @@ pub(super) fn learning_section(learning: Option<Learning<'_>>) -> Markup {
 
 fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
     let drawn = learning.curves.iter().take(MAX_CURVES).enumerate();
-    let lines = Vec::from_iter(
-        drawn.map(|(rank, it)| (Series::new(rank, it.label, &[], None), points(it, stretch))),
-    );
+    let lines: Vec<_> = drawn
+        .map(|(rank, curve)| {
+            (
+                Series::new(rank, curve.label, &[], None),
+                points(curve, stretch),
+            )
+        })
+        .collect();
     let all = || lines.iter().flat_map(|(_, points)| points);
     // A few matches may give an interval that reaches below no shots at all.
-    let low = (all().map(|it| it.low).fold(f64::MAX, f64::min).floor() - 1.0).max(0.0);
-    let high = all().map(|it| it.high).fold(low, f64::max).ceil() + 1.0;
+    let low = (all()
+        .map(|point| point.low)
+        .fold(f64::MAX, f64::min)
+        .floor()
+        - 1.0)
+        .max(0.0);
+    let high = all().map(|point| point.high).fold(low, f64::max).ceil() + 1.0;
     let last = learning.games() as f64;
     let across = |game: f64| (game - 1.0) / (last - 1.0);
     let down = |value: f64| BOTTOM - HEIGHT * ((value - low) / (high - low)).max(0.0);
     let place = |game: f64, value: f64| format!("{:.2},{:.1} ", 100.0 * across(game), down(value));
     let band = |points: &[Point]| {
-        let upper = points.iter().map(|it| place(it.game, it.high));
-        String::from_iter(upper.chain(points.iter().rev().map(|it| place(it.game, it.low))))
-    };
-    let stroke = |series: &Series<'_>, points: &str| {
-        html! { polyline.curve stroke=(series.colour) stroke-dasharray=(series.dashes) points=(points) {} }
+        let upper = points.iter().map(|point| place(point.game, point.high));
+        let lower = points
+            .iter()
+            .rev()
+            .map(|point| place(point.game, point.low));
+        upper.chain(lower).collect::<String>()
     };
     let games = [1.0]
         .into_iter()
-        .chain(ticks(1.0, last).filter(|&it| it > 1.0));
+        .chain(ticks(1.0, last).filter(|&game| game > 1.0));
     html! {
         ul.key { @for ((series, _), curve) in lines.iter().zip(&learning.curves) {
             li { svg width="34" height="8" aria-hidden="true" { (stroke(series, "0,4 34,4")) } (printable(curve.label)) }
@@ -118,11 +129,15 @@ fn chart(learning: &Learning<'_>, stretch: usize) -> Markup {
             svg width="100%" height=(BOTTOM) viewBox={ "0 0 100 " (BOTTOM) } preserveAspectRatio="none" {
                 @for (series, points) in lines.iter().rev() {
                     polygon fill=(series.colour) fill-opacity=".16" points=(band(points)) {}
-                    (stroke(series, &String::from_iter(points.iter().map(|it| place(it.game, it.mean)))))
+                    (stroke(series, &points.iter().map(|point| place(point.game, point.mean)).collect::<String>()))
                 }
             }
-            @let upward = if learning.is_of_wins { "win %, more is better" } else { "mean shots, fewer is better" };
+            @let upward = if learning.measure == Measure::WinPercent { "win %, more is better" } else { "mean shots, fewer is better" };
             (axis_names(BOTTOM, "game of the match", upward))
         } }
     }
+}
+
+fn stroke(series: &Series<'_>, points: &str) -> Markup {
+    html! { polyline.curve stroke=(series.colour) stroke-dasharray=(series.dashes) points=(points) {} }
 }

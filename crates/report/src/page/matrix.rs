@@ -1,4 +1,4 @@
-//! Everyone against everyone.
+//! The win/loss matrix of everyone against everyone.
 
 use bship_core::printable;
 use maud::{Markup, html};
@@ -6,57 +6,74 @@ use maud::{Markup, html};
 use super::table::{breakable, shortened};
 use crate::figures::{fixed, grouped};
 
-/// With more players than this, a phone has room for one figure in a cell.
-const MAX_ON_A_PHONE: usize = 4;
-/// With more than this, so has any screen.
+/// With more players than this, a phone has room for only one figure in a cell.
+const MAX_IN_FULL_ON_A_PHONE: usize = 4;
+/// With more players than this, any screen has room for only one figure in a cell.
 const MAX_IN_FULL: usize = 8;
 
 /// How a row's player did against a column's.
-pub(super) struct Meeting {
+pub(super) struct MatrixCell {
     pub(super) win_percent: Option<f64>,
     /// Wins, losses and draws.
     pub(super) record: [u64; 3],
 }
 
-/// `meeting` takes the places of a row and a column in `labels`.
-pub(super) fn matrix(labels: &[&str], meeting: impl Fn(usize, usize) -> Option<Meeting>) -> Markup {
-    let is_full = labels.len() <= MAX_IN_FULL;
-    let is_crowded = labels.len() > MAX_ON_A_PHONE;
-    let cell = |meeting: Meeting| {
-        let lead = meeting
-            .win_percent
-            .map_or(0.0, |percent| (percent - 50.0) / 50.0);
-        let side = if lead < 0.0 { "loss" } else { "win" };
-        let tint = format!("background:rgb(var(--{side})/{:.2})", lead.abs() * 0.5);
-        let [wins, losses, draws] = meeting.record.map(grouped);
-        let record = [wins + " won", losses + " lost", draws + " drawn"];
-        html! {
-            @if is_full {
-                td style=(tint) { b { (fixed(meeting.win_percent, 1)) "%" } @for line in record { small { (line) } } }
-            } @else {
-                td style=(tint) title=(record.join(", ")) { (fixed(meeting.win_percent, 0)) }
-            }
-        }
-    };
+/// Draws the matrix. `cell_at` takes the indices in `labels` of a row and a column.
+pub(super) fn matrix(
+    labels: &[&str],
+    cell_at: impl Fn(usize, usize) -> Option<MatrixCell>,
+) -> Markup {
+    let is_compact = labels.len() > MAX_IN_FULL;
+    let is_crowded = labels.len() > MAX_IN_FULL_ON_A_PHONE;
+    let labels: Vec<String> = labels.iter().map(|label| printable(label)).collect();
+
     html! {
-        div.scroll tabindex="0" { table.matrix.crowded[is_crowded].compact[!is_full] style={ "--players:" (labels.len()) } {
-            thead { tr {
-                th.left { "row against column" }
-                @for (index, label) in labels.iter().enumerate() {
-                    th scope="col" { span {
-                        @if is_crowded { (index + 1) ". " (breakable(&shortened(&printable(label), 24))) }
-                        @else { (breakable(&printable(label))) }
-                    } }
-                }
-            } }
-            tbody { @for (row, label) in labels.iter().enumerate() {
-                tr {
-                    th scope="row" { span.label { @if is_crowded { (row + 1) ". " } (breakable(&printable(label))) } }
-                    @for column in 0..labels.len() {
-                        (meeting(row, column).map_or_else(|| html! { td.none {} }, cell))
+        div.scroll tabindex="0" {
+            table.matrix.crowded[is_crowded].compact[is_compact] style={ "--players:" (labels.len()) } {
+                thead { tr {
+                    th.left { "row against column" }
+                    @for (column, label) in labels.iter().enumerate() {
+                        th scope="col" { span {
+                            @if is_crowded { (column + 1) ". " (breakable(&shortened(label, 24))) }
+                            @else { (breakable(label)) }
+                        } }
+                    }
+                } }
+                tbody {
+                    @for (row, label) in labels.iter().enumerate() {
+                        tr {
+                            th scope="row" {
+                                span.label { @if is_crowded { (row + 1) ". " } (breakable(label)) }
+                            }
+                            @for column in 0..labels.len() {
+                                @if let Some(cell) = cell_at(row, column) { (draw_cell(&cell, is_compact)) }
+                                @else { td.none {} }
+                            }
+                        }
                     }
                 }
-            } }
-        } }
+            }
+        }
+    }
+}
+
+/// A cell is tinted more deeply the further its win share is from 50%.
+fn draw_cell(cell: &MatrixCell, is_compact: bool) -> Markup {
+    let lead = cell
+        .win_percent
+        .map_or(0.0, |percent| (percent - 50.0) / 50.0);
+    let side = if lead < 0.0 { "loss" } else { "win" };
+    let tint = format!("background:rgb(var(--{side})/{:.2})", lead.abs() * 0.5);
+
+    let [wins, losses, draws] = cell.record.map(grouped);
+    let record = [wins + " won", losses + " lost", draws + " drawn"];
+    if is_compact {
+        return html! { td style=(tint) title=(record.join(", ")) { (fixed(cell.win_percent, 0)) } };
+    }
+    html! {
+        td style=(tint) {
+            b { (fixed(cell.win_percent, 1)) "%" }
+            @for line in record { small { (line) } }
+        }
     }
 }

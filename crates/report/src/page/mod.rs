@@ -1,4 +1,5 @@
-//! Pages that stand alone: one file each, which loads nothing. Maud escapes all text.
+//! The HTML pages. Each is one file that loads nothing, so it can be mailed or archived. They are
+//! written with Maud, which escapes all text. Only the pages that replay a game have a script.
 
 mod benchmark;
 mod board;
@@ -6,6 +7,7 @@ mod chart;
 mod comparison;
 mod contest;
 mod curves;
+mod distributions;
 mod duel;
 mod gaps;
 mod gauge;
@@ -14,11 +16,11 @@ mod matrix;
 mod player;
 mod replay;
 mod review;
+mod settings;
 mod table;
 mod tournament;
 
-use bship_core::{Rules, printable};
-use bship_run::{BotSettings, Confinement, Run, rule_flags, shell_line};
+use bship_run::Run;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use benchmark::distribution_svg;
@@ -37,9 +39,9 @@ pub fn page(run: &Run) -> String {
     }
 }
 
-/// The top of a page.
+/// What stands at the top of a page.
 struct Head {
-    /// What the page is, for its tab.
+    /// The kind of page, such as "report", which also goes in its title.
     kind: &'static str,
     headline: String,
     details: Vec<String>,
@@ -47,8 +49,10 @@ struct Head {
 }
 
 fn document(head: &Head, body: Markup) -> String {
+    // A second line of defence, should a user's text ever slip through unescaped.
     const POLICY: &str =
         "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -57,7 +61,7 @@ fn document(head: &Head, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { "bship-bench " (head.kind) ": " (head.headline) }
-                // Otherwise a browser asks a server for one.
+                // An empty icon keeps a browser from asking a server for one.
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("page.css"))) (PreEscaped(chart::STYLE)) }
             }
@@ -87,75 +91,19 @@ fn section(id: &str, title: &str, note: &str, body: Markup) -> Markup {
 
 /// A section of sentences, or nothing if there are none.
 fn list_section(id: &str, title: &str, lines: &[String]) -> Markup {
-    let list = html! { ul { @for line in lines { li { (line) } } } };
-    html! { @if !lines.is_empty() { (section(id, title, "", list)) } }
+    if lines.is_empty() {
+        return html! {};
+    }
+    section(
+        id,
+        title,
+        "",
+        html! { ul { @for line in lines { li { (line) } } } },
+    )
 }
 
-/// The body stands after the `details` element and not in it, so that it is printed when folded too.
+/// A part that can be folded away. Its body stands after the `details` element and not in it, so
+/// that it is printed even when folded.
 fn folded(title: &str, is_open: bool, body: Markup) -> Markup {
     html! { details.fold open[is_open] { summary { (title) } } (body) }
-}
-
-/// A run's settings, each with its name.
-#[derive(Default)]
-struct Settings(Vec<(String, String)>);
-
-impl Settings {
-    fn add(&mut self, name: &str, value: Option<impl ToString>) {
-        let entry = value.map(|value| (printable(name), uncut(&value.to_string())));
-        self.0.extend(entry);
-    }
-
-    fn rules(&mut self, rules: Option<&Rules>) {
-        for (name, value) in rules.into_iter().flat_map(rule_flags) {
-            self.add(name, Some(value));
-        }
-    }
-
-    fn bots(&mut self, bots: &[BotSettings], start: &Option<String>, answer: &Option<String>) {
-        for bot in bots {
-            let command = shell_line(&bot.program.command);
-            let folder = bot
-                .program
-                .folder
-                .as_ref()
-                .map(|path| format!(" (in {path})"));
-            self.add(
-                &format!("bot {}", bot.name),
-                Some(command + &folder.unwrap_or_default()),
-            );
-        }
-        self.add("start timeout", start.as_ref());
-        self.add("move timeout", answer.as_ref());
-    }
-
-    fn confinement(&mut self, limits: &Confinement) {
-        self.add("sandbox", limits.sandbox.then_some("on"));
-        for path in &limits.sandbox_read {
-            self.add("sandbox may read", Some(path));
-        }
-        self.add("memory limit", limits.memory_limit.as_ref());
-    }
-
-    fn revisions<'a>(&mut self, players: impl Iterator<Item = (&'a String, Option<u32>)>) {
-        let known =
-            players.filter_map(|(label, revision)| Some(format!("{label} ({})", revision?)));
-        let known = known.collect::<Vec<_>>().join(", ");
-        self.add("revisions", (!known.is_empty()).then_some(known));
-    }
-
-    fn section(&self, version: &str, command: &str) -> Markup {
-        let body = html! {
-            dl { @for (name, value) in &self.0 { div.wide[value.len() > 24] { dt { (name) } dd { (value) } } } }
-            p.note { "This command repeats the run, with bship-bench " (printable(version)) ":" }
-            pre { code #command { @for word in uncut(command).split_inclusive(' ') { span { (word) } } } }
-        };
-        section("settings", "Settings", "", body)
-    }
-}
-
-/// As [`printable`], for a text that is of no use unless it is whole.
-fn uncut(text: &str) -> String {
-    let letters = text.split_inclusive(|_| true);
-    letters.map(printable).collect()
 }

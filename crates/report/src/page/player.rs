@@ -1,20 +1,41 @@
-//! The controls that play a game back, on one board or two. The page holds every frame ready, so
-//! its script only puts them in place. With no script it shows the end, and the list of shots.
+//! The controls that play a game back, on one board or two.
+//!
+//! The page holds every frame, as its changes from the frame before, so `player.js` only puts them
+//! in place. With scripts off, the page shows the end of the game and the list of shots.
 
 use bship_board_view::Picture;
 use maud::{Markup, PreEscaped, html};
 
 use super::board::styles;
-use crate::table::{Kind, Table};
+use crate::table::{Column, ColumnKind, Table};
+
+/// A board with more rows or columns than this can be zoomed.
+const MAX_UNZOOMED_SIDE: usize = 15;
 
 /// A moment of a game.
 pub(super) struct Frame {
-    /// One for each board.
+    /// One picture for each board.
     pub(super) pictures: Vec<Picture>,
     pub(super) caption: String,
 }
 
-/// What the players of a page share. It goes after the last.
+impl Frame {
+    /// The CSS classes and the text of each square, board by board.
+    fn squares(&self) -> Vec<(String, String)> {
+        let mut squares = Vec::new();
+        for picture in &self.pictures {
+            squares.extend(
+                picture
+                    .board()
+                    .cells()
+                    .map(|cell| picture.square(cell).look()),
+            );
+        }
+        squares
+    }
+}
+
+/// The style and the script that all players on a page share. They go after the last player.
 pub(super) fn assets() -> Markup {
     html! {
         style { (styles()) (PreEscaped(include_str!("player.css"))) }
@@ -22,9 +43,9 @@ pub(super) fn assets() -> Markup {
     }
 }
 
-/// The buttons, the slider with a tick at each wasted shot's frame, and the caption. That comes
-/// last, so that its height moves nothing.
-pub(super) fn controls(frames: &[Frame], first: usize, wasted: &[usize]) -> Markup {
+/// The buttons, the slider with a tick at each wasted shot's frame, and the caption. The caption
+/// comes last, so that a change in its height does not move the buttons.
+pub(super) fn controls(frames: &[Frame], opening_frame: usize, wasted: &[usize]) -> Markup {
     let last = frames.len().saturating_sub(1);
     html! {
         div.controls hidden {
@@ -33,47 +54,72 @@ pub(super) fn controls(frames: &[Frame], first: usize, wasted: &[usize]) -> Mark
             button.next type="button" aria-label="Next" { "›" }
             @if !wasted.is_empty() { button.next-wasted type="button" { "Next wasted" } }
             div.slider {
-                input type="range" min="0" max=(last) value=(first) autocomplete="off" aria-label="Shots fired";
+                input type="range" min="0" max=(last) value=(opening_frame) autocomplete="off"
+                    aria-label="Shots fired";
                 @for frame in wasted { i style={ "--at:" (frame) "/" (last) } {} }
             }
         }
         p.caption aria-live="polite" {}
-        div.frames hidden { @for (index, frame) in frames.iter().enumerate() {
-            @let before = index.checked_sub(1).map(|it| &frames[it]);
-            i data-caption=(frame.caption) data-changes=(changes(before, frame)) {}
-        } }
+        div.frames hidden {
+            @for (frame, changes) in frames.iter().zip(encode_changes(frames)) {
+                i data-caption=(frame.caption) data-changes=(changes) {}
+            }
+        }
     }
 }
 
-/// The box that keeps a large board's cells wide enough for their figures.
-pub(super) fn zoom(picture: &Picture) -> Markup {
+/// For each frame, the squares that differ from the frame before, as `index:classes:text,...`.
+fn encode_changes(frames: &[Frame]) -> Vec<String> {
+    let mut encoded = Vec::new();
+    let mut before = Vec::new();
+    for frame in frames {
+        let after = frame.squares();
+        let changes: Vec<String> = after
+            .iter()
+            .enumerate()
+            .filter(|&(index, square)| before.get(index) != Some(square))
+            .map(|(index, (classes, text))| format!("{index}:{classes}:{text}"))
+            .collect();
+        encoded.push(changes.join(","));
+        before = after;
+    }
+    encoded
+}
+
+/// The checkbox that makes a large board's cells wide enough for their figures.
+pub(super) fn zoom_option(picture: &Picture) -> Markup {
     let side = picture.board().columns().max(picture.board().rows());
-    html! { @if side > 15 { label.option { input.zoom type="checkbox"; "Zoom in" } } }
+    html! {
+        @if side > MAX_UNZOOMED_SIDE { label.option { input.zoom type="checkbox"; "Zoom in" } }
+    }
 }
 
-/// The list of shots. Its first row leads to the frame `first`, and each other to the next.
-pub(super) fn shots<Row>(table: &Table<'_, Row>, first: usize, wasted: &[usize]) -> Markup {
-    let class = |kind| (kind != Kind::Figure).then_some("left");
-    html! { div.shots tabindex="0" { table {
-        thead { tr { @for column in &table.columns {
-            th scope="col" class=[class(column.kind)] { (column.header) }
-        } } }
-        tbody { @for row in 0..table.rows.len() {
-            tr.wasted[wasted.contains(&(first + row))] data-frame=(first + row) {
-                @for column in &table.columns { td class=[class(column.kind)] { (column.cells[row]) } }
+/// The list of shots. A click on its first row shows `first_frame`, and so on down.
+pub(super) fn shot_list<Row>(
+    table: &Table<'_, Row>,
+    first_frame: usize,
+    wasted: &[usize],
+) -> Markup {
+    let class = |column: &Column| (column.kind != ColumnKind::Figure).then_some("left");
+    html! {
+        div.shots tabindex="0" {
+            table {
+                thead { tr {
+                    @for column in &table.columns {
+                        th scope="col" class=[class(column)] { (column.header) }
+                    }
+                } }
+                tbody {
+                    @for row in 0..table.rows.len() {
+                        @let frame = first_frame + row;
+                        tr.wasted[wasted.contains(&frame)] data-frame=(frame) {
+                            @for column in &table.columns {
+                                td class=[class(column)] { (column.cells[row]) }
+                            }
+                        }
+                    }
+                }
             }
-        } }
-    } } }
-}
-
-/// Each square that has changed, as its place among all boards' squares, its classes and its text.
-fn changes(before: Option<&Frame>, after: &Frame) -> String {
-    let looks = |frame: &Frame| {
-        let pictures = frame.pictures.iter();
-        Vec::from_iter(pictures.flat_map(|it| it.board().cells().map(|at| it.square(at).look())))
-    };
-    let (before, after) = (before.map(looks).unwrap_or_default(), looks(after));
-    let changed = (after.iter().enumerate()).filter(|&(place, it)| before.get(place) != Some(it));
-    let words = changed.map(|(place, (classes, text))| format!("{place}:{classes}:{text}"));
-    Vec::from_iter(words).join(",")
+        }
+    }
 }

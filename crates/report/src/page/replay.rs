@@ -1,59 +1,88 @@
-//! The page that plays one player's game back.
+//! The page that plays one solo game back.
 
-use maud::html;
+use maud::{Markup, html};
 
 use super::board::{board, key};
-use super::player::{Frame, assets, controls, shots, zoom};
+use super::player::{Frame, assets, controls, shot_list, zoom_option};
 use super::{Head, document, section};
-use crate::replay::{SoloReplay, WASTED_COST, picture};
+use crate::replay::{SoloReplay, WASTED_COST, picture_before};
 
 /// A page with a game's board, its controls and its shots.
 pub fn replay_page(replay: &SoloReplay, warnings: &[String]) -> String {
-    let (game, steps) = (&replay.played.game, &replay.played.steps);
     let head = Head {
         kind: "replay",
         headline: replay.title.clone(),
         details: Vec::new(),
         warnings: warnings.to_vec(),
     };
-    let befores = steps.iter().enumerate().map(|(index, step)| {
-        let before = picture(&step.before, step.shot, step.chances.as_ref());
-        let best = step.best().map(|best| best.0);
-        (before.with_better(best), replay.caption(index))
-    });
-    let moments = befores.chain([(replay.last(), replay.title.clone())]);
-    let frames = Vec::from_iter(moments.map(|(picture, caption)| Frame {
-        pictures: vec![picture],
-        caption,
-    }));
-    let (last, wasted) = (replay.last(), replay.wasted());
-    let about = html! {
-        @for line in replay.summary() { p { (line) } }
-        p.note { "The rules: board " (game.view().rules()) "." }
-        p.note { (replay.method()) }
-    };
+
+    let wasted = replay.wasted();
     let body = html! {
         div.player.solo.whole-page {
-            section {
-                div.stage {
-                    (board(&last.clone().with_fleet(game.layout().ships())))
-                    (controls(&frames, 0, &wasted))
-                }
-                label.option { input.reveal type="checkbox"; "Show the hidden fleet" }
-                (zoom(&last))
-                (key(Some("the best cell"), replay.has_salvos()))
-                p.note.keys hidden {
-                    "Space plays, ← → step, Home and End jump, W finds a wasted shot, F shows the fleet."
-                }
-            }
-            section #shots {
-                h2 { "Shots" }
-                p.note { "▲ marks a wasted shot, which cost " (WASTED_COST) " shots or more. This game has " (wasted.len()) "." }
-                (shots(&replay.table(&replay.rows()), 0, &wasted))
-            }
+            (board_section(replay, &wasted))
+            (shots_section(replay, &wasted))
         }
-        (section("about", "The whole game", "", about))
+        (summary_section(replay))
         (assets())
     };
     document(&head, body)
+}
+
+/// The board before each shot, and then the final board.
+fn frames(replay: &SoloReplay) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    for (index, step) in replay.played.steps.iter().enumerate() {
+        let best_cell = step.best().map(|(cell, _)| cell);
+        let picture = picture_before(&step.before, step.shot, step.chances.as_ref());
+        frames.push(Frame {
+            pictures: vec![picture.with_better(best_cell)],
+            caption: replay.caption(index),
+        });
+    }
+    frames.push(Frame {
+        pictures: vec![replay.final_picture()],
+        caption: replay.title.clone(),
+    });
+    frames
+}
+
+fn board_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
+    let fleet = replay.played.game.layout();
+    let picture = replay.final_picture().with_fleet(fleet.ships());
+    html! {
+        section {
+            div.stage {
+                (board(&picture))
+                (controls(&frames(replay), 0, wasted))
+            }
+            label.option { input.reveal type="checkbox"; "Show the hidden fleet" }
+            (zoom_option(&picture))
+            (key(Some("the best cell"), replay.has_salvos()))
+            p.note.keys hidden {
+                "Space plays, ← → step, Home and End jump, W finds a wasted shot, F shows the fleet."
+            }
+        }
+    }
+}
+
+fn shots_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
+    let note = format!(
+        "▲ marks a wasted shot, which cost {WASTED_COST} shots or more. This game has {}.",
+        wasted.len()
+    );
+    section(
+        "shots",
+        "Shots",
+        &note,
+        shot_list(&replay.table(&replay.rows()), 0, wasted),
+    )
+}
+
+fn summary_section(replay: &SoloReplay) -> Markup {
+    let body = html! {
+        @for line in replay.summary() { p { (line) } }
+        p.note { "The rules: board " (replay.played.game.view().rules()) "." }
+        p.note { (replay.method()) }
+    };
+    section("about", "The whole game", "", body)
 }

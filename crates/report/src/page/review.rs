@@ -7,94 +7,118 @@ use maud::{Markup, PreEscaped, html};
 
 use super::board::{board, key, styles};
 use super::{Head, document, list_section, section, table};
-use crate::review::{PHASES_NOTE, Said, picture};
+use crate::review::{
+    PHASES_NOTE, ReviewReport, example_picture, layout_kind_sentences, layout_title,
+};
 
 /// A page with the advice, the misses by phase, and each strategy's costliest layouts and shots.
 pub fn review_page(review: &Review) -> String {
-    let said = Said(review);
-    let mut opening = said.opening();
+    let report = ReviewReport::of(review);
+    let mut opening = report.opening();
     let head = Head {
         kind: "review",
         headline: opening.next().unwrap_or_default(),
-        details: said.setting(),
-        warnings: said.warnings().collect(),
+        details: report.description(),
+        warnings: report.warnings().collect(),
     };
-    let others = if review.balance.is_some() {
+
+    let rest: Vec<String> = opening.collect();
+    let rest_title = if report.is_log() {
         "Luck and mistakes"
     } else {
         "The other strategies"
     };
     let body = html! {
-        (list_section("advice", others, &Vec::from_iter(opening)))
-        (findings(said))
-        (list_section("method", "Method", &said.method()))
+        (list_section("advice", rest_title, &rest))
+        (findings(report))
+        (list_section("method", "Method", &report.method()))
     };
     document(&head, body)
 }
 
-/// A review's advice and findings, as HTML for a place in another page.
+/// A review's advice and findings, as HTML to put in another page.
 pub fn review_sections(review: &Review) -> String {
-    let said = Said(review);
-    let advice = list_section(
-        "advice",
-        "What to try next",
-        &Vec::from_iter(said.opening()),
-    );
-    let games = said.asked().first().map_or(0, |it| it.games);
-    let note =
-        format!("This review covers the first {games} of those games, so its figures are rough.");
-    html! { (advice) p.note { (note) } (findings(said)) }.into_string()
+    let report = ReviewReport::of(review);
+    let advice: Vec<String> = report.opening().collect();
+    let games = report
+        .subjects()
+        .first()
+        .map_or(0, |strategy| strategy.games);
+
+    let sections = html! {
+        (list_section("advice", "What to try next", &advice))
+        p.note { "This review covers the first " (games) " of those games, so its figures are rough." }
+        (findings(report))
+    };
+    sections.into_string()
 }
 
-fn findings(said: Said<'_>) -> Markup {
+fn findings(report: ReviewReport<'_>) -> Markup {
     let misses = html! {
-        (table(&said.misses()))
-        @if let Some((title, rows)) = said.gaps() {
+        (table(&report.misses_table()))
+        @if let Some((title, rows)) = report.gaps() {
             h3 { (title) }
-            (table(&said.gaps_table(&rows)))
+            (table(&report.gaps_table(&rows)))
         }
     };
     html! {
         style { (styles()) (PreEscaped(include_str!("review.css"))) }
-        (section("misses", said.misses_title(), PHASES_NOTE, misses))
-        @for (index, of) in said.asked().iter().enumerate() { (strategy(said, index, of)) }
+        (section("misses", report.misses_title(), PHASES_NOTE, misses))
+        @for (index, strategy) in report.subjects().iter().enumerate() {
+            (strategy_section(report, index, strategy))
+        }
     }
 }
 
-fn strategy(said: Said<'_>, index: usize, of: &StrategyReview) -> Markup {
-    let (flaws, empty) = (
-        said.flaws(of),
-        Picture::new(Logbook::new(&said.0.rules).view()),
-    );
+fn strategy_section(report: ReviewReport<'_>, index: usize, strategy: &StrategyReview) -> Markup {
+    let flaws = report.flaws_table(strategy);
+    if flaws.is_none() && strategy.examples.is_empty() && strategy.layouts.is_empty() {
+        return html! {};
+    }
+
+    let title = if report.is_log() {
+        "Your shots".to_owned()
+    } else {
+        printable(&strategy.strategy)
+    };
     let body = html! {
         @if let Some(flaws) = &flaws {
             h3 { "Costliest flaws" }
             div.flaws { (table(flaws)) }
         }
-        @if !of.examples.is_empty() {
-            h3 { "Costliest shots" }
-            div.boards { @for example in &of.examples {
-                figure {
-                    (board(&picture(example).with_better(Some(example.better))))
-                    figcaption { (said.caption(example)) }
-                }
-            } }
-            (key(Some("the better cell"), said.0.rules.turns() == Turns::Salvo))
-        }
-        @if !of.layouts.is_empty() {
-            h3 { "Costliest layouts" }
-            ul { @for line in said.kinds(of) { li { (line) } } }
-            div.boards.layouts { @for game in &of.layouts {
-                figure {
-                    (board(&empty.clone().with_fleet(game.1.ships())))
-                    figcaption { (said.widest(game)) " " span.note { (game.1) } }
-                }
-            } }
-        }
+        @if !strategy.examples.is_empty() { (costliest_shots(report, strategy)) }
+        @if !strategy.layouts.is_empty() { (costliest_layouts(report, strategy)) }
     };
-    let title = match said.0.balance {
-        Some(_) => "Your shots".to_owned(),
-        None => printable(&of.strategy),
-    };
-    html! { @if !body.0.is_empty() { (section(&format!("strategy-{index}"), &title, "", body)) } }
+    section(&format!("strategy-{index}"), &title, "", body)
+}
+
+fn costliest_shots(report: ReviewReport<'_>, strategy: &StrategyReview) -> Markup {
+    html! {
+        h3 { "Costliest shots" }
+        div.boards {
+            @for example in &strategy.examples {
+                figure {
+                    (board(&example_picture(example).with_better(Some(example.better))))
+                    figcaption { (report.caption(example)) }
+                }
+            }
+        }
+        (key(Some("the better cell"), report.review.rules.turns() == Turns::Salvo))
+    }
+}
+
+fn costliest_layouts(report: ReviewReport<'_>, strategy: &StrategyReview) -> Markup {
+    let empty_board = Picture::new(Logbook::new(&report.review.rules).view());
+    html! {
+        h3 { "Costliest layouts" }
+        ul { @for line in layout_kind_sentences(strategy) { li { (line) } } }
+        div.boards.layouts {
+            @for (game, layout, shots) in &strategy.layouts {
+                figure {
+                    (board(&empty_board.clone().with_fleet(layout.ships())))
+                    figcaption { (layout_title(*game, *shots)) " " span.note { (layout) } }
+                }
+            }
+        }
+    }
 }

@@ -1,87 +1,128 @@
-//! Tables. On a phone, each row of one that has a deciding column puts that figure beside its name,
-//! and the other figures below, each after its column's name.
+//! Tables as HTML.
+//!
+//! A table with a name and a key figure changes shape on a phone: each row has those two side by
+//! side, and its other figures below, each after its column's header. `page.css` does that for the
+//! class `rows`.
 
 use maud::{Markup, html};
 
-use crate::table::{Column, Kind, Role, Table};
+use crate::table::{Column, ColumnKind, Role, Table};
 
-pub(super) fn table<Row>(table: &Table<'_, Row>) -> Markup {
-    laid_out(table, None)
+/// An extra column of small drawings, which follows the key figure.
+struct Drawings<'a> {
+    header: Markup,
+    of_row: &'a dyn Fn(usize) -> Markup,
 }
 
-/// A table with a small drawing after each deciding figure, and `scale` above them.
+pub(super) fn table<Row>(table: &Table<'_, Row>) -> Markup {
+    render(&table.columns, table.rows.len(), None)
+}
+
+/// A table with a small drawing after each key figure, and `scale` above the drawings.
 pub(super) fn table_with_drawings<Row>(
     table: &Table<'_, Row>,
     scale: Markup,
     drawing: impl Fn(usize) -> Markup,
 ) -> Markup {
-    laid_out(table, Some((scale, &drawing)))
+    let drawings = Drawings {
+        header: scale,
+        of_row: &drawing,
+    };
+    render(&table.columns, table.rows.len(), Some(&drawings))
 }
 
-type Drawings<'a> = (Markup, &'a dyn Fn(usize) -> Markup);
+fn render(columns: &[Column], rows: usize, drawings: Option<&Drawings<'_>>) -> Markup {
+    let key_column = columns.iter().position(|column| column.role == Role::Key);
+    let name_column = columns
+        .iter()
+        .position(|column| column.kind == ColumnKind::Label);
+    let is_minor = |index: usize| Some(index) > name_column && Some(index) != key_column;
+    let drawings_after = |index: usize| drawings.filter(|_| key_column == Some(index));
 
-fn laid_out<Row>(table: &Table<'_, Row>, drawings: Option<Drawings<'_>>) -> Markup {
-    let columns = &table.columns;
-    let deciding = columns.iter().position(|it| it.role == Role::Deciding);
-    let name = columns.iter().position(|it| it.kind == Kind::Label);
-    let is_minor = |index: usize| Some(index) > name && Some(index) != deciding;
-    let drawings_at = |index: usize| drawings.as_ref().filter(|_| deciding == Some(index));
-    // The style sheet writes these before the cells, which so need not repeat them.
-    let names = (0..columns.len()).filter(|&it| is_minor(it)).map(|index| {
-        let place = index + 1 + usize::from(drawings.is_some() && Some(index) > deciding);
-        format!("--c{place}:'{}';", css_text(&columns[index].header))
-    });
-    let names = deciding.and(name).map(|_| String::from_iter(names));
+    // On a phone the style sheet writes a minor column's header before each of its cells. It takes
+    // that from the variable `--cN`, where N is the cell's position in its row.
+    let mut header_variables = String::new();
+    for (index, column) in columns.iter().enumerate() {
+        if is_minor(index) {
+            let follows_drawing = drawings.is_some() && Some(index) > key_column;
+            let position = index + 1 + usize::from(follows_drawing);
+            header_variables += &format!("--c{position}:'{}';", css_escaped(&column.header));
+        }
+    }
+    let reflows = key_column.is_some() && name_column.is_some();
+
     html! {
-        div.scroll tabindex="0" { table.rows[names.is_some()] style=[names] {
-            thead { tr { @for (index, column) in columns.iter().enumerate() {
-                th scope="col" .left[column.kind != Kind::Figure] .name[name == Some(index)] .minor[is_minor(index)] {
-                    (column.header)
-                }
-                @if let Some((scale, _)) = drawings_at(index) { td.drawing { (scale) } }
-            } } }
-            tbody { @for row in 0..table.rows.len() {
-                tr { @for (index, column) in columns.iter().enumerate() {
-                    @let text = &column.cells[row];
-                    @match column.kind {
-                        Kind::Label => th scope="row" { span.label { (breakable(text)) } },
-                        _ => td class=[class(column, text)] { (text) },
+        div.scroll tabindex="0" {
+            table.rows[reflows] style=[reflows.then_some(header_variables)] {
+                thead { tr {
+                    @for (index, column) in columns.iter().enumerate() {
+                        th scope="col" .left[column.kind != ColumnKind::Figure]
+                            .name[name_column == Some(index)] .minor[is_minor(index)] {
+                            (column.header)
+                        }
+                        @if let Some(drawings) = drawings_after(index) { td.drawing { (drawings.header) } }
                     }
-                    @if let Some((_, drawing)) = drawings_at(index) { td.drawing { (drawing(row)) } }
                 } }
-            } }
-        } }
+                tbody {
+                    @for row in 0..rows {
+                        tr {
+                            @for (index, column) in columns.iter().enumerate() {
+                                (cell(column, row))
+                                @if let Some(drawings) = drawings_after(index) {
+                                    td.drawing { ((drawings.of_row)(row)) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
     }
 }
 
-fn class(column: &Column, text: &str) -> Option<&'static str> {
-    match column.role {
-        Role::Deciding => Some("deciding"),
+fn cell(column: &Column, row: usize) -> Markup {
+    let text = &column.cells[row];
+    if column.kind == ColumnKind::Label {
+        return html! { th scope="row" { span.label { (breakable(text)) } } };
+    }
+
+    let class = match column.role {
+        Role::Key => Some("deciding"),
         Role::Exception if text == "0" => Some("usual"),
         Role::Exception => Some("exception"),
-        Role::Detail => (column.kind == Kind::Text).then_some("left"),
-    }
-}
-
-fn css_text(text: &str) -> String {
-    let safe = |letter: char| match letter {
-        '\'' | '\\' | '\0'..' ' => format!("\\{:06x}", u32::from(letter)),
-        _ => letter.to_string(),
+        Role::Detail if column.kind == ColumnKind::Text => Some("left"),
+        Role::Detail => None,
     };
-    text.chars().map(safe).collect()
+    html! { td class=[class] { (text) } }
 }
 
-/// A label that may break before each of its options.
+/// Escapes a text for a CSS string in single quotes.
+fn css_escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        match letter {
+            '\'' | '\\' | '\0'..' ' => escaped += &format!("\\{:06x}", u32::from(letter)),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// A label that may wrap before each of its options.
 pub(super) fn breakable(label: &str) -> Markup {
     html! { @for part in label.split_inclusive([':', '@']) { (part) wbr; } }
 }
 
-/// A label of at most so many letters. It loses its middle, since options differ at the end.
-pub(super) fn shortened(label: &str, most: usize) -> String {
-    let letters = Vec::from_iter(label.chars());
-    if letters.len() <= most {
+/// Shortens a label to at most `max_letters`. It loses its middle, since options differ at the end.
+pub(super) fn shortened(label: &str, max_letters: usize) -> String {
+    let letters: Vec<char> = label.chars().collect();
+    if letters.len() <= max_letters {
         return label.to_owned();
     }
-    let (head, tail) = (most / 3, letters.len() - (most - most / 3 - 1));
-    String::from_iter(letters[..head].iter().chain(&['…']).chain(&letters[tail..]))
+
+    let head_length = max_letters / 3;
+    let tail_length = max_letters - head_length - 1;
+    let head: String = letters[..head_length].iter().collect();
+    let tail: String = letters[letters.len() - tail_length..].iter().collect();
+    format!("{head}…{tail}")
 }

@@ -1,109 +1,152 @@
 //! A review as the document that `--json` prints.
 
 use bship_analysis::{Example, FlawCost, LayoutKind, Review, StrategyReview};
-use bship_core::{Keyword, Ship, Shot};
+use bship_board_view::Picture;
+use bship_core::{Cell, Keyword, Layout, Ship, Shot};
 use bship_stats::Difference;
 use serde_json::{Value, json};
 
-use super::Said;
+use super::ReviewReport;
 
-const PHASES: [&str; 3] = ["hunting", "finishing", "last_ship"];
+/// The keys of the phases, in the order of `Phase`.
+const PHASE_KEYS: [&str; 3] = ["hunting", "finishing", "last_ship"];
 
-/// `docs/review.md` lists the keys.
+/// The review as JSON, with a line end. `docs/review.md` lists the keys.
 pub fn review_json(review: &Review) -> String {
-    let said = Said(review);
+    let report = ReviewReport::of(review);
+    let strategies: Vec<Value> = review
+        .strategies
+        .iter()
+        .map(|strategy| strategy_json(report, strategy))
+        .collect();
+    let notes: Vec<String> = report.warnings().chain(report.method()).collect();
+
     let document = json!({
-        "against": said.other().map(|other| &other.strategy),
+        "against": report.baseline().map(|baseline| &baseline.strategy),
         "games_in_run": review.games_in_run,
-        "strategies": Vec::from_iter(review.strategies.iter().map(|it| strategy(said, it))),
-        "notes": Vec::from_iter(said.warnings().chain(said.method())),
+        "strategies": strategies,
+        "notes": notes,
     });
     format!("{document:#}\n")
 }
 
-fn strategy(said: Said<'_>, of: &StrategyReview) -> Value {
-    let by_phase = |misses: [f64; 3]| Value::from_iter(PHASES.into_iter().zip(misses));
-    let with_phases = |mut gap: Value, other: &StrategyReview| {
-        gap["misses"] = by_phase([0, 1, 2].map(|it| of.misses[it] - other.misses[it]));
-        gap["forfeit_shots"] = (of.forfeit_shots - other.forfeit_shots).into();
-        gap
-    };
-    let flaw =
-        |it: &FlawCost| json!({ "flaw": it.flaw.keyword(), "shots": it.shots, "cost": it.cost });
-    let kind = |&(kind, gap): &(LayoutKind, Difference)| {
-        let name = match kind {
-            LayoutKind::Touching => "touching",
-            LayoutKind::Apart => "apart",
-            LayoutKind::Outside => "outside",
-            LayoutKind::Inside => "inside",
-        };
-        (name, difference(gap))
-    };
-    let layouts = of.layouts.iter().map(|(game, layout, [own, other])| {
-        let ships = Vec::from_iter(layout.ships().iter().map(Ship::to_string));
-        json!({ "game": game, "layout": ships, "shots": own, "against_shots": other })
+fn strategy_json(report: ReviewReport<'_>, strategy: &StrategyReview) -> Value {
+    let gap_by_layout: Value = strategy
+        .kinds
+        .iter()
+        .map(|&(kind, gap)| (layout_kind_key(kind), difference_json(gap)))
+        .collect();
+
+    let mut document = json!({
+        "strategy": strategy.strategy,
+        "advice": report.advice(strategy),
+        "flaw": strategy.advice.map(|found| found.flaw.keyword()),
+        "games": strategy.games,
+        "mean": strategy.shots,
+        "misses": by_phase(strategy.misses),
+        "forfeits": strategy.forfeits,
+        "forfeit_shots": strategy.forfeit_shots,
+        "impossible_shots": strategy.impossible_shots,
+        "undecided_shots": strategy.undecided_shots,
+        "gap": gap_json(report, strategy),
+        "gap_by_layout": gap_by_layout,
+        "layouts": strategy.layouts.iter().map(layout_json).collect::<Value>(),
+        "costed_games": strategy.costed_games,
+        "cost": strategy.cost,
+        "flaws": strategy.flaws.iter().map(flaw_json).collect::<Value>(),
+        "examples": strategy.examples.iter().map(example_json).collect::<Value>(),
     });
-    let mut strategy = json!({
-        "strategy": of.strategy,
-        "advice": said.advice(of),
-        "flaw": of.advice.map(|found| found.flaw.keyword()),
-        "games": of.games,
-        "mean": of.shots,
-        "misses": by_phase(of.misses),
-        "forfeits": of.forfeits,
-        "forfeit_shots": of.forfeit_shots,
-        "impossible_shots": of.impossible_shots,
-        "undecided_shots": of.undecided_shots,
-        "gap": of.gap.zip(said.other()).map(|(gap, other)| with_phases(difference(gap), other)),
-        "gap_by_layout": Value::from_iter(of.kinds.iter().map(kind)),
-        "layouts": Vec::from_iter(layouts),
-        "costed_games": of.costed_games,
-        "cost": of.cost,
-        "flaws": Vec::from_iter(of.flaws.iter().map(flaw)),
-        "examples": Vec::from_iter(of.examples.iter().map(example)),
-    });
-    if let Some(balance) = said.0.balance {
-        strategy["finished"] = balance.is_over.into();
-        strategy["par"] = balance.par.into();
-        strategy["mistakes"] = balance.mistakes.into();
-        strategy["luck"] = balance.luck.into();
+    if let Some(balance) = report.review.balance {
+        document["finished"] = balance.is_over.into();
+        document["par"] = balance.par.into();
+        document["mistakes"] = balance.mistakes.into();
+        document["luck"] = balance.luck.into();
     }
-    strategy
+    document
 }
 
-fn difference(gap: Difference) -> Value {
-    let (low, high) = gap.interval.map(|it| (it.low, it.high)).unzip();
+fn by_phase(misses: [f64; 3]) -> Value {
+    PHASE_KEYS.into_iter().zip(misses).collect()
+}
+
+/// The strategy's extra shots over the baseline, and the parts that they are made of.
+fn gap_json(report: ReviewReport<'_>, strategy: &StrategyReview) -> Option<Value> {
+    let baseline = report.baseline()?;
+    let mut gap = difference_json(strategy.gap?);
+    gap["misses"] =
+        by_phase([0, 1, 2].map(|phase| strategy.misses[phase] - baseline.misses[phase]));
+    gap["forfeit_shots"] = (strategy.forfeit_shots - baseline.forfeit_shots).into();
+    Some(gap)
+}
+
+fn difference_json(gap: Difference) -> Value {
+    let (low, high) = gap
+        .interval
+        .map(|interval| (interval.low, interval.high))
+        .unzip();
     json!({ "games": gap.games, "mean": gap.mean, "ci_low": low, "ci_high": high })
 }
 
-fn example(of: &Example) -> Value {
-    let (own, board) = (of.shot.cell(), bship_board_view::Picture::new(&of.before));
-    let chance = |cell| {
-        (of.chances.as_ref()).map(|it| {
-            if of.before.is_unshot(cell) {
-                it.at(cell)
-            } else {
-                0.0
-            }
-        })
-    };
-    let signs = Vec::from_iter(
-        board
-            .board()
-            .cells()
-            .map(|cell| board.square(cell).mark.sign()),
-    );
+fn layout_kind_key(kind: LayoutKind) -> &'static str {
+    match kind {
+        LayoutKind::Touching => "touching",
+        LayoutKind::Apart => "apart",
+        LayoutKind::Outside => "outside",
+        LayoutKind::Inside => "inside",
+    }
+}
+
+fn layout_json((game, layout, [shots, baseline_shots]): &(u64, Layout, [u16; 2])) -> Value {
+    let ships: Vec<String> = layout.ships().iter().map(Ship::to_string).collect();
+    json!({ "game": game, "layout": ships, "shots": shots, "against_shots": baseline_shots })
+}
+
+fn flaw_json(found: &FlawCost) -> Value {
+    json!({ "flaw": found.flaw.keyword(), "shots": found.shots, "cost": found.cost })
+}
+
+fn example_json(example: &Example) -> Value {
+    let cell = example.shot.cell();
+    let history: Vec<String> = example
+        .before
+        .history()
+        .iter()
+        .map(Shot::to_string)
+        .collect();
     json!({
-        "game": of.game,
-        "shot": of.number,
-        "cell": own.to_string(),
-        "chance": chance(own),
-        "better": of.better.to_string(),
-        "better_chance": chance(of.better),
-        "cost": of.cost,
-        "phase": PHASES[of.phase as usize],
-        "flaw": of.flaw.keyword(),
-        "before": Vec::from_iter(of.before.history().iter().map(Shot::to_string)),
-        "board": Vec::from_iter(signs.chunks(board.board().columns()).map(String::from_iter)),
+        "game": example.game,
+        "shot": example.number,
+        "cell": cell.to_string(),
+        "chance": chance_at(example, cell),
+        "better": example.better.to_string(),
+        "better_chance": chance_at(example, example.better),
+        "cost": example.cost,
+        "phase": PHASE_KEYS[example.phase as usize],
+        "flaw": example.flaw.keyword(),
+        "before": history,
+        "board": board_rows(&Picture::new(&example.before)),
     })
+}
+
+/// The chance that a shot at this cell hits something new, if the chances are known.
+fn chance_at(example: &Example, cell: Cell) -> Option<f64> {
+    let chances = example.chances.as_ref()?;
+    if example.before.is_unshot(cell) {
+        Some(chances.at(cell))
+    } else {
+        Some(0.0)
+    }
+}
+
+/// The board as one string for each row, with one character for each cell.
+fn board_rows(picture: &Picture) -> Vec<String> {
+    let board = picture.board();
+    let signs: Vec<char> = board
+        .cells()
+        .map(|cell| picture.square(cell).mark.sign())
+        .collect();
+    signs
+        .chunks(board.columns())
+        .map(|row| row.iter().collect())
+        .collect()
 }

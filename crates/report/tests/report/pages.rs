@@ -1,3 +1,5 @@
+//! What a run's page and its Markdown say.
+
 use bship_report::{distribution_svg, markdown_tables, page, tables};
 use bship_run::{Run, Verdict};
 
@@ -34,7 +36,9 @@ fn the_leader_is_called_the_best_only_if_it_is_better_than_every_other() {
 fn figures_that_do_not_exist_are_plainly_absent() {
     let mut run = benchmark(&labels(2, "s"), 1);
     for strategy in &mut run.strategies {
-        (strategy.ci_low, strategy.ci_high, strategy.sd) = (None, None, None);
+        strategy.ci_low = None;
+        strategy.ci_high = None;
+        strategy.sd = None;
     }
     run.strategies[0].distribution.clear();
     let run = Run::Benchmark(run);
@@ -46,7 +50,8 @@ fn figures_that_do_not_exist_are_plainly_absent() {
 #[test]
 fn a_shared_first_place_names_each_leader() {
     let mut run = tournament(&labels(4, "p"));
-    (run.standings[1].rank, run.standings[2].rank) = (1, 1);
+    run.standings[1].rank = 1;
+    run.standings[2].rank = 1;
     assert!(page(&Run::Tournament(run)).contains("<h1>p1, p2 and p3 share first place.</h1>"));
 }
 

@@ -1,4 +1,6 @@
-use bship_core::{Board, RuleSet, Rules, Setup, Ship, Touching, conflict};
+//! Replays of short games on a board small enough to count every layout.
+
+use bship_core::{Board, Catalog, Result, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{SoloReplay, replay_page};
 use bship_run::Record;
 
@@ -33,14 +35,14 @@ fn record(shots: &[&str]) -> Record {
     }
 }
 
+fn replay(set: RuleSet, record: &Record) -> Result<SoloReplay> {
+    let catalog = Catalog::new(bship_strategies::entries());
+    SoloReplay::new(&small_rules(set), record, &catalog)
+}
+
 /// Each shot's chance in percent, as the transcript has it.
 fn chances(set: RuleSet) -> Vec<f64> {
-    let replay = SoloReplay::new(
-        &small_rules(set),
-        &record(&SHOTS),
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )
-    .unwrap();
+    let replay = replay(set, &record(&SHOTS)).unwrap();
     let text = replay.transcript(false);
     let rows = text.lines().skip(1).take(SHOTS.len());
     rows.map(|row| row.split_whitespace().nth_back(4).unwrap().parse().unwrap())
@@ -50,19 +52,30 @@ fn chances(set: RuleSet) -> Vec<f64> {
 /// The percent of layouts with a ship on `cell`, among those with none on the `misses`.
 fn counted_chance(cell: &str, misses: &[&str]) -> f64 {
     let board = small_rules(RuleSet::Classic).board();
-    let has =
-        |(a, b): (Ship, Ship), cell: &str| [a, b].iter().any(|s| s.covers(cell.parse().unwrap()));
-    let pairs = Ship::all(board, 3).flat_map(|a| Ship::all(board, 2).map(move |b| (a, b)));
-    let legal = pairs.filter(|&(a, b)| !conflict(a, b, Touching::Any));
-    let fitting: Vec<_> = legal
-        .filter(|&pair| !misses.iter().any(|miss| has(pair, miss)))
-        .collect();
-    100.0 * fitting.iter().filter(|&&pair| has(pair, cell)).count() as f64 / fitting.len() as f64
+    let mut fitting = 0;
+    let mut covering = 0;
+    for long in Ship::all(board, 3) {
+        for short in Ship::all(board, 2) {
+            let covers = |cell: &str| {
+                let cell = cell.parse().unwrap();
+                long.covers(cell) || short.covers(cell)
+            };
+            if conflict(long, short, Touching::Any) || misses.iter().any(|miss| covers(miss)) {
+                continue;
+            }
+            fitting += 1;
+            if covers(cell) {
+                covering += 1;
+            }
+        }
+    }
+    100.0 * f64::from(covering) / f64::from(fitting)
 }
 
 #[test]
 fn a_shots_chance_comes_from_the_answers_before_it() {
-    let (single, salvo) = (chances(RuleSet::Classic), chances(RuleSet::Salvo));
+    let single = chances(RuleSet::Classic);
+    let salvo = chances(RuleSet::Salvo);
     assert!((single[0] - counted_chance("B2", &[])).abs() < 1.5);
     assert!((single[1] - counted_chance("A1", &["B2"])).abs() < 1.5);
     // The second shot of a salvo does not know the first one's answer.
@@ -83,12 +96,7 @@ fn a_record_that_breaks_the_rules_is_refused() {
         ),
     ];
     for (shots, reason) in cases {
-        let refusal = SoloReplay::new(
-            &small_rules(RuleSet::Classic),
-            &record(shots),
-            &bship_core::Catalog::new(bship_strategies::entries()),
-        )
-        .err();
+        let refusal = replay(RuleSet::Classic, &record(shots)).err();
         assert!(
             refusal.is_some_and(|error| error.to_string().contains(reason)),
             "{reason}"
@@ -100,13 +108,10 @@ fn a_record_that_breaks_the_rules_is_refused() {
 fn a_forfeit_before_the_first_shot_is_shown_and_its_label_stays_text() {
     let mut record = record(&[]);
     record.forfeit = Some("crash".to_owned());
-    let replay = SoloReplay::new(
-        &small_rules(RuleSet::Classic),
-        &record,
-        &bship_core::Catalog::new(bship_strategies::entries()),
-    )
-    .unwrap();
-    let (text, page) = (replay.transcript(false), replay_page(&replay, &[]));
+    let replay = replay(RuleSet::Classic, &record).unwrap();
+
+    let text = replay.transcript(false);
+    let page = replay_page(&replay, &[]);
     assert!(text.contains("crash") && !text.contains('\x1b'));
     assert!(page.contains("forfeited game 7 after 0 shots") && !page.contains("NaN"));
     assert_eq!(page.matches("<script").count(), 1);

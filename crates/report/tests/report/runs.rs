@@ -3,6 +3,7 @@
 use bship_run::{BenchmarkRun, TournamentRun};
 use serde_json::{Value, from_value, json};
 
+/// A label that would break out of HTML, or change the terminal, if it were not escaped.
 pub const HOSTILE: &str = "</title></style></text><script>alert(1)</script>\x1b[31m\u{202e}\"'&";
 
 pub fn labels(count: usize, stem: &str) -> Vec<String> {
@@ -11,12 +12,17 @@ pub fn labels(count: usize, stem: &str) -> Vec<String> {
         .collect()
 }
 
+/// A row for each ordered pair. `row` takes both labels, and whether the first is the better.
 fn pairs(labels: &[String], row: impl Fn(&str, &str, bool) -> Value) -> Vec<Value> {
-    let places = (0..labels.len()).flat_map(|a| (0..labels.len()).map(move |b| (a, b)));
-    let pairs = places.filter(|(a, b)| a != b);
-    pairs
-        .map(|(a, b)| row(&labels[a], &labels[b], a < b))
-        .collect()
+    let mut rows = Vec::new();
+    for (rank, label) in labels.iter().enumerate() {
+        for (other_rank, other) in labels.iter().enumerate() {
+            if rank != other_rank {
+                rows.push(row(label, other, rank < other_rank));
+            }
+        }
+    }
+    rows
 }
 
 fn settings() -> Value {
@@ -42,6 +48,7 @@ pub fn benchmark(labels: &[String], most_shots: u32) -> BenchmarkRun {
             "forfeits": 0, "forfeits_by_cause": {}, "revision": 1, "distribution": bars,
         })
     });
+
     let head_to_head = pairs(labels, |strategy, opponent, is_ahead| {
         let (sign, wins) = if is_ahead { (1.0, 600) } else { (-1.0, 350) };
         json!({
@@ -52,9 +59,11 @@ pub fn benchmark(labels: &[String], most_shots: u32) -> BenchmarkRun {
             "verdict": if is_ahead { "better" } else { "worse" },
         })
     });
+
     let mut settings = settings();
     settings["strategies"] = json!(labels);
-    (settings["record"], settings["until_decided"]) = (json!(false), json!(false));
+    settings["record"] = json!(false);
+    settings["until_decided"] = json!(false);
     let run = json!({
         "format": 1, "version": "0.1.0", "complete": true, "settings": settings,
         "strategies": strategies.rev().collect::<Vec<_>>(), "head_to_head": head_to_head,
@@ -71,6 +80,7 @@ pub fn tournament(labels: &[String]) -> TournamentRun {
             "forfeits": 0, "forfeits_by_cause": {},
         })
     });
+
     let pairings = pairs(labels, |player, opponent, is_ahead| {
         let (wins, score) = if is_ahead { (712, 53) } else { (288, 47) };
         let (low, high) = if is_ahead { (68.3, 73.9) } else { (26.1, 31.7) };
@@ -81,8 +91,10 @@ pub fn tournament(labels: &[String]) -> TournamentRun {
             "win_percent": f64::from(wins) / 10.0, "win_low": low, "win_high": high,
         })
     });
+
     let mut settings = settings();
-    (settings["arena"], settings["players"]) = (json!("battleship"), json!(labels));
+    settings["arena"] = json!("battleship");
+    settings["players"] = json!(labels);
     let run = json!({
         "format": 1, "version": "0.1.0", "complete": true, "settings": settings, "players": [],
         "standings": standings.collect::<Vec<_>>(), "pairings": pairings, "failed": [],

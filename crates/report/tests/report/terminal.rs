@@ -1,3 +1,5 @@
+//! What a run's tables say in a terminal, and how they are laid out.
+
 use bship_report::tables;
 use bship_run::{BenchmarkRun, FailedPairing, Run, StopReason, TournamentRun, Verdict};
 use unicode_width::UnicodeWidthStr;
@@ -49,7 +51,8 @@ fn escape_codes_come_only_with_colour_and_never_from_a_label() {
         Run::Benchmark(benchmark(&labels, 100)),
         Run::Tournament(tournament(&labels)),
     ] {
-        let (plain, coloured) = (tables(&run, false), tables(&run, true));
+        let plain = tables(&run, false);
+        let coloured = tables(&run, true);
         assert!(!plain.contains(['\x1b', '\u{202e}']));
         assert!(plain.lines().all(|line| line.width() <= 100), "{plain}");
         assert!(coloured.contains("\x1b[1m") && !coloured.contains("\x1b[31m"));
@@ -118,7 +121,8 @@ fn a_tournament_has_a_contest_table_for_each_player() {
 fn a_gauntlet_has_one_table_in_which_both_sides_forfeits_show() {
     let mut run = tournament(&labels(2, "p"));
     run.settings.gauntlet = Some("p2".into());
-    (run.pairings[0].forfeits, run.pairings[1].forfeits) = (5, 9);
+    run.pairings[0].forfeits = 5;
+    run.pairings[1].forfeits = 9;
     let text = words(Run::Tournament(run));
     assert_eq!(text.matches("Wins and losses of").count(), 1);
     assert!(text.contains("forfeits won by forfeit p1 47 288 712 0 28.8 (26.1 to 31.7) 9 5"));
