@@ -82,12 +82,16 @@
 //! # Ok::<(), bship_bench::NotationError>(())
 //! ```
 
+#[cfg(feature = "command")]
+mod command;
 mod library;
+#[cfg(feature = "command")]
+mod play;
 
 pub use bship_core::{
     Board, Cell, CellSet, Direction, Entry, Error, ErrorKind, Factory, Layout, LayoutError,
     Nonconformity, NotationError, Options, Outcome, PastGame, Placer, Player, Refusal, Repeats,
-    Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View,
+    Reveal, Rng, Rules, Ship, Shot, Strategy, Touching, Turns, View, rand,
 };
 use bship_core::{Catalog, Result};
 pub use bship_run::{
@@ -95,6 +99,10 @@ pub use bship_run::{
 };
 pub use bship_solver::{Chances, Solver};
 pub use bship_strategies::{Deductions, NeighbourOrder};
+/// The command with given arguments, for the Python package.
+#[cfg(feature = "command")]
+#[doc(hidden)]
+pub use command::run_command;
 pub use library::{
     Benchmark, BenchmarkResults, DuelResult, GameResult, Tournament, TournamentResults,
 };
@@ -105,15 +113,20 @@ pub use library::{Review, ReviewResults};
 #[doc = include_str!("../../../docs/own-strategy.md")]
 struct Guide;
 
+/// The built-in strategies and placers. The library crates get them only from here.
+#[doc(hidden)]
+pub fn built_in_catalog() -> Catalog {
+    Catalog::new(bship_strategies::entries())
+}
+
 /// Prepares a built-in strategy, named as in `planner:effort=deep`, for use inside one's own.
 pub fn built_in(label: &str, rules: &Rules) -> Result<Player> {
-    let catalog = Catalog::new(bship_strategies::entries());
-    catalog.choose(label)?.prepare(rules)
+    built_in_catalog().choose(label)?.prepare(rules)
 }
 
 /// Runs the whole `bship-bench` command on this process's arguments, with these strategies beside
 /// the built-in ones. Call it once, and return its status from `main`.
 #[cfg(feature = "command")]
 pub fn main(entries: impl IntoIterator<Item = Entry>) -> std::process::ExitCode {
-    bship_command::main(std::env::args_os().collect(), Vec::from_iter(entries)).into()
+    run_command(std::env::args_os().collect(), entries.into_iter().collect()).into()
 }

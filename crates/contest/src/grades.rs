@@ -5,7 +5,7 @@ use bship_run::{Pairing, TournamentRun};
 use serde::Serialize;
 
 use crate::intake::{Entrant, without_paths};
-use crate::solo::Solo;
+use crate::solo::SoloResult;
 
 /// How far an entry came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,7 +40,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub(crate) fn of(entrant: &Entrant, solo: &Solo, run: &TournamentRun) -> Grade {
+    pub(crate) fn of(entrant: &Entrant, solo: &SoloResult, run: &TournamentRun) -> Grade {
         let retirement = |label: &str| run.retired.iter().find(|it| it.player == label);
         let (label, summary) = (entrant.label(), solo.summary.as_ref());
         let (status, problem) = match (&entrant.program, retirement(label)) {

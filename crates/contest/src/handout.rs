@@ -11,7 +11,7 @@ use bship_store::{Destination, REPORT_HTML, read_games, write_file};
 
 use crate::grades::{self, Grade, Status};
 use crate::intake::{Entrant, without_paths};
-use crate::solo::Solo;
+use crate::solo::SoloResult;
 
 const GRADES: &str = "grades.csv";
 const EARLIER_GRADES: &str = "earlier-grades";
@@ -20,7 +20,7 @@ const ENTRANTS: &str = "entrants";
 const FORFEITS_SHOWN: usize = 5;
 
 /// Refuses to write over grades that are not a contest's.
-pub(crate) fn refuse_foreign_grades(out: &Path, destination: &Destination) -> Result<()> {
+pub fn refuse_foreign_grades(out: &Path, destination: &Destination) -> Result<()> {
     let found = [GRADES, PUBLIC, ENTRANTS]
         .map(|name| out.join(name))
         .into_iter()
@@ -37,11 +37,11 @@ pub(crate) fn refuse_foreign_grades(out: &Path, destination: &Destination) -> Re
 }
 
 /// Writes it all, and the grades last.
-pub(crate) fn write(
+pub fn write_handout(
     out: &Path,
     run: &TournamentRun,
     entrants: &[Entrant],
-    solos: &[Solo],
+    solos: &[SoloResult],
 ) -> Result<Vec<Grade>> {
     let (mut losses, mut files, mut grades) = (losses(out, run)?, Vec::new(), Vec::new());
     for (entrant, solo) in entrants.iter().zip(solos) {
@@ -118,7 +118,7 @@ fn losses(out: &Path, run: &TournamentRun) -> Result<BTreeMap<String, Vec<DuelRe
 }
 
 /// A sentence to the entrant, and what their bot last said.
-pub(crate) fn in_words(forfeit: &Forfeit) -> (String, String) {
+pub fn forfeit_in_words(forfeit: &Forfeit) -> (String, String) {
     let Forfeit {
         game,
         cause,
@@ -134,7 +134,7 @@ pub(crate) fn in_words(forfeit: &Forfeit) -> (String, String) {
 fn page(
     run: &TournamentRun,
     entrant: &Entrant,
-    solo: &Solo,
+    solo: &SoloResult,
     mut losses: Vec<DuelRecord>,
 ) -> Result<String> {
     let rank = |label: &str| run.standings.iter().position(|it| it.player == label);
@@ -148,7 +148,7 @@ fn page(
         .filter_map(DuelRecord::to_forfeit);
     let forfeits = forfeits
         .take(FORFEITS_SHOWN)
-        .map(|it| in_words(&it))
+        .map(|it| forfeit_in_words(&it))
         .chain(solo.forfeits.clone())
         .collect();
     // Against the best, a middling and the weakest opponent that beat it.

@@ -1,34 +1,46 @@
 //! Copies and builds every entry, each in a folder and a sandbox of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use bship_bots::{Processes, Program};
-use bship_core::{Error, Result, Role};
-use bship_run::check_player_count;
-use bship_runner::Controls;
+use bship_bots::{Confinement, Processes, Program};
+use bship_core::{Catalog, Error, Result, Role};
+use bship_run::{Stop, check_player_count};
 use tempfile::TempDir;
 
-use crate::{Contest, Submission, prepare_entry};
+use crate::{Submission, prepare_entry};
 
 /// How the name begins of the temporary folder that holds the copies.
 const COPIES: &str = "bship-entries-";
 
 /// An entry after its intake.
-pub(crate) struct Entrant {
+pub struct Entrant {
     pub(crate) submission: Submission,
     /// Its command, or why it cannot play.
-    pub(crate) program: Result<Program, String>,
+    pub program: Result<Program, String>,
 }
 
 impl Entrant {
-    pub(crate) fn label(&self) -> &str {
+    /// Its name in the contest.
+    pub fn label(&self) -> &str {
         &self.submission.label
     }
 }
 
-impl Contest<'_> {
+/// Where a contest's entries are, and how they are to be confined.
+pub struct Intake<'a> {
+    /// The folder that has a file or a folder for each entrant.
+    pub entries: &'a Path,
+    /// The paths that are no entries, even if they lie among them.
+    pub private: Vec<PathBuf>,
+    /// The strategies whose names an entrant may not take.
+    pub catalog: &'a Catalog,
+    /// Each entry's sandbox and limits.
+    pub confinement: Confinement,
+}
+
+impl Intake<'_> {
     /// The entrants by label, and the folder of their copies, which they need as long as they play.
-    pub(crate) fn take_in(&self, controls: &Controls<'_>) -> Result<(TempDir, Vec<Entrant>)> {
+    pub fn take_in(&self, threads: usize, stop: &Stop) -> Result<(TempDir, Vec<Entrant>)> {
         let private = Vec::from_iter(self.private.iter().flat_map(|it| it.canonicalize()));
         let mut paths = Submission::paths_in(self.entries)?;
         paths.retain(|path| {
@@ -61,7 +73,6 @@ impl Contest<'_> {
                 program,
             })
         };
-        let (threads, stop) = (controls.thread_count()?, &controls.stop);
         let entrants = processes.side_by_side(submissions, threads, || stop.is_stopped(), prepare);
         // A build that we ended, or could not start, is not its entrant's fault.
         stop.check()?;

@@ -2,7 +2,6 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
-mod contest;
 mod files;
 mod grades;
 mod handout;
@@ -11,8 +10,10 @@ mod recipe;
 mod solo;
 mod submission;
 
-pub use contest::{Contest, Held};
 pub use files::Files;
 pub use grades::{Grade, Status};
+pub use handout::{forfeit_in_words, refuse_foreign_grades, write_handout};
+pub use intake::{Entrant, Intake};
 pub use recipe::{Recipe, prepare_entry};
+pub use solo::SoloResult;
 pub use submission::Submission;

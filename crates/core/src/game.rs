@@ -30,7 +30,7 @@ pub trait Shooter {
     fn hear_enemy(&mut self, _shot: Shot) {}
 }
 
-impl<S: Shooter> Shooter for &mut S {
+impl<S: Shooter + ?Sized> Shooter for &mut S {
     fn shoot(&mut self, view: &View) -> Result<Cell, Fault> {
         S::shoot(self, view)
     }

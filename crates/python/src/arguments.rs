@@ -6,6 +6,9 @@ use bship_core::{Error, ErrorKind, Keyword, UnknownName};
 use pyo3::exceptions::{PyOverflowError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde::de::DeserializeOwned;
+
+use crate::deserialize::from_keywords;
 
 /// Bad input is a `ValueError`, and a job that failed is a `RuntimeError`.
 pub(crate) fn exception(error: impl Into<Error>) -> PyErr {
@@ -46,7 +49,7 @@ pub(crate) fn read<'py, T: FromPyObjectOwned<'py>>(
 /// A call's keyword arguments. Each reader takes its own, and what nobody took is refused.
 pub(crate) struct Keywords<'py> {
     given: Vec<(String, Bound<'py, PyAny>)>,
-    known: Vec<&'static str>,
+    known: Vec<String>,
 }
 
 impl<'py> Keywords<'py> {
@@ -61,33 +64,43 @@ impl<'py> Keywords<'py> {
     }
 
     /// The value, unless it was left out or is `None`.
-    pub(crate) fn take<T: FromPyObjectOwned<'py>>(
-        &mut self,
-        name: &'static str,
-    ) -> PyResult<Option<T>> {
+    pub(crate) fn take<T: FromPyObjectOwned<'py>>(&mut self, name: &str) -> PyResult<Option<T>> {
         let value = self.take_any(name);
         value.map(|value| read(name, &value)).transpose()
     }
 
-    pub(crate) fn take_any(&mut self, name: &'static str) -> Option<Bound<'py, PyAny>> {
-        self.known.push(name);
+    pub(crate) fn take_any(&mut self, name: &str) -> Option<Bound<'py, PyAny>> {
+        if !self.known.iter().any(|known| known == name) {
+            self.known.push(name.to_owned());
+        }
         let place = self.given.iter().position(|(given, _)| given == name)?;
         Some(self.given.remove(place).1).filter(|value| !value.is_none())
     }
 
+    /// Takes the keywords with these names, as the fields of a `T`.
+    pub(crate) fn take_fields<T: DeserializeOwned>(&mut self, names: Vec<String>) -> PyResult<T> {
+        let mut given = Vec::new();
+        for name in names {
+            if let Some(value) = self.take_any(&name) {
+                given.push((name, value));
+            }
+        }
+        from_keywords(&given)
+    }
+
     /// One of a setting's fixed words.
-    pub(crate) fn take_word<K: Keyword>(&mut self, name: &'static str) -> PyResult<Option<K>> {
+    pub(crate) fn take_word<K: Keyword>(&mut self, name: &str) -> PyResult<Option<K>> {
         let word = self.take::<String>(name)?;
         (word.map(|word| K::from_keyword(&word).map_err(exception))).transpose()
     }
 
-    pub(crate) fn is_on(&mut self, name: &'static str) -> PyResult<bool> {
+    pub(crate) fn is_on(&mut self, name: &str) -> PyResult<bool> {
         Ok(self.take(name)?.unwrap_or(false))
     }
 
     pub(crate) fn finish(self) -> PyResult<()> {
         self.given.first().map_or(Ok(()), |(name, _)| {
-            let unknown = UnknownName::new("keyword", name, self.known.iter().copied());
+            let unknown = UnknownName::new("keyword", name, self.known.iter().map(String::as_str));
             Err(PyTypeError::new_err(unknown.to_string()))
         })
     }

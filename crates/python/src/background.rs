@@ -19,11 +19,13 @@ const GRACE: Duration = Duration::from_millis(600);
 #[derive(Clone, Default)]
 pub(crate) struct Progress(Arc<Mutex<Option<(u64, u64)>>>);
 
-impl Progress {
-    pub(crate) fn set(&self, done: u64, total: u64) {
+impl bship_run::Observer for Progress {
+    fn progress(&self, done: u64, total: u64) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((done, total));
     }
+}
 
+impl Progress {
     pub(crate) fn show(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
         let latest = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
         latest.map_or(Ok(()), |latest| show.call1(latest).map(drop))

@@ -4,17 +4,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use bship_bench::{Benchmark, Cell, Entry, ErrorKind, Rng, Stop, Strategy, View};
+use bship_bench::{Cell, Entry, ErrorKind, Rng, Stop, Strategy, View};
 use bship_core::{Board, Streams};
+use bship_run::{RunKind, RunSpec};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, read};
-use crate::background::wait_for;
 use crate::batch::{Batch, read_actions};
 use crate::results::Results;
 use crate::rules::take_rules;
-use crate::runs::{Players, benchmark_job};
+use crate::runs::{Job, Players};
 
 const BATCH_GAMES: u64 = 1024;
 
@@ -52,19 +52,12 @@ pub(crate) fn evaluate(
         key: None,
         fired: 0,
     };
-    let builder =
-        Benchmark::new(rules.clone()).entries([Entry::new(name, "a batched policy", start)]);
-    let job = benchmark_job(builder, &players, &mut keywords)?;
+    let mut job = Job::new(&players, &mut keywords)?;
+    job.entries
+        .insert(0, Entry::new(name, "a batched policy", start));
+    let spec = job.take_run_spec(RunKind::Benchmark, rules.clone(), &players, &mut keywords)?;
     keywords.finish()?;
-
-    // A run that is stopped beforehand makes every check, and plays nothing.
-    let stopped = Stop::new();
-    stopped.stop();
-    let trial = job.builder.clone().stop(&stopped);
-    wait_for(py, move || match trial.run() {
-        Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
-        _ => Ok(()),
-    })?;
+    check_without_playing(job.clone(), spec.clone(), progress)?;
 
     let setting = |name| read::<u64>(name, &settings.as_any().get_item(name)?);
     let (games, seed) = (setting("games")?, setting("seed")?);
@@ -91,10 +84,24 @@ pub(crate) fn evaluate(
         );
     }
     scripts.get_or_init(|| all);
-    job.run(Benchmark::run, progress).map(Results::from)
+    job.play(RunKind::Benchmark, spec, progress)
+        .map(Results::from)
 }
 
-/// Plays so many begun games until each is won or has a shot refused, and returns their shots.
+/// A run that is stopped beforehand makes every check, and plays nothing.
+fn check_without_playing(job: Job, spec: RunSpec, progress: &Bound<'_, PyAny>) -> PyResult<()> {
+    job.run(progress, move |context| {
+        let mut stopped = context.clone();
+        stopped.stop = Stop::new();
+        stopped.stop.stop();
+        match bship_api::benchmark(&spec, &stopped) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
+            _ => Ok(()),
+        }
+    })
+}
+
+/// Plays `count` begun games until each is won or has a shot refused, and returns their shots.
 fn play(
     policy: &Bound<'_, PyAny>,
     batch: &mut Batch,

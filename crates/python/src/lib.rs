@@ -9,6 +9,7 @@ mod background;
 mod batch;
 mod built_in;
 mod cell;
+mod deserialize;
 mod evaluate;
 mod observation;
 mod past_game;
@@ -27,7 +28,7 @@ use pyo3::prelude::*;
 /// Runs the `bship-bench` command, and returns its exit status.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-    py.detach(|| bship_command::main(arguments, Vec::new()))
+    py.detach(|| bship_bench::run_command(arguments, Vec::new()))
 }
 
 #[pymodule]

@@ -1,7 +1,7 @@
 //! Training data: what a strategy saw before each shot of a recorded run, and what it chose.
 
 use bship_analysis::Replay;
-use bship_bench::Benchmark;
+use bship_run::RunKind;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -9,7 +9,7 @@ use crate::arguments::{Keywords, exception};
 use crate::arrays::{array, column};
 use crate::observation::{Observations, cell_chances, planes};
 use crate::rules::take_rules;
-use crate::runs::{Players, benchmark_job};
+use crate::runs::{Job, Players};
 
 #[pyfunction]
 pub(crate) fn positions<'py>(
@@ -17,16 +17,20 @@ pub(crate) fn positions<'py>(
     settings: &Bound<'py, PyDict>,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, mut keywords) = (settings.py(), Keywords::new(Some(settings)));
-    let (rules, with_chances) = (
-        take_rules(&mut keywords)?,
-        keywords.take("chances")?.unwrap_or(true),
-    );
-    let mut job = benchmark_job(Benchmark::new(rules.clone()), &players, &mut keywords)?;
+    let py = settings.py();
+    let mut keywords = Keywords::new(Some(settings));
+    let rules = take_rules(&mut keywords)?;
+    let with_chances = keywords.take("chances")?.unwrap_or(true);
+    let job = Job::new(&players, &mut keywords)?;
+    let mut spec = job.take_run_spec(RunKind::Benchmark, rules.clone(), &players, &mut keywords)?;
     keywords.finish()?;
-    job.builder = job.builder.record(true);
-    let results = job.run(Benchmark::run, progress)?;
-    let records = Vec::from_iter(results.parts().1.iter().flat_map(|block| &block.records));
+    spec.record = true;
+    let results = job.play(RunKind::Benchmark, spec, progress)?;
+    let records: Vec<_> = results
+        .scores()
+        .iter()
+        .flat_map(|block| &block.records)
+        .collect();
 
     let board = rules.board();
     let mut seen = Observations::new(board, false, 0);

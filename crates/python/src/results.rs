@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bship_bench::{BenchmarkResults, TournamentResults};
-use bship_run::{BenchmarkBoard, Run, TournamentBoard};
-use bship_store::{read_run, table_in_memory};
+use bship_run::RunKind;
+use bship_store::read_run;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
@@ -17,72 +16,40 @@ use crate::background::wait_for;
 /// These hold labels, which stay text even where they look like numbers.
 const LABEL_COLUMNS: [&str; 5] = ["strategy", "player", "opponent", "first", "winner"];
 
-enum Kind {
-    Benchmark(BenchmarkResults),
-    Tournament(TournamentResults),
-}
-
-/// The same code for both kinds, which share no trait.
-macro_rules! either {
-    ($kind:expr, $results:ident => $code:expr) => {
-        match &*$kind {
-            Kind::Benchmark($results) => $code,
-            Kind::Tournament($results) => $code,
-        }
-    };
-}
-
 #[pyclass(module = "bship_bench._native", frozen)]
-pub(crate) struct Results(Arc<Kind>);
+pub(crate) struct Results(Arc<bship_api::Results>);
 
-impl From<BenchmarkResults> for Results {
-    fn from(results: BenchmarkResults) -> Results {
-        Results(Arc::new(Kind::Benchmark(results)))
-    }
-}
-
-impl From<TournamentResults> for Results {
-    fn from(results: TournamentResults) -> Results {
-        Results(Arc::new(Kind::Tournament(results)))
+impl From<bship_api::Results> for Results {
+    fn from(results: bship_api::Results) -> Results {
+        Results(Arc::new(results))
     }
 }
 
 impl Results {
-    pub(crate) fn benchmark(&self) -> PyResult<&BenchmarkResults> {
-        match &*self.0 {
-            Kind::Benchmark(results) => Ok(results),
-            Kind::Tournament(_) => Err(value_error("a review is of a benchmark's results")),
-        }
+    /// The results, for work on another thread.
+    pub(crate) fn shared(&self) -> Arc<bship_api::Results> {
+        Arc::clone(&self.0)
     }
 }
 
 #[pyfunction]
 pub(crate) fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Results> {
-    wait_for(py, move || match read_run(&folder)? {
-        Run::Benchmark(_) => BenchmarkResults::load(folder).map(Results::from),
-        Run::Tournament(_) => TournamentResults::load(folder).map(Results::from),
-    })
+    let load = move || bship_api::Results::load(&folder, read_run(&folder)?.kind());
+    wait_for(py, load).map(Results::from)
 }
 
 #[pymethods]
 impl Results {
     fn is_tournament(&self) -> bool {
-        matches!(*self.0, Kind::Tournament(_))
+        self.0.run.kind() == RunKind::Tournament
     }
 
-    /// The columns of a CSV file; none if a folder of this run would not have it.
+    /// The columns of a CSV file. There are none if a folder of this run would not have the file.
     fn table<'py>(&self, py: Python<'py>, file: String) -> PyResult<Bound<'py, PyDict>> {
-        let kind = Arc::clone(&self.0);
+        let results = self.shared();
         let read = move || {
-            let text = match &*kind {
-                Kind::Benchmark(it) => {
-                    table_in_memory::<BenchmarkBoard>(it.parts().0, it.parts().1, &file)
-                }
-                Kind::Tournament(it) => {
-                    table_in_memory::<TournamentBoard>(it.parts().0, it.parts().1, &file)
-                }
-            };
-            read_columns(&text.unwrap_or_default()).map_err(bship_core::Error::failed)
+            let text = results.table(&file).unwrap_or_default();
+            read_columns(&text).map_err(bship_core::Error::failed)
         };
         let table = PyDict::new(py);
         for (name, values) in wait_for(py, read)? {
@@ -92,28 +59,28 @@ impl Results {
     }
 
     fn json(&self) -> PyResult<String> {
-        serde_json::to_string(either!(self.0, it => it.parts().0)).map_err(value_error)
+        serde_json::to_string(&self.0.run).map_err(value_error)
     }
 
     fn text(&self) -> String {
-        either!(self.0, it => it.tables())
+        self.0.tables(false)
     }
 
     fn page(&self) -> String {
-        either!(self.0, it => it.page())
+        self.0.page()
     }
 
     fn forfeits(&self) -> Vec<String> {
-        either!(self.0, it => it.forfeits().map(ToString::to_string).collect())
+        self.0.forfeits().map(ToString::to_string).collect()
     }
 
     fn warnings(&self) -> &[String] {
-        either!(self.0, it => it.warnings())
+        &self.0.warnings
     }
 
     fn save(&self, py: Python<'_>, folder: PathBuf, force: bool) -> PyResult<()> {
-        let kind = Arc::clone(&self.0);
-        wait_for(py, move || either!(kind, it => it.save(folder, force)))
+        let results = self.shared();
+        wait_for(py, move || results.save(&folder, force))
     }
 }
 

@@ -1,21 +1,25 @@
-//! `benchmark`, `tournament` and `review`: keywords to the library's builders.
+//! `benchmark`, `tournament` and `review`: from keywords to a spec, and on to the `api` crate.
 
 use std::path::{PathBuf, absolute};
 use std::sync::Arc;
-use std::time::Duration;
 
-use bship_bench::{Benchmark, Entry, Review, Tournament, built_in};
-use bship_core::Result;
-use bship_runner::{DEFAULT_MARGIN, DEFAULT_WIN_MARGIN};
+use bship_api::{Context, ReviewSpec, parse_command};
+use bship_bench::{Entry, built_in, built_in_catalog};
+use bship_core::{Result, Rules};
+use bship_run::{BotSettings, RunKind, RunSpec};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Keywords, read, value_error};
+use crate::arguments::{Keywords, exception, read, value_error};
 use crate::background::{Progress, in_background};
 use crate::results::Results;
 use crate::review::Reviewed;
 use crate::rules::take_rules;
 use crate::strategy::Supervisor;
+
+/// The keys of a spec that are no keywords: the players are an argument of their own, and Python
+/// plays only Battleship.
+const NOT_KEYWORDS: [&str; 4] = ["players", "arena", "referee", "match_timeout"];
 
 /// Who plays: the labels, if any were given, and the names that the caller has defined. Each of
 /// those stands for a built-in's label, or for what starts a Python strategy.
@@ -25,137 +29,149 @@ pub(crate) struct Players<'py>(
     Vec<(String, Bound<'py, PyAny>)>,
 );
 
-/// A run that is ready to play.
-pub(crate) struct Job<B> {
-    pub(crate) builder: B,
+/// What any job that plays games needs beside its spec.
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub(crate) entries: Vec<Entry>,
     supervisor: Arc<Supervisor>,
-    progress: Progress,
+    has_python_player: bool,
 }
 
-impl<B: Send + 'static> Job<B> {
+impl Job {
+    /// Takes the keyword `on_error`.
+    pub(crate) fn new(players: &Players<'_>, keywords: &mut Keywords<'_>) -> PyResult<Job> {
+        let supervisor = match keywords.take::<String>("on_error")?.as_deref() {
+            None | Some("raise") => Supervisor::new(false),
+            Some("forfeit") => Supervisor::new(true),
+            Some(other) => {
+                return Err(value_error(format!(
+                    "`on_error` is 'raise' or 'forfeit', not {other:?}"
+                )));
+            }
+        };
+        let mut job = Job {
+            entries: Vec::new(),
+            supervisor,
+            has_python_player: false,
+        };
+        for (name, meaning) in &players.1 {
+            let entry = if let Ok(label) = meaning.extract::<String>() {
+                Entry::prepared(name, "a built-in strategy", move |rules, _| {
+                    Ok(built_in(&label, rules)?)
+                })
+            } else {
+                job.has_python_player = true;
+                job.supervisor.entry(name, meaning.clone().unbind())
+            };
+            job.entries.push(entry);
+        }
+        Ok(job)
+    }
+
+    /// Takes the keywords of a run, all but the rules.
+    pub(crate) fn take_run_spec(
+        &self,
+        kind: RunKind,
+        rules: Rules,
+        players: &Players<'_>,
+        keywords: &mut Keywords<'_>,
+    ) -> PyResult<RunSpec> {
+        let out = take_path(keywords, "out")?;
+        let layouts = take_path(keywords, "layouts")?;
+        let mut keys = RunSpec::keys();
+        keys.retain(|key| !kind.foreign_keys().contains(&key.as_str()));
+        Ok(RunSpec {
+            players: players.0.clone(),
+            rules: Some(rules),
+            out,
+            layouts,
+            ..self.take_spec(keys, keywords)?
+        })
+    }
+
+    /// Takes the keywords of these `keys` into a spec.
+    fn take_spec(&self, mut keys: Vec<String>, keywords: &mut Keywords<'_>) -> PyResult<RunSpec> {
+        let commands = take_bots(keywords)?;
+        let bot_log = take_path(keywords, "bot_log")?;
+        keys.retain(|key| !NOT_KEYWORDS.contains(&key.as_str()));
+        let mut spec: RunSpec = keywords.take_fields(keys)?;
+        spec.bots.commands = commands;
+        spec.bots.bot_log = bot_log;
+        if self.has_python_player {
+            // More threads would only queue for the interpreter's lock.
+            spec.threads.get_or_insert(1);
+        }
+        Ok(spec)
+    }
+
+    /// Runs `work` on another thread, while this one calls `show` with its progress.
     pub(crate) fn run<T: Send + 'static>(
         self,
-        run: fn(B) -> Result<T>,
         show: &Bound<'_, PyAny>,
+        work: impl FnOnce(&Context<'_>) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let Job {
-            builder,
-            supervisor,
-            progress,
-        } = self;
-        in_background(
-            show.py(),
-            &supervisor,
-            || progress.show(show),
-            move || run(builder),
-        )
-    }
-}
-
-/// Calls the builder's method for each keyword of the same name that was given.
-macro_rules! apply {
-    ($builder:ident, $keywords:ident, $($name:ident: $read:expr),*) => {$(
-        if let Some(value) = $keywords.take(stringify!($name))? {
-            $builder = $builder.$name($read(value)?);
-        }
-    )*};
-}
-
-/// Takes the keywords of everything that plays games. The builders share no trait.
-macro_rules! job {
-    ($builder:ident, $keywords:ident, $players:ident) => {{
-        let (supervisor, progress) = (take_supervisor($keywords)?, Progress::default());
-        let (entries, any_in_python) = $players.entries(&supervisor);
-        if any_in_python {
-            // More threads would only queue for the interpreter's lock.
-            $builder = $builder.threads(1);
-        }
-        apply!($builder, $keywords, games: PyResult::Ok, threads: PyResult::Ok, sandbox: PyResult::Ok,
-            memory_limit: PyResult::<String>::Ok, bot_log: absolute::<PathBuf>,
-            start_timeout: seconds, move_timeout: seconds);
-        for path in $keywords.take::<Vec<PathBuf>>("sandbox_read")?.into_iter().flatten() {
-            $builder = $builder.sandbox_read(path);
-        }
-        for (name, command) in $keywords.take::<Bound<'_, PyDict>>("bot")?.into_iter().flatten() {
-            $builder = $builder.bot(&read::<String>("bot", &name)?, &read::<String>("bot", &command)?);
-        }
-        let told = progress.clone();
-        let builder = ($builder.entries(entries).stop(&supervisor.stop))
-            .progress(move |done, total| told.set(done, total));
-        Job { builder, supervisor, progress }
-    }};
-}
-
-/// As `job`, with the keywords that both kinds of run have.
-macro_rules! run_job {
-    ($builder:ident, $keywords:ident, $players:ident, $usual_margin:expr) => {{
-        apply!($builder, $keywords, seed: PyResult::Ok, record: PyResult::Ok,
-            out: absolute::<PathBuf>, force: PyResult::Ok, resume: PyResult::Ok);
-        if let Some(games) = $keywords.take("match")? {
-            $builder = $builder.matches_of(games);
-        }
-        match ($keywords.is_on("until_decided")?, $keywords.take("margin")?) {
-            (true, margin) => $builder = $builder.until_decided(margin.unwrap_or($usual_margin)),
-            (false, Some(_)) => return Err(value_error("`margin` needs until_decided=True")),
-            (false, None) => {}
-        }
-        let layouts = $keywords.take::<PathBuf>("layouts")?.map(absolute).transpose()?;
-        match ($keywords.take::<PathBuf>("placement")?, layouts) {
-            (Some(_), Some(_)) => return Err(value_error("give `layouts` or `placement`, not both")),
-            (Some(it), _) | (_, Some(it)) => $builder = $builder.placement(&it.to_string_lossy()),
-            (None, None) => {}
-        }
-        job!($builder, $keywords, $players)
-    }};
-}
-
-impl Players<'_> {
-    /// The entries for the defined names, and whether any of them is in Python.
-    fn entries(&self, supervisor: &Arc<Supervisor>) -> (Vec<Entry>, bool) {
-        let entry = |(name, meaning): &(String, Bound<'_, PyAny>)| match meaning.extract::<String>()
-        {
-            Ok(label) => Entry::prepared(name, "a built-in strategy", move |rules, _| {
-                Ok(built_in(&label, rules)?)
-            }),
-            Err(_) => supervisor.entry(name, meaning.clone().unbind()),
+        let progress = Progress::default();
+        let observer = progress.clone();
+        let stop = self.supervisor.stop.clone();
+        let entries = self.entries;
+        let job = move || {
+            let catalog = built_in_catalog().with(entries)?;
+            work(&Context::new(&catalog, stop, &observer))
         };
-        let any_in_python = self.1.iter().any(|(_, meaning)| meaning.is_callable());
-        (self.1.iter().map(entry).collect(), any_in_python)
+        in_background(show.py(), &self.supervisor, || progress.show(show), job)
+    }
+
+    /// Plays a run. Its games end up in memory even if they were written to a folder.
+    pub(crate) fn play(
+        self,
+        kind: RunKind,
+        spec: RunSpec,
+        show: &Bound<'_, PyAny>,
+    ) -> PyResult<bship_api::Results> {
+        self.run(show, move |context| {
+            let results = match kind {
+                RunKind::Benchmark => bship_api::benchmark(&spec, context)?,
+                RunKind::Tournament => bship_api::tournament(&spec, context)?,
+            };
+            results.into_memory()
+        })
     }
 }
 
-fn take_supervisor(keywords: &mut Keywords<'_>) -> PyResult<Arc<Supervisor>> {
-    match keywords.take::<String>("on_error")?.as_deref() {
-        None | Some("raise") => Ok(Supervisor::new(false)),
-        Some("forfeit") => Ok(Supervisor::new(true)),
-        Some(other) => Err(value_error(format!(
-            "`on_error` is 'raise' or 'forfeit', not {other:?}"
-        ))),
+/// The path is made absolute now, since a strategy may change the working folder while it plays.
+fn take_path(keywords: &mut Keywords<'_>, name: &str) -> PyResult<Option<PathBuf>> {
+    Ok(keywords.take::<PathBuf>(name)?.map(absolute).transpose()?)
+}
+
+fn take_bots(keywords: &mut Keywords<'_>) -> PyResult<Vec<BotSettings>> {
+    let mut bots = Vec::new();
+    for (name, command) in keywords
+        .take::<Bound<'_, PyDict>>("bot")?
+        .into_iter()
+        .flatten()
+    {
+        let name: String = read("bot", &name)?;
+        let command: String = read("bot", &command)?;
+        bots.push(BotSettings::new(
+            &name,
+            parse_command(&command).map_err(exception)?,
+        ));
     }
+    Ok(bots)
 }
 
-fn seconds(seconds: f64) -> PyResult<Duration> {
-    Duration::try_from_secs_f64(seconds)
-        .map_err(|_| value_error(format!("a timeout cannot be {seconds} seconds")))
-}
-
-/// Takes every keyword of a benchmark but the rules.
-pub(crate) fn benchmark_job(
-    mut builder: Benchmark,
+fn play(
+    kind: RunKind,
     players: &Players<'_>,
-    keywords: &mut Keywords<'_>,
-) -> PyResult<Job<Benchmark>> {
-    if let Some(labels) = &players.0 {
-        builder = builder.strategies(labels);
-    }
-    apply!(builder, keywords, luck_adjusted: PyResult::Ok);
-    if let Some(shard) = keywords.take::<String>("shard")? {
-        let shard: bship_run::Shard = shard
-            .parse()
-            .map_err(|remedy| value_error(format!("`shard`: {remedy}")))?;
-        builder = builder.shard(shard.index(), shard.count());
-    }
-    Ok(run_job!(builder, keywords, players, DEFAULT_MARGIN))
+    settings: &Bound<'_, PyDict>,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Results> {
+    let mut keywords = Keywords::new(Some(settings));
+    let rules = take_rules(&mut keywords)?;
+    let job = Job::new(players, &mut keywords)?;
+    let spec = job.take_run_spec(kind, rules, players, &mut keywords)?;
+    keywords.finish()?;
+    job.play(kind, spec, progress).map(Results::from)
 }
 
 #[pyfunction]
@@ -164,14 +180,7 @@ pub(crate) fn benchmark(
     settings: &Bound<'_, PyDict>,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Results> {
-    let mut keywords = Keywords::new(Some(settings));
-    let job = benchmark_job(
-        Benchmark::new(take_rules(&mut keywords)?),
-        &players,
-        &mut keywords,
-    )?;
-    keywords.finish()?;
-    job.run(Benchmark::run, progress).map(Results::from)
+    play(RunKind::Benchmark, &players, settings, progress)
 }
 
 #[pyfunction]
@@ -180,19 +189,7 @@ pub(crate) fn tournament(
     settings: &Bound<'_, PyDict>,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Results> {
-    let mut all = Keywords::new(Some(settings));
-    let keywords = &mut all;
-    let mut builder = Tournament::new(take_rules(keywords)?);
-    if let Some(labels) = &players.0 {
-        builder = builder.players(labels);
-    }
-    if let Some(player) = keywords.take::<String>("gauntlet")? {
-        builder = builder.gauntlet(&player);
-    }
-    apply!(builder, keywords, retire_after: PyResult::Ok);
-    let job = run_job!(builder, keywords, players, DEFAULT_WIN_MARGIN);
-    all.finish()?;
-    job.run(Tournament::run, progress).map(Results::from)
+    play(RunKind::Tournament, &players, settings, progress)
 }
 
 #[pyfunction]
@@ -202,13 +199,23 @@ pub(crate) fn review(
     settings: &Bound<'_, PyDict>,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Reviewed> {
-    let mut all = Keywords::new(Some(settings));
-    let keywords = &mut all;
-    let mut builder = Review::of(results.benchmark()?).strategies(players.0.iter().flatten());
-    if let Some(label) = keywords.take::<String>("against")? {
-        builder = builder.against(&label);
-    }
-    let job = job!(builder, keywords, players);
-    all.finish()?;
-    job.run(Review::run, progress).map(Reviewed)
+    let mut keywords = Keywords::new(Some(settings));
+    let job = Job::new(&players, &mut keywords)?;
+    let mut keys = bship_run::BotSpec::keys();
+    keys.extend(["games", "threads"].map(String::from));
+    let given = job.take_spec(keys, &mut keywords)?;
+    let spec = ReviewSpec {
+        strategies: players.0.unwrap_or_default(),
+        against: keywords.take("against")?,
+        games: given.games,
+        bots: given.bots,
+        threads: given.threads,
+    };
+    keywords.finish()?;
+
+    let results = results.shared();
+    job.run(progress, move |context| {
+        bship_api::review(&results, &spec, context)
+    })
+    .map(Reviewed)
 }

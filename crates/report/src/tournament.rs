@@ -63,7 +63,7 @@ impl<'a> TournamentReport<'a> {
         };
         let arena = match settings.referee {
             Some(_) => "under an outside referee".to_owned(),
-            None => format!("of {}", printable(&settings.arena)),
+            None => format!("of {}", settings.arena),
         };
         let games = counted(settings.games, "game") + &in_matches(settings.matches);
         let games = match settings.margin {

@@ -1,45 +1,178 @@
-//! From a run's settings back to a command line. It is for showing, and is never run.
+//! From a [`RunSpec`] back to flags, for the repeat command and the page's list of settings. The
+//! result is for showing, and is never run.
+//!
+//! The flags are the spec's own serde keys, so a new setting needs no code here.
 
-use std::fmt::Display;
+use std::fmt;
 
-use bship_core::Rules;
+use bship_core::{DEFAULT_PLACER, Rules};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-use crate::settings::{rule_flags, without_number};
-use crate::{
-    BenchmarkSettings, BotSettings, CommandSettings, Confinement, MatchLength, Run,
-    TournamentSettings,
-};
+use crate::{Arena, BenchmarkSettings, BotSettings, BotSpec, CommandSettings, Run, RunSpec};
 
-/// Joins words into a line for a POSIX shell, quoting only those that need it.
-pub fn shell_line(words: &[String]) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,:=/@".contains(letter);
-    let quoted = words.iter().map(
-        |word| match !word.is_empty() && word.chars().all(is_plain) {
-            true => word.into(),
-            false => shell_words::quote(word),
-        },
-    );
-    // A control code in an argument must not reach the terminal.
-    (quoted.collect::<Vec<_>>().join(" ")).replace(char::is_control, "\u{fffd}")
+/// The keys whose list is one value with commas. Any other list repeats its flag.
+const COMMA_LISTS: [&str; 2] = ["players", "fleet"];
+
+/// One setting as it is written on the command line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flag {
+    /// The name, without the leading dashes.
+    pub name: String,
+    /// A switch has no value.
+    pub value: Option<String>,
 }
 
-impl Run {
-    /// The command that repeats the run.
-    pub fn command(&self) -> String {
-        let (program, arguments) = match self {
-            Run::Benchmark(run) => (&run.settings.program, run.settings.arguments()),
-            Run::Tournament(run) => (&run.settings.program, run.settings.arguments()),
+impl RunSpec {
+    /// A flag for each setting that is set, in the order of the fields.
+    pub fn flags(&self) -> Vec<Flag> {
+        let mut flags = Vec::new();
+        for (key, value) in entries(self) {
+            let values = match value {
+                Value::Null | Value::Bool(false) => Vec::new(),
+                Value::Bool(true) => vec![None],
+                Value::Array(items) if COMMA_LISTS.contains(&&key[..]) && !items.is_empty() => {
+                    let items: Vec<String> = items.iter().map(value_text).collect();
+                    vec![Some(items.join(","))]
+                }
+                Value::Array(items) => items.iter().map(|item| Some(value_text(item))).collect(),
+                single => vec![Some(value_text(&single))],
+            };
+            for value in values {
+                let name = key.replace('_', "-");
+                flags.push(Flag { name, value });
+            }
+        }
+        flags
+    }
+
+    /// The key of every setting but the rules.
+    pub fn keys() -> Vec<String> {
+        keys(&RunSpec::default())
+    }
+
+    /// The flags as words, without those that only repeat a default.
+    fn arguments(&self) -> Vec<String> {
+        let defaults = RunSpec {
+            arena: Some(Arena::Battleship),
+            rules: Some(Rules::classic()),
+            placement: Some(DEFAULT_PLACER.to_owned()),
+            ..RunSpec::default()
         };
-        let program = program.as_deref().unwrap_or("bship-bench").to_owned();
-        shell_line(&[vec![program], arguments].concat())
+        let default_flags = defaults.flags();
+        let mut words = Vec::new();
+        for flag in self.flags() {
+            if !default_flags.contains(&flag) {
+                words.push(format!("--{}", flag.name));
+                words.extend(flag.value);
+            }
+        }
+        words
+    }
+}
+
+impl BotSpec {
+    /// The key of every setting of bots.
+    pub fn keys() -> Vec<String> {
+        keys(&BotSpec::default())
+    }
+}
+
+fn keys(spec: &impl Serialize) -> Vec<String> {
+    entries(spec).into_iter().map(|(key, _)| key).collect()
+}
+
+/// A spec's keys and values in order, which a `serde_json::Map` would sort.
+fn entries(spec: &impl Serialize) -> Vec<(String, Value)> {
+    serde_json::to_string(spec)
+        .and_then(|json| serde_json::Deserializer::from_str(&json).deserialize_map(InOrder))
+        .unwrap_or_default()
+}
+
+/// Reads a JSON object as a list of its entries.
+struct InOrder;
+
+impl<'de> Visitor<'de> for InOrder {
+    type Value = Vec<(String, Value)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+}
+
+fn value_text(value: &Value) -> String {
+    if let Ok(bot) = BotSettings::deserialize(value) {
+        return format!("{}={}", bot.name, bot.program.line());
+    }
+    if let Ok(referee) = CommandSettings::deserialize(value) {
+        return referee.line();
+    }
+    match value {
+        Value::String(text) => text.clone(),
+        // JSON writes `2.0` where a person writes `2`.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
     }
 }
 
 impl CommandSettings {
-    /// As a flag's value. No flag names a folder, so `env` changes to it.
+    /// The command as a flag's value. No flag names a folder, so `env` changes to it.
     fn line(&self) -> String {
-        let moved = (self.folder.iter()).flat_map(|folder| ["env", "-C", folder].map(String::from));
-        shell_line(&moved.chain(self.command.clone()).collect::<Vec<_>>())
+        let mut words = Vec::new();
+        if let Some(folder) = &self.folder {
+            words.extend(["env", "-C", folder].map(String::from));
+        }
+        words.extend_from_slice(&self.command);
+        shell_line(&words)
+    }
+}
+
+impl Run {
+    /// The spec that plays the run again, from within its folder.
+    pub fn spec(&self) -> RunSpec {
+        match self {
+            Run::Benchmark(run) => run.settings.spec(),
+            Run::Tournament(run) => run.settings.spec(),
+        }
+    }
+
+    /// The command that repeats the run.
+    pub fn command(&self) -> String {
+        let program = match self {
+            Run::Benchmark(run) => &run.settings.program,
+            Run::Tournament(run) => &run.settings.program,
+        };
+        let mut words = vec![program.as_deref().unwrap_or("bship-bench").to_owned()];
+        let mut spec = self.spec();
+        match self {
+            Run::Benchmark(_) => {
+                let strategies = spec.players.take().unwrap_or_default();
+                words.extend(["--strategies".to_owned(), strategies.join(",")]);
+            }
+            Run::Tournament(run) => match &run.settings.contest {
+                None => words.push("tournament".to_owned()),
+                Some(entries) => {
+                    // A contest finds its bots in their folder, and its sandbox is on by default.
+                    words.extend(["contest".to_owned(), entries.clone()]);
+                    if !spec.bots.sandbox {
+                        words.push("--no-sandbox".to_owned());
+                    }
+                    spec.bots.commands.clear();
+                    spec.bots.sandbox = false;
+                }
+            },
+        }
+        words.extend(spec.arguments());
+        shell_line(&words)
     }
 }
 
@@ -47,114 +180,34 @@ impl BenchmarkSettings {
     /// The flags with which `replay` shows one game. They leave out the seed, which bots must not
     /// learn.
     pub fn replay_arguments(&self, label: &str, game: u64) -> Vec<String> {
-        let mut line = Arguments::default();
-        line.value("strategy", Some(label));
-        line.value("game", Some(game));
-        if let Some(bot) = (self.bots.iter()).find(|bot| bot.name == label && !self.record) {
-            line.bots(
-                std::slice::from_ref(bot),
-                &self.start_timeout,
-                &self.move_timeout,
-            );
-            line.confinement(&self.confinement);
+        let mut words = ["--strategy", label, "--game", &game.to_string()]
+            .map(String::from)
+            .to_vec();
+        let mut bots = self.spec().bots;
+        bots.commands.retain(|bot| bot.name == label);
+        if !self.record && !bots.commands.is_empty() {
+            let spec = RunSpec {
+                bots,
+                ..RunSpec::default()
+            };
+            words.extend(spec.arguments());
         }
-        line.0
-    }
-
-    fn arguments(&self) -> Vec<String> {
-        let mut line = Arguments::default();
-        line.value("strategies", Some(self.strategies.join(",")));
-        line.value("games", Some(self.games));
-        line.value("match", self.matches.map(MatchLength::get));
-        line.value("seed", Some(self.seed.0));
-        line.rules(Some(&self.rules), self.placement.as_deref());
-        line.value("layouts", self.layouts.as_ref().map(|_| "layouts.txt"));
-        line.switch("record", self.record);
-        line.switch("until-decided", self.until_decided);
-        line.value("margin", self.margin);
-        line.switch(
-            "luck-adjusted",
-            self.luck_adjusted && !self.stopped_by_plain,
-        );
-        line.value("shard", self.shard);
-        line.bots(&self.bots, &self.start_timeout, &self.move_timeout);
-        line.confinement(&self.confinement);
-        line.0
+        words
     }
 }
 
-impl TournamentSettings {
-    fn arguments(&self) -> Vec<String> {
-        let mut line = Arguments(match &self.contest {
-            Some(entries) => vec!["contest".into(), entries.clone()],
-            None => vec!["tournament".into()],
-        });
-        let named = (self.players.iter()).filter(|label| self.entry_hash(label).is_none());
-        let as_given = Vec::from_iter(named.map(|label| without_number(label))).join(",");
-        line.value("players", Some(as_given).filter(|it| !it.is_empty()));
-        line.value("gauntlet", self.gauntlet.as_ref());
-        line.value("games", Some(self.games));
-        line.value("match", self.matches.map(MatchLength::get));
-        line.value("seed", Some(self.seed.0));
-        let own_arena = self.rules.is_none() && self.referee.is_none();
-        line.value("arena", own_arena.then_some(&self.arena));
-        line.rules(self.rules.as_ref(), self.placement.as_deref());
-        line.value("layouts", self.layouts.as_ref().map(|_| "layouts.txt"));
-        line.switch("record", self.record);
-        line.switch("until-decided", self.margin.is_some());
-        line.value("margin", self.margin);
-        line.value("retire-after", self.retire_after);
-        let (mut bots, mut confinement) = (&self.bots[..], self.confinement.clone());
-        if self.contest.is_some() {
-            line.switch("no-sandbox", !confinement.sandbox);
-            (bots, confinement.sandbox) = (&[], false);
-        }
-        line.bots(bots, &self.start_timeout, &self.move_timeout);
-        line.confinement(&confinement);
-        line.value("referee", self.referee.as_ref().map(CommandSettings::line));
-        line.value("match-timeout", self.match_timeout.as_ref());
-        line.0
-    }
+/// Joins words into a line for a POSIX shell, quoting only those that need it.
+pub fn shell_line(words: &[String]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+    // A control code in an argument must not reach the terminal.
+    quoted.join(" ").replace(char::is_control, "\u{fffd}")
 }
 
-#[derive(Default)]
-struct Arguments(Vec<String>);
-
-impl Arguments {
-    fn switch(&mut self, flag: &str, on: bool) {
-        self.0.extend(on.then(|| format!("--{flag}")));
-    }
-
-    fn value(&mut self, flag: &str, value: Option<impl Display>) {
-        self.switch(flag, value.is_some());
-        self.0.extend(value.map(|value| value.to_string()));
-    }
-
-    /// Only what differs from the defaults.
-    fn rules(&mut self, rules: Option<&Rules>, placement: Option<&str>) {
-        let classic = rule_flags(&Rules::classic());
-        for flag in rules.into_iter().flat_map(rule_flags) {
-            self.value(flag.0, (!classic.contains(&flag)).then_some(&flag.1));
-        }
-        self.value(
-            "placement",
-            placement.filter(|&placement| placement != "uniform"),
-        );
-    }
-
-    fn confinement(&mut self, confinement: &Confinement) {
-        self.switch("sandbox", confinement.sandbox);
-        for path in &confinement.sandbox_read {
-            self.value("sandbox-read", Some(path));
-        }
-        self.value("memory-limit", confinement.memory_limit.as_ref());
-    }
-
-    fn bots(&mut self, bots: &[BotSettings], start: &Option<String>, answer: &Option<String>) {
-        for bot in bots {
-            self.value("bot", Some(format!("{}={}", bot.name, bot.program.line())));
-        }
-        self.value("start-timeout", start.as_ref());
-        self.value("move-timeout", answer.as_ref());
+fn shell_word(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,:=/@".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        shell_words::quote(word).into_owned()
     }
 }

@@ -3,31 +3,40 @@
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
+mod arena;
 mod benchmark;
 mod bot_identity;
 mod command;
 mod forfeits;
+mod layouts;
 mod matches;
+mod programs;
 mod recorded;
+mod rule_keys;
 mod run;
 mod settings;
 mod sink;
 mod tournament;
+mod validate;
+mod values;
 
+pub use arena::{Arena, ArenaDescriptor};
 pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict};
 pub use benchmark::{BenchmarkBoard, Score};
 pub use bot_identity::{BotIdentity, SourceFile};
-pub use command::shell_line;
+pub use command::{Flag, shell_line};
 pub use forfeits::{FirstForfeit, Forfeit};
+pub use layouts::LayoutsSettings;
 pub use matches::{LearningPoint, MatchLength};
+pub use programs::{BotSettings, BotSpec, CommandSettings, Confinement};
 pub use recorded::{damaged_record, recorded_cell, recorded_layout};
+pub use rule_keys::rule_flags;
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
-pub use settings::{
-    BenchmarkSettings, BotSettings, CommandSettings, Confinement, LayoutsSettings, MAX_GAMES,
-    MAX_PLAYERS, Seed, Shard, TournamentSettings, check_player_count, rule_flags, without_number,
-};
+pub use settings::{BenchmarkSettings, DEFAULT_PARENT, Resolved, RunSpec, TournamentSettings};
 pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
 pub use tournament::{Meeting, Outcome, Pair, Stalls, TournamentBoard, first_mover};
+pub use validate::{MAX_GAMES, MAX_MARGIN, MAX_PLAYERS, RunKind, check_count, check_player_count};
+pub use values::{Seed, SeedChoice, Shard, Timeout};

@@ -11,7 +11,7 @@ use bship_core::Catalog;
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkRun, BotSettings, LearningPoint, TournamentRun};
+use crate::{BenchmarkRun, BotSettings, LearningPoint, RunKind, TournamentRun};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
@@ -27,6 +27,14 @@ pub enum Run {
 }
 
 impl Run {
+    /// Whether it is a benchmark or a tournament.
+    pub fn kind(&self) -> RunKind {
+        match self {
+            Run::Benchmark(_) => RunKind::Benchmark,
+            Run::Tournament(_) => RunKind::Tournament,
+        }
+    }
+
     /// Whether every game was played.
     pub fn is_complete(&self) -> bool {
         match self {
@@ -108,7 +116,7 @@ pub struct StrategyTiming {
 
 impl Timing {
     /// Adds the time of one segment of the run, from a start or resume to the next stop.
-    pub fn add_sitting(&mut self, seconds: f64, threads: usize) {
+    pub fn add_segment(&mut self, seconds: f64, threads: usize) {
         self.seconds = figure(self.seconds + seconds);
         self.threads = threads;
     }
@@ -130,7 +138,7 @@ impl Timing {
 
     /// Adds the times of another run, such as a shard.
     pub fn add(&mut self, other: &Timing) {
-        self.add_sitting(other.seconds, self.threads.max(other.threads));
+        self.add_segment(other.seconds, self.threads.max(other.threads));
         for timed in &other.strategies {
             self.add_games(&timed.strategy, timed.games, timed.seconds);
         }

@@ -1,254 +1,121 @@
-//! What a run was asked to be, as its `run.json` records it.
+//! The list of a run's settings, as they are asked for and as they are stored.
+//!
+//! ```text
+//! flags, config ─┐                          ┌─ BenchmarkSettings ─┐           ┌─ repeat command
+//! Rust builder  ─┼─ RunSpec ── + Resolved ──┤                     ├─ RunSpec ─┤
+//! Python        ─┘                          └─ TournamentSettings ┘           └─ the page's list
+//! ```
+//!
+//! A [`RunSpec`] may leave anything out. The two stored structs have every default filled in. They
+//! are the schema of `run.json`, and resuming compares them key by key.
+//!
+//! A new setting is a field of the spec and of the stored struct, copied in `new` and in `spec`.
 
-#![allow(missing_docs, reason = "docs/files.md describes each key")]
+#![allow(missing_docs, reason = "docs/files.md describes each stored key")]
 
-use std::fmt::{self, Write};
 use std::ops::Range;
-use std::str::FromStr;
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use bship_core::{Error, Keyword, LayoutList, Result, Rules, fleet_text, sha256};
+use bship_core::{DEFAULT_PLACER, PlayerSpec, Rules};
 use serde::{Deserialize, Serialize};
 
-use crate::MatchLength;
+use crate::{
+    Arena, BotSettings, BotSpec, CommandSettings, Confinement, LayoutsSettings, MatchLength, Seed,
+    SeedChoice, Shard, Timeout, rule_keys,
+};
 
-/// The most strategies or players in a run.
-pub const MAX_PLAYERS: usize = 64;
-/// The most games for a strategy or a pairing.
-pub const MAX_GAMES: u64 = 1_000_000_000_000;
+/// Where the command puts a run that was given no folder.
+pub const DEFAULT_PARENT: &str = "results";
+/// The name of a run folder's copy of its layouts file.
+const LAYOUTS_COPY: &str = "layouts.txt";
 
-pub fn check_player_count(count: usize) -> Result<()> {
-    if count > MAX_PLAYERS {
-        let problem = format!("a run takes at most {MAX_PLAYERS} players, not {count}");
-        return Err(Error::input(problem + "; split it into several"));
-    }
-    Ok(())
-}
-
-/// A JSON string, since it can pass 2^53.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Seed(pub u64);
-
-impl TryFrom<String> for Seed {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(text: String) -> Result<Seed, Self::Error> {
-        text.parse().map(Seed)
-    }
-}
-
-impl From<Seed> for String {
-    fn from(seed: Seed) -> String {
-        seed.0.to_string()
-    }
-}
-
-/// Block `index` of `count`, from 1, written `2/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    index: u32,
-    count: u32,
-}
-
-impl Shard {
-    pub const MOST: u32 = 1_000_000;
-
-    pub fn index(self) -> u32 {
-        self.index
-    }
-
-    pub fn count(self) -> u32 {
-        self.count
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Shard, String> {
-        let read = || {
-            let (index, count) = text.split_once('/')?;
-            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            (1 <= index && index <= count && count <= Shard::MOST).then_some(Shard { index, count })
-        };
-        read().ok_or_else(|| {
-            format!(
-                "write I/N, with I from 1 to N and N at most {}, as in 2/8",
-                Shard::MOST
-            )
-        })
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Shard, String> {
-        text.parse()
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> String {
-        shard.to_string()
-    }
-}
-
-/// The flag and value of each rule that is in force.
-pub fn rule_flags(rules: &Rules) -> Vec<(&'static str, String)> {
-    let always = [
-        ("board", rules.board().to_string()),
-        ("fleet", fleet_text(rules.fleet())),
-        ("touching", rules.touching().keyword().into()),
-        ("reveal", rules.reveal().keyword().into()),
-        ("turns", rules.turns().keyword().into()),
-    ];
-    always.into_iter().chain(rules.variations()).collect()
-}
-
-/// The rules as keys. They are checked once, as the file is read.
-mod rule_keys {
-    use bship_core::{Keyword, Repeats, Result, Rules, Setup, parse_board};
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    #[derive(Serialize, Deserialize)]
-    struct Keys {
-        board: String,
-        fleet: Vec<usize>,
-        touching: String,
-        reveal: String,
-        turns: String,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        salvo: Option<usize>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        repeats: Option<String>,
-    }
-
-    impl Keys {
-        fn check(self) -> Result<Rules> {
-            let setup = Setup {
-                board: parse_board(&self.board)?,
-                fleet: self.fleet,
-                touching: Keyword::from_keyword(&self.touching)?,
-                reveal: Keyword::from_keyword(&self.reveal)?,
-                turns: Keyword::from_keyword(&self.turns)?,
-                salvo: self.salvo,
-                repeats: (self.repeats.as_deref())
-                    .map_or(Ok(Repeats::Forfeit), Keyword::from_keyword)?,
-            };
-            Ok(setup.check()?)
-        }
-    }
-
-    pub(super) fn serialize<S: Serializer>(
-        rules: &(impl Clone + Into<Option<Rules>>),
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        let keys = rules.clone().into().map(|rules: Rules| Keys {
-            board: rules.board().to_string(),
-            fleet: rules.fleet().to_vec(),
-            touching: rules.touching().keyword().into(),
-            reveal: rules.reveal().keyword().into(),
-            turns: rules.turns().keyword().into(),
-            salvo: rules.salvo(),
-            repeats: (rules.repeats() != Repeats::Forfeit)
-                .then(|| rules.repeats().keyword().into()),
-        });
-        keys.serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Rules, D::Error> {
-        Keys::deserialize(from)?.check().map_err(Error::custom)
-    }
-
-    pub(super) fn if_any<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Rules>, D::Error> {
-        let keys = Option::<Keys>::deserialize(from)?;
-        keys.map(Keys::check).transpose().map_err(Error::custom)
-    }
-}
-
-/// The layouts file that a run played. A benchmark's folder keeps it as `layouts.txt`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LayoutsSettings {
-    pub count: u64,
-    /// Of [`text`](Self::text), so it does not depend on how the layouts were saved.
-    pub sha256: String,
-    /// The layouts themselves, unless the run was read without them.
-    #[serde(skip)]
-    pub list: Option<Arc<LayoutList>>,
-}
-
-impl LayoutsSettings {
-    pub fn of(list: LayoutList) -> LayoutsSettings {
-        LayoutsSettings {
-            count: list.count() as u64,
-            sha256: sha256(LayoutsSettings::text(&list).as_bytes()),
-            list: Some(Arc::new(list)),
-        }
-    }
-
-    /// The layouts in their main notation, one to a line.
-    pub fn text(list: &LayoutList) -> String {
-        list.iter().fold(String::new(), |mut text, layout| {
-            let _ = writeln!(text, "{layout}");
-            text
-        })
-    }
-}
-
-/// A command as it was given. It is shown and compared, and never run from here.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CommandSettings {
-    pub command: Vec<String>,
-    /// Where it ran, if a config gave it.
-    pub folder: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BotSettings {
-    pub name: String,
-    #[serde(flatten)]
-    pub program: CommandSettings,
-    /// A hash of the files that its command names, or in a contest of its whole entry.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub files: Option<String>,
-}
-
-impl BotSettings {
-    /// A run that goes on keeps the hashes of the files that played its first games.
-    pub(crate) fn inherit(bots: &mut [BotSettings], earlier: &[BotSettings]) {
-        for bot in bots {
-            let then = earlier.iter().find(|it| it.name == bot.name);
-            bot.files = then.and_then(|it| it.files.clone()).or(bot.files.take());
-        }
-    }
-}
-
-/// What the bots were held to. A key is written only when it is on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// A benchmark or a tournament, as it was asked for. Each key is the flag of that name, and the
+/// fields are in the order of the repeat command.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Confinement {
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub sandbox: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sandbox_read: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub memory_limit: Option<String>,
+pub struct RunSpec {
+    /// Who plays beside the bots, as typed. A benchmark calls them its strategies.
+    pub players: Option<Vec<String>>,
+    /// The one player that meets all the others, who then do not meet each other.
+    pub gauntlet: Option<String>,
+    /// The games for each strategy or pairing. With `until_decided` it is a cap.
+    pub games: Option<u64>,
+    /// The games in each match, through which players and placers keep their memory.
+    #[serde(rename = "match")]
+    pub matches: Option<u64>,
+    pub seed: Option<SeedChoice>,
+    pub arena: Option<Arena>,
+    #[serde(flatten, with = "rule_keys::optional")]
+    pub rules: Option<Rules>,
+    /// A placer's label, or the path of a layouts file.
+    pub placement: Option<String>,
+    pub layouts: Option<PathBuf>,
+    /// Whether to keep every shot.
+    pub record: bool,
+    pub until_decided: bool,
+    /// The difference that does not matter: in shots, or in points of a win percent.
+    pub margin: Option<f64>,
+    pub luck_adjusted: bool,
+    pub shard: Option<Shard>,
+    /// The timeouts or crashes in a row that retire a player.
+    pub retire_after: Option<u64>,
+    #[serde(flatten)]
+    pub bots: BotSpec,
+    pub referee: Option<CommandSettings>,
+    /// The referee's time for one pairing.
+    pub match_timeout: Option<Timeout>,
+
+    // The rest changes no game, and is not stored.
+    pub threads: Option<usize>,
+    pub out: Option<PathBuf>,
+    pub force: bool,
+    pub resume: bool,
 }
 
+impl RunSpec {
+    /// The rules that were given, or else the classic ones.
+    pub fn rules(&self) -> Rules {
+        self.rules.clone().unwrap_or_else(Rules::classic)
+    }
+
+    /// The placement that was given, or else the default placer.
+    pub fn placement(&self) -> &str {
+        self.placement.as_deref().unwrap_or(DEFAULT_PLACER)
+    }
+
+    /// The game of a tournament.
+    pub fn arena(&self) -> Arena {
+        if self.referee.is_some() {
+            return Arena::Referee;
+        }
+        self.arena.unwrap_or_default()
+    }
+}
+
+/// What planning a run has worked out from its spec: defaults, labels, revisions and hashes.
+#[derive(Debug, Default)]
+pub struct Resolved {
+    pub labels: Vec<String>,
+    pub gauntlet: Option<String>,
+    pub games: u64,
+    pub matches: Option<MatchLength>,
+    pub seed: u64,
+    pub margin: Option<f64>,
+    pub placement: Option<String>,
+    pub placement_revision: Option<u32>,
+    pub layouts: Option<LayoutsSettings>,
+    /// The bots with their hashes, and the limits in force. It is empty in a run without bots.
+    pub bots: BotSpec,
+    pub match_timeout: Option<Timeout>,
+    pub contest: Option<String>,
+    pub program: Option<String>,
+}
+
+/// A benchmark's settings in `run.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BenchmarkSettings {
     pub strategies: Vec<String>,
-    /// Of the whole run, in a shard too; the cap with `until_decided`.
+    /// The games of the whole run, in a shard too. With `until_decided` it is the cap.
     pub games: u64,
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matches: Option<MatchLength>,
@@ -273,7 +140,7 @@ pub struct BenchmarkSettings {
     pub stopped_by_plain: bool,
     pub shard: Option<Shard>,
     pub bots: Vec<BotSettings>,
-    /// Only with bots.
+    /// The two timeouts are present only with bots.
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
     #[serde(flatten)]
@@ -284,46 +151,97 @@ pub struct BenchmarkSettings {
 }
 
 impl BenchmarkSettings {
-    /// 1 in a run without matches.
+    pub fn new(spec: &RunSpec, resolved: Resolved) -> BenchmarkSettings {
+        BenchmarkSettings {
+            strategies: resolved.labels,
+            games: resolved.games,
+            matches: resolved.matches,
+            seed: Seed(resolved.seed),
+            rules: spec.rules(),
+            placement: resolved.placement,
+            placement_revision: resolved.placement_revision,
+            layouts: resolved.layouts,
+            record: spec.record,
+            until_decided: spec.until_decided,
+            margin: resolved.margin,
+            luck_adjusted: spec.luck_adjusted,
+            luck_revision: None,
+            stopped_by_plain: false,
+            shard: spec.shard,
+            start_timeout: resolved.bots.start_timeout.map(|time| time.to_string()),
+            move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
+            confinement: resolved.bots.confinement(),
+            bots: resolved.bots.commands,
+            program: resolved.program,
+        }
+    }
+
+    /// The spec that plays this run again, from within its folder.
+    pub fn spec(&self) -> RunSpec {
+        RunSpec {
+            players: Some(self.strategies.clone()),
+            games: Some(self.games),
+            matches: self.matches.map(MatchLength::get),
+            seed: Some(SeedChoice::Fixed(self.seed.0)),
+            rules: Some(self.rules.clone()),
+            placement: self.placement.clone(),
+            layouts: self.layouts.as_ref().map(|_| LAYOUTS_COPY.into()),
+            record: self.record,
+            until_decided: self.until_decided,
+            margin: self.margin,
+            // Adjusted figures would stop the run at another game.
+            luck_adjusted: self.luck_adjusted && !self.stopped_by_plain,
+            shard: self.shard,
+            bots: BotSpec::of_stored(
+                &self.bots,
+                self.start_timeout.as_deref(),
+                self.move_timeout.as_deref(),
+                &self.confinement,
+            ),
+            ..RunSpec::default()
+        }
+    }
+
+    /// The length of a match, which is 1 in a run without matches.
     pub fn games_in_match(&self) -> u64 {
         self.matches.map_or(1, MatchLength::get)
     }
 
     /// The numbers of the games that this folder is to hold. A shard has whole matches.
     pub fn game_numbers(&self) -> Range<u64> {
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
-        let length = self.games_in_match();
-        let first_after = |blocks: u32| {
-            let matches = u128::from(self.games / length) * u128::from(blocks) / u128::from(count);
-            (matches as u64 * length).saturating_add(1)
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let match_length = self.games_in_match();
+        let all_matches = u128::from(self.games / match_length);
+        let first_game_after = |shards: u32| {
+            let matches = all_matches * u128::from(shards) / u128::from(shard.count());
+            (matches as u64 * match_length).saturating_add(1)
         };
-        first_after(index - 1)..first_after(index)
+        first_game_after(shard.index() - 1)..first_game_after(shard.index())
     }
 }
 
+/// A tournament's settings in `run.json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TournamentSettings {
-    /// `battleship`, `tic-tac-toe` or `referee`.
-    pub arena: String,
+    pub arena: Arena,
     /// Labels, with `#2` on a repeated one.
     pub players: Vec<String>,
     pub gauntlet: Option<String>,
-    /// For each pairing.
+    /// The games of each pairing. With a margin it is the cap.
     pub games: u64,
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matches: Option<MatchLength>,
     pub seed: Seed,
     /// Only in Battleship.
-    #[serde(flatten, serialize_with = "rule_keys::serialize")]
-    #[serde(deserialize_with = "rule_keys::if_any")]
+    #[serde(flatten, with = "rule_keys::optional")]
     pub rules: Option<Rules>,
-    /// For the players that name no placement; absent when their layouts come from a file.
+    /// The placer of the players that name none. Absent when their layouts come from a file.
     pub placement: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layouts: Option<LayoutsSettings>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub record: bool,
-    /// With `--until-decided`, in points of the win percent. The games are then a cap.
+    /// Only with `--until-decided`, in points of the win percent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -344,25 +262,84 @@ pub struct TournamentSettings {
 }
 
 impl TournamentSettings {
-    /// 1 in a run without matches.
+    pub fn new(spec: &RunSpec, resolved: Resolved) -> TournamentSettings {
+        let arena = spec.arena();
+        TournamentSettings {
+            arena,
+            players: resolved.labels,
+            gauntlet: resolved.gauntlet,
+            games: resolved.games,
+            matches: resolved.matches,
+            seed: Seed(resolved.seed),
+            rules: arena.descriptor().has_fleets.then(|| spec.rules()),
+            placement: resolved.placement,
+            layouts: resolved.layouts,
+            record: spec.record,
+            margin: resolved.margin,
+            retire_after: spec.retire_after,
+            contest: resolved.contest,
+            start_timeout: resolved.bots.start_timeout.map(|time| time.to_string()),
+            move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
+            confinement: resolved.bots.confinement(),
+            bots: resolved.bots.commands,
+            referee: spec.referee.clone(),
+            match_timeout: resolved.match_timeout.map(|time| time.to_string()),
+            program: resolved.program,
+        }
+    }
+
+    /// The spec that plays this run again, from within its folder.
+    pub fn spec(&self) -> RunSpec {
+        // A contest finds its entries again in their folder.
+        let named = self
+            .players
+            .iter()
+            .filter(|label| self.entry_hash(label).is_none())
+            .map(|label| PlayerSpec::parse(label).original().to_string());
+        RunSpec {
+            players: Some(named.collect()),
+            gauntlet: self.gauntlet.clone(),
+            games: Some(self.games),
+            matches: self.matches.map(MatchLength::get),
+            seed: Some(SeedChoice::Fixed(self.seed.0)),
+            arena: Some(self.arena).filter(|&arena| arena != Arena::Referee),
+            rules: self.rules.clone(),
+            placement: self.placement.clone(),
+            layouts: self.layouts.as_ref().map(|_| LAYOUTS_COPY.into()),
+            record: self.record,
+            until_decided: self.margin.is_some(),
+            margin: self.margin,
+            retire_after: self.retire_after,
+            bots: BotSpec::of_stored(
+                &self.bots,
+                self.start_timeout.as_deref(),
+                self.move_timeout.as_deref(),
+                &self.confinement,
+            ),
+            referee: self.referee.clone(),
+            match_timeout: self
+                .match_timeout
+                .as_ref()
+                .and_then(|text| text.parse().ok()),
+            ..RunSpec::default()
+        }
+    }
+
+    /// The length of a match, which is 1 in a run without matches.
     pub fn games_in_match(&self) -> u64 {
         self.matches.map_or(1, MatchLength::get)
     }
 
-    /// Whether some or all duels are kept shot by shot.
+    /// Whether duels are kept shot by shot.
     pub fn has_records(&self) -> bool {
         self.record || self.contest.is_some()
     }
 
-    /// The hash of a player's entry, if it is one in a contest.
+    /// The hash of a player's files, if it is an entry in a contest.
     pub fn entry_hash(&self, label: &str) -> Option<&str> {
-        let name = without_number(label).split('@').next()?;
-        let bot = self.bots.iter().find(|bot| bot.name == name)?;
-        self.contest.as_ref().and(bot.files.as_deref())
+        self.contest.as_ref()?;
+        let shooter = PlayerSpec::parse(label).shooter;
+        let bot = self.bots.iter().find(|bot| bot.name == shooter)?;
+        bot.files.as_deref()
     }
-}
-
-/// `random` for `random#2`.
-pub fn without_number(label: &str) -> &str {
-    label.split_once('#').map_or(label, |(name, _)| name)
 }

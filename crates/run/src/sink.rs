@@ -3,11 +3,12 @@
 //! Games arrive in order as [`Block`]s. A [`Scoreboard`] counts each block, and then a [`Sink`]
 //! stores it. Reading a stored run back feeds the same blocks to a fresh scoreboard.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use bship_core::{Error, Result};
+use bship_core::{Error, Message, Result};
 use bship_stats::Luck;
 
 use crate::{Forfeit, Record, Run, Timing};
@@ -109,7 +110,11 @@ pub trait Observer {
     /// Called after each block is stored, with the games `done` and the `total` planned.
     fn progress(&self, _done: u64, _total: u64) {}
     /// Called with something that the user should know before the run ends.
-    fn warn(&self, _message: &str) {}
+    fn warn(&self, _warning: &Message) {}
+    /// Called with something that the reader of a user's file skipped or assumed.
+    fn note(&self, _file: &Path, _note: &str) {}
+    /// Called when a run ends, in any way, with the folder that has its games.
+    fn stored_in(&self, _folder: &Path) {}
 }
 
 impl Observer for () {}

@@ -1,200 +1,177 @@
-//! The main job, every strategy alone against the same layouts: from a request to a plan.
+//! Prepares the main job, in which every strategy plays alone against the same layouts.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bship_core::{Error, LayoutList, Result, Role, Rules};
+use bship_core::{Error, FleetSource, Message, Placer, Result, Role, Setting, message};
 use bship_run::{
-    BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Seed, Shard, check_player_count,
+    BenchmarkBoard, BenchmarkSettings, LayoutsSettings, Resolved, RunSpec, check_player_count,
 };
 
-use crate::luck::{LUCK_REVISION, LuckMeter, LuckModel};
-use crate::plan::{Plan, check_matches};
-use crate::roster::{FleetSource, Roster};
-use crate::solo::Solo;
+use crate::plan::Plan;
+use crate::programs::Supervisor;
+use crate::roster::{Roster, prepare_placer};
+use crate::solo::{LuckMeter, Solo};
 
 const DEFAULT_GAMES: u64 = 10_000;
+/// The default number of games with `--until-decided`, where it is only a cap.
 const DEFAULT_CAP: u64 = 1_000_000;
-/// The difference in shots that does not matter, unless another is given.
-pub const DEFAULT_MARGIN: f64 = 0.1;
-/// The limits of a margin.
-pub const MARGINS: RangeInclusive<f64> = 0.0..=1000.0;
+/// The difference in shots that does not matter.
+const DEFAULT_MARGIN: f64 = 0.1;
 
-/// The fleets to shoot at.
-#[derive(Clone)]
-pub enum Fleets {
-    /// A placer's name or a layouts file's path, as typed.
-    Placer(String),
-    /// These in order, and round again.
-    Listed(LayoutList),
+/// A benchmark that has been checked, with its players prepared.
+pub struct PreparedBenchmark {
+    pub(crate) settings: BenchmarkSettings,
+    pub(crate) solo: Solo,
+    pub(crate) supervisor: Arc<dyn Supervisor>,
+    warnings: Vec<Message>,
 }
 
-/// A benchmark as it was asked for.
-#[derive(Clone)]
-pub struct BenchmarkRequest {
-    /// The rules.
-    pub rules: Rules,
-    /// Strategies and bots, as typed; the usual ones if not given. All bots play.
-    pub strategies: Option<Vec<String>>,
-    /// The fleets to shoot at.
-    pub fleets: Fleets,
-    /// How many games; the cap if there is a margin.
-    pub games: Option<u64>,
-    /// The games in each match, through which players and placers keep their memory.
-    pub matches: Option<u64>,
-    /// What all luck comes from.
-    pub seed: u64,
-    /// Whether to keep every shot.
-    pub record: bool,
-    /// With a margin, the run stops once every pair is decided.
-    pub margin: Option<f64>,
-    /// Whether to take the luck out of the means.
-    pub luck_adjusted: bool,
-    /// The model for these rules and this placer, if several runs are to share one.
-    pub luck_model: Option<Arc<LuckModel>>,
-    /// The only block of the games to play.
-    pub shard: Option<Shard>,
-}
+impl PreparedBenchmark {
+    /// Looks up the names in a validated spec, and prepares the strategies.
+    pub fn new(spec: &RunSpec, seed: u64, roster: &Roster<'_>) -> Result<PreparedBenchmark> {
+        let mut resolved = Resolved {
+            labels: strategy_labels(spec, roster)?,
+            seed,
+            bots: roster.programs.spec.clone(),
+            program: roster.program.clone(),
+            ..Resolved::default()
+        };
+        let placer = resolve_fleets(spec, roster, &mut resolved)?;
 
-impl BenchmarkRequest {
-    /// The usual benchmark under these rules.
-    pub fn new(rules: Rules) -> BenchmarkRequest {
-        BenchmarkRequest {
-            rules,
-            strategies: None,
-            fleets: Fleets::Placer("uniform".to_owned()),
-            games: None,
-            matches: None,
-            seed: 0,
-            record: false,
-            margin: None,
-            luck_adjusted: false,
-            luck_model: None,
-            shard: None,
+        let default_games = match &resolved.layouts {
+            Some(file) => file.count,
+            None if spec.until_decided => DEFAULT_CAP,
+            None => DEFAULT_GAMES,
+        };
+        (resolved.games, resolved.matches) =
+            spec.games_and_matches(default_games, resolved.labels.len())?;
+        if spec.until_decided {
+            resolved.margin = Some(spec.margin.unwrap_or(DEFAULT_MARGIN));
         }
-    }
 
-    /// Finds every fault that can be found before a game, and prepares the strategies.
-    pub fn check(self, roster: Roster<'_>) -> Result<Plan<BenchmarkBoard>> {
-        let (settings, solo) = self.prepare(&roster)?;
-        let (games, listed) = (settings.games, settings.layouts.as_ref().map(|it| it.count));
-        let repeats = listed.filter(|&count| games > count).map(|count| {
-            let layouts = if count == 1 { "layout" } else { "layouts" };
-            format!("{games} games go round the file's {count} {layouts} again, so the intervals are too narrow")
-        });
-        let strategies = settings
-            .strategies
-            .iter()
-            .map(|it| (Role::Strategy, &it[..]));
-        let placer = settings.placement.as_deref().map(|it| (Role::Placer, it));
-        let likely_games = settings.margin.map_or(games, |_| games.min(DEFAULT_GAMES));
-        let mut warnings = roster.slowness(strategies.chain(placer), &settings.rules, likely_games);
-        warnings.extend(repeats);
-        Ok(Plan {
-            rules: Some(settings.rules.clone()),
-            board: BenchmarkBoard::new(settings, solo.versions()),
-            job: Box::new(solo),
-            bots: roster.bots,
-            warnings,
+        let settings = BenchmarkSettings::new(spec, resolved);
+        refuse_too_small(&settings)?;
+        Ok(PreparedBenchmark {
+            solo: Solo::new(&settings, &settings.strategies, placer, roster)?,
+            supervisor: Arc::clone(&roster.programs.supervisor),
+            warnings: warnings(&settings, roster),
+            settings,
         })
     }
 
-    pub(crate) fn prepare(self, roster: &Roster<'_>) -> Result<(BenchmarkSettings, Solo)> {
-        let strategies = self.labels(roster)?;
-        let (mut placement, mut placer, mut placement_revision) = (None, None, None);
-        let list = match self.fleets {
-            Fleets::Listed(list) => Some(list),
-            Fleets::Placer(text) => match roster.fleet_source(&text, &self.rules)? {
-                FleetSource::File(list) => Some(list),
-                FleetSource::Placer(prepared, revision) => {
-                    placement = Some(roster.placer_label(&text)?);
-                    (placer, placement_revision) = (Some(prepared), Some(revision));
-                    None
-                }
-            },
-        };
-        let listed = list.as_ref().map(|list| list.count() as u64);
-        let usual = self.margin.map_or(DEFAULT_GAMES, |_| DEFAULT_CAP);
-        let usual = listed.unwrap_or(usual);
-        let (games, matches) = check_matches(self.games, usual, self.matches, strategies.len())?;
-        let [start_timeout, move_timeout] = roster.bots.timeout_settings();
-        let settings = BenchmarkSettings {
-            strategies,
-            games,
-            matches,
-            seed: Seed(self.seed),
-            rules: self.rules,
-            placement,
-            placement_revision,
-            layouts: list.map(LayoutsSettings::of),
-            record: self.record,
-            until_decided: self.margin.is_some(),
-            margin: self.margin,
-            luck_adjusted: self.luck_adjusted,
-            luck_revision: self.luck_adjusted.then_some(LUCK_REVISION),
-            stopped_by_plain: false,
-            shard: self.shard,
-            bots: roster.bots.settings(),
-            start_timeout,
-            move_timeout,
-            confinement: roster.bots.confinement(),
-            program: roster.program.clone(),
-        };
-        refuse_clashes(&settings)?;
-        let mut solo = Solo::new(&settings, &settings.strategies, placer, roster)?;
-        if settings.luck_adjusted {
-            solo.luck = Some(Arc::new(LuckMeter::new(
-                &settings,
-                self.luck_model,
-                roster.catalog,
-            )?));
-        }
-        Ok((settings, solo))
+    /// The settings, with every default filled in.
+    pub fn settings(&self) -> &BenchmarkSettings {
+        &self.settings
     }
 
-    fn labels(&self, roster: &Roster<'_>) -> Result<Vec<String>> {
-        let named = (self.strategies.clone()).unwrap_or_else(|| roster.usual_strategies());
-        let given = roster.bots.appended_to(&named);
-        check_player_count(given.len())?;
-        let mut labels = Vec::new();
-        for text in &given {
-            let label = roster.label(text)?;
-            if labels.contains(&label) {
-                return Err(Error::input(format!("{label} is given twice; keep one")));
-            }
-            labels.push(label);
+    /// Has each game's luck measured as it is played.
+    pub fn measure_luck(&mut self, meter: Arc<dyn LuckMeter>) {
+        self.settings.luck_revision = Some(meter.revision());
+        self.solo.luck = Some(meter);
+    }
+
+    /// The plan that plays all of its games.
+    pub fn into_plan(self) -> Plan<BenchmarkBoard> {
+        Plan {
+            rules: Some(self.settings.rules.clone()),
+            board: BenchmarkBoard::new(self.settings, self.solo.versions()),
+            job: Box::new(self.solo),
+            supervisor: self.supervisor,
+            warnings: self.warnings,
         }
-        Ok(labels)
     }
 }
 
-fn refuse_clashes(settings: &BenchmarkSettings) -> Result<()> {
-    let (units, players) = (
-        settings.games / settings.games_in_match(),
-        settings.strategies.len(),
-    );
-    let kind = settings.matches.map_or("games", |_| "matches");
-    Err(Error::input(match (settings.margin, settings.shard) {
-        _ if players == 0 => "no strategy is named; `bship-bench list` shows them".into(),
-        (Some(margin), _) if !MARGINS.contains(&margin) => {
-            format!(
-                "--margin is from 0 to {} shots, not {margin}",
-                MARGINS.end()
-            )
+fn strategy_labels(spec: &RunSpec, roster: &Roster<'_>) -> Result<Vec<String>> {
+    let players = match &spec.players {
+        Some(named) => roster.with_all_bots(named),
+        None => roster.with_all_bots(&roster.default_strategies()),
+    };
+    check_player_count(players.len())?;
+
+    let mut labels = Vec::new();
+    for text in &players {
+        let label = roster.shooter_label(text)?;
+        if labels.contains(&label) {
+            return Err(Error::input(format!("{label} is given twice; keep one")));
         }
-        (Some(_), Some(_)) => {
-            "a shard cannot stop early, since it sees only some games; leave out --until-decided"
-                .into()
+        labels.push(label);
+    }
+    Ok(labels)
+}
+
+/// Notes in `resolved` where the fleets come from. Returns the placer, unless that is a file.
+fn resolve_fleets(
+    spec: &RunSpec,
+    roster: &Roster<'_>,
+    resolved: &mut Resolved,
+) -> Result<Option<Arc<dyn Placer>>> {
+    let rules = spec.rules();
+    let source = match &spec.layouts {
+        Some(path) => FleetSource::File(path.clone()),
+        None => roster.catalog.fleet_source(spec.placement())?,
+    };
+    match source {
+        FleetSource::File(path) => {
+            let list = (roster.read_layouts)(&path, &rules)?;
+            resolved.layouts = Some(LayoutsSettings::of(list));
+            Ok(None)
         }
-        (Some(_), _) if players < 2 => {
-            "--until-decided compares strategies; give at least two".into()
+        FleetSource::Placer(choice) => {
+            resolved.placement = Some(choice.label().to_owned());
+            resolved.placement_revision = Some(choice.revision(&rules));
+            prepare_placer(&choice, &rules).map(Some)
         }
-        (_, Some(shard)) if u64::from(shard.count()) > units => {
-            format!(
-                "{units} {kind} cannot fill {} shards; use fewer",
-                shard.count()
-            )
-        }
-        _ => return Ok(()),
-    }))
+    }
+}
+
+/// Refuses a run with too few strategies, or too few games for its shards.
+fn refuse_too_small(settings: &BenchmarkSettings) -> Result<()> {
+    if settings.strategies.is_empty() {
+        return Err(Error::input(
+            "no strategy is named; `bship-bench list` shows them",
+        ));
+    }
+    if settings.until_decided && settings.strategies.len() < 2 {
+        return Err(Error::input(message!(
+            Setting::UntilDecided,
+            " compares strategies; give at least two"
+        )));
+    }
+    let units = settings.games / settings.games_in_match();
+    let shards = settings.shard.map_or(1, |shard| shard.count());
+    if u64::from(shards) > units {
+        let unit = settings.matches.map_or("games", |_| "matches");
+        return Err(Error::input(format!(
+            "{units} {unit} cannot fill {shards} shards; use fewer"
+        )));
+    }
+    Ok(())
+}
+
+fn warnings(settings: &BenchmarkSettings, roster: &Roster<'_>) -> Vec<Message> {
+    let games = settings.games;
+    let likely_games = if settings.until_decided {
+        games.min(DEFAULT_GAMES)
+    } else {
+        games
+    };
+    let strategies = settings
+        .strategies
+        .iter()
+        .map(|label| (Role::Strategy, label));
+    let placer = settings.placement.iter().map(|label| (Role::Placer, label));
+    let mut warnings =
+        roster.slowness_warnings(strategies.chain(placer), &settings.rules, likely_games);
+
+    if let Some(LayoutsSettings { count, .. }) = settings.layouts
+        && games > count
+    {
+        let layouts = if count == 1 { "layout" } else { "layouts" };
+        warnings.push(message!(
+            "{games} games go round the file's {count} {layouts} again, so the intervals are too \
+             narrow"
+        ));
+    }
+    warnings
 }

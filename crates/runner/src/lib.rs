@@ -1,45 +1,41 @@
-//! Plays a checked plan in parallel, and hands over its games in order. It knows no file.
+//! Plays a run in parallel, and hands over its games in order. It knows no file and no process.
+//!
+//! ```text
+//! RunSpec + Roster ─► Plan ─► worker threads ─► blocks, in order ─► Scoreboard ─► Sink
+//! ```
+//!
+//! - `benchmark` and `tournament` look up every name and prepare the players, so each fault that
+//!   can be found before a game is found there. The result is a [`Plan`].
+//! - `plan` executes it, and `schedule` spreads its games over threads.
+//! - `solo` plays a block of a benchmark, and `rounds` a block of a tournament, in an `arena`.
+//! - `stored` gets the games of an earlier run, from its records or by playing them again.
+//! - `programs` has the traits through which bots and referees take part. The `api` crate
+//!   implements them, and [`LuckMeter`] too, so this crate builds without either.
 //!
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod arena;
 mod benchmark;
-mod bots;
 mod contestant;
-#[cfg(not(all(feature = "bots", feature = "luck")))]
-mod left_out;
-#[cfg(feature = "luck")]
-mod luck;
 mod panics;
 mod plan;
-#[cfg(feature = "luck")]
-mod review;
+mod programs;
+mod queue;
 mod roster;
 mod rounds;
 mod schedule;
 mod solo;
-mod spending;
+mod stored;
 mod tournament;
 mod trials;
 
-#[cfg(feature = "bots")]
-use bship_bots as programs;
-#[cfg(not(feature = "luck"))]
-use left_out::luck;
-#[cfg(not(feature = "bots"))]
-use left_out::programs;
-
-pub use arena::ArenaRequest;
-pub use benchmark::{BenchmarkRequest, DEFAULT_MARGIN, Fleets, MARGINS};
-pub use bots::{Bots, TIMEOUTS};
-pub use bship_run::Stop;
-#[cfg(feature = "luck")]
-pub use luck::{LUCK_REVISION, LuckModel, StoredLuck};
+pub use benchmark::PreparedBenchmark;
 pub use plan::{Controls, MAX_THREADS, Plan};
-#[cfg(feature = "luck")]
-pub use review::ReviewRequest;
+pub use programs::{Bot, BotPool, Ending, Programs, Referee, Supervisor};
 pub use roster::Roster;
-pub use solo::{Replayed, play_again};
-pub use spending::Spending;
-pub use tournament::{DEFAULT_DUELS, DEFAULT_WIN_MARGIN, TournamentRequest, play_duel_again};
+pub use solo::LuckMeter;
+pub use stored::{
+    GameSource, StoredGames, Subject, duel_ends_alike, play_duel_again, solo_difference,
+};
+pub use tournament::plan_tournament;
 pub use trials::FleetTrials;

@@ -1,68 +1,98 @@
-//! Keeps a player's panics off the terminal, and remembers where the last one was. The process has
-//! our panic hook only while some thread plays, and other threads' panics pass through it.
+//! Keeps a player's panics off the terminal, and remembers where the last one happened.
+//!
+//! The panic hook belongs to the whole process, which may be a user's own program. So ours is
+//! installed only while some thread is inside [`quietly`], and it passes the panics of all other
+//! threads on to the hook that was there before.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, PanicHookInfo};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 type Hook = dyn Fn(&PanicHookInfo<'_>) + Send + Sync;
 
 thread_local! {
     static IS_QUIET: Cell<bool> = const { Cell::new(false) };
-    static PLACE: RefCell<String> = const { RefCell::new(String::new()) };
+    static LOCATION: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-struct Installed {
-    users: usize,
-    /// The address of our hook, and the hook that it stands in front of.
-    hooks: Option<(usize, Arc<Box<Hook>>)>,
-}
-
-static INSTALLED: Mutex<Installed> = Mutex::new(Installed {
+static STATE: Mutex<HookState> = Mutex::new(HookState {
     users: 0,
-    hooks: None,
+    installed: None,
 });
+
+struct HookState {
+    /// How many calls of `quietly` are in progress.
+    users: usize,
+    installed: Option<InstalledHook>,
+}
+
+struct InstalledHook {
+    /// Tells our hook from one that the program has set since.
+    address: usize,
+    previous: Arc<Box<Hook>>,
+}
 
 /// Runs code that catches its own panics, with no message printed for them.
 pub(crate) fn quietly<T>(code: impl FnOnce() -> T) -> T {
-    count_user(1);
+    lock().add_user();
     let was_quiet = IS_QUIET.replace(true);
     let result = code();
     IS_QUIET.set(was_quiet);
-    count_user(-1);
+    lock().remove_user();
     result
 }
 
-/// " (at src/main.rs:4:9)" if this thread has panicked quietly since the last call, or nothing.
-pub(crate) fn take_place() -> String {
-    PLACE.take()
+/// " (at src/main.rs:4:9)" if this thread has panicked quietly since the last call, or else "".
+pub(crate) fn take_location() -> String {
+    LOCATION.take()
 }
 
-fn count_user(change: isize) {
-    let address = |hook: &Hook| std::ptr::from_ref(hook).cast::<()>().addr();
-    let mut installed = INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
-    installed.users = installed.users.saturating_add_signed(change);
-    // A thread that is unwinding may not touch the hook.
-    if (installed.users > 0) == installed.hooks.is_some() || std::thread::panicking() {
-        return;
-    }
-    let current = panic::take_hook();
-    match installed.hooks.take() {
-        Some((ours, usual)) if address(&*current) == ours => {
-            drop(current);
-            Arc::into_inner(usual).into_iter().for_each(panic::set_hook);
+fn lock() -> MutexGuard<'static, HookState> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn address_of(hook: &Hook) -> usize {
+    std::ptr::from_ref(hook).cast::<()>().addr()
+}
+
+impl HookState {
+    fn add_user(&mut self) {
+        self.users += 1;
+        // A thread that is unwinding may not touch the hook.
+        if self.installed.is_some() || std::thread::panicking() {
+            return;
         }
-        // The program has set a hook of its own meanwhile, which stays.
-        Some(_) => panic::set_hook(current),
-        None => {
-            let usual = Arc::new(current);
-            let passed_to = Arc::clone(&usual);
-            let ours: Box<Hook> = Box::new(move |info| match (IS_QUIET.get(), info.location()) {
-                (true, Some(place)) => PLACE.set(format!(" (at {place})")),
-                _ => passed_to(info),
-            });
-            installed.hooks = Some((address(&*ours), usual));
-            panic::set_hook(ours);
+        let previous = Arc::new(panic::take_hook());
+        let forward_to = Arc::clone(&previous);
+        let ours: Box<Hook> = Box::new(move |info| match info.location() {
+            Some(location) if IS_QUIET.get() => LOCATION.set(format!(" (at {location})")),
+            _ => forward_to(info),
+        });
+        self.installed = Some(InstalledHook {
+            address: address_of(&*ours),
+            previous,
+        });
+        panic::set_hook(ours);
+    }
+
+    fn remove_user(&mut self) {
+        self.users -= 1;
+        if self.users > 0 || std::thread::panicking() {
+            return;
+        }
+        let Some(installed) = self.installed.take() else {
+            return;
+        };
+        let current = panic::take_hook();
+        if address_of(&*current) != installed.address {
+            // The program has set a hook of its own meanwhile, which stays.
+            panic::set_hook(current);
+            return;
+        }
+        // Our hook holds the only other reference to the previous one.
+        drop(current);
+        if let Some(previous) = Arc::into_inner(installed.previous) {
+            panic::set_hook(previous);
         }
     }
 }

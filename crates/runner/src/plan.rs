@@ -1,130 +1,140 @@
-//! The one way in which any run is played: check the sink, try the bots, take up earlier games,
-//! play the rest in order, and close.
+//! The one way in which any run is played: check the sink, start the bots, take up earlier games,
+//! play the rest in order, and close the sink.
 
 use std::num::NonZero;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::time::Instant;
 
-use bship_core::{Error, Result, Rules};
-use bship_run::{MAX_GAMES, MatchLength, Observer, Run, Scoreboard, Sink, Stop};
+use bship_core::{Message, Result, Rules, Setting};
+use bship_run::{Observer, Run, Scoreboard, Sink, Stop, check_count};
 
-use crate::bots::Bots;
-use crate::schedule::{Job, play_in_order};
+use crate::programs::Supervisor;
+use crate::schedule::{Work, Workers};
 
 /// The most workers in a run.
 pub const MAX_THREADS: usize = 1024;
 
 /// What may differ between two runs that give the same games.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Controls<'a> {
-    /// How many workers play; one for each core if not given.
-    pub threads: Option<usize>,
-    /// Once given, the run keeps what is finished and returns.
-    pub stop: Stop,
-    /// Hears how it goes.
+    /// How many workers play.
+    pub threads: usize,
+    /// Once it is signalled, the run keeps its finished games and returns.
+    pub stop: &'a Stop,
+    /// Receives progress and warnings.
     pub observer: &'a dyn Observer,
 }
 
-impl Controls<'_> {
-    /// The workers that are asked for.
-    pub fn thread_count(&self) -> Result<usize> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
-        check_count("threads", threads as u64, MAX_THREADS as u64).map(|()| threads)
+impl<'a> Controls<'a> {
+    /// Checks the number of threads, which by default is one for each core.
+    pub fn new(
+        threads: Option<usize>,
+        stop: &'a Stop,
+        observer: &'a dyn Observer,
+    ) -> Result<Controls<'a>> {
+        let threads = threads.unwrap_or_else(|| {
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            cores.min(MAX_THREADS)
+        });
+        check_count(Setting::Threads, threads as u64, MAX_THREADS as u64)?;
+        Ok(Controls {
+            threads,
+            stop,
+            observer,
+        })
     }
+}
+
+/// Work whose results go onto a scoreboard.
+pub(crate) trait Job<S: Scoreboard>: Work<S::Row> {
+    /// The units that the scoreboard still lacks. It is called once, before any worker starts.
+    fn units_left(&mut self, board: &S) -> Range<u64>;
+
+    /// Called after each block, so that the workers can skip units that are no longer wanted.
+    fn update(&self, _board: &S) {}
 }
 
 /// A run that has been checked, with its players prepared.
 pub struct Plan<S: Scoreboard> {
     pub(crate) board: S,
     pub(crate) job: Box<dyn Job<S>>,
-    pub(crate) bots: Bots,
-    /// What the bots are to play by, if any can play.
+    pub(crate) supervisor: Arc<dyn Supervisor>,
+    /// The rules to send to the bots. Only Battleship has any.
     pub(crate) rules: Option<Rules>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
 }
 
 impl<S: Scoreboard> Plan<S> {
     /// Plays into a sink. If the run is stopped, or a referee fails, the result is incomplete.
-    pub fn run(self, sink: &mut dyn Sink<S>, controls: &Controls<'_>) -> Result<Run> {
-        let processes = self.bots.processes.clone();
-        let run = self.conduct(sink, controls);
+    pub fn run(self, sink: &mut dyn Sink<S>, controls: Controls<'_>) -> Result<Run> {
+        let supervisor = Arc::clone(&self.supervisor);
+        let run = self.execute(sink, controls);
         // After a stop or an error, workers may still hold bots.
-        processes.end_all();
+        supervisor.end_all();
         run
     }
 
-    fn conduct(self, sink: &mut dyn Sink<S>, controls: &Controls<'_>) -> Result<Run> {
-        let Plan {
-            mut board,
-            mut job,
-            bots,
-            rules,
-            warnings,
-        } = self;
-        let (threads, Controls { stop, observer, .. }) = (controls.thread_count()?, controls);
-        if let Some(run) = sink.check(&board)? {
-            return Ok(run);
+    fn execute(mut self, sink: &mut dyn Sink<S>, controls: Controls<'_>) -> Result<Run> {
+        if let Some(finished) = sink.check(&self.board)? {
+            return Ok(finished);
         }
-        let threads = match job.largest_block() {
-            1 => bots.admit_workers(threads),
-            _ => threads,
-        };
-        warnings.iter().for_each(|warning| observer.warn(warning));
-        (rules.iter()).try_for_each(|rules| bots.try_out(rules, threads, stop))?;
-        stop.check()?;
-        sink.open(&mut board, stop)?;
-        if !board.is_complete() {
-            let (units, began) = (job.units_left(&board), Instant::now());
-            let show_progress = |(done, total)| observer.progress(done, total);
-            show_progress(board.progress());
-            let job: Arc<dyn Job<S>> = Arc::from(job);
-            play_in_order(
-                Arc::clone(&job),
-                units,
-                threads,
-                stop,
-                &bots.processes,
-                |mut block| {
-                    sink.supply(&board, &mut block)?;
-                    board.add(&mut block);
-                    job.follow(&board);
-                    sink.keep(&board, block)?;
-                    show_progress(board.progress());
-                    Ok(match board.is_complete() {
-                        true => ControlFlow::Break(()),
-                        false => ControlFlow::Continue(()),
-                    })
-                },
-            )?;
-            (board.timing()).add_sitting(began.elapsed().as_secs_f64(), threads);
+        for warning in &self.warnings {
+            controls.observer.warn(warning);
         }
-        let run = board.to_run();
+
+        let mut workers = Workers::new(controls, &self.supervisor);
+        if self.job.may_stall() {
+            workers.threads = self.supervisor.admit_workers(workers.threads);
+        }
+        if let Some(rules) = &self.rules {
+            self.supervisor
+                .check_handshakes(rules, workers.threads, controls.stop)?;
+        }
+        controls.stop.check()?;
+
+        sink.open(&mut self.board, controls.stop)?;
+        if !self.board.is_complete() {
+            play_the_rest(self.job, &mut self.board, sink, &workers, controls.observer)?;
+        }
+        let run = self.board.to_run();
         sink.close(&run)?;
-        bots.dismiss(threads, stop);
+        self.supervisor.dismiss_bots(workers.threads, controls.stop);
         Ok(run)
     }
 }
 
-pub(crate) fn check_games(games: u64) -> Result<u64> {
-    check_count("games", games, MAX_GAMES).map(|()| games)
-}
+/// Plays the games that the scoreboard lacks, and passes each block over it into the sink.
+fn play_the_rest<S: Scoreboard>(
+    mut job: Box<dyn Job<S>>,
+    board: &mut S,
+    sink: &mut dyn Sink<S>,
+    workers: &Workers,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let show_progress = |board: &S| {
+        let (done, total) = board.progress();
+        observer.progress(done, total);
+    };
+    let units = job.units_left(board);
+    let job: Arc<dyn Job<S>> = Arc::from(job);
+    let began = Instant::now();
+    show_progress(board);
 
-/// A run's games and the length of its matches. The `usual` games are rounded up to whole matches.
-pub(crate) fn check_matches(
-    games: Option<u64>,
-    usual: u64,
-    matches: Option<u64>,
-    players: usize,
-) -> Result<(u64, Option<MatchLength>)> {
-    let matches = matches.map(MatchLength::try_from).transpose()?;
-    let games = check_games(games.unwrap_or(MatchLength::round_up(matches, usual)))?;
-    (matches.iter()).try_for_each(|it| it.check(games, players))?;
-    Ok((games, matches))
-}
+    workers.play_in_order(job.clone(), units, |mut block| {
+        sink.supply(board, &mut block)?;
+        board.add(&mut block);
+        job.update(board);
+        sink.keep(board, block)?;
+        show_progress(board);
+        if board.is_complete() {
+            Ok(ControlFlow::Break(()))
+        } else {
+            Ok(ControlFlow::Continue(()))
+        }
+    })?;
 
-pub(crate) fn check_count(setting: &str, count: u64, most: u64) -> Result<()> {
-    let outside = || Error::input(format!("--{setting} is from 1 to {most}, not {count}"));
-    ((1..=most).contains(&count).then_some(())).ok_or_else(outside)
+    let seconds = began.elapsed().as_secs_f64();
+    board.timing().add_segment(seconds, workers.threads);
+    Ok(())
 }

@@ -1,108 +1,176 @@
-//! A tournament's workers. A unit of work is one game, or all of a pairing's before a referee.
+//! A tournament's work: turns a range of units into games of its pairings.
+//!
+//! In each round every pairing plays one match, which is one game in a run without matches. One
+//! pairing's match in one round is a *slot*, and a unit of work is one game of a slot. With three
+//! pairings and matches of two games:
+//!
+//! ```text
+//! unit      0   1   2   3   4   5   6   7   8   9  10  11
+//! slot     └─0─┘   └─1─┘   └─2─┘   └─3─┘   └─4─┘   └─5─┘
+//! pairing   A-B     A-C     B-C     A-B     A-C     B-C
+//! game      1   2   1   2   1   2   3   4   3   4   3   4
+//! ```
+//!
+//! A block's rows are in this order. But it is cheaper to play all of one pairing's games in the
+//! block at once, so they are played pairing by pairing and then interleaved.
+//!
+//! A referee plays all of a pairing's games in one go, so there a unit is a whole pairing.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use bship_run::{Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard, TournamentSettings};
 
-use crate::arena::{Arena, Court, Notes};
-use crate::schedule::{Job, Worker};
+use crate::arena::{DuelDetails, PairingPlayer, PreparedGame};
+use crate::plan::Job;
+use crate::schedule::{Work, Worker};
 
-const LARGEST_BLOCK: u64 = 4096;
-const LARGEST_RECORDED_BLOCK: u64 = 64;
+const MAX_BLOCK: u64 = 4096;
+const MAX_RECORDED_BLOCK: u64 = 64;
 
 /// All that the threads of a tournament share.
 pub(crate) struct Rounds {
-    arena: Box<dyn Arena>,
-    /// The pairings that are to be played, each with its place among all.
+    game: Box<dyn PreparedGame>,
+    /// The pairings that are to be played, each with its index among all pairings.
     pairings: Vec<(usize, Pair)>,
+    /// It is 1, unless a referee plays.
     games_in_unit: u64,
-    /// The consecutive units that are one pairing's share of a round.
-    games_in_match: u64,
-    largest_block: u64,
-    /// For each of all pairings: its first games, which the sink has.
-    kept: Vec<u64>,
-    /// The scoreboard drops a closed pairing's games, so hearing of it late costs only time.
+    match_length: u64,
+    max_block: u64,
+    /// For each pairing, how many of its first games the sink has from an earlier run.
+    kept_games: Vec<u64>,
+    /// For each pairing, whether it has ended early. A worker that sees this late only wastes
+    /// time, since the scoreboard drops the games of a closed pairing.
     is_closed: Vec<AtomicBool>,
-    /// The games in all when `is_closed` was last brought up to date.
-    games_in_all: AtomicU64,
+    /// The planned games when `is_closed` was last updated. They fall whenever a pairing closes.
+    planned_games: AtomicU64,
 }
 
 impl Rounds {
-    pub(crate) fn new(arena: Box<dyn Arena>, settings: &TournamentSettings) -> Rounds {
+    pub(crate) fn new(game: Box<dyn PreparedGame>, settings: &TournamentSettings) -> Rounds {
         Rounds {
-            arena,
+            game,
             pairings: Vec::new(),
             games_in_unit: 1,
-            games_in_match: settings.games_in_match(),
-            largest_block: if settings.has_records() {
-                LARGEST_RECORDED_BLOCK
+            match_length: settings.games_in_match(),
+            max_block: if settings.has_records() {
+                MAX_RECORDED_BLOCK
             } else {
-                LARGEST_BLOCK
+                MAX_BLOCK
             },
-            kept: Vec::new(),
+            kept_games: Vec::new(),
             is_closed: Vec::new(),
-            games_in_all: AtomicU64::new(0),
+            planned_games: AtomicU64::new(0),
         }
     }
 
-    fn play_block(&self, court: &mut Court<'_>, units: Range<u64>) -> Block<Meeting> {
-        let (width, length) = (self.pairings.len() as u64, self.games_in_match);
-        // A resumed tournament may go on within a match.
-        let (shares, mut begun) = (
-            units.start / length..units.end / length,
-            units.start % length,
-        );
-        let mut block = Block::new(0, Vec::with_capacity((units.end - units.start) as usize));
-        let (mut columns, mut forfeits) = (Vec::new(), Vec::new());
-        // Each pairing plays all of its games in this block at once.
-        for share in shares.clone().take(width as usize) {
-            let (pairing, pair) = self.pairings[(share % width) as usize];
-            let (start, rounds) = (
-                share / width * length + 1,
-                (shares.end - share).div_ceil(width),
+    fn play_block(&self, play: &mut PairingPlayer<'_>, units: Range<u64>) -> Block<Meeting> {
+        let slots_in_round = self.pairings.len() as u64;
+        let slots = units.start / self.match_length..units.end / self.match_length;
+
+        // The block's first slot of each pairing stands for all of that pairing's slots in it.
+        let mut rows_by_pairing = Vec::new();
+        let mut forfeits = Vec::new();
+        for slot in slots.clone().take(self.pairings.len()) {
+            let (pairing, pair) = self.pairings[(slot % slots_in_round) as usize];
+            let rounds = (slots.end - slot).div_ceil(slots_in_round);
+            let first_of_match = slot / slots_in_round * self.match_length + 1;
+            let end = first_of_match + rounds * self.match_length * self.games_in_unit;
+            // A resumed tournament may go on within a match.
+            let already_played = units.start.saturating_sub(slot * self.match_length);
+
+            let games = first_of_match + already_played..end;
+            let mut details = DuelDetails::default();
+            let rows = self.play_pairing(play, (pairing, pair), games, &mut details);
+            rows_by_pairing.push(rows.into_iter());
+            forfeits.extend(
+                details
+                    .forfeits
+                    .into_iter()
+                    .map(|forfeit| (pairing, forfeit)),
             );
-            let first = start + std::mem::take(&mut begun);
-            let end = start + rounds * length * self.games_in_unit;
-            let first_new = (self.kept[pairing] + 1).clamp(first, end);
-            let (mut outcomes, mut notes) = (Vec::new(), Notes::default());
-            if !self.is_closed[pairing].load(Relaxed) {
-                if first_new < end {
-                    outcomes = court(pair, first_new..end, &mut notes);
-                }
-                // The sink fills these in.
-                outcomes.splice(..0, (first..first_new).map(|_| Ok(Outcome::default())));
-            }
-            let mut records = notes.records.into_iter();
-            columns.push((first..).zip(outcomes).map(move |(game, outcome)| {
-                Meeting {
-                    pairing,
-                    game,
-                    outcome,
-                    record: (game >= first_new)
-                        .then(|| records.next())
-                        .flatten()
-                        .map(Box::new),
-                }
-            }));
-            forfeits.extend(notes.forfeits.into_iter().map(|forfeit| (pairing, forfeit)));
         }
-        for (column, share) in (0..columns.len()).cycle().zip(shares) {
-            for _ in units.start.max(share * length)..(share + 1) * length {
-                block.rows.extend(columns[column].next());
-            }
+
+        let mut block = Block::new(0, Vec::with_capacity((units.end - units.start) as usize));
+        for (column, slot) in (0..rows_by_pairing.len()).cycle().zip(slots) {
+            let first_unit = units.start.max(slot * self.match_length);
+            let games_in_slot = (slot + 1) * self.match_length - first_unit;
+            let rows = rows_by_pairing[column].by_ref();
+            block.rows.extend(rows.take(games_in_slot as usize));
         }
-        forfeits.sort_by_key(|(pairing, forfeit)| ((forfeit.game - 1) / length, *pairing));
+        let round_of = |game: u64| (game - 1) / self.match_length;
+        forfeits.sort_by_key(|(pairing, forfeit)| (round_of(forfeit.game), *pairing));
         block.forfeits = forfeits.into_iter().map(|(_, forfeit)| forfeit).collect();
         block
+    }
+
+    /// The rows of some consecutive games of one pairing. A closed pairing has none.
+    fn play_pairing(
+        &self,
+        play: &mut PairingPlayer<'_>,
+        (pairing, pair): (usize, Pair),
+        games: Range<u64>,
+        details: &mut DuelDetails,
+    ) -> Vec<Meeting> {
+        if self.is_closed[pairing].load(Relaxed) {
+            return Vec::new();
+        }
+        let first_new = (self.kept_games[pairing] + 1).clamp(games.start, games.end);
+        let new_outcomes = if first_new < games.end {
+            play(pair, first_new..games.end, details)
+        } else {
+            Vec::new()
+        };
+
+        // The sink fills in the outcomes of the games that it has kept.
+        let kept = (games.start..first_new).map(|game| Meeting {
+            pairing,
+            game,
+            outcome: Ok(Outcome::default()),
+            record: None,
+        });
+        let mut records = details.records.drain(..);
+        let new = (first_new..)
+            .zip(new_outcomes)
+            .map(|(game, outcome)| Meeting {
+                pairing,
+                game,
+                outcome,
+                record: records.next().map(Box::new),
+            });
+        kept.chain(new).collect()
+    }
+}
+
+impl Work<Meeting> for Rounds {
+    fn may_stall(&self) -> bool {
+        self.game.may_stall()
+    }
+
+    fn max_block(&self) -> u64 {
+        self.max_block
+    }
+
+    fn block_end(&self, unit: u64) -> u64 {
+        unit.next_multiple_of(self.match_length)
+    }
+
+    fn worker(&self) -> Worker<'_, Meeting> {
+        let mut play = self.game.pairing_player();
+        Box::new(move |units| Ok(self.play_block(&mut play, units)))
     }
 }
 
 impl Job<TournamentBoard> for Rounds {
     fn units_left(&mut self, board: &TournamentBoard) -> Range<u64> {
         self.pairings = board.pairings().iter().copied().enumerate().collect();
-        self.kept = board.kept().to_vec();
-        self.is_closed = board.closed().iter().map(|&it| it.into()).collect();
+        self.kept_games = board.kept().to_vec();
+        self.is_closed = board
+            .closed()
+            .iter()
+            .copied()
+            .map(AtomicBool::new)
+            .collect();
         if !board.is_refereed() {
             return board.to_play();
         }
@@ -112,28 +180,13 @@ impl Job<TournamentBoard> for Rounds {
         0..self.pairings.len() as u64
     }
 
-    fn largest_block(&self) -> u64 {
-        if self.arena.may_stall() {
-            1
-        } else {
-            self.largest_block
+    fn update(&self, board: &TournamentBoard) {
+        let (_, planned) = board.progress();
+        if self.planned_games.swap(planned, Relaxed) == planned {
+            return;
         }
-    }
-
-    fn block_end(&self, unit: u64) -> u64 {
-        unit.next_multiple_of(self.games_in_match)
-    }
-
-    fn worker(&self) -> Worker<'_, Meeting> {
-        let mut court = self.arena.court();
-        Box::new(move |units| Ok(self.play_block(&mut court, units)))
-    }
-
-    fn follow(&self, board: &TournamentBoard) {
-        let (_, games) = board.progress();
-        if self.games_in_all.swap(games, Relaxed) != games {
-            (self.is_closed.iter().zip(board.closed()))
-                .for_each(|(own, &it)| own.store(it, Relaxed));
+        for (flag, &is_closed) in self.is_closed.iter().zip(board.closed()) {
+            flag.store(is_closed, Relaxed);
         }
     }
 }

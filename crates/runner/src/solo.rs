@@ -1,35 +1,50 @@
-//! A benchmark's workers: each plays every strategy on a block of layouts.
+//! A benchmark's work: every strategy plays alone on each layout of a block.
+//!
+//! A unit of work is one game number. A block's rows are ordered by game and then by strategy, but
+//! it is played strategy by strategy, in stretches of games.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bship_core::{
-    Error, Fault, Game, Layout, MatchPlacer, PastGame, Placer, Result, Role, Rules, Streams,
+    Cause, Error, Fault, Game, Layout, MatchPlacer, PastGame, Placer, Result, Rules, Streams,
     bot_seed,
 };
 use bship_run::{
-    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Stop, Version,
+    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Version,
 };
+use bship_stats::Luck;
 
-use crate::bots::Bots;
-use crate::contestant::{Contestant, Seat};
-use crate::luck::LuckMeter;
+use crate::contestant::{Contestant, Instance};
 use crate::panics;
+use crate::plan::Job;
 use crate::programs::Ending;
 use crate::roster::Roster;
-use crate::schedule::{Job, Worker};
+use crate::schedule::{Work, Worker};
 
-/// Each strategy plays this many layouts at a stretch, which keeps its code and the layouts in
-/// cache, and makes reading the clock free.
-const STRETCH: usize = 128;
+/// Each strategy plays this many layouts at a stretch. That keeps its code and the layouts in
+/// cache, and makes the cost of reading the clock negligible.
+const STRETCH: u64 = 128;
 const MAX_BLOCK_BYTES: usize = 1 << 19;
+/// About how much memory one row of a block takes, and each shot of its record.
+const BYTES_PER_ITEM: usize = 48;
 
-/// The layout of each game.
+/// Measures how lucky a game was, for `--luck-adjusted`.
+pub trait LuckMeter: Send + Sync {
+    /// The luck of the finished game with this number.
+    fn measure(&self, game: &Game, number: u64) -> Luck;
+
+    /// The revision of the method, which the run records.
+    fn revision(&self) -> u32;
+}
+
+/// Where each game's layout comes from.
 #[derive(Clone)]
 pub(crate) enum Layouts {
+    /// A placer draws it from the game's stream.
     Drawn(Arc<dyn Placer>, Streams),
-    /// By the game's number.
+    /// A function of the game's number.
     Listed(Arc<dyn Fn(u64) -> Layout + Send + Sync>),
 }
 
@@ -40,219 +55,225 @@ pub(crate) struct Solo {
     pub(crate) layouts: Layouts,
     matches: Option<MatchLength>,
     contestants: Vec<Contestant>,
-    bots: Bots,
     player_streams: Streams,
     bot_streams: Streams,
+    /// Whether blocks get a record of every game.
     pub(crate) record: bool,
-    pub(crate) luck: Option<Arc<LuckMeter>>,
+    pub(crate) luck: Option<Arc<dyn LuckMeter>>,
 }
 
 impl Solo {
-    /// Prepares these players for the run. It has either a placer or listed layouts.
+    /// Prepares these players. The layouts are the settings' list, or else the placer's.
     pub(crate) fn new(
         settings: &BenchmarkSettings,
         labels: &[String],
         placer: Option<Arc<dyn Placer>>,
         roster: &Roster<'_>,
     ) -> Result<Solo> {
-        let (rules, seed) = (settings.rules.clone(), settings.seed.0);
-        let listed = (settings.layouts.as_ref().and_then(|it| it.list.clone()))
-            .map(|list| Layouts::Listed(Arc::new(move |game| list.cyclic(game.wrapping_sub(1)))));
-        let drawn = placer.map(|placer| Layouts::Drawn(placer, Streams::layouts(seed)));
-        let contestants = labels.iter().map(|label| roster.contestant(label, &rules));
+        let seed = settings.seed.0;
+        let list = settings.layouts.as_ref().and_then(|file| file.list.clone());
+        let layouts = match (list, placer) {
+            (Some(list), _) => {
+                Layouts::Listed(Arc::new(move |game| list.cyclic(game.wrapping_sub(1))))
+            }
+            (None, Some(placer)) => Layouts::Drawn(placer, Streams::layouts(seed)),
+            (None, None) => return Err(Error::input("the run has no layouts")),
+        };
+        let contestants = labels
+            .iter()
+            .map(|label| roster.contestant(label, &settings.rules))
+            .collect::<Result<_>>()?;
         Ok(Solo {
-            layouts: listed
-                .or(drawn)
-                .ok_or_else(|| Error::input("the run has no layouts"))?,
+            rules: settings.rules.clone(),
+            layouts,
             matches: settings.matches,
-            contestants: contestants.collect::<Result<_>>()?,
-            bots: roster.bots.clone(),
+            contestants,
             player_streams: Streams::players(seed),
             bot_streams: Streams::new(seed, &["bot"]),
             record: settings.record,
             luck: None,
-            rules,
         })
-    }
-
-    /// Prepares these players to play a stored run's games again.
-    pub(crate) fn again(
-        settings: &BenchmarkSettings,
-        labels: &[String],
-        roster: &Roster<'_>,
-        stop: &Stop,
-    ) -> Result<Solo> {
-        let prepare =
-            |name| (roster.catalog.choose_as(Role::Placer, name)?).prepare_placer(&settings.rules);
-        let placer = settings.placement.as_deref().map(prepare).transpose()?;
-        let solo = Solo::new(settings, labels, placer, roster)?;
-        if solo.contestants.iter().any(Contestant::is_bot) {
-            roster.bots.try_out(&settings.rules, 1, stop)?;
-        }
-        Ok(solo)
     }
 
     pub(crate) fn versions(&self) -> Vec<Version> {
-        (self.contestants.iter().map(|it| it.version.clone())).collect()
-    }
-
-    /// A placer that has been `taught` takes the place of the run's own. No strategy is to blame for
-    /// a placer's panic, so it ends the run.
-    #[inline]
-    fn layout(&self, game: u64, taught: Option<&mut MatchPlacer<'_>>) -> Result<Layout> {
-        let drawn = match (&self.layouts, taught) {
-            (Layouts::Listed(layout_of), _) => return Ok(layout_of(game)),
-            (Layouts::Drawn(_, streams), Some(placer)) => placer.place(&mut streams.game(game)),
-            (Layouts::Drawn(placer, streams), None) => {
-                Fault::catch(|| placer.place(&mut streams.game(game)))
-            }
-        };
-        drawn.map_err(|fault| {
-            let place = panics::take_place();
-            Error::failed(format!("in game {game} the placer {fault}{place}"))
-        })
-    }
-
-    /// Plays the started game `number`, which then holds its shots.
-    #[inline]
-    fn play(&self, seat: &mut Seat<'_>, game: &mut Game, number: u64) -> Result<(), Fault> {
-        match seat {
-            Seat::Strategy(player) => {
-                return player.play_solo(game, self.player_streams.game(number));
-            }
-            Seat::InMatch(player) => {
-                player.begin(self.player_streams.game(number))?;
-                game.play_solo(player)?;
-            }
-            Seat::Bot(bot) => {
-                bot.begin(number, bot_seed(&self.bot_streams, number))?;
-                game.play_solo(&mut **bot)?;
-            }
-        }
-        seat.end(Ending::Finished, Some(&PastGame::of(game, None)));
-        Ok(())
+        let contestants = self.contestants.iter();
+        contestants.map(|player| player.version.clone()).collect()
     }
 
     fn play_block(&self, game: &mut Game, numbers: Range<u64>) -> Result<Block<Score>> {
         let players = self.contestants.len();
-        let slots = (numbers.end - numbers.start) as usize * players;
-        let mut block = Block::new(numbers.start, vec![Score::default(); slots]);
+        let rows = (numbers.end - numbers.start) as usize * players;
+        let mut block = Block::new(numbers.start, vec![Score::default(); rows]);
         block.times = vec![Duration::ZERO; players];
-        block.luck = vec![Default::default(); if self.luck.is_some() { slots } else { 0 }];
-        let stretches: Vec<Range<u64>> = match self.matches {
-            Some(matches) => matches.spanning(numbers).collect(),
-            None => (numbers.clone().step_by(STRETCH))
-                .map(|start| start..numbers.end.min(start + STRETCH as u64))
-                .collect(),
-        };
-        let mut shared = Vec::new();
-        for stretch in stretches {
-            shared.clear();
-            for number in stretch.clone().filter(|_| self.matches.is_none()) {
-                shared.push(self.layout(number, None)?);
+        if self.luck.is_some() {
+            block.luck = vec![Luck::default(); rows];
+        }
+
+        let mut shared_layouts = Vec::new();
+        for stretch in self.stretches(numbers) {
+            shared_layouts.clear();
+            // In a match the placer learns, so each strategy meets layouts of its own.
+            if self.matches.is_none() {
+                for number in stretch.clone() {
+                    shared_layouts.push(self.layout(number, None)?);
+                }
             }
             for player in 0..players {
-                self.play_stretch(player, stretch.clone(), &shared, game, &mut block)?;
+                self.play_stretch(player, stretch.clone(), &shared_layouts, game, &mut block)?;
             }
         }
+
         // The sorts are stable, which keeps each game's strategies in order.
         block.forfeits.sort_by_key(|forfeit| forfeit.game);
         block.records.sort_by_key(|record| record.game);
         Ok(block)
     }
 
-    /// Plays one strategy on the `shared` layouts, or through a match against a placer of its own.
-    /// A match's games before the block are played only for what they teach.
+    /// Splits a block's games into stretches. A match is one stretch, from its first game, even
+    /// if the block starts later.
+    fn stretches(&self, numbers: Range<u64>) -> Vec<Range<u64>> {
+        if let Some(matches) = self.matches {
+            return matches.spanning(numbers).collect();
+        }
+        let end = numbers.end;
+        numbers
+            .step_by(STRETCH as usize)
+            .map(|start| start..end.min(start + STRETCH))
+            .collect()
+    }
+
+    /// Plays one strategy on the shared layouts, or through a match against its own placer.
     fn play_stretch(
         &self,
         player: usize,
         numbers: Range<u64>,
-        shared: &[Layout],
+        shared_layouts: &[Layout],
         game: &mut Game,
         block: &mut Block<Score>,
     ) -> Result<()> {
         let contestant = &self.contestants[player];
-        let mut seat = contestant.seat(&self.rules, &self.bots, self.matches);
-        let mut placer = match (&self.layouts, self.matches) {
+        let mut instance = contestant.instance(&self.rules, self.matches);
+        let mut match_placer = match (&self.layouts, self.matches) {
             (Layouts::Drawn(placer, _), Some(_)) => Some(MatchPlacer::new(&**placer)),
             _ => None,
         };
-        let (label, mut clock) = (&contestant.label, Clock(Instant::now()));
+
+        let mut stopwatch = Stopwatch::start();
         for (index, number) in numbers.enumerate() {
-            match shared.get(index) {
+            match shared_layouts.get(index) {
                 Some(layout) => game.start(layout),
-                None => game.start(&clock.without(|| self.layout(number, placer.as_mut()))?),
-            }
-            let played = self.play(&mut seat, game, number);
-            let forfeit = played.err().map(|it| seat.forfeit(&it, label, number));
-            if let Some(placer) = &mut placer {
-                clock.without(|| placer.learn(&PastGame::of(game, None)));
-            }
-            let Some(place) = number.checked_sub(block.first) else {
-                clock = Clock(Instant::now());
-                continue;
-            };
-            let row = place as usize * self.contestants.len() + player;
-            if self.record {
-                let forfeit = forfeit.as_ref().map(|it| &it.1);
-                block.records.push(record(number, label, game, forfeit));
-            }
-            match forfeit {
-                None => block.rows[row].shots = game.view().history().len() as u16,
-                Some((cause, forfeit)) => {
-                    block.rows[row] = Score::forfeited(&self.rules, cause);
-                    block.forfeits.push(forfeit);
+                None => {
+                    game.start(&stopwatch.paused(|| self.layout(number, match_placer.as_mut()))?)
                 }
             }
+            let forfeit = match self.play_game(&mut instance, game, number) {
+                Ok(()) => None,
+                Err(fault) => Some(instance.forfeit(&fault, &contestant.label, number)),
+            };
+            if let Some(placer) = &mut match_placer {
+                stopwatch.paused(|| placer.learn(&PastGame::of(game, None)));
+            }
+            if number < block.first {
+                // A match's games before the block are played only for what they teach.
+                stopwatch = Stopwatch::start();
+                continue;
+            }
+
+            let row = (number - block.first) as usize * self.contestants.len() + player;
+            if self.record {
+                let forfeit = forfeit.as_ref().map(|(_, forfeit)| forfeit);
+                block
+                    .records
+                    .push(record(number, &contestant.label, game, forfeit));
+            }
+            block.rows[row] = self.score(game, forfeit, &mut block.forfeits);
             if let Some(meter) = &self.luck {
-                block.luck[row] = clock.without(|| meter.measure(game, number));
+                block.luck[row] = stopwatch.paused(|| meter.measure(game, number));
             }
         }
-        block.times[player] += clock.0.elapsed();
-        contestant.unseat(seat, &self.bots);
+        block.times[player] += stopwatch.elapsed();
+        instance.release();
         Ok(())
     }
-}
 
-/// When a strategy would have begun, had it played with no pause.
-struct Clock(Instant);
-
-impl Clock {
-    /// Does work that is no part of the strategy's speed.
-    fn without<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let (paused, result) = (Instant::now(), work());
-        self.0 += paused.elapsed();
-        result
-    }
-}
-
-/// The record of the game that `game` holds.
-fn record(number: u64, label: &str, game: &Game, forfeit: Option<&Forfeit>) -> Record {
-    Record {
-        game: number,
-        strategy: label.to_owned(),
-        layout: (game.layout().ships().iter().map(ToString::to_string)).collect(),
-        shots: (game.view().history().iter().map(ToString::to_string)).collect(),
-        forfeit: forfeit.map(|it| it.cause.to_owned()),
-        reason: forfeit.map(|it| it.reason.clone()).unwrap_or_default(),
-    }
-}
-
-impl Job<BenchmarkBoard> for Solo {
-    fn units_left(&mut self, board: &BenchmarkBoard) -> Range<u64> {
-        board.to_play()
+    /// The layout of a game. In a match, the copy of the placer that has been learning draws it.
+    #[inline]
+    fn layout(&self, number: u64, match_placer: Option<&mut MatchPlacer<'_>>) -> Result<Layout> {
+        let drawn = match (&self.layouts, match_placer) {
+            (Layouts::Listed(layout_of), _) => return Ok(layout_of(number)),
+            (Layouts::Drawn(_, streams), Some(placer)) => placer.place(&mut streams.game(number)),
+            (Layouts::Drawn(placer, streams), None) => {
+                Fault::catch(|| placer.place(&mut streams.game(number)))
+            }
+        };
+        // No strategy is to blame for a placer's panic, so it ends the run.
+        drawn.map_err(|fault| {
+            let location = panics::take_location();
+            Error::failed(format!("in game {number} the placer {fault}{location}"))
+        })
     }
 
-    fn largest_block(&self) -> u64 {
-        if self.contestants.iter().any(Contestant::is_bot) {
-            return 1;
+    /// Plays a game that has been started. Afterwards `game` holds its shots.
+    #[inline]
+    fn play_game(
+        &self,
+        instance: &mut Instance<'_>,
+        game: &mut Game,
+        number: u64,
+    ) -> Result<(), Fault> {
+        match instance {
+            Instance::Strategy(player) => {
+                return player.play_solo(game, self.player_streams.game(number));
+            }
+            Instance::InMatch(player) => {
+                player.begin(self.player_streams.game(number))?;
+                game.play_solo(player)?;
+            }
+            Instance::Bot(bot) => {
+                bot.begin(number, bot_seed(&self.bot_streams, number))?;
+                game.play_solo(&mut bot.shooter())?;
+            }
         }
-        let row_bytes = 48 + usize::from(self.record) * 48 * self.rules.most_shots();
-        (MAX_BLOCK_BYTES / (row_bytes * self.contestants.len())).max(2) as u64
+        instance.end(Ending::Finished, Some(&PastGame::of(game, None)));
+        Ok(())
     }
 
-    fn block_end(&self, game: u64) -> u64 {
-        MatchLength::round_up(self.matches, game - 1) + 1
+    /// The score of a game that has ended. The details of its forfeit, if any, go to `forfeits`.
+    #[inline]
+    fn score(
+        &self,
+        game: &Game,
+        forfeit: Option<(Cause, Forfeit)>,
+        forfeits: &mut Vec<Forfeit>,
+    ) -> Score {
+        let Some((cause, details)) = forfeit else {
+            return Score {
+                shots: game.view().history().len() as u16,
+                forfeit: None,
+            };
+        };
+        forfeits.push(details);
+        Score::forfeited(&self.rules, cause)
+    }
+}
+
+impl Work<Score> for Solo {
+    fn may_stall(&self) -> bool {
+        self.contestants.iter().any(Contestant::is_bot)
+    }
+
+    fn max_block(&self) -> u64 {
+        let recorded_shots = if self.record {
+            self.rules.most_shots()
+        } else {
+            0
+        };
+        let game_bytes = BYTES_PER_ITEM * (1 + recorded_shots) * self.contestants.len().max(1);
+        (MAX_BLOCK_BYTES / game_bytes).max(2) as u64
+    }
+
+    fn block_end(&self, number: u64) -> u64 {
+        MatchLength::round_up(self.matches, number - 1) + 1
     }
 
     fn worker(&self) -> Worker<'_, Score> {
@@ -261,31 +282,52 @@ impl Job<BenchmarkBoard> for Solo {
     }
 }
 
-/// A game as today's player plays it.
-pub struct Replayed {
-    /// The layout and the shots.
-    pub record: Record,
-    /// What went wrong, if it forfeited.
-    pub forfeit: Option<Forfeit>,
+impl Job<BenchmarkBoard> for Solo {
+    fn units_left(&mut self, board: &BenchmarkBoard) -> Range<u64> {
+        board.to_play()
+    }
 }
 
-/// Plays one game of a stored run again, whose settings have their layouts. The player is the
-/// roster's: the commands in `settings` are never run.
-pub fn play_again(
-    settings: &BenchmarkSettings,
-    label: &str,
-    number: u64,
-    roster: &Roster<'_>,
-    stop: &Stop,
-) -> Result<Replayed> {
-    let mut solo = Solo::again(settings, &[label.to_owned()], roster, stop)?;
-    solo.record = true;
-    let mut block = panics::quietly(|| solo.worker()(number..number + 1))?;
-    if let Some(failure) = roster.bots.processes.failure() {
-        return Err(Error::failed(failure));
+/// Times a strategy's own play.
+struct Stopwatch {
+    /// When it would have started, had there been no pause.
+    started: Instant,
+}
+
+impl Stopwatch {
+    fn start() -> Stopwatch {
+        Stopwatch {
+            started: Instant::now(),
+        }
     }
-    Ok(Replayed {
-        record: block.records.remove(0),
-        forfeit: block.forfeits.pop(),
-    })
+
+    /// Does work that is no part of the strategy's time.
+    fn paused<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let pause = Instant::now();
+        let result = work();
+        self.started += pause.elapsed();
+        result
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+fn record(number: u64, label: &str, game: &Game, forfeit: Option<&Forfeit>) -> Record {
+    Record {
+        game: number,
+        strategy: label.to_owned(),
+        layout: texts(game.layout().ships()),
+        shots: texts(game.view().history()),
+        forfeit: forfeit.map(|forfeit| forfeit.cause.to_owned()),
+        reason: forfeit
+            .map(|forfeit| forfeit.reason.clone())
+            .unwrap_or_default(),
+    }
+}
+
+/// Ships or shots as a record spells them.
+pub(crate) fn texts(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
 }

@@ -1,84 +1,69 @@
-//! One player on fleets that its caller chooses, batch after batch.
+//! One player on fleets that the caller chooses, batch after batch, for `hardest`.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bship_core::{Error, Layout, Result};
-use bship_run::BenchmarkBoard;
+use bship_core::{Layout, Result};
+use bship_run::{Block, Score};
 
-use crate::benchmark::BenchmarkRequest;
-use crate::bots::Bots;
+use crate::benchmark::PreparedBenchmark;
 use crate::plan::Controls;
-use crate::roster::Roster;
-use crate::schedule::{Job, play_in_order};
+use crate::schedule::Workers;
 use crate::solo::{Layouts, Solo};
-use crate::spending::Spending;
 
-/// A benchmark whose layouts come as it goes. Its players keep their caches and processes, and its
-/// games are numbered on, so no two have the same luck.
-pub struct FleetTrials<'a> {
-    /// The players' labels.
-    pub labels: Vec<String>,
+/// A benchmark whose layouts are chosen as it goes. Its players keep their caches and processes
+/// between batches. The game numbers run on, so no two games have the same random stream.
+pub struct FleetTrials {
     solo: Solo,
-    bots: Bots,
-    controls: &'a Controls<'a>,
-    threads: usize,
-    next: u64,
+    workers: Workers,
+    next_game: u64,
 }
 
-impl<'a> FleetTrials<'a> {
-    /// Checks the request, prepares its players and tries its bots.
-    pub fn new(
-        request: BenchmarkRequest,
-        roster: Roster<'_>,
-        controls: &'a Controls<'a>,
-    ) -> Result<Self> {
-        let (settings, solo) = request.prepare(&roster)?;
+impl FleetTrials {
+    /// Starts the benchmark's bots, to see that they can play.
+    pub fn new(benchmark: PreparedBenchmark, controls: Controls<'_>) -> Result<FleetTrials> {
+        let supervisor = &benchmark.supervisor;
+        let mut workers = Workers::new(controls, supervisor);
+        workers.threads = supervisor.admit_workers(workers.threads);
+        let threads = workers.threads;
+
+        // It is made first, so that a failed start still ends the bots' processes.
         let trials = FleetTrials {
-            threads: roster.bots.admit_workers(controls.thread_count()?),
-            labels: settings.strategies,
-            bots: roster.bots,
-            next: 1,
-            solo,
-            controls,
+            solo: benchmark.solo,
+            workers,
+            next_game: 1,
         };
-        (trials.bots).try_out(&settings.rules, trials.threads, &controls.stop)?;
+        supervisor.check_handshakes(&benchmark.settings.rules, threads, controls.stop)?;
         Ok(trials)
     }
 
-    /// Goes round the fleets so many times, and gives the games' shots in order. A stop is an error.
+    /// Plays each of the fleets in turn, `rounds` times over, and gives the blocks to `visit` in
+    /// order. If the run is stopped it returns early.
     pub fn play(
         &mut self,
         fleets: &[Layout],
         rounds: u64,
-        spending: &mut Spending<'_>,
-    ) -> Result<Vec<u16>> {
-        let mut shots = Vec::new();
-        let (first, fleets, stop) = (self.next, fleets.to_vec(), &self.controls.stop);
-        self.next += rounds * fleets.len() as u64;
+        mut visit: impl FnMut(&Block<Score>),
+    ) -> Result<()> {
+        let first = self.next_game;
+        self.next_game += rounds * fleets.len() as u64;
+
+        let fleets = fleets.to_vec();
         let layout_of = move |game: u64| fleets[(game - first) as usize % fleets.len()];
         self.solo.layouts = Layouts::Listed(Arc::new(layout_of));
-        let job: Arc<dyn Job<BenchmarkBoard>> = Arc::new(self.solo.clone());
-        play_in_order(
-            job,
-            first..self.next,
-            self.threads,
-            stop,
-            &self.bots.processes,
-            |block| {
-                spending.count(&block, &self.labels);
-                shots.extend(block.rows.iter().map(|score| score.shots));
+        let work = Arc::new(self.solo.clone());
+        self.workers
+            .play_in_order(work, first..self.next_game, |block| {
+                visit(&block);
                 Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        let stopped = || Error::interrupted("Stopped. Nothing was written.");
-        (!stop.is_stopped()).then_some(shots).ok_or_else(stopped)
+            })
     }
 }
 
-impl Drop for FleetTrials<'_> {
+impl Drop for FleetTrials {
     fn drop(&mut self) {
-        self.bots.dismiss(self.threads, &self.controls.stop);
-        self.bots.processes.end_all();
+        let supervisor = &self.workers.supervisor;
+        supervisor.dismiss_bots(self.workers.threads, &self.workers.stop);
+        supervisor.end_all();
     }
 }

@@ -6,13 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bship_core::{Error, Message, Result, Setting, message, shown};
-use bship_run::Run;
+use bship_run::{DEFAULT_PARENT, Run};
 
 use crate::files::{RUN_JSON, own_files, read_run};
 use crate::lock::refuse_if_locked;
-
-/// The folder under which a run is saved if the user names none.
-pub const DEFAULT_PARENT: &str = "results";
 
 /// What to do with a run that is already in the folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

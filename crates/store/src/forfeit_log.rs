@@ -46,7 +46,7 @@ impl ForfeitLog {
             .map_err(|cause| Error::writing(&self.path, cause))?;
 
         if self.warned_players.insert(forfeit.player.clone()) {
-            observer.warn(&self.warning(forfeit));
+            observer.warn(&self.warning(forfeit).into());
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ mod tables;
 mod tuning;
 
 pub use compare::{Change, CompareOptions, Compared, Comparison, NotCompared, compare};
-pub use destination::{DEFAULT_PARENT, Destination};
+pub use destination::Destination;
 pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
 pub use folder::Folder;
 pub use hardest::{check_hardest_path, hardest_document, write_hardest};

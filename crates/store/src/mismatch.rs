@@ -1,142 +1,180 @@
-//! How two runs differ in what decides their games.
+//! How two runs differ in what decides their games, for resuming and merging.
+//!
+//! The two runs' settings are compared as JSON, key by key, so a new setting needs no code here.
 
 use std::path::Path;
 
-use bship_core::{Error, Result, printable, shown};
+use bship_core::{Error, Message, Result, Setting, message, printable, shown};
 use bship_run::{Confinement, Run, TournamentRun};
 use serde_json::{Value, json};
 
-/// Where a command ran from and what the program is called are no differences: one config or
-/// binary has many paths. A change in a bot's files gets a warning instead.
-const INCIDENTAL: [&str; 3] = ["folder", "program", "files"];
+/// The keys that may differ. One config or binary has many paths, so it does not matter where a
+/// command ran from or what the program is called. A change in a bot's files gets a warning.
+const INCIDENTAL_KEYS: [&str; 3] = ["folder", "program", "files"];
 
 /// Refuses unless the planned run is the earlier one, perhaps with more games or players.
 pub(crate) fn refuse_unless_resumable(planned: &Run, earlier: &Run, folder: &Path) -> Result<()> {
-    let (mut planned, mut earlier) = (planned.clone(), earlier.clone());
-    let mut remedy = "repeat its settings, or choose another --out";
-    let raise = |games: &mut u64, planned: u64| *games = planned.max(*games);
+    let is_contest = is_contest(planned);
+    let mut planned = planned.clone();
+    let mut earlier = earlier.clone();
     match (&mut planned, &mut earlier) {
-        // More games would move a shard's bounds.
+        // A shard cannot be extended, since more games would move its bounds.
         (Run::Benchmark(new), Run::Benchmark(old)) if old.settings.shard.is_none() => {
-            raise(&mut old.settings.games, new.settings.games);
+            old.settings.games = old.settings.games.max(new.settings.games);
         }
         (Run::Tournament(new), Run::Tournament(old)) => {
-            raise(&mut old.settings.games, new.settings.games);
-            if new.settings.contest.is_some() {
-                remedy = "repeat its settings, choose another --out, or add --force to play it all again";
-            }
+            old.settings.games = old.settings.games.max(new.settings.games);
             forget_allowed_changes(new, old);
         }
         _ => {}
     }
-    match differences(&planned, &earlier).join("; ") {
-        found if found.is_empty() => Ok(()),
-        found => Err(Error::input(format!(
-            "cannot resume the run in {}: {found}; {remedy}",
-            shown(folder)
-        ))),
+
+    let found = differences(&planned, &earlier);
+    if found.is_empty() {
+        return Ok(());
     }
+    let remedy = if is_contest {
+        message!(
+            "choose another ",
+            Setting::Out,
+            ", or add ",
+            Setting::Force,
+            " to play it all again"
+        )
+    } else {
+        message!("or choose another ", Setting::Out)
+    };
+    let folder = shown(folder);
+    let found = found.join("; ");
+    Err(Error::input(message!(
+        "cannot resume the run in {folder}: {found}; repeat its settings, ",
+        remedy
+    )))
+}
+
+fn is_contest(run: &Run) -> bool {
+    matches!(run, Run::Tournament(run) if run.settings.contest.is_some())
 }
 
 /// A contest may change its players in any way, and a plain tournament may gain some.
 fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
     if new.settings.contest.is_some() && old.settings.contest.is_some() {
-        for TournamentRun {
-            settings, players, ..
-        } in [new, old]
-        {
-            (settings.players, settings.bots, *players) = Default::default();
-            (settings.contest, settings.retire_after) = (None, None);
+        for run in [new, old] {
+            run.players.clear();
+            run.settings.players.clear();
+            run.settings.bots.clear();
+            run.settings.contest = None;
+            run.settings.retire_after = None;
         }
         return;
     }
-    let (settings, old) = (&mut new.settings, &old.settings);
-    if old.players.iter().all(|it| settings.players.contains(it)) {
-        let had_bot = |name: &str| old.bots.iter().any(|it| it.name == name);
-        settings.players.retain(|it| old.players.contains(it));
-        new.players.retain(|it| old.players.contains(&it.player));
-        settings
-            .bots
-            .retain(|bot| had_bot(&bot.name) || old.players.contains(&bot.name));
-        if settings.bots.is_empty() {
-            (settings.start_timeout, settings.move_timeout) = (None, None);
-            settings.confinement = Confinement::default();
-        }
+
+    let old = &old.settings;
+    let settings = &mut new.settings;
+    if !old
+        .players
+        .iter()
+        .all(|label| settings.players.contains(label))
+    {
+        return;
+    }
+    settings.players.retain(|label| old.players.contains(label));
+    new.players
+        .retain(|info| old.players.contains(&info.player));
+    settings.bots.retain(|bot| {
+        old.players.contains(&bot.name) || old.bots.iter().any(|before| before.name == bot.name)
+    });
+    if settings.bots.is_empty() {
+        settings.start_timeout = None;
+        settings.move_timeout = None;
+        settings.confinement = Confinement::default();
     }
 }
 
-/// Whether a tournament that may go on has other pairings than before, or ends them otherwise.
+/// Whether a resumable tournament has other pairings than before, or ends them in another way. Its
+/// journals must then be rebuilt, and cannot simply be appended to.
 pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
     let (Run::Tournament(new), Run::Tournament(old)) = (planned, earlier) else {
         return false;
     };
-    let versions = [new, old].map(
-        |TournamentRun {
-             settings, players, ..
-         }| {
-            let hashes = Vec::from_iter(settings.players.iter().map(|it| settings.entry_hash(it)));
-            let revisions = Vec::from_iter(
-                players
-                    .iter()
-                    .map(|it| (&it.player, it.revision, it.placement_revision, &it.layouts)),
-            );
-            (hashes, revisions, settings.retire_after)
-        },
-    );
-    new.settings.referee.is_none() && versions[0] != versions[1]
+    let has_same_players = new.players.len() == old.players.len()
+        && new.players.iter().zip(&old.players).all(|(now, before)| {
+            now.player == before.player
+                && now.revision == before.revision
+                && now.placement_revision == before.placement_revision
+                && now.layouts == before.layouts
+                && new.settings.entry_hash(&now.player) == old.settings.entry_hash(&before.player)
+        });
+    let is_same = has_same_players && new.settings.retire_after == old.settings.retire_after;
+    new.settings.referee.is_none() && !is_same
 }
 
 /// A warning for each bot whose earlier games are kept although its files have changed.
-pub(crate) fn changed_bots(planned: &Run, earlier: &Run) -> Vec<String> {
-    let is_contest = matches!(planned, Run::Tournament(run) if run.settings.contest.is_some());
-    let changed = planned.bots().iter().filter(|bot| {
-        let then = earlier.bots().iter().find(|it| it.name == bot.name);
-        !is_contest && then.is_some_and(|then| then.files.is_some() && then.files != bot.files)
-    });
-    let warnings = changed.map(|bot| {
-        format!(
-            "the files of {} have changed since this run began, and its earlier games are kept; \
-             to play them again, give --force in place of --resume",
-            bot.name
-        )
-    });
-    warnings.collect()
+pub(crate) fn changed_bots(planned: &Run, earlier: &Run) -> Vec<Message> {
+    if is_contest(planned) {
+        return Vec::new();
+    }
+    let mut warnings = Vec::new();
+    for bot in planned.bots() {
+        let name = &bot.name;
+        let before = earlier.bots().iter().find(|before| before.name == *name);
+        if before.is_some_and(|before| before.files.is_some() && before.files != bot.files) {
+            warnings.push(message!(
+                "the files of {name} have changed since this run began, and its earlier games are \
+                 kept; to play them again, give ",
+                Setting::Force,
+                " in place of ",
+                Setting::Resume
+            ));
+        }
+    }
+    warnings
 }
 
-/// Names each setting in which two runs differ, as in "seed is 1 here but 2 there", or else each
-/// difference in their players' versions.
+/// Names each setting in which two runs differ, as in "seed is 1 here but 2 there". If there is
+/// none, it names each difference in their players' versions.
 pub(crate) fn differences(here: &Run, there: &Run) -> Vec<String> {
-    let identity = |run: &Run| match run {
-        Run::Benchmark(run) => {
-            let players = run.strategies.iter().map(
-                |it| json!({ "name": it.strategy, "revision": it.revision, "options": it.options }),
-            );
-            [json!(run.settings), Value::from_iter(players)]
-        }
-        Run::Tournament(run) => [json!(run.settings), json!(run.players)],
-    };
-    let mut found = match (here, there) {
-        (Run::Benchmark(_), Run::Tournament(_)) => vec!["it is a tournament".to_owned()],
-        (Run::Tournament(_), Run::Benchmark(_)) => vec!["it is no tournament".to_owned()],
-        _ => Vec::new(),
-    };
-    for (here, there) in identity(here).iter().zip(&identity(there)) {
-        if found.is_empty() {
-            compare("", here, there, &mut found);
-        }
+    match (here, there) {
+        (Run::Benchmark(_), Run::Tournament(_)) => return vec!["it is a tournament".to_owned()],
+        (Run::Tournament(_), Run::Benchmark(_)) => return vec!["it is no tournament".to_owned()],
+        _ => {}
+    }
+    let mut found = Vec::new();
+    compare("", &settings(here), &settings(there), &mut found);
+    if found.is_empty() {
+        compare("", &versions(here), &versions(there), &mut found);
     }
     found
 }
 
+fn settings(run: &Run) -> Value {
+    match run {
+        Run::Benchmark(run) => json!(run.settings),
+        Run::Tournament(run) => json!(run.settings),
+    }
+}
+
+fn versions(run: &Run) -> Value {
+    match run {
+        Run::Benchmark(run) => run
+            .strategies
+            .iter()
+            .map(|row| json!({ "name": row.strategy, "revision": row.revision, "options": row.options }))
+            .collect(),
+        Run::Tournament(run) => json!(run.players),
+    }
+}
+
+/// Adds to `found` a phrase for each leaf in which two values differ. `name` is their path so far.
 fn compare(name: &str, here: &Value, there: &Value, found: &mut Vec<String>) {
     match (here, there) {
         (Value::Object(own), Value::Object(other)) => {
             let only_there = other.keys().filter(|key| !own.contains_key(*key));
             for key in own.keys().chain(only_there) {
-                // The first release recorded no options, and an option may be added.
+                // Version 0.1.0 recorded no options, and a strategy may gain an option.
+                let is_option = key == "options" || name.ends_with(" options");
                 let is_one_sided = here[key].is_null() || there[key].is_null();
-                let is_optional = key == "options" || name.ends_with(" options");
-                if INCIDENTAL.contains(&&key[..]) || is_one_sided && is_optional {
+                if INCIDENTAL_KEYS.contains(&key.as_str()) || (is_option && is_one_sided) {
                     continue;
                 }
                 compare(
@@ -147,21 +185,24 @@ fn compare(name: &str, here: &Value, there: &Value, found: &mut Vec<String>) {
                 );
             }
         }
+        // A list of players or bots is compared item by item, under each one's name.
         (Value::Array(own), Value::Array(other))
             if own.len() == other.len() && own.iter().all(Value::is_object) =>
         {
             for (own, other) in own.iter().zip(other) {
-                let item = ["name", "player"].iter().find_map(|&key| own[key].as_str());
-                compare(&format!("{}'s", item.unwrap_or(name)), own, other, found);
+                let owner = own["name"]
+                    .as_str()
+                    .or(own["player"].as_str())
+                    .unwrap_or(name);
+                compare(&format!("{owner}'s"), own, other, found);
             }
         }
-        _ if here != there => {
-            let (here, there) = (describe(here), describe(there));
-            found.push(format!(
-                "{} is {here} here but {there} there",
-                printable(name)
-            ));
-        }
+        _ if here != there => found.push(format!(
+            "{} is {} here but {} there",
+            printable(name),
+            describe(here),
+            describe(there)
+        )),
         _ => {}
     }
 }

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use bship_core::{Error, Result, Rules};
-use bship_run::{BenchmarkRun, HeadToHead, Run, Score, Summary};
-use bship_runner::{BenchmarkRequest, Fleets};
+use bship_api::Results;
+use bship_core::{Error, Result, Rules, Setting, message};
+use bship_run::{BenchmarkRun, HeadToHead, Run, RunSpec, Shard, Summary};
 
-use super::{Conduct, Kept, conduct_methods, outcome, owned, results_methods};
+use super::methods::{results_methods, run_methods};
+use super::{Caller, outcome, owned};
 
 /// Plays each strategy alone against the same layouts. Each method is the command's flag of that
 /// name, and the same seed gives the command's games.
@@ -22,44 +23,46 @@ use super::{Conduct, Kept, conduct_methods, outcome, owned, results_methods};
 #[derive(Clone)]
 #[must_use = "nothing is played until `run`"]
 pub struct Benchmark {
-    request: BenchmarkRequest,
-    shard: Option<String>,
-    conduct: Conduct,
+    spec: RunSpec,
+    caller: Caller,
 }
 
 impl Benchmark {
     /// The command's main job under these rules.
     pub fn new(rules: Rules) -> Benchmark {
         Benchmark {
-            request: BenchmarkRequest::new(rules),
-            shard: None,
-            conduct: Conduct::default(),
+            spec: RunSpec {
+                rules: Some(rules),
+                ..RunSpec::default()
+            },
+            caller: Caller::default(),
         }
     }
 
-    /// Who plays, each as `name[:key=value]...`, beside every bot. Unless this is given, the usual
-    /// four and your own entries do.
+    /// Who plays, each as `name[:key=value]...`, beside every bot. Unless this is given, the four
+    /// default strategies and your own entries do.
     pub fn strategies(mut self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.request.strategies = owned(labels);
+        self.spec.players = Some(owned(labels));
         self
     }
 
     /// The games for each strategy: 10,000 unless given.
     pub fn games(mut self, games: u64) -> Self {
-        self.request.games = Some(games);
+        self.spec.games = Some(games);
         self
     }
 
     /// Who hides the fleets: a placer, or the path of a layouts file to play in order.
     pub fn placement(mut self, placer: &str) -> Self {
-        self.request.fleets = Fleets::Placer(placer.to_owned());
+        self.spec.placement = Some(placer.to_owned());
         self
     }
 
-    /// Stops once each pair has a winner or is equal within so many shots. The games are then a
+    /// Stops once each pair has a winner or is equal within `margin` shots. The games are then a
     /// cap, of a million unless given.
     pub fn until_decided(mut self, margin: f64) -> Self {
-        self.request.margin = Some(margin);
+        self.spec.until_decided = true;
+        self.spec.margin = Some(margin);
         self
     }
 
@@ -67,40 +70,31 @@ impl Benchmark {
     /// apart. The verdicts then go by the adjusted figures, and the plain ones stay beside them.
     #[cfg(feature = "luck")]
     pub fn luck_adjusted(mut self, luck_adjusted: bool) -> Self {
-        self.request.luck_adjusted = luck_adjusted;
+        self.spec.luck_adjusted = luck_adjusted;
         self
     }
 
     /// Plays only block `index` of `count`, from 1, for `merge` to join.
     pub fn shard(mut self, index: u32, count: u32) -> Self {
-        self.shard = Some(format!("{index}/{count}"));
+        let shard = Shard::new(index, count)
+            .map_err(|remedy| Error::input(message!(Setting::Shard, ": {remedy}")));
+        self.spec.shard = self.caller.checked(shard);
         self
     }
 
-    /// Whether a run folder is to have every shot.
-    pub fn record(mut self, record: bool) -> Self {
-        self.request.record = record;
-        self
-    }
-
-    conduct_methods!();
+    run_methods!();
 
     /// Checks everything, and then plays until the run is complete or stopped.
     pub fn run(self) -> Result<BenchmarkResults> {
-        let shard = self.shard.map(|shard| shard.parse()).transpose();
-        let shard = shard.map_err(|remedy| Error::input(format!("--shard: {remedy}")))?;
-        let request = |seed| BenchmarkRequest {
-            seed,
-            shard,
-            ..self.request
-        };
-        (self.conduct.run(|seed, roster| request(seed).check(roster))).map(BenchmarkResults)
+        self.caller
+            .play(bship_api::benchmark, &self.spec)
+            .map(BenchmarkResults)
     }
 }
 
 /// Every figure and game of a benchmark, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct BenchmarkResults(pub(super) Arc<Kept<Score>>);
+pub struct BenchmarkResults(pub(super) Arc<Results>);
 
 /// A row of `games.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,22 +124,26 @@ impl BenchmarkResults {
     /// Every game, by number and then by strategy.
     pub fn games(&self) -> impl Iterator<Item = GameResult<'_>> {
         let labels = &self.figures().settings.strategies;
-        self.0.blocks.iter().flat_map(move |block| {
-            (block.rows.iter().enumerate()).map(move |(row, score)| GameResult {
-                game: block.first + (row / labels.len()) as u64,
-                strategy: &labels[row % labels.len()],
-                shots: score.shots.into(),
-                outcome: outcome(score.forfeit),
-            })
+        self.0.scores().iter().flat_map(move |block| {
+            block
+                .rows
+                .iter()
+                .enumerate()
+                .map(move |(row, score)| GameResult {
+                    game: block.first + (row / labels.len()) as u64,
+                    strategy: &labels[row % labels.len()],
+                    shots: score.shots.into(),
+                    outcome: outcome(score.forfeit),
+                })
         })
     }
 
-    results_methods!(bship_run::BenchmarkBoard);
+    results_methods!(bship_run::RunKind::Benchmark);
 
-    pub(super) fn figures(&self) -> &BenchmarkRun {
+    fn figures(&self) -> &BenchmarkRun {
         match &self.0.run {
             Run::Benchmark(run) => run,
-            Run::Tournament(_) => unreachable!("only a benchmark has rows of scores"),
+            Run::Tournament(_) => unreachable!("these results are only made of a benchmark"),
         }
     }
 }

@@ -1,8 +1,8 @@
-use bship_analysis::Reviewer;
-use bship_core::{Error, Result, Rules, parse_shot_log};
-use bship_runner::ReviewRequest;
+use bship_api::ReviewSpec;
+use bship_core::{Result, Rules, parse_shot_log};
 
-use super::{BenchmarkResults, Conduct, owned};
+use super::methods::play_methods;
+use super::{BenchmarkResults, Caller, owned};
 
 /// Finds where a benchmark's strategies lose their shots. Each method is the flag of that name of
 /// the command's `review`. Games that have no records are played again, so the run's own entries
@@ -20,8 +20,8 @@ use super::{BenchmarkResults, Conduct, owned};
 #[must_use = "nothing is reviewed until `run`"]
 pub struct Review {
     results: BenchmarkResults,
-    request: ReviewRequest,
-    conduct: Conduct,
+    spec: ReviewSpec,
+    caller: Caller,
 }
 
 impl Review {
@@ -29,56 +29,43 @@ impl Review {
     pub fn of(results: &BenchmarkResults) -> Review {
         Review {
             results: results.clone(),
-            request: ReviewRequest::default(),
-            conduct: Conduct::default(),
+            spec: ReviewSpec::default(),
+            caller: Caller::default(),
         }
     }
 
     /// Reviews one game, finished or not, from its shots: one to a line, as in `F6 sunk 3`.
     pub fn of_log(rules: &Rules, log: &str) -> Result<ReviewResults> {
-        let log = parse_shot_log(rules, log).map_err(Error::input)?;
-        Reviewer::new(
-            rules,
-            &bship_core::Catalog::new(bship_strategies::entries()),
-        )?
-        .log(&log.shots)
-        .map(ReviewResults)
+        let log = parse_shot_log(rules, log)?;
+        bship_api::review_log(rules, &log, &crate::built_in_catalog()).map(ReviewResults)
     }
 
     /// Whose games to review.
     pub fn strategies(mut self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.request.strategies = owned(labels).unwrap_or_default();
+        self.spec.strategies = owned(labels);
         self
     }
 
-    /// Whom to set them beside. One that is not in the run plays its layouts.
+    /// The strategy to measure them against. One that is not in the run plays its layouts.
     pub fn against(mut self, label: &str) -> Self {
-        self.request.against = Some(label.to_owned());
+        self.spec.against = Some(label.to_owned());
         self
     }
 
-    /// Covers at most the first so many games: 10,000 unless given, or fewer under costly rules.
+    /// Covers at most this many of the first games: 10,000 unless given, or fewer under costly rules.
     pub fn games(mut self, games: u64) -> Self {
-        self.request.games = Some(games);
+        self.spec.games = Some(games);
         self
     }
 
-    super::play_methods!();
+    play_methods!();
 
     /// Reviews the games. One that is played again must end as it did in the run. A review that is
     /// stopped is an error.
     pub fn run(self) -> Result<ReviewResults> {
-        let (run, blocks) = (self.results.figures(), &self.results.0.blocks);
-        let has_records = blocks.iter().any(|block| !block.records.is_empty());
-        let review = self.conduct.with_roster(|roster, controls, _| {
-            let catalog = &run.recalling(roster.catalog);
-            let roster = bship_runner::Roster { catalog, ..roster };
-            let stored =
-                &mut |visit: &mut dyn FnMut(_) -> _| blocks.iter().cloned().try_for_each(visit);
-            self.request
-                .run(run, has_records, stored, &roster, controls)
-        });
-        review.map(ReviewResults)
+        self.caller
+            .run(|context| bship_api::review(&self.results.0, &self.spec, context))
+            .map(ReviewResults)
     }
 }
 

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
+use bship_api::Results;
 use bship_core::{Result, Rules};
-use bship_run::{Meeting, Pairing, Run, Standing, TournamentBoard, TournamentRun, first_mover};
-use bship_runner::{ArenaRequest, TournamentRequest};
+use bship_run::{Pairing, Run, RunSpec, Standing, TournamentBoard, TournamentRun, first_mover};
 
-use super::{Conduct, Kept, conduct_methods, owned, results_methods};
+use super::methods::{results_methods, run_methods};
+use super::{Caller, owned};
 
 /// Plays two-sided games, each player against each other. Each method is the command's flag of
 /// that name, and the same seed gives the command's games.
@@ -22,80 +23,73 @@ use super::{Conduct, Kept, conduct_methods, owned, results_methods};
 #[derive(Clone)]
 #[must_use = "nothing is played until `run`"]
 pub struct Tournament {
-    request: TournamentRequest,
-    conduct: Conduct,
+    spec: RunSpec,
+    caller: Caller,
 }
 
 impl Tournament {
     /// The command's `tournament` under these rules.
     pub fn new(rules: Rules) -> Tournament {
-        let placement = "uniform".to_owned();
         Tournament {
-            request: TournamentRequest::new(ArenaRequest::Battleship { rules, placement }),
-            conduct: Conduct::default(),
+            spec: RunSpec {
+                rules: Some(rules),
+                ..RunSpec::default()
+            },
+            caller: Caller::default(),
         }
     }
 
     /// Who plays, each as `shooter[@placer]`, beside every bot.
     pub fn players(mut self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.request.players = owned(labels);
+        self.spec.players = Some(owned(labels));
         self
     }
 
     /// Plays only this player's pairings.
     pub fn gauntlet(mut self, player: &str) -> Self {
-        self.request.gauntlet = Some(player.to_owned());
+        self.spec.gauntlet = Some(player.to_owned());
         self
     }
 
     /// The games for each pairing: 1,000 unless given.
     pub fn games(mut self, games: u64) -> Self {
-        self.request.games = Some(games);
+        self.spec.games = Some(games);
         self
     }
 
     /// The placer, or the path of a layouts file, of each player that names none.
     pub fn placement(mut self, placer: &str) -> Self {
-        if let ArenaRequest::Battleship { placement, .. } = &mut self.request.arena {
-            placer.clone_into(placement);
-        }
+        self.spec.placement = Some(placer.to_owned());
         self
     }
 
-    /// Stops each pairing once it has a winner, or its win percent is known to be within so many
+    /// Stops each pairing once it has a winner, or its win percent is known to be within `margin`
     /// points of 50. The games are then a cap, of a million unless given.
     pub fn until_decided(mut self, margin: f64) -> Self {
-        self.request.margin = Some(margin);
+        self.spec.until_decided = true;
+        self.spec.margin = Some(margin);
         self
     }
 
-    /// Retires a player that forfeits so many games in a row by timeout or crash.
+    /// Retires a player that forfeits this many games in a row by timeout or crash.
     pub fn retire_after(mut self, games: u64) -> Self {
-        self.request.retire_after = Some(games);
+        self.spec.retire_after = Some(games);
         self
     }
 
-    /// Whether a run folder is to have every shot.
-    pub fn record(mut self, record: bool) -> Self {
-        self.request.record = record;
-        self
-    }
-
-    conduct_methods!();
+    run_methods!();
 
     /// Checks everything, and then plays until the run is complete or stopped.
     pub fn run(self) -> Result<TournamentResults> {
-        let request = |seed| TournamentRequest {
-            seed,
-            ..self.request
-        };
-        (self.conduct.run(|seed, roster| request(seed).check(roster))).map(TournamentResults)
+        self.caller
+            .play(bship_api::tournament, &self.spec)
+            .map(TournamentResults)
     }
 }
 
 /// Every figure and game of a tournament, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct TournamentResults(Arc<Kept<Meeting>>);
+pub struct TournamentResults(Arc<Results>);
 
 /// A row of `duels.csv`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,22 +126,26 @@ impl TournamentResults {
 
     /// The players that were retired. The standings leave out their games.
     pub fn retired(&self) -> impl Iterator<Item = &str> {
-        self.figures().retired.iter().map(|it| &it.player[..])
+        self.figures()
+            .retired
+            .iter()
+            .map(|retired| retired.player.as_str())
     }
 
     /// Every game, by number and then by pairing.
     pub fn duels(&self) -> impl Iterator<Item = DuelResult<'_>> {
         let settings = &self.figures().settings;
         let board = TournamentBoard::new(settings.clone(), Vec::new());
-        let meetings = self.0.blocks.iter().flat_map(|block| &block.rows);
-        meetings.filter_map(move |meeting| {
-            let labels = board.pairings()[meeting.pairing].map(|it| &settings.players[it][..]);
-            let outcome = meeting.outcome.as_ref().ok()?;
+        let rows = self.0.duels().iter().flat_map(|block| &block.rows);
+        rows.filter_map(move |row| {
+            let labels =
+                board.pairings()[row.pairing].map(|player| settings.players[player].as_str());
+            let outcome = row.outcome.as_ref().ok()?;
             Some(DuelResult {
-                game: meeting.game,
+                game: row.game,
                 player: labels[0],
                 opponent: labels[1],
-                first: labels[first_mover(meeting.game)],
+                first: labels[first_mover(row.game)],
                 winner: outcome.winner().map(|side| labels[side]),
                 score: outcome.scores[0],
                 opponent_score: outcome.scores[1],
@@ -156,12 +154,12 @@ impl TournamentResults {
         })
     }
 
-    results_methods!(TournamentBoard);
+    results_methods!(bship_run::RunKind::Tournament);
 
     fn figures(&self) -> &TournamentRun {
         match &self.0.run {
             Run::Tournament(run) => run,
-            Run::Benchmark(_) => unreachable!("only a tournament has rows of meetings"),
+            Run::Benchmark(_) => unreachable!("these results are only made of a tournament"),
         }
     }
 }

@@ -7,6 +7,7 @@
 
 use std::collections::BTreeMap;
 
+use bship_core::PlayerSpec;
 use bship_core::{Catalog, Cause, Keyword, Role};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,7 @@ impl TournamentRun {
         let mut catalog = today.clone();
         for (role, name, revision) in self.players.iter().flat_map(PlayerInfo::entries) {
             if let Some(revision) = revision {
-                catalog.recall(role, name, revision);
+                catalog.recall(role, &name, revision);
             }
         }
         catalog
@@ -72,10 +73,9 @@ pub struct PlayerInfo {
 impl PlayerInfo {
     /// Its shooter and any placer, each as the catalog names it and with its revision.
     #[doc(hidden)]
-    pub fn entries(&self) -> impl Iterator<Item = (Role, &str, Option<u32>)> {
-        let name = crate::without_number(&self.player);
-        let shooter = name.split_once('@').map_or(name, |(shooter, _)| shooter);
-        let placement = self.placement.as_deref();
+    pub fn entries(&self) -> impl Iterator<Item = (Role, String, Option<u32>)> {
+        let shooter = PlayerSpec::parse(&self.player).shooter;
+        let placement = self.placement.clone();
         let placer = placement.map(|name| (Role::Placer, name, self.placement_revision));
         std::iter::once((Role::Strategy, shooter, self.revision)).chain(placer)
     }

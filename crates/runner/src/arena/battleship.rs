@@ -1,35 +1,24 @@
+//! Tournaments of Battleship, in which a player is a shooter and a placer.
+
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use bship_core::{Game, LayoutList, MatchPlacer, Placer, Result, Rng, Rules};
+use bship_core::{
+    Error, FleetSource, Game, LayoutList, MatchPlacer, Placer, PlayerSpec, Result, Rng, Rules,
+};
 use bship_run::{
     LayoutsSettings, MatchLength, Outcome, Pair, PlayerInfo, Stalls, TournamentSettings,
-    first_mover, without_number,
 };
 
-use super::duel::{Duellist, play};
-use super::{Arena, Court, Entrants, Notes, Opened};
-use crate::bots::Bots;
+use super::duel::{Duellist, play_duel};
+use super::{DuelDetails, Entrants, PairingPlayer, Prepared, PreparedGame};
 use crate::contestant::Contestant;
-use crate::roster::{FleetSource, Roster};
-
-/// Reads `shooter[@placer]`.
-pub(super) fn label(text: &str, roster: &Roster<'_>) -> Result<String> {
-    let Some((shooter, placer)) = text.split_once('@') else {
-        return roster.label(text);
-    };
-    Ok(format!(
-        "{}@{}",
-        roster.label(shooter)?,
-        roster.placer_label(placer)?
-    ))
-}
+use crate::roster::{Roster, prepare_placer};
 
 struct Battleship {
     entrants: Entrants,
     rules: Rules,
-    bots: Bots,
     keeps_records: bool,
     matches: Option<MatchLength>,
     retire_after: Option<u64>,
@@ -37,139 +26,217 @@ struct Battleship {
     players: Vec<(Arc<Contestant>, Arc<dyn Placer>)>,
 }
 
-pub(crate) fn open(
-    settings: &TournamentSettings,
-    rules: Rules,
-    roster: &Roster<'_>,
-) -> Result<Opened> {
-    let (mut contestants, mut placers) = (BTreeMap::new(), BTreeMap::new());
-    let (mut players, mut infos) = (Vec::new(), Vec::new());
-    let usual_placer = settings.placement.as_deref().unwrap_or_default();
-    if let Some(list) = settings.layouts.as_ref().and_then(|it| it.list.clone()) {
-        placers.insert(usual_placer, (drawing_from(list), PlayerInfo::default()));
+/// Two or more bots play among themselves. One bot, or none, meets the default strategies.
+pub(super) fn default_players(roster: &Roster<'_>) -> Vec<String> {
+    if roster.programs.bot_names().len() < 2 {
+        roster.default_strategies()
+    } else {
+        Vec::new()
     }
+}
+
+pub(super) fn label(text: &str, roster: &Roster<'_>) -> Result<String> {
+    let typed = PlayerSpec::parse(text);
+    if typed.copy.is_some() {
+        // Copies are numbered by the tournament, so this names nobody and gives that error.
+        return roster.shooter_label(text);
+    }
+    let player = PlayerSpec {
+        shooter: roster.shooter_label(&typed.shooter)?,
+        placer: typed
+            .placer
+            .map(|placer| roster.placer_label(&placer))
+            .transpose()?,
+        copy: None,
+    };
+    Ok(player.to_string())
+}
+
+pub(super) fn prepare(settings: &TournamentSettings, roster: &Roster<'_>) -> Result<Prepared> {
+    let Some(rules) = &settings.rules else {
+        return Err(Error::input("a tournament of Battleship needs its rules"));
+    };
+    // A run with `--layouts` has no default placer, and the file takes its place under "".
+    let default_placer = settings.placement.clone().unwrap_or_default();
+    let mut placers = BTreeMap::new();
+    if let Some(list) = settings.layouts.as_ref().and_then(|file| file.list.clone()) {
+        placers.insert(
+            default_placer.clone(),
+            (drawing_from(list), PlayerInfo::default()),
+        );
+    }
+
+    let mut contestants = BTreeMap::new();
+    let mut players = Vec::new();
+    let mut infos = Vec::new();
     for label in &settings.players {
-        let name = without_number(label);
-        let (shooter, placer) = name.split_once('@').unwrap_or((name, usual_placer));
-        if !placers.contains_key(placer) {
-            placers.insert(placer, prepare_placer(placer, &rules, roster)?);
+        let PlayerSpec {
+            shooter, placer, ..
+        } = PlayerSpec::parse(label);
+        let placer = placer.unwrap_or_else(|| default_placer.clone());
+        if !placers.contains_key(&placer) {
+            placers.insert(placer.clone(), prepare_fleets(&placer, rules, roster)?);
         }
-        if !contestants.contains_key(shooter) {
-            contestants.insert(shooter, Arc::new(roster.contestant(shooter, &rules)?));
+        if !contestants.contains_key(&shooter) {
+            contestants.insert(
+                shooter.clone(),
+                Arc::new(roster.contestant(&shooter, rules)?),
+            );
         }
-        let (contestant, (placer, hiding)) = (&contestants[shooter], &placers[placer]);
+
+        let contestant = &contestants[&shooter];
+        let (placer, placer_info) = &placers[&placer];
         infos.push(PlayerInfo {
             player: label.clone(),
             revision: contestant.version.revision,
             options: contestant.version.options.clone(),
-            ..hiding.clone()
+            ..placer_info.clone()
         });
         players.push((Arc::clone(contestant), Arc::clone(placer)));
     }
-    let bots = roster.bots.clone();
-    Ok((
-        Box::new(Battleship {
-            entrants: Entrants::of(settings),
-            keeps_records: settings.has_records(),
-            matches: settings.matches,
-            retire_after: settings.retire_after,
-            rules,
-            bots,
-            players,
-        }),
-        infos,
-    ))
+
+    let game = Battleship {
+        entrants: Entrants::of(settings),
+        rules: rules.clone(),
+        keeps_records: settings.has_records(),
+        matches: settings.matches,
+        retire_after: settings.retire_after,
+        players,
+    };
+    Ok((Box::new(game), infos))
 }
 
-/// A file's layouts are drawn at random: in order, each would go with the same first mover.
-fn drawing_from(list: Arc<LayoutList>) -> Arc<dyn Placer> {
-    Arc::new(move |rng: &mut Rng| list.cyclic(rng.below(list.count()) as u64))
-}
-
-fn prepare_placer(
-    text: &str,
+/// The placer that a label stands for, and the part of a player's version that describes it.
+fn prepare_fleets(
+    label: &str,
     rules: &Rules,
     roster: &Roster<'_>,
 ) -> Result<(Arc<dyn Placer>, PlayerInfo)> {
+    let source = roster.catalog.fleet_source(label)?;
     let mut info = PlayerInfo {
-        placement: Some(roster.placer_label(text)?),
+        placement: Some(source.to_string()),
         ..PlayerInfo::default()
     };
-    match roster.fleet_source(text, rules)? {
-        FleetSource::Placer(placer, revision) => {
-            info.placement_revision = Some(revision);
-            Ok((placer, info))
+    let placer = match source {
+        FleetSource::Placer(choice) => {
+            info.placement_revision = Some(choice.revision(rules));
+            prepare_placer(&choice, rules)?
         }
-        FleetSource::File(list) => {
+        FleetSource::File(path) => {
+            let list = (roster.read_layouts)(&path, rules)?;
             info.layouts = Some(LayoutsSettings {
                 list: None,
                 ..LayoutsSettings::of(list.clone())
             });
-            Ok((drawing_from(Arc::new(list)), info))
+            drawing_from(Arc::new(list))
         }
-    }
+    };
+    Ok((placer, info))
 }
 
-impl Arena for Battleship {
+/// A file's layouts are drawn at random. In order, each would always go with the same first mover.
+fn drawing_from(list: Arc<LayoutList>) -> Arc<dyn Placer> {
+    Arc::new(move |rng: &mut Rng| list.cyclic(rng.below(list.count()) as u64))
+}
+
+impl PreparedGame for Battleship {
     fn may_stall(&self) -> bool {
-        (self.players.iter()).any(|(contestant, _)| contestant.is_bot())
+        self.players
+            .iter()
+            .any(|(contestant, _)| contestant.is_bot())
     }
 
-    fn court(&self) -> Court<'_> {
+    fn pairing_player(&self) -> PairingPlayer<'_> {
         let mut targets = [Game::new(&self.rules), Game::new(&self.rules)];
-        Box::new(move |pair, games, notes| {
-            let (first, mut outcomes) = (games.start, Vec::with_capacity(games.clone().count()));
-            let mut sit = |games| self.sit(pair, games, first, &mut targets, notes, &mut outcomes);
-            match self.matches {
-                Some(matches) => matches.spanning(games).all(sit),
-                None => sit(games),
+        Box::new(move |pair, games, details| {
+            let series = match self.matches {
+                Some(matches) => matches.spanning(games.clone()).collect(),
+                None => vec![games.clone()],
             };
-            outcomes
+            let mut results = Results {
+                first_game: games.start,
+                outcomes: Vec::with_capacity((games.end - games.start) as usize),
+                details,
+            };
+            for games in series {
+                if self
+                    .play_series(pair, games, &mut targets, &mut results)
+                    .is_break()
+                {
+                    break;
+                }
+            }
+            results.outcomes
         })
     }
 }
 
+/// Where a pairing's results go.
+struct Results<'a> {
+    /// A match's games before this one are played only for what they teach.
+    first_game: u64,
+    outcomes: Vec<Result<Outcome, String>>,
+    details: &'a mut DuelDetails,
+}
+
 impl Battleship {
-    /// Seats a pair for one match, or for games that are in none. The games before `first` are played
-    /// only for what they teach. Returns whether the pairing may want more.
-    fn sit(
+    /// Plays one match, or some games that are in no match. Breaks if a player will be retired.
+    fn play_series(
         &self,
         pair: Pair,
         games: Range<u64>,
-        first: u64,
         targets: &mut [Game; 2],
-        notes: &mut Notes,
-        outcomes: &mut Vec<Result<Outcome, String>>,
-    ) -> bool {
+        results: &mut Results<'_>,
+    ) -> ControlFlow<()> {
         let layout_streams = self.entrants.streams("duel layout", pair);
-        let own_streams = self.entrants.streams("duel player", pair);
-        let contestants = pair.map(|player| &self.players[player].0);
-        let mut duellists = [0, 1].map(|side| Duellist {
-            seat: contestants[side].seat(&self.rules, &self.bots, self.matches),
-            label: &self.entrants.labels[pair[side]],
-            placer: MatchPlacer::new(&*self.players[pair[side]].1),
-            is_in_match: self.matches.is_some(),
-            layout_streams: &layout_streams[side],
-            own_streams: &own_streams[side],
-        });
-        // A match's games are counted in a row, so stalls within it are sure to retire their player.
-        let (limit, mut stalls) = (self.matches.and(self.retire_after), [Stalls::default(); 2]);
-        let goes_on = games.into_iter().all(|game| {
-            let mut sides = duellists.each_mut();
-            sides.swap(0, first_mover(game));
-            if game < first {
-                play(game, sides, targets, &mut Notes::default(), false);
-                return true;
+        let player_streams = self.entrants.streams("duel player", pair);
+        let mut duellists = [0, 1].map(|side| {
+            let (contestant, placer) = &self.players[pair[side]];
+            Duellist {
+                instance: contestant.instance(&self.rules, self.matches),
+                label: &self.entrants.labels[pair[side]],
+                placer: MatchPlacer::new(&**placer),
+                is_in_match: self.matches.is_some(),
+                layout_streams: &layout_streams[side],
+                player_streams: &player_streams[side],
             }
-            let outcome = play(game, sides, targets, notes, self.keeps_records);
-            outcomes.push(Ok(outcome));
-            limit.is_none_or(|limit| {
-                (0..2).all(|side| stalls[side].add(&outcome, side, limit).is_none())
-            })
         });
-        for (contestant, duellist) in contestants.into_iter().zip(duellists) {
-            contestant.unseat(duellist.seat, &self.bots);
+
+        // The scoreboard counts a match's games in a row, so enough stalls within one match are
+        // sure to retire their player, and the rest of it need not be played.
+        let stall_limit = self.matches.and(self.retire_after);
+        let mut stalls = [Stalls::default(); 2];
+        let mut flow = ControlFlow::Continue(());
+        for game in games {
+            if game < results.first_game {
+                play_duel(
+                    game,
+                    &mut duellists,
+                    targets,
+                    &mut DuelDetails::default(),
+                    false,
+                );
+                continue;
+            }
+            let outcome = play_duel(
+                game,
+                &mut duellists,
+                targets,
+                results.details,
+                self.keeps_records,
+            );
+            results.outcomes.push(Ok(outcome));
+            if let Some(limit) = stall_limit
+                && (0..2).any(|side| stalls[side].add(&outcome, side, limit).is_some())
+            {
+                flow = ControlFlow::Break(());
+                break;
+            }
         }
-        goes_on
+
+        for duellist in duellists {
+            duellist.instance.release();
+        }
+        flow
     }
 }

@@ -1,4 +1,8 @@
 //! One game of Battleship between two contestants.
+//!
+//! The sides have two orders. A pairing's order is fixed, and outcomes and records use it. The
+//! order of moving alternates from game to game, and everything else here uses that. `targets[side]`
+//! is the game in which `side` shoots, so it holds the other side's fleet.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -8,108 +12,100 @@ use bship_core::{
 };
 use bship_run::{DuelRecord, Forfeit, Outcome, first_mover};
 
-use super::Notes;
-use crate::contestant::Seat;
+use super::DuelDetails;
+use crate::contestant::Instance;
 use crate::programs::Ending;
+use crate::solo::texts;
 
 /// One side of a pairing, on one thread.
 pub(super) struct Duellist<'a> {
-    pub(super) seat: Seat<'a>,
+    pub(super) instance: Instance<'a>,
     pub(super) label: &'a str,
     pub(super) placer: MatchPlacer<'a>,
     pub(super) is_in_match: bool,
     pub(super) layout_streams: &'a Streams,
-    pub(super) own_streams: &'a Streams,
+    pub(super) player_streams: &'a Streams,
 }
 
 /// Both sides, in the order of moving.
 type Sides<'a, 'b> = [&'a mut Duellist<'b>; 2];
 
 /// How a game ended, in the order of moving.
-struct End {
+struct DuelEnd {
     winner: usize,
     hits: [usize; 2],
+    /// False if a side forfeited while placing. The targets then still hold the game before.
+    has_fleets: bool,
+    /// The loser's. It is boxed because it is large and rare.
     forfeit: Option<Box<(Cause, Forfeit)>>,
 }
 
-/// Plays one game on two referees. The outcome is in the pairing's order.
-pub(super) fn play(
+/// Plays one game between two duellists, which are in the pairing's order.
+pub(super) fn play_duel(
     game: u64,
-    mut sides: Sides<'_, '_>,
+    duellists: &mut [Duellist<'_>; 2],
     targets: &mut [Game; 2],
-    notes: &mut Notes,
+    details: &mut DuelDetails,
     keeps_record: bool,
 ) -> Outcome {
-    let takes_turns = keeps_record || targets[0].view().rules().turns() == Turns::Salvo;
-    let hidden = hide_fleets(game, &mut sides, targets);
-    let has_fleets = hidden.is_ok();
-    let End {
-        winner,
-        hits,
-        forfeit,
-    } = match hidden {
+    // Swapping the two orders is its own inverse, so this maps either one to the other.
+    let other_order = [first_mover(game), 1 - first_mover(game)];
+    let mut sides = duellists.each_mut();
+    sides.swap(0, first_mover(game));
+
+    let end = match hide_fleets(game, &mut sides, targets) {
         Err(end) => end,
-        Ok(()) => match (&sides[0].seat, &sides[1].seat) {
-            (&Seat::Strategy(first), &Seat::Strategy(second)) if !takes_turns => {
-                play_apart(game, [first, second], &mut sides, targets)
+        Ok(()) => {
+            let needs_turns = keeps_record || targets[0].view().rules().turns() == Turns::Salvo;
+            match (&sides[0].instance, &sides[1].instance) {
+                (&Instance::Strategy(first), &Instance::Strategy(second)) if !needs_turns => {
+                    play_apart(game, [first, second], &mut sides, targets)
+                }
+                _ => take_turns(game, &mut sides, targets),
             }
-            _ => take_turns(game, &mut sides, targets),
-        },
+        }
     };
-    let first = first_mover(game);
-    let scores = [hits[first] as f64, hits[1 - first] as f64];
-    let mut outcome = Outcome::of_game(Some(winner ^ first), scores);
+
+    let points = other_order.map(|side| end.hits[side] as f64);
+    let mut outcome = Outcome::of_game(Some(other_order[end.winner]), points);
     if keeps_record {
-        let ([player, opponent], fault) = ([first, 1 - first], forfeit.as_ref().map(|it| &it.1));
-        let fleet = |side: usize| texts(targets[1 - side].layout().ships(), has_fleets);
-        let shots = |side: usize| texts(targets[side].view().history(), has_fleets);
-        notes.records.push(DuelRecord {
-            game,
-            player: sides[player].label.to_owned(),
-            opponent: sides[opponent].label.to_owned(),
-            winner: sides[winner].label.to_owned(),
-            layouts: [player, opponent].map(fleet),
-            shots: [player, opponent].map(shots),
-            forfeit: fault.map(|it| it.cause.to_owned()),
-            reason: fault.map(|it| it.reason.clone()).unwrap_or_default(),
-            evidence: fault.map(|it| it.evidence.clone()).unwrap_or_default(),
-        });
+        details
+            .records
+            .push(record(game, other_order, &sides, targets, &end));
     }
-    if let Some((cause, mut forfeit)) = forfeit.map(|boxed| *boxed) {
-        forfeit.opponent = Some(sides[winner].label.to_owned());
-        notes.forfeits.push(forfeit);
+    if let Some(boxed) = end.forfeit {
+        let (cause, mut forfeit) = *boxed;
+        forfeit.opponent = Some(sides[end.winner].label.to_owned());
+        details.forfeits.push(forfeit);
         outcome.forfeit = Some(cause);
-    } else if sides.iter().all(|side| matches!(side.seat, Seat::Bot(_))) {
-        let mut hasher = DefaultHasher::new();
-        let games = targets
-            .each_ref()
-            .map(|it| (it.layout(), it.view().history()));
-        (first, games).hash(&mut hasher);
-        outcome.fingerprint = Some(hasher.finish() as u32);
+    } else if sides
+        .iter()
+        .all(|side| matches!(side.instance, Instance::Bot(_)))
+    {
+        outcome.fingerprint = Some(fingerprint(game, targets));
     }
     outcome
 }
 
-/// Until both fleets are hidden, a referee still holds the game before.
-fn texts(items: &[impl ToString], has_fleets: bool) -> Vec<String> {
-    (items.iter().filter(|_| has_fleets).map(ToString::to_string)).collect()
-}
-
 /// The first mover places first, and the first fault ends the game.
-fn hide_fleets(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> Result<(), End> {
+fn hide_fleets(
+    game: u64,
+    sides: &mut Sides<'_, '_>,
+    targets: &mut [Game; 2],
+) -> Result<(), DuelEnd> {
     for side in 0..2 {
         match sides[side].hide_fleet(game) {
             Ok(layout) => targets[1 - side].start(&layout),
             Err(fault) => {
-                // Only a side that has placed knows of this game.
-                sides[..side]
-                    .iter_mut()
-                    .for_each(|earlier| earlier.seat.end(Ending::Won, None));
-                let forfeit = Some(sides[side].forfeit(&fault, game));
-                return Err(End {
+                // The other side knows of this game only if it has placed already.
+                if side == 1 {
+                    sides[0].instance.end(Ending::Won, None);
+                }
+                return Err(DuelEnd {
                     winner: 1 - side,
                     hits: [0, 0],
-                    forfeit,
+                    has_fleets: false,
+                    forfeit: Some(sides[side].forfeit(&fault, game)),
                 });
             }
         }
@@ -117,27 +113,34 @@ fn hide_fleets(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) ->
     Ok(())
 }
 
+/// The fast path. Neither side's shots depend on the other's, so each plays a whole solo game, and
+/// the duel's result follows from the two.
 fn play_apart(
     game: u64,
     players: [&Player; 2],
     sides: &mut Sides<'_, '_>,
     targets: &mut [Game; 2],
-) -> End {
+) -> DuelEnd {
     let mut forfeits = [0, 1].map(|side| {
-        let played =
-            players[side].play_solo(&mut targets[side], sides[side].own_streams.game(game));
-        played.err().map(|fault| sides[side].forfeit(&fault, game))
+        let rng = sides[side].player_streams.game(game);
+        let fault = players[side].play_solo(&mut targets[side], rng).err()?;
+        Some(sides[side].forfeit(&fault, game))
     });
     let SoloDuel { ended_by, hits } = SoloDuel::of(targets);
     let forfeit = forfeits[ended_by].take();
-    End {
-        winner: ended_by ^ usize::from(forfeit.is_some()),
+    DuelEnd {
+        winner: if forfeit.is_some() {
+            1 - ended_by
+        } else {
+            ended_by
+        },
         hits,
+        has_fleets: true,
         forfeit,
     }
 }
 
-fn take_turns(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> End {
+fn take_turns(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> DuelEnd {
     let [first_target, second_target] = targets;
     let (winner, fault) = match sides.each_mut().map(|side| side.shooter(game)) {
         [Ok(mut first), Ok(mut second)] => duel([
@@ -153,27 +156,78 @@ fn take_turns(game: u64, sides: &mut Sides<'_, '_>, targets: &mut [Game; 2]) -> 
         [Err(fault), _] => (1, Some(fault)),
         [_, Err(fault)] => (0, Some(fault)),
     };
-    let shot_at_by = |side: usize| PastGame::of(&targets[side], Some(&targets[1 - side]));
+
+    let as_shot_by = |side: usize| PastGame::of(&targets[side], Some(&targets[1 - side]));
     let loser = 1 - winner;
     let forfeit = fault.map(|fault| sides[loser].forfeit(&fault, game));
-    (sides[winner].seat).end(Ending::Won, Some(&shot_at_by(winner)));
+    sides[winner]
+        .instance
+        .end(Ending::Won, Some(&as_shot_by(winner)));
     if forfeit.is_none() {
-        (sides[loser].seat).end(Ending::Lost, Some(&shot_at_by(loser)));
+        sides[loser]
+            .instance
+            .end(Ending::Lost, Some(&as_shot_by(loser)));
     }
-    for (side, duellist) in sides.iter_mut().enumerate().filter(|it| it.1.is_in_match) {
-        duellist.placer.learn(&shot_at_by(1 - side));
+    for (side, duellist) in sides.iter_mut().enumerate() {
+        if duellist.is_in_match {
+            duellist.placer.learn(&as_shot_by(1 - side));
+        }
     }
-    End {
+    DuelEnd {
         winner,
         hits: targets.each_ref().map(Game::hits),
+        has_fleets: true,
         forfeit,
     }
 }
 
+/// `pairing` has the sides of the pairing's player and opponent.
+fn record(
+    game: u64,
+    pairing: [usize; 2],
+    sides: &Sides<'_, '_>,
+    targets: &[Game; 2],
+    end: &DuelEnd,
+) -> DuelRecord {
+    let [player, opponent] = pairing;
+    let mut record = DuelRecord {
+        game,
+        player: sides[player].label.to_owned(),
+        opponent: sides[opponent].label.to_owned(),
+        winner: sides[end.winner].label.to_owned(),
+        layouts: Default::default(),
+        shots: Default::default(),
+        forfeit: None,
+        reason: String::new(),
+        evidence: String::new(),
+    };
+    if end.has_fleets {
+        record.layouts = pairing.map(|side| texts(targets[1 - side].layout().ships()));
+        record.shots = pairing.map(|side| texts(targets[side].view().history()));
+    }
+    if let Some((_, forfeit)) = end.forfeit.as_deref() {
+        record.forfeit = Some(forfeit.cause.to_owned());
+        record.reason.clone_from(&forfeit.reason);
+        record.evidence.clone_from(&forfeit.evidence);
+    }
+    record
+}
+
+/// A hash of the whole game, by which the scoreboard notices two bots that repeat their games.
+fn fingerprint(game: u64, targets: &[Game; 2]) -> u32 {
+    let boards = targets
+        .each_ref()
+        .map(|target| (target.layout(), target.view().history()));
+    let mut hasher = DefaultHasher::new();
+    (first_mover(game), boards).hash(&mut hasher);
+    hasher.finish() as u32
+}
+
 impl Duellist<'_> {
+    /// A bot may hide its own fleet. Otherwise the player's placer does.
     fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
-        if let Seat::Bot(bot) = &mut self.seat {
-            bot.begin(game, bot_seed(self.own_streams, game))?;
+        if let Instance::Bot(bot) = &mut self.instance {
+            bot.begin(game, bot_seed(self.player_streams, game))?;
             if let Some(layout) = bot.place()? {
                 return Ok(layout);
             }
@@ -182,17 +236,17 @@ impl Duellist<'_> {
     }
 
     fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {
-        match &mut self.seat {
-            Seat::Strategy(player) => player.shooter(self.own_streams.game(game)),
-            Seat::InMatch(player) => {
-                player.begin(self.own_streams.game(game))?;
+        match &mut self.instance {
+            Instance::Strategy(player) => player.shooter(self.player_streams.game(game)),
+            Instance::InMatch(player) => {
+                player.begin(self.player_streams.game(game))?;
                 Ok(Box::new(player))
             }
-            Seat::Bot(bot) => Ok(Box::new(&mut **bot)),
+            Instance::Bot(bot) => Ok(Box::new(bot.shooter())),
         }
     }
 
     fn forfeit(&mut self, fault: &Fault, game: u64) -> Box<(Cause, Forfeit)> {
-        Box::new(self.seat.forfeit(fault, self.label, game))
+        Box::new(self.instance.forfeit(fault, self.label, game))
     }
 }

@@ -1,138 +1,110 @@
-//! The games that a tournament can be held in. A tournament sees outcomes and never a move.
+//! How each [`Arena`] names its players and plays its games. A tournament sees only outcomes, and
+//! never a move.
 
-pub(crate) mod battleship;
+mod battleship;
 mod duel;
 mod referee;
 mod tic_tac_toe;
 
 use std::ops::Range;
 
-use bship_core::{Keyword, Result, Rules, Streams};
-use bship_run::{DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
-use bship_tictactoe::Player;
+use bship_core::{Result, Streams};
+use bship_run::{Arena, DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
 
-use crate::programs::Referee;
 use crate::roster::Roster;
 
-/// The game of a tournament, as it was asked for.
-#[derive(Clone)]
-pub enum ArenaRequest {
-    /// Two fleets.
-    Battleship {
-        /// The rules.
-        rules: Rules,
-        /// The placer, as typed, of each player that names none.
-        placement: String,
-    },
-    /// Three in a row.
-    TicTacToe,
-    /// Whatever another program judges.
-    Referee(Referee),
-}
-
-impl ArenaRequest {
-    pub(crate) fn name(&self) -> &'static str {
-        match self {
-            ArenaRequest::Battleship { .. } => "battleship",
-            ArenaRequest::TicTacToe => "tic-tac-toe",
-            ArenaRequest::Referee(_) => "referee",
-        }
-    }
-
-    /// Who plays, beside any bots, when nobody is named.
-    pub(crate) fn usual_players(&self, roster: &Roster<'_>) -> Vec<String> {
-        match self {
-            ArenaRequest::Battleship { .. } if roster.bots.names().len() < 2 => {
-                roster.usual_strategies()
-            }
-            ArenaRequest::TicTacToe => Player::ALL.iter().map(|it| it.1.to_owned()).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The label that a player as typed stands for.
-    pub(crate) fn label(&self, text: &str, roster: &Roster<'_>) -> Result<String> {
-        match self {
-            ArenaRequest::Battleship { .. } => battleship::label(text, roster),
-            ArenaRequest::TicTacToe => Ok(Player::from_keyword(text)?.name().to_owned()),
-            ArenaRequest::Referee(_) => referee::label(text),
-        }
-    }
-
-    /// Prepares the players, and says what is known of each one's version.
-    pub(crate) fn open(self, settings: &TournamentSettings, roster: &Roster<'_>) -> Result<Opened> {
-        let entrants = Entrants::of(settings);
-        match self {
-            ArenaRequest::Battleship { rules, .. } => battleship::open(settings, rules, roster),
-            ArenaRequest::TicTacToe => tic_tac_toe::open(entrants),
-            ArenaRequest::Referee(referee) => Ok(referee::open(entrants, referee, roster)),
-        }
+/// Who plays, beside any bots, when nobody is named.
+pub(crate) fn default_players(arena: Arena, roster: &Roster<'_>) -> Vec<String> {
+    match arena {
+        Arena::Battleship => battleship::default_players(roster),
+        Arena::TicTacToe => tic_tac_toe::default_players(),
+        Arena::Referee => Vec::new(),
     }
 }
 
-type Opened = (Box<dyn Arena>, Vec<PlayerInfo>);
-
-/// What a court tells of its games beside their outcomes.
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub(crate) forfeits: Vec<Forfeit>,
-    /// One for each game, if the run keeps any.
-    pub(crate) records: Vec<DuelRecord>,
+/// The label of the player that `text` stands for.
+pub(crate) fn label(arena: Arena, text: &str, roster: &Roster<'_>) -> Result<String> {
+    match arena {
+        Arena::Battleship => battleship::label(text, roster),
+        Arena::TicTacToe => tic_tac_toe::label(text),
+        Arena::Referee => referee::label(text),
+    }
 }
 
-/// Plays a range of one pairing's games. It gives an outcome for each game, or one for all before a
-/// referee, who alone can fail.
-pub(crate) type Court<'a> =
-    Box<dyn FnMut(Pair, Range<u64>, &mut Notes) -> Vec<Result<Outcome, String>> + 'a>;
+/// Prepares the players, and says what is known of each one's version.
+pub(crate) fn prepare(settings: &TournamentSettings, roster: &Roster<'_>) -> Result<Prepared> {
+    match settings.arena {
+        Arena::Battleship => battleship::prepare(settings, roster),
+        Arena::TicTacToe => tic_tac_toe::prepare(settings),
+        Arena::Referee => referee::prepare(settings, roster),
+    }
+}
 
-/// A game with its players prepared.
-pub(crate) trait Arena: Send + Sync {
+type Prepared = (Box<dyn PreparedGame>, Vec<PlayerInfo>);
+
+/// A game with its players prepared, shared by all threads.
+pub(crate) trait PreparedGame: Send + Sync {
     /// Whether another program takes part, so that games must be handed out one at a time.
     fn may_stall(&self) -> bool;
 
-    /// A place for one thread to play.
-    fn court(&self) -> Court<'_>;
+    /// Called once on each thread.
+    fn pairing_player(&self) -> PairingPlayer<'_>;
 }
 
-/// All that the players' luck depends on.
-pub(crate) struct Entrants {
+/// Plays a range of one pairing's games, and returns an outcome for each. A referee returns one
+/// outcome for them all, or the reason why it failed.
+pub(crate) type PairingPlayer<'a> =
+    Box<dyn FnMut(Pair, Range<u64>, &mut DuelDetails) -> Vec<Result<Outcome, String>> + 'a>;
+
+/// Optional details of some duels: their records, and the evidence for their forfeits.
+#[derive(Default)]
+pub(crate) struct DuelDetails {
+    pub(crate) forfeits: Vec<Forfeit>,
+    /// One for each game, if the run keeps records.
+    pub(crate) records: Vec<DuelRecord>,
+}
+
+/// Everything that the players' random streams are derived from.
+struct Entrants {
     labels: Vec<String>,
-    /// In a contest, so that nothing learned from one version of an entry helps the next.
+    /// In a contest each version of an entry meets other layouts, so that nothing learned from
+    /// one version helps the next.
     entry_hashes: Vec<Option<String>>,
     seed: u64,
 }
 
 impl Entrants {
     fn of(settings: &TournamentSettings) -> Entrants {
-        let hash = |label: &String| settings.entry_hash(label).map(str::to_owned);
+        let entry_hashes = settings
+            .players
+            .iter()
+            .map(|label| settings.entry_hash(label).map(str::to_owned))
+            .collect();
         Entrants {
             labels: settings.players.clone(),
-            entry_hashes: settings.players.iter().map(hash).collect(),
+            entry_hashes,
             seed: settings.seed.0,
         }
-    }
-
-    fn labels(&self, pair: Pair) -> [&str; 2] {
-        pair.map(|player| self.labels[player].as_str())
     }
 
     /// The streams of each side of a pair. They depend on these two and on no other player.
     fn streams(&self, purpose: &str, [one, other]: Pair) -> [Streams; 2] {
         [[one, other], [other, one]].map(|pair| {
-            let hashes = pair
-                .iter()
-                .filter_map(|&it| self.entry_hashes[it].as_deref());
-            let words = [purpose].into_iter().chain(self.labels(pair)).chain(hashes);
-            Streams::new(self.seed, &Vec::from_iter(words))
+            let mut words = vec![purpose];
+            words.extend(pair.map(|player| self.labels[player].as_str()));
+            words.extend(
+                pair.iter()
+                    .filter_map(|&player| self.entry_hashes[player].as_deref()),
+            );
+            Streams::new(self.seed, &words)
         })
     }
+}
 
-    /// Each player, with nothing known of its version.
-    fn infos(&self) -> Vec<PlayerInfo> {
-        let info = |label: &String| PlayerInfo {
-            player: label.clone(),
-            ..PlayerInfo::default()
-        };
-        self.labels.iter().map(info).collect()
+/// A player of which nothing but the label is known.
+fn unversioned(label: &str) -> PlayerInfo {
+    PlayerInfo {
+        player: label.to_owned(),
+        ..PlayerInfo::default()
     }
 }

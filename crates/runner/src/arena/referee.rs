@@ -1,12 +1,20 @@
-use bship_core::{Error, Result, bot_seed, printable};
-use bship_run::{Outcome, figure, without_number};
-use bship_stats::Record;
+//! Tournaments of any game that another program plays and judges.
 
-use super::{Arena, Court, Entrants, Opened};
-use crate::programs::{MatchResult, Processes, Referee};
+use std::sync::Arc;
+
+use bship_core::{Error, PlayerSpec, Result, bot_seed, printable};
+use bship_run::TournamentSettings;
+
+use super::{Entrants, PairingPlayer, Prepared, PreparedGame, unversioned};
+use crate::programs::Referee;
 use crate::roster::Roster;
 
-/// A referee's player may have almost any name, a path too, as long as it stays text.
+struct Refereed {
+    entrants: Entrants,
+    referee: Arc<dyn Referee>,
+}
+
+/// A referee's player may have almost any name, even a path, as long as it stays text in a table.
 pub(super) fn label(text: &str) -> Result<String> {
     let name = text.trim();
     let problem = if name.is_empty() || name.starts_with(['=', '+', '-', '@']) {
@@ -26,54 +34,37 @@ pub(super) fn label(text: &str) -> Result<String> {
     )))
 }
 
-struct Refereed {
-    entrants: Entrants,
-    referee: Referee,
-    processes: Processes,
+pub(super) fn prepare(settings: &TournamentSettings, roster: &Roster<'_>) -> Result<Prepared> {
+    let Some(referee) = roster.programs.referee.clone() else {
+        return Err(Error::input("this arena needs a referee; give its command"));
+    };
+    let entrants = Entrants::of(settings);
+    let infos = settings
+        .players
+        .iter()
+        .map(|label| unversioned(label))
+        .collect();
+    Ok((Box::new(Refereed { entrants, referee }), infos))
 }
 
-pub(super) fn open(entrants: Entrants, referee: Referee, roster: &Roster<'_>) -> Opened {
-    let (infos, processes) = (entrants.infos(), roster.bots.processes.clone());
-    (
-        Box::new(Refereed {
-            entrants,
-            referee,
-            processes,
-        }),
-        infos,
-    )
-}
-
-impl Arena for Refereed {
+impl PreparedGame for Refereed {
     fn may_stall(&self) -> bool {
         true
     }
 
-    fn court(&self) -> Court<'_> {
+    fn pairing_player(&self) -> PairingPlayer<'_> {
         Box::new(|pair, games, _| {
-            let [player, opponent] = self.entrants.labels(pair).map(without_number);
-            let seed = bot_seed(&self.entrants.streams("referee", pair)[0], 0);
-            let games = games.end - games.start;
-            let judged = self
-                .referee
-                .play(&self.processes, player, opponent, games, seed);
-            let outcome = |MatchResult {
-                               wins,
-                               losses,
-                               draws,
-                               score,
-                               opponent_score,
-                           }| Outcome {
-                record: Record {
-                    wins,
-                    losses,
-                    draws,
-                },
-                // Rounded now, so that a resumed tournament reads back what it would have kept.
-                scores: [score, opponent_score].map(figure),
-                ..Outcome::default()
-            };
-            vec![judged.map(outcome).map_err(|error| error.to_string())]
+            // The referee knows a player that is entered twice by its one name.
+            let [player, opponent] = pair.map(|player| {
+                let label = &self.entrants.labels[player];
+                PlayerSpec::parse(label).original().to_string()
+            });
+            let [streams, _] = self.entrants.streams("referee", pair);
+            let seed = bot_seed(&streams, 0);
+            vec![
+                self.referee
+                    .play([&player, &opponent], games.end - games.start, seed),
+            ]
         })
     }
 }

@@ -1,44 +1,70 @@
-use bship_core::{Keyword, Result};
-use bship_run::{Outcome, first_mover, without_number};
-use bship_tictactoe::{Mark, Outcome as End, Player, play_game};
+//! Tournaments of tic-tac-toe.
 
-use super::{Arena, Court, Entrants, Opened};
+use bship_core::{Keyword, PlayerSpec, Result, Streams};
+use bship_run::{Outcome, Pair, TournamentSettings, first_mover};
+use bship_tictactoe::{Mark, Outcome as Ending, Player, play_game};
+
+use super::{Entrants, PairingPlayer, Prepared, PreparedGame, unversioned};
 
 struct TicTacToe {
     entrants: Entrants,
     players: Vec<Player>,
 }
 
-pub(super) fn open(entrants: Entrants) -> Result<Opened> {
-    let (mut infos, mut players) = (entrants.infos(), Vec::new());
-    for info in &mut infos {
-        let player = Player::from_keyword(without_number(&info.player))?;
+pub(super) fn default_players() -> Vec<String> {
+    Player::ALL
+        .iter()
+        .map(|&(_, name)| name.to_owned())
+        .collect()
+}
+
+pub(super) fn label(text: &str) -> Result<String> {
+    Ok(Player::from_keyword(text)?.name().to_owned())
+}
+
+pub(super) fn prepare(settings: &TournamentSettings) -> Result<Prepared> {
+    let mut players = Vec::new();
+    let mut infos = Vec::new();
+    for label in &settings.players {
+        let player = Player::from_keyword(&PlayerSpec::parse(label).shooter)?;
+        let mut info = unversioned(label);
         info.revision = Some(player.revision());
+        infos.push(info);
         players.push(player);
     }
+    let entrants = Entrants::of(settings);
     Ok((Box::new(TicTacToe { entrants, players }), infos))
 }
 
-impl Arena for TicTacToe {
+impl TicTacToe {
+    fn play(&self, pair: Pair, streams: &[Streams; 2], game: u64) -> Outcome {
+        // X moves first.
+        let x_side = first_mover(game);
+        let o_side = 1 - x_side;
+        let players = [x_side, o_side].map(|side| self.players[pair[side]]);
+        let rngs = [x_side, o_side].map(|side| streams[side].game(game));
+        let winner = match play_game(players, rngs) {
+            Ending::Drawn => return Outcome::of_game(None, [0.5, 0.5]),
+            Ending::Won(Mark::X) => x_side,
+            Ending::Won(Mark::O) => o_side,
+        };
+        let mut points = [0.0; 2];
+        points[winner] = 1.0;
+        Outcome::of_game(Some(winner), points)
+    }
+}
+
+impl PreparedGame for TicTacToe {
     fn may_stall(&self) -> bool {
         false
     }
 
-    fn court(&self) -> Court<'_> {
+    fn pairing_player(&self) -> PairingPlayer<'_> {
         Box::new(|pair, games, _| {
             let streams = self.entrants.streams("duel player", pair);
-            let outcomes = games.map(|game| {
-                let sides = [first_mover(game), 1 - first_mover(game)];
-                let players = sides.map(|side| self.players[pair[side]]);
-                match play_game(players, sides.map(|side| streams[side].game(game))) {
-                    End::Drawn => Outcome::of_game(None, [0.5, 0.5]),
-                    End::Won(mark) => {
-                        let winner = sides[usize::from(mark != Mark::X)];
-                        Outcome::of_game(Some(winner), [1.0 - winner as f64, winner as f64])
-                    }
-                }
-            });
-            outcomes.map(Ok).collect()
+            games
+                .map(|game| Ok(self.play(pair, &streams, game)))
+                .collect()
         })
     }
 }

@@ -1,0 +1,306 @@
+//! One run's bots, as the engine sees them: a pool of processes for each, and their supervisor.
+//!
+//! Starting a process is slow, so a worker gives a bot back after its games, and any worker may
+//! take it for the next ones.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use bship_bots::{Processes, Program, Timeouts};
+use bship_core::{
+    Catalog, Error, Fault, Layout, Message, PastGame, Result, Role, Rules, Shooter, check_name,
+    fold_name, message,
+};
+use bship_run::{BotSettings, BotSpec, Stop, Timeout, check_player_count};
+use bship_runner::{Bot, BotPool, Ending, Programs, Supervisor};
+
+use crate::programs::command_of;
+
+/// One run's bots, and all the processes that it has started.
+pub(crate) struct Bots {
+    pools: Vec<Arc<Pool>>,
+    processes: Processes,
+    /// Each bot has been seen to start, so the run need not try it again.
+    have_started: bool,
+}
+
+/// A bot that could not start.
+pub(crate) struct StartFailure {
+    pub(crate) name: String,
+    pub(crate) problem: Message,
+}
+
+impl Bots {
+    /// Checks that each name is plain text, and stands for one bot and no strategy.
+    pub(crate) fn new(
+        named: Vec<(String, Program)>,
+        timeouts: Timeouts,
+        catalog: &Catalog,
+    ) -> Result<Bots> {
+        check_player_count(named.len())?;
+        let mut bots = Bots::none(Processes::default());
+        for (name, program) in named {
+            bots.check_new_name(&name, catalog)?;
+            bots.pools.push(Arc::new(Pool {
+                name,
+                program,
+                timeouts,
+                processes: bots.processes.clone(),
+                idle: Arc::default(),
+            }));
+        }
+        Ok(bots)
+    }
+
+    /// No bots, as the supervisor of some other processes.
+    pub(crate) fn none(processes: Processes) -> Bots {
+        Bots {
+            pools: Vec::new(),
+            processes,
+            have_started: false,
+        }
+    }
+
+    fn check_new_name(&self, name: &str, catalog: &Catalog) -> Result<()> {
+        check_name(name).map_err(Error::input)?;
+        let is_namesake = |pool: &Arc<Pool>| fold_name(&pool.name) == fold_name(name);
+        let owner = if catalog.is_taken(Role::Strategy, name) {
+            "a strategy"
+        } else if self.pools.iter().any(is_namesake) {
+            "another bot"
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!(
+            "{owner} is called '{name}'; rename this bot"
+        )))
+    }
+
+    pub(crate) fn into_programs(self) -> Programs {
+        let pools = self.pools.iter();
+        Programs {
+            spec: self.spec_in_force(),
+            pools: pools
+                .map(|pool| Arc::clone(pool) as Arc<dyn BotPool>)
+                .collect(),
+            referee: None,
+            supervisor: Arc::new(self),
+        }
+    }
+
+    /// What the run records: each bot with the hash of its files, and the limits that all share.
+    fn spec_in_force(&self) -> BotSpec {
+        let Some(first) = self.pools.first() else {
+            return BotSpec::default();
+        };
+        let commands = self.pools.iter().map(|pool| BotSettings {
+            files: pool.program.files_hash(),
+            ..BotSettings::new(&pool.name, command_of(&pool.program))
+        });
+        let sandbox = first.program.sandbox();
+        BotSpec {
+            commands: commands.collect(),
+            start_timeout: Some(Timeout(first.timeouts.start)),
+            move_timeout: Some(Timeout(first.timeouts.answer)),
+            sandbox: sandbox.is_some(),
+            sandbox_read: sandbox
+                .map(|sandbox| sandbox.readable.clone())
+                .unwrap_or_default(),
+            memory_limit: first.program.memory_limit().map(|limit| limit.to_string()),
+            ..BotSpec::default()
+        }
+    }
+
+    /// Starts each bot, and leaves out those that fail. The others keep their processes.
+    #[cfg(feature = "contest")]
+    pub(crate) fn drop_non_starters(
+        &mut self,
+        rules: &Rules,
+        threads: usize,
+        stop: &Stop,
+    ) -> Result<Vec<StartFailure>> {
+        let threads = self.admit_workers(threads);
+        let failures = self.start_each(rules, threads, stop, |pool, bot| pool.idle.keep(bot))?;
+        self.pools
+            .retain(|pool| failures.iter().all(|failure| failure.name != pool.name));
+        self.have_started = true;
+        Ok(failures)
+    }
+
+    /// Starts a process of each bot, and hands those that answer the handshake to `started`.
+    fn start_each(
+        &self,
+        rules: &Rules,
+        threads: usize,
+        stop: &Stop,
+        started: impl Fn(&Pool, bship_bots::Bot) + Sync,
+    ) -> Result<Vec<StartFailure>> {
+        let start = |pool: &Arc<Pool>| {
+            let mut bot = pool.take(rules);
+            match bot.start() {
+                Ok(()) => {
+                    started(pool, bot);
+                    None
+                }
+                Err(error) => Some(StartFailure {
+                    name: pool.name.clone(),
+                    problem: error.message(),
+                }),
+            }
+        };
+        // As many start at once as in the run, so that a slow start here is a slow start there.
+        let pools = self.pools.iter().collect();
+        let tried = self
+            .processes
+            .side_by_side(pools, threads, || stop.is_stopped(), start);
+
+        // A bot that was ended while it started, or that we could not start, is not to blame.
+        stop.check()?;
+        self.check_health()?;
+        Ok(tried.into_iter().flatten().collect())
+    }
+}
+
+impl Supervisor for Bots {
+    fn admit_workers(&self, wanted: usize) -> usize {
+        let workers = wanted.min(self.processes.most_workers());
+        // Each worker may be using two processes. Idle bots share the rest evenly.
+        let spare = self.processes.capacity().saturating_sub(2 * workers);
+        for pool in &self.pools {
+            pool.idle.capacity.store(spare / self.pools.len(), Relaxed);
+        }
+        workers
+    }
+
+    fn check_handshakes(&self, rules: &Rules, threads: usize, stop: &Stop) -> Result<()> {
+        if self.have_started {
+            return Ok(());
+        }
+        let failures = self.start_each(rules, threads, stop, |_, bot| drop(bot))?;
+        if failures.is_empty() {
+            return Ok(());
+        }
+        let mut text = Message::default();
+        for StartFailure { name, problem } in failures {
+            text.push(message!("the bot {name} cannot play: ", problem, "\n"));
+        }
+        text.push("No game was played. Fix each bot above (check-bot helps), or leave it out.");
+        Err(Error::failed(text))
+    }
+
+    fn check_health(&self) -> Result<()> {
+        match self.processes.failure() {
+            Some(failure) => Err(Error::failed(failure)),
+            None => Ok(()),
+        }
+    }
+
+    fn in_doubt_until(&self) -> Option<Instant> {
+        self.processes.in_doubt_until()
+    }
+
+    fn dismiss_bots(&self, threads: usize, stop: &Stop) {
+        let mut idle = Vec::new();
+        for pool in &self.pools {
+            idle.append(&mut pool.idle.lock());
+        }
+        // Dropping a bot tells it to quit, and waits for that.
+        self.processes
+            .side_by_side(idle, threads, || stop.is_stopped(), drop);
+    }
+
+    fn end_all(&self) {
+        self.processes.end_all();
+    }
+}
+
+struct Pool {
+    name: String,
+    program: Program,
+    timeouts: Timeouts,
+    processes: Processes,
+    idle: Arc<IdleBots>,
+}
+
+impl Pool {
+    fn take(&self, rules: &Rules) -> bship_bots::Bot {
+        let idle = self.idle.lock().pop();
+        idle.unwrap_or_else(|| {
+            bship_bots::Bot::new(self.program.clone(), rules, self.timeouts, &self.processes)
+        })
+    }
+}
+
+impl BotPool for Pool {
+    fn lend(&self, rules: &Rules) -> Box<dyn Bot> {
+        Box::new(LentBot {
+            bot: self.take(rules),
+            home: Arc::clone(&self.idle),
+        })
+    }
+}
+
+/// The processes of one bot that are between games.
+#[derive(Default)]
+struct IdleBots {
+    bots: Mutex<Vec<bship_bots::Bot>>,
+    capacity: AtomicUsize,
+}
+
+impl IdleBots {
+    fn lock(&self) -> MutexGuard<'_, Vec<bship_bots::Bot>> {
+        self.bots.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps the bot if there is room. Otherwise it quits, after the lock has been released.
+    fn keep(&self, bot: bship_bots::Bot) {
+        let mut bots = self.lock();
+        if bots.len() < self.capacity.load(Relaxed) {
+            bots.push(bot);
+        }
+    }
+}
+
+struct LentBot {
+    bot: bship_bots::Bot,
+    home: Arc<IdleBots>,
+}
+
+impl Bot for LentBot {
+    fn begin_match(&mut self, games: u64) {
+        self.bot.begin_match(games);
+    }
+
+    fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {
+        self.bot.begin(game, seed)
+    }
+
+    fn place(&mut self) -> Result<Option<Layout>, Fault> {
+        self.bot.place()
+    }
+
+    fn shooter(&mut self) -> &mut dyn Shooter {
+        &mut self.bot
+    }
+
+    fn learn(&mut self, game: &PastGame<'_>) {
+        self.bot.learn(game);
+    }
+
+    fn end(&mut self, ending: Ending) {
+        self.bot.end(match ending {
+            Ending::Finished => bship_bots::Ending::Finished,
+            Ending::Won => bship_bots::Ending::Won,
+            Ending::Lost => bship_bots::Ending::Lost,
+        });
+    }
+
+    fn forfeit(&mut self) -> String {
+        self.bot.forfeit().to_string()
+    }
+
+    fn release(self: Box<Self>) {
+        self.home.keep(self.bot);
+    }
+}

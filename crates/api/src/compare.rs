@@ -1,0 +1,81 @@
+//! Compares two runs, and decides whether the new one passes.
+
+use std::path::Path;
+
+use bship_core::{Catalog, Error, Result, Setting, message, printable};
+use bship_run::{Observer, Verdict};
+use bship_store::{CompareOptions, Comparison};
+
+/// Compares each strategy of a new run with the old run's. Each side is a run folder or a table.
+pub fn compare(
+    old: &Path,
+    new: &Path,
+    options: &CompareOptions,
+    catalog: &Catalog,
+    observer: &dyn Observer,
+) -> Result<Comparison> {
+    let comparison = bship_store::compare(old, new, options, catalog)?;
+    for (file, note) in &comparison.reading_notes {
+        observer.note(file, note);
+    }
+    Ok(comparison)
+}
+
+/// What a comparison must show for the new run to pass.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gates {
+    /// No strategy may be significantly worse.
+    pub not_worse: bool,
+    /// Each strategy must be shown to be at most this many shots worse.
+    pub within: Option<f64>,
+}
+
+impl Gates {
+    /// Fails with the strategies that do not pass.
+    pub fn check(self, comparison: &Comparison) -> Result<()> {
+        if self.not_worse {
+            refuse_if_worse(comparison)?;
+        }
+        if let Some(margin) = self.within {
+            refuse_unless_within(comparison, margin)?;
+        }
+        Ok(())
+    }
+}
+
+fn refuse_if_worse(comparison: &Comparison) -> Result<()> {
+    let worse: Vec<String> = comparison
+        .strategies
+        .iter()
+        .filter(|change| change.verdict == Verdict::Worse)
+        .map(|change| printable(&change.strategy))
+        .collect();
+    if worse.is_empty() {
+        return Ok(());
+    }
+    let worse = worse.join(", ");
+    Err(Error::failed(format!(
+        "significantly worse in the new run: {worse}"
+    )))
+}
+
+fn refuse_unless_within(comparison: &Comparison, margin: f64) -> Result<()> {
+    let mut doubts = Vec::new();
+    for change in &comparison.strategies {
+        let name = printable(&change.strategy);
+        match change.at_worst() {
+            None => doubts.push(format!("{name} has too few games")),
+            Some(worst) if worst > margin => doubts.push(format!("{name} may be {worst:.3} worse")),
+            Some(_) => {}
+        }
+    }
+    if doubts.is_empty() {
+        return Ok(());
+    }
+    let doubts = doubts.join(", ");
+    Err(Error::failed(message!(
+        "not shown to be within {margin} shots: {doubts}; more games or ",
+        Setting::LuckAdjusted,
+        " narrow the intervals"
+    )))
+}

@@ -1,0 +1,164 @@
+//! Each ranked entry's games alone, for its luck-adjusted mean and its review. The result is cached
+//! in the contest's folder until the entry changes.
+
+use std::fs;
+use std::path::Path;
+
+use bship_bots::Program;
+use bship_contest::{Entrant, SoloResult, forfeit_in_words};
+use bship_core::{Cause, Error, Result, Streams, sha256};
+use bship_run::{BenchmarkBoard, Block, Run, RunSpec, Score, Sink, TournamentRun};
+use bship_runner::PreparedBenchmark;
+use bship_store::write_file;
+
+use crate::bots::Bots;
+use crate::context::Context;
+use crate::luck;
+use crate::programs::timeouts;
+use crate::results::{Games, Results};
+use crate::review::{ReviewSpec, review};
+
+const GAMES: u64 = 200;
+const REVIEWED_GAMES: u64 = 20;
+/// After this many timeouts an entry's games are given up.
+const MAX_TIMEOUTS: usize = 5;
+const CACHE_FOLDER: &str = ".solo";
+
+/// One result for each entrant. It is empty unless the entrant has a rank.
+pub(super) fn play_each(
+    entrants: &[Entrant],
+    run: &TournamentRun,
+    spec: &RunSpec,
+    out: &Path,
+    context: &Context<'_>,
+) -> Result<Vec<SoloResult>> {
+    let cache = out.join(CACHE_FOLDER);
+    fs::create_dir_all(&cache).map_err(|cause| Error::writing(&cache, cause))?;
+    let settings = &run.settings;
+    let conditions = format!(
+        "{} {} {} {:?} {:?}",
+        run.version,
+        settings.seed.0,
+        spec.rules(),
+        timeouts(&spec.bots),
+        settings.confinement
+    );
+
+    let mut results = Vec::new();
+    for (index, entrant) in entrants.iter().enumerate() {
+        let label = entrant.label();
+        let is_ranked = run
+            .standings
+            .iter()
+            .any(|standing| standing.player == label);
+        let hash = settings.entry_hash(label).filter(|_| is_ranked);
+        let (Ok(program), Some(hash)) = (&entrant.program, hash) else {
+            results.push(SoloResult::default());
+            continue;
+        };
+        let key = sha256(format!("{conditions} {hash}").as_bytes());
+        let path = cache.join(format!("{label}.json"));
+        if let Some(cached) = read_cached(&path).filter(|cached| cached.key == key) {
+            results.push(cached);
+            continue;
+        }
+
+        context
+            .observer
+            .progress(index as u64 * GAMES, entrants.len() as u64 * GAMES);
+        // The review shows layouts, which the entry's next version must not meet.
+        let seed = Streams::new(settings.seed.0, &["solo", label, hash])
+            .game(1)
+            .bits();
+        let result = SoloResult {
+            key,
+            ..play_alone(label, program, seed, spec, context)?
+        };
+        write_file(&path, &serde_json::to_vec(&result).map_err(Error::failed)?)?;
+        results.push(result);
+    }
+    Ok(results)
+}
+
+fn read_cached(path: &Path) -> Option<SoloResult> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+fn play_alone(
+    label: &str,
+    program: &Program,
+    seed: u64,
+    contest: &RunSpec,
+    context: &Context<'_>,
+) -> Result<SoloResult> {
+    // The progress is counted by entrants, so their own runs have no observer.
+    let context = &Context {
+        observer: &(),
+        ..context.clone()
+    };
+    let named = vec![(label.to_owned(), program.clone())];
+    let mut bots = Bots::new(named, timeouts(&contest.bots), context.catalog)?;
+    if !bots
+        .drop_non_starters(&contest.rules(), 1, &context.stop)?
+        .is_empty()
+    {
+        return Ok(SoloResult::default());
+    }
+
+    let spec = RunSpec {
+        players: Some(Vec::new()),
+        games: Some(GAMES),
+        rules: contest.rules.clone(),
+        record: true,
+        luck_adjusted: true,
+        ..RunSpec::default()
+    };
+    let mut benchmark = PreparedBenchmark::new(&spec, seed, &context.roster(bots.into_programs()))?;
+    let model = luck::model_for(benchmark.settings(), context.catalog)?;
+    benchmark.measure_luck(luck::meter(model, seed));
+    let mut sink = UntilTooSlow::default();
+    let played = benchmark
+        .into_plan()
+        .run(&mut sink, context.controls(contest.threads)?);
+    context.stop.check()?;
+
+    let forfeits = sink.blocks.iter().flat_map(|block| &block.forfeits);
+    let mut result = SoloResult {
+        forfeits: forfeits.take(1).map(forfeit_in_words).collect(),
+        ..SoloResult::default()
+    };
+    if sink.timeouts >= MAX_TIMEOUTS {
+        return Ok(result);
+    }
+
+    let results = Results::new(played?, Games::Scores(sink.blocks));
+    let review_spec = ReviewSpec {
+        games: Some(REVIEWED_GAMES),
+        threads: contest.threads,
+        ..ReviewSpec::default()
+    };
+    result.review = bship_report::review_sections(&review(&results, &review_spec, context)?);
+    if let Run::Benchmark(mut run) = results.run {
+        result.summary = run.strategies.pop();
+    }
+    Ok(result)
+}
+
+/// Keeps games in memory, and ends the run after too many timeouts.
+#[derive(Default)]
+struct UntilTooSlow {
+    blocks: Vec<Block<Score>>,
+    timeouts: usize,
+}
+
+impl Sink<BenchmarkBoard> for UntilTooSlow {
+    fn keep(&mut self, _: &BenchmarkBoard, block: Block<Score>) -> Result<()> {
+        let is_timeout = |score: &&Score| score.forfeit == Some(Cause::Timeout);
+        self.timeouts += block.rows.iter().filter(is_timeout).count();
+        self.blocks.push(block);
+        if self.timeouts >= MAX_TIMEOUTS {
+            return Err(Error::failed("too many timeouts"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! Connects the luck model of the `analysis` crate to the engine.
+
+use std::sync::Arc;
+
+use bship_analysis::{LUCK_REVISION, LuckModel, luck_streams};
+use bship_core::{Catalog, Error, Game, Result, Setting, Streams, message};
+use bship_run::BenchmarkSettings;
+use bship_runner::LuckMeter;
+use bship_stats::Luck;
+
+/// The model for a run's rules and placer. It refuses layouts whose chances are not known.
+pub(crate) fn model_for(settings: &BenchmarkSettings, catalog: &Catalog) -> Result<Arc<LuckModel>> {
+    let Some(placer) = &settings.placement else {
+        return Err(Error::input(message!(
+            Setting::LuckAdjusted,
+            " must know each layout's chance, which a file of layouts does not tell; use ",
+            Setting::Placement,
+            " uniform or spaced, or keep the plain figures"
+        )));
+    };
+    LuckModel::new(&settings.rules, placer, catalog).map(Arc::new)
+}
+
+/// Measures the luck of the games of a run with this seed.
+pub(crate) fn meter(model: Arc<LuckModel>, seed: u64) -> Arc<dyn LuckMeter> {
+    Arc::new(Meter {
+        model,
+        streams: luck_streams(seed),
+    })
+}
+
+struct Meter {
+    model: Arc<LuckModel>,
+    streams: Streams,
+}
+
+impl LuckMeter for Meter {
+    fn measure(&self, game: &Game, number: u64) -> Luck {
+        let mut rng = self.streams.game(number);
+        self.model
+            .luck(game.layout(), game.view().shots(), &mut rng)
+    }
+
+    fn revision(&self) -> u32 {
+        LUCK_REVISION
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds one of a tournament's duels.
+
+use std::path::Path;
+
+use bship_core::{Error, Message, PlayerSpec, Result, Rules, Setting, message, printable};
+use bship_report::DuelReplay;
+use bship_run::{DuelRecord, TournamentBoard, TournamentRun, TournamentSettings, damaged_record};
+use bship_runner::{Roster, duel_ends_alike, play_duel_again};
+use bship_store::{find_duel, load_duel_layouts};
+
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame};
+use crate::context::Context;
+
+/// Takes the duel's record, or plays it again if it has none.
+pub(super) fn find(
+    folder: &Path,
+    mut run: TournamentRun,
+    spec: &ReplaySpec,
+    roster: &Roster<'_>,
+    context: &Context<'_>,
+) -> Result<Replay> {
+    let in_folder = |error: Error| Error::in_file(folder, error.message());
+    let Some(rules) = run.settings.rules.clone() else {
+        return Err(Error::in_file(
+            folder,
+            "only a game of Battleship can be replayed",
+        ));
+    };
+    let board = TournamentBoard::new(run.settings.clone(), Vec::new());
+    let (pairing, side) = find_pairing(folder, &board, spec, roster)?;
+    let stored = find_duel(folder, &run, (pairing, side), spec.game)?;
+
+    let (record, how) = match stored.record {
+        Some(record) => (*record, FROM_RECORD),
+        None => {
+            let labels = board.labels(pairing);
+            refuse_absent_bots(&run.settings, labels, roster).map_err(in_folder)?;
+            load_duel_layouts(folder, &mut run.settings)?;
+            let record =
+                play_duel_again(&run.settings, labels, stored.game, roster, &context.stop)?;
+            (record, PLAYED_AGAIN)
+        }
+    };
+    referee_again(&rules, &record).map_err(in_folder)?;
+
+    let check = if stored
+        .outcome
+        .is_ok_and(|outcome| duel_ends_alike(&record, &outcome))
+    {
+        Ok(how)
+    } else {
+        Err(format!(
+            "game {} does not end as recorded; a player or the run's files have changed, or a \
+             player has luck that does not come from the game's seed",
+            record.game
+        ))
+    };
+    Ok(Replay {
+        game: ReplayedGame::Duel { record, rules },
+        warnings: Vec::new(),
+        fresh_forfeit: None,
+        check,
+    })
+}
+
+/// Plays a record's shots by the rules, and refuses a record that no game could have left.
+pub(super) fn referee_again(rules: &Rules, record: &DuelRecord) -> Result<DuelReplay> {
+    DuelReplay::new(rules, record).map_err(|problem| damaged_record(record.game, problem))
+}
+
+/// The one pairing that fits the spec, and the side in it of the spec's player.
+fn find_pairing(
+    folder: &Path,
+    board: &TournamentBoard,
+    spec: &ReplaySpec,
+    roster: &Roster<'_>,
+) -> Result<(usize, usize)> {
+    let labels = &board.settings().players;
+    let position_of = |text: &Option<String>| {
+        let position = text
+            .as_ref()
+            .map(|text| roster.position_among(labels, text));
+        position.transpose()
+    };
+    let player = position_of(&spec.player)?;
+    let opponent = position_of(&spec.opponent)?;
+
+    let mut fitting = Vec::new();
+    for (pairing, pair) in board.pairings().iter().enumerate() {
+        let fits = |&side: &usize| {
+            player.is_none_or(|player| player == pair[side])
+                && opponent.is_none_or(|opponent| opponent == pair[1 - side])
+        };
+        if let Some(side) = (0..2).find(fits) {
+            fitting.push((pairing, side));
+        }
+    }
+    match fitting[..] {
+        [only] => Ok(only),
+        [] => {
+            let problem = message!("these two did not meet; choose another ", Setting::Opponent);
+            Err(Error::in_file(folder, problem))
+        }
+        _ => {
+            let labels = printable(&labels.join(", "));
+            let both = message!(Setting::Player, " and ", Setting::Opponent);
+            Err(Error::input(message!("give ", both, ", from {labels}")))
+        }
+    }
+}
+
+fn refuse_absent_bots(
+    settings: &TournamentSettings,
+    labels: [&str; 2],
+    roster: &Roster<'_>,
+) -> Result<()> {
+    let shooters = labels.map(|label| PlayerSpec::parse(label).shooter);
+    let mut needed = Message::default();
+    for bot in &settings.bots {
+        let is_given = roster.programs.bot_names().any(|name| name == bot.name);
+        if shooters.contains(&bot.name) && !is_given {
+            let name = printable(&bot.name);
+            needed.push(message!(" ", Setting::Bot, " {name}=COMMAND"));
+        }
+    }
+    if needed == Message::default() {
+        return Ok(());
+    }
+    Err(Error::input(message!(
+        "it has no record of this duel, and a command in a run folder is never run, so give",
+        needed,
+        ", or repeat the run with ",
+        Setting::Record
+    )))
+}

@@ -1,0 +1,129 @@
+//! Finds one game of a stored run, to show it shot by shot.
+
+mod duel;
+mod solo;
+
+use std::path::Path;
+
+use bship_core::{Catalog, Error, Result, Rules};
+use bship_report::{DuelReplay, SoloReplay, duel_page, replay_page};
+use bship_run::{BotSpec, DuelRecord, Forfeit, Record, Run};
+use bship_store::{WantedGame, read_run};
+
+use crate::context::Context;
+
+const FROM_RECORD: &str = "This is the run's record of the game.";
+const PLAYED_AGAIN: &str = "Played again, it ends as recorded.";
+
+/// Which game to replay.
+#[derive(Clone, Debug)]
+pub struct ReplaySpec {
+    /// Whose game, as typed. It is needed unless there is only one choice.
+    pub player: Option<String>,
+    /// In a tournament, the other side.
+    pub opponent: Option<String>,
+    /// Which of their games.
+    pub game: WantedGame,
+    /// The bots whose game must be played again.
+    pub bots: BotSpec,
+}
+
+/// One game of a stored run, and how far it can be trusted.
+pub struct Replay {
+    game: ReplayedGame,
+    /// What has been revised since the run.
+    pub warnings: Vec<String>,
+    /// How a solo game was forfeited when it was played again.
+    pub fresh_forfeit: Option<Forfeit>,
+    /// A sentence on how the game was checked, or else how it differs from the run's own.
+    pub check: Result<&'static str, String>,
+}
+
+enum ReplayedGame {
+    Solo {
+        record: Record,
+        rules: Rules,
+        catalog: Catalog,
+    },
+    Duel {
+        record: DuelRecord,
+        rules: Rules,
+    },
+}
+
+/// A game that is ready to be shown.
+pub enum Drawing {
+    /// A solo game, with the chance of a hit before each shot.
+    Solo(Box<SoloReplay>),
+    /// A duel, with the evidence for its forfeit if it had one.
+    Duel(Box<DuelReplay>, String),
+}
+
+/// Finds a game in a run folder, from its record or by playing it again.
+pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result<Replay> {
+    let run = read_run(folder)?;
+    let mut roster = context.roster_with_bots(&spec.bots, &[folder])?;
+    roster.catalog = run.recalling(context.catalog);
+    let replay = match run {
+        Run::Benchmark(run) => solo::find(folder, run, spec, &roster, context),
+        Run::Tournament(run) => duel::find(folder, run, spec, &roster, context),
+    };
+    // A signal ends a bot too, which must not be taken for its crash.
+    context.refuse_if_stopped("Interrupted.")?;
+    replay
+}
+
+impl Replay {
+    /// The game's line of `records.jsonl`, without its line end.
+    pub fn json(&self) -> Result<String> {
+        match &self.game {
+            ReplayedGame::Solo { record, .. } => serde_json::to_string(record),
+            ReplayedGame::Duel { record, .. } => serde_json::to_string(record),
+        }
+        .map_err(Error::failed)
+    }
+
+    /// Works out what each frame shows, which on a large board takes seconds.
+    pub fn draw(&self) -> Result<Drawing> {
+        Ok(match &self.game {
+            ReplayedGame::Solo {
+                record,
+                rules,
+                catalog,
+            } => Drawing::Solo(Box::new(SoloReplay::new(rules, record, catalog)?)),
+            ReplayedGame::Duel { record, rules } => {
+                let evidence = record.to_forfeit().map(|forfeit| forfeit.evidence);
+                let replay = duel::referee_again(rules, record)?;
+                Drawing::Duel(Box::new(replay), evidence.unwrap_or_default())
+            }
+        })
+    }
+
+    /// A page that plays the game back. It shows the warnings, and any difference from the run.
+    pub fn page(&self) -> Result<String> {
+        let mut warnings = self.warnings.clone();
+        warnings.extend(self.check.clone().err());
+        Ok(match self.draw()? {
+            Drawing::Solo(replay) => replay_page(&replay, &warnings),
+            Drawing::Duel(replay, _) => duel_page(&replay, &warnings),
+        })
+    }
+}
+
+impl Drawing {
+    /// A picture for the terminal after each shot.
+    pub fn frames(&self, colour: bool) -> Box<dyn Iterator<Item = String> + '_> {
+        match self {
+            Drawing::Solo(replay) => Box::new(replay.frames(colour)),
+            Drawing::Duel(replay, _) => Box::new(replay.frames(colour)),
+        }
+    }
+
+    /// Every shot as text, and then the final boards.
+    pub fn transcript(&self, colour: bool) -> String {
+        match self {
+            Drawing::Solo(replay) => replay.transcript(colour),
+            Drawing::Duel(replay, evidence) => replay.transcript(colour) + evidence,
+        }
+    }
+}

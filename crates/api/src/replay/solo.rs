@@ -1,0 +1,130 @@
+//! Finds one of a benchmark's games.
+
+use std::path::Path;
+
+use bship_core::{Catalog, Error, Result, Role, Setting, message, printable};
+use bship_run::{BenchmarkRun, Record};
+use bship_runner::{Roster, StoredGames, Subject, solo_difference};
+use bship_store::{StoredGame, find_game, load_layouts};
+
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame};
+use crate::context::Context;
+
+/// Plays the game again if its player is at hand and unchanged, which also checks that the run can
+/// be repeated. Otherwise it takes the game's record.
+pub(super) fn find(
+    folder: &Path,
+    mut run: BenchmarkRun,
+    spec: &ReplaySpec,
+    roster: &Roster<'_>,
+    context: &Context<'_>,
+) -> Result<Replay> {
+    let in_folder = |error: Error| Error::in_file(folder, error.message());
+    if spec.opponent.is_some() {
+        let problem = message!("it is no tournament; leave out ", Setting::Opponent);
+        return Err(Error::in_file(folder, problem));
+    }
+    let labels = &run.settings.strategies;
+    let position = match &spec.player {
+        Some(text) => roster.position_among(labels, text).map_err(in_folder)?,
+        None if labels.len() <= 1 => 0,
+        None => {
+            let labels = printable(&labels.join(", "));
+            return Err(Error::input(message!(
+                "give ",
+                Setting::Strategy,
+                ", one of {labels}"
+            )));
+        }
+    };
+    let stored = find_game(folder, &run, position, spec.game)?;
+    let warnings = revisions_since(&run, &labels[position], &roster.catalog);
+    let to_play = Subject::of_run(&run.settings, position, false, roster, Setting::Record);
+
+    let (record, fresh_forfeit, how) = match &stored.record {
+        Some(record) if to_play.is_err() || !warnings.is_empty() => {
+            (record.clone(), None, FROM_RECORD)
+        }
+        _ => {
+            let subjects = vec![to_play.map_err(in_folder)?];
+            load_layouts(folder, &mut run.settings)?;
+            let controls = context.controls(Some(1))?;
+            let games =
+                StoredGames::new(&run.settings, subjects, Setting::Record, roster, controls)?;
+            let (mut records, mut forfeits) = games.play_again(stored.number)?;
+            let how = match stored.score {
+                Some(_) => PLAYED_AGAIN,
+                None => "The folder has no games.csv, so its end could not be checked.",
+            };
+            (records.remove(0), forfeits.pop(), how)
+        }
+    };
+
+    let rules = run.settings.rules;
+    bship_analysis::Replay::of_record(&rules, &record).map_err(in_folder)?;
+    Ok(Replay {
+        check: check(&stored, &record).map(|()| how),
+        game: ReplayedGame::Solo {
+            record,
+            rules,
+            catalog: roster.catalog.clone(),
+        },
+        warnings,
+        fresh_forfeit,
+    })
+}
+
+/// A warning for the strategy, and for the placer, if its revision in the run is no longer kept.
+fn revisions_since(run: &BenchmarkRun, label: &str, catalog: &Catalog) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut compare = |name: &str, role: Role, label: &str, before: Option<u32>| {
+        let now = catalog
+            .choose_as(role, label)
+            .map(|choice| choice.listing().revision);
+        if let (Some(before), Ok(now)) = (before, now)
+            && before != now
+        {
+            let name = printable(name);
+            warnings.push(format!(
+                "{name} has changed since the run, from revision {before} to {now}"
+            ));
+        }
+    };
+    let summary = run
+        .strategies
+        .iter()
+        .find(|summary| summary.strategy == label);
+    compare(
+        label,
+        Role::Strategy,
+        label,
+        summary.and_then(|summary| summary.revision),
+    );
+    if let Some(placer) = &run.settings.placement {
+        compare(
+            "the placement",
+            Role::Placer,
+            placer,
+            run.settings.placement_revision,
+        );
+    }
+    warnings
+}
+
+/// Says how a game differs from what the run stored, if it does.
+fn check(stored: &StoredGame, game: &Record) -> Result<(), String> {
+    let other_ending = stored.score.and_then(|score| solo_difference(game, score));
+    let difference = match (other_ending, &stored.record) {
+        (Some(difference), _) => difference,
+        (None, Some(record)) if record.shots != game.shots => {
+            "its shots are not the record's".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(format!(
+        "game {} does not end as recorded: {difference}; the player or the run's files have \
+         changed, or the player has luck that does not come from the game's seed, or it keeps \
+         something from the game before",
+        stored.number
+    ))
+}

@@ -1,0 +1,146 @@
+//! The two kinds of run, from a spec to results.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use bship_core::{Message, Result, Spelling};
+#[cfg(not(feature = "folders"))]
+use bship_run::Scoreboard as Stored;
+use bship_run::{Block, Observer, Run, RunKind, RunSpec, SeedChoice};
+use bship_runner::{Plan, PreparedBenchmark, Roster, plan_tournament};
+#[cfg(feature = "folders")]
+use bship_store::Stored;
+
+use crate::context::{Context, resolve_seed};
+use crate::results::{Games, Results};
+
+/// Plays each strategy alone against the same layouts. A run that is stopped is not an error: its
+/// results are incomplete.
+pub fn benchmark(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
+    spec.validate(RunKind::Benchmark)?;
+    play(spec, context, Games::Scores, |seed, roster| {
+        Ok(prepare_benchmark(spec, seed, roster)?.into_plan())
+    })
+}
+
+/// Plays two-sided games between each pair of players. The results are incomplete if the run is
+/// stopped, or if a referee fails.
+pub fn tournament(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
+    spec.validate(RunKind::Tournament)?;
+    play(spec, context, Games::Duels, |seed, roster| {
+        plan_tournament(spec, seed, None, roster)
+    })
+}
+
+#[cfg_attr(not(feature = "luck"), expect(unused_mut))]
+fn prepare_benchmark(spec: &RunSpec, seed: u64, roster: &Roster<'_>) -> Result<PreparedBenchmark> {
+    let mut benchmark = PreparedBenchmark::new(spec, seed, roster)?;
+    #[cfg(feature = "luck")]
+    if spec.luck_adjusted {
+        let model = crate::luck::model_for(benchmark.settings(), &roster.catalog)?;
+        benchmark.measure_luck(crate::luck::meter(model, seed));
+    }
+    Ok(benchmark)
+}
+
+/// Makes the plan, and plays it into a folder or into memory.
+fn play<S: Stored>(
+    spec: &RunSpec,
+    context: &Context<'_>,
+    in_memory: fn(Vec<Block<S::Row>>) -> Games,
+    plan: impl FnOnce(u64, &Roster<'_>) -> Result<Plan<S>>,
+) -> Result<Results> {
+    let log = WarningLog {
+        next: context.observer,
+        warnings: RefCell::default(),
+    };
+    let context = Context {
+        observer: &log,
+        ..context.clone()
+    };
+    let controls = context.controls(spec.threads)?;
+    let plan = |earlier: Option<&Run>| {
+        let seed = seed_of(spec.seed, earlier, SeedChoice::Fixed(0))?;
+        plan(seed, &roster(spec, earlier, &context)?)
+    };
+
+    #[cfg(feature = "folders")]
+    if spec.out.is_some() || spec.resume || context.always_stores {
+        let results = crate::folders::play_into_folder(spec, &context, controls, plan)?;
+        return Ok(log.attached_to(results));
+    }
+    let mut blocks = Vec::new();
+    let run = plan(None)?.run(&mut blocks, controls)?;
+    Ok(log.attached_to(Results::new(run, in_memory(blocks))))
+}
+
+/// A resumed run keeps its seed. If another number is asked for, resuming refuses it later.
+pub(crate) fn seed_of(
+    given: Option<SeedChoice>,
+    earlier: Option<&Run>,
+    default: SeedChoice,
+) -> Result<u64> {
+    match (given, earlier) {
+        (None | Some(SeedChoice::Random), Some(earlier)) => Ok(earlier.seed()),
+        _ => resolve_seed(given.unwrap_or(default)),
+    }
+}
+
+/// Everyone who can play. A resumed run is played by the revisions that it recorded.
+fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> Result<Roster<'a>> {
+    let mut roster = context.roster_with_bots(&spec.bots, &private_paths(spec, context))?;
+    #[cfg(feature = "bots")]
+    crate::programs::add_referee(&mut roster.programs, spec)?;
+    if let Some(earlier) = earlier {
+        roster.catalog = earlier.recalling(context.catalog);
+    }
+    Ok(roster)
+}
+
+/// The paths that would give the seed or the layouts away to a bot.
+pub(crate) fn private_paths<'a>(spec: &'a RunSpec, context: &Context<'_>) -> Vec<&'a Path> {
+    let mut paths = Vec::new();
+    match &spec.out {
+        Some(folder) => paths.push(folder.as_path()),
+        None if context.always_stores => paths.push(Path::new(bship_run::DEFAULT_PARENT)),
+        None => {}
+    }
+    paths.extend(spec.layouts.as_deref());
+    paths
+}
+
+/// Passes everything on, and keeps the warnings and notes for the results.
+struct WarningLog<'a> {
+    next: &'a dyn Observer,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl WarningLog<'_> {
+    fn attached_to(&self, mut results: Results) -> Results {
+        results.warnings = self.warnings.take();
+        results
+    }
+}
+
+impl Observer for WarningLog<'_> {
+    fn progress(&self, done: u64, total: u64) {
+        self.next.progress(done, total);
+    }
+
+    fn warn(&self, warning: &Message) {
+        self.warnings
+            .borrow_mut()
+            .push(warning.spelled(Spelling::Keyword));
+        self.next.warn(warning);
+    }
+
+    fn note(&self, file: &Path, note: &str) {
+        let warning = format!("{}: {note}", bship_core::shown(file));
+        self.warnings.borrow_mut().push(warning);
+        self.next.note(file, note);
+    }
+
+    fn stored_in(&self, folder: &Path) {
+        self.next.stored_in(folder);
+    }
+}

@@ -1,0 +1,81 @@
+//! The flags that set the rules, and the placer.
+
+use bship_core::{
+    Board, MAX_SALVO, Repeats, Result, Reveal, RuleChanges, RuleSet, Rules, RulesError, Touching,
+    Turns, parse_board, parse_fleet,
+};
+
+use super::{keyword, number_in};
+
+/// clap would take a bare `Vec` for a flag that is repeated.
+#[derive(Clone, PartialEq)]
+struct Fleet(Vec<usize>);
+
+fn fleet(text: &str) -> Result<Fleet, RulesError> {
+    parse_fleet(text).map(Fleet)
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct RuleFlags {
+    /// A set of rules, which the flags below override (default: classic)
+    #[arg(long, value_name = "SET", value_parser = keyword::<RuleSet>())]
+    rules: Option<RuleSet>,
+    /// The board's size, each side from 1 to 26
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_board)]
+    board: Option<Board>,
+    /// Up to 32 ships' lengths, as in 5,4,3,3,2
+    #[arg(long, value_name = "LENGTHS", value_parser = fleet)]
+    fleet: Option<Fleet>,
+    /// The contact allowed between ships
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Touching>())]
+    touching: Option<Touching>,
+    /// What is announced beyond hit or miss
+    #[arg(long, value_name = "LEVEL", value_parser = keyword::<Reveal>())]
+    reveal: Option<Reveal>,
+    /// How many shots make a turn
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Turns>())]
+    turns: Option<Turns>,
+    /// Make each turn a salvo of N shots, whatever is afloat
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_SALVO as u64))]
+    salvo: Option<u64>,
+    /// What becomes of a shot at a cell that was shot before (default: forfeit)
+    #[arg(long, value_name = "RULE", value_parser = keyword::<Repeats>())]
+    repeats: Option<Repeats>,
+}
+
+impl RuleFlags {
+    pub(crate) fn check(&self) -> Result<Rules> {
+        let changes = RuleChanges {
+            board: self.board,
+            fleet: self.fleet.clone().map(|fleet| fleet.0),
+            touching: self.touching,
+            reveal: self.reveal,
+            turns: self.turns,
+            salvo: self.salvo.map(|shots| shots as usize),
+            repeats: self.repeats,
+        };
+        changes.apply(self.rules.unwrap_or(RuleSet::Classic).rules())
+    }
+
+    /// The rules for a spec, which has none unless a flag was given.
+    pub(crate) fn if_given(&self) -> Result<Option<Rules>> {
+        if !self.any_given() {
+            return Ok(None);
+        }
+        self.check().map(Some)
+    }
+
+    pub(crate) fn any_given(&self) -> bool {
+        *self != RuleFlags::default()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct PlacementFlag {
+    /// Who hides the fleets: uniform, sequential, edges, spaced, or another placer that `list`
+    /// shows (default: uniform)
+    #[arg(long, value_name = "PLACER")]
+    pub(crate) placement: Option<String>,
+}

@@ -1,0 +1,86 @@
+//! The signals that shells and schedulers send.
+
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::Duration;
+
+use bship_core::{Error, Result};
+use bship_run::Stop;
+use signal_hook::consts::signal::*;
+
+/// The exit status after a signal.
+pub(super) const INTERRUPTED: u8 = 130;
+
+/// How long a command has to wind up before the process ends without it.
+const GRACE: Duration = Duration::from_millis(1500);
+const STOP_POLL: Duration = Duration::from_millis(100);
+
+static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on a signal sets the returned flag. The command should then wind up and return an
+/// `Interrupted` error. Call it once.
+pub(super) fn stop_flag() -> Result<&'static AtomicBool> {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(other_stops()) {
+        signal_hook::flag::register(signal, Arc::clone(&STOP))
+            .map_err(|cause| Error::failed(format!("cannot watch for signals: {cause}")))?;
+    }
+    // This thread ends the process if the command takes too long. If it cannot be started, a stop
+    // still works, only without that limit.
+    let _ = thread::Builder::new().spawn(|| {
+        while !is_stopped() {
+            thread::sleep(STOP_POLL);
+        }
+        thread::sleep(GRACE);
+        crate::play::restore_terminal();
+        std::process::exit(INTERRUPTED.into());
+    });
+    Ok(&STOP)
+}
+
+/// As [`stop_flag`], for a run.
+pub(super) fn stop() -> Result<Stop> {
+    stop_flag().map(|_| Arc::clone(&STOP).into())
+}
+
+fn is_stopped() -> bool {
+    STOP.load(Ordering::SeqCst)
+}
+
+/// The other signals that stop a job. One that our parent left ignored stays ignored, which is how
+/// `nohup` works.
+#[cfg(unix)]
+fn other_stops() -> impl Iterator<Item = c_int> {
+    let signals = [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU];
+    signals.into_iter().filter(|&signal| !is_ignored(signal))
+}
+
+#[cfg(windows)]
+fn other_stops() -> impl Iterator<Item = c_int> {
+    [SIGBREAK].into_iter()
+}
+
+/// Makes a write past `ulimit -f` an error like any other, and keeps our children's exit statuses,
+/// which the system drops if our parent left `SIGCHLD` ignored. A handler that does nothing serves
+/// for both, and is not passed on to bots.
+pub(super) fn disarm() {
+    #[cfg(unix)]
+    {
+        let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+        if is_ignored(SIGCHLD) {
+            let _ = signal_hook::flag::register(SIGCHLD, Arc::default());
+        }
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}

@@ -1,0 +1,219 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bship_core::typed::Alphabet;
+use bship_core::{Catalog, Cell, Error, FleetSource, Keyword, Layout, Result};
+use bship_interactive::{Advice, Adviser, Method, Order};
+use bship_report::grouped;
+use bship_solver::{Counts, MAX_SAMPLES};
+
+use crate::command::console;
+use crate::command::flags::{RuleFlags, keyword, number_in};
+use crate::play::read_line;
+
+const LIKELIEST_SHOWN: usize = 5;
+const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 sunk 3. For the \
+    planner's shot the\nanswer is enough. Or type undo, board, log or quit.\n";
+
+/// Show the chance of a hit on each cell, in the middle of a real game
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench advise
+  bship-bench advise shots.txt --placement people
+  printf 'E5 miss\\nF6 hit\\n' | bship-bench advise - --rules russian")]
+pub(crate) struct Flags {
+    /// The shots so far, one to a line, as in "B2 miss" or "C4 sunk 3"; - is standard input
+    /// (default: ask for them one by one)
+    log: Option<PathBuf>,
+    /// How to find the chances (default: exact if the layouts can be counted)
+    #[arg(long, value_parser = keyword::<Method>())]
+    method: Option<Method>,
+    /// How many layouts monte-carlo draws
+    #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MAX_SAMPLES))]
+    samples: u64,
+    /// Assume that the opponent hides fleets as this placer does, such as people, or as a layouts
+    /// file has them
+    #[arg(long, value_name = "PLACER", default_value = "uniform")]
+    placement: String,
+    /// Print one JSON document
+    #[arg(long, requires = "log")]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let rules = self.rules.check()?;
+        let mut adviser = Adviser::new(catalog, &rules, self.method, self.samples)?;
+        match catalog.fleet_source(&self.placement)? {
+            FleetSource::File(path) => {
+                let list = bship_api::read_layouts(&path, &rules, &console::Notes)?;
+                let fleets: Vec<Layout> = list.iter().collect();
+                adviser.assume_fleets(&fleets)?;
+            }
+            FleetSource::Placer(_) => adviser.assume_placer(catalog, &self.placement)?,
+        }
+        match &self.log {
+            Some(path) => self.advise_on_log(adviser, path),
+            None => Dialogue::start(adviser, self.samples)?.run(),
+        }
+    }
+
+    fn advise_on_log(&self, mut adviser: Adviser, path: &Path) -> Result<()> {
+        let log = bship_api::read_shot_log(path, adviser.view().rules(), &console::Notes)?;
+        let advice = adviser
+            .load(&log.shots)
+            .map_err(|error| Error::in_file(path, error.message()))?;
+        if self.json {
+            console::print_json(&Document::of(&advice))
+        } else {
+            console::print(advice_text(&advice, log.alphabet, self.samples))
+        }
+    }
+}
+
+/// Asks for the shots one by one, and advises after each.
+struct Dialogue {
+    adviser: Adviser,
+    advice: Advice,
+    /// The letters in which the person names columns.
+    alphabet: Alphabet,
+    samples: u64,
+}
+
+impl Dialogue {
+    fn start(mut adviser: Adviser, samples: u64) -> Result<Dialogue> {
+        Ok(Dialogue {
+            advice: adviser.load(&[])?,
+            adviser,
+            alphabet: Alphabet::Latin,
+            samples,
+        })
+    }
+
+    fn run(mut self) -> Result<()> {
+        let mut reply = format!("{}\n{HELP}", self.board());
+        loop {
+            let number = self.adviser.view().history().len() + 1;
+            console::print(format!("{reply}Shot {number}: "))?;
+            let line = read_line(&mut io::stdin().lock())
+                .map_err(|cause| Error::failed(format!("cannot read the shots: {cause}")))?;
+            let Some(line) = line else {
+                return console::print("\n");
+            };
+            let answer = match Order::read(&line) {
+                Ok(Order::Quit) => return Ok(()),
+                Ok(Order::Help | Order::Hint) => Ok(HELP.to_owned()),
+                Ok(Order::Board) => Ok(self.board()),
+                Ok(Order::Undo) => self.undo(),
+                _ if line.trim().eq_ignore_ascii_case("log") => Ok(self.adviser.log()),
+                _ => self.add_shot(&line),
+            };
+            reply = answer.unwrap_or_else(|error| format!("Try again: {}.\n", error.with_flags()));
+        }
+    }
+
+    fn undo(&mut self) -> Result<String> {
+        let (shot, advice) = self.adviser.undo()?;
+        self.advice = advice;
+        Ok(format!("Took {shot} back.\n\n{}", self.board()))
+    }
+
+    fn add_shot(&mut self, line: &str) -> Result<String> {
+        let (log, advice) = self.adviser.tell(line)?;
+        self.advice = advice;
+        for note in &log.notes {
+            console::note(format!("note: {note}"));
+        }
+        // A bare answer has no alphabet, so Russian columns stay once they are seen.
+        if log.alphabet != Alphabet::Latin {
+            self.alphabet = log.alphabet;
+        }
+        Ok(format!("{}.\n\n{}", log.shots[0].shot, self.board()))
+    }
+
+    fn board(&self) -> String {
+        advice_text(&self.advice, self.alphabet, self.samples)
+    }
+}
+
+fn advice_text(advice: &Advice, alphabet: Alphabet, samples: u64) -> String {
+    // The drawn board has Latin letters, which a person could mistake for similar Russian ones.
+    let named = |cell: Cell| match alphabet {
+        Alphabet::Latin => cell.to_string(),
+        _ => format!("{cell} ({})", alphabet.spell(cell)),
+    };
+    let layouts_left = match &advice.counts {
+        Some(counts) => format!("{} (exact: all were counted)", grouped(counts.layouts())),
+        None => {
+            let count = if advice.are_too_many {
+                "too many to count"
+            } else {
+                "not counted"
+            };
+            let samples = grouped(samples);
+            format!("{count} (monte-carlo: the chances are from a sample of {samples})")
+        }
+    };
+    let likeliest: Vec<String> = advice
+        .ranking
+        .iter()
+        .take(LIKELIEST_SHOWN)
+        .map(|&(cell, chance)| format!("{} {:.1}%", named(cell), 100.0 * chance))
+        .collect();
+    let shots = match advice.planned {
+        Some(cell) => format!(
+            "Likeliest cells: {}\nThe planner's shot: {}",
+            likeliest.join(", "),
+            named(cell)
+        ),
+        None => "The fleet is sunk.".to_owned(),
+    };
+
+    let colour = console::colour();
+    let board = advice.picture.draw(colour);
+    let legend = advice.picture.legend(colour);
+    format!("{board}\n{legend}\n\nLayouts left: {layouts_left}\n{shots}\n")
+}
+
+/// What `--json` prints. Counts are text, since they can pass 2^53.
+#[derive(serde::Serialize)]
+struct Document<'a> {
+    method: &'static str,
+    layouts: Option<String>,
+    counts: Option<Vec<Vec<String>>>,
+    probabilities: Vec<&'a [f64]>,
+    likeliest: Option<String>,
+    planner: Option<String>,
+}
+
+impl Document<'_> {
+    fn of(advice: &Advice) -> Document<'_> {
+        let board = advice.picture.board();
+        let grid = |counts: &Counts| {
+            let cells: Vec<String> = board
+                .cells()
+                .map(|cell| counts.at(cell).to_string())
+                .collect();
+            cells
+                .chunks(board.columns())
+                .map(<[String]>::to_vec)
+                .collect()
+        };
+        let counts = advice.counts.as_ref();
+        let method = if counts.is_some() {
+            Method::Exact
+        } else {
+            Method::MonteCarlo
+        };
+        Document {
+            method: method.keyword(),
+            layouts: counts.map(|counts| counts.layouts().to_string()),
+            counts: counts.map(grid),
+            probabilities: advice.chances.chunks(board.columns()).collect(),
+            likeliest: advice.ranking.first().map(|(cell, _)| cell.to_string()),
+            planner: advice.planned.map(|cell| cell.to_string()),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The main job, which runs when no subcommand is named.
+
+use std::path::PathBuf;
+
+use bship_core::{Catalog, Result};
+use bship_run::{RunSpec, Shard};
+
+use crate::command::flags::{
+    BotFlags, PlacementFlag, RuleFlags, RunFlags, names_in, parse_games, parse_margin, parse_match,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// What to compare, each as name[:key=value]... (default:
+    /// random,adjacency-tactics,parity-hunt,monte-carlo)
+    #[arg(long, value_name = "A,B", num_args = 1..)]
+    strategies: Vec<String>,
+    /// Games for each strategy (default: 10000; with --until-decided, a cap of a million)
+    #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
+    games: Option<u64>,
+    /// Play the games in matches of N, through which players and placers keep their memory
+    #[arg(long = "match", value_name = "N", value_parser = parse_match, allow_negative_numbers = true)]
+    matches: Option<u64>,
+    /// Play the layouts in this file, in order
+    #[arg(long, value_name = "FILE", conflicts_with = "placement")]
+    layouts: Option<PathBuf>,
+    /// Keep every shot, in records.jsonl
+    #[arg(long)]
+    record: bool,
+    /// Take the luck out of the means, so that far fewer games tell two strategies apart
+    #[arg(long)]
+    luck_adjusted: bool,
+    /// Stop once each pair has a winner or is equal within --margin
+    #[arg(long)]
+    until_decided: bool,
+    /// The difference that does not matter, for --until-decided (default: 0.1)
+    #[arg(long, value_name = "SHOTS", value_parser = parse_margin, allow_negative_numbers = true)]
+    margin: Option<f64>,
+    /// Play only the I-th of N blocks of the games, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    placement: PlacementFlag,
+    #[command(flatten)]
+    pub(crate) bots: BotFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let spec = RunSpec {
+            players: (!self.strategies.is_empty()).then(|| names_in(&self.strategies)),
+            games: self.games,
+            matches: self.matches,
+            rules: self.rules.if_given()?,
+            placement: self.placement.placement,
+            layouts: self.layouts,
+            record: self.record,
+            until_decided: self.until_decided,
+            margin: self.margin,
+            luck_adjusted: self.luck_adjusted,
+            shard: self.shard,
+            bots: self.bots.spec(),
+            ..self.run.spec()
+        };
+        self.run.play(bship_api::benchmark, &spec, catalog)
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::PathBuf;
+
+use bship_api::Gates;
+use bship_core::{Catalog, Result};
+use bship_store::{CompareOptions, Comparison, export};
+
+use crate::command::console;
+use crate::command::flags::parse_margin;
+
+/// Tell whether a new run's strategies are better or worse than an old one's
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench compare results/before results/after --fail-if-worse
+  bship-bench compare theirs.csv results/after --pair hunter=density")]
+pub(crate) struct Flags {
+    /// A run's folder, one of its CSV files, or any CSV file with a column of each game's shots
+    old: PathBuf,
+    /// The same, for the new run
+    new: PathBuf,
+    /// Compare these two strategies instead of those with the same label; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    pair: Vec<String>,
+    /// The CSV files' column of shots, by name or number; OLD=NEW gives one for each file
+    #[arg(long, value_name = "NAME")]
+    shots_column: Option<String>,
+    /// The same for the column of strategies; none takes all rows as one strategy
+    #[arg(long, value_name = "NAME")]
+    strategy_column: Option<String>,
+    /// Exit with status 1 if a strategy is significantly worse in the new run
+    #[arg(long)]
+    fail_if_worse: bool,
+    /// Exit with status 1 unless each strategy is shown to be at most M shots worse
+    #[arg(long, value_name = "M", value_parser = parse_margin, allow_negative_numbers = true)]
+    fail_unless_within: Option<f64>,
+    /// Print the comparison as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print it as Markdown, for a README or a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Also write a page that draws the two runs together
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let options = CompareOptions {
+            pairs: self.pair.clone(),
+            shots_column: self.shots_column.clone(),
+            strategy_column: self.strategy_column.clone(),
+        };
+        let comparison =
+            bship_api::compare(&self.old, &self.new, &options, catalog, &console::Notes)?;
+        if let Some(path) = &self.html {
+            export(path, &bship_report::comparison_page(&comparison))?;
+        }
+
+        // The gates come before any error of printing: a closed pipe must not open them.
+        let printed = self.print(&comparison);
+        let gates = Gates {
+            not_worse: self.fail_if_worse,
+            within: self.fail_unless_within,
+        };
+        gates.check(&comparison)?;
+        printed
+    }
+
+    fn print(&self, comparison: &Comparison) -> Result<()> {
+        if self.json {
+            for note in &comparison.notes {
+                console::warn(note);
+            }
+            console::print_json(comparison)
+        } else if self.markdown {
+            console::print(bship_report::comparison_markdown(comparison))
+        } else {
+            console::print(bship_report::comparison_table(
+                comparison,
+                console::colour(),
+            ))
+        }
+    }
+}

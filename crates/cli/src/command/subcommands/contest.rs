@@ -1,0 +1,120 @@
+use std::path::{Path, PathBuf};
+
+use bship_api::{ContestResults, ContestSpec};
+use bship_contest::Status;
+use bship_core::{Catalog, Error, Result, message, printable};
+use bship_report::counted;
+use bship_run::{Run, RunSpec};
+
+use crate::command::console;
+use crate::command::flags::{
+    LimitFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, names_in,
+};
+use crate::command::session::Session;
+
+const HOW_TO_GO_ON: &str =
+    "The finished games and any earlier grades are kept. To go on, run it again without --force.";
+
+/// Hold a class's contest, with grades and a page for each entrant
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench contest entries --out term1
+  bship-bench contest entries --out term2 --players parity-hunt --repeats waste")]
+#[command(
+    mut_arg("out", |flag| flag.help("The contest's folder, which is needed; only what has changed is played again")),
+    mut_arg("seed", |flag| flag.help("What all randomness comes from (default: the folder's, or else a random one)")),
+    mut_arg("games", |flag| flag.help("Games for each pairing (default: 100; with --until-decided, a cap of 1000)")),
+    mut_arg("retire_after", |flag| flag.help("Retire an entry after N timeouts or crashes in a row, or ten times as many timeouts in all (default: 5)")),
+    mut_arg("json", |flag| flag.help("Print the standings and grades as one JSON document")),
+    mut_arg("resume", |flag| flag.hide(true))
+)]
+pub(crate) struct Flags {
+    /// The folder that has a file or a folder for each entrant
+    entries: Option<PathBuf>,
+    /// Built-in opponents, each as strategy[@placer]
+    #[arg(long, value_name = "A,B")]
+    players: Vec<String>,
+    /// Run the entries with all of your rights
+    #[arg(long)]
+    no_sandbox: bool,
+    /// The sandbox is on already
+    #[arg(long, hide = true, conflicts_with = "no_sandbox")]
+    sandbox: bool,
+    #[command(flatten)]
+    pairings: PairingFlags,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    placement: PlacementFlag,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let (Some(entries), Some(out)) = (&self.entries, &self.run.output.out) else {
+            return Err(Error::input(
+                "give the entries' folder and --out, as in contest entries --out term1",
+            ));
+        };
+        let spec = ContestSpec {
+            entries: entries.clone(),
+            out: out.clone(),
+            run: RunSpec {
+                players: Some(names_in(&self.players)),
+                rules: self.rules.if_given()?,
+                placement: self.placement.placement.clone(),
+                bots: self.limits.spec(!self.no_sandbox),
+                ..self.pairings.spec(&self.run)
+            },
+        };
+
+        let session = Session::start(catalog, self.run.output.quiet)?;
+        let held = session.run(|mut context| {
+            context.private.extend(self.run.config.clone());
+            bship_api::contest(&spec, &context)
+        });
+        match held {
+            Ok(results) => self.show(results, out),
+            Err(_) if session.is_stopped() => {
+                Err(Error::interrupted(format!("Stopped. {HOW_TO_GO_ON}")))
+            }
+            Err(error) if session.has_begun() => {
+                Err(Error::failed(message!(error.message(), "\n{HOW_TO_GO_ON}")))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn show(&self, results: ContestResults, out: &Path) -> Result<()> {
+        for grade in &results.grades {
+            if grade.status == Status::DidNotStart {
+                console::warn(format!(
+                    "{} did not start: {}\n  Its page in entrants/ has any error output.",
+                    grade.entrant,
+                    printable(&grade.problem)
+                ));
+            }
+        }
+        if self.run.output.json {
+            return console::print_json(&serde_json::json!({
+                "standings": results.run.standings,
+                "grades": results.grades,
+                "pairings_played": results.pairings_played,
+                "pairings_kept": results.pairings_kept,
+            }));
+        }
+
+        let tables = bship_report::tables(&Run::Tournament(results.run), console::colour());
+        let played = counted(results.pairings_played as u64, "pairing");
+        let kept = results.pairings_kept;
+        console::print(format!(
+            "{tables}\nPlayed {played}, and kept {kept}.\nHand out public/ to all, and each folder \
+             of entrants/ to its owner alone. Keep the rest private.\nThey and grades.csv are \
+             in\n{}\n",
+            console::path(out)
+        ))
+    }
+}

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use bship_core::{Catalog, Result};
+
+use crate::command::flags::OutputFlags;
+use crate::command::session::Session;
+
+/// Join shards into the files of one run
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  bship-bench --strategies density --shard 1/2 --out part-1
+  bship-bench --strategies density --shard 2/2 --out part-2
+  bship-bench merge part-1 part-2 --out whole")]
+pub(crate) struct Flags {
+    /// The shards' folders, in any order
+    #[arg(value_name = "RUN", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let output = &self.output;
+        let results = Session::start(catalog, output.quiet)?.run(|context| {
+            bship_api::merge(&self.shards, output.out.as_deref(), output.force, &context)
+        })?;
+        output.show(&results)
+    }
+}

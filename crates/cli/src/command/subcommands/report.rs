@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use bship_api::ReportSpec;
+use bship_core::{Catalog, Error, Result};
+use bship_run::Run;
+use bship_store::{REPORT_HTML, export, write_file};
+
+use crate::command::console;
+use crate::command::flags::{BotFlags, ThreadsFlag};
+use crate::command::session::Session;
+
+/// Print a run's tables and write its report.html again, from the folder's files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bship-bench report results/mine --svg shots.svg")]
+pub(crate) struct Flags {
+    /// The folder of a run or a tournament
+    run: PathBuf,
+    /// Also write the chart of shots to finish as an image
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Print the tables as Markdown, for a README or a pull request
+    #[arg(long)]
+    markdown: bool,
+    /// Add the figures with the luck taken out to the run, from its records or by playing it again
+    #[arg(long)]
+    luck_adjusted: bool,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    bots: BotFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let spec = ReportSpec {
+            luck_adjusted: self.luck_adjusted,
+            bots: self.bots.spec(),
+            threads: self.threads.get(),
+        };
+        let session = Session::start(catalog, false)?;
+        let results = session.run(|context| bship_api::report(&self.run, &spec, &context))?;
+        if let Some(path) = &self.svg {
+            let Run::Benchmark(run) = &results.run else {
+                return Err(Error::input(
+                    "a tournament has no chart of shots; leave out --svg",
+                ));
+            };
+            export(path, &bship_report::distribution_svg(run))?;
+        }
+
+        // The tables are printed even if the page cannot be written, as in a read-only folder.
+        let page = self.run.join(REPORT_HTML);
+        let written = write_file(&page, results.page().as_bytes());
+        if self.markdown {
+            let printed = console::print(bship_report::markdown_tables(&results.run));
+            return written.and(printed);
+        }
+        let printed = console::print(results.tables(console::colour()));
+        written.and(printed)?;
+        console::print(format!("\nThe page is\n{}\n", console::path(&page)))
+    }
+}

@@ -1,0 +1,97 @@
+use std::path::{Path, PathBuf};
+
+use bship_analysis::Review;
+use bship_api::{Results, ReviewSpec};
+use bship_core::{Catalog, Error, Result};
+use bship_report::{review_json, review_page, review_text};
+use bship_store::{export, is_standard_output};
+
+use crate::command::console;
+use crate::command::flags::{BotFlags, RuleFlags, ThreadsFlag, names_in, parse_games};
+use crate::command::session::Session;
+
+/// Say where a strategy or a person loses shots, and what to fix first
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bship-bench review results/mine --strategy parity-hunt
+  bship-bench review results/mine --against density --html review.html
+  bship-bench review --log shots.txt")]
+pub(crate) struct Flags {
+    /// The run's folder
+    #[arg(required_unless_present = "log")]
+    run: Option<PathBuf>,
+    /// Review one game in place of a run: its shots, as advise reads them; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "strategy", "against", "games", "bot"])]
+    log: Option<PathBuf>,
+    /// Whose games; may be repeated (default: every strategy of the run)
+    #[arg(long, value_name = "STRATEGY")]
+    strategy: Vec<String>,
+    /// The strategy to measure them against; it need not be in the run (default: planner)
+    #[arg(long, value_name = "STRATEGY")]
+    against: Option<String>,
+    /// Cover at most the first N games (default: 10,000, or fewer under costly rules)
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    games: Option<u64>,
+    /// Also write the review as a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    bots: BotFlags,
+}
+
+impl Flags {
+    pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let review = match &self.log {
+            Some(log) => self.review_log(log, catalog)?,
+            None => self.review_run(&self.run.clone().unwrap_or_default(), catalog)?,
+        };
+        if let Some(path) = &self.html {
+            export(path, &review_page(&review))?;
+        }
+        if self.json {
+            return console::print(review_json(&review));
+        }
+
+        let text = review_text(&review, console::colour());
+        match &self.html {
+            Some(path) if is_standard_output(path) => Ok(()),
+            Some(path) => console::print(format!("{text}\nThe page is\n{}\n", console::path(path))),
+            None => console::print(text),
+        }
+    }
+
+    fn review_log(&self, path: &Path, catalog: &Catalog) -> Result<Review> {
+        let rules = self.rules.check()?;
+        let log = bship_api::read_shot_log(path, &rules, &console::Notes)?;
+        bship_api::review_log(&rules, &log, catalog)
+            .map_err(|error| Error::in_file(path, error.message()))
+    }
+
+    fn review_run(&self, folder: &Path, catalog: &Catalog) -> Result<Review> {
+        if self.rules.any_given() {
+            return Err(Error::input(
+                "a run has its own rules; give the rules' flags only with --log",
+            ));
+        }
+        if folder.is_file() {
+            let problem = "it is a file; give a run's folder, or --log before a file of shots";
+            return Err(Error::in_file(folder, problem));
+        }
+        let results = Results::open(folder)?;
+        let spec = ReviewSpec {
+            strategies: names_in(&self.strategy),
+            against: self.against.clone(),
+            games: self.games,
+            bots: self.bots.spec(),
+            threads: self.threads.get(),
+        };
+        Session::start(catalog, false)?.run(|context| bship_api::review(&results, &spec, &context))
+    }
+}

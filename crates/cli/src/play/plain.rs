@@ -1,0 +1,149 @@
+//! Battleship by lines, for screen readers and scripts.
+
+use std::io::{self, Read, Write};
+
+use bship_core::Layout;
+use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
+
+use crate::play::dialogue::{ask, reply};
+use crate::play::input::{Input, Received};
+use crate::play::sound::Speaker;
+use crate::play::{Console, Exit};
+
+const PLACING_HELP: &str = "Give each ship's top left cell and direction: B2 h runs across, \
+    B2 v runs down.\nOr type random for all that are left, undo, board or quit.";
+const SHOOTING_HELP: &str = "Give a cell to shoot at, such as B2. Or type board, hint or quit.";
+
+/// Plays a match of `games` games, reading the person's lines from `input`.
+pub(crate) fn play_by_lines(
+    setup: &GameSetup<'_>,
+    games: u64,
+    console: &Console<'_>,
+    input: impl Read + Send + 'static,
+    out: &mut impl Write,
+) -> io::Result<Exit> {
+    writeln!(
+        out,
+        "Battleship against {}, seed {}.",
+        setup.label, setup.seed
+    )?;
+    writeln!(out, "Rules: {}.\n{PLACING_HELP}", setup.rules)?;
+
+    let input = Input::lines(console.stop, input);
+    let mut previous = None;
+    for number in 1..=games {
+        if games > 1 {
+            writeln!(out, "Game {number} of {games}.")?;
+        }
+        let editor = FleetEditor::new(setup, number);
+        let fleet = match place_fleet(editor, console.colour, &input, out)? {
+            Received::Item(fleet) => fleet,
+            Received::Left(exit) => return Ok(exit),
+        };
+
+        let mut battle = Battle::after(previous, setup, &fleet);
+        let early_exit = play_battle(&mut battle, console, &input, out)?;
+        if early_exit != Some(Exit::Interrupted) {
+            write_review(&battle, out)?;
+        }
+        if let Some(exit) = early_exit {
+            return Ok(exit);
+        }
+
+        if games > 1 {
+            writeln!(out, "{}", battle.standing(games))?;
+        }
+        previous = Some(battle);
+    }
+    Ok(Exit::Done)
+}
+
+/// Prints the review of the person's shots, if any was answered.
+pub(crate) fn write_review(battle: &Battle<'_>, out: &mut impl Write) -> io::Result<()> {
+    if let Some(review) = battle.review() {
+        writeln!(out, "{review}")?;
+    }
+    Ok(())
+}
+
+fn place_fleet(
+    mut editor: FleetEditor<'_>,
+    colour: bool,
+    input: &Input<'_, String>,
+    out: &mut impl Write,
+) -> io::Result<Received<Layout>> {
+    loop {
+        if let Some(fleet) = editor.layout() {
+            let picture = editor.picture().draw(colour);
+            writeln!(out, "Your fleet is {fleet}.\n{picture}{SHOOTING_HELP}")?;
+            return Ok(Received::Item(fleet));
+        }
+
+        let result = match ask(input, out, &editor.prompt().unwrap_or_default())? {
+            Received::Item(Order::Board) => Ok(editor.picture().draw(colour)),
+            Received::Item(Order::Hint | Order::Help) => Ok(PLACING_HELP.to_owned()),
+            Received::Item(order) => editor.apply(order),
+            Received::Left(exit) => return Ok(Received::Left(exit)),
+        };
+        reply(out, result)?;
+    }
+}
+
+/// Plays a game to its end. If the person leaves before that, it returns how.
+fn play_battle(
+    battle: &mut Battle<'_>,
+    console: &Console<'_>,
+    input: &Input<'_, String>,
+    out: &mut impl Write,
+) -> io::Result<Option<Exit>> {
+    let mut speaker = Speaker::new(console.sound);
+    loop {
+        if let Some(ending) = battle.ending(console.colour) {
+            writeln!(out, "{ending}")?;
+            speaker.finish();
+            return Ok(None);
+        }
+
+        match ask(input, out, &battle.prompt())? {
+            Received::Item(order) => {
+                reply(out, apply(battle, order, &mut speaker, console.colour))?;
+            }
+            Received::Left(exit) => return Ok(Some(exit)),
+        }
+    }
+}
+
+/// Carries out an order of the shooting phase. It returns the reply, or why the order is refused.
+fn apply(
+    battle: &mut Battle<'_>,
+    order: Order,
+    speaker: &mut Speaker,
+    colour: bool,
+) -> Result<String, String> {
+    match order {
+        Order::At(cell, None) => {
+            let exchange = battle.fire(cell)?;
+            speaker.announce(&exchange);
+            if exchange.person.is_empty() {
+                Ok(format!("Aimed at {cell}."))
+            } else {
+                Ok(exchange.sentences().join("\n"))
+            }
+        }
+        Order::Board => Ok(battle.boards(colour)),
+        Order::Hint => hint(battle, colour),
+        Order::Help | Order::Quit => Ok(SHOOTING_HELP.to_owned()),
+        Order::At(_, Some(_)) | Order::Between(_) | Order::Random | Order::Undo => {
+            Err("your fleet is placed; give one cell to shoot at, such as B2".to_owned())
+        }
+    }
+}
+
+fn hint(battle: &Battle<'_>, colour: bool) -> Result<String, String> {
+    let picture = battle.hint()?;
+    let mut text = format!("{}{}\n", picture.draw(colour), picture.legend(colour));
+    if let Some((cell, chance)) = picture.likeliest() {
+        text += &format!("The likeliest cell is {cell}, at {:.0}%.", chance * 100.0);
+    }
+    Ok(text)
+}
