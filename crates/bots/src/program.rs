@@ -121,17 +121,6 @@ impl Program {
         self.memory_limit.or(default)
     }
 
-    /// The same program with each value in place of its `{key}`.
-    pub fn filled_in(&self, values: &[(String, String)]) -> Program {
-        let mut program = self.clone();
-        for word in &mut program.words {
-            for (key, value) in values {
-                *word = word.replace(&format!("{{{key}}}"), value);
-            }
-        }
-        program
-    }
-
     pub(crate) fn with_arguments(mut self, more: impl IntoIterator<Item = String>) -> Program {
         self.words.extend(more);
         self
