@@ -21,7 +21,10 @@ mod validate;
 mod values;
 
 pub use arena::{Arena, ArenaDescriptor};
-pub use benchmark::figures::{Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict};
+pub use benchmark::figures::{
+    AdjustedRow, Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict,
+    with_adjusted_nulls,
+};
 pub use benchmark::{BenchmarkBoard, Score};
 pub use bot_identity::{BotIdentity, SourceFile};
 pub use command::{Flag, shell_line};
@@ -37,6 +40,6 @@ pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
-pub use tournament::{Meeting, Outcome, Pair, Stalls, TournamentBoard, first_mover};
+pub use tournament::{Meeting, Outcome, Pair, Stalls, TournamentBoard, duel_streams, first_mover};
 pub use validate::{MAX_GAMES, MAX_MARGIN, MAX_PLAYERS, RunKind, check_count, check_player_count};
 pub use values::{Seed, SeedChoice, Shard, Timeout};

@@ -15,6 +15,13 @@ use crate::{BenchmarkRun, BotSettings, LearningPoint, RunKind, TournamentRun};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
+/// The revision of the rules by which games are counted. At revision 1, which is that of a `run.json`
+/// without the key, `--until-decided` took every game for independent and judged each pairing alone,
+/// and `duels.csv` had no fingerprints.
+///
+/// A stored run keeps its revision, since that says where its journal ends. Its figures are always
+/// worked out by today's rules.
+pub(crate) const SCORING_REVISION: u32 = 2;
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A whole `run.json`.
@@ -40,6 +47,15 @@ impl Run {
         match self {
             Run::Benchmark(run) => run.complete,
             Run::Tournament(run) => run.complete,
+        }
+    }
+
+    /// Corrects figures that an earlier release wrote, as far as that can be done without the games.
+    /// It leaves any other run as it is.
+    pub fn correct_old_figures(&mut self) {
+        match self {
+            Run::Benchmark(run) => run.drop_intervals_of_repeated_layouts(),
+            Run::Tournament(run) => run.add_missing_verdicts(),
         }
     }
 

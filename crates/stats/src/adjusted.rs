@@ -169,6 +169,7 @@ impl AdjustedTally {
             mean: (count > 0).then(|| sum / n),
             variance: (count > 1).then(|| (squares - sum * sum / n).max(0.0) / (n - 1.0)),
             games_each: 1,
+            repeated_layouts: None,
         };
         sums.per_game(self.games_in_match)
     }

@@ -5,6 +5,7 @@ use libm::{log, log1p};
 use crate::ALPHA;
 use crate::interval::Interval;
 use crate::moments::Sample;
+use crate::student::t_of_normal_deviate;
 use crate::verdict::{Finding, Verdict};
 
 /// The fewest games after which a run may stop. The interval uses the sample's standard deviation,
@@ -50,6 +51,8 @@ impl Looks {
 /// Robbins's normal-mixture boundary, with the error rate split over a run's pairs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Boundary {
+    /// The error rate of one pair.
+    alpha: f64,
     twice_log_odds: f64,
     margin: f64,
 }
@@ -57,6 +60,7 @@ pub(crate) struct Boundary {
 impl Boundary {
     pub(crate) fn new(pairs: usize, margin: f64) -> Boundary {
         Boundary {
+            alpha: ALPHA / pairs.max(1) as f64,
             twice_log_odds: 2.0 * log(pairs.max(1) as f64 / ALPHA),
             margin,
         }
@@ -86,14 +90,29 @@ impl Boundary {
     }
 
     fn interval(self, differences: Sample) -> Option<Interval> {
-        let reach = self.reach(differences.count as f64, Looks(differences.games_each));
-        let half_width = differences.sd()? * reach;
+        let mut sd = differences.sd()?;
+        let count = differences.count as f64;
+        let mut reach = self.reach(count, Looks(differences.games_each));
+        if let Some(layouts) = differences.repeated_layouts {
+            // Among many looks, a few layouts will at some time agree more closely than they should.
+            sd = sd.max(layouts.plain_variance.sqrt());
+            // However many games there are, the error is known only as well as the layouts tell it.
+            let degrees = (differences.units() - 1) as f64;
+            reach = t_of_normal_deviate(reach * count.sqrt(), degrees) / count.sqrt();
+        }
+        let half_width = sd * reach;
         Some(Interval::around(differences.mean?, half_width))
     }
 
     fn decision(self, differences: Sample) -> Option<Verdict> {
         let interval = self.interval(differences)?;
-        if differences.count < Looks(differences.games_each).first() {
+        let is_too_early = differences.count < Looks(differences.games_each).first();
+        // A few layouts can agree exactly by chance.
+        let agrees_by_chance = differences.repeated_layouts.is_some()
+            && interval.half_width() == 0.0
+            && differences.p_without_spread()? >= self.alpha;
+
+        if is_too_early || agrees_by_chance {
             None
         } else if !interval.contains(0.0) {
             Some(Verdict::from_sign(interval.low))
@@ -106,6 +125,9 @@ impl Boundary {
 
     /// Where the run would stop if the mean and the spread stayed as they are.
     fn games_to_tell(self, differences: Sample) -> Option<f64> {
+        if differences.repeated_layouts.is_some() {
+            return None;
+        }
         let gap = differences.mean?.abs();
         let sd = differences.sd()?;
         // The interval must either clear 0 or fit within the margin, whichever comes first.

@@ -1,6 +1,6 @@
 //! The difference between two means: paired, or by Welch's test.
 
-use libm::{exp, exp2, lgamma};
+use libm::{exp, lgamma};
 
 use crate::histogram::Histogram;
 use crate::interval::Interval;
@@ -20,21 +20,24 @@ pub struct Difference {
     pub interval: Option<Interval>,
     /// The two-sided p-value, not adjusted for other tests.
     pub p: Option<f64>,
+    /// Whether its games went round the same layouts, so that more games would tell little.
+    pub repeats_layouts: bool,
 }
 
 impl Difference {
     /// The one-sample t-test against 0; the sign test if the values do not vary.
     pub(crate) fn of(differences: Sample) -> Difference {
-        let count = differences.count;
-        let error = differences.squared_error().map(f64::sqrt);
-        let sign_test = (count > 0).then(|| exp2(1.0 - count as f64));
-        Difference::test(
+        let test = Difference::test(
             differences.games(),
             differences.mean,
-            error,
-            count as f64 - 1.0,
-            sign_test,
-        )
+            differences.squared_error().map(f64::sqrt),
+            differences.units() as f64 - 1.0,
+            differences.p_without_spread(),
+        );
+        Difference {
+            repeats_layouts: differences.repeated_layouts.is_some(),
+            ..test
+        }
     }
 
     /// `p_without_spread` stands in for the t-test where that would divide by zero.
@@ -59,6 +62,7 @@ impl Difference {
             error,
             interval,
             p,
+            repeats_layouts: false,
         }
     }
 }
@@ -87,8 +91,8 @@ pub fn welch(first: &Histogram, second: &Histogram) -> Difference {
 }
 
 pub(crate) fn unpaired(first: Sample, second: Sample) -> Difference {
-    let m = first.count as f64;
-    let n = second.count as f64;
+    let m = first.units() as f64;
+    let n = second.units() as f64;
     let mean = first.mean.zip(second.mean).map(|(a, b)| a - b);
     let squared_errors = first.squared_error().zip(second.squared_error());
     // The Welch–Satterthwaite degrees of freedom.
@@ -99,5 +103,8 @@ pub(crate) fn unpaired(first: Sample, second: Sample) -> Difference {
 
     let clean_split = 2.0 * exp(lgamma(m + 1.0) + lgamma(n + 1.0) - lgamma(m + n + 1.0));
     let games = first.games().min(second.games());
-    Difference::test(games, mean, error, degrees, error.map(|_| clean_split))
+    Difference {
+        repeats_layouts: first.repeated_layouts.or(second.repeated_layouts).is_some(),
+        ..Difference::test(games, mean, error, degrees, error.map(|_| clean_split))
+    }
 }

@@ -4,19 +4,17 @@
 //! layout's influence on it (the Hájek projection).
 
 use crate::histogram::Histogram;
-use crate::interval::Interval;
 use crate::moments::Moments;
 use crate::record::Record;
-use crate::student::Z_95;
 
-/// The first strategy's chance in percent, with its interval. `layouts` lists the two strategies'
+/// The first strategy's chance in percent, with its standard error. `layouts` lists the two strategies'
 /// shots on the same layout, with the number of such layouts, and `record` is their outcome.
 pub(crate) fn duel_chance(
     first: &Histogram,
     second: &Histogram,
     layouts: impl Iterator<Item = (u16, u16, u64)>,
     record: Record,
-) -> Option<(f64, Interval)> {
+) -> Option<(f64, f64)> {
     let games = record.games();
     let longest = first.counts().len().max(second.counts().len());
     let against_first = half_points_against(first, longest);
@@ -37,10 +35,7 @@ pub(crate) fn duel_chance(
     let different_games = all_pairs - u128::from(2 * record.wins + record.draws);
     let pairs = u128::from(games) * u128::from(games - 1);
     let percent = 50.0 * (different_games as f64 / pairs as f64);
-    Some((
-        percent,
-        Interval::around(percent, Z_95 * error).clamped_to_percent(),
-    ))
+    Some((percent, error))
 }
 
 /// For each number of shots below `limit`: 2 for each of these games that is longer, 1 for each tie.

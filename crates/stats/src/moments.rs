@@ -42,11 +42,12 @@ impl Moments {
             mean: self.mean(),
             variance: self.variance(),
             games_each: 1,
+            repeated_layouts: None,
         }
     }
 }
 
-/// The summary of some independent values that a test needs.
+/// The summary of some values that a test needs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub(crate) count: u64,
@@ -54,6 +55,16 @@ pub(crate) struct Sample {
     pub(crate) variance: Option<f64>,
     /// The games that each value is the mean of: a match's, or 1.
     pub(crate) games_each: u64,
+    /// Present if the values go round the same layouts. `variance` then allows for that: it is the
+    /// variance of as many independent values whose mean is as uncertain.
+    pub(crate) repeated_layouts: Option<RepeatedLayouts>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RepeatedLayouts {
+    pub(crate) count: u64,
+    /// The plain variance of the sample's values.
+    pub(crate) plain_variance: f64,
 }
 
 impl Sample {
@@ -61,11 +72,22 @@ impl Sample {
     pub(crate) fn per_game(self, games_each: u64) -> Sample {
         let games = games_each as f64;
         Sample {
-            count: self.count,
             mean: self.mean.map(|mean| mean / games),
             variance: self.variance.map(|variance| variance / (games * games)),
             games_each,
+            ..self
         }
+    }
+
+    /// The number of independent units, which sets the degrees of freedom.
+    pub(crate) fn units(self) -> u64 {
+        self.repeated_layouts
+            .map_or(self.count, |layouts| layouts.count.min(self.count))
+    }
+
+    /// The sign test's p-value, if the values are not 0 and do not vary.
+    pub(crate) fn p_without_spread(self) -> Option<f64> {
+        (self.count > 0).then(|| libm::exp2(1.0 - self.units() as f64))
     }
 
     pub(crate) fn games(self) -> u64 {

@@ -4,9 +4,11 @@ use std::f64::consts::LN_10;
 
 use libm::{exp, log1p};
 
+use crate::duel_units::DuelUnits;
 use crate::interval::Interval;
 use crate::record::Record;
-use crate::student::Z_95;
+use crate::student::{Z_95, critical_t};
+use crate::units::LayoutSums;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// A normal prior with a standard deviation of 1,000 Elo. It keeps an unbeaten player finite, and
@@ -19,14 +21,23 @@ const TOLERANCE: f64 = 1e-11;
 type Matrix = Vec<Vec<f64>>;
 
 /// The games between two players, who are named by their indices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PairRecord {
+#[derive(Clone, Copy, Debug)]
+pub struct PairRecord<'a> {
     /// The player whose record it is.
     pub player: usize,
     /// The other player.
     pub opponent: usize,
     /// The player's wins, losses and draws.
     pub record: Record,
+    /// The units of those games, with the same player first. `None` if they are independent.
+    pub units: Option<&'a DuelUnits>,
+}
+
+impl PairRecord<'_> {
+    /// What each of its games counts for in the fit. A game that was played many times counts once.
+    fn weight(&self) -> f64 {
+        1.0 / self.units.map_or(1.0, DuelUnits::repeat_effect)
+    }
 }
 
 /// A player's strength: 400 points more mean odds of ten to one.
@@ -39,34 +50,117 @@ pub struct Rating {
 }
 
 /// Each player's rating. Give each pairing once, from either side; any of them may be missing.
+/// `may_stop` says whether the pairings ended as soon as they were decided.
+///
+/// The intervals come from the sandwich estimate. It adds to the variance of independent games what
+/// matches and shared layouts add to the variance of each pairing's wins.
 ///
 /// # Panics
 /// If a record names a player that is not below `players`.
-pub fn ratings(players: usize, pairs: &[PairRecord]) -> Vec<Rating> {
-    ratings_in_matches(players, pairs, &[])
-}
-
-/// The same ratings, with each pairing's [design effect](crate::MatchRecord) in their intervals: the
-/// sandwich estimate.
-pub fn ratings_in_matches(players: usize, pairs: &[PairRecord], effects: &[f64]) -> Vec<Rating> {
+pub fn ratings(players: usize, pairs: &[PairRecord<'_>], may_stop: bool) -> Vec<Rating> {
     let (strengths, covariance) = fit(players, pairs);
+    let dependences: Vec<Dependence> = pairs
+        .iter()
+        .map(|pair| Dependence::of(pair, &strengths, may_stop))
+        .collect();
 
     let mut ratings = Vec::new();
     for (player, row) in covariance.iter().enumerate() {
-        let mut excess = 0.0;
-        for (pair, effect) in pairs.iter().zip(effects) {
-            let (win, loss) = chances(&strengths, pair);
-            let pull = row[pair.player] - row[pair.opponent];
-            excess += (effect - 1.0) * pair.record.games() as f64 * win * loss * pull * pull;
+        // How far one more win in each pairing would move this player's strength.
+        let pulls: Vec<f64> = pairs
+            .iter()
+            .map(|pair| (row[pair.player] - row[pair.opponent]) * pair.weight())
+            .collect();
+
+        let mut variance = row[player] + excess_of_layouts(&dependences, &pulls);
+        for (dependence, pull) in dependences.iter().zip(&pulls) {
+            variance += dependence.own_excess * pull * pull;
         }
+
         let elo = ELO_PER_LOG_ODDS * strengths[player];
-        let error = ELO_PER_LOG_ODDS * (row[player] + excess).max(0.0).sqrt();
+        let error = ELO_PER_LOG_ODDS * variance.max(0.0).sqrt();
         ratings.push(Rating {
             elo,
             interval: Interval::around(elo, Z_95 * error),
         });
     }
     ratings
+}
+
+/// What a pairing's units add to the variance of its wins.
+#[derive(Default)]
+struct Dependence {
+    /// The variance beyond that of its distinct games, from causes that no other pairing shares.
+    own_excess: f64,
+    /// The variance that the fit gives its wins, and the one that its own record gives them, if they
+    /// were independent.
+    fitted_variance: f64,
+    observed_variance: f64,
+    /// The wins on each shared layout, less those expected. Empty if it shares none.
+    layout_residuals: Vec<f64>,
+    layout_units: u64,
+}
+
+impl Dependence {
+    fn of(pair: &PairRecord<'_>, strengths: &[f64], may_stop: bool) -> Dependence {
+        let Some(units) = pair.units else {
+            return Dependence::default();
+        };
+        let games = pair.record.games() as f64;
+        let (win, loss) = chances(strengths, pair);
+        let fitted_variance = games * win * loss;
+
+        // With one layout there are no residuals to go by, and the pairing's own effect says so.
+        let layouts = units.layouts.as_ref().filter(|sums| sums.units() > 1);
+        let effect = match layouts {
+            Some(_) => units.match_effect(may_stop),
+            None => units.design_effect(may_stop),
+        };
+        let excess_effect = (effect.at_95_percent() - units.repeat_effect()).max(0.0);
+        Dependence {
+            own_excess: excess_effect * fitted_variance,
+            fitted_variance,
+            observed_variance: games
+                * layouts
+                    .and_then(|sums| sums.games.variance())
+                    .unwrap_or(0.0),
+            layout_residuals: layouts
+                .into_iter()
+                .flat_map(LayoutSums::residuals)
+                .collect(),
+            layout_units: layouts.map_or(0, LayoutSums::units),
+        }
+    }
+}
+
+/// What shared layouts add to the variance of one strength. A layout that suits a player does so in
+/// all of its pairings, so each layout's residuals are added up across them before they are squared.
+fn excess_of_layouts(dependences: &[Dependence], pulls: &[f64]) -> f64 {
+    let mut influences: Vec<f64> = Vec::new();
+    let mut fitted = 0.0;
+    let mut observed = 0.0;
+    let mut units = 0;
+    for (dependence, pull) in dependences.iter().zip(pulls) {
+        let residuals = &dependence.layout_residuals;
+        if residuals.is_empty() {
+            continue;
+        }
+        influences.resize(influences.len().max(residuals.len()), 0.0);
+        for (influence, residual) in influences.iter_mut().zip(residuals) {
+            *influence += pull * residual;
+        }
+        fitted += pull * pull * dependence.fitted_variance;
+        observed += pull * pull * dependence.observed_variance;
+        units = units.max(dependence.layout_units);
+    }
+    if units == 0 {
+        return 0.0;
+    }
+
+    // Each game has two layouts, so the squares hold its own variance twice.
+    let between_layouts = (dot(&influences, &influences) - 2.0 * observed).max(0.0);
+    let t_over_z = critical_t((units - 1) as f64) / Z_95;
+    (fitted + between_layouts) * t_over_z * t_over_z - fitted
 }
 
 /// The most probable strengths, and their covariance if all games are independent.
@@ -109,10 +203,11 @@ fn derivatives(strengths: &[f64], pairs: &[PairRecord]) -> (Vec<f64>, Matrix) {
             player,
             opponent,
             record,
+            ..
         } = *pair;
         let (win, loss) = chances(strengths, pair);
-        let surprise = record.points() * loss - record.reversed().points() * win;
-        let information = record.games() as f64 * win * loss;
+        let surprise = (record.points() * loss - record.reversed().points() * win) * pair.weight();
+        let information = record.games() as f64 * win * loss * pair.weight();
         for (one, other, sign) in [(player, opponent, 1.0), (opponent, player, -1.0)] {
             slope[one] += sign * surprise;
             curvature[one][one] += information;

@@ -2,8 +2,9 @@
 
 use std::ops::AddAssign;
 
+use crate::design_effect::DesignEffect;
 use crate::interval::Interval;
-use crate::student::Z_95;
+use crate::student::{Z_95, sign_test};
 
 /// One side's wins, losses and draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,11 +41,18 @@ impl Record {
 
     /// Wilson's interval for [`Record::win_percent`], which has a width even at 100 to 0.
     pub fn wilson(self) -> Option<Interval> {
-        self.wilson_in_matches(1.0)
+        self.wilson_with(DesignEffect::NONE)
     }
 
-    /// The same for games with this [design effect](crate::MatchRecord).
-    pub fn wilson_in_matches(self, design_effect: f64) -> Option<Interval> {
+    /// The p-value of the sign test against even chances, with a draw as half a win.
+    pub fn p_value(self, effect: DesignEffect) -> f64 {
+        let (won, lost) = self.effective(effect.against(self, 0.5));
+        sign_test(won, lost)
+    }
+
+    /// Wilson's interval for games that are not independent.
+    pub fn wilson_with(self, effect: DesignEffect) -> Option<Interval> {
+        let design_effect = effect.at_95_percent();
         let percent = self.win_percent()?;
         let (won, lost) = self.effective(design_effect);
         let games = self.games() as f64 / design_effect;

@@ -1,9 +1,9 @@
-//! Student's t and the normal distribution. They are written on `libm` because `statrs` calls the
-//! platform's `exp` and `ln`, whose last bits differ between systems.
+//! Student's t, the normal and the binomial distribution. They are written on `libm` because `statrs`
+//! calls the platform's `exp` and `ln`, whose last bits differ between systems.
 
-use std::f64::consts::{PI, SQRT_2};
+use std::f64::consts::{LN_2, PI, SQRT_2};
 
-use libm::{erfc, exp, lgamma, log, log1p};
+use libm::{erfc, exp, expm1, lgamma, log, log1p};
 
 use crate::ALPHA;
 
@@ -46,6 +46,43 @@ pub(crate) fn critical_t(degrees: f64) -> f64 {
 /// The normal deviate that leaves `alpha` in its two tails together.
 pub(crate) fn critical_z(alpha: f64) -> f64 {
     deviate_where(|z| normal_two_sided_p(z) <= alpha)
+}
+
+/// The normal deviate that is passed as rarely as this t, by Wallace's approximation (1959). For few
+/// degrees of freedom it errs on the low side, which is the cautious one.
+pub(crate) fn normal_deviate_of_t(t: f64, degrees: f64) -> f64 {
+    wallace_factor(degrees) * (degrees * log1p(t * t / degrees)).sqrt()
+}
+
+/// The inverse of [`normal_deviate_of_t`].
+pub(crate) fn t_of_normal_deviate(z: f64, degrees: f64) -> f64 {
+    let scaled = z / wallace_factor(degrees);
+    (degrees * expm1(scaled * scaled / degrees)).sqrt()
+}
+
+fn wallace_factor(degrees: f64) -> f64 {
+    (8.0 * degrees + 1.0) / (8.0 * degrees + 3.0)
+}
+
+/// The exact two-sided sign test: the chance that a fair coin splits its throws at least this
+/// unevenly. The counts need not be whole.
+pub(crate) fn sign_test(wins: f64, losses: f64) -> f64 {
+    let gap = (wins - losses).abs();
+    if gap <= 1.0 {
+        return 1.0;
+    }
+    if wins + losses >= MANY_DEGREES {
+        return normal_two_sided_p((gap - 1.0) / (wins + losses).sqrt());
+    }
+    // One tail is the incomplete beta function I(½; a, b).
+    let a = wins.max(losses);
+    let b = wins.min(losses) + 1.0;
+    let front = exp(-(a + b) * LN_2 - log_beta(a, b));
+    (2.0 * front / (a * beta_fraction(0.5, a, b))).min(1.0)
+}
+
+pub(crate) fn log_beta(a: f64, b: f64) -> f64 {
+    lgamma(a) + lgamma(b) - lgamma(a + b)
 }
 
 fn normal_two_sided_p(z: f64) -> f64 {

@@ -6,9 +6,11 @@ use crate::anytime::{Boundary, is_look};
 use crate::duel::duel_chance;
 use crate::head_to_head::{HeadToHead, Method};
 use crate::histogram::Histogram;
+use crate::interval::Interval;
 use crate::joint::Joint;
 use crate::moments::{Moments, Sample};
 use crate::record::{Record, score_percent};
+use crate::student::Z_95;
 use crate::verdict::Finding;
 
 /// Games enter the joint histograms this many at a time, which fills each while it is in cache.
@@ -96,12 +98,27 @@ impl Tally {
     /// Every ordered pair, by strategy and then by opponent.
     pub fn head_to_head(&self, method: Method) -> Vec<HeadToHead> {
         let differences: Vec<Sample> = self.differences().collect();
-        let mut rows: Vec<HeadToHead> = pairs(self.histograms.len())
-            .zip(&self.joints)
-            .zip(method.findings(&differences))
-            .map(|((pair, joint), finding)| self.row(pair, joint, finding))
-            .flat_map(|row| [row, row.reversed()])
-            .collect();
+        let duel_reaches = vec![Some(Z_95); differences.len()];
+        self.rows(&method.findings(&differences), &duel_reaches)
+    }
+
+    /// Every ordered pair, given each unordered pair's finding and the standard errors that the
+    /// interval of its duel chance reaches.
+    pub(crate) fn rows(
+        &self,
+        findings: &[Finding],
+        duel_reaches: &[Option<f64>],
+    ) -> Vec<HeadToHead> {
+        let mut rows = Vec::new();
+        for (index, pair) in pairs(self.histograms.len()).enumerate() {
+            let row = self.row(
+                pair,
+                &self.joints[index],
+                findings[index],
+                duel_reaches[index],
+            );
+            rows.extend([row, row.reversed()]);
+        }
         rows.sort_by_key(|row| (row.strategy, row.opponent));
         rows
     }
@@ -134,7 +151,13 @@ impl Tally {
             .map(Moments::sample)
     }
 
-    fn row(&self, pair: (usize, usize), joint: &Joint, finding: Finding) -> HeadToHead {
+    fn row(
+        &self,
+        pair: (usize, usize),
+        joint: &Joint,
+        finding: Finding,
+        duel_reach: Option<f64>,
+    ) -> HeadToHead {
         let (strategy, opponent) = pair;
         let layouts = || {
             let waiting = self.waiting[strategy].iter().zip(&self.waiting[opponent]);
@@ -153,7 +176,11 @@ impl Tally {
 
         let own = &self.histograms[strategy];
         let other = &self.histograms[opponent];
-        let (duel_percent, duel_interval) = duel_chance(own, other, layouts(), record).unzip();
+        let duel = duel_chance(own, other, layouts(), record);
+        let duel_interval = duel.zip(duel_reach).map(|((percent, error), reach)| {
+            Interval::around(percent, reach * error).clamped_to_percent()
+        });
+
         let share = score_percent(self.totals[opponent] as f64, self.totals[strategy] as f64);
         HeadToHead {
             strategy,
@@ -161,7 +188,7 @@ impl Tally {
             record,
             score_percent: (self.games > 0).then_some(share),
             finding,
-            duel_percent,
+            duel_percent: duel.map(|(percent, _)| percent),
             duel_interval,
         }
     }

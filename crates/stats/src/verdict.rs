@@ -23,7 +23,8 @@ pub enum Verdict {
     /// The games do not tell.
     CannotTell {
         /// About how many games in all would, if the difference is as it seems. `None` if it seems
-        /// to be 0 or too small for any run, or if one game gives no spread to go by.
+        /// to be 0 or too small for any run, if one game gives no spread to go by, or if it is
+        /// layouts and not games that are too few.
         games_needed: Option<u64>,
     },
 }
@@ -127,6 +128,9 @@ pub fn judge(family: &[Difference]) -> Vec<Finding> {
 
 /// The games with which a test at this level finds the observed difference four times in five.
 fn games_to_tell(test: &Difference, level: f64) -> Option<f64> {
+    if test.repeats_layouts {
+        return None;
+    }
     let mean = test.mean.filter(|&mean| mean != 0.0)?;
     let shortfall = (critical_z(level) + Z_POWER) * test.error? / mean;
     let sign_test = 1.0 - libm::log2(level);

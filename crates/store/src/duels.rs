@@ -19,13 +19,21 @@ const DUELS: JournalFile = JournalFile {
     is_bulky: false,
 };
 
+/// Bots may repeat their games, which only a hash of each game shows.
+const DUELS_OF_BOTS: JournalFile = JournalFile {
+    header: "game,player,opponent,first,winner,score,opponent_score,outcome,fingerprint",
+    ..DUELS
+};
+
 /// No game gives this many points, so a score as high is damage.
 const SCORE_LIMIT: f64 = 1e6;
 
 impl Stored for TournamentBoard {
     fn journals(&self) -> Vec<JournalFile> {
         let mut journals = Vec::new();
-        if !self.is_refereed() {
+        if self.has_fingerprints() {
+            journals.push(DUELS_OF_BOTS);
+        } else if !self.is_refereed() {
             journals.push(DUELS);
         }
         if self.settings().has_records() {
@@ -35,9 +43,14 @@ impl Stored for TournamentBoard {
     }
 
     fn write(&self, block: &Block<Meeting>, lines: &mut [Vec<u8>]) {
+        let has_fingerprints = self.has_fingerprints();
         for duel in &block.rows {
             if let Ok(outcome) = &duel.outcome {
                 write_row(&mut lines[0], duel.game, self.labels(duel.pairing), outcome);
+                if has_fingerprints {
+                    write_fingerprint(&mut lines[0], outcome.fingerprint);
+                }
+                lines[0].push(b'\n');
             }
             if let Some(record) = &duel.record
                 && let [_, records] = &mut *lines
@@ -98,7 +111,7 @@ fn read_duel(
     let (pairing, game) = board.game_at(index);
     let labels = board.labels(pairing);
     let expected = || format!("game {game} of {}", labels.map(printable).join(" against "));
-    let Some(outcome) = read_row(row, game, labels) else {
+    let Some(outcome) = read_row(row, game, labels, board.has_fingerprints()) else {
         return Err(journals[0].unexpected(expected()));
     };
 
@@ -125,6 +138,7 @@ fn read_duel(
     }))
 }
 
+/// Writes the cells that every tournament has.
 #[inline]
 fn write_row(rows: &mut Vec<u8>, game: u64, labels: [&str; 2], outcome: &Outcome) {
     let mut digits = itoa::Buffer::new();
@@ -142,16 +156,23 @@ fn write_row(rows: &mut Vec<u8>, game: u64, labels: [&str; 2], outcome: &Outcome
     }
 
     rows.extend_from_slice(outcome_text(outcome.forfeit).as_bytes());
-    rows.push(b'\n');
+}
+
+/// Eight hexadecimal digits, or an empty cell.
+fn write_fingerprint(rows: &mut Vec<u8>, fingerprint: Option<u32>) {
+    rows.push(b',');
+    if let Some(fingerprint) = fingerprint {
+        rows.extend_from_slice(format!("{fingerprint:08x}").as_bytes());
+    }
 }
 
 /// Parses a row of `duels.csv`. Returns `None` unless it is a valid row of this very game.
-fn read_row(row: &[u8], game: u64, labels: [&str; 2]) -> Option<Outcome> {
+fn read_row(row: &[u8], game: u64, labels: [&str; 2], has_fingerprint: bool) -> Option<Outcome> {
     let mut digits = itoa::Buffer::new();
     let first = labels[first_mover(game)];
     let rest = strip_cells(row, &[digits.format(game), labels[0], labels[1], first])?;
 
-    let mut cells = str::from_utf8(rest).ok()?.splitn(4, ',');
+    let mut cells = str::from_utf8(rest).ok()?.split(',');
     let winner = match cells.next()? {
         "" => None,
         winner => Some(labels.iter().position(|&label| label == winner)?),
@@ -160,7 +181,13 @@ fn read_row(row: &[u8], game: u64, labels: [&str; 2]) -> Option<Outcome> {
 
     let mut outcome = Outcome::of_game(winner, scores);
     outcome.forfeit = read_outcome(cells.next()?.as_bytes())?;
-    Some(outcome)
+    if has_fingerprint {
+        outcome.fingerprint = match cells.next()? {
+            "" => None,
+            digits => Some(u32::from_str_radix(digits, 16).ok()?),
+        };
+    }
+    cells.next().is_none().then_some(outcome)
 }
 
 fn read_points(cell: &str) -> Option<f64> {

@@ -132,8 +132,9 @@ pub fn read_run(folder: &Path) -> Result<Run> {
         return Err(Error::in_file(&path, problem));
     }
 
-    let run = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
+    let mut run: Run = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
     check_size(&run).map_err(|problem| damaged(&path, problem))?;
+    run.correct_old_figures();
     Ok(run)
 }
 

@@ -121,12 +121,11 @@ impl<S: Stored> Sink<S> for Folder<'_> {
 
     fn open(&mut self, board: &mut S, stop: &Stop) -> Result<()> {
         let planned = board.to_run();
-        let files = board.journals();
         let has_layouts = layouts::check_existing(&self.destination, &planned)?;
         let locked = LockedFolder::new(&mut self.destination)?;
         let folder = &locked.path;
 
-        let mut valid_lengths = vec![0; files.len()];
+        let mut valid_lengths = vec![0; board.journals().len()];
         match self.run_to_resume(&planned)? {
             Some(earlier) if is_regrouped(&planned, &earlier) => kept::set_aside(folder)?,
             Some(earlier) => valid_lengths = resume(folder, &earlier, board, stop)?,
@@ -147,6 +146,7 @@ impl<S: Stored> Sink<S> for Folder<'_> {
             layouts::save(folder, &planned)?;
         }
 
+        let files = board.journals();
         let mut journals = Vec::new();
         for (file, length) in files.iter().zip(valid_lengths) {
             journals.push(JournalWriter::open(folder, file, length)?);
@@ -214,6 +214,8 @@ impl<S: Stored> Sink<S> for Folder<'_> {
 /// Counts the earlier run's games on the empty scoreboard. Returns the length of each journal up
 /// to its last whole game, which is where the run goes on writing.
 fn resume<S: Stored>(folder: &Path, earlier: &Run, board: &mut S, stop: &Stop) -> Result<Vec<u64>> {
+    // The earlier run says which columns its journals have.
+    board.inherit(earlier);
     let mut readers = Vec::new();
     for file in board.journals() {
         readers.push(JournalReader::open_to_resume(folder, &file)?);

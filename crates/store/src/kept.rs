@@ -204,14 +204,10 @@ impl KeptGames {
                 .pairings
                 .iter()
                 .find(|row| [&row.player, &row.opponent] == labels);
-            let repeated = figures
-                .repeated
-                .iter()
-                .find(|row| [&row.player, &row.opponent] == labels);
             if let Some(totals) = totals
                 && totals.games > board.kept()[pairing]
             {
-                board.keep_games(pairing, totals.games, repeated);
+                board.keep_games(pairing, totals.games);
                 self.origins[pairing] = Origin {
                     tournament: self.tournaments.len(),
                     pairing: old_pairing,

@@ -94,6 +94,8 @@ const PAIRING_COLUMNS: &[Column<Pairing>] = &[
     ("win_percent", |row| decimals(row.win_percent)),
     ("win_low", |row| decimals(row.win_low)),
     ("win_high", |row| decimals(row.win_high)),
+    ("p_holm", |row| significant(Some(row.p_holm))),
+    ("verdict", |row| row.verdict.name().to_owned()),
 ];
 
 const STANDING_COLUMNS: &[Column<Standing>] = &[

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use bship_core::{Catalog, Role};
 use bship_stats::Histogram;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{BenchmarkSettings, FirstForfeit, LearningPoint, Timing, Version, figure};
 
@@ -21,9 +21,14 @@ pub struct BenchmarkRun {
     pub complete: bool,
     /// Why a run with `until_decided` ended.
     pub stopped: Option<StopReason>,
+    /// Only in a run on a layouts file, which is all that the revisions differ in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring_revision: Option<u32>,
     pub settings: BenchmarkSettings,
     /// In the order given, not ranked.
+    #[serde(serialize_with = "with_adjusted_nulls")]
     pub strategies: Vec<Summary>,
+    #[serde(serialize_with = "with_adjusted_nulls")]
     pub head_to_head: Vec<HeadToHead>,
     /// Only in matches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -63,6 +68,82 @@ impl BenchmarkRun {
     pub fn games(&self) -> u64 {
         self.strategies.first().map_or(0, |strategy| strategy.games)
     }
+
+    /// The number of layouts, if the games have gone round them more than once. They are then the
+    /// independent units.
+    pub fn repeated_layouts(&self) -> Option<u64> {
+        let count = self.settings.layouts.as_ref()?.count;
+        (count < self.games()).then_some(count)
+    }
+
+    /// Earlier releases counted the games on one layout as independent, and only the games
+    /// themselves could say by how much that was wrong.
+    pub(crate) fn drop_intervals_of_repeated_layouts(&mut self) {
+        if self.scoring_revision.is_some() || self.repeated_layouts().is_none() {
+            return;
+        }
+        for summary in &mut self.strategies {
+            summary.ci_low = None;
+            summary.ci_high = None;
+        }
+        for row in &mut self.head_to_head {
+            row.difference_low = None;
+            row.difference_high = None;
+            row.p_holm = None;
+            row.duel_low = None;
+            row.duel_high = None;
+            row.verdict = Verdict::Undecided;
+            row.games_needed = None;
+        }
+        for point in &mut self.learning {
+            point.ci_low = None;
+            point.ci_high = None;
+        }
+    }
+}
+
+/// A row that has luck-adjusted figures only in a run that asks for them.
+pub trait AdjustedRow: Serialize {
+    /// The keys of the adjusted figures that too few games leave undefined.
+    fn undefined_keys(&self) -> &'static [&'static str];
+}
+
+impl AdjustedRow for Summary {
+    fn undefined_keys(&self) -> &'static [&'static str] {
+        match (self.adjusted_mean, self.adjusted_low) {
+            (Some(_), None) => &["adjusted_low", "adjusted_high"],
+            _ => &[],
+        }
+    }
+}
+
+impl AdjustedRow for HeadToHead {
+    fn undefined_keys(&self) -> &'static [&'static str] {
+        match (self.adjusted_difference, self.adjusted_difference_low) {
+            (Some(_), None) => &["adjusted_difference_low", "adjusted_difference_high"],
+            _ => &[],
+        }
+    }
+}
+
+/// Writes rows so that an undefined adjusted figure is `null`, like any other, and yet a plain run
+/// has no adjusted keys.
+pub fn with_adjusted_nulls<Row: AdjustedRow, S: Serializer>(
+    rows: &[Row],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct WithNulls<'a, Row> {
+        #[serde(flatten)]
+        row: &'a Row,
+        #[serde(flatten)]
+        nulls: BTreeMap<&'static str, ()>,
+    }
+
+    serializer.collect_seq(rows.iter().map(|row| WithNulls {
+        row,
+        nulls: row.undefined_keys().iter().map(|&key| (key, ())).collect(),
+    }))
 }
 
 /// Why a run with `until_decided` ended.
@@ -171,7 +252,7 @@ pub struct HeadToHead {
     pub games_needed: Option<u64>,
 }
 
-/// What the run says of a strategy against an opponent.
+/// What the run says of a strategy or player against an opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -185,6 +266,16 @@ pub enum Verdict {
 
 #[doc(hidden)]
 impl Verdict {
+    /// Its spelling in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Better => "better",
+            Verdict::Worse => "worse",
+            Verdict::Equal => "equal",
+            Verdict::Undecided => "undecided",
+        }
+    }
+
     /// The verdict as files hold it, and the games that would settle an open one.
     pub fn of(verdict: bship_stats::Verdict) -> (Verdict, Option<u64>) {
         match verdict {

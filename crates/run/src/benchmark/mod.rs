@@ -7,11 +7,11 @@ mod luck;
 use std::ops::Range;
 
 use bship_core::{Cause, Rules, Turns};
-use bship_stats::{AdjustedTally, Finding, Luck, MatchTally, Method, Tally};
+use bship_stats::{AdjustedTally, Finding, Luck, Method, Tally, UnitTally, Units};
 use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
-use crate::run::{FORMAT, VERSION, ends, figure, p_value};
+use crate::run::{FORMAT, SCORING_REVISION, VERSION, ends, figure, p_value};
 use crate::{
     BenchmarkSettings, Block, BotSettings, LearningPoint, Run, Scoreboard, Timing, Version,
 };
@@ -35,19 +35,32 @@ impl Score {
     }
 }
 
+impl BenchmarkSettings {
+    /// How the games fall into independent units. Layouts matter only if they will be repeated.
+    pub fn units(&self) -> Units {
+        let layouts = self.layouts.as_ref().map(|file| file.count);
+        Units {
+            match_length: self.games_in_match(),
+            layouts: layouts.filter(|&count| count < self.games),
+        }
+    }
+}
+
 /// The scoreboard of a benchmark. Its rows are ordered by game, and then by strategy.
 pub struct BenchmarkBoard {
     settings: BenchmarkSettings,
     versions: Vec<Version>,
     tally: Tally,
-    /// The sums of whole matches, if the run has any. The intervals and verdicts then come from these.
-    matches: Option<MatchTally>,
+    /// The sums by unit, if the run has matches or may repeat layouts. The intervals and verdicts
+    /// then come from these.
+    units: Option<UnitTally>,
     /// The sums for luck-adjusted figures, if the run asks for them.
     adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
     first_forfeits: Vec<FirstForfeit>,
     to_play: Range<u64>,
     is_decided: bool,
+    scoring_revision: Option<u32>,
     timing: Timing,
 }
 
@@ -58,11 +71,14 @@ impl Scoreboard for BenchmarkBoard {
         let Run::Benchmark(run) = run else {
             return None;
         };
-        Some(BenchmarkBoard::new(run.settings.clone(), run.versions()))
+        let mut board = BenchmarkBoard::new(run.settings.clone(), run.versions());
+        board.keep_stopping_rule_of(run);
+        Some(board)
     }
 
     fn inherit(&mut self, earlier: &Run) {
         if let Run::Benchmark(earlier) = earlier {
+            self.keep_stopping_rule_of(earlier);
             self.timing = earlier.timing.clone();
             FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
             BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
@@ -124,6 +140,7 @@ impl Scoreboard for BenchmarkBoard {
             version: VERSION.to_owned(),
             complete: self.is_complete(),
             stopped: self.stop_reason(),
+            scoring_revision: self.scoring_revision,
             settings: self.settings.clone(),
             strategies: (0..self.settings.strategies.len())
                 .map(|player| self.summary(player))
@@ -141,15 +158,18 @@ impl BenchmarkBoard {
     pub fn new(settings: BenchmarkSettings, versions: Vec<Version>) -> BenchmarkBoard {
         let players = settings.strategies.len();
         let length = settings.games_in_match();
+        let units = settings.units();
+        let has_units = settings.matches.is_some() || units.layouts.is_some();
         BenchmarkBoard {
             tally: Tally::new(players),
-            matches: settings.matches.map(|_| MatchTally::new(players, length)),
+            units: has_units.then(|| UnitTally::new(players, units)),
             adjusted: settings
                 .luck_adjusted
                 .then(|| AdjustedTally::in_matches(players, length)),
             forfeits: ForfeitCounts::new(players),
             to_play: settings.game_numbers(),
             is_decided: false,
+            scoring_revision: settings.layouts.as_ref().map(|_| SCORING_REVISION),
             first_forfeits: Vec::new(),
             timing: Timing::default(),
             settings,
@@ -167,12 +187,18 @@ impl BenchmarkBoard {
         self.to_play.clone()
     }
 
+    fn keep_stopping_rule_of(&mut self, earlier: &BenchmarkRun) {
+        if earlier.settings.until_decided {
+            self.scoring_revision = earlier.scoring_revision;
+        }
+    }
+
     /// Counts the next game: each strategy's shots and, in a luck-adjusted run, its luck.
     #[inline]
     fn count(&mut self, shots: &[u16], luck: &[Luck]) {
         self.tally.add(shots);
-        if let Some(matches) = &mut self.matches {
-            matches.add(shots);
+        if let Some(units) = &mut self.units {
+            units.add(shots);
         }
         if let Some(adjusted) = &mut self.adjusted {
             adjusted.add(self.to_play.start, shots, luck);
@@ -180,11 +206,12 @@ impl BenchmarkBoard {
         self.to_play.start += 1;
 
         if let Some(margin) = self.settings.margin {
-            self.is_decided = match (&self.adjusted, &self.matches) {
+            self.is_decided = match (&self.adjusted, &self.units) {
                 (Some(adjusted), _) if !self.settings.stopped_by_plain => {
                     adjusted.is_decided(margin)
                 }
-                (_, Some(matches)) => matches.is_decided(margin),
+                (_, Some(units)) if self.scoring_revision.is_some() => units.is_decided(margin),
+                (_, Some(units)) => units.is_decided_ignoring_layouts(margin),
                 _ => self.tally.is_decided(margin),
             };
         }
@@ -202,9 +229,9 @@ impl BenchmarkBoard {
 
     fn learning_curves(&self) -> Vec<LearningPoint> {
         let mut points = Vec::new();
-        if let Some(matches) = &self.matches {
+        if let (Some(units), Some(_)) = (&self.units, self.settings.matches) {
             for (player, label) in self.settings.strategies.iter().enumerate() {
-                points.extend(LearningPoint::curve(label, matches.curve(player)));
+                points.extend(LearningPoint::curve(label, units.curve(player)));
             }
         }
         points
@@ -214,8 +241,8 @@ impl BenchmarkBoard {
         let histogram = &self.tally.histograms()[player];
         let summary = histogram.summary();
         let version = self.versions.get(player).cloned().unwrap_or_default();
-        let (ci_low, ci_high) = ends(match &self.matches {
-            Some(matches) => matches.interval(player),
+        let (ci_low, ci_high) = ends(match &self.units {
+            Some(units) => units.interval(player),
             None => summary.interval,
         });
         let adjusted = self.adjusted.as_ref().map(|tally| tally.mean(player));
@@ -251,12 +278,10 @@ impl BenchmarkBoard {
             None => Method::Fixed,
         };
 
-        let mut pairs = self.tally.head_to_head(method);
-        if let Some(matches) = &self.matches {
-            for (pair, finding) in pairs.iter_mut().zip(matches.findings(method)) {
-                pair.finding = finding;
-            }
-        }
+        let pairs = match &self.units {
+            Some(units) => units.head_to_head(&self.tally, method),
+            None => self.tally.head_to_head(method),
+        };
 
         let mut adjusted = self
             .adjusted
@@ -284,7 +309,8 @@ impl BenchmarkBoard {
 
         // Solo games cannot predict the shots that a lost ship costs in a salvo duel, or what a
         // learner makes of duels.
-        let predicts_duels = self.settings.rules.turns() != Turns::Salvo && self.matches.is_none();
+        let predicts_duels =
+            self.settings.rules.turns() != Turns::Salvo && self.settings.matches.is_none();
         let (duel_low, duel_high) = ends(pair.duel_interval.filter(|_| predicts_duels));
 
         HeadToHead {

@@ -9,9 +9,12 @@ use std::collections::BTreeMap;
 
 use bship_core::PlayerSpec;
 use bship_core::{Catalog, Cause, Keyword, Role};
+use bship_stats::Record;
 use serde::{Deserialize, Serialize};
 
-use crate::{FirstForfeit, Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings};
+use crate::{
+    FirstForfeit, Forfeit, LayoutsSettings, LearningPoint, Timing, TournamentSettings, Verdict,
+};
 
 /// The `run.json` of a tournament, in any arena.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +22,9 @@ pub struct TournamentRun {
     pub format: u32,
     pub version: String,
     pub complete: bool,
+    /// Absent if version 0.1.1 or an earlier one began the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring_revision: Option<u32>,
     pub settings: TournamentSettings,
     /// In the order given.
     pub players: Vec<PlayerInfo>,
@@ -118,6 +124,31 @@ pub struct Pairing {
     pub win_percent: f64,
     pub win_low: f64,
     pub win_high: f64,
+    /// The p-value against even chances, after Holm's adjustment over all pairings.
+    #[serde(default = "not_yet_judged")]
+    pub p_holm: f64,
+    /// What the games show of the player against the opponent.
+    #[serde(default = "undecided")]
+    pub verdict: Verdict,
+}
+
+/// Earlier releases wrote no p-values and no verdicts. See [`Run::correct_old_figures`](crate::Run).
+fn not_yet_judged() -> f64 {
+    f64::NAN
+}
+
+fn undecided() -> Verdict {
+    Verdict::Undecided
+}
+
+impl Pairing {
+    pub(super) fn record(&self) -> Record {
+        Record {
+            wins: self.wins,
+            losses: self.losses,
+            draws: self.draws,
+        }
+    }
 }
 
 /// A pairing for which the referee gave no result.

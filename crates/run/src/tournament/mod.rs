@@ -21,7 +21,8 @@
 //!
 //! - Workers play *blocks* of consecutive places in parallel, and the scoreboard takes the blocks in
 //!   order. A block may end anywhere but within a match, and its size changes no result.
-//! - With `--until-decided`, a pairing *closes* as soon as it has a verdict.
+//! - With `--until-decided`, a pairing *closes* as soon as it has a verdict, or has played its few
+//!   layouts or distinct games so often that it will get none.
 //! - With `--retire-after`, all of a player's pairings close once it has timed out or crashed too
 //!   often. The standings then leave out all of its games.
 //! - Workers run ahead of the scoreboard, so they may play games of a pairing that has closed since.
@@ -34,19 +35,22 @@ mod outcome;
 mod retirement;
 mod tables;
 mod totals;
-mod variety;
+mod units;
+mod verdicts;
 
 use std::ops::Range;
 
-use bship_stats::{MatchRecord, Record};
-use figures::{PlayerInfo, RepeatedGames, Retired, TournamentRun};
+use bship_stats::{ALPHA, DesignEffect};
+use figures::{PlayerInfo, Retired, TournamentRun};
 pub use outcome::{Meeting, Outcome, first_mover};
 pub use retirement::Stalls;
 use totals::Totals;
-use variety::Variety;
+use units::PairingUnits;
+pub use units::duel_streams;
+use verdicts::Judge;
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
-use crate::run::{FORMAT, VERSION};
+use crate::run::{FORMAT, SCORING_REVISION, VERSION};
 use crate::{Block, BotSettings, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
 
 /// Two players, by their indices in the tournament's list.
@@ -57,13 +61,13 @@ pub struct TournamentBoard {
     settings: TournamentSettings,
     players: Vec<PlayerInfo>,
     pairings: Vec<Pair>,
+    /// Whether two bots meet in Battleship.
+    may_repeat_games: bool,
 
     /// Each pairing's totals, from the side of its first player.
     totals: Vec<Totals>,
-    /// Each pairing's wins by match. Empty if the run has no matches.
-    matches: Vec<MatchRecord>,
-    /// Each pairing's distinct games.
-    varieties: Vec<Variety>,
+    /// Each pairing's wins by independent unit.
+    units: Vec<PairingUnits>,
     /// For each pairing, the reason why the referee gave no result.
     failures: Vec<Option<String>>,
     /// For each pairing, whether it is decided or has a retired player, and so takes no more games.
@@ -76,6 +80,9 @@ pub struct TournamentBoard {
     games_counted: u64,
     /// The games of all pairings, less those that closed pairings will not play.
     games_planned: u64,
+    /// The pairings that have closed with a winner.
+    pairings_won: usize,
+    scoring_revision: Option<u32>,
 
     /// Each player's timeouts and crashes.
     stalls: Vec<Stalls>,
@@ -92,10 +99,9 @@ impl Scoreboard for TournamentBoard {
         let Run::Tournament(run) = run else {
             return None;
         };
-        Some(TournamentBoard::new(
-            run.settings.clone(),
-            run.players.clone(),
-        ))
+        let mut board = TournamentBoard::new(run.settings.clone(), run.players.clone());
+        board.keep_scoring_of(run);
+        Some(board)
     }
 
     fn inherit(&mut self, earlier: &Run) {
@@ -106,12 +112,7 @@ impl Scoreboard for TournamentBoard {
         FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
         BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
 
-        for pairing in 0..self.pairings.len() {
-            let labels = self.labels(pairing);
-            let mut repeated = earlier.repeated.iter();
-            let seen = repeated.find(|row| [&row.player, &row.opponent] == labels);
-            self.varieties[pairing] = seen.map(Variety::from).unwrap_or_default();
-        }
+        self.keep_scoring_of(earlier);
         if self.is_refereed() {
             self.inherit_refereed_results(earlier);
         }
@@ -145,18 +146,15 @@ impl Scoreboard for TournamentBoard {
     }
 
     fn to_run(&self) -> Run {
-        let sides = self.sides();
         Run::Tournament(TournamentRun {
             format: FORMAT,
             version: VERSION.to_owned(),
             complete: self.is_complete(),
+            scoring_revision: self.scoring_revision,
             settings: self.settings.clone(),
             players: self.players.clone(),
-            standings: self.standings(&sides),
-            pairings: sides
-                .iter()
-                .filter_map(|side| self.pairing_row(side))
-                .collect(),
+            standings: self.standings(),
+            pairings: self.pairing_rows(),
             failed: self.failed_pairings(),
             repeated: self.repeated_games(),
             retired: self.retired.clone(),
@@ -172,20 +170,23 @@ impl TournamentBoard {
     pub fn new(settings: TournamentSettings, players: Vec<PlayerInfo>) -> TournamentBoard {
         let count = settings.players.len();
         let pairings = pairings_of(&settings);
-        let matches = match settings.matches {
-            Some(length) => vec![MatchRecord::new(length.get()); pairings.len()],
-            None => Vec::new(),
-        };
+        let units = pairings
+            .iter()
+            .map(|&pair| PairingUnits::new(&settings, &players, pair))
+            .collect();
+        let bots = players.iter().filter(|player| player.revision.is_none());
         TournamentBoard {
+            may_repeat_games: settings.rules.is_some() && bots.count() >= 2,
             totals: vec![Totals::default(); pairings.len()],
-            matches,
-            varieties: vec![Variety::default(); pairings.len()],
+            units,
             failures: vec![None; pairings.len()],
             is_closed: vec![false; pairings.len()],
             kept: vec![0; pairings.len()],
             next_place: 0,
             games_counted: 0,
             games_planned: settings.games * pairings.len() as u64,
+            pairings_won: 0,
+            scoring_revision: Some(SCORING_REVISION),
             stalls: vec![Stalls::default(); count],
             retired: Vec::new(),
             forfeits: ForfeitCounts::new(count),
@@ -280,10 +281,14 @@ impl TournamentBoard {
         &self.kept
     }
 
-    /// Notes that the sink will supply a pairing's first games, and which of them were repeats.
-    pub fn keep_games(&mut self, pairing: usize, games: u64, seen: Option<&RepeatedGames>) {
+    /// Notes that the sink will supply a pairing's first games.
+    pub fn keep_games(&mut self, pairing: usize, games: u64) {
         self.kept[pairing] = games;
-        self.varieties[pairing] = seen.map(Variety::from).unwrap_or_default();
+    }
+
+    /// Whether its journal has each game's fingerprint. Only a game between two bots has one.
+    pub fn has_fingerprints(&self) -> bool {
+        self.may_repeat_games && self.scoring_revision.is_some()
     }
 
     /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
@@ -303,19 +308,30 @@ impl TournamentBoard {
         self.retired.iter().any(|retired| retired.player == *label)
     }
 
+    /// Goes on by the rules that shaped a stored run's journal.
+    fn keep_scoring_of(&mut self, earlier: &TournamentRun) {
+        // A referee's results have no journal.
+        if self.is_refereed() || earlier.scoring_revision.is_some() {
+            return;
+        }
+        self.scoring_revision = None;
+        for pairing in 0..self.pairings.len() {
+            let labels = self.labels(pairing);
+            let mut repeated = earlier.repeated.iter();
+            if let Some(seen) = repeated.find(|row| [&row.player, &row.opponent] == labels) {
+                self.units[pairing].assume_fingerprints(&seen.fingerprints);
+            }
+        }
+    }
+
     /// An outside referee's results have no journal, so they are taken from the earlier figures.
     fn inherit_refereed_results(&mut self, earlier: &TournamentRun) {
         for pairing in 0..self.pairings.len() {
             let labels = self.labels(pairing);
             let mut rows = earlier.pairings.iter();
             if let Some(row) = rows.find(|row| [&row.player, &row.opponent] == labels) {
-                let record = Record {
-                    wins: row.wins,
-                    losses: row.losses,
-                    draws: row.draws,
-                };
                 self.totals[pairing] = Totals::default();
-                self.totals[pairing].add(record, [row.score, row.opponent_score]);
+                self.totals[pairing].add(row.record(), [row.score, row.opponent_score]);
             }
         }
         let played = (0..self.pairings.len()).filter(|&pairing| self.is_played(pairing));
@@ -343,14 +359,14 @@ impl TournamentBoard {
             forfeits.retain(|forfeit| !forfeit.is_of_duel(row.game, labels));
         }
         if is_open {
-            self.count(pairing, outcome);
+            self.count(pairing, row.game, outcome);
             self.next_place = self.place_of(pairing, row.game) + 1;
         }
         is_open
     }
 
     #[inline]
-    fn count(&mut self, pairing: usize, outcome: &mut Outcome) {
+    fn count(&mut self, pairing: usize, game: u64, outcome: &mut Outcome) {
         if self.is_refereed() {
             // A referee plays a pairing anew when it is extended, so its result replaces the old one.
             self.totals[pairing] = Totals::default();
@@ -368,37 +384,52 @@ impl TournamentBoard {
 
         self.totals[pairing].add(outcome.record, outcome.scores);
         self.games_counted += outcome.record.games();
-        if let Some(fingerprint) = outcome.fingerprint {
-            self.varieties[pairing].add(fingerprint);
-        }
-        if let Some(matches) = self.matches.get_mut(pairing) {
-            matches.add(outcome.winner() == Some(0));
-        }
+        self.units[pairing].add(game, outcome);
 
-        if let Some(margin) = self.settings.margin
-            && self.is_decided(pairing, margin)
-        {
-            self.close(pairing);
+        if let Some(margin) = self.settings.margin {
+            self.close_if_decided(pairing, margin);
         }
         if let Some(limit) = self.settings.retire_after {
             self.retire_if_stalling(pairing, outcome, limit);
         }
     }
 
-    fn is_decided(&self, pairing: usize, margin: f64) -> bool {
-        let matches = self.matches.get(pairing);
+    /// Holm's method, run in the order in which pairings are decided: each winner that is found
+    /// leaves one pairing fewer to share the error rate. The final adjustment confirms them all.
+    #[inline]
+    fn close_if_decided(&mut self, pairing: usize, margin: f64) {
         let record = self.totals[pairing].record;
-        matches.is_none_or(MatchRecord::is_between_matches)
-            && record.is_decided(margin, self.design_effect(pairing))
+        let units = &self.units[pairing].sums;
+        if !record.is_at_look() || !units.is_between_matches() {
+            return;
+        }
+
+        let is_decided = if self.scoring_revision.is_none() {
+            // This is the rule by which version 0.1.1 ended the run's earlier pairings.
+            let effect = units.match_effect(true).taken_as_known();
+            record.anytime_p_value(effect) < ALPHA || record.is_within(margin, effect, ALPHA)
+        } else {
+            let effect = units.design_effect(true);
+            let judge = self.judge();
+            let has_winner = judge.finds_winner(record, effect, self.pairings_won);
+            self.pairings_won += usize::from(has_winner);
+            has_winner || judge.finds_level(record, effect) || units.is_exhausted()
+        };
+        if is_decided {
+            self.close(pairing);
+        }
     }
 
-    /// How many of a pairing's games tell as much as one independent game.
-    fn design_effect(&self, pairing: usize) -> f64 {
-        match (self.matches.get(pairing), self.settings.margin) {
-            (None, _) => 1.0,
-            (Some(matches), None) => matches.design_effect(),
-            (Some(matches), Some(_)) => matches.anytime_design_effect(),
+    fn judge(&self) -> Judge {
+        Judge {
+            pairings: self.pairings.len(),
+            margin: self.settings.margin,
         }
+    }
+
+    fn design_effect(&self, pairing: usize) -> DesignEffect {
+        let may_stop = self.settings.margin.is_some();
+        self.units[pairing].sums.design_effect(may_stop)
     }
 
     fn retire_if_stalling(&mut self, pairing: usize, outcome: &Outcome, limit: u64) {

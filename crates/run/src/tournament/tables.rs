@@ -3,55 +3,44 @@
 use std::collections::BTreeMap;
 
 use bship_core::{Cause, Keyword};
-use bship_stats::{Interval, PairRecord, Rating, Record, ratings_in_matches};
+use bship_stats::{DesignEffect, Interval, PairRecord, Rating, Record, ratings};
 
 use super::figures::{FailedPairing, Pairing, RepeatedGames, Standing};
 use super::totals::Totals;
+use super::verdicts::Judgement;
 use super::{Pair, TournamentBoard};
 use crate::LearningPoint;
 use crate::run::figure;
 
-/// A pairing as one of its two players sees it.
-pub(super) struct Side {
-    /// The player, and then its opponent.
-    pair: Pair,
-    totals: Totals,
-    design_effect: f64,
-}
-
 impl TournamentBoard {
     /// Both sides of each pairing that has played, sorted by player and then by opponent.
-    pub(super) fn sides(&self) -> Vec<Side> {
+    pub(super) fn pairing_rows(&self) -> Vec<Pairing> {
+        let played: Vec<usize> = (0..self.pairings.len())
+            .filter(|&pairing| self.games(pairing) > 0)
+            .collect();
+        let evidence: Vec<_> = played
+            .iter()
+            .map(|&pairing| (self.totals[pairing].record, self.design_effect(pairing)))
+            .collect();
+
         let mut sides = Vec::new();
-        for (pairing, &[first, second]) in self.pairings.iter().enumerate() {
-            if self.games(pairing) == 0 {
-                continue;
-            }
+        for (&pairing, judgement) in played.iter().zip(self.judge().judge_all(&evidence)) {
+            let [first, second] = self.pairings[pairing];
             let totals = self.totals[pairing];
-            let design_effect = self.design_effect(pairing);
-            sides.push(Side {
-                pair: [first, second],
-                totals,
-                design_effect,
-            });
-            sides.push(Side {
-                pair: [second, first],
-                totals: totals.reversed(),
-                design_effect,
-            });
+            sides.push(([first, second], totals, judgement));
+            sides.push(([second, first], totals.reversed(), judgement.reversed()));
         }
-        sides.sort_by_key(|side| side.pair);
+        sides.sort_by_key(|&(pair, ..)| pair);
         sides
+            .iter()
+            .filter_map(|(pair, totals, judgement)| self.pairing_row(*pair, totals, judgement))
+            .collect()
     }
 
-    pub(super) fn pairing_row(&self, side: &Side) -> Option<Pairing> {
-        let [player, opponent] = side.pair.map(|index| self.settings.players[index].clone());
-        let totals = &side.totals;
+    fn pairing_row(&self, pair: Pair, totals: &Totals, judgement: &Judgement) -> Option<Pairing> {
+        let [player, opponent] = pair.map(|index| self.settings.players[index].clone());
         let record = totals.record;
-        let interval = match self.settings.margin {
-            Some(_) => record.anytime_interval(side.design_effect)?,
-            None => record.wilson_in_matches(side.design_effect)?,
-        };
+        let interval = self.judge().interval(record, judgement.effect)?;
         Some(Pairing {
             player,
             opponent,
@@ -66,6 +55,8 @@ impl TournamentBoard {
             win_percent: figure(record.win_percent()?),
             win_low: figure(interval.low),
             win_high: figure(interval.high),
+            p_holm: judgement.p_holm,
+            verdict: judgement.verdict,
         })
     }
 
@@ -87,39 +78,44 @@ impl TournamentBoard {
     pub(super) fn repeated_games(&self) -> Vec<RepeatedGames> {
         (0..self.pairings.len())
             .filter(|&pairing| self.are_both_ranked(self.pairings[pairing]))
-            .filter_map(|pairing| self.varieties[pairing].repeats(self.labels(pairing)))
+            .filter_map(|pairing| self.units[pairing].repeated_games(self.labels(pairing)))
             .collect()
     }
 
     /// Each player's share of wins in each game of a match, over the pairings of the standings.
     pub(super) fn learning_curves(&self) -> Vec<LearningPoint> {
+        if self.settings.matches.is_none() {
+            return Vec::new();
+        }
         let labels = &self.settings.players;
-        let mut curves = vec![Vec::<Record>::new(); labels.len()];
-        for (&pair, matches) in self.pairings.iter().zip(&self.matches) {
+        let mut curves = vec![Vec::<PlaceTotals>::new(); labels.len()];
+        for (&pair, units) in self.pairings.iter().zip(&self.units) {
             if !self.are_both_ranked(pair) {
                 continue;
             }
-            for (place, &record) in matches.by_place().iter().enumerate() {
+            let effect = units.sums.place_effect();
+            for (place, &record) in units.sums.by_place().iter().enumerate() {
                 for (player, record) in pair.into_iter().zip([record, record.reversed()]) {
                     let curve = &mut curves[player];
                     if curve.len() <= place {
-                        curve.push(Record::default());
+                        curve.push(PlaceTotals::default());
                     }
-                    curve[place] += record;
+                    curve[place].record += record;
+                    curve[place].summed_effects += effect * record.games() as f64;
                 }
             }
         }
 
         let mut points = Vec::new();
         for (label, curve) in labels.iter().zip(curves) {
-            let shares = curve.into_iter().map_while(win_share);
+            let shares = curve.into_iter().map_while(PlaceTotals::win_share);
             points.extend(LearningPoint::curve(label, shares));
         }
         points
     }
 
     /// The players that have played and are not retired, by rank.
-    pub(super) fn standings(&self, sides: &[Side]) -> Vec<Standing> {
+    pub(super) fn standings(&self) -> Vec<Standing> {
         // Retired players are left out of the fit. Ratings are distances from the mean of all
         // players, so one that is poorly known would only widen the others' intervals.
         let ranked: Vec<usize> = (0..self.settings.players.len())
@@ -129,24 +125,23 @@ impl TournamentBoard {
         // From here on, a player's index is its position in `ranked`.
         let mut overall = vec![Totals::default(); ranked.len()];
         let mut records = Vec::new();
-        let mut design_effects = Vec::new();
-        for side in sides {
-            let positions = side.pair.map(|player| ranked.binary_search(&player));
+        for (pairing, pair) in self.pairings.iter().enumerate() {
+            let positions = pair.map(|player| ranked.binary_search(&player));
             let [Ok(player), Ok(opponent)] = positions else {
                 continue;
             };
-            overall[player].merge(&side.totals);
-            if player < opponent {
-                records.push(PairRecord {
-                    player,
-                    opponent,
-                    record: side.totals.record,
-                });
-                design_effects.push(side.design_effect);
-            }
+            let totals = self.totals[pairing];
+            overall[player].merge(&totals);
+            overall[opponent].merge(&totals.reversed());
+            records.push(PairRecord {
+                player,
+                opponent,
+                record: totals.record,
+                units: Some(&self.units[pairing].sums),
+            });
         }
 
-        let ratings = ratings_in_matches(ranked.len(), &records, &design_effects);
+        let ratings = ratings(ranked.len(), &records, self.settings.margin.is_some());
         let mut standings = Vec::new();
         for ((&player, totals), rating) in ranked.iter().zip(&overall).zip(ratings) {
             if totals.record.games() > 0 {
@@ -162,13 +157,25 @@ impl TournamentBoard {
     }
 }
 
-/// The share of wins from 0 to 1, with Wilson's interval.
-fn win_share(record: Record) -> Option<(f64, Option<Interval>)> {
-    let interval = record.wilson().map(|percent| Interval {
-        low: percent.low / 100.0,
-        high: percent.high / 100.0,
-    });
-    Some((record.win_percent()? / 100.0, interval))
+/// One player's games at one place in its matches, over all of its pairings.
+#[derive(Clone, Copy, Default)]
+struct PlaceTotals {
+    record: Record,
+    /// The sum over these games of their pairing's design effect.
+    summed_effects: f64,
+}
+
+impl PlaceTotals {
+    /// The share of wins from 0 to 1, with Wilson's interval.
+    fn win_share(self) -> Option<(f64, Option<Interval>)> {
+        let share = self.record.win_percent()? / 100.0;
+        let effect = DesignEffect::known(self.summed_effects / self.record.games() as f64);
+        let interval = self.record.wilson_with(effect).map(|percent| Interval {
+            low: percent.low / 100.0,
+            high: percent.high / 100.0,
+        });
+        Some((share, interval))
+    }
 }
 
 /// A player's row, with its rank still to be set.

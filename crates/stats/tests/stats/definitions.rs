@@ -1,6 +1,6 @@
 //! Each figure of a tally against the slow way to work it out.
 
-use bship_stats::{Method, Paired, Record, Verdict, holm, is_look, ratings};
+use bship_stats::{DesignEffect, Method, Paired, Record, Verdict, holm, is_look, ratings};
 
 use crate::{assert_close, pair, record, stream, tally};
 
@@ -101,6 +101,39 @@ fn the_order_of_the_games_changes_no_bit() {
 }
 
 #[test]
+fn the_sign_test_adds_up_the_binomial_tails() {
+    for (wins, losses) in [
+        (1, 0),
+        (6, 0),
+        (5, 5),
+        (6, 5),
+        (61, 39),
+        (440, 560),
+        (49_000, 49_900),
+        (200_000, 201_500),
+    ] {
+        // The chance of each number of wins, relative to that of the middle one.
+        let games = wins + losses;
+        let mut relative = 1.0;
+        let mut upper_half = if games % 2 == 0 { -0.5 } else { 0.0 };
+        let mut tail = 0.0;
+        for count in u64::div_ceil(games, 2)..=games {
+            upper_half += relative;
+            if count >= wins.max(losses) {
+                tail += relative;
+            }
+            relative *= (games - count) as f64 / (count + 1) as f64;
+        }
+        let expected = f64::min(tail / upper_half, 1.0);
+        let found = record(wins, losses, 0).p_value(DesignEffect::NONE);
+        assert!(
+            (found / expected - 1.0).abs() < 1e-5,
+            "{wins} to {losses}: {found}"
+        );
+    }
+}
+
+#[test]
 fn holm_multiplies_by_the_tests_left_and_never_falls() {
     let adjusted = holm(&[0.04, 0.01, 0.6, 0.03, 0.7]);
     assert_close(&adjusted, &[0.12, 0.05, 1.0, 0.12, 1.0]);
@@ -148,7 +181,7 @@ fn a_long_chain_of_clean_sweeps_is_rated_in_order_around_zero() {
     let chain: Vec<_> = (0..63)
         .map(|player| pair(player, player + 1, sweep))
         .collect();
-    let ratings = ratings(64, &chain);
+    let ratings = ratings(64, &chain, false);
     assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo + 2000.0));
     assert!(ratings.iter().map(|rating| rating.elo).sum::<f64>().abs() < 1e-4);
     assert!(

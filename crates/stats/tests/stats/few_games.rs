@@ -17,7 +17,7 @@ fn no_figure_is_nan_infinite_or_minus_zero() {
                 tally.head_to_head(Method::Fixed),
                 tally.head_to_head(Method::Anytime { margin: 0.0 }),
                 (first.summary(), welch(first, first), welch(first, last)),
-                ratings(count, &[]),
+                ratings(count, &[], false),
             )
         );
         for word in ["NaN", "inf", "-0.0"] {

@@ -31,11 +31,12 @@ fn record(wins: u64, losses: u64, draws: u64) -> Record {
     }
 }
 
-fn pair(player: usize, opponent: usize, record: Record) -> PairRecord {
+fn pair(player: usize, opponent: usize, record: Record) -> PairRecord<'static> {
     PairRecord {
         player,
         opponent,
         record,
+        units: None,
     }
 }
 

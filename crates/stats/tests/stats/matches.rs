@@ -2,13 +2,18 @@
 
 use bship_core::Rng;
 use bship_stats::{
-    AdjustedTally, MatchRecord, MatchTally, Method, Record, Verdict, ratings_in_matches,
+    ALPHA, AdjustedTally, DuelUnits, Method, PairRecord, Record, UnitGame, UnitTally, Units,
+    Verdict, ratings,
 };
 
 use crate::simulation::assert_rate;
-use crate::{pair, tally};
+use crate::tally;
 
 const LENGTH: u64 = 10;
+const UNITS: Units = Units {
+    match_length: LENGTH,
+    layouts: None,
+};
 const MEAN: f64 = 49.0 - 0.9 * 5.0;
 
 /// Each game's shots and their luck. After its first game it has learned to save from 0 to 10 shots.
@@ -22,14 +27,14 @@ fn learners_match(rng: &mut Rng) -> impl Iterator<Item = (u16, i32)> + use<> {
     games.collect::<Vec<_>>().into_iter()
 }
 
-fn add_match_of_equals(tally: &mut MatchTally, rng: &mut Rng) {
+fn add_match_of_equals(tally: &mut UnitTally, rng: &mut Rng) {
     for ((first, _), (second, _)) in learners_match(rng).zip(learners_match(rng)) {
         tally.add(&[first, second]);
     }
 }
 
-fn equals(rng: &mut Rng, matches: u64) -> MatchTally {
-    let mut tally = MatchTally::new(2, LENGTH);
+fn equals(rng: &mut Rng, matches: u64) -> UnitTally {
+    let mut tally = UnitTally::new(2, UNITS);
     for _ in 0..matches {
         add_match_of_equals(&mut tally, rng);
     }
@@ -68,13 +73,13 @@ fn a_learners_intervals_hold_by_match_and_not_by_game() {
 #[test]
 fn equal_learners_seldom_get_a_winner_at_any_look() {
     assert_rate("a winner among equal learners", 1000, 0.0..=5.0, |rng| {
-        let mut tally = MatchTally::new(2, LENGTH);
+        let mut tally = UnitTally::new(2, UNITS);
         (0..200).any(|_| {
             add_match_of_equals(&mut tally, rng);
             tally.is_decided(0.0)
         })
     });
-    let mut tally = MatchTally::new(2, LENGTH);
+    let mut tally = UnitTally::new(2, UNITS);
     let decided = (1..=1000).find(|game| {
         tally.add(&[30 + game % 7, 50]);
         tally.is_decided(0.0)
@@ -84,18 +89,21 @@ fn equal_learners_seldom_get_a_winner_at_any_look() {
 }
 
 /// One side finds the other out, and wins from 10% to 90% of a match.
-fn add_duels(sides: &mut (Record, MatchRecord), rng: &mut Rng) {
+fn add_duels(sides: &mut (Record, DuelUnits), rng: &mut Rng) {
     let chance = 0.1 + 0.8 * rng.fraction();
     for _ in 0..LENGTH {
         let has_won = rng.fraction() < chance;
         sides.0.wins += u64::from(has_won);
         sides.0.losses += u64::from(!has_won);
-        sides.1.add(has_won);
+        sides.1.add(UnitGame {
+            has_won,
+            ..UnitGame::default()
+        });
     }
 }
 
-fn duels(rng: &mut Rng, matches: u64) -> (Record, MatchRecord) {
-    let mut sides = (Record::default(), MatchRecord::new(LENGTH));
+fn duels(rng: &mut Rng, matches: u64) -> (Record, DuelUnits) {
+    let mut sides = (Record::default(), DuelUnits::new(UNITS));
     for _ in 0..matches {
         add_duels(&mut sides, rng);
     }
@@ -109,26 +117,26 @@ fn a_pairings_intervals_allow_for_its_matches() {
     });
     assert_rate("win percent, by match", 2000, 93.5..=97.0, |rng| {
         let (record, matches) = duels(rng, 20);
-        let interval = record.wilson_in_matches(matches.design_effect());
+        let interval = record.wilson_with(matches.design_effect(false));
         interval.unwrap().contains(50.0)
     });
     assert_rate("rating, by match", 2000, 93.5..=97.0, |rng| {
-        let mut pairs = Vec::new();
-        let mut effects = Vec::new();
-        for (player, opponent) in [(0, 1), (0, 2), (1, 2)] {
-            let (record, matches) = duels(rng, 20);
-            pairs.push(pair(player, opponent, record));
-            effects.push(matches.design_effect());
-        }
-        ratings_in_matches(3, &pairs, &effects)[0]
-            .interval
-            .contains(0.0)
+        let played = [(0, 1), (0, 2), (1, 2)].map(|pair| (pair, duels(rng, 20)));
+        let pairs = played
+            .each_ref()
+            .map(|&((player, opponent), (record, ref units))| PairRecord {
+                player,
+                opponent,
+                record,
+                units: Some(units),
+            });
+        ratings(3, &pairs, false)[0].interval.contains(0.0)
     });
     assert_rate("a winner of equal duellists", 1000, 0.0..=5.0, |rng| {
         let mut sides = duels(rng, 0);
         (0..200).any(|_| {
             add_duels(&mut sides, rng);
-            sides.0.is_decided(0.0, sides.1.anytime_design_effect())
+            sides.0.anytime_p_value(sides.1.design_effect(true)) < ALPHA
         })
     });
 }

@@ -72,7 +72,7 @@ fn ratings_agree_for_unbeaten_players_gauntlets_and_separate_groups() {
         for (player, opponent, wins, losses, draws) in table {
             pairs.push(pair(player, opponent, record(wins, losses, draws)));
         }
-        let ratings = ratings(players, &pairs);
+        let ratings = ratings(players, &pairs, false);
         let reach = ratings.iter().map(|rating| rating.interval.half_width());
         ratings
             .iter()

@@ -100,7 +100,9 @@ fn the_intervals_of_ratings_hold_95_times_in_100() {
             pair(player, opponent, record(wins, 100 - wins, 0))
         });
         let player = rng.below(4);
-        ratings(4, &pairs)[player].interval.contains(truth[player])
+        ratings(4, &pairs, false)[player]
+            .interval
+            .contains(truth[player])
     });
 }
 
