@@ -9,7 +9,9 @@ use std::error::Error;
 use std::time::Instant;
 
 use bship_analysis::{LuckModel, luck_streams};
-use bship_core::{Catalog, Game, Hiding, Keyword, RandomPlacer, Rng, RuleSet, Rules, Streams};
+use bship_core::{
+    Catalog, Game, Keyword, RandomPlacement, RandomPlacer, Rng, RuleSet, Rules, Streams,
+};
 use bship_stats::{AdjustedTally, Histogram, LUCK_COLUMNS, Luck, Method, Verdict};
 
 /// One game's score and its luck.
@@ -61,7 +63,7 @@ fn play(
 ) -> Result<Vec<Played>, Box<dyn Error>> {
     let strategy = name.trim_end_matches("+forfeits");
     let player = catalog.choose(strategy)?.prepare(rules)?;
-    let placer = RandomPlacer::new(rules, Hiding::Uniform)?;
+    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform)?;
 
     let mut game = Game::new(rules);
     let mut games = Vec::new();

@@ -1,11 +1,11 @@
 //! A game that is known only by its shots and their answers.
 
-use bship_core::{Cpu, Error, Logbook, LoggedShot, Rules, Setting, Streams, View, message};
+use bship_core::{Cpu, Error, LoggedShot, Rules, Setting, Streams, View, ViewBuilder, message};
 use bship_solver::{AMPLE_BUDGET, Counter, NoLayout, Position, Weigher};
 
 /// The view after a log's shots.
 pub fn view_after(rules: &Rules, shots: &[LoggedShot]) -> View {
-    let mut book = Logbook::new(rules);
+    let mut book = ViewBuilder::new(rules);
     for logged in shots {
         let is_legal = book.record(logged.shot);
         debug_assert!(is_legal, "the log's reader checks each cell");

@@ -1,7 +1,7 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
 use bship_core::{Cell, Fault, Game, Layout, Result, Rng, Rules, Shot, View, printable};
-use bship_run::{Record, damaged_record, recorded_cell, recorded_layout};
+use bship_run::{GameRecord, damaged_record, recorded_cell, recorded_layout};
 use bship_solver::Chances;
 
 /// A game that has been refereed again.
@@ -64,11 +64,11 @@ impl Replay {
     }
 
     /// Referees a record again. The error says how it breaks the rules.
-    pub fn of_record(rules: &Rules, record: &Record) -> Result<Replay> {
+    pub fn of_record(rules: &Rules, record: &GameRecord) -> Result<Replay> {
         Replay::refereed(rules, record).map_err(|problem| damaged_record(record.game, problem))
     }
 
-    fn refereed(rules: &Rules, record: &Record) -> Result<Replay, String> {
+    fn refereed(rules: &Rules, record: &GameRecord) -> Result<Replay, String> {
         let layout = recorded_layout(rules, &record.layout)?;
         let cells = record.shots.iter().map(|shot| recorded_cell(shot));
         let cells: Vec<Cell> = cells.collect::<Result<_, _>>()?;

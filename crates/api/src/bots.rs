@@ -153,7 +153,7 @@ impl Bots {
         let pools = self.pools.iter().collect();
         let tried = self
             .processes
-            .side_by_side(pools, threads, || stop.is_stopped(), start);
+            .parallel_map(pools, threads, || stop.is_stopped(), start);
 
         // A bot that was ended while it started, or that we could not start, is not to blame.
         stop.check()?;
@@ -164,7 +164,7 @@ impl Bots {
 
 impl Supervisor for Bots {
     fn admit_workers(&self, wanted: usize) -> usize {
-        let workers = wanted.min(self.processes.most_workers());
+        let workers = wanted.min(self.processes.max_workers());
         // Each worker may be using two processes. Idle bots share the rest evenly.
         let spare = self.processes.capacity().saturating_sub(2 * workers);
         for pool in &self.pools {
@@ -196,8 +196,8 @@ impl Supervisor for Bots {
         }
     }
 
-    fn in_doubt_until(&self) -> Option<Instant> {
-        self.processes.in_doubt_until()
+    fn hold_results_until(&self) -> Option<Instant> {
+        self.processes.hold_results_until()
     }
 
     fn dismiss_bots(&self, threads: usize, stop: &Stop) {
@@ -207,7 +207,7 @@ impl Supervisor for Bots {
         }
         // Dropping a bot tells it to quit, and waits for that.
         self.processes
-            .side_by_side(idle, threads, || stop.is_stopped(), drop);
+            .parallel_map(idle, threads, || stop.is_stopped(), drop);
     }
 
     fn end_all(&self) {

@@ -75,7 +75,7 @@ pub fn check_bots(
     let threads = context.controls(spec.threads)?.threads;
     let numbered = candidates.into_iter().enumerate().collect();
     let stop = &context.stop;
-    let checks = processes.side_by_side(numbered, threads, || stop.is_stopped(), check_one);
+    let checks = processes.parallel_map(numbered, threads, || stop.is_stopped(), check_one);
 
     context.refuse_if_stopped("Interrupted.")?;
     if let Some(failure) = processes.failure() {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bship_bots::{Confinement, Limits, Processes, Program, Timeouts};
+use bship_bots::{Confinement, ConfinementOptions, Processes, Program, Timeouts};
 use bship_core::{Catalog, Error, Message, Result, Setting, message};
-use bship_run::{BotSpec, CommandSettings, Outcome, RunSpec, Timeout, figure};
+use bship_run::{BotSpec, CommandSettings, DuelOutcome, RunSpec, Timeout, figure};
 use bship_runner::{Programs, Referee};
 
 use crate::bots::Bots;
@@ -51,7 +51,7 @@ pub(crate) fn confinement(
 ) -> Result<Confinement> {
     spec.validate()?;
     let memory_limit = spec.memory_limit.as_deref().map(str::parse).transpose();
-    let limits = Limits {
+    let limits = ConfinementOptions {
         sandbox_read: spec.sandbox_read.clone(),
         memory_limit: memory_limit
             .map_err(|remedy: String| Error::input(message!(Setting::MemoryLimit, ": {remedy}")))?,
@@ -104,12 +104,12 @@ impl Referee for RefereeProgram {
         [player, opponent]: [&str; 2],
         games: u64,
         seed: u32,
-    ) -> Result<Outcome, String> {
+    ) -> Result<DuelOutcome, String> {
         let result = self
             .referee
             .play(&self.processes, player, opponent, games, seed)
             .map_err(|error| error.to_string())?;
-        let mut outcome = Outcome::default();
+        let mut outcome = DuelOutcome::default();
         outcome.record.wins = result.wins;
         outcome.record.losses = result.losses;
         outcome.record.draws = result.draws;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bship_analysis::{LUCK_REVISION, Replay};
 use bship_core::{Error, Result, Setting, message};
-use bship_run::{BenchmarkRun, BotSpec, Record, Run};
+use bship_run::{BenchmarkRun, BotSpec, GameRecord, Run};
 use bship_runner::{StoredGames, Subject};
 use bship_store::{Folder, add_luck, has_luck, has_records, open_run, read_run};
 
@@ -60,7 +60,7 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
         let count = (stored.rows.len() / settings.strategies.len()) as u64;
         let rules = settings.rules.clone();
         let meter = Arc::clone(&meter);
-        let measure = move |record: &Record, _| {
+        let measure = move |record: &GameRecord, _| {
             let replay = Replay::of_record(&rules, record)?;
             Ok(meter.measure(&replay.game, record.game))
         };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bship_run::{Block, Forfeit, Meeting, Run, Score};
+use bship_run::{Block, DuelRow, Forfeit, Run, Score};
 
 /// A run's figures, and its games.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub(crate) enum Games {
     /// A benchmark's, in memory.
     Scores(Vec<Block<Score>>),
     /// A tournament's, in memory.
-    Duels(Vec<Block<Meeting>>),
+    Duels(Vec<Block<DuelRow>>),
 }
 
 impl Results {
@@ -52,7 +52,7 @@ impl Results {
     }
 
     /// The games of a tournament that are in memory.
-    pub fn duels(&self) -> &[Block<Meeting>] {
+    pub fn duels(&self) -> &[Block<DuelRow>] {
         match &self.games {
             Games::Duels(blocks) => blocks,
             _ => &[],

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bship_analysis::{Findings, Replay, Review, ReviewTally, Reviewer};
 use bship_core::{Catalog, Error, Result, Rules, Setting, ShotLog, Spelling};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, Block, BotSpec, MAX_GAMES, Record, Run, Score, check_count,
+    BenchmarkBoard, BenchmarkRun, Block, BotSpec, GameRecord, MAX_GAMES, Run, Score, check_count,
 };
 use bship_runner::{GameSource, Roster, StoredGames, Subject};
 use bship_store::{has_records, read_games};
@@ -78,7 +78,7 @@ pub fn review(results: &Results, spec: &ReviewSpec, context: &Context<'_>) -> Re
     let mut review_batch = |stored: Block<Score>, count: u64| {
         let numbers = stored.first..(stored.first + count).min(first + wanted);
         let examiner = examiner.clone();
-        let examine = move |record: &Record, score| examiner.examine(record, score);
+        let examine = move |record: &GameRecord, score| examiner.examine(record, score);
         games.examine(stored, numbers, examine, |block| {
             let done = block.first - first + block.rows.len() as u64;
             for findings in block.rows {
@@ -212,7 +212,7 @@ struct Examiner {
 }
 
 impl Examiner {
-    fn examine(&self, record: &Record, score: Score) -> Result<Findings> {
+    fn examine(&self, record: &GameRecord, score: Score) -> Result<Findings> {
         let number = record.game;
         let replay = Replay::of_record(&self.rules, record)?;
         let shots = self

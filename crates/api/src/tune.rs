@@ -9,7 +9,7 @@ use bship_core::{Catalog, EntrySpec, Error, Result, Role, Setting, fold_name, me
 use bship_run::{BenchmarkBoard, Block, BotSettings, RunKind, RunSpec, Score, SeedChoice, Sink};
 use bship_runner::{Controls, PreparedBenchmark};
 use bship_store::{tuning_path, write_tuning};
-use bship_tune::{Batch, Setting as Candidate, Space, Tuning};
+use bship_tune::{Batch, Candidate, Space, Tuning};
 
 use crate::context::{Context, resolve_seed};
 use crate::luck;

@@ -44,7 +44,7 @@ impl Mark {
 
 impl Square {
     /// The square's CSS classes and its text.
-    pub fn look(&self) -> (String, String) {
+    pub fn classes_and_text(&self) -> (String, String) {
         let mut classes = Vec::new();
         if let Some(word) = self.mark.word() {
             classes.push(word.to_owned());
@@ -130,7 +130,7 @@ impl Picture {
 
     fn cell_markup(&self, cell: Cell, role: AriaRole) -> String {
         let square = self.square(cell);
-        let (classes, text) = square.look();
+        let (classes, text) = square.classes_and_text();
         let text = text.replace('<', "&lt;");
         match role {
             AriaRole::Image => format!(r#"<b class="{classes}">{text}</b>"#),

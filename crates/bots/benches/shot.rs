@@ -20,7 +20,7 @@ mod unix {
     use std::time::{Duration, Instant};
 
     use bship_bots::{Bot, Ending, Processes, Program, Sandbox, Timeouts};
-    use bship_core::{Game, Hiding, Placer, RandomPlacer, RuleSet, Streams, bot_seed};
+    use bship_core::{Game, Placer, RandomPlacement, RandomPlacer, RuleSet, Streams, bot_seed};
     use rustix::time::{ClockId, clock_gettime};
 
     pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -91,7 +91,7 @@ mod unix {
     fn play_games(mut bot: Bot) -> Result<u32> {
         const GAMES: u64 = 5_000;
         let rules = RuleSet::Classic.rules();
-        let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
+        let placer = RandomPlacer::new(&rules, RandomPlacement::Uniform)?;
         let layouts = Streams::layouts(0);
         let players = Streams::players(0);
 

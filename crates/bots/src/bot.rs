@@ -408,11 +408,11 @@ impl Shooter for Bot {
         self.ask("shoot", |line, rules| wire::parse_shot(line, rules.board()))
     }
 
-    fn hear_result(&mut self, shot: Shot) {
+    fn on_result(&mut self, shot: Shot) {
         self.send(wire::result_line(shot));
     }
 
-    fn hear_enemy(&mut self, shot: Shot) {
+    fn on_enemy_shot(&mut self, shot: Shot) {
         self.send(wire::enemy_line(shot));
     }
 }

@@ -8,7 +8,7 @@ use crate::{Program, Sandbox, Size};
 
 /// What a user may ask for beside the sandbox itself.
 #[derive(Clone, Default)]
-pub struct Limits {
+pub struct ConfinementOptions {
     /// What sandboxed bots may read beyond their own files.
     pub sandbox_read: Vec<PathBuf>,
     /// The most memory that each bot may use.
@@ -17,15 +17,15 @@ pub struct Limits {
     pub bot_log: Option<PathBuf>,
 }
 
-/// Limits that have been checked, and can be enforced on this system.
+/// ConfinementOptions that have been checked, and can be enforced on this system.
 #[derive(Clone)]
 pub struct Confinement {
-    limits: Limits,
+    limits: ConfinementOptions,
     /// The template of each bot's sandbox, which owns no files yet.
     sandbox: Option<Sandbox>,
 }
 
-impl Limits {
+impl ConfinementOptions {
     /// Checks that the limits can be enforced. If `is_sandboxed`, the bots cannot read the `hidden`
     /// paths. `how_to_turn_off` ends the error of a system that has no sandbox.
     pub fn check(

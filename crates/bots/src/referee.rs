@@ -24,7 +24,7 @@ pub struct Referee {
 
 /// One pairing's games, from the player's side. Scores are finite and not negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct MatchResult {
+pub struct PairingResult {
     /// Games that the player won.
     pub wins: u64,
     /// Games that the opponent won.
@@ -70,7 +70,7 @@ impl Referee {
         opponent: &str,
         games: u64,
         seed: u32,
-    ) -> Result<MatchResult, RefereeError> {
+    ) -> Result<PairingResult, RefereeError> {
         let program = self.program.clone().with_arguments([
             player.to_owned(),
             opponent.to_owned(),
@@ -105,8 +105,8 @@ fn read_results(
     log: &mut Tail,
     games: u64,
     mut deadline: Deadline,
-) -> Result<MatchResult, Message> {
-    let mut total = MatchResult::default();
+) -> Result<PairingResult, Message> {
+    let mut total = PairingResult::default();
     process.run_to_end(&mut deadline, |line| {
         if !line.trim_ascii_start().starts_with(b"{") {
             log.push_line("", line);
@@ -172,7 +172,7 @@ impl TryFrom<f64> for Count {
     }
 }
 
-impl MatchResult {
+impl PairingResult {
     fn games(&self) -> u64 {
         self.wins
             .saturating_add(self.losses)

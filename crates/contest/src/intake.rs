@@ -73,7 +73,7 @@ impl Intake<'_> {
                 program,
             })
         };
-        let entrants = processes.side_by_side(submissions, threads, || stop.is_stopped(), prepare);
+        let entrants = processes.parallel_map(submissions, threads, || stop.is_stopped(), prepare);
         // A build that we ended, or could not start, is not its entrant's fault.
         stop.check()?;
         match processes.failure() {

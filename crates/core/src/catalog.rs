@@ -8,8 +8,8 @@ use std::sync::Arc;
 use crate::entry::{Entry, Listing, Prepare, Refusal, Role};
 use crate::label::EntrySpec;
 use crate::{
-    Error, Fault, Hiding, Keyword, Message, Options, Placer, Player, Result, Rules, UnknownName,
-    check_name, fold_name, message, printable,
+    Error, Fault, Keyword, Message, Options, Placer, Player, RandomPlacement, Result, Rules,
+    UnknownName, check_name, fold_name, message, printable,
 };
 
 /// The placer of a run that names none.
@@ -46,7 +46,9 @@ pub struct Catalog {
 impl Catalog {
     /// The random placers, and these built-in entries.
     pub fn new(built_in: impl IntoIterator<Item = Entry>) -> Catalog {
-        let placers = Hiding::ALL.iter().map(|(hiding, _)| hiding.entry());
+        let placers = RandomPlacement::ALL
+            .iter()
+            .map(|(hiding, _)| hiding.entry());
         let entries: Vec<Entry> = placers.chain(built_in).collect();
         Catalog {
             built_in_count: entries.len(),
@@ -94,7 +96,7 @@ impl Catalog {
         };
         let is_reserved = match role {
             Role::Strategy => RESERVED_NAMES.contains(&fold_name(name).as_str()),
-            Role::Placer => Hiding::from_keyword(name).is_ok(),
+            Role::Placer => RandomPlacement::from_keyword(name).is_ok(),
         };
         is_reserved || index >= self.built_in_count
     }

@@ -10,7 +10,7 @@ use crate::fault::Fault;
 use crate::game::Game;
 use crate::names::Keyword;
 use crate::options::Options;
-use crate::placement::{Hiding, RandomPlacer};
+use crate::placement::{RandomPlacement, RandomPlacer};
 use crate::rng::{Rng, Streams};
 use crate::rules::{Reveal, Rules, Touching, Turns};
 use crate::strategy::Player;
@@ -183,7 +183,8 @@ impl<'a> Trial<'a> {
             return Ok(None);
         };
 
-        let placer = RandomPlacer::new(rules, Hiding::Uniform).expect("the suite's fleets fit");
+        let placer =
+            RandomPlacer::new(rules, RandomPlacement::Uniform).expect("the suite's fleets fit");
         Ok(Some(Trial {
             rules,
             player,

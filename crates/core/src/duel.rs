@@ -69,7 +69,7 @@ impl<G: BorrowMut<Game>> Duel<G> {
             let cell = shooter.shoot(self.target(side).view())?;
             let step = self.shoot(cell)?;
             for &shot in step.answered {
-                shooter.hear_result(shot);
+                shooter.on_result(shot);
             }
             if step.ends_turn {
                 return Ok(&self.target(side).view().history()[first..]);
@@ -97,7 +97,7 @@ pub fn duel([first, second]: [Side<'_>; 2]) -> (usize, Option<Fault>) {
         match duel.play_turn(shooters[mover]) {
             Ok(shots) => {
                 for &shot in shots {
-                    shooters[other].hear_enemy(shot);
+                    shooters[other].on_enemy_shot(shot);
                 }
             }
             Err(fault) => return (other, Some(fault)),

@@ -216,7 +216,7 @@ impl Entry {
     /// Lets a run warn at its start that it will be slow, and say what would be quicker.
     #[doc(hidden)]
     #[must_use]
-    pub fn slow_where(self, slowness: Slowness) -> Entry {
+    pub fn warn_if_slow(self, slowness: Slowness) -> Entry {
         Entry { slowness, ..self }
     }
 

@@ -117,7 +117,7 @@ is_bad_input!(
     BoardError,
     LayoutError,
     NotationError,
-    RulesError,
+    FleetError,
     UnknownName
 );
 

@@ -10,7 +10,7 @@ use crate::layout::Layout;
 use crate::rules::{MAX_SHIPS, Repeats, Reveal, Rules, Turns};
 use crate::ship::Ship;
 use crate::shot::{Shot, answer};
-use crate::view::{Logbook, View};
+use crate::view::{View, ViewBuilder};
 
 /// Whatever shoots in a game: a strategy with its random stream, or another program.
 pub trait Shooter {
@@ -24,10 +24,10 @@ pub trait Shooter {
     }
 
     /// Called with the answer to each of its own shots.
-    fn hear_result(&mut self, _shot: Shot) {}
+    fn on_result(&mut self, _shot: Shot) {}
 
     /// Called with each enemy shot at its own fleet.
-    fn hear_enemy(&mut self, _shot: Shot) {}
+    fn on_enemy_shot(&mut self, _shot: Shot) {}
 }
 
 impl<S: Shooter + ?Sized> Shooter for &mut S {
@@ -35,12 +35,12 @@ impl<S: Shooter + ?Sized> Shooter for &mut S {
         S::shoot(self, view)
     }
 
-    fn hear_result(&mut self, shot: Shot) {
-        S::hear_result(self, shot);
+    fn on_result(&mut self, shot: Shot) {
+        S::on_result(self, shot);
     }
 
-    fn hear_enemy(&mut self, shot: Shot) {
-        S::hear_enemy(self, shot);
+    fn on_enemy_shot(&mut self, shot: Shot) {
+        S::on_enemy_shot(self, shot);
     }
 }
 
@@ -74,7 +74,7 @@ pub struct Step<'a> {
 /// ```
 #[derive(Clone)]
 pub struct Game {
-    book: Logbook,
+    book: ViewBuilder,
     layout: Layout,
     /// The index of the ship on each cell, or [`WATER`].
     ship_at: [u8; GRID_CELLS],
@@ -111,7 +111,7 @@ impl Game {
         }
         Game {
             answers,
-            book: Logbook::new(rules),
+            book: ViewBuilder::new(rules),
             layout: Layout::blank(0),
             ship_at: [WATER; GRID_CELLS],
             cells_left: [0; MAX_SHIPS],
@@ -208,7 +208,7 @@ impl Game {
         let rules = self.view().rules();
         let turns = rules.turns();
         let first = self.view().history().len();
-        if self.is_over() || !rules.board().contains(cell) || first == rules.most_shots() {
+        if self.is_over() || !rules.board().contains(cell) || first == rules.max_shots() {
             return Err(self.illegal(cell));
         }
 
@@ -248,7 +248,7 @@ impl Game {
         let view = self.view();
         let rules = view.rules();
         let cells_left = view.unshot().len() + view.pending().len();
-        let shots_left = rules.most_shots() - view.history().len();
+        let shots_left = rules.max_shots() - view.history().len();
         rules
             .salvo()
             .unwrap_or(self.own_ships)
@@ -308,7 +308,7 @@ impl Game {
                 None => self.shoot(cell)?,
             };
             for &shot in step.answered {
-                shooter.hear_result(shot);
+                shooter.on_result(shot);
             }
         }
         Ok(())
@@ -353,7 +353,7 @@ impl Game {
         let shots = self.view().history().len();
         let message = if self.is_over() {
             format!("shot {cell} after the fleet had sunk")
-        } else if shots == self.view().rules().most_shots() {
+        } else if shots == self.view().rules().max_shots() {
             format!("had not sunk the fleet after {shots} shots")
         } else if board.contains(cell) {
             format!("shot {cell} twice")

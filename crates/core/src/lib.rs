@@ -23,7 +23,7 @@
 //! This crate is internal to `bship-bench` and changes without notice. Only what the `bship_bench`
 //! crate re-exports is stable, so a public method on one of those types is a promise. What only our
 //! own crates need is a free function, is `#[doc(hidden)]`, or goes on a type of its own, in the way
-//! that [`Logbook`] builds a [`View`].
+//! that [`ViewBuilder`] builds a [`View`].
 
 mod board;
 mod catalog;
@@ -73,15 +73,15 @@ pub use mask::{Mask, PlacementMask, PlacementTable, bits, zone};
 pub use message::{Message, Setting, Spelling};
 pub use names::{Keyword, UnknownName, check_name, fold_name, printable};
 pub use options::{OptionKind, OptionSpec, Options, decimal_text};
-pub use placement::{Hiding, Placer, RandomPlacer};
+pub use placement::{Placer, RandomPlacement, RandomPlacer};
 pub use rand;
 pub use rng::{Rng, Streams, bot_seed, sha256};
 pub use rules::{
-    MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleChanges, RuleSet, Rules, RulesError, Setup,
+    FleetError, MAX_SALVO, MAX_SHIPS, Repeats, Reveal, RuleChanges, RuleSet, Rules, Setup,
     Touching, Turns, distinct_lengths, fleet_text, parse_fleet,
 };
 pub use ship::{Direction, Ship, ship_between, ship_of, ships_through};
 pub use shot::{Detail, Outcome, Shot, announce, answer, miss};
 pub use shot_log::{LoggedShot, ShotLog, ShotLogError, parse_shot_log};
 pub use strategy::{Factory, Player, Strategy};
-pub use view::{Logbook, Sinkings, View};
+pub use view::{Sinkings, View, ViewBuilder};

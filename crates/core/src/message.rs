@@ -23,6 +23,7 @@ macro_rules! settings {
 
 settings! {
     Against = "against",
+    AssumeUnchanged = "assume-unchanged",
     Board = "board",
     Bot = "bot",
     BotLog = "bot-log",

@@ -1,4 +1,4 @@
-//! What a shooter knows. Strategies read a [`View`], and only a [`Logbook`] writes one.
+//! What a shooter knows. Strategies read a [`View`], and only a [`ViewBuilder`] writes one.
 //!
 //! The game loop touches a view at every shot, so its lists are fixed arrays. An index into one is
 //! taken modulo `GRID_CELLS`, which never changes it but removes the bounds check.
@@ -111,7 +111,7 @@ impl View {
     /// nothing, if the rules do not allow it.
     fn record(&mut self, shot: Shot) -> bool {
         let cell = shot.cell();
-        if self.history.len() == self.rules.most_shots() {
+        if self.history.len() == self.rules.max_shots() {
             return false;
         }
 
@@ -152,15 +152,15 @@ impl fmt::Debug for View {
 
 /// Writes a [`View`], for the referee or from a log of shots.
 #[derive(Clone)]
-pub struct Logbook {
+pub struct ViewBuilder {
     view: View,
     /// The unshot cells at the start of a game. Copying them is faster than listing them again.
     fresh: UnshotCells,
 }
 
-impl Logbook {
-    /// A logbook with no shots.
-    pub fn new(rules: &Rules) -> Logbook {
+impl ViewBuilder {
+    /// A builder with no shots.
+    pub fn new(rules: &Rules) -> ViewBuilder {
         let fresh = UnshotCells::whole_board(rules.board());
         let view = View {
             rules: rules.clone(),
@@ -171,7 +171,7 @@ impl Logbook {
             hits: CellSet::new(),
             unshot: fresh.clone(),
         };
-        Logbook { view, fresh }
+        ViewBuilder { view, fresh }
     }
 
     /// The view that has been written so far.

@@ -6,9 +6,9 @@
 use bship_analysis::{no_layout_fits, view_after};
 use bship_board_view::Picture;
 use bship_core::{
-    Catalog, Cell, Error, Fault, Hiding, Keyword, Layout, LoggedShot, Outcome, Player, Result, Rng,
-    Role, Rules, Setting, Shot, ShotLog, Streams, View, answer, message, parse_shot_log,
-    ships_through,
+    Catalog, Cell, Error, Fault, Keyword, Layout, LoggedShot, Outcome, Player, RandomPlacement,
+    Result, Rng, Role, Rules, Setting, Shot, ShotLog, Streams, View, answer, message,
+    parse_shot_log, ships_through,
 };
 use bship_solver::{
     AMPLE_BUDGET, Counter, Counts, Cpu, Habit, NoLayout, Position, Weigher, Weights,
@@ -106,7 +106,7 @@ impl Adviser {
     /// Assumes that the opponent hides fleets as this placer does.
     pub fn assume_placer(&mut self, catalog: &Catalog, placer: &str) -> Result<()> {
         let choice = catalog.choose_as(Role::Placer, placer)?;
-        if choice.label() == Hiding::Uniform.keyword() {
+        if choice.label() == RandomPlacement::Uniform.keyword() {
             return Ok(());
         }
 

@@ -1,9 +1,9 @@
 //! Placing the person's fleet, one ship at a time.
 
 use bship_board_view::Picture;
-use bship_core::{Cell, Direction, Layout, Logbook, Rng, Ship, check_placement};
+use bship_core::{Cell, Direction, Layout, Rng, Ship, ViewBuilder, check_placement};
 
-use crate::{GameSetup, Order};
+use crate::{GameSetup, TypedCommand};
 
 /// How many placements a random fill may test before it gives up. That takes under a second.
 const MAX_PLACEMENTS_TESTED: usize = 2_000_000;
@@ -42,7 +42,7 @@ impl<'a> FleetEditor<'a> {
 
     /// The board with the ships placed so far.
     pub fn picture(&self) -> Picture {
-        Picture::new(Logbook::new(self.setup.rules).view()).with_fleet(&self.placed)
+        Picture::new(ViewBuilder::new(self.setup.rules).view()).with_fleet(&self.placed)
     }
 
     /// The next ship as it would lie from this top left cell, or why it cannot lie there.
@@ -76,25 +76,25 @@ impl<'a> FleetEditor<'a> {
     }
 
     /// Places ships or takes one back. It returns what was done, or why nothing was.
-    pub fn apply(&mut self, order: Order) -> Result<String, String> {
-        match order {
-            Order::At(cell, Some(direction)) => self.place(cell, direction),
-            Order::At(cell, None) if self.next_length() == Some(1) => {
+    pub fn apply(&mut self, command: TypedCommand) -> Result<String, String> {
+        match command {
+            TypedCommand::At(cell, Some(direction)) => self.place(cell, direction),
+            TypedCommand::At(cell, None) if self.next_length() == Some(1) => {
                 self.place(cell, Direction::Across)
             }
-            Order::At(cell, None) => Err(format!("add a direction, {cell} h or {cell} v")),
-            Order::Between(ship) => match self.next_length() {
+            TypedCommand::At(cell, None) => Err(format!("add a direction, {cell} h or {cell} v")),
+            TypedCommand::Between(ship) => match self.next_length() {
                 Some(length) if length != ship.length() => Err(format!(
                     "{ship} has {} cells, but this ship has {length}",
                     ship.length()
                 )),
                 _ => self.place(ship.start(), ship.direction()),
             },
-            Order::Random => {
+            TypedCommand::Random => {
                 self.fill_at_random()?;
                 Ok("Placed at random.".to_owned())
             }
-            Order::Undo => {
+            TypedCommand::Undo => {
                 let ship = self.placed.pop().ok_or("no ship is placed yet")?;
                 Ok(format!("Took {ship} back."))
             }

@@ -1,7 +1,7 @@
 //! A person's game and the adviser, with no screen. The terminal and the browser both build on it.
 //!
 //! A game starts from a [`GameSetup`]. The person places a fleet in a [`FleetEditor`], and then
-//! shoots in a [`Battle`], which plays the computer's turns too. [`Order`] parses what the person
+//! shoots in a [`Battle`], which plays the computer's turns too. [`TypedCommand`] parses what the person
 //! types. An [`Adviser`] has no opponent: it follows a game at a real table from the answers that
 //! the person passes on, and suggests shots.
 //!
@@ -11,7 +11,7 @@ mod adviser;
 mod battle;
 mod fleet_editor;
 mod fleet_state;
-mod order;
+mod typed_command;
 
 use bship_core::{Catalog, Placer, Player, Rng, Rules, Streams};
 
@@ -19,7 +19,7 @@ pub use adviser::{Advice, Adviser, Method};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
 pub use fleet_state::{FleetState, announced_fleet, open_fleet, silhouettes};
-pub use order::Order;
+pub use typed_command::TypedCommand;
 
 /// Everything that a game of Battleship against a person needs.
 #[derive(Clone, Copy)]

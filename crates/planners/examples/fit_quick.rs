@@ -9,7 +9,7 @@
 use std::array::from_fn;
 use std::error::Error;
 
-use bship_core::{Cpu, Game, Hiding, RandomPlacer, Rng, RuleSet, Streams};
+use bship_core::{Cpu, Game, RandomPlacement, RandomPlacer, Rng, RuleSet, Streams};
 use bship_planners::planner::quick::{
     Belief, CONTEXTS, FEATURES, LinearRule, PhaseWeights, QuickTables, RuleInputs, Scratch,
 };
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("name the file to write the weights to")?;
     let rules = RuleSet::Russian.rules();
     let streams = Streams::new(1, &["fit"]);
-    let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
+    let placer = RandomPlacer::new(&rules, RandomPlacement::Uniform)?;
     let tables = QuickTables::new(Cpu::detect(), &rules);
     let mut game = Game::new(&rules);
     let mut rule = LinearRule::greedy();

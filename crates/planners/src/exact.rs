@@ -13,7 +13,7 @@ pub fn entry() -> Entry {
         "the cell under the most layouts that fit, counted exactly",
         |rules, _| prepare(rules, MEMO_ENTRIES),
     )
-    .slow_where(|rules, _, games| {
+    .warn_if_slow(|rules, _, games| {
         if games > GAMES_A_MINUTE && !planner::counts_throughout(rules) {
             Some("these rules have very many layouts to count; try planner:effort=quick")
         } else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bship_core::{Hiding, Layout, RandomPlacer, Refusal, Rng, Rules};
+use bship_core::{Layout, RandomPlacement, RandomPlacer, Refusal, Rng, Rules};
 use bship_solver::Habit;
 
 /// A habit that fails this many draws in a row may leave the fleet no room.
@@ -15,7 +15,7 @@ pub(crate) struct Hider(Arc<RandomPlacer>);
 impl Hider {
     /// Refuses what the placer `sequential` refuses.
     pub(crate) fn new(rules: &Rules) -> Result<Hider, Refusal> {
-        match RandomPlacer::new(rules, Hiding::Sequential) {
+        match RandomPlacer::new(rules, RandomPlacement::Sequential) {
             Ok(placer) => Ok(Hider(Arc::new(placer))),
             Err(error) => Err(Refusal::new(error.to_string())),
         }

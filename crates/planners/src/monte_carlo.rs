@@ -42,7 +42,7 @@ fn entry_with(tries_rejection: bool) -> Entry {
             Ok(move || fresh.clone())
         },
     )
-    .slow_where(|_, options, games| {
+    .warn_if_slow(|_, options, games| {
         let samples = options.number("samples");
         if samples > DEFAULT_SAMPLES && samples.saturating_mul(games) > SAMPLES_A_MINUTE {
             Some("its time grows with its samples; planner is both quicker and stronger")

@@ -277,7 +277,7 @@ impl Batch {
     ) -> PyResult<(Array<'py>, Array<'py>, Array<'py>)> {
         self.check_begun()?;
         let (py, count, board) = (actions.py(), self.slots.len(), self.rules.board());
-        let most_shots = self.rules.clone().with_repeats(Repeats::Waste).most_shots();
+        let max_shots = self.rules.clone().with_repeats(Repeats::Waste).max_shots();
         let (mut rewards, mut won, mut cut_off) =
             (vec![0.0; count], vec![false; count], vec![false; count]);
         for (slot, cell) in read_actions(actions, count, board)?.into_iter().enumerate() {
@@ -288,7 +288,7 @@ impl Batch {
                     shots, has_ended, ..
                 } = &mut self.slots[slot];
                 *shots += 1;
-                cut_off[slot] = !won[slot] && *shots >= most_shots;
+                cut_off[slot] = !won[slot] && *shots >= max_shots;
                 (*has_ended, rewards[slot]) = (won[slot] || cut_off[slot], -1.0_f64);
             } else if restart {
                 self.begin_next(slot);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Cell, Detail, Direction, Game, Keyword, Layout, Logbook, Outcome, PastGame, Rng, Rules, Ship,
-    Shot, announce,
+    Cell, Detail, Direction, Game, Keyword, Layout, Outcome, PastGame, Rng, Rules, Ship, Shot,
+    ViewBuilder, announce,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -19,7 +19,7 @@ use crate::strategy::PythonPlayer;
 pub(crate) struct Server {
     start: Py<PyAny>,
     /// The answered shots.
-    book: Logbook,
+    book: ViewBuilder,
     pending: Vec<Cell>,
     /// The stream of the game that has begun.
     rng: Option<Rng>,
@@ -37,7 +37,7 @@ impl Server {
     fn new(start: Py<PyAny>) -> Server {
         Server {
             start,
-            book: Logbook::new(&Rules::classic()),
+            book: ViewBuilder::new(&Rules::classic()),
             pending: Vec::new(),
             rng: None,
             player: None,
@@ -58,7 +58,7 @@ impl Server {
         };
         match words[..] {
             ["rules", ..] => {
-                self.book = Logbook::new(&read_rules(py, &keys)?);
+                self.book = ViewBuilder::new(&read_rules(py, &keys)?);
                 let player = self
                     .player
                     .insert(PythonPlayer::start(self.start.bind(py))?);
@@ -68,7 +68,8 @@ impl Server {
             ["game", ..] => {
                 let seed = keys.get("seed").and_then(|seed| seed.parse().ok());
                 self.rng = Some(Rng::seeded(seed.ok_or_else(unexpected)?));
-                (self.book, self.pending) = (Logbook::new(self.book.view().rules()), Vec::new());
+                (self.book, self.pending) =
+                    (ViewBuilder::new(self.book.view().rules()), Vec::new());
                 (self.enemy_shots, self.fleets) = Default::default();
                 if self.player.is_none() {
                     self.player = Some(PythonPlayer::start(self.start.bind(py))?);

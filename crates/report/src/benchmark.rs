@@ -393,7 +393,7 @@ impl<'a> Ranking<'a> {
 
     /// A line for each strategy that forfeited.
     pub(crate) fn forfeits(&self) -> Vec<String> {
-        let penalty = format!("{} shots", self.run.settings.rules.most_shots() + 1);
+        let penalty = format!("{} shots", self.run.settings.rules.max_shots() + 1);
         let firsts = &self.run.first_forfeits;
         self.strategies
             .iter()

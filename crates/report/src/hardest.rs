@@ -1,7 +1,7 @@
 //! Describes the result of a search for hard fleets.
 
 use bship_board_view::Picture;
-use bship_core::{Logbook, Rules, printable};
+use bship_core::{Rules, ViewBuilder, printable};
 use bship_stats::Difference;
 use bship_tune::Hardest;
 
@@ -23,7 +23,7 @@ pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -
     );
     out.prose(Style::Faint, &rules_line(rules));
 
-    let empty_board = Picture::new(Logbook::new(rules).view());
+    let empty_board = Picture::new(ViewBuilder::new(rules).view());
     for (rank, (fleet, mean)) in (1..=MAX_DRAWN).zip(&found.fleets) {
         out.heading(&format!("{rank}. {fleet}: {} shots", shots(mean)));
         out.text += &empty_board.clone().with_fleet(fleet.ships()).draw(colour);

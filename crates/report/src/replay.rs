@@ -3,7 +3,7 @@
 use bship_analysis::{Balance, Replay, ReplayStep, Reviewer, ShotReview};
 use bship_board_view::Picture;
 use bship_core::{Catalog, Cell, Result, Rules, Shot, Streams, Turns, View, printable};
-use bship_run::Record;
+use bship_run::GameRecord;
 use bship_solver::Chances;
 
 use crate::figures::{ABSENT, counted, fixed};
@@ -50,7 +50,7 @@ fn percent(chance: impl Into<Option<f64>>) -> String {
     fixed(chance.into().map(|chance| chance * 100.0), 1)
 }
 
-fn title(record: &Record, shots: usize) -> String {
+fn title(record: &GameRecord, shots: usize) -> String {
     let label = printable(&record.strategy);
     let number = record.game;
     let shots = counted(shots as u64, "shot");
@@ -69,7 +69,7 @@ fn title(record: &Record, shots: usize) -> String {
 impl SoloReplay {
     /// Checks a record, and works out each shot's chances, cost and luck. That takes far longer
     /// than the game did.
-    pub fn new(rules: &Rules, record: &Record, catalog: &Catalog) -> Result<SoloReplay> {
+    pub fn new(rules: &Rules, record: &GameRecord, catalog: &Catalog) -> Result<SoloReplay> {
         let mut played = Replay::of_record(rules, record)?;
         played.find_chances(&mut Streams::new(0, &["replay"]).game(record.game));
         let (reviews, balance) = Reviewer::new(rules, catalog)?.game(&played, record.game);

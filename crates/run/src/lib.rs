@@ -22,7 +22,7 @@ mod values;
 
 pub use arena::{Arena, ArenaDescriptor};
 pub use benchmark::figures::{
-    AdjustedRow, Bar, BenchmarkRun, HeadToHead, Record, StopReason, Summary, Verdict,
+    AdjustedRow, Bar, BenchmarkRun, GameRecord, HeadToHead, StopReason, Summary, Verdict,
     with_adjusted_nulls,
 };
 pub use benchmark::{BenchmarkBoard, Score};
@@ -40,6 +40,8 @@ pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
 pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
-pub use tournament::{Meeting, Outcome, Pair, Stalls, TournamentBoard, duel_streams, first_mover};
+pub use tournament::{
+    DuelOutcome, DuelRow, Pair, Stalls, TournamentBoard, duel_streams, first_mover,
+};
 pub use validate::{MAX_GAMES, MAX_MARGIN, MAX_PLAYERS, RunKind, check_count, check_player_count};
 pub use values::{Seed, SeedChoice, Shard, Timeout};

@@ -20,7 +20,7 @@ impl TryFrom<u64> for MatchLength {
     type Error = Error;
 
     fn try_from(games: u64) -> Result<MatchLength> {
-        let max = MatchLength::MOST;
+        let max = MatchLength::MAX;
         if !(1..=max).contains(&games) {
             return Err(Error::input(message!(
                 Setting::Match,
@@ -33,7 +33,7 @@ impl TryFrom<u64> for MatchLength {
 
 impl MatchLength {
     /// The longest match.
-    pub const MOST: u64 = 10_000;
+    pub const MAX: u64 = 10_000;
 
     /// The number of games.
     pub fn get(self) -> u64 {

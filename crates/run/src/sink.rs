@@ -11,7 +11,7 @@ use std::time::Duration;
 use bship_core::{Error, Message, Result};
 use bship_stats::Luck;
 
-use crate::{Forfeit, Record, Run, Timing};
+use crate::{Forfeit, GameRecord, Run, Timing};
 
 /// Some consecutive games.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Block<Row> {
     /// How forfeits came about. A scoreboard leaves only the first few of each player and cause.
     pub forfeits: Vec<Forfeit>,
     /// Each row's shots, if the run keeps them.
-    pub records: Vec<Record>,
+    pub records: Vec<GameRecord>,
     /// Each row's luck, if the run is luck-adjusted.
     pub luck: Vec<Luck>,
     /// The time that each strategy took, if these games have just been played.

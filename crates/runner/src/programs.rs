@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bship_core::{Fault, Layout, PastGame, Result, Rules, Shooter, fold_name};
-use bship_run::{BotSpec, Outcome, Stop, Timeout};
+use bship_run::{BotSpec, DuelOutcome, Stop, Timeout};
 
 /// How a game ended for a bot that did not forfeit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub trait BotPool: Send + Sync {
 /// A program that plays and judges all the games of a pairing.
 pub trait Referee: Send + Sync {
     /// The outcome from the first player's side, or why the referee failed.
-    fn play(&self, players: [&str; 2], games: u64, seed: u32) -> Result<Outcome, String>;
+    fn play(&self, players: [&str; 2], games: u64, seed: u32) -> Result<DuelOutcome, String>;
 
     /// How long it has for one pairing.
     fn timeout(&self) -> Timeout;
@@ -80,7 +80,7 @@ pub trait Supervisor: Send + Sync {
 
     /// Until when a finished game must be held back. A scheduler signals a job's processes one by
     /// one, so a bot may have died of a signal that is still on its way to us.
-    fn in_doubt_until(&self) -> Option<Instant> {
+    fn hold_results_until(&self) -> Option<Instant> {
         None
     }
 

@@ -19,7 +19,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use bship_run::{Block, Meeting, Outcome, Pair, Scoreboard, TournamentBoard, TournamentSettings};
+use bship_run::{
+    Block, DuelOutcome, DuelRow, Pair, Scoreboard, TournamentBoard, TournamentSettings,
+};
 
 use crate::arena::{DuelDetails, PairingPlayer, PreparedGame};
 use crate::plan::Job;
@@ -64,7 +66,7 @@ impl Rounds {
         }
     }
 
-    fn play_block(&self, play: &mut PairingPlayer<'_>, units: Range<u64>) -> Block<Meeting> {
+    fn play_block(&self, play: &mut PairingPlayer<'_>, units: Range<u64>) -> Block<DuelRow> {
         let slots_in_round = self.pairings.len() as u64;
         let slots = units.start / self.match_length..units.end / self.match_length;
 
@@ -111,7 +113,7 @@ impl Rounds {
         (pairing, pair): (usize, Pair),
         games: Range<u64>,
         details: &mut DuelDetails,
-    ) -> Vec<Meeting> {
+    ) -> Vec<DuelRow> {
         if self.is_closed[pairing].load(Relaxed) {
             return Vec::new();
         }
@@ -123,16 +125,16 @@ impl Rounds {
         };
 
         // The sink fills in the outcomes of the games that it has kept.
-        let kept = (games.start..first_new).map(|game| Meeting {
+        let kept = (games.start..first_new).map(|game| DuelRow {
             pairing,
             game,
-            outcome: Ok(Outcome::default()),
+            outcome: Ok(DuelOutcome::default()),
             record: None,
         });
         let mut records = details.records.drain(..);
         let new = (first_new..)
             .zip(new_outcomes)
-            .map(|(game, outcome)| Meeting {
+            .map(|(game, outcome)| DuelRow {
                 pairing,
                 game,
                 outcome,
@@ -142,7 +144,7 @@ impl Rounds {
     }
 }
 
-impl Work<Meeting> for Rounds {
+impl Work<DuelRow> for Rounds {
     fn may_stall(&self) -> bool {
         self.game.may_stall()
     }
@@ -155,7 +157,7 @@ impl Work<Meeting> for Rounds {
         unit.next_multiple_of(self.match_length)
     }
 
-    fn worker(&self) -> Worker<'_, Meeting> {
+    fn worker(&self) -> Worker<'_, DuelRow> {
         let mut play = self.game.pairing_player();
         Box::new(move |units| Ok(self.play_block(&mut play, units)))
     }

@@ -74,7 +74,7 @@ struct PlayedBlock<Row> {
     units: Range<u64>,
     /// An error waits for its turn too, so that the games before it are kept.
     result: Result<Block<Row>>,
-    /// See [`Supervisor::in_doubt_until`].
+    /// See [`Supervisor::hold_results_until`].
     hold_until: Option<Instant>,
 }
 
@@ -150,7 +150,7 @@ impl Workers {
                 Ok(()) => Report::Played(PlayedBlock {
                     units,
                     result,
-                    hold_until: self.supervisor.in_doubt_until(),
+                    hold_until: self.supervisor.hold_results_until(),
                 }),
             };
             if sender.send(report).is_err() {

@@ -12,7 +12,7 @@ use bship_core::{
     bot_seed,
 };
 use bship_run::{
-    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, MatchLength, Record, Score, Version,
+    BenchmarkBoard, BenchmarkSettings, Block, Forfeit, GameRecord, MatchLength, Score, Version,
 };
 use bship_stats::Luck;
 
@@ -264,7 +264,7 @@ impl Work<Score> for Solo {
 
     fn max_block(&self) -> u64 {
         let recorded_shots = if self.record {
-            self.rules.most_shots()
+            self.rules.max_shots()
         } else {
             0
         };
@@ -314,8 +314,8 @@ impl Stopwatch {
     }
 }
 
-fn record(number: u64, label: &str, game: &Game, forfeit: Option<&Forfeit>) -> Record {
-    Record {
+fn record(number: u64, label: &str, game: &Game, forfeit: Option<&Forfeit>) -> GameRecord {
+    GameRecord {
         game: number,
         strategy: label.to_owned(),
         layout: texts(game.layout().ships()),

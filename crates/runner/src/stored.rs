@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use bship_core::{Error, Keyword, Message, Result, Role, Rules, Setting, message, printable};
 use bship_run::{
-    BenchmarkSettings, Block, DuelRecord, Forfeit, Outcome, Record, Score, Stop, TournamentSettings,
+    BenchmarkSettings, Block, DuelOutcome, DuelRecord, Forfeit, GameRecord, Score, Stop,
+    TournamentSettings,
 };
 
 use crate::arena::{self, DuelDetails};
@@ -160,7 +161,7 @@ impl StoredGames {
         &self,
         stored: Block<Score>,
         numbers: Range<u64>,
-        examine: impl Fn(&Record, Score) -> Result<Row> + Send + Sync + 'static,
+        examine: impl Fn(&GameRecord, Score) -> Result<Row> + Send + Sync + 'static,
         mut visit: impl FnMut(Block<Vec<Row>>),
     ) -> Result<()> {
         let work = Examination {
@@ -177,7 +178,7 @@ impl StoredGames {
 
     /// Plays one game again, on this thread. Returns a record for each subject that is played
     /// again, and the details of any forfeits.
-    pub fn play_again(&self, number: u64) -> Result<(Vec<Record>, Vec<Forfeit>)> {
+    pub fn play_again(&self, number: u64) -> Result<(Vec<GameRecord>, Vec<Forfeit>)> {
         let block = panics::quietly(|| self.source.solo.worker()(number..number + 1))?;
         self.workers.supervisor.check_health()?;
         Ok((block.records, block.forfeits))
@@ -190,7 +191,7 @@ impl Drop for StoredGames {
     }
 }
 
-type Examine<Row> = Box<dyn Fn(&Record, Score) -> Result<Row> + Send + Sync>;
+type Examine<Row> = Box<dyn Fn(&GameRecord, Score) -> Result<Row> + Send + Sync>;
 
 /// The work of examining some consecutive stored games. A unit is one game number.
 struct Examination<Row> {
@@ -204,7 +205,7 @@ impl<Row> Examination<Row> {
     fn examine_game<'a>(
         &'a self,
         number: u64,
-        played: &mut impl Iterator<Item = &'a Record>,
+        played: &mut impl Iterator<Item = &'a GameRecord>,
     ) -> Result<Vec<Row>> {
         let source = &self.source;
         let first_row = (number - self.stored.first) as usize * source.strategies;
@@ -265,7 +266,7 @@ impl<Row: 'static> Work<Vec<Row>> for Examination<Row> {
     }
 }
 
-fn score_of(rules: &Rules, record: &Record) -> Result<Score> {
+fn score_of(rules: &Rules, record: &GameRecord) -> Result<Score> {
     Ok(match &record.forfeit {
         Some(cause) => Score::forfeited(rules, Keyword::from_keyword(cause)?),
         None => Score {
@@ -276,7 +277,7 @@ fn score_of(rules: &Rules, record: &Record) -> Result<Score> {
 }
 
 /// Says how a solo game ends otherwise than its stored score, if it does.
-pub fn solo_difference(record: &Record, stored: Score) -> Option<String> {
+pub fn solo_difference(record: &GameRecord, stored: Score) -> Option<String> {
     let ending = |shots: usize, forfeit: Option<&str>| match forfeit {
         Some(cause) => format!("a forfeit ({})", printable(cause)),
         None if shots == 1 => "1 shot".to_owned(),
@@ -288,7 +289,7 @@ pub fn solo_difference(record: &Record, stored: Score) -> Option<String> {
 }
 
 /// Whether a duel ends as its stored outcome says.
-pub fn duel_ends_alike(record: &DuelRecord, stored: &Outcome) -> bool {
+pub fn duel_ends_alike(record: &DuelRecord, stored: &DuelOutcome) -> bool {
     let winner = usize::from(record.winner != record.player);
     let hits = record.shots.each_ref().map(|shots| {
         let hits = shots.iter().filter(|shot| !shot.contains(" miss"));

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use bship_core::{Result, printable};
-use bship_run::{Block, DuelRecord, Meeting, Outcome, TournamentBoard, first_mover};
+use bship_run::{Block, DuelOutcome, DuelRecord, DuelRow, TournamentBoard, first_mover};
 
 use crate::files::DUELS_CSV;
 use crate::journal::{
@@ -42,7 +42,7 @@ impl Stored for TournamentBoard {
         journals
     }
 
-    fn write(&self, block: &Block<Meeting>, lines: &mut [Vec<u8>]) {
+    fn write(&self, block: &Block<DuelRow>, lines: &mut [Vec<u8>]) {
         let has_fingerprints = self.has_fingerprints();
         for duel in &block.rows {
             if let Ok(outcome) = &duel.outcome {
@@ -60,7 +60,7 @@ impl Stored for TournamentBoard {
         }
     }
 
-    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<Meeting>> {
+    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<DuelRow>> {
         // Where a result can end a pairing, each game must be counted before we know which is next.
         let settings = self.settings();
         let order_depends_on_results = settings.margin.is_some()
@@ -90,7 +90,7 @@ impl Stored for TournamentBoard {
         KeptGames::find(folder, self)
     }
 
-    fn supply(&self, kept: &mut KeptGames, block: &mut Block<Meeting>) -> Result<()> {
+    fn supply(&self, kept: &mut KeptGames, block: &mut Block<DuelRow>) -> Result<()> {
         kept.supply(self, block)
     }
 }
@@ -100,7 +100,7 @@ fn read_duel(
     board: &TournamentBoard,
     index: u64,
     journals: &mut [JournalReader],
-) -> Result<Option<Meeting>> {
+) -> Result<Option<DuelRow>> {
     let Some(row) = journals[0].next_line()? else {
         return Ok(None);
     };
@@ -130,7 +130,7 @@ fn read_duel(
         }
     }
 
-    Ok(Some(Meeting {
+    Ok(Some(DuelRow {
         pairing,
         game,
         outcome: Ok(outcome),
@@ -140,7 +140,7 @@ fn read_duel(
 
 /// Writes the cells that every tournament has.
 #[inline]
-fn write_row(rows: &mut Vec<u8>, game: u64, labels: [&str; 2], outcome: &Outcome) {
+fn write_row(rows: &mut Vec<u8>, game: u64, labels: [&str; 2], outcome: &DuelOutcome) {
     let mut digits = itoa::Buffer::new();
     let first = labels[first_mover(game)];
     let winner = outcome.winner().map_or("", |side| labels[side]);
@@ -167,7 +167,12 @@ fn write_fingerprint(rows: &mut Vec<u8>, fingerprint: Option<u32>) {
 }
 
 /// Parses a row of `duels.csv`. Returns `None` unless it is a valid row of this very game.
-fn read_row(row: &[u8], game: u64, labels: [&str; 2], has_fingerprint: bool) -> Option<Outcome> {
+fn read_row(
+    row: &[u8],
+    game: u64,
+    labels: [&str; 2],
+    has_fingerprint: bool,
+) -> Option<DuelOutcome> {
     let mut digits = itoa::Buffer::new();
     let first = labels[first_mover(game)];
     let rest = strip_cells(row, &[digits.format(game), labels[0], labels[1], first])?;
@@ -179,7 +184,7 @@ fn read_row(row: &[u8], game: u64, labels: [&str; 2], has_fingerprint: bool) -> 
     };
     let scores = [read_points(cells.next()?)?, read_points(cells.next()?)?];
 
-    let mut outcome = Outcome::of_game(winner, scores);
+    let mut outcome = DuelOutcome::of_game(winner, scores);
     outcome.forfeit = read_outcome(cells.next()?.as_bytes())?;
     if has_fingerprint {
         outcome.fingerprint = match cells.next()? {

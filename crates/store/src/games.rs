@@ -2,7 +2,7 @@
 //! one line for each game and strategy, ordered by game and then by strategy.
 
 use bship_core::{Result, Rules, printable};
-use bship_run::{BenchmarkBoard, Block, Record, Score, Scoreboard};
+use bship_run::{BenchmarkBoard, Block, GameRecord, Score, Scoreboard};
 
 use crate::files::GAMES_CSV;
 use crate::journal::{
@@ -120,7 +120,7 @@ fn read_game(
             let Some(line) = records.next_line()? else {
                 return Ok(false);
             };
-            match serde_json::from_slice::<Record>(line) {
+            match serde_json::from_slice::<GameRecord>(line) {
                 Ok(record) if record.game == number && record.strategy == *label => {
                     block.records.push(record);
                 }
@@ -138,7 +138,7 @@ fn read_score(cells: &[u8], rules: &Rules) -> Option<Score> {
     let forfeit = read_outcome(cells.next()?)?;
 
     let is_possible = match forfeit {
-        None => (rules.fleet().iter().sum()..=rules.most_shots()).contains(&shots.into()),
+        None => (rules.fleet().iter().sum()..=rules.max_shots()).contains(&shots.into()),
         Some(cause) => shots == Score::forfeited(rules, cause).shots,
     };
     is_possible.then_some(Score { shots, forfeit })

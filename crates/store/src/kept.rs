@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io, vec};
 
 use bship_core::{Error, Result};
-use bship_run::{Block, Meeting, Run, Scoreboard, TournamentBoard, TournamentRun};
+use bship_run::{Block, DuelRow, Run, Scoreboard, TournamentBoard, TournamentRun};
 
 use crate::files::{FORFEITS_LOG, RUN_JSON, read_run, write_file};
 use crate::journal::JournalReader;
@@ -75,7 +75,7 @@ struct EarlierTournament {
     board: TournamentBoard,
     readers: Vec<JournalReader>,
     /// The games of the last block read that have not been passed yet.
-    pending: vec::IntoIter<Meeting>,
+    pending: vec::IntoIter<DuelRow>,
 }
 
 impl EarlierTournament {
@@ -109,7 +109,7 @@ impl EarlierTournament {
     }
 
     /// Reads on to this game, skipping all before it.
-    fn take(&mut self, pairing: usize, game: u64) -> Result<Meeting> {
+    fn take(&mut self, pairing: usize, game: u64) -> Result<DuelRow> {
         loop {
             let found = self
                 .pending
@@ -223,7 +223,7 @@ impl KeptGames {
     pub(crate) fn supply(
         &mut self,
         board: &TournamentBoard,
-        block: &mut Block<Meeting>,
+        block: &mut Block<DuelRow>,
     ) -> Result<()> {
         for duel in &mut block.rows {
             if duel.game > board.kept()[duel.pairing] {

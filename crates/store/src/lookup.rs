@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bship_core::{Error, Result, Setting, message};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, Meeting, Record, Run, Score, TournamentBoard, TournamentRun,
+    BenchmarkBoard, BenchmarkRun, DuelRow, GameRecord, Run, Score, TournamentBoard, TournamentRun,
 };
 
 use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
@@ -82,7 +82,7 @@ pub struct StoredGame {
     /// The score, unless the folder was kept without `games.csv`.
     pub score: Option<Score>,
     /// The shots, if `records.jsonl` has the game.
-    pub record: Option<Record>,
+    pub record: Option<GameRecord>,
 }
 
 /// Whether the folder has the shots of its games, and the scores to read them with.
@@ -150,7 +150,7 @@ fn find_record(
     run: &BenchmarkRun,
     strategy: usize,
     number: u64,
-) -> Result<Option<Record>> {
+) -> Result<Option<GameRecord>> {
     let settings = &run.settings;
     if !settings.record {
         return Ok(None);
@@ -168,7 +168,7 @@ fn find_record(
     let Some(line) = records.next_line()? else {
         return Ok(None);
     };
-    let Ok(record) = serde_json::from_slice::<Record>(line) else {
+    let Ok(record) = serde_json::from_slice::<GameRecord>(line) else {
         return Err(records.unexpected("a game's record"));
     };
     if record.game != number || record.strategy != settings.strategies[strategy] {
@@ -185,7 +185,7 @@ pub fn find_duel(
     run: &TournamentRun,
     (pairing, side): (usize, usize),
     wanted: WantedGame,
-) -> Result<Meeting> {
+) -> Result<DuelRow> {
     let mut picker = GamePicker::new(wanted);
     read_games::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, |block| {
         for duel in block.rows {

@@ -20,7 +20,7 @@ pub enum Mark {
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
+pub enum Ending {
     /// This side has three in a line.
     Won(Mark),
     /// No moves are left, and nobody has a line.
@@ -78,11 +78,11 @@ impl Board {
 
     /// How the game ended, or `None` while it goes on.
     #[inline]
-    pub fn outcome(self) -> Option<Outcome> {
+    pub fn outcome(self) -> Option<Ending> {
         if self.waiting.has_line() {
-            Some(Outcome::Won(self.turn().other()))
+            Some(Ending::Won(self.turn().other()))
         } else if self.empty().is_empty() {
-            Some(Outcome::Drawn)
+            Some(Ending::Drawn)
         } else {
             None
         }
@@ -134,14 +134,14 @@ impl fmt::Display for Mark {
     }
 }
 
-impl Outcome {
+impl Ending {
     /// 1 if the side won, 0 for a draw, −1 if it lost.
     #[inline]
     pub(crate) fn value_to(self, side: Mark) -> i32 {
         match self {
-            Outcome::Won(winner) if winner == side => 1,
-            Outcome::Won(_) => -1,
-            Outcome::Drawn => 0,
+            Ending::Won(winner) if winner == side => 1,
+            Ending::Won(_) => -1,
+            Ending::Drawn => 0,
         }
     }
 }

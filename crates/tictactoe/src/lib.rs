@@ -11,5 +11,5 @@ mod monte_carlo;
 mod player;
 mod squares;
 
-pub use board::{Board, Mark, MoveError, Outcome, SIDE};
+pub use board::{Board, Ending, Mark, MoveError, SIDE};
 pub use player::{Player, play_game};

@@ -2,7 +2,7 @@
 
 use bship_core::Rng;
 
-use crate::board::{Board, Outcome};
+use crate::board::{Board, Ending};
 use crate::squares::Squares;
 
 const PLAYOUTS_FOR_EACH_MOVE: usize = 100;
@@ -18,7 +18,7 @@ pub(crate) fn best_moves(board: Board, rng: &mut Rng) -> Squares {
     moves
 }
 
-fn play_out(mut board: Board, rng: &mut Rng) -> Outcome {
+fn play_out(mut board: Board, rng: &mut Rng) -> Ending {
     loop {
         match board.outcome() {
             Some(outcome) => return outcome,

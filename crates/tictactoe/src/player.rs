@@ -2,7 +2,7 @@
 
 use bship_core::{Cell, Keyword, Rng};
 
-use crate::board::{Board, Outcome};
+use crate::board::{Board, Ending};
 use crate::squares::Squares;
 use crate::{minimax, monte_carlo};
 
@@ -81,7 +81,7 @@ fn win_or_block(board: Board) -> Squares {
 }
 
 /// Plays a whole game. The first player is X, and each draws only from its own stream.
-pub fn play_game(players: [Player; 2], mut streams: [Rng; 2]) -> Outcome {
+pub fn play_game(players: [Player; 2], mut streams: [Rng; 2]) -> Ending {
     let mut board = Board::default();
     loop {
         for (player, rng) in players.into_iter().zip(&mut streams) {

@@ -12,4 +12,4 @@ mod space;
 pub use effects::{Effect, Level};
 pub use hardest::{Hardest, PlayFleets, hardest};
 pub use search::{Batch, Play, Trial, Tuning, tune};
-pub use space::{Setting, Space};
+pub use space::{Candidate, Space};

@@ -11,7 +11,7 @@ use bship_core::{Result, Streams};
 use bship_stats::{AdjustedTally, Difference, Finding, Luck, judge};
 
 use crate::effects::{Effect, effects};
-use crate::space::{Setting, Space};
+use crate::space::{Candidate, Space};
 
 /// The budget is divided by this to give the games that are kept back to confirm the winner.
 const CONFIRMATION_DIVISOR: u64 = 4;
@@ -26,7 +26,7 @@ const MAX_VARIANCE_LEFT: f64 = 0.5;
 /// Games that some settings are to play, all on the same layouts.
 pub struct Batch<'a> {
     /// The settings that play.
-    pub settings: Vec<&'a Setting>,
+    pub settings: Vec<&'a Candidate>,
     /// The seed of the benchmark that plays them.
     pub seed: u64,
     /// The number of games for each setting.
@@ -43,7 +43,7 @@ pub type Play<'a> = dyn FnMut(Batch<'_>, &mut dyn FnMut(usize, u16, Luck)) -> Re
 #[derive(Clone, Debug)]
 pub struct Trial {
     /// What was played.
-    pub setting: Setting,
+    pub setting: Candidate,
     /// Its games and their mean.
     pub result: Difference,
 }
@@ -112,7 +112,7 @@ pub fn tune(space: &Space, seed: u64, with_luck: bool, play: &mut Play<'_>) -> R
 
 /// A setting that is still in the search, with its games so far.
 struct Contender {
-    setting: Setting,
+    setting: Candidate,
     tally: AdjustedTally,
 }
 
@@ -189,7 +189,7 @@ impl OptionSearch<'_, '_> {
     }
 
     /// Makes contenders of the first `limit` of these settings that have not been tried yet.
-    fn admit(&mut self, settings: Vec<Setting>, limit: usize) -> Vec<Contender> {
+    fn admit(&mut self, settings: Vec<Candidate>, limit: usize) -> Vec<Contender> {
         settings
             .into_iter()
             .filter(|setting| self.labels_tried.insert(setting.label.clone()))
@@ -204,7 +204,7 @@ impl OptionSearch<'_, '_> {
     /// New settings at the centres of the best 2, 4, 8 and so on of a sorted field, the largest
     /// group first. They take up to a quarter of the next round's places.
     fn recombine(&mut self, field: &[Contender]) -> Vec<Contender> {
-        let leaders: Vec<&Setting> = field.iter().map(|contender| &contender.setting).collect();
+        let leaders: Vec<&Candidate> = field.iter().map(|contender| &contender.setting).collect();
         let mut largest_power = leaders.len().ilog2();
         if leaders.len() > 4 {
             // The largest group is more than half of the field, so it is hardly a selection.
@@ -258,7 +258,7 @@ impl OptionSearch<'_, '_> {
     }
 
     /// Spends the rest of the budget on fresh games of the finalists.
-    fn confirm(&mut self, finalists: &[&Setting]) -> Result<AdjustedTally> {
+    fn confirm(&mut self, finalists: &[&Candidate]) -> Result<AdjustedTally> {
         let round = self.round_games.len();
         let games = (self.space.budget - self.games_played) / finalists.len() as u64;
 
@@ -280,7 +280,7 @@ impl OptionSearch<'_, '_> {
     /// Each round has a seed of its own, so a round's layouts are the same whenever it is played.
     fn play(
         &mut self,
-        settings: Vec<&Setting>,
+        settings: Vec<&Candidate>,
         round: usize,
         games: u64,
         on_game: &mut dyn FnMut(usize, u16, Luck),

@@ -6,7 +6,7 @@ use crate::axis::Axis;
 
 /// One value for each option that was named.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct Candidate {
     /// The player's label with these options, as `--strategies` takes it.
     pub label: String,
     /// Each key with its value, sorted by key.
@@ -57,7 +57,7 @@ impl Space {
     }
 
     /// What the winner has to beat: each option that varies at its default.
-    pub fn defaults(&self) -> Setting {
+    pub fn defaults(&self) -> Candidate {
         self.setting(self.defaults.clone(), Vec::new())
     }
 
@@ -71,7 +71,7 @@ impl Space {
     }
 
     /// Every setting if there are at most `count`, and otherwise a sample of that many.
-    pub(crate) fn spread(&self, count: usize, rng: &mut Rng) -> Vec<Setting> {
+    pub(crate) fn spread(&self, count: usize, rng: &mut Rng) -> Vec<Candidate> {
         match self.size() {
             Some(size) if size <= count as u64 => {
                 (0..size as usize).map(|number| self.nth(number)).collect()
@@ -81,7 +81,7 @@ impl Space {
     }
 
     /// The middle of these settings along each range, with the first one's value from each list.
-    pub(crate) fn centre(&self, settings: &[&Setting]) -> Setting {
+    pub(crate) fn centre(&self, settings: &[&Candidate]) -> Candidate {
         let mut positions = settings[0].positions.clone();
         for (index, axis) in self.axes.iter().enumerate() {
             if axis.list_length().is_none() {
@@ -96,7 +96,7 @@ impl Space {
     }
 
     /// In a space of lists alone, the setting whose indices are the mixed-radix digits of `number`.
-    fn nth(&self, mut number: usize) -> Setting {
+    fn nth(&self, mut number: usize) -> Candidate {
         let mut positions = Vec::new();
         for length in self.axes.iter().filter_map(Axis::list_length) {
             positions.push(((number % length) as f64 + 0.5) / length as f64);
@@ -106,7 +106,7 @@ impl Space {
     }
 
     /// Settings that are evenly spaced along every axis, both ends included, and matched at random.
-    fn latin_hypercube(&self, count: usize, rng: &mut Rng) -> Vec<Setting> {
+    fn latin_hypercube(&self, count: usize, rng: &mut Rng) -> Vec<Candidate> {
         let evenly_spaced: Vec<f64> = (0..count).map(|i| i as f64 / (count - 1) as f64).collect();
         let mut columns = vec![evenly_spaced; self.axes.len()];
         for column in &mut columns {
@@ -117,7 +117,7 @@ impl Space {
             .collect()
     }
 
-    fn at(&self, positions: Vec<f64>) -> Setting {
+    fn at(&self, positions: Vec<f64>) -> Candidate {
         let values = self
             .axes
             .iter()
@@ -126,14 +126,14 @@ impl Space {
         self.setting(values.collect(), positions)
     }
 
-    fn setting(&self, values: Vec<String>, positions: Vec<f64>) -> Setting {
+    fn setting(&self, values: Vec<String>, positions: Vec<f64>) -> Candidate {
         let mut label = self.name.clone();
         let mut options = Vec::new();
         for (axis, value) in self.axes.iter().zip(values) {
             label += &format!(":{}={value}", axis.key);
             options.push((axis.key.clone(), value));
         }
-        Setting {
+        Candidate {
             label,
             options,
             positions,

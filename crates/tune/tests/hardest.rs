@@ -1,6 +1,6 @@
 //! The search on made-up players, whose true means are known.
 
-use bship_core::{Hiding, Layout, RandomPlacer, Rng, RuleSet, Rules, Setup, parse_board};
+use bship_core::{Layout, RandomPlacement, RandomPlacer, Rng, RuleSet, Rules, Setup, parse_board};
 use bship_tune::{Hardest, hardest};
 
 /// A game's shots are the fleet's true mean, plus noise with a standard deviation of 8 shots.
@@ -11,7 +11,7 @@ fn search(
     seed: u64,
     mean: fn(&Layout) -> u16,
 ) -> Hardest {
-    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
+    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform).unwrap();
     let mut rng = Rng::seeded(seed);
     let mut played = 0;
     let found = hardest(rules, &placer, count, budget, seed, &mut |fleets, games| {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use bship_core::{Rng, Streams};
 use bship_stats::Verdict;
-use bship_tune::{Setting, Space, Tuning, tune};
+use bship_tune::{Candidate, Space, Tuning, tune};
 
-fn values(setting: &Setting) -> Vec<f64> {
+fn values(setting: &Candidate) -> Vec<f64> {
     setting
         .options
         .iter()

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use bship_board_view::Picture;
 use bship_core::{
-    Catalog, Error, Keyword, Layout, Logbook, Placer, Player, Result, Role, Rules, Shot,
+    Catalog, Error, Keyword, Layout, Placer, Player, Result, Role, Rules, Shot, ViewBuilder,
     check_placement,
 };
-use bship_interactive::{Battle, Exchange, FleetEditor, FleetState, GameSetup, Order, open_fleet};
+use bship_interactive::{
+    Battle, Exchange, FleetEditor, FleetState, GameSetup, TypedCommand, open_fleet,
+};
 use serde_json::{Value, json};
 
 use crate::review::review;
@@ -96,7 +98,7 @@ impl Match {
     pub(crate) fn deal(&self, game: u64, deals: u16) -> Result<Value> {
         let mut editor = FleetEditor::new(&self.borrow_owner().setup(), game);
         for _ in 0..deals {
-            editor.apply(Order::Random).map_err(Error::failed)?;
+            editor.apply(TypedCommand::Random).map_err(Error::failed)?;
         }
         let ships: Vec<Placement> = editor.placed().iter().copied().map(Placement::of).collect();
         Ok(json!(ships))
@@ -118,7 +120,7 @@ impl Match {
             }));
         }
 
-        let picture = Picture::new(Logbook::new(rules).view()).with_fleet(&ships);
+        let picture = Picture::new(ViewBuilder::new(rules).view()).with_fleet(&ships);
         Ok(json!({
             "board": picture.html("Your fleet"),
             "columns": rules.board().columns(),

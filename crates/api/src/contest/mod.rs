@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use bship_contest::{Entrant, Grade, Intake, refuse_foreign_grades, write_handout};
 use bship_core::{Error, Result, Setting, Spelling, message};
 use bship_run::{
-    Block, Meeting, Run, RunKind, RunSpec, SeedChoice, Sink, Stop, TournamentBoard, TournamentRun,
+    Block, DuelRow, Run, RunKind, RunSpec, SeedChoice, Sink, Stop, TournamentBoard, TournamentRun,
 };
 use bship_runner::{Controls, Roster, plan_tournament};
 use bship_store::Folder;
@@ -174,11 +174,11 @@ impl Sink<TournamentBoard> for CountingFolder<'_> {
         self.folder.open(board, stop)
     }
 
-    fn supply(&mut self, board: &TournamentBoard, block: &mut Block<Meeting>) -> Result<()> {
+    fn supply(&mut self, board: &TournamentBoard, block: &mut Block<DuelRow>) -> Result<()> {
         self.folder.supply(board, block)
     }
 
-    fn keep(&mut self, board: &TournamentBoard, block: Block<Meeting>) -> Result<()> {
+    fn keep(&mut self, board: &TournamentBoard, block: Block<DuelRow>) -> Result<()> {
         for duel in &block.rows {
             if duel.game > board.kept()[duel.pairing] {
                 self.played.insert(duel.pairing);

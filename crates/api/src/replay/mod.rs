@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bship_core::{Catalog, Error, Result, Rules};
 use bship_report::{DuelReplay, SoloReplay, duel_page, replay_page};
-use bship_run::{BotSpec, DuelRecord, Forfeit, Record, Run};
+use bship_run::{BotSpec, DuelRecord, Forfeit, GameRecord, Run};
 use bship_store::{WantedGame, read_run};
 
 use crate::context::Context;
@@ -41,7 +41,7 @@ pub struct Replay {
 
 enum ReplayedGame {
     Solo {
-        record: Record,
+        record: GameRecord,
         rules: Rules,
         catalog: Catalog,
     },

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bship_core::{Catalog, Error, Result, Role, Setting, message, printable};
-use bship_run::{BenchmarkRun, Record};
+use bship_run::{BenchmarkRun, GameRecord};
 use bship_runner::{Roster, StoredGames, Subject, solo_difference};
 use bship_store::{StoredGame, find_game, load_layouts};
 
@@ -112,7 +112,7 @@ fn revisions_since(run: &BenchmarkRun, label: &str, catalog: &Catalog) -> Vec<St
 }
 
 /// Says how a game differs from what the run stored, if it does.
-fn check(stored: &StoredGame, game: &Record) -> Result<(), String> {
+fn check(stored: &StoredGame, game: &GameRecord) -> Result<(), String> {
     let other_ending = stored.score.and_then(|score| solo_difference(game, score));
     let difference = match (other_ending, &stored.record) {
         (Some(difference), _) => difference,

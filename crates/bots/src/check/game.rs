@@ -188,12 +188,12 @@ impl Shooter for Recorder<'_> {
         Ok(cell)
     }
 
-    fn hear_result(&mut self, shot: Shot) {
-        self.bot.hear_result(shot);
+    fn on_result(&mut self, shot: Shot) {
+        self.bot.on_result(shot);
     }
 
-    fn hear_enemy(&mut self, shot: Shot) {
-        self.bot.hear_enemy(shot);
+    fn on_enemy_shot(&mut self, shot: Shot) {
+        self.bot.on_enemy_shot(shot);
     }
 }
 

@@ -11,7 +11,7 @@ const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(5);
 impl Processes {
     /// Calls `action` on each item, on at most `threads` threads, and returns the results in order.
     /// Once `is_stopped`, it ends all programs, so that the remaining calls return soon.
-    pub fn side_by_side<T: Send, R: Send>(
+    pub fn parallel_map<T: Send, R: Send>(
         &self,
         items: Vec<T>,
         threads: usize,
@@ -21,7 +21,7 @@ impl Processes {
         if items.is_empty() {
             return Vec::new();
         }
-        let threads = threads.min(self.most_workers()).min(items.len());
+        let threads = threads.min(self.max_workers()).min(items.len());
 
         let queue = Mutex::new(items.into_iter().enumerate());
         let results = Mutex::new(Vec::new());

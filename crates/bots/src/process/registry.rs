@@ -58,12 +58,12 @@ impl Processes {
     ///
     /// A scheduler signals a job's processes one by one, so a program may die of a signal that is
     /// still on its way to us. Its fault counts only if the run has not been stopped by then.
-    pub fn in_doubt_until(&self) -> Option<Instant> {
+    pub fn hold_results_until(&self) -> Option<Instant> {
         lock(&self.0.hold_results_until).filter(|&until| until > Instant::now())
     }
 
     /// How many workers can each have two programs within the system's limits.
-    pub fn most_workers(&self) -> usize {
+    pub fn max_workers(&self) -> usize {
         (self.capacity() / 2).max(1)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bship_bots::{Bot, Limits, Processes, Program};
+use bship_bots::{Bot, ConfinementOptions, Processes, Program};
 use bship_core::Cause;
 
 use crate::support::*;
@@ -31,7 +31,9 @@ fn in_game_2(moment: &str, code: &str) -> Program {
 }
 
 fn as_entry(program: Program) -> Program {
-    let confinement = Limits::default().check(false, "", Vec::new()).unwrap();
+    let confinement = ConfinementOptions::default()
+        .check(false, "", Vec::new())
+        .unwrap();
     confinement.of_entry("ada", program, Path::new("."))
 }
 

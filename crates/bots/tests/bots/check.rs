@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use bship_bots::{Checklist, Processes, Timeouts, check};
-use bship_core::{Hiding, RandomPlacer, Rules, Setup, parse_board};
+use bship_core::{RandomPlacement, RandomPlacer, Rules, Setup, parse_board};
 
 use crate::support::*;
 
 fn check_puppet(quirk: &str, rules: &Rules, timeouts: Timeouts, games: u64) -> Checklist {
-    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
+    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform).unwrap();
     let processes = Processes::default();
     check(
         &processes,

@@ -108,12 +108,12 @@ fn every_way_of_not_answering_is_a_timeout() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_bot_that_answers_without_reading_times_out() {
-    use bship_core::{Game, Hiding, RandomPlacer, RuleSet, Streams};
+    use bship_core::{Game, RandomPlacement, RandomPlacer, RuleSet, Streams};
 
     let script = "echo ready; for y in $(seq 0 9); do seq -f \"%g $y\" 0 9; done; sleep 600";
     let rules = RuleSet::Classic.rules();
     let mut game = Game::new(&rules);
-    let placer = RandomPlacer::new(&rules, Hiding::Uniform).unwrap();
+    let placer = RandomPlacer::new(&rules, RandomPlacement::Uniform).unwrap();
     game.start(&placer.draw(&mut Streams::layouts(0).game(1)));
     let played = play_in(&mut new_bot(shell(script), &rules, IMPATIENT), 1, game);
     assert_has(played.unwrap_err().0, "did not read its input for 100ms");

@@ -28,9 +28,9 @@ fn a_death_by_a_signal_is_in_doubt_for_a_while() {
         let program = puppet(&format!("case $word$game in shoot2) {death}; esac"));
         let mut bot = Bot::new(program, &rules(), PATIENT, &run);
         play(&mut bot, 1).unwrap();
-        assert_eq!(run.in_doubt_until(), None);
+        assert_eq!(run.hold_results_until(), None);
         play(&mut bot, 2).unwrap_err();
-        assert!(run.in_doubt_until().is_some(), "{death}");
+        assert!(run.hold_results_until().is_some(), "{death}");
         assert_eq!(failure(&run), None);
     }
 }

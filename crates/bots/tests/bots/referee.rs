@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use bship_bots::{MatchResult, Program, Referee};
+use bship_bots::{PairingResult, Program, Referee};
 
 use crate::support::*;
 
-fn judge(program: Program, timeout: Duration) -> Result<MatchResult, String> {
+fn judge(program: Program, timeout: Duration) -> Result<PairingResult, String> {
     let referee = Referee { program, timeout };
     referee
         .play(&Default::default(), "a b", "c", 10, u32::MAX)
         .map_err(|error| error.to_string())
 }
 
-fn script(text: &str) -> Result<MatchResult, String> {
+fn script(text: &str) -> Result<PairingResult, String> {
     judge(shell(text), PATIENT.answer)
 }
 
@@ -31,7 +31,7 @@ fn lines_are_summed_and_missing_scores_come_from_the_games() {
         r#"echo starting; printf '{"wins": 3.0, "losses": 1e0, "draws": 1}\r\n'
            printf ' {"wins": 1, "losses": 4, "score": 20.25, "opponent_score": 0, "map": 3}'"#,
     );
-    let expected = MatchResult {
+    let expected = PairingResult {
         wins: 4,
         losses: 5,
         draws: 1,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use bship_interactive::Order;
+use bship_interactive::TypedCommand;
 
 use crate::play::Exit;
 use crate::play::input::{Input, Received};
@@ -12,7 +12,7 @@ pub(crate) fn ask(
     input: &Input<'_, String>,
     out: &mut impl Write,
     prompt: &str,
-) -> io::Result<Received<Order>> {
+) -> io::Result<Received<TypedCommand>> {
     let exit = loop {
         writeln!(out, "{prompt}:")?;
         out.flush()?;
@@ -21,9 +21,9 @@ pub(crate) fn ask(
             Received::Item(line) => line,
             Received::Left(exit) => break exit,
         };
-        match Order::read(&line) {
-            Ok(Order::Quit) => break Exit::Done,
-            Ok(order) => return Ok(Received::Item(order)),
+        match TypedCommand::read(&line) {
+            Ok(TypedCommand::Quit) => break Exit::Done,
+            Ok(command) => return Ok(Received::Item(command)),
             Err(reason) => reply(out, Err(reason))?,
         }
     };

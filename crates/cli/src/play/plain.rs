@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use bship_core::Layout;
-use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
+use bship_interactive::{Battle, FleetEditor, GameSetup, TypedCommand};
 
 use crate::play::dialogue::{ask, reply};
 use crate::play::input::{Input, Received};
@@ -80,9 +80,9 @@ fn place_fleet(
         }
 
         let result = match ask(input, out, &editor.prompt().unwrap_or_default())? {
-            Received::Item(Order::Board) => Ok(editor.picture().draw(colour)),
-            Received::Item(Order::Hint | Order::Help) => Ok(PLACING_HELP.to_owned()),
-            Received::Item(order) => editor.apply(order),
+            Received::Item(TypedCommand::Board) => Ok(editor.picture().draw(colour)),
+            Received::Item(TypedCommand::Hint | TypedCommand::Help) => Ok(PLACING_HELP.to_owned()),
+            Received::Item(command) => editor.apply(command),
             Received::Left(exit) => return Ok(Received::Left(exit)),
         };
         reply(out, result)?;
@@ -105,8 +105,8 @@ fn play_battle(
         }
 
         match ask(input, out, &battle.prompt())? {
-            Received::Item(order) => {
-                reply(out, apply(battle, order, &mut speaker, console.colour))?;
+            Received::Item(command) => {
+                reply(out, apply(battle, command, &mut speaker, console.colour))?;
             }
             Received::Left(exit) => return Ok(Some(exit)),
         }
@@ -116,12 +116,12 @@ fn play_battle(
 /// Carries out an order of the shooting phase. It returns the reply, or why the order is refused.
 fn apply(
     battle: &mut Battle<'_>,
-    order: Order,
+    command: TypedCommand,
     speaker: &mut Speaker,
     colour: bool,
 ) -> Result<String, String> {
-    match order {
-        Order::At(cell, None) => {
+    match command {
+        TypedCommand::At(cell, None) => {
             let exchange = battle.fire(cell)?;
             speaker.announce(&exchange);
             if exchange.person.is_empty() {
@@ -130,10 +130,13 @@ fn apply(
                 Ok(exchange.sentences().join("\n"))
             }
         }
-        Order::Board => Ok(battle.boards(colour)),
-        Order::Hint => hint(battle, colour),
-        Order::Help | Order::Quit => Ok(SHOOTING_HELP.to_owned()),
-        Order::At(_, Some(_)) | Order::Between(_) | Order::Random | Order::Undo => {
+        TypedCommand::Board => Ok(battle.boards(colour)),
+        TypedCommand::Hint => hint(battle, colour),
+        TypedCommand::Help | TypedCommand::Quit => Ok(SHOOTING_HELP.to_owned()),
+        TypedCommand::At(_, Some(_))
+        | TypedCommand::Between(_)
+        | TypedCommand::Random
+        | TypedCommand::Undo => {
             Err("your fleet is placed; give one cell to shoot at, such as B2".to_owned())
         }
     }

@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::sync::atomic::AtomicBool;
 
 use bship_core::{Cell, Rng, Streams};
-use bship_interactive::Order;
-use bship_tictactoe::{Board, Mark, Outcome, Player, SIDE};
+use bship_interactive::TypedCommand;
+use bship_tictactoe::{Board, Ending, Mark, Player, SIDE};
 
 use crate::play::Exit;
 use crate::play::dialogue::{ask, reply};
@@ -33,10 +33,10 @@ pub(crate) fn play_tic_tac_toe(
             break outcome;
         }
         let result = match ask(&input, out, "Your move")? {
-            Received::Item(Order::At(cell, None)) => {
+            Received::Item(TypedCommand::At(cell, None)) => {
                 play_round(&mut board, cell, opponent, &mut rng)
             }
-            Received::Item(Order::Board) => Ok(draw(board)),
+            Received::Item(TypedCommand::Board) => Ok(draw(board)),
             Received::Item(_) => Ok(HELP.to_owned()),
             Received::Left(exit) => return Ok(exit),
         };
@@ -44,9 +44,9 @@ pub(crate) fn play_tic_tac_toe(
     };
 
     match outcome {
-        Outcome::Won(Mark::X) => writeln!(out, "You win: you have three in a line.")?,
-        Outcome::Won(Mark::O) => writeln!(out, "You lose: {name} has three in a line.")?,
-        Outcome::Drawn => writeln!(out, "It is a draw: no moves are left.")?,
+        Ending::Won(Mark::X) => writeln!(out, "You win: you have three in a line.")?,
+        Ending::Won(Mark::O) => writeln!(out, "You lose: {name} has three in a line.")?,
+        Ending::Drawn => writeln!(out, "It is a draw: no moves are left.")?,
     }
     Ok(Exit::Done)
 }

@@ -1,7 +1,7 @@
 //! The file that the guide says to copy, compiled as in a user's crate.
 
 use bship_bench::{Rng, Rules, built_in};
-use bship_core::{Game, Hiding, Player, RandomPlacer};
+use bship_core::{Game, Player, RandomPlacement, RandomPlacer};
 
 #[path = "../../../strategies/src/adjacency_tactics.rs"]
 mod adjacency_tactics;
@@ -9,7 +9,7 @@ mod adjacency_tactics;
 #[test]
 fn a_copy_of_adjacency_tactics_plays_the_built_in_games() {
     for rules in [Rules::classic(), Rules::russian()] {
-        let placer = RandomPlacer::new(&rules, Hiding::Uniform).unwrap();
+        let placer = RandomPlacer::new(&rules, RandomPlacement::Uniform).unwrap();
         let shots = |player: &Player, seed| {
             let mut game = Game::new(&rules);
             game.start(&placer.draw(&mut Rng::seeded(seed)));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bship_bench::{
     Benchmark, Cell, Entry, Layout, PastGame, Placer, Rng, Rules, Strategy, Tournament, View,
 };
-use bship_core::{Hiding, RandomPlacer, RuleSet, Setup, parse_board};
+use bship_core::{RandomPlacement, RandomPlacer, RuleSet, Setup, parse_board};
 
 fn rules() -> Rules {
     let (board, fleet) = (parse_board("5x4").unwrap(), vec![3, 2]);
@@ -49,7 +49,7 @@ impl Placer for Stubborn {
 }
 
 fn entries() -> [Entry; 2] {
-    let uniform = Arc::new(RandomPlacer::new(&rules(), Hiding::Uniform).unwrap());
+    let uniform = Arc::new(RandomPlacer::new(&rules(), RandomPlacement::Uniform).unwrap());
     [
         Entry::new("grudge", "", Grudge::default),
         Entry::placer("stubborn", "", move |_, _| {

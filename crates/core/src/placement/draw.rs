@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Hiding;
+use super::RandomPlacement;
 use crate::board::{Board, MAX_SIDE};
 use crate::layout::Layout;
 use crate::mask::{Mask, PlacementMask, PlacementTable};
@@ -26,8 +26,8 @@ pub(super) struct Candidate<const WORDS: usize> {
     weight: usize,
 }
 
-fn weight(board: Board, ship: Ship, hiding: Hiding) -> usize {
-    if hiding != Hiding::Edges {
+fn weight(board: Board, ship: Ship, hiding: RandomPlacement) -> usize {
+    if hiding != RandomPlacement::Edges {
         return 1;
     }
     let on_border = ship
@@ -45,7 +45,7 @@ struct Candidates<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Candidates<WORDS> {
-    fn new(rules: &Rules, hiding: Hiding, length: usize) -> Self {
+    fn new(rules: &Rules, hiding: RandomPlacement, length: usize) -> Self {
         let board = rules.board();
         let all: Arc<[_]> = PlacementTable::new(board, hiding.touching(rules), length)
             .iter()
@@ -156,7 +156,7 @@ pub(super) struct FleetTable<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> FleetTable<WORDS> {
-    pub(super) fn new(rules: &Rules, hiding: Hiding) -> Self {
+    pub(super) fn new(rules: &Rules, hiding: RandomPlacement) -> Self {
         let mut by_length = Vec::new();
         by_length.resize_with(MAX_SIDE + 1, Candidates::default);
         for length in distinct_lengths(rules) {

@@ -64,7 +64,7 @@ impl<F: Fn(&mut Rng) -> Layout + Send + Sync + 'static> Placer for F {
 
 /// A way of hiding a fleet at random.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hiding {
+pub enum RandomPlacement {
     /// Every legal layout is equally likely.
     Uniform,
     /// Ship by ship, each on any placement that is still free.
@@ -75,7 +75,7 @@ pub enum Hiding {
     Spaced,
 }
 
-impl Keyword for Hiding {
+impl Keyword for RandomPlacement {
     const KIND: &str = "placement";
     const ALL: &[(Self, &str)] = &[
         (Self::Uniform, "uniform"),
@@ -94,29 +94,29 @@ enum Revision {
     Latest,
 }
 
-impl Hiding {
+impl RandomPlacement {
     /// This placer's entry in the catalog.
     pub(crate) fn entry(self) -> Entry {
         let first = self.entry_of(Revision::First);
         let latest = self.entry_of(Revision::Latest);
         // The callbacks are function pointers, so they cannot capture `self`.
         match self {
-            Hiding::Uniform => latest
-                .replacing(first, |rules| Hiding::Uniform.is_tight(rules))
-                .slow_where(|rules, _, games| Hiding::Uniform.slowness(rules, games)),
-            Hiding::Spaced => latest
-                .replacing(first, |rules| Hiding::Spaced.is_tight(rules))
-                .slow_where(|rules, _, games| Hiding::Spaced.slowness(rules, games)),
-            Hiding::Sequential | Hiding::Edges => first,
+            RandomPlacement::Uniform => latest
+                .replacing(first, |rules| RandomPlacement::Uniform.is_tight(rules))
+                .warn_if_slow(|rules, _, games| RandomPlacement::Uniform.slowness(rules, games)),
+            RandomPlacement::Spaced => latest
+                .replacing(first, |rules| RandomPlacement::Spaced.is_tight(rules))
+                .warn_if_slow(|rules, _, games| RandomPlacement::Spaced.slowness(rules, games)),
+            RandomPlacement::Sequential | RandomPlacement::Edges => first,
         }
     }
 
     fn entry_of(self, revision: Revision) -> Entry {
         let description = match self {
-            Hiding::Uniform => "every legal layout is equally likely",
-            Hiding::Sequential => "ship by ship, as most programs do",
-            Hiding::Edges => "ship by ship, favouring the border as people do",
-            Hiding::Spaced => "as uniform, but no two ships touch",
+            RandomPlacement::Uniform => "every legal layout is equally likely",
+            RandomPlacement::Sequential => "ship by ship, as most programs do",
+            RandomPlacement::Edges => "ship by ship, favouring the border as people do",
+            RandomPlacement::Spaced => "as uniform, but no two ships touch",
         };
         let prepare = Prepare::Placer(Arc::new(move |rules, _| {
             let placer = RandomPlacer::of_revision(rules, self, revision)?;
@@ -128,13 +128,13 @@ impl Hiding {
     /// The touching rule that this placer keeps to, which may be stricter than the game's.
     fn touching(self, rules: &Rules) -> Touching {
         match self {
-            Hiding::Spaced => Touching::None,
+            RandomPlacement::Spaced => Touching::None,
             _ => rules.touching(),
         }
     }
 
     fn is_ship_by_ship(self) -> bool {
-        matches!(self, Hiding::Sequential | Hiding::Edges)
+        matches!(self, RandomPlacement::Sequential | RandomPlacement::Edges)
     }
 
     /// Whether [`TightFleet`] draws this fleet faster than plain rejection sampling does.
@@ -159,9 +159,9 @@ impl Hiding {
 /// Draws layouts for one set of rules.
 ///
 /// ```
-/// # use bship_core::{Hiding, Layout, RandomPlacer, Rng, Rules};
+/// # use bship_core::{RandomPlacement, Layout, RandomPlacer, Rng, Rules};
 /// let rules = Rules::russian();
-/// let placer = RandomPlacer::new(&rules, Hiding::Uniform)?;
+/// let placer = RandomPlacer::new(&rules, RandomPlacement::Uniform)?;
 ///
 /// let layout = placer.draw(&mut Rng::seeded(1));
 /// assert_eq!(Layout::new(&rules, layout.ships()), Ok(layout));
@@ -175,11 +175,15 @@ type Sampler = dyn Fn(&mut Rng) -> Layout + Send + Sync;
 impl RandomPlacer {
     /// Prepares the placer. It refuses a fleet for which a draw would take too long or never end,
     /// and finds that out in bounded work.
-    pub fn new(rules: &Rules, hiding: Hiding) -> Result<RandomPlacer> {
+    pub fn new(rules: &Rules, hiding: RandomPlacement) -> Result<RandomPlacer> {
         RandomPlacer::of_revision(rules, hiding, Revision::Latest)
     }
 
-    fn of_revision(rules: &Rules, hiding: Hiding, revision: Revision) -> Result<RandomPlacer> {
+    fn of_revision(
+        rules: &Rules,
+        hiding: RandomPlacement,
+        revision: Revision,
+    ) -> Result<RandomPlacer> {
         let sampler = if rules.board().area() <= 64 * SMALL_BOARD_WORDS {
             sampler::<SMALL_BOARD_WORDS>(rules, hiding, revision)?
         } else {
@@ -202,7 +206,7 @@ impl Placer for RandomPlacer {
 
 fn sampler<const WORDS: usize>(
     rules: &Rules,
-    hiding: Hiding,
+    hiding: RandomPlacement,
     revision: Revision,
 ) -> Result<Box<Sampler>> {
     let table = FleetTable::<WORDS>::new(rules, hiding);
@@ -227,10 +231,10 @@ fn sampler<const WORDS: usize>(
 
 /// The error for a fleet that this placer cannot hide. `has_layout` says whether any legal layout
 /// was found.
-fn cannot_hide(rules: &Rules, hiding: Hiding, has_layout: bool) -> Error {
+fn cannot_hide(rules: &Rules, hiding: RandomPlacement, has_layout: bool) -> Error {
     let or_change_size = message!(", or change ", Setting::Fleet, " or ", Setting::Board);
     let (problem, remedy) = match (has_layout, hiding) {
-        (false, Hiding::Spaced) => (
+        (false, RandomPlacement::Spaced) => (
             "could not be spaced",
             message!("choose another placement", or_change_size),
         ),
@@ -245,7 +249,7 @@ fn cannot_hide(rules: &Rules, hiding: Hiding, has_layout: bool) -> Error {
                 Setting::Touching
             ),
         ),
-        (true, Hiding::Uniform | Hiding::Spaced) => (
+        (true, RandomPlacement::Uniform | RandomPlacement::Spaced) => (
             "is legal in fewer than one draw in ten million",
             message!(
                 "try ",

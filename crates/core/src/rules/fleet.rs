@@ -7,13 +7,13 @@ use crate::names::printable;
 /// Text that is not a list of ships' lengths.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("'{0}' is not a fleet; list the ships' lengths, as in 5,4,3,3,2")]
-pub struct RulesError(String);
+pub struct FleetError(String);
 
 /// Parses lengths that are separated by commas, semicolons or spaces.
-pub fn parse_fleet(text: &str) -> Result<Vec<usize>, RulesError> {
+pub fn parse_fleet(text: &str) -> Result<Vec<usize>, FleetError> {
     text.split(|c: char| c == ',' || c == ';' || c.is_whitespace())
         .filter(|word| !word.is_empty())
-        .map(|word| word.parse().map_err(|_| RulesError(printable(text))))
+        .map(|word| word.parse().map_err(|_| FleetError(printable(text))))
         .collect()
 }
 

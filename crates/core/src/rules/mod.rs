@@ -7,7 +7,7 @@ mod variants;
 
 use std::fmt;
 
-pub use fleet::{RulesError, distinct_lengths, fleet_text, parse_fleet};
+pub use fleet::{FleetError, distinct_lengths, fleet_text, parse_fleet};
 pub use setup::{RuleChanges, RuleSet, Setup};
 pub use variants::{Repeats, Reveal, Touching, Turns};
 
@@ -144,7 +144,7 @@ impl Rules {
     /// are wasted. A forfeit scores one more.
     #[doc(hidden)]
     #[inline]
-    pub fn most_shots(&self) -> usize {
+    pub fn max_shots(&self) -> usize {
         match self.repeats() {
             Repeats::Forfeit => self.board().area(),
             Repeats::Waste => 10 * self.board().area(),

@@ -27,7 +27,7 @@ use table::Header;
 use crate::rules::Rules;
 use crate::shot::{Shot, announce};
 use crate::typed::{
-    Alphabet, AlphabetInUse, LONGEST_TITLE, Lines, SkippedLines, after_number_sign,
+    Alphabet, AlphabetInUse, Lines, MAX_TITLE_LINES, SkippedLines, after_number_sign,
     without_comment, words,
 };
 use crate::{CellSet, Error, Message, Spelling, message};
@@ -190,7 +190,7 @@ fn read_lines(
 
         // A line that is not a shot may be part of the title, or repeat the header further down.
         if lines.is_empty() {
-            if title_lines.len() == LONGEST_TITLE || could_be_a_shot(text) {
+            if title_lines.len() == MAX_TITLE_LINES || could_be_a_shot(text) {
                 return Err(error);
             }
             header = Header::of(whole_text).unwrap_or_default();

@@ -68,7 +68,7 @@ fn check_cell(rules: &Rules, next: &ShotLine, earlier: &[ShotLine]) -> Result<()
     let cell = next.cell;
     let board = rules.board();
     let wastes_repeats = rules.repeats() == Repeats::Waste;
-    if wastes_repeats && earlier.len() == rules.most_shots() {
+    if wastes_repeats && earlier.len() == rules.max_shots() {
         return Err(message!(
             "a game has at most ",
             earlier.len(),

@@ -19,5 +19,5 @@ pub use cells::{
 pub use header::{Header, fields, separator_of, truth_in};
 pub use lines::{Lines, after_number_sign, without_comment};
 pub use ship_names::{Edition, ShipName};
-pub use title::{LONGEST_TITLE, SkippedLines};
+pub use title::{MAX_TITLE_LINES, SkippedLines};
 pub use words::{MAX_WORDS, Word, words};

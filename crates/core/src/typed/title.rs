@@ -3,7 +3,7 @@
 use crate::names::printable;
 
 /// The maximum number of lines in a title. More text than that suggests the wrong file.
-pub const LONGEST_TITLE: usize = 20;
+pub const MAX_TITLE_LINES: usize = 20;
 
 /// Text that a reader skipped. However much there is, it makes one note for the user.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct SkippedLines {
 impl SkippedLines {
     /// Adds a line by its number, from 1.
     pub fn add(&mut self, line: usize, text: &str) {
-        if self.named.len() == LONGEST_TITLE {
+        if self.named.len() == MAX_TITLE_LINES {
             self.more += 1;
             return;
         }

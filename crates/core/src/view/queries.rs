@@ -1,6 +1,6 @@
 //! What a strategy's author asks of a view, beyond the record itself.
 
-use super::{Logbook, Sinkings, View};
+use super::{Sinkings, View, ViewBuilder};
 use crate::cell_set::CellSet;
 use crate::error::{Error, Result};
 use crate::names::Keyword;
@@ -14,7 +14,7 @@ impl View {
     /// The view after a shot log: one shot to a line, as in `E5 miss` or `F6 sunk 3`. Each must be
     /// one that the rules allow, and tell just what they reveal. Whether any layout fits is not checked.
     pub fn from_log(rules: &Rules, log: &str) -> Result<View> {
-        let mut book = Logbook::new(rules);
+        let mut book = ViewBuilder::new(rules);
         for logged in parse_shot_log(rules, log)?.shots {
             book.view.record(logged.shot);
         }

@@ -1,20 +1,20 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Board, Catalog, Hiding, Layout, PlacementTable, RandomPlacer, Role, RuleSet, Rules, Setup,
-    Ship, Streams, Touching, conflict,
+    Board, Catalog, Layout, PlacementTable, RandomPlacement, RandomPlacer, Role, RuleSet, Rules,
+    Setup, Ship, Streams, Touching, conflict,
 };
 
 use crate::support::{all_layouts, random_rules, rules, too_near};
 
-fn draws(rules: &Rules, placement: Hiding, count: u64) -> impl Iterator<Item = Layout> {
+fn draws(rules: &Rules, placement: RandomPlacement, count: u64) -> impl Iterator<Item = Layout> {
     let placer = RandomPlacer::new(rules, placement).unwrap();
     let streams = Streams::layouts(1);
     (1..=count).map(move |game| placer.draw(&mut streams.game(game)))
 }
 
 /// Draws each legal layout `expected` times on average, and applies a chi-squared test to the counts.
-fn assert_uniform(rules: &Rules, placement: Hiding, legal: Vec<Vec<Ship>>, expected: u64) {
+fn assert_uniform(rules: &Rules, placement: RandomPlacement, legal: Vec<Vec<Ship>>, expected: u64) {
     let mut counts: HashMap<Vec<Ship>, f64> = legal.into_iter().map(|ships| (ships, 0.0)).collect();
     for layout in draws(rules, placement, expected * counts.len() as u64) {
         *counts.get_mut(layout.ships()).expect("a legal layout") += 1.0;
@@ -96,7 +96,7 @@ fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
         rules(5, 3, &[1, 3, 2, 1], Touching::Corners),
         rules(5, 4, &[3, 2, 1, 1], Touching::None),
     ] {
-        assert_uniform(&rules, Hiding::Uniform, all_layouts(&rules), 100);
+        assert_uniform(&rules, RandomPlacement::Uniform, all_layouts(&rules), 100);
     }
 }
 
@@ -104,7 +104,7 @@ fn uniform_gives_every_layout_the_same_chance_on_tight_boards_too() {
 fn spaced_is_uniform_among_the_layouts_in_which_no_ships_touch() {
     let rules = rules(26, 5, &[25, 24], Touching::Any);
     let legal = all_layouts(&rules.clone().with_touching(Touching::None));
-    assert_uniform(&rules, Hiding::Spaced, legal, 100);
+    assert_uniform(&rules, RandomPlacement::Spaced, legal, 100);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn tight_fleets_are_exactly_uniform_too() {
         assert_eq!(uniform.revision(&rules), 2, "{rules} are not tight");
         let legal = all_layouts(&rules);
         assert!(legal.len() > 21, "{rules} have too few layouts to test");
-        assert_uniform(&rules, Hiding::Uniform, legal, 20);
+        assert_uniform(&rules, RandomPlacement::Uniform, legal, 20);
     }
 }
 
@@ -129,8 +129,8 @@ fn sequential_has_the_bias_that_uniform_lacks() {
     let rules = rules(5, 1, &[2, 2], Touching::Any);
     let third = 1.0 / 3.0;
     for (placement, shares) in [
-        (Hiding::Uniform, [third; 3]),
-        (Hiding::Sequential, [0.375, 0.25, 0.375]),
+        (RandomPlacement::Uniform, [third; 3]),
+        (RandomPlacement::Sequential, [0.375, 0.25, 0.375]),
     ] {
         // The three pictures differ in their one cell of water: A1, C1 or E1.
         let mut water = [0.0_f64; 3];
@@ -147,7 +147,10 @@ fn sequential_has_the_bias_that_uniform_lacks() {
 #[test]
 fn edges_puts_as_many_cells_on_the_border_as_people_do() {
     let rules = RuleSet::Classic.rules();
-    for (placement, expected) in [(Hiding::Uniform, 0.294), (Hiding::Edges, 0.39)] {
+    for (placement, expected) in [
+        (RandomPlacement::Uniform, 0.294),
+        (RandomPlacement::Edges, 0.39),
+    ] {
         let mut on_border = 0;
         for layout in draws(&rules, placement, 20_000) {
             let cells = layout.ships().iter().flat_map(|ship| ship.cells());
@@ -163,7 +166,10 @@ fn edges_puts_as_many_cells_on_the_border_as_people_do() {
 #[test]
 fn the_classic_fleet_fits_five_by_five() {
     let rules = rules(5, 5, &[5, 4, 3, 3, 2], Touching::Any);
-    assert!(draws(&rules, Hiding::Uniform, 20).all(|one| Layout::new(&rules, one.ships()).is_ok()));
+    assert!(
+        draws(&rules, RandomPlacement::Uniform, 20)
+            .all(|one| Layout::new(&rules, one.ships()).is_ok())
+    );
 }
 
 #[test]
@@ -174,17 +180,33 @@ fn a_fleet_that_cannot_be_packed_or_hardly_ever_drawn_is_refused() {
             .unwrap()
             .to_string()
     };
-    for placement in [Hiding::Uniform, Hiding::Sequential, Hiding::Edges] {
+    for placement in [
+        RandomPlacement::Uniform,
+        RandomPlacement::Sequential,
+        RandomPlacement::Edges,
+    ] {
         assert!(
             refusal(rules(3, 3, &[3, 3, 3], Touching::None), placement).contains("not be placed")
         );
     }
-    assert!(refusal(rules(3, 3, &[3, 3, 3], Touching::Any), Hiding::Spaced).contains("spaced"));
+    assert!(
+        refusal(
+            rules(3, 3, &[3, 3, 3], Touching::Any),
+            RandomPlacement::Spaced
+        )
+        .contains("spaced")
+    );
     // 2 × 10! of 20^10 draws are legal with ten, which is 7 in ten million; with twelve it is 0.3.
-    assert!(RandomPlacer::new(&rules(10, 10, &[10; 10], Touching::Any), Hiding::Uniform).is_ok());
+    assert!(
+        RandomPlacer::new(
+            &rules(10, 10, &[10; 10], Touching::Any),
+            RandomPlacement::Uniform
+        )
+        .is_ok()
+    );
     let full = rules(12, 12, &[12; 12], Touching::Any);
-    assert!(RandomPlacer::new(&full, Hiding::Sequential).is_ok());
-    assert!(refusal(full, Hiding::Uniform).ends_with(
+    assert!(RandomPlacer::new(&full, RandomPlacement::Sequential).is_ok());
+    assert!(refusal(full, RandomPlacement::Uniform).ends_with(
         "one draw in ten million on a 12x12 board with touching any; \
          try `placement` sequential or `layouts`, or change `fleet` or `board`"
     ));

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
 use bship_core::{
-    Cause, Cell, Duel, Entry, Fault, Game, Hiding, Layout, RandomPlacer, Repeats, Reveal, Rng,
-    RuleSet, Rules, Setup, Shooter, Shot, Side, SoloDuel, Strategy, Streams, Touching, Turns, View,
-    duel,
+    Cause, Cell, Duel, Entry, Fault, Game, Layout, RandomPlacement, RandomPlacer, Repeats, Reveal,
+    Rng, RuleSet, Rules, Setup, Shooter, Shot, Side, SoloDuel, Strategy, Streams, Touching, Turns,
+    View, duel,
 };
 
 use crate::support::{any, random_rules, rules};
@@ -49,11 +49,11 @@ impl Shooter for Script {
         Ok(self.cells[self.fired - 1])
     }
 
-    fn hear_result(&mut self, shot: Shot) {
+    fn on_result(&mut self, shot: Shot) {
         self.results.push(shot.to_string());
     }
 
-    fn hear_enemy(&mut self, shot: Shot) {
+    fn on_enemy_shot(&mut self, shot: Shot) {
         self.enemy_shots.push(shot.to_string());
     }
 }
@@ -404,7 +404,7 @@ fn a_wrong_index_hint_changes_nothing() {
     }
 
     let rules = Rules::classic();
-    let layout = RandomPlacer::new(&rules, Hiding::Uniform)
+    let layout = RandomPlacer::new(&rules, RandomPlacement::Uniform)
         .unwrap()
         .draw(&mut Rng::seeded(1));
     let shots = |hint| {

@@ -1,7 +1,7 @@
 //! Rules to test under, and brute-force geometry to test against.
 
 use bship_core::{
-    Board, Cell, Hiding, Keyword, RandomPlacer, Rng, RuleSet, Rules, Setup, Ship, Touching,
+    Board, Cell, Keyword, RandomPlacement, RandomPlacer, Rng, RuleSet, Rules, Setup, Ship, Touching,
 };
 
 pub fn rules(columns: usize, rows: usize, fleet: &[usize], touching: Touching) -> Rules {
@@ -31,7 +31,7 @@ pub fn random_rules(rng: &mut Rng) -> (Rules, RandomPlacer) {
         };
         if is_roomy
             && let Ok(rules) = setup.check()
-            && let Ok(placer) = RandomPlacer::new(&rules, any::<Hiding>(rng))
+            && let Ok(placer) = RandomPlacer::new(&rules, any::<RandomPlacement>(rng))
         {
             return (rules, placer);
         }

@@ -1,5 +1,5 @@
 use bship_core::{
-    Board, Cell, CellSet, Game, Layout, Logbook, Reveal, Rng, Rules, Ship, Touching, View,
+    Board, Cell, CellSet, Game, Layout, Reveal, Rng, Rules, Ship, Touching, View, ViewBuilder,
 };
 
 use crate::support::random_rules;
@@ -143,7 +143,7 @@ fn a_shot_that_is_illegal_or_tells_too_much_or_too_little_is_refused() {
     let error = View::from_log(&classic, "A1 miss\nB2 sunk").unwrap_err();
     assert!(error.to_string().starts_with("line 2"), "{error}");
 
-    let mut salvo = Logbook::new(&classic);
+    let mut salvo = ViewBuilder::new(&classic);
     assert!(salvo.aim(Cell::new(0, 0)) && salvo.aim(Cell::new(1, 1)));
     let later = salvo.view().after(shot(&classic, "A1 hit")).unwrap();
     assert_eq!(later.pending(), [Cell::new(1, 1)]);

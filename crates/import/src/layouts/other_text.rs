@@ -3,7 +3,7 @@
 //! They are skipped, unless they could be a layout that went wrong. Skipping such a layout would
 //! lose it in silence, so it is an error, with the cause that best fits what the lines look like.
 
-use bship_core::typed::{LONGEST_TITLE, Lines, SkippedLines, without_comment, words};
+use bship_core::typed::{Lines, MAX_TITLE_LINES, SkippedLines, without_comment, words};
 use bship_core::{Board, Rules};
 
 use super::error::{FileError, Problem};
@@ -172,7 +172,7 @@ impl<'a> OtherText<'a> {
     }
 
     fn is_too_long(&self) -> bool {
-        self.count(OtherLine::is_title) > LONGEST_TITLE || self.lines.len() > 4 * LONGEST_TITLE
+        self.count(OtherLine::is_title) > MAX_TITLE_LINES || self.lines.len() > 4 * MAX_TITLE_LINES
     }
 
     pub(super) fn has_title(&self) -> bool {

@@ -1,6 +1,6 @@
 use bship_core::{
-    Board, Cell, Cpu, Entry, Game, Hiding, Keyword, Layout, Logbook, Player, RandomPlacer, Reveal,
-    Rng, RuleSet, Rules, Setup, Ship, Shot, Streams, Touching, View,
+    Board, Cell, Cpu, Entry, Game, Keyword, Layout, Player, RandomPlacement, RandomPlacer, Reveal,
+    Rng, RuleSet, Rules, Setup, Ship, Shot, Streams, Touching, View, ViewBuilder,
 };
 use bship_solver::{Counter, Position};
 
@@ -57,7 +57,7 @@ fn play_against(player: &Player, rules: &Rules, layout: &Layout, rng: Rng) -> Ve
 }
 
 fn play(player: &Player, rules: &Rules, games: impl Iterator<Item = u64>) -> Vec<Vec<Shot>> {
-    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
+    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform).unwrap();
     let layout = |game| placer.draw(&mut Streams::layouts(7).game(game));
     games
         .map(|game| play_against(player, rules, &layout(game), game_rng(game)))
@@ -65,7 +65,7 @@ fn play(player: &Player, rules: &Rules, games: impl Iterator<Item = u64>) -> Vec
 }
 
 fn view_of(rules: &Rules, shots: &[Shot]) -> View {
-    let mut book = Logbook::new(rules);
+    let mut book = ViewBuilder::new(rules);
     for &shot in shots {
         assert!(book.record(shot));
     }

@@ -60,7 +60,7 @@ pub fn entry(density: Entry) -> Entry {
             })
         },
     )
-    .slow_where(slowness)
+    .warn_if_slow(slowness)
     .choice_option(
         "effort",
         "quick has near chances, deep adds a fitted network, and max searches too",

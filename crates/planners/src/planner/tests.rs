@@ -1,6 +1,6 @@
 use bship_core::{
-    Board, Cell, Cpu, Direction, Game, Hiding, RandomPlacer, Reveal, Rng, RuleSet, Rules, Ship,
-    Streams,
+    Board, Cell, Cpu, Direction, Game, RandomPlacement, RandomPlacer, Reveal, Rng, RuleSet, Rules,
+    Ship, Streams,
 };
 use bship_solver::{Counter, Position, Sampler};
 
@@ -28,7 +28,7 @@ fn placed<const N: usize>(
 }
 
 fn random_game(rules: &Rules, rng: &mut Rng) -> Game {
-    let placer = RandomPlacer::new(rules, Hiding::Uniform).unwrap();
+    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform).unwrap();
     let mut game = Game::new(rules);
     game.start(&placer.draw(rng));
     game

@@ -28,7 +28,7 @@ impl Frame {
                 picture
                     .board()
                     .cells()
-                    .map(|cell| picture.square(cell).look()),
+                    .map(|cell| picture.square(cell).classes_and_text()),
             );
         }
         squares

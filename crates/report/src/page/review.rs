@@ -2,7 +2,7 @@
 
 use bship_analysis::{Review, StrategyReview};
 use bship_board_view::Picture;
-use bship_core::{Logbook, Turns, printable};
+use bship_core::{Turns, ViewBuilder, printable};
 use maud::{Markup, PreEscaped, html};
 
 use super::board::{board, key, styles};
@@ -108,7 +108,7 @@ fn costliest_shots(report: ReviewReport<'_>, strategy: &StrategyReview) -> Marku
 }
 
 fn costliest_layouts(report: ReviewReport<'_>, strategy: &StrategyReview) -> Markup {
-    let empty_board = Picture::new(Logbook::new(&report.review.rules).view());
+    let empty_board = Picture::new(ViewBuilder::new(&report.review.rules).view());
     html! {
         h3 { "Costliest layouts" }
         ul { @for line in layout_kind_sentences(strategy) { li { (line) } } }

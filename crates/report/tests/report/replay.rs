@@ -2,7 +2,7 @@
 
 use bship_core::{Board, Catalog, Result, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{SoloReplay, replay_page};
-use bship_run::Record;
+use bship_run::GameRecord;
 
 use crate::runs::HOSTILE;
 
@@ -24,8 +24,8 @@ fn small_rules(set: RuleSet) -> Rules {
     setup.check().unwrap()
 }
 
-fn record(shots: &[&str]) -> Record {
-    Record {
+fn record(shots: &[&str]) -> GameRecord {
+    GameRecord {
         game: 7,
         strategy: HOSTILE.to_owned(),
         layout: vec!["A1-C1".to_owned(), "D2-D3".to_owned()],
@@ -35,7 +35,7 @@ fn record(shots: &[&str]) -> Record {
     }
 }
 
-fn replay(set: RuleSet, record: &Record) -> Result<SoloReplay> {
+fn replay(set: RuleSet, record: &GameRecord) -> Result<SoloReplay> {
     let catalog = Catalog::new(bship_strategies::entries());
     SoloReplay::new(&small_rules(set), record, &catalog)
 }

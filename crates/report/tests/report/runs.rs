@@ -33,10 +33,10 @@ fn settings() -> Value {
     })
 }
 
-/// Each strategy's games are spread over every number of shots up to `most_shots`.
-pub fn benchmark(labels: &[String], most_shots: u32) -> BenchmarkRun {
-    let bars = (1..=most_shots).map(|shots| {
-        let share = 1.0 / f64::from(most_shots);
+/// Each strategy's games are spread over every number of shots up to `max_shots`.
+pub fn benchmark(labels: &[String], max_shots: u32) -> BenchmarkRun {
+    let bars = (1..=max_shots).map(|shots| {
+        let share = 1.0 / f64::from(max_shots);
         json!({"shots": shots, "games": 10, "share": share, "cumulative": share * f64::from(shots)})
     });
     let bars: Vec<Value> = bars.collect();
@@ -44,7 +44,7 @@ pub fn benchmark(labels: &[String], most_shots: u32) -> BenchmarkRun {
         let mean = 40 + rank;
         json!({
             "strategy": label, "games": 1000, "mean": mean, "ci_low": mean - 1, "ci_high": mean + 1,
-            "sd": 9.5, "min": 1, "median": mean, "p90": 60, "p99": 70, "max": most_shots,
+            "sd": 9.5, "min": 1, "median": mean, "p90": 60, "p99": 70, "max": max_shots,
             "forfeits": 0, "forfeits_by_cause": {}, "revision": 1, "distribution": bars,
         })
     });

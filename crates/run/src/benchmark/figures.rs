@@ -289,7 +289,7 @@ impl Verdict {
 
 /// A line of a benchmark's `records.jsonl`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
+pub struct GameRecord {
     pub game: u64,
     pub strategy: String,
     pub layout: Vec<String>,

@@ -29,7 +29,7 @@ impl Score {
     /// The score of a forfeit, which is worse than that of any finished game.
     pub fn forfeited(rules: &Rules, cause: Cause) -> Score {
         Score {
-            shots: rules.most_shots() as u16 + 1,
+            shots: rules.max_shots() as u16 + 1,
             forfeit: Some(cause),
         }
     }

@@ -42,7 +42,7 @@ use std::ops::Range;
 
 use bship_stats::{ALPHA, DesignEffect};
 use figures::{PlayerInfo, Retired, TournamentRun};
-pub use outcome::{Meeting, Outcome, first_mover};
+pub use outcome::{DuelOutcome, DuelRow, first_mover};
 pub use retirement::Stalls;
 use totals::Totals;
 use units::PairingUnits;
@@ -93,7 +93,7 @@ pub struct TournamentBoard {
 }
 
 impl Scoreboard for TournamentBoard {
-    type Row = Meeting;
+    type Row = DuelRow;
 
     fn like(run: &Run) -> Option<TournamentBoard> {
         let Run::Tournament(run) = run else {
@@ -118,7 +118,7 @@ impl Scoreboard for TournamentBoard {
         }
     }
 
-    fn add(&mut self, block: &mut Block<Meeting>) {
+    fn add(&mut self, block: &mut Block<DuelRow>) {
         let Block { rows, forfeits, .. } = block;
         let counts_before = (!forfeits.is_empty()).then(|| self.forfeits.clone());
 
@@ -293,7 +293,7 @@ impl TournamentBoard {
 
     /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
     /// side loses in each way, which is all that its feedback shows.
-    pub fn wants_record(&self, pairing: usize, outcome: &Outcome) -> bool {
+    pub fn wants_record(&self, pairing: usize, outcome: &DuelOutcome) -> bool {
         if self.settings.record {
             return true;
         }
@@ -341,7 +341,7 @@ impl TournamentBoard {
     /// Counts one row of a block, and returns whether the row is kept. A record that is not wanted
     /// is dropped, together with the description of its forfeit.
     #[inline]
-    fn add_row(&mut self, row: &mut Meeting, forfeits: &mut Vec<Forfeit>) -> bool {
+    fn add_row(&mut self, row: &mut DuelRow, forfeits: &mut Vec<Forfeit>) -> bool {
         let pairing = row.pairing;
         let outcome = match &mut row.outcome {
             Ok(outcome) => outcome,
@@ -366,7 +366,7 @@ impl TournamentBoard {
     }
 
     #[inline]
-    fn count(&mut self, pairing: usize, game: u64, outcome: &mut Outcome) {
+    fn count(&mut self, pairing: usize, game: u64, outcome: &mut DuelOutcome) {
         if self.is_refereed() {
             // A referee plays a pairing anew when it is extended, so its result replaces the old one.
             self.totals[pairing] = Totals::default();
@@ -432,7 +432,7 @@ impl TournamentBoard {
         self.units[pairing].sums.design_effect(may_stop)
     }
 
-    fn retire_if_stalling(&mut self, pairing: usize, outcome: &Outcome, limit: u64) {
+    fn retire_if_stalling(&mut self, pairing: usize, outcome: &DuelOutcome, limit: u64) {
         for (side, player) in self.pairings[pairing].into_iter().enumerate() {
             if let Some(reason) = self.stalls[player].add(outcome, side, limit) {
                 self.retire(player, reason);

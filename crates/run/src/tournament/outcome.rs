@@ -12,7 +12,7 @@ pub fn first_mover(game: u64) -> usize {
 
 /// The result of one game, or of all of a pairing's games if an outside referee ran them.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Outcome {
+pub struct DuelOutcome {
     /// The wins, losses and draws of the first player of the pair.
     pub record: Record,
     /// Each side's points. Those of a single game are multiples of a half.
@@ -23,19 +23,19 @@ pub struct Outcome {
     pub fingerprint: Option<u32>,
 }
 
-impl Outcome {
+impl DuelOutcome {
     /// One game, which the side `winner` won, or which was drawn.
     #[inline]
-    pub fn of_game(winner: Option<usize>, scores: [f64; 2]) -> Outcome {
+    pub fn of_game(winner: Option<usize>, scores: [f64; 2]) -> DuelOutcome {
         let record = Record {
             wins: u64::from(winner == Some(0)),
             losses: u64::from(winner == Some(1)),
             draws: u64::from(winner.is_none()),
         };
-        Outcome {
+        DuelOutcome {
             record,
             scores,
-            ..Outcome::default()
+            ..DuelOutcome::default()
         }
     }
 
@@ -49,13 +49,13 @@ impl Outcome {
 /// One row of a tournament's blocks: a game of a pairing, or all of its games if an outside referee
 /// ran them.
 #[derive(Clone, Debug)]
-pub struct Meeting {
+pub struct DuelRow {
     /// The pairing's index in [`TournamentBoard::pairings`](crate::TournamentBoard::pairings).
     pub pairing: usize,
     /// The game's number within the pairing, from 1.
     pub game: u64,
     /// The result, or the reason why an outside referee gave none.
-    pub outcome: Result<Outcome, String>,
+    pub outcome: Result<DuelOutcome, String>,
     /// The fleets and shots, if the run keeps them.
     pub record: Option<Box<DuelRecord>>,
 }

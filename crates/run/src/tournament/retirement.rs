@@ -5,7 +5,7 @@
 
 use bship_core::Cause;
 
-use super::Outcome;
+use super::DuelOutcome;
 
 /// Timeouts that are not in a row retire a player once they reach this multiple of the limit.
 const SCATTERED_TIMEOUTS_FACTOR: u64 = 10;
@@ -21,7 +21,7 @@ pub struct Stalls {
 impl Stalls {
     /// Counts a game that the player played on this `side`. Returns the reason to retire it, if it
     /// has just reached the `limit`.
-    pub fn add(&mut self, outcome: &Outcome, side: usize, limit: u64) -> Option<String> {
+    pub fn add(&mut self, outcome: &DuelOutcome, side: usize, limit: u64) -> Option<String> {
         // A game that the opponent forfeited says nothing about this side.
         if outcome.forfeit.is_some() && outcome.winner() == Some(side) {
             return None;

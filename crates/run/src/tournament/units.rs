@@ -4,7 +4,7 @@ use bship_core::Streams;
 use bship_stats::{DuelUnits, UnitGame, Units};
 
 use super::figures::{PlayerInfo, RepeatedGames, TournamentRun};
-use super::{Outcome, Pair};
+use super::{DuelOutcome, Pair};
 use crate::{LayoutsSettings, TournamentSettings};
 
 /// The random streams of each side of a pairing, for one purpose. They depend on these two players
@@ -58,7 +58,7 @@ impl PairingUnits {
 
     /// Counts the next game, and gives its outcome any fingerprint that is assumed.
     #[inline]
-    pub(super) fn add(&mut self, game: u64, outcome: &mut Outcome) {
+    pub(super) fn add(&mut self, game: u64, outcome: &mut DuelOutcome) {
         let assumed = &self.assumed_fingerprints;
         if !assumed.is_empty() && outcome.forfeit.is_none() {
             outcome.fingerprint = Some(assumed[((game - 1) % assumed.len() as u64) as usize]);

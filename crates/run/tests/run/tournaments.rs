@@ -2,8 +2,8 @@
 
 use bship_core::Rng;
 use bship_run::{
-    Block, Meeting, Outcome, Pairing, PlayerInfo, Run, Scoreboard, TournamentBoard, TournamentRun,
-    Verdict, duel_streams,
+    Block, DuelOutcome, DuelRow, Pairing, PlayerInfo, Run, Scoreboard, TournamentBoard,
+    TournamentRun, Verdict, duel_streams,
 };
 use serde_json::{Value, json};
 
@@ -26,13 +26,13 @@ pub fn board(players: usize, games: u64, layouts: Option<u64>, more: Value) -> T
 /// Plays to the end. `duel` gives the outcome of a pairing's game.
 pub fn play(
     board: &mut TournamentBoard,
-    mut duel: impl FnMut(usize, u64) -> Outcome,
+    mut duel: impl FnMut(usize, u64) -> DuelOutcome,
 ) -> TournamentRun {
     while !board.is_complete() {
         let mut rows = Vec::new();
         for place in board.to_play().take(500) {
             let (pairing, game) = board.game_at(place);
-            rows.push(Meeting {
+            rows.push(DuelRow {
                 pairing,
                 game,
                 outcome: Ok(duel(pairing, game)),
@@ -47,12 +47,12 @@ pub fn play(
     }
 }
 
-pub fn first_wins(has_won: bool) -> Outcome {
-    Outcome::of_game(Some(usize::from(!has_won)), [1.0, 1.0])
+pub fn first_wins(has_won: bool) -> DuelOutcome {
+    DuelOutcome::of_game(Some(usize::from(!has_won)), [1.0, 1.0])
 }
 
-pub fn repeated(has_won: bool, fingerprint: u64) -> Outcome {
-    Outcome {
+pub fn repeated(has_won: bool, fingerprint: u64) -> DuelOutcome {
+    DuelOutcome {
         fingerprint: Some(fingerprint as u32),
         ..first_wins(has_won)
     }

@@ -8,7 +8,7 @@ use bship_core::{
     Error, FleetSource, Game, LayoutList, MatchPlacer, Placer, PlayerSpec, Result, Rng, Rules,
 };
 use bship_run::{
-    LayoutsSettings, MatchLength, Outcome, Pair, PlayerInfo, Stalls, TournamentSettings,
+    DuelOutcome, LayoutsSettings, MatchLength, Pair, PlayerInfo, Stalls, TournamentSettings,
 };
 
 use super::duel::{Duellist, play_duel};
@@ -175,7 +175,7 @@ impl PreparedGame for Battleship {
 struct Results<'a> {
     /// A match's games before this one are played only for what they teach.
     first_game: u64,
-    outcomes: Vec<Result<Outcome, String>>,
+    outcomes: Vec<Result<DuelOutcome, String>>,
     details: &'a mut DuelDetails,
 }
 

@@ -10,7 +10,7 @@ use bship_core::{
     Cause, Fault, Game, Layout, MatchPlacer, PastGame, Player, Shooter, Side, SoloDuel, Streams,
     Turns, bot_seed, duel,
 };
-use bship_run::{DuelRecord, Forfeit, Outcome, first_mover};
+use bship_run::{DuelOutcome, DuelRecord, Forfeit, first_mover};
 
 use super::DuelDetails;
 use crate::contestant::Instance;
@@ -47,7 +47,7 @@ pub(super) fn play_duel(
     targets: &mut [Game; 2],
     details: &mut DuelDetails,
     keeps_record: bool,
-) -> Outcome {
+) -> DuelOutcome {
     // Swapping the two orders is its own inverse, so this maps either one to the other.
     let other_order = [first_mover(game), 1 - first_mover(game)];
     let mut sides = duellists.each_mut();
@@ -67,7 +67,7 @@ pub(super) fn play_duel(
     };
 
     let points = other_order.map(|side| end.hits[side] as f64);
-    let mut outcome = Outcome::of_game(Some(other_order[end.winner]), points);
+    let mut outcome = DuelOutcome::of_game(Some(other_order[end.winner]), points);
     if keeps_record {
         details
             .records

@@ -9,7 +9,7 @@ mod tic_tac_toe;
 use std::ops::Range;
 
 use bship_core::{Result, Streams};
-use bship_run::{Arena, DuelRecord, Forfeit, Outcome, Pair, PlayerInfo, TournamentSettings};
+use bship_run::{Arena, DuelOutcome, DuelRecord, Forfeit, Pair, PlayerInfo, TournamentSettings};
 
 use crate::roster::Roster;
 
@@ -54,7 +54,7 @@ pub(crate) trait PreparedGame: Send + Sync {
 /// Plays a range of one pairing's games, and returns an outcome for each. A referee returns one
 /// outcome for them all, or the reason why it failed.
 pub(crate) type PairingPlayer<'a> =
-    Box<dyn FnMut(Pair, Range<u64>, &mut DuelDetails) -> Vec<Result<Outcome, String>> + 'a>;
+    Box<dyn FnMut(Pair, Range<u64>, &mut DuelDetails) -> Vec<Result<DuelOutcome, String>> + 'a>;
 
 /// Optional details of some duels: their records, and the evidence for their forfeits.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! Tournaments of tic-tac-toe.
 
 use bship_core::{Keyword, PlayerSpec, Result, Streams};
-use bship_run::{Outcome, Pair, TournamentSettings, first_mover};
-use bship_tictactoe::{Mark, Outcome as Ending, Player, play_game};
+use bship_run::{DuelOutcome, Pair, TournamentSettings, first_mover};
+use bship_tictactoe::{Ending, Mark, Player, play_game};
 
 use super::{Entrants, PairingPlayer, Prepared, PreparedGame, unversioned};
 
@@ -37,20 +37,20 @@ pub(super) fn prepare(settings: &TournamentSettings) -> Result<Prepared> {
 }
 
 impl TicTacToe {
-    fn play(&self, pair: Pair, streams: &[Streams; 2], game: u64) -> Outcome {
+    fn play(&self, pair: Pair, streams: &[Streams; 2], game: u64) -> DuelOutcome {
         // X moves first.
         let x_side = first_mover(game);
         let o_side = 1 - x_side;
         let players = [x_side, o_side].map(|side| self.players[pair[side]]);
         let rngs = [x_side, o_side].map(|side| streams[side].game(game));
         let winner = match play_game(players, rngs) {
-            Ending::Drawn => return Outcome::of_game(None, [0.5, 0.5]),
+            Ending::Drawn => return DuelOutcome::of_game(None, [0.5, 0.5]),
             Ending::Won(Mark::X) => x_side,
             Ending::Won(Mark::O) => o_side,
         };
         let mut points = [0.0; 2];
         points[winner] = 1.0;
-        Outcome::of_game(Some(winner), points)
+        DuelOutcome::of_game(Some(winner), points)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The slow, obvious twin: replay the shots against every legal layout.
 
 use bship_core::{
-    Board, Game, Hiding, Keyword, Layout, RandomPlacer, Reveal, Rng, RuleSet, Rules, Setup, Ship,
-    Streams, Touching, View, check_placement,
+    Board, Game, Keyword, Layout, RandomPlacement, RandomPlacer, Reveal, Rng, RuleSet, Rules,
+    Setup, Ship, Streams, Touching, View, check_placement,
 };
 
 pub fn rules(board: (usize, usize), fleet: &[usize], touching: Touching, reveal: Reveal) -> Rules {
@@ -85,7 +85,9 @@ pub fn rng(seed: u64) -> Rng {
 /// The view before each shot of one random game, and at its end. A third of the shots are aimed at
 /// the fleet, since sinkings would otherwise come only on a board that is nearly full.
 pub fn random_game(rules: &Rules, rng: &mut Rng) -> Vec<View> {
-    let layout = RandomPlacer::new(rules, Hiding::Uniform).unwrap().draw(rng);
+    let layout = RandomPlacer::new(rules, RandomPlacement::Uniform)
+        .unwrap()
+        .draw(rng);
     let mut game = Game::new(rules);
     game.start(&layout);
 

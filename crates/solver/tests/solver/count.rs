@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Cell, Detail, Layout, Logbook, Outcome, Reveal, RuleSet, Rules, Ship, Touching, View, announce,
+    Cell, Detail, Layout, Outcome, Reveal, RuleSet, Rules, Ship, Touching, View, ViewBuilder,
+    announce,
 };
 use bship_solver::{AMPLE_BUDGET, Counter, Counts, Cpu, Position};
 
@@ -17,7 +18,7 @@ fn count(view: &View, budget: u64) -> Option<Counts> {
 }
 
 fn empty_board(rules: &Rules) -> View {
-    Logbook::new(rules).view().clone()
+    ViewBuilder::new(rules).view().clone()
 }
 
 fn by_cell(counts: &Counts, rules: &Rules) -> Vec<u128> {
@@ -223,7 +224,7 @@ fn a_count_too_large_to_hold_is_refused() {
 fn taking_out_the_layouts_of_a_miss_leaves_those_of_a_hit() {
     let rules = brute::rules((5, 4), &[3, 2, 2], Touching::Any, Reveal::Length);
     let after = |outcome| {
-        let mut book = Logbook::new(&rules);
+        let mut book = ViewBuilder::new(&rules);
         assert!(book.record(announce(Cell::new(1, 2), outcome, Detail::None)));
         book.view().clone()
     };

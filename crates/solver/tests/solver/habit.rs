@@ -1,6 +1,6 @@
 //! Chances under a habit, against weighted brute force.
 
-use bship_core::{Direction, Hiding, Layout, RandomPlacer, Reveal, Rules, Ship, Touching};
+use bship_core::{Direction, Layout, RandomPlacement, RandomPlacer, Reveal, Rules, Ship, Touching};
 use bship_solver::{Contact, Habit, Position};
 
 use crate::brute;
@@ -93,7 +93,7 @@ fn sampled_chances_converge_and_quick_ones_are_exact_with_one_free_ship() {
 #[test]
 fn a_fit_finds_that_ships_are_spaced() {
     let rules = brute::rules((8, 8), &[4, 3, 2], Touching::Any, Reveal::Length);
-    let placer = RandomPlacer::new(&rules, Hiding::Spaced).unwrap();
+    let placer = RandomPlacer::new(&rules, RandomPlacement::Spaced).unwrap();
     let mut rng = brute::rng(2);
     let seen: Vec<Layout> = (0..20_000).map(|_| placer.draw(&mut rng)).collect();
     let habit = Habit::fit(&rules, &seen);

@@ -1,6 +1,6 @@
 //! The particle sampler, against exact chances.
 
-use bship_core::{Board, Keyword, Layout, Logbook, Reveal, Rng, RuleSet, Ship, Touching, View};
+use bship_core::{Board, Keyword, Layout, Reveal, Rng, RuleSet, Ship, Touching, View, ViewBuilder};
 use bship_solver::{Chances, Cpu, Estimate, NoLayout, Position, Sampler};
 
 use crate::{brute, cases};
@@ -72,7 +72,7 @@ fn hit_and_free_ships_converge_under_every_touching_rule_and_reveal_level() {
 fn resampling_the_covers_leaves_the_chances_as_they_were() {
     // No two hits are in line, so each ship is on one, in far more ways than there are particles.
     let rules = brute::rules((7, 7), &[4, 3, 3, 2, 2], Touching::Any, Reveal::Nothing);
-    let mut book = Logbook::new(&rules);
+    let mut book = ViewBuilder::new(&rules);
     for cell in ["A3", "B6", "D2", "E5", "G4"] {
         let hit = bship_core::Outcome::Hit;
         let shot = bship_core::announce(cell.parse().unwrap(), hit, bship_core::Detail::None);
@@ -96,7 +96,7 @@ fn resampling_the_covers_leaves_the_chances_as_they_were() {
 
 #[test]
 fn the_empty_classic_board_has_its_known_chances() {
-    let book = Logbook::new(&RuleSet::Classic.rules());
+    let book = ViewBuilder::new(&RuleSet::Classic.rules());
     let estimate = sample(book.view(), 1_000_000, &mut brute::rng(4)).unwrap();
     for (cell, layouts) in [("A1", 2_407_483_864.0), ("E5", 6_428_054_040.0)] {
         let gap = estimate.at(cell.parse().unwrap()) - layouts / 30_093_975_536.0;
@@ -161,7 +161,7 @@ fn layouts_are_found_all_through_a_game_on_large_and_tight_boards() {
 
 #[test]
 fn chances_are_sampled_where_counting_is_dear() {
-    let book = Logbook::new(&RuleSet::Russian.rules());
+    let book = ViewBuilder::new(&RuleSet::Russian.rules());
     let chances = Chances::of(book.view(), &mut brute::rng(7)).unwrap();
     assert!(!chances.is_exact());
     let cells: f64 = book
@@ -193,7 +193,7 @@ fn chances_are_counted_where_that_is_cheap() {
             );
         }
     }
-    let book = Logbook::new(&RuleSet::Classic.rules());
+    let book = ViewBuilder::new(&RuleSet::Classic.rules());
     let chances = Chances::of(book.view(), &mut rng).unwrap();
     assert!(chances.is_exact());
     assert_eq!(chances.likeliest(), "E5".parse().ok());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bship_core::{Cell, Game, Logbook, Ship, View, parse_shot_log};
+use bship_core::{Cell, Game, Ship, View, ViewBuilder, parse_shot_log};
 
 use crate::support::{CLASSIC, Fixture, catalog, rules};
 
@@ -10,7 +10,7 @@ use crate::support::{CLASSIC, Fixture, catalog, rules};
 fn next_shots(label: &str, rules_text: &str, log: &str) -> String {
     let rules = rules(rules_text);
     let fixture = Fixture::new(label, &rules).unwrap();
-    let mut book = Logbook::new(&rules);
+    let mut book = ViewBuilder::new(&rules);
     let log = parse_shot_log(&rules, &log.replace(", ", "\n")).unwrap();
     for logged in log.shots {
         assert!(book.record(logged.shot));
@@ -30,7 +30,7 @@ fn next_shots(label: &str, rules_text: &str, log: &str) -> String {
 
 /// Calls `check` with each view of a game and the cell that was shot next.
 fn for_each_choice(game: &Game, mut check: impl FnMut(&View, Cell)) {
-    let mut book = Logbook::new(game.view().rules());
+    let mut book = ViewBuilder::new(game.view().rules());
     for &shot in game.view().shots() {
         check(book.view(), shot.cell());
         assert!(book.record(shot));

@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bship_core::{Cell, Keyword, Streams};
-use bship_tictactoe::{Board, Mark, Outcome, Player, play_game};
+use bship_tictactoe::{Board, Ending, Mark, Player, play_game};
 
 use crate::{after_moves, positions, successors};
 
@@ -22,9 +22,9 @@ fn results(players: [Player; 2], games: u64) -> [u64; 3] {
     let mut counts = [0; 3];
     for game in 1..=games {
         let index = match play_game(players, streams.each_ref().map(|side| side.game(game))) {
-            Outcome::Won(Mark::X) => 0,
-            Outcome::Won(Mark::O) => 1,
-            Outcome::Drawn => 2,
+            Ending::Won(Mark::X) => 0,
+            Ending::Won(Mark::O) => 1,
+            Ending::Drawn => 2,
         };
         counts[index] += 1;
     }
@@ -36,7 +36,7 @@ fn value_to_mover(board: Board, known: &mut HashMap<Board, i8>) -> i8 {
         let best = successors(board)
             .map(|after| -value_to_mover(after, known))
             .max();
-        let ended = -i8::from(board.outcome() != Some(Outcome::Drawn));
+        let ended = -i8::from(board.outcome() != Some(Ending::Drawn));
         known.insert(board, best.unwrap_or(ended));
     }
     known[&board]
@@ -49,7 +49,7 @@ fn can_lose(board: Board, side: Mark, known: &mut HashMap<Board, bool>) -> bool 
         } else {
             successors(board).collect()
         };
-        let lost = board.outcome() == Some(Outcome::Won(side.other()))
+        let lost = board.outcome() == Some(Ending::Won(side.other()))
             || next.into_iter().any(|after| can_lose(after, side, known));
         known.insert(board, lost);
     }

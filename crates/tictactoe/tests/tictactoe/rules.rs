@@ -1,9 +1,9 @@
 use bship_core::Cell;
-use bship_tictactoe::{Board, Mark, MoveError, Outcome};
+use bship_tictactoe::{Board, Ending, Mark, MoveError};
 
 use crate::{after_moves, positions, successors};
 
-fn slow_outcome(board: Board) -> Option<Outcome> {
+fn slow_outcome(board: Board) -> Option<Ending> {
     let has_line = |mark| {
         let owns = |column, row| board.mark(Cell::new(column, row)) == Some(mark);
         (0..3).any(|a| (0..3).all(|b| owns(a, b)) || (0..3).all(|b| owns(b, a)))
@@ -12,11 +12,11 @@ fn slow_outcome(board: Board) -> Option<Outcome> {
     };
     let full = (0..9).all(|index| board.mark(Cell::new(index % 3, index / 3)).is_some());
     let winner = [Mark::X, Mark::O].into_iter().find(|&mark| has_line(mark));
-    winner.map(Outcome::Won).or(full.then_some(Outcome::Drawn))
+    winner.map(Ending::Won).or(full.then_some(Ending::Drawn))
 }
 
 /// Of all orders of the empty cells, those in which the game has this outcome.
-fn orders_that_end(board: Board, outcome: Outcome) -> usize {
+fn orders_that_end(board: Board, outcome: Ending) -> usize {
     match board.outcome() {
         Some(end) if end == outcome => (1..=board.empty_cells().count()).product(),
         _ => successors(board)
@@ -38,9 +38,9 @@ fn each_of_the_5478_positions_ends_as_its_lines_say() {
 fn random_play_has_the_known_chances_exactly() {
     let all_orders: usize = (1..=9).product();
     for (outcome, numerator, denominator) in [
-        (Outcome::Won(Mark::X), 737, 1260),
-        (Outcome::Won(Mark::O), 121, 420),
-        (Outcome::Drawn, 8, 63),
+        (Ending::Won(Mark::X), 737, 1260),
+        (Ending::Won(Mark::O), 121, 420),
+        (Ending::Drawn, 8, 63),
     ] {
         let orders = orders_that_end(Board::default(), outcome);
         assert_eq!(orders * denominator, all_orders * numerator, "{outcome:?}");

@@ -1,7 +1,7 @@
 //! The flags that set the rules, and the placer.
 
 use bship_core::{
-    Board, MAX_SALVO, Repeats, Result, Reveal, RuleChanges, RuleSet, Rules, RulesError, Touching,
+    Board, FleetError, MAX_SALVO, Repeats, Result, Reveal, RuleChanges, RuleSet, Rules, Touching,
     Turns, parse_board, parse_fleet,
 };
 
@@ -11,7 +11,7 @@ use super::{keyword, number_in};
 #[derive(Clone, PartialEq)]
 struct Fleet(Vec<usize>);
 
-fn fleet(text: &str) -> Result<Fleet, RulesError> {
+fn fleet(text: &str) -> Result<Fleet, FleetError> {
     parse_fleet(text).map(Fleet)
 }
 

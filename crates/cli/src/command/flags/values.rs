@@ -28,7 +28,7 @@ pub(crate) fn parse_games(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn parse_match(text: &str) -> Result<u64, String> {
-    number_in(1..=MatchLength::MOST)(text)
+    number_in(1..=MatchLength::MAX)(text)
 }
 
 pub(crate) fn parse_margin(text: &str) -> Result<f64, String> {

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use bship_core::typed::Alphabet;
 use bship_core::{Catalog, Cell, Error, FleetSource, Keyword, Layout, Result};
-use bship_interactive::{Advice, Adviser, Method, Order};
+use bship_interactive::{Advice, Adviser, Method, TypedCommand};
 use bship_report::grouped;
 use bship_solver::{Counts, MAX_SAMPLES};
 
@@ -102,11 +102,11 @@ impl Dialogue {
             let Some(line) = line else {
                 return console::print("\n");
             };
-            let answer = match Order::read(&line) {
-                Ok(Order::Quit) => return Ok(()),
-                Ok(Order::Help | Order::Hint) => Ok(HELP.to_owned()),
-                Ok(Order::Board) => Ok(self.board()),
-                Ok(Order::Undo) => self.undo(),
+            let answer = match TypedCommand::read(&line) {
+                Ok(TypedCommand::Quit) => return Ok(()),
+                Ok(TypedCommand::Help | TypedCommand::Hint) => Ok(HELP.to_owned()),
+                Ok(TypedCommand::Board) => Ok(self.board()),
+                Ok(TypedCommand::Undo) => self.undo(),
                 _ if line.trim().eq_ignore_ascii_case("log") => Ok(self.adviser.log()),
                 _ => self.add_shot(&line),
             };

@@ -1,7 +1,7 @@
 //! What the screen shows in each phase of the game, apart from where it goes.
 
 use bship_board_view::{Paint, Picture};
-use bship_core::{Cell, Direction, Logbook};
+use bship_core::{Cell, Direction, ViewBuilder};
 use bship_interactive::{Battle, FleetEditor, FleetState, open_fleet, silhouettes};
 
 use super::board::{BoardPanel, Highlight};
@@ -78,7 +78,7 @@ fn placing(state: &State<'_>, editor: &FleetEditor<'_>) -> Scene {
             ships: silhouettes(&rules.fleet()[placed..]),
         }),
     };
-    let empty_board = Picture::new(Logbook::new(rules).view());
+    let empty_board = Picture::new(ViewBuilder::new(rules).view());
     let enemy = Side {
         panel: BoardPanel::new("The computer's fleet", empty_board, Cell::new(0, 0), colour),
         fleet: None,

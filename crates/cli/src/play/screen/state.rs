@@ -4,7 +4,7 @@ use std::mem;
 
 use bship_board_view::Picture;
 use bship_core::{Cell, Direction};
-use bship_interactive::{Battle, FleetEditor, GameSetup, Order};
+use bship_interactive::{Battle, FleetEditor, GameSetup, TypedCommand};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::play::sound::Speaker;
@@ -144,25 +144,25 @@ impl<'a> State<'a> {
                 self.is_leaving = true;
                 self.warning = Some("Press Esc again to leave the game.".to_owned());
             }
-            KeyCode::Enter if is_typing => match Order::read(&mem::take(&mut self.typed)) {
-                Ok(Order::Quit) => return Some(Exit::Done),
-                Ok(order) => self.submit(order),
+            KeyCode::Enter if is_typing => match TypedCommand::read(&mem::take(&mut self.typed)) {
+                Ok(TypedCommand::Quit) => return Some(Exit::Done),
+                Ok(command) => self.submit(command),
                 Err(reason) => self.refuse(&reason),
             },
             KeyCode::Enter => {
                 let has_started = self.start_battle_if_ready();
                 if !has_started {
-                    self.submit(Order::At(self.cursor, None));
+                    self.submit(TypedCommand::At(self.cursor, None));
                 }
             }
             KeyCode::Backspace if is_typing => {
                 self.typed.pop();
                 self.follow_typing();
             }
-            KeyCode::Backspace if self.battle().is_none() => self.submit(Order::Undo),
+            KeyCode::Backspace if self.battle().is_none() => self.submit(TypedCommand::Undo),
             KeyCode::Tab | KeyCode::Char(' ') if !is_typing => self.turn_ship(),
-            KeyCode::Char('*') => self.submit(Order::Random),
-            KeyCode::Char('?') => self.submit(Order::Hint),
+            KeyCode::Char('*') => self.submit(TypedCommand::Random),
+            KeyCode::Char('?') => self.submit(TypedCommand::Hint),
             KeyCode::Char(letter) if self.typed.len() < MAX_TYPED_BYTES => {
                 self.typed.push(letter);
                 self.follow_typing();
@@ -188,9 +188,9 @@ impl<'a> State<'a> {
 
     /// Moves the cursor to the cell that is being typed, so that a typed ship has a preview too.
     fn follow_typing(&mut self) {
-        let (cell, direction) = match Order::read(&self.typed) {
-            Ok(Order::At(cell, direction)) => (cell, direction),
-            Ok(Order::Between(ship)) => (ship.start(), Some(ship.direction())),
+        let (cell, direction) = match TypedCommand::read(&self.typed) {
+            Ok(TypedCommand::At(cell, direction)) => (cell, direction),
+            Ok(TypedCommand::Between(ship)) => (ship.start(), Some(ship.direction())),
             _ => return,
         };
         if self.setup.rules.board().contains(cell) {
@@ -224,12 +224,12 @@ impl<'a> State<'a> {
         true
     }
 
-    /// Carries out an order, or shows why it is refused.
-    fn submit(&mut self, order: Order) {
-        if matches!(order, Order::At(_, None) | Order::Hint) {
+    /// Carries out an command, or shows why it is refused.
+    fn submit(&mut self, command: TypedCommand) {
+        if matches!(command, TypedCommand::At(_, None) | TypedCommand::Hint) {
             self.start_battle_if_ready();
         }
-        if let Err(reason) = self.apply(order) {
+        if let Err(reason) = self.apply(command) {
             self.refuse(&reason);
         }
     }
@@ -238,21 +238,21 @@ impl<'a> State<'a> {
         self.warning = Some(format!("Try again: {reason}."));
     }
 
-    fn apply(&mut self, order: Order) -> Result<(), String> {
-        match (&mut self.phase, order) {
-            (Phase::Placing(editor), Order::At(cell, None)) => {
-                self.news = vec![editor.apply(Order::At(cell, Some(self.direction)))?];
+    fn apply(&mut self, command: TypedCommand) -> Result<(), String> {
+        match (&mut self.phase, command) {
+            (Phase::Placing(editor), TypedCommand::At(cell, None)) => {
+                self.news = vec![editor.apply(TypedCommand::At(cell, Some(self.direction)))?];
             }
-            (Phase::Placing(editor), order) => {
-                if order == Order::Undo
+            (Phase::Placing(editor), command) => {
+                if command == TypedCommand::Undo
                     && let Some(ship) = editor.placed().last()
                 {
                     self.cursor = ship.start();
                     self.direction = ship.direction();
                 }
-                self.news = vec![editor.apply(order)?];
+                self.news = vec![editor.apply(command)?];
             }
-            (Phase::Shooting(battle), Order::At(cell, None)) => {
+            (Phase::Shooting(battle), TypedCommand::At(cell, None)) => {
                 let exchange = battle.fire(cell)?;
                 self.speaker.announce(&exchange);
                 if !exchange.person.is_empty() {
@@ -263,7 +263,7 @@ impl<'a> State<'a> {
                     self.hint = Some(battle.hint()?);
                 }
             }
-            (Phase::Shooting(battle), Order::Hint) => {
+            (Phase::Shooting(battle), TypedCommand::Hint) => {
                 self.hint = match self.hint {
                     Some(_) => None,
                     None => Some(battle.hint()?),

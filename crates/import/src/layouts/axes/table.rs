@@ -3,7 +3,7 @@
 //! Each of its rows is a ship by its two ends, a ship by a cell and a direction, or just one cell of
 //! a ship. The header tells which.
 
-use bship_core::typed::{LONGEST_TITLE, Lines, ShipName, truth_in, without_comment, words};
+use bship_core::typed::{Lines, MAX_TITLE_LINES, ShipName, truth_in, without_comment, words};
 use bship_core::{Layout, Rules, fleet_text, printable};
 
 use super::{Axis, Coordinate, Point};
@@ -42,7 +42,7 @@ struct Record {
 impl<'a> ShipTable<'a> {
     /// The table, if one of the first lines is such a header.
     pub(super) fn find(text: &'a str) -> Option<ShipTable<'a>> {
-        let lines = Lines::of(text).take(4 * LONGEST_TITLE);
+        let lines = Lines::of(text).take(4 * MAX_TITLE_LINES);
         let mut tables =
             lines.filter_map(|(number, line)| ShipTable::with_header(text, number, line));
         let mut table = tables.next()?;
@@ -109,7 +109,7 @@ impl<'a> ShipTable<'a> {
     fn heads_a_record(&self) -> bool {
         let mut below = Lines::of(self.text)
             .skip(self.header_line)
-            .take(LONGEST_TITLE);
+            .take(MAX_TITLE_LINES);
         below.any(|(number, line)| {
             let Ok(Some(record)) = self.record(number, line) else {
                 return false;

@@ -1,7 +1,9 @@
 //! Random layouts, written in every accepted form and read back.
 
 use bship_core::typed::Alphabet;
-use bship_core::{Cell, Direction, Hiding, Layout, RandomPlacer, Rng, Rules, Ship, Streams};
+use bship_core::{
+    Cell, Direction, Layout, RandomPlacement, RandomPlacer, Rng, Rules, Ship, Streams,
+};
 
 use super::rules;
 use crate::{Letters, parse_layouts_with};
@@ -86,7 +88,7 @@ fn random_file(rng: &mut Rng) -> (Rules, [Layout; 3], String) {
     let mut fleet: Vec<usize> = (0..3 + rng.below(4)).map(|_| 1 + rng.below(5)).collect();
     fleet[0] = 5;
     let rules = rules(8 + rng.below(19), 8 + rng.below(19), &fleet).unwrap();
-    let placer = RandomPlacer::new(&rules, Hiding::Sequential).unwrap();
+    let placer = RandomPlacer::new(&rules, RandomPlacement::Sequential).unwrap();
     let alphabet = rng.pick(&[Alphabet::Latin, Alphabet::Cyrillic]).unwrap();
     let layouts = [(); 3].map(|()| placer.draw(rng));
     let written = layouts.map(|layout| match rng.below(2) {

@@ -3,7 +3,7 @@ mod other_programs;
 mod settled;
 
 use bship_core::{
-    Board, Cell, Hiding, Layout, RandomPlacer, RuleSet, Rules, Setup, Spelling, Streams,
+    Board, Cell, Layout, RandomPlacement, RandomPlacer, RuleSet, Rules, Setup, Spelling, Streams,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -226,7 +226,7 @@ proptest! {
     ) {
         prop_assume!(2 * fleet.iter().sum::<usize>() <= columns * rows);
         let Some(rules) = rules(columns, rows, &fleet) else { return Ok(()) };
-        let placer = RandomPlacer::new(&rules, Hiding::Sequential).unwrap();
+        let placer = RandomPlacer::new(&rules, RandomPlacement::Sequential).unwrap();
         let layouts = [1, 2, 3].map(|game| placer.draw(&mut Streams::layouts(seed).game(game)));
         let lines = layouts.map(|layout| layout.to_string()).join("\n");
         let pictures = layouts.map(|layout| picture(rules.board(), &layout, symbols)).join("\n");

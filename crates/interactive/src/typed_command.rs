@@ -5,7 +5,7 @@ use bship_core::{Cell, Direction, Ship, printable, ship_between};
 
 /// What a typed line asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum TypedCommand {
     /// `B2`, or with a direction, `B2 h`.
     At(Cell, Option<Direction>),
     /// A ship by its ends, `B2-B5`.
@@ -24,19 +24,19 @@ pub enum Order {
     Quit,
 }
 
-impl Order {
+impl TypedCommand {
     /// Reads a line in any letter case, with any spaces or commas.
-    pub fn read(line: &str) -> Result<Order, String> {
+    pub fn read(line: &str) -> Result<TypedCommand, String> {
         let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}');
         let text = line.replace(is_filler, "").to_lowercase();
 
         let order = match text.as_str() {
-            "random" | "r" => Some(Order::Random),
-            "undo" | "u" => Some(Order::Undo),
-            "hint" | "?" => Some(Order::Hint),
-            "board" | "boards" => Some(Order::Board),
-            "help" => Some(Order::Help),
-            "quit" | "q" | "exit" => Some(Order::Quit),
+            "random" | "r" => Some(TypedCommand::Random),
+            "undo" | "u" => Some(TypedCommand::Undo),
+            "hint" | "?" => Some(TypedCommand::Hint),
+            "board" | "boards" => Some(TypedCommand::Board),
+            "help" => Some(TypedCommand::Help),
+            "quit" | "q" | "exit" => Some(TypedCommand::Quit),
             _ => read_place(&text),
         };
         order.ok_or_else(|| format!("'{}' is not a cell such as B2", printable(line.trim())))
@@ -44,10 +44,10 @@ impl Order {
 }
 
 /// Parses a cell, a cell with a direction, or a ship's two ends.
-fn read_place(text: &str) -> Option<Order> {
+fn read_place(text: &str) -> Option<TypedCommand> {
     let (cell, rest) = typed_cell(text)?;
     if let Some((other, "")) = typed_cell(rest) {
-        return ship_between(cell, other).map(Order::Between);
+        return ship_between(cell, other).map(TypedCommand::Between);
     }
 
     let direction = match rest.trim_matches(|sign: char| sign.is_ascii_punctuation()) {
@@ -56,7 +56,7 @@ fn read_place(text: &str) -> Option<Order> {
         "v" | "vertical" | "down" | "в" => Some(Direction::Down),
         _ => return None,
     };
-    Some(Order::At(cell, direction))
+    Some(TypedCommand::At(cell, direction))
 }
 
 #[cfg(test)]
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_place_is_read_however_it_is_typed() {
-        let expected = Ok(Order::At(Cell::new(1, 9), Some(Direction::Down)));
+        let expected = Ok(TypedCommand::At(Cell::new(1, 9), Some(Direction::Down)));
         for line in [
             "B10 v",
             "b10v",
@@ -75,7 +75,7 @@ mod tests {
             " b 10, V\r",
             "\u{feff}B10 down",
         ] {
-            assert_eq!(Order::read(line), expected, "{line:?}");
+            assert_eq!(TypedCommand::read(line), expected, "{line:?}");
         }
     }
 
@@ -83,22 +83,28 @@ mod tests {
     fn a_ship_is_read_by_its_ends_in_either_alphabet() {
         for line in ["C2-C5", "c-5 c-2", "В2–В5"] {
             assert_eq!(
-                Order::read(line),
-                Ok(Order::Between("C2-C5".parse().unwrap()))
+                TypedCommand::read(line),
+                Ok(TypedCommand::Between("C2-C5".parse().unwrap()))
             );
         }
     }
 
     #[test]
     fn a_letter_with_a_number_is_a_cell_and_not_a_command() {
-        assert_eq!(Order::read("q"), Ok(Order::Quit));
-        assert_eq!(Order::read("q1"), Ok(Order::At(Cell::new(16, 0), None)));
+        assert_eq!(TypedCommand::read("q"), Ok(TypedCommand::Quit));
+        assert_eq!(
+            TypedCommand::read("q1"),
+            Ok(TypedCommand::At(Cell::new(16, 0), None))
+        );
     }
 
     #[test]
     fn nonsense_is_quoted_without_its_control_codes() {
         for line in ["é2", "2B", "B0", "B2 x", "B2-C3", "\x1b[31m"] {
-            assert!(!Order::read(line).unwrap_err().contains('\x1b'), "{line:?}");
+            assert!(
+                !TypedCommand::read(line).unwrap_err().contains('\x1b'),
+                "{line:?}"
+            );
         }
     }
 }
