@@ -62,13 +62,8 @@ pub fn review(results: &Results, spec: &ReviewSpec, context: &Context<'_>) -> Re
     let is_uniform = settings.placement.as_deref() == Some("uniform");
     let mut tally = ReviewTally::new(&reviewer, &labels, Some(lineup.reference), is_uniform);
     let controls = context.controls(spec.threads)?;
-    let games = StoredGames::new(
-        settings,
-        lineup.subjects,
-        Setting::Record,
-        &roster,
-        controls,
-    )?;
+    let subjects = lineup.subjects;
+    let games = StoredGames::new(settings, subjects, Setting::Record, &roster, controls)?;
     let examiner = Examiner {
         rules: settings.rules.clone(),
         reviewer: Arc::clone(&reviewer),

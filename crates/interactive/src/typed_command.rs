@@ -30,7 +30,7 @@ impl TypedCommand {
         let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}');
         let text = line.replace(is_filler, "").to_lowercase();
 
-        let order = match text.as_str() {
+        let command = match text.as_str() {
             "random" | "r" => Some(TypedCommand::Random),
             "undo" | "u" => Some(TypedCommand::Undo),
             "hint" | "?" => Some(TypedCommand::Hint),
@@ -39,7 +39,7 @@ impl TypedCommand {
             "quit" | "q" | "exit" => Some(TypedCommand::Quit),
             _ => read_place(&text),
         };
-        order.ok_or_else(|| format!("'{}' is not a cell such as B2", printable(line.trim())))
+        command.ok_or_else(|| format!("'{}' is not a cell such as B2", printable(line.trim())))
     }
 }
 

@@ -60,7 +60,7 @@ impl RuleKeys {
                 None => Repeats::Forfeit,
             },
         };
-        Ok(setup.check()?)
+        setup.check()
     }
 }
 

@@ -15,6 +15,8 @@ use crate::programs::Programs;
 
 const DEFAULT_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
 
+type LayoutsReader<'a> = Box<dyn Fn(&Path, &Rules) -> Result<LayoutList> + 'a>;
+
 /// Everyone who can play or hide a fleet in one run.
 pub struct Roster<'a> {
     /// The strategies and placers. For a stored run they are at the revisions that it recorded.
@@ -22,7 +24,7 @@ pub struct Roster<'a> {
     /// The bots and the referee.
     pub programs: Programs,
     /// Reads a layouts file.
-    pub read_layouts: Box<dyn Fn(&Path, &Rules) -> Result<LayoutList> + 'a>,
+    pub read_layouts: LayoutsReader<'a>,
     /// The name of the user's own program, if the catalog has entries of theirs.
     pub program: Option<String>,
 }

@@ -97,7 +97,7 @@ impl RuleFields {
             salvo: self.salvo_size(turns)?,
             repeats: Repeats::Forfeit,
         };
-        Ok(setup.check()?)
+        setup.check()
     }
 
     fn salvo_size(&self, turns: Turns) -> Result<Option<usize>> {

@@ -31,7 +31,7 @@ pub(crate) fn ask(
     Ok(Received::Left(exit))
 }
 
-/// Prints what an order did, or why it was refused.
+/// Prints what a command did, or why it was refused.
 pub(crate) fn reply(out: &mut impl Write, result: Result<String, String>) -> io::Result<()> {
     match result {
         Ok(text) => writeln!(out, "{}", text.trim_end()),

@@ -113,7 +113,7 @@ fn play_battle(
     }
 }
 
-/// Carries out an order of the shooting phase. It returns the reply, or why the order is refused.
+/// Carries out a command of the shooting phase. It returns the reply, or why the command is refused.
 fn apply(
     battle: &mut Battle<'_>,
     command: TypedCommand,
