@@ -7,11 +7,11 @@ use serde::Serialize;
 use crate::intake::{Entrant, without_paths};
 use crate::solo::SoloResult;
 
-/// How far an entry came.
+/// How far an entry got in the contest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
-    /// All of its games.
+    /// It played all of its games.
     Played,
     /// It forfeited too often by timeout or crash.
     Retired,
@@ -40,64 +40,71 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub(crate) fn of(entrant: &Entrant, solo: &SoloResult, run: &TournamentRun) -> Grade {
-        let retirement = |label: &str| run.retired.iter().find(|it| it.player == label);
-        let (label, summary) = (entrant.label(), solo.summary.as_ref());
+    pub(crate) fn new(entrant: &Entrant, solo: &SoloResult, run: &TournamentRun) -> Grade {
+        let label = entrant.label();
+        let retirement = |label: &str| run.retired.iter().find(|retired| retired.player == label);
         let (status, problem) = match (&entrant.program, retirement(label)) {
-            (Err(problem), _) => (
-                Status::DidNotStart,
-                without_paths(problem.lines().next().unwrap_or_default()),
-            ),
-            (_, Some(retired)) => (Status::Retired, format!("it {}", retired.reason)),
-            _ => (Status::Played, String::new()),
+            (Err(problem), _) => {
+                let first_line = problem.lines().next().unwrap_or_default();
+                (Status::DidNotStart, without_paths(first_line))
+            }
+            (Ok(_), Some(retired)) => (Status::Retired, format!("it {}", retired.reason)),
+            (Ok(_), None) => (Status::Played, String::new()),
         };
-        let standing = run.standings.iter().find(|it| it.player == label);
-        let counts = |it: &&Pairing| {
-            it.player == label && (status == Status::Retired || retirement(&it.opponent).is_none())
-        };
-        let sum = |count: fn(&Pairing) -> u64| run.pairings.iter().filter(counts).map(count).sum();
+
+        // Games against a retired player count only in that player's own row.
+        let pairings: Vec<&Pairing> = run
+            .pairings
+            .iter()
+            .filter(|pairing| pairing.player == label)
+            .filter(|pairing| status == Status::Retired || retirement(&pairing.opponent).is_none())
+            .collect();
+        let standing = run.standings.iter().find(|row| row.player == label);
+        let summary = solo.summary.as_ref();
         Grade {
             entrant: label.to_owned(),
             status,
-            rank: standing.map(|it| it.rank),
-            rating: standing.and_then(|it| it.rating),
-            wins: sum(|it| it.wins),
-            losses: sum(|it| it.losses),
-            forfeits: sum(|it| it.forfeits),
-            mean: summary.and_then(|it| it.adjusted_mean),
-            ci_low: summary.and_then(|it| it.adjusted_low),
-            ci_high: summary.and_then(|it| it.adjusted_high),
-            rating_low: standing.and_then(|it| it.rating_low),
-            rating_high: standing.and_then(|it| it.rating_high),
+            rank: standing.map(|standing| standing.rank),
+            rating: standing.and_then(|standing| standing.rating),
+            wins: pairings.iter().map(|pairing| pairing.wins).sum(),
+            losses: pairings.iter().map(|pairing| pairing.losses).sum(),
+            forfeits: pairings.iter().map(|pairing| pairing.forfeits).sum(),
+            mean: summary.and_then(|summary| summary.adjusted_mean),
+            ci_low: summary.and_then(|summary| summary.adjusted_low),
+            ci_high: summary.and_then(|summary| summary.adjusted_high),
+            rating_low: standing.and_then(|standing| standing.rating_low),
+            rating_high: standing.and_then(|standing| standing.rating_high),
             name: entrant.submission.name.clone(),
             problem,
         }
     }
 }
 
-pub(crate) fn table(grades: &[Grade]) -> Result<Vec<u8>> {
+/// The contents of `grades.csv`.
+pub(crate) fn to_csv(grades: &[Grade]) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for grade in grades {
-        let (name, problem) = (as_text(&grade.name), as_text(&grade.problem));
-        (writer.serialize(Grade {
-            name,
-            problem,
+        let row = Grade {
+            name: escape_formulas(&grade.name),
+            problem: escape_formulas(&grade.problem),
             ..grade.clone()
-        }))
-        .map_err(Error::failed)?;
+        };
+        writer.serialize(row).map_err(Error::failed)?;
     }
     writer.into_inner().map_err(Error::failed)
 }
 
-/// Puts an apostrophe before what a spreadsheet would take for a formula. In many countries a
-/// semicolon starts a new cell.
-fn as_text(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    let cells = text.split_inclusive(';').map(|cell| {
-        let is_formula = cell
-            .trim_start_matches([' ', '"'])
-            .starts_with(['=', '+', '-', '@']);
-        format!("{}{cell}", if is_formula { "'" } else { "" })
-    });
-    cells.collect()
+/// Puts an apostrophe before whatever a spreadsheet would take for a formula.
+///
+/// In many countries a semicolon starts a new cell, so the text after each one is checked too.
+fn escape_formulas(text: &str) -> String {
+    let mut escaped = String::new();
+    for cell in text.replace(char::is_control, " ").split_inclusive(';') {
+        let content = cell.trim_start_matches([' ', '"']);
+        if content.starts_with(['=', '+', '-', '@']) {
+            escaped.push('\'');
+        }
+        escaped.push_str(cell);
+    }
+    escaped
 }

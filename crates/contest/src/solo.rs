@@ -1,4 +1,4 @@
-//! What an entry's games alone add to its grade and its page.
+//! What an entry's solo games add to its grade and its page.
 
 use bship_run::Summary;
 use serde::{Deserialize, Serialize};
@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 /// The result of one entry's solo games. It is cached in the contest's folder.
 #[derive(Default, Serialize, Deserialize)]
 pub struct SoloResult {
-    /// A hash of all that it depends on.
+    /// A hash of everything that the result depends on.
     pub key: String,
-    /// Its figures, unless the games were given up.
+    /// The entry's figures, unless its games were abandoned.
     pub summary: Option<Summary>,
-    /// Its review, as HTML.
+    /// The review of its play, as HTML.
     pub review: String,
     /// For its first forfeit: a sentence, and what the bot last said.
     pub forfeits: Vec<(String, String)>,
