@@ -41,13 +41,17 @@ pub struct Intake<'a> {
 impl Intake<'_> {
     /// The entrants by label, and the folder of their copies, which they need as long as they play.
     pub fn take_in(&self, threads: usize, stop: &Stop) -> Result<(TempDir, Vec<Entrant>)> {
-        let private = Vec::from_iter(self.private.iter().flat_map(|it| it.canonicalize()));
+        let private: Vec<PathBuf> = self
+            .private
+            .iter()
+            .flat_map(|path| path.canonicalize())
+            .collect();
+        let holds_private = |path: &Path| {
+            path.canonicalize()
+                .is_ok_and(|real| private.iter().any(|secret| secret.starts_with(&real)))
+        };
         let mut paths = Submission::paths_in(self.entries)?;
-        paths.retain(|path| {
-            !path
-                .canonicalize()
-                .is_ok_and(|real| private.iter().any(|it| it.starts_with(&real)))
-        });
+        paths.retain(|path| !holds_private(path));
         if paths.is_empty() {
             return Err(Error::in_file(
                 self.entries,
@@ -76,10 +80,10 @@ impl Intake<'_> {
         let entrants = processes.parallel_map(submissions, threads, || stop.is_stopped(), prepare);
         // A build that we ended, or could not start, is not its entrant's fault.
         stop.check()?;
-        match processes.failure() {
-            Some(failure) => Err(Error::failed(failure)),
-            None => Ok((copies, entrants.into_iter().collect::<Result<_>>()?)),
+        if let Some(failure) = processes.failure() {
+            return Err(Error::failed(failure));
         }
+        Ok((copies, entrants.into_iter().collect::<Result<_>>()?))
     }
 }
 
@@ -95,9 +99,9 @@ pub(crate) fn without_paths(text: &str) -> String {
             .nth(2)
             .map_or(edge, |own| own.trim_start_matches("./"))
     });
-    let home = std::env::home_dir().filter(|home| home.parent().is_some());
-    let text = String::from_iter(shortened);
-    home.iter().fold(text, |text, home| {
-        text.replace(&format!("{}/", home.display()), "~/")
-    })
+    let text: String = shortened.collect();
+    match std::env::home_dir().filter(|home| home.parent().is_some()) {
+        Some(home) => text.replace(&format!("{}/", home.display()), "~/"),
+        None => text,
+    }
 }

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use crate::files::Files;
 
-const BUILD_TIME: Duration = Duration::from_mins(2);
+const MAX_BUILD_TIME: Duration = Duration::from_mins(2);
 const BUILT: &str = "./built-bot";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const TOML_EXAMPLE: &str = "a bot.toml with a line like command = \"python3 bot.py\"";
@@ -43,8 +43,10 @@ impl Recipe {
     /// What `bot.toml` says, or else what is usual for the file called `bot` or `main`, or for the
     /// only program. The error is for the entrant.
     pub fn of(files: &Files) -> Result<Recipe, String> {
-        if let Some((_, bytes)) = (files.at_top()).find(|it| it.0.eq_ignore_ascii_case("bot.toml"))
-        {
+        let manifest = files
+            .at_top()
+            .find(|(name, _)| name.eq_ignore_ascii_case("bot.toml"));
+        if let Some((_, bytes)) = manifest {
             return Recipe::from_toml(bytes).map_err(|problem| format!("bot.toml: {problem}"));
         }
         let (main, source) = main_file(files)?;
@@ -70,18 +72,20 @@ impl Recipe {
     }
 
     fn from_toml(bytes: &[u8]) -> Result<Recipe, String> {
-        let table: Table =
-            (encoding_rs::UTF_8.decode(bytes).0.parse()).map_err(|error: toml::de::Error| {
-                format!("{}; write {TOML_EXAMPLE}", printable(error.message()))
-            })?;
+        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        let table: Table = text.parse().map_err(|error: toml::de::Error| {
+            format!("{}; write {TOML_EXAMPLE}", printable(error.message()))
+        })?;
         let keys = ["command", "build"];
         if let Some(key) = table.keys().find(|key| !keys.contains(&key.as_str())) {
             return Err(UnknownName::new("key", key, keys).to_string());
         }
-        let [command, build] = keys.map(|key| table.get(key).map(program).transpose());
+        let Some(command) = table.get("command") else {
+            return Err(format!("it has no command; write {TOML_EXAMPLE}"));
+        };
         Ok(Recipe {
-            command: command?.ok_or(format!("it has no command; write {TOML_EXAMPLE}"))?,
-            build: build?,
+            command: parse_command(command)?,
+            build: table.get("build").map(parse_command).transpose()?,
         })
     }
 }
@@ -95,36 +99,39 @@ pub fn prepare_entry(
     processes: &Processes,
     confine: impl Fn(Program) -> Program,
 ) -> Result<Result<Program, String>> {
-    let (recipe, files) = match Files::read(entry).and_then(|it| Ok((Recipe::of(&it)?, it))) {
-        Ok(found) => found,
+    let files = match Files::read(entry) {
+        Ok(files) => files,
+        Err(problem) => return Ok(Err(problem)),
+    };
+    let recipe = match Recipe::of(&files) {
+        Ok(recipe) => recipe,
         Err(problem) => return Ok(Err(problem)),
     };
     files.copy_to(folder)?;
-    let built = (recipe.build).map_or(Ok(()), |it| {
-        build(processes, &confine(it), folder, BUILD_TIME)
-    });
-    let program = confine(recipe.command.in_folder(folder)).with_files_hash(files.hash());
-    Ok(built.map(|()| program).map_err(|error| error.to_string()))
+    if let Some(step) = recipe.build
+        && let Err(error) = build(processes, &confine(step), folder, MAX_BUILD_TIME)
+    {
+        return Ok(Err(error.to_string()));
+    }
+    let program = confine(recipe.command.in_folder(folder));
+    Ok(Ok(program.with_files_hash(files.hash())))
 }
 
-fn program(value: &Value) -> Result<Program, String> {
-    let words = |items: &Vec<Value>| {
-        items
-            .iter()
-            .map(|it| it.as_str().map(str::to_owned))
-            .collect()
-    };
-    let program = match (value.as_str(), value.as_array().and_then(words)) {
-        (Some(text), _) => Program::parse(text),
-        (_, Some(words)) => Program::new(words),
-        _ => return Err("write a command in quotes, or an array of its words".to_owned()),
-    };
-    let program = program.map_err(|error| error.to_string())?;
-    let needs_shell = |word: &String| word == "&&" || word.starts_with("*.");
-    match value.is_str() && program.words().iter().any(needs_shell) {
-        true => Err("a command has no shell for && or *; write sh -c '...' around it".to_owned()),
-        false => Ok(program),
+fn parse_command(value: &Value) -> Result<Program, String> {
+    if let Some(text) = value.as_str() {
+        let program = Program::parse(text).map_err(|error| error.to_string())?;
+        let needs_shell = |word: &String| word == "&&" || word.starts_with("*.");
+        if program.words().iter().any(needs_shell) {
+            return Err(
+                "a command has no shell for && or *; write sh -c '...' around it".to_owned(),
+            );
+        }
+        return Ok(program);
     }
+    let Ok(words) = value.clone().try_into::<Vec<String>>() else {
+        return Err("write a command in quotes, or an array of its words".to_owned());
+    };
+    Program::new(words).map_err(|error| error.to_string())
 }
 
 fn stem_and_extension(name: &str) -> (&str, &str) {
@@ -133,13 +140,18 @@ fn stem_and_extension(name: &str) -> (&str, &str) {
 
 fn language(name: &str) -> Option<usize> {
     let extension = stem_and_extension(name).1.to_lowercase();
-    (LANGUAGES.iter()).position(|(extensions, ..)| extensions.contains(&extension.as_str()))
+    LANGUAGES
+        .iter()
+        .position(|(extensions, ..)| extensions.contains(&extension.as_str()))
 }
 
 /// The files in the same language as `main`.
 fn kin<'a>(files: &'a Files, main: &str) -> impl Iterator<Item = &'a str> {
     let wanted = language(main);
-    (files.at_top().map(|(name, _)| name)).filter(move |name| language(name) == wanted)
+    files
+        .at_top()
+        .map(|(name, _)| name)
+        .filter(move |name| language(name) == wanted)
 }
 
 /// A script, or a program for Linux, macOS or Windows.
@@ -156,16 +168,19 @@ fn is_executable(bytes: &[u8]) -> bool {
 
 /// Source comes before an executable of the same name, which may be for another machine.
 fn main_file(files: &Files) -> Result<(&str, &[u8]), String> {
-    let (sources, others): (Vec<_>, Vec<_>) =
-        (files.at_top()).partition(|it| language(it.0).is_some());
+    let (sources, others): (Vec<_>, Vec<_>) = files
+        .at_top()
+        .partition(|(name, _)| language(name).is_some());
     let is_program =
         |(name, bytes): &(&str, &[u8])| is_executable(bytes) && !name.ends_with(".class");
     let kinds = [sources, others.into_iter().filter(is_program).collect()];
     for stem in [Some("bot"), Some("main"), None] {
         for kind in &kinds {
-            let is_called =
-                |name| stem.is_none_or(|it| it.eq_ignore_ascii_case(stem_and_extension(name).0));
-            match Vec::from_iter(kind.iter().filter(|(name, _)| is_called(name)))[..] {
+            let is_called = |name| {
+                stem.is_none_or(|stem| stem.eq_ignore_ascii_case(stem_and_extension(name).0))
+            };
+            let candidates: Vec<_> = kind.iter().filter(|(name, _)| is_called(name)).collect();
+            match candidates[..] {
                 [] => {}
                 [&only] => return Ok(only),
                 [(one, _), (other, _), ..] => {
@@ -180,22 +195,25 @@ fn main_file(files: &Files) -> Result<(&str, &[u8]), String> {
         }
     }
     let archives = ["zip", "gz", "tgz", "tar", "7z", "rar"];
-    match files
+    if files
         .at_top()
         .any(|(name, _)| archives.contains(&stem_and_extension(name).1))
     {
-        true => Err("it is an archive; unpack it into a folder".to_owned()),
-        false => Err(format!(
-            "it has no bot; hand in a file such as bot.py, bot.js or Bot.java, or {TOML_EXAMPLE}"
-        )),
+        return Err("it is an archive; unpack it into a folder".to_owned());
     }
+    Err(format!(
+        "it has no bot; hand in a file such as bot.py, bot.js or Bot.java, or {TOML_EXAMPLE}"
+    ))
 }
 
 fn java_class(name: &str, source: &[u8]) -> String {
-    let (source, class) = (String::from_utf8_lossy(source), stem_and_extension(name).0);
-    let package =
-        (source.lines()).find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
-    package.map_or(class.to_owned(), |(package, _)| {
-        format!("{}.{class}", package.trim())
-    })
+    let source = String::from_utf8_lossy(source);
+    let (class, _) = stem_and_extension(name);
+    let package = source
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
+    match package {
+        Some((package, _)) => format!("{}.{class}", package.trim()),
+        None => class.to_owned(),
+    }
 }

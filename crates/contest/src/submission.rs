@@ -7,7 +7,7 @@ use bship_core::{Error, Result, sha256};
 
 use crate::files::is_litter;
 
-const LONGEST_LABEL: usize = 40;
+const MAX_LABEL_LENGTH: usize = 40;
 
 /// One entrant's file or folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,11 @@ impl Submission {
             let is_note = name.starts_with("readme") || name.ends_with(".toml");
             !(name.starts_with('.') || is_litter(&name) || is_note && !path.is_dir())
         };
-        let mut paths: Vec<_> = (listed.iter().map(fs::DirEntry::path).filter(is_entry)).collect();
+        let mut paths: Vec<_> = listed
+            .iter()
+            .map(fs::DirEntry::path)
+            .filter(is_entry)
+            .collect();
         paths.sort();
         Ok(paths)
     }
@@ -55,7 +59,10 @@ impl Submission {
 
 fn name_of(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_default();
-    (path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn plain_label(path: &Path) -> String {
@@ -66,8 +73,9 @@ fn plain_label(path: &Path) -> String {
     };
     let ascii = deunicode::deunicode(&without_download_marks(stem)).to_lowercase();
     let words = ascii.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let mut label = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
-    label.truncate(LONGEST_LABEL);
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let mut label = words.join("-");
+    label.truncate(MAX_LABEL_LENGTH);
     match label.trim_end_matches('-') {
         "" => "entry".to_owned(),
         label => label.to_owned(),

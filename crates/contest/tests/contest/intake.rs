@@ -16,9 +16,14 @@ fn folder_of(files: &[(&str, &str)]) -> TempDir {
 
 fn steps(entry: &Path) -> String {
     match Files::read(entry).and_then(|files| Recipe::of(&files)) {
-        Ok(Recipe { command, build }) => {
-            build.map_or(command.to_string(), |it| format!("{it}; {command}"))
-        }
+        Ok(Recipe {
+            command,
+            build: Some(build),
+        }) => format!("{build}; {command}"),
+        Ok(Recipe {
+            command,
+            build: None,
+        }) => command.to_string(),
         Err(problem) => problem,
     }
 }
@@ -26,10 +31,13 @@ fn steps(entry: &Path) -> String {
 fn labels(names: &[&str]) -> Vec<String> {
     let files: Vec<_> = names.iter().map(|name| (*name, "")).collect();
     let folder = folder_of(&files);
-    let found = Submission::all(Submission::paths_in(folder.path()).unwrap(), |it| {
-        it == "random"
+    let found = Submission::all(Submission::paths_in(folder.path()).unwrap(), |label| {
+        label == "random"
     });
-    found.into_iter().map(|it| it.label).collect()
+    found
+        .into_iter()
+        .map(|submission| submission.label)
+        .collect()
 }
 
 #[test]
@@ -60,7 +68,7 @@ fn names_as_people_give_them_become_plain_labels() {
 #[test]
 fn a_label_never_passes_to_another_entrant() {
     let two = labels(&["Ada/bot.py", "ada.py"]);
-    assert!(two[0] != two[1] && two.iter().all(|it| it.starts_with("ada-")));
+    assert!(two[0] != two[1] && two.iter().all(|label| label.starts_with("ada-")));
     assert_eq!(labels(&["ADA!/bot.py", "Ada/bot.py", "ada.py"])[1..], two);
     assert!(labels(&["random.py"])[0].starts_with("random-"));
 }
