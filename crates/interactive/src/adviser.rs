@@ -2,17 +2,22 @@
 //!
 //! After each answer the adviser finds every cell's chance of a ship, by counting or sampling the
 //! layouts that fit, and asks the planner for a shot. An answer that fits no layout is refused.
+//!
+//! A salvo is planned whole, from what was known when it began. Its cells have all been called by
+//! the time that the first is answered, so the plan stands until the last answer.
 
 use bship_analysis::{no_layout_fits, view_after};
 use bship_board_view::Picture;
 use bship_core::{
     Catalog, Cell, Error, Fault, Keyword, Layout, LoggedShot, Outcome, Player, RandomPlacement,
-    Result, Rng, Role, Rules, Setting, Shot, ShotLog, Streams, View, answer, message,
+    Result, Rng, Role, Rules, Setting, Shot, ShotLog, Streams, View, ViewBuilder, answer, message,
     parse_shot_log, ships_through,
 };
 use bship_solver::{
     AMPLE_BUDGET, Counter, Counts, Cpu, Habit, NoLayout, Position, Weigher, Weights,
 };
+
+use crate::salvos::{self, Salvo, Salvos};
 
 /// The total number of ships in the fleets that are drawn to fit a placer's habit.
 const SHIPS_PER_HABIT: usize = 250_000;
@@ -41,13 +46,14 @@ pub struct Adviser {
     may_sweep: bool,
     habit: Option<Habit>,
     view: View,
-    /// The last shot that was advised.
+    salvos: Salvos,
+    /// The shot that an answer with no cell is for.
     advised: Option<Cell>,
 }
 
 /// What follows from the shots so far.
 pub struct Advice {
-    /// The board, with the chances and the advised shot.
+    /// The board, with the chances and the advised shots.
     pub picture: Picture,
     /// The chance of a ship on each cell, in reading order.
     pub chances: Vec<f64>,
@@ -59,6 +65,11 @@ pub struct Advice {
     pub ranking: Vec<(Cell, f64)>,
     /// The planner's shot, unless the fleet is sunk.
     pub planned: Option<Cell>,
+    /// The planner's shots of this turn that have no answer yet, starting with `planned`. There are
+    /// several only in a salvo.
+    pub turn: Vec<Cell>,
+    /// Whether some shots of this salvo have been answered, and others have not.
+    pub is_mid_salvo: bool,
 }
 
 /// Each cell's chance of a ship in reading order, with the counts behind them if they are exact.
@@ -91,6 +102,7 @@ impl Adviser {
             may_sweep: budget > 0,
             habit: None,
             view: view_after(rules, &[]),
+            salvos: Salvos::starting_at(0, salvos::first_size(rules)),
             advised: None,
         })
     }
@@ -147,10 +159,58 @@ impl Adviser {
         shots.map(|shot| format!("{shot}\n")).collect()
     }
 
-    /// Replaces all shots with those of a log.
+    /// The salvos that the adviser has seen. The last is under way.
+    pub fn salvos(&self) -> Vec<Salvo> {
+        self.salvos.to_vec()
+    }
+
+    /// The shots in this salvo, if they are one for each of the person's ships afloat. Only the
+    /// person knows how many those are.
+    pub fn ships_afloat(&self) -> Option<usize> {
+        if salvos::sizes_vary(self.view.rules()) {
+            Some(self.salvos.current.size)
+        } else {
+            None
+        }
+    }
+
+    /// Takes note of how many of the person's own ships are afloat, which is the size of a salvo.
+    pub fn set_ships_afloat(&mut self, ships: usize) -> Result<Advice> {
+        let rules = self.view.rules();
+        if !salvos::sizes_vary(rules) {
+            return Err(Error::input(
+                "under these rules your shots do not depend on your ships afloat",
+            ));
+        }
+        if !salvos::allows_size(rules, ships) {
+            let fleet = rules.fleet().len();
+            return Err(Error::input(format!(
+                "you have from 1 to {fleet} ships afloat, not {ships}"
+            )));
+        }
+
+        let shots = numbered(self.view.history());
+        let salvos = self.salvos.clone().resized(ships, shots.len());
+        self.load_with(&shots, salvos)
+    }
+
+    /// Replaces all shots with those of a log, which is taken to end with a whole turn.
     pub fn load(&mut self, shots: &[LoggedShot]) -> Result<Advice> {
+        self.restore(shots, &[])
+    }
+
+    /// Goes back to a log and the [`salvos`](Adviser::salvos) that went with it. Salvos that do not
+    /// suit the log or the rules are ignored.
+    pub fn restore(&mut self, shots: &[LoggedShot], salvos: &[Salvo]) -> Result<Advice> {
+        let rules = self.view.rules();
+        let salvos = Salvos::restore(rules, salvos, shots.len())
+            .unwrap_or_else(|| Salvos::starting_at(shots.len(), salvos::first_size(rules)));
+        self.load_with(shots, salvos)
+    }
+
+    fn load_with(&mut self, shots: &[LoggedShot], salvos: Salvos) -> Result<Advice> {
         let view = view_after(self.view.rules(), shots);
-        let advice = self.move_to(view)?;
+        let advice = self.move_to(view, salvos)?;
         advice.ok_or_else(|| no_layout_fits(self.view.rules(), shots))
     }
 
@@ -160,7 +220,7 @@ impl Adviser {
         let [LoggedShot { shot, .. }] = log.shots[..] else {
             return Err(Error::input("give one shot and its answer, as in B2 miss"));
         };
-        let Some(advice) = self.move_to(self.view.after(shot)?)? else {
+        let Some(advice) = self.move_to(self.view.after(shot)?, self.salvos.clone())? else {
             return Err(Error::input(format!(
                 "'{shot}' fits no layout with the answers so far; check it, or undo a wrong one"
             )));
@@ -187,11 +247,8 @@ impl Adviser {
         let Some((&last, earlier)) = self.view.history().split_last() else {
             return Err(Error::input("there is no shot to take back"));
         };
-        let earlier: Vec<LoggedShot> = (1..)
-            .zip(earlier)
-            .map(|(line, &shot)| LoggedShot { line, shot })
-            .collect();
-        Ok((last, self.load(&earlier)?))
+        let advice = self.load_with(&numbered(earlier), self.salvos.clone())?;
+        Ok((last, advice))
     }
 
     /// Each way in which the rules may announce a hit or a sinking at the cell. The check is quick
@@ -222,7 +279,7 @@ impl Adviser {
 
     /// Makes `view` the current position and advises on it. If no layout fits, it returns `None`
     /// and changes nothing.
-    fn move_to(&mut self, view: View) -> Result<Option<Advice>> {
+    fn move_to(&mut self, view: View, salvos: Salvos) -> Result<Option<Advice>> {
         let Some(CellChances { chances, counts }) = self.chances(&Position::of(&view))? else {
             return Ok(None);
         };
@@ -235,31 +292,60 @@ impl Adviser {
             .collect();
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
 
+        let fired = view.history().len();
+        let salvos = salvos.at(fired);
+        let turn = if ranking.is_empty() {
+            Vec::new()
+        } else {
+            self.rest_of_turn(&view, salvos.current)?
+        };
         let mut picture = Picture::new(&view).with_heat(|cell| chances[board.index(cell)]);
-        let mut planned = None;
-        if !ranking.is_empty() {
-            let cell = self.plan(&view)?;
+        for &cell in &turn {
             picture = picture.with_chosen(cell);
-            planned = Some(cell);
         }
 
         self.view = view;
-        self.advised = planned;
+        self.salvos = salvos;
+        self.advised = turn.first().copied();
         Ok(Some(Advice {
             picture,
             are_too_many: counts.is_none() && self.method.is_none() && self.habit.is_none(),
             counts,
             chances,
             ranking,
-            planned,
+            planned: self.advised,
+            is_mid_salvo: !turn.is_empty() && fired > self.salvos.current.start,
+            turn,
         }))
     }
 
-    fn plan(&self, view: &View) -> Result<Cell> {
-        self.planner
-            .shooter(fixed_rng())
-            .and_then(|mut shooter| shooter.shoot(view))
-            .map_err(|fault| Error::failed(format!("the planner {fault}")))
+    /// The planned cells of a turn that are still to be answered. Each answer for a cell that was
+    /// not planned takes the place of the plan's last cell.
+    fn rest_of_turn(&self, view: &View, salvo: Salvo) -> Result<Vec<Cell>> {
+        let (before, answered) = view.history().split_at(salvo.start);
+        let mut cells = self
+            .plan(before, salvo.size)
+            .map_err(|fault| Error::failed(format!("the planner {fault}")))?;
+        cells.retain(|&cell| view.is_unshot(cell));
+        cells.truncate(salvo.size - answered.len());
+        Ok(cells)
+    }
+
+    /// The planner's next `size` shots after those `before`, each chosen with no answer to the rest.
+    fn plan(&self, before: &[Shot], size: usize) -> Result<Vec<Cell>, Fault> {
+        let mut book = ViewBuilder::new(self.view.rules());
+        for &shot in before {
+            let is_legal = book.record(shot);
+            debug_assert!(is_legal, "the shots come from a view");
+        }
+
+        let mut shooter = self.planner.shooter(fixed_rng())?;
+        for _ in 0..size.min(book.view().unshot().len()) {
+            let cell = shooter.shoot(book.view())?;
+            let is_legal = book.aim(cell);
+            debug_assert!(is_legal, "the planner shoots at unshot cells");
+        }
+        Ok(book.view().pending().to_vec())
     }
 
     /// Returns `None` if no layout was found.
@@ -307,6 +393,14 @@ impl Adviser {
         }
         Some(chances)
     }
+}
+
+/// The shots as a log that has one on each line.
+fn numbered(shots: &[Shot]) -> Vec<LoggedShot> {
+    (1..)
+        .zip(shots)
+        .map(|(line, &shot)| LoggedShot { line, shot })
+        .collect()
 }
 
 /// Always the same stream, so that the same shots always get the same advice.

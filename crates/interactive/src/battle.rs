@@ -30,6 +30,8 @@ pub struct Battle<'a> {
     earlier_wins: [u64; 2],
     /// What the person saw before each shot.
     views: Vec<View>,
+    /// Each shot of the person's unfinished salvo, with the duel as it was before that shot.
+    aimed: Vec<(Cell, Duel)>,
 }
 
 /// The shots that were answered because of one of the person's shots. In the middle of a salvo
@@ -68,6 +70,7 @@ impl<'a> Battle<'a> {
             game_number: 0,
             earlier_wins: [0, 0],
             views: Vec::new(),
+            aimed: Vec::new(),
         };
         battle.start_game(fleet);
         battle
@@ -108,6 +111,7 @@ impl<'a> Battle<'a> {
     fn start_game(&mut self, fleet: &Layout) {
         self.game_number += 1;
         self.views.clear();
+        self.aimed.clear();
 
         let mut attack = Game::new(self.setup.rules);
         let mut defence = Game::new(self.setup.rules);
@@ -244,13 +248,18 @@ impl<'a> Battle<'a> {
             return Err(format!("you have already shot at {cell}"));
         }
 
-        let before = self.view().clone();
+        let before = self.duel.clone();
         let step = self
             .duel
             .shoot(cell)
             .map_err(|fault| format!("you {fault}"))?;
         let person = step.answered.to_vec();
-        self.views.push(before);
+        self.views.push(before.target(PERSON).view().clone());
+        if person.is_empty() {
+            self.aimed.push((cell, before));
+        } else {
+            self.aimed.clear();
+        }
 
         let earlier_shots = self.defence().view().history().len();
         if self.duel.mover() == COMPUTER && self.fault.is_none() {
@@ -258,6 +267,16 @@ impl<'a> Battle<'a> {
         }
         let computer = self.defence().view().history()[earlier_shots..].to_vec();
         Ok(Exchange { person, computer })
+    }
+
+    /// Takes back the last shot of an unfinished salvo, and returns its cell.
+    pub fn take_back(&mut self) -> Result<Cell, String> {
+        let Some((cell, before)) = self.aimed.pop() else {
+            return Err("only a shot of an unfinished salvo can be taken back".to_owned());
+        };
+        self.duel = before;
+        self.views.pop();
+        Ok(cell)
     }
 
     /// The prompt for the person's next shot.
@@ -296,14 +315,34 @@ impl<'a> Battle<'a> {
         }
     }
 
-    /// The lines that close a game: both boards, the hidden fleet and the verdict.
+    /// The lines that close a game: both boards, the hidden fleet, the review and the verdict.
+    /// Scripts rely on the verdict being the last.
     pub fn ending(&self, colour: bool) -> Option<String> {
         let verdict = self.verdict()?;
-        let boards = self.boards(colour);
-        let fleet = self.attack().layout();
-        Some(format!(
-            "{boards}The computer's fleet was {fleet}.\n{verdict}"
-        ))
+        let mut lines = self.boards(colour);
+        lines += &format!("The computer's fleet was {}.\n", self.attack().layout());
+        if let Some(review) = self.review() {
+            lines += &format!("{review}\n");
+        }
+        Some(lines + &verdict)
+    }
+
+    /// The person's answered shots as a log that `review --log` reads. Where turns are salvos,
+    /// each line starts with the number of its salvo.
+    pub fn log(&self) -> String {
+        let has_salvos = self.setup.rules.turns() == Turns::Salvo;
+        let mut log = String::new();
+        let mut salvo = 0;
+        for (before, shot) in self.views.iter().zip(self.view().history()) {
+            if before.pending().is_empty() {
+                salvo += 1;
+            }
+            if has_salvos {
+                log += &format!("{salvo} ");
+            }
+            log += &format!("{shot}\n");
+        }
+        log
     }
 
     /// The person's shots, each with what was known before it. It includes the hidden fleet.

@@ -1,7 +1,9 @@
 //! Placing the person's fleet, one ship at a time.
 
 use bship_board_view::Picture;
-use bship_core::{Cell, Direction, Layout, Rng, Ship, ViewBuilder, check_placement};
+use bship_core::{
+    Cell, Direction, Layout, RandomPlacement, RandomPlacer, Rng, Ship, ViewBuilder, check_placement,
+};
 
 use crate::{GameSetup, TypedCommand};
 
@@ -108,10 +110,22 @@ impl<'a> FleetEditor<'a> {
         Ok(format!("Placed {ship}."))
     }
 
+    /// Draws a whole fleet uniformly. The computer's own placer would not do, because it may have
+    /// habits that the computer's strategy then finds. It is only the last resort for a fleet that
+    /// is too tight to draw in any other way.
+    fn random_fleet(&mut self) -> Layout {
+        for hiding in [RandomPlacement::Uniform, RandomPlacement::Sequential] {
+            if let Ok(placer) = RandomPlacer::new(self.setup.rules, hiding) {
+                return placer.draw(&mut self.rng);
+            }
+        }
+        self.setup.placer.place(&mut self.rng)
+    }
+
     /// Places the remaining ships at random, or the whole fleet again if none remains.
     fn fill_at_random(&mut self) -> Result<(), String> {
         if self.placed.is_empty() || self.next_length().is_none() {
-            self.placed = self.setup.placer.place(&mut self.rng).ships().to_vec();
+            self.placed = self.random_fleet().ships().to_vec();
             return Ok(());
         }
 

@@ -11,6 +11,7 @@ mod adviser;
 mod battle;
 mod fleet_editor;
 mod fleet_state;
+mod salvos;
 mod typed_command;
 
 use bship_core::{Catalog, Placer, Player, Rng, Rules, Streams};
@@ -19,6 +20,7 @@ pub use adviser::{Advice, Adviser, Method};
 pub use battle::{Battle, Exchange};
 pub use fleet_editor::FleetEditor;
 pub use fleet_state::{FleetState, announced_fleet, open_fleet, silhouettes};
+pub use salvos::Salvo;
 pub use typed_command::TypedCommand;
 
 /// Everything that a game of Battleship against a person needs.

@@ -12,7 +12,7 @@ pub enum TypedCommand {
     Between(Ship),
     /// Place the ships that are left.
     Random,
-    /// Take the last ship back.
+    /// Take the last ship or shot back.
     Undo,
     /// Show the chances.
     Hint,

@@ -42,11 +42,8 @@ pub(crate) fn play_by_lines(
         };
 
         let mut battle = Battle::after(previous, setup, &fleet);
-        let early_exit = play_battle(&mut battle, console, &input, out)?;
-        if early_exit != Some(Exit::Interrupted) {
-            write_review(&battle, out)?;
-        }
-        if let Some(exit) = early_exit {
+        if let Some(exit) = play_battle(&mut battle, console, &input, out)? {
+            review_unfinished(&battle, exit, out)?;
             return Ok(exit);
         }
 
@@ -58,9 +55,15 @@ pub(crate) fn play_by_lines(
     Ok(Exit::Done)
 }
 
-/// Prints the review of the person's shots, if any was answered.
-pub(crate) fn write_review(battle: &Battle<'_>, out: &mut impl Write) -> io::Result<()> {
-    if let Some(review) = battle.review() {
+/// Prints the review of a game that the person has left, unless that was by an interruption.
+pub(crate) fn review_unfinished(
+    battle: &Battle<'_>,
+    exit: Exit,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if exit == Exit::Done
+        && let Some(review) = battle.review()
+    {
         writeln!(out, "{review}")?;
     }
     Ok(())
@@ -130,13 +133,11 @@ fn apply(
                 Ok(exchange.sentences().join("\n"))
             }
         }
+        TypedCommand::Undo => Ok(format!("Took {} back.", battle.take_back()?)),
         TypedCommand::Board => Ok(battle.boards(colour)),
         TypedCommand::Hint => hint(battle, colour),
         TypedCommand::Help | TypedCommand::Quit => Ok(SHOOTING_HELP.to_owned()),
-        TypedCommand::At(_, Some(_))
-        | TypedCommand::Between(_)
-        | TypedCommand::Random
-        | TypedCommand::Undo => {
+        TypedCommand::At(_, Some(_)) | TypedCommand::Between(_) | TypedCommand::Random => {
             Err("your fleet is placed; give one cell to shoot at, such as B2".to_owned())
         }
     }

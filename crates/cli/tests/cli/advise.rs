@@ -219,3 +219,34 @@ fn at_the_prompt_a_bare_answer_is_that_of_the_planners_shot() {
     let end = "The fleet is sunk.\nShot 3: A1 hit\nB1 sunk 2\nShot 3: ";
     assert!(output.exits(0).stdout.ends_with(end));
 }
+
+#[test]
+fn a_whole_salvo_is_advised_before_any_answer_and_stands_until_its_last() {
+    let sandbox = Sandbox::new();
+    let command = "advise --board 6x6 --fleet 3,2,2 --turns salvo";
+    let salvo = |flags: &str| -> Vec<String> {
+        let output = sandbox.run_with_input(&format!("{command} - --json {flags}"), "");
+        serde_json::from_value(output.exits(0).json()["salvo"].take()).unwrap()
+    };
+    let [first, second, third] = <[String; 3]>::try_from(salvo("")).unwrap();
+    assert!(first != second && second != third && first != third);
+    assert_eq!(salvo("--afloat 2").len(), 2);
+
+    let lines = "hit\nmiss\nmiss\nafloat 4\nafloat two\nAfloat 2\nlog\n";
+    let output = sandbox
+        .run_with_input(command, lines)
+        .exits(0)
+        .prints(&format!("Its whole salvo: {first}, {second}, {third}\n"))
+        .prints(&format!("Still to answer: {second}, {third}\n"))
+        .prints("Try again: you have from 1 to 3 ships afloat, not 4.")
+        .prints("Try again: give the number of your ships afloat")
+        .prints(&format!("{first} hit\n{second} miss\n{third} miss\n"));
+    let mut lines = output.stdout.lines();
+    let last_salvo = lines.rfind(|line| line.starts_with("Its whole salvo"));
+    assert_eq!(last_salvo.unwrap().split(", ").count(), 2);
+
+    sandbox
+        .run_with_input("advise - --afloat 2", "")
+        .exits(2)
+        .says("do not depend on your ships afloat");
+}

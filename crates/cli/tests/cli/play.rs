@@ -56,10 +56,10 @@ fn a_game_ends_with_its_winner_under_every_rule() {
             &format!("--opponent density {flags}"),
             &format!("random\n{}", sweep()),
         );
-        let verdict = |game: &str| game.lines().nth_back(1).unwrap().to_owned();
-        assert!(verdict(&lost).starts_with("You lose"), "{lost}");
+        let review = |game: &str| game.lines().nth_back(1).unwrap().to_owned();
+        assert!(last_line(&lost).starts_with("You lose"), "{lost}");
         assert!(
-            last_line(&lost).contains(" so far, your mistakes cost"),
+            review(&lost).contains(" so far, your mistakes cost"),
             "{lost}"
         );
         assert!(!lost.contains('\x1b'));
@@ -67,9 +67,9 @@ fn a_game_ends_with_its_winner_under_every_rule() {
         let hits = cells(&computers_fleet(&sandbox, &flags)).join("\n");
         let input = format!("random\n{hits}\n{}", sweep());
         let won = play(&sandbox, &format!("--opponent random {flags}"), &input);
-        assert!(verdict(&won).starts_with("You win"), "{won}");
+        assert!(last_line(&won).starts_with("You win"), "{won}");
         // Hits that nobody could have foreseen are luck.
-        assert!(last_line(&won).contains("good luck saved"), "{won}");
+        assert!(review(&won).contains("good luck saved"), "{won}");
     }
 }
 
@@ -154,6 +154,41 @@ fn nothing_before_the_end_shows_the_computers_fleet() {
     });
     assert!(one.contains("The likeliest cell is"));
     assert_eq!(one, other);
+}
+
+#[test]
+fn a_random_fleet_of_the_persons_does_not_depend_on_how_the_computer_hides() {
+    let sandbox = Sandbox::new();
+    let fleet = |flags: &str| {
+        let text = play(&sandbox, &format!("--seed 4 {flags}"), "random\n");
+        let line = text.lines().find(|line| line.starts_with("Your fleet is"));
+        line.unwrap().to_owned()
+    };
+    let uniform = fleet("--opponent random");
+    assert_eq!(fleet("--opponent adaptive@evasive"), uniform);
+    assert_eq!(fleet("--opponent random --placement edges"), uniform);
+}
+
+#[test]
+fn a_shot_can_be_taken_back_until_its_salvo_is_fired() {
+    let sandbox = Sandbox::new();
+    let flags = "--opponent parity --seed 2 --salvo 3";
+    let direct = play(&sandbox, flags, "random\nA1\nB2\nC3\n");
+    let changed = play(&sandbox, flags, "random\nA1\nJ9\nundo\nB2\nC3\nundo\n");
+    assert!(
+        changed.contains("Took J9 back.\nShot 2 of your salvo of 3:"),
+        "{changed}"
+    );
+    assert!(
+        changed.contains("Try again: only a shot of an unfinished salvo"),
+        "{changed}"
+    );
+
+    let results = |text: &str| -> Vec<String> {
+        let is_result = |line: &&str| line.contains("fired") || line.contains("mistakes");
+        text.lines().filter(is_result).map(str::to_owned).collect()
+    };
+    assert_eq!(results(&changed), results(&direct));
 }
 
 #[test]

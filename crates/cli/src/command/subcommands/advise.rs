@@ -14,6 +14,7 @@ use crate::play::read_line;
 const LIKELIEST_SHOWN: usize = 5;
 const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 sunk 3. For the \
     planner's shot the\nanswer is enough. Or type undo, board, log or quit.\n";
+const AFLOAT_HELP: &str = "When a ship of yours sinks, type how many are left, as in afloat 4: a salvo has that many shots.\n";
 
 /// Show the chance of a hit on each cell, in the middle of a real game
 #[derive(clap::Args)]
@@ -35,6 +36,9 @@ pub(crate) struct Flags {
     /// file has them
     #[arg(long, value_name = "PLACER", default_value = "uniform")]
     placement: String,
+    /// Your own ships afloat, where a salvo has a shot for each (default: the whole fleet)
+    #[arg(long, value_name = "N")]
+    afloat: Option<usize>,
     /// Print one JSON document
     #[arg(long, requires = "log")]
     json: bool,
@@ -56,15 +60,31 @@ impl Flags {
         }
         match &self.log {
             Some(path) => self.advise_on_log(adviser, path),
-            None => Dialogue::start(adviser, self.samples)?.run(),
+            None => self.start_dialogue(adviser)?.run(),
         }
+    }
+
+    fn start_dialogue(&self, mut adviser: Adviser) -> Result<Dialogue> {
+        let advice = match self.afloat {
+            Some(ships) => adviser.set_ships_afloat(ships)?,
+            None => adviser.load(&[])?,
+        };
+        Ok(Dialogue {
+            adviser,
+            advice,
+            alphabet: Alphabet::Latin,
+            samples: self.samples,
+        })
     }
 
     fn advise_on_log(&self, mut adviser: Adviser, path: &Path) -> Result<()> {
         let log = bship_api::read_shot_log(path, adviser.view().rules(), &console::Notes)?;
-        let advice = adviser
+        let mut advice = adviser
             .load(&log.shots)
             .map_err(|error| Error::in_file(path, error.message()))?;
+        if let Some(ships) = self.afloat {
+            advice = adviser.set_ships_afloat(ships)?;
+        }
         if self.json {
             console::print_json(&Document::of(&advice))
         } else {
@@ -83,17 +103,8 @@ struct Dialogue {
 }
 
 impl Dialogue {
-    fn start(mut adviser: Adviser, samples: u64) -> Result<Dialogue> {
-        Ok(Dialogue {
-            advice: adviser.load(&[])?,
-            adviser,
-            alphabet: Alphabet::Latin,
-            samples,
-        })
-    }
-
     fn run(mut self) -> Result<()> {
-        let mut reply = format!("{}\n{HELP}", self.board());
+        let mut reply = format!("{}\n{}", self.board(), self.help());
         loop {
             let number = self.adviser.view().history().len() + 1;
             console::print(format!("{reply}Shot {number}: "))?;
@@ -104,14 +115,38 @@ impl Dialogue {
             };
             let answer = match TypedCommand::read(&line) {
                 Ok(TypedCommand::Quit) => return Ok(()),
-                Ok(TypedCommand::Help | TypedCommand::Hint) => Ok(HELP.to_owned()),
+                Ok(TypedCommand::Help | TypedCommand::Hint) => Ok(self.help()),
                 Ok(TypedCommand::Board) => Ok(self.board()),
                 Ok(TypedCommand::Undo) => self.undo(),
-                _ if line.trim().eq_ignore_ascii_case("log") => Ok(self.adviser.log()),
-                _ => self.add_shot(&line),
+                _ => self.obey(&line),
             };
             reply = answer.unwrap_or_else(|error| format!("Try again: {}.\n", error.with_flags()));
         }
+    }
+
+    fn help(&self) -> String {
+        match self.adviser.ships_afloat() {
+            Some(_) => format!("{HELP}{AFLOAT_HELP}"),
+            None => HELP.to_owned(),
+        }
+    }
+
+    /// Carries out a line that is not one of the commands that `play` has too.
+    fn obey(&mut self, line: &str) -> Result<String> {
+        let words = line.trim().to_lowercase();
+        if words == "log" {
+            return Ok(self.adviser.log());
+        }
+        let Some(ships) = words.strip_prefix("afloat") else {
+            return self.add_shot(line);
+        };
+        let Ok(ships) = ships.trim().parse() else {
+            return Err(Error::input(
+                "give the number of your ships afloat, as in afloat 4",
+            ));
+        };
+        self.advice = self.adviser.set_ships_afloat(ships)?;
+        Ok(self.board())
     }
 
     fn undo(&mut self) -> Result<String> {
@@ -162,7 +197,7 @@ fn advice_text(advice: &Advice, alphabet: Alphabet, samples: u64) -> String {
         .take(LIKELIEST_SHOWN)
         .map(|&(cell, chance)| format!("{} {:.1}%", named(cell), 100.0 * chance))
         .collect();
-    let shots = match advice.planned {
+    let mut shots = match advice.planned {
         Some(cell) => format!(
             "Likeliest cells: {}\nThe planner's shot: {}",
             likeliest.join(", "),
@@ -170,6 +205,15 @@ fn advice_text(advice: &Advice, alphabet: Alphabet, samples: u64) -> String {
         ),
         None => "The fleet is sunk.".to_owned(),
     };
+    if advice.is_mid_salvo || advice.turn.len() > 1 {
+        let title = if advice.is_mid_salvo {
+            "Still to answer"
+        } else {
+            "Its whole salvo"
+        };
+        let cells: Vec<String> = advice.turn.iter().map(|&cell| named(cell)).collect();
+        shots += &format!("\n{title}: {}", cells.join(", "));
+    }
 
     let colour = console::colour();
     let board = advice.picture.draw(colour);
@@ -186,6 +230,7 @@ struct Document<'a> {
     probabilities: Vec<&'a [f64]>,
     likeliest: Option<String>,
     planner: Option<String>,
+    salvo: Vec<String>,
 }
 
 impl Document<'_> {
@@ -214,6 +259,7 @@ impl Document<'_> {
             probabilities: advice.chances.chunks(board.columns()).collect(),
             likeliest: advice.ranking.first().map(|(cell, _)| cell.to_string()),
             planner: advice.planned.map(|cell| cell.to_string()),
+            salvo: advice.turn.iter().map(Cell::to_string).collect(),
         }
     }
 }

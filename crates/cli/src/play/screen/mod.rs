@@ -20,7 +20,7 @@ use ratatui::crossterm::terminal::{
 use ratatui::crossterm::{cursor, execute};
 
 use crate::play::input::{Input, Received};
-use crate::play::plain::write_review;
+use crate::play::plain::review_unfinished;
 use crate::play::{Console, Exit, GameSetup};
 use state::State;
 
@@ -43,14 +43,13 @@ pub(crate) fn play_on_screen(
         setup.label, setup.seed
     )?;
     let battle = state.battle();
-    match battle.and_then(|battle| battle.ending(console.colour)) {
-        Some(ending) => writeln!(out, "{ending}")?,
-        None => writeln!(out, "You left the game.")?,
-    }
-    if let Some(battle) = battle
-        && exit == Exit::Done
-    {
-        write_review(battle, &mut out)?;
+    if let Some(ending) = battle.and_then(|battle| battle.ending(console.colour)) {
+        writeln!(out, "{ending}")?;
+    } else {
+        writeln!(out, "You left the game.")?;
+        if let Some(battle) = battle {
+            review_unfinished(battle, exit, &mut out)?;
+        }
     }
     if let Some(standing) = state.standing() {
         writeln!(out, "{standing}")?;

@@ -30,6 +30,13 @@ const SHOOTING_KEYS: KeyHelp = &[
     ("?", "hint"),
     ("Esc", "leave"),
 ];
+const MID_SALVO_KEYS: KeyHelp = &[
+    ("Arrows", "aim"),
+    ("Enter", "fire"),
+    ("Backspace", "undo"),
+    ("?", "hint"),
+    ("Esc", "leave"),
+];
 const BETWEEN_GAMES_KEYS: KeyHelp = &[("Enter", "next game"), ("Esc", "leave")];
 const MATCH_OVER_KEYS: KeyHelp = &[("Enter", "leave")];
 
@@ -163,7 +170,11 @@ fn shooting(state: &State<'_>, battle: &Battle<'_>) -> Scene {
                 request: battle.prompt(),
                 tip: format!("type a cell, or Enter for {}", state.cursor),
             };
-            (prompt, SHOOTING_KEYS)
+            if battle.view().pending().is_empty() {
+                (prompt, SHOOTING_KEYS)
+            } else {
+                (prompt, MID_SALVO_KEYS)
+            }
         }
     };
     Scene {

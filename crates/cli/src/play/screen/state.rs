@@ -159,7 +159,7 @@ impl<'a> State<'a> {
                 self.typed.pop();
                 self.follow_typing();
             }
-            KeyCode::Backspace if self.battle().is_none() => self.submit(TypedCommand::Undo),
+            KeyCode::Backspace => self.submit(TypedCommand::Undo),
             KeyCode::Tab | KeyCode::Char(' ') if !is_typing => self.turn_ship(),
             KeyCode::Char('*') => self.submit(TypedCommand::Random),
             KeyCode::Char('?') => self.submit(TypedCommand::Hint),
@@ -234,6 +234,17 @@ impl<'a> State<'a> {
         }
     }
 
+    /// Brings the heat map up to date, if it is on and the game is not over.
+    fn refresh_hint(&mut self) -> Result<(), String> {
+        if self.hint.take().is_some()
+            && let Some(battle) = self.battle()
+            && !battle.is_over()
+        {
+            self.hint = Some(battle.hint()?);
+        }
+        Ok(())
+    }
+
     fn refuse(&mut self, reason: &str) {
         self.warning = Some(format!("Try again: {reason}."));
     }
@@ -258,10 +269,11 @@ impl<'a> State<'a> {
                 if !exchange.person.is_empty() {
                     self.news = exchange.sentences();
                 }
-                let was_hint_on = self.hint.take().is_some();
-                if was_hint_on && !battle.is_over() {
-                    self.hint = Some(battle.hint()?);
-                }
+                self.refresh_hint()?;
+            }
+            (Phase::Shooting(battle), TypedCommand::Undo) => {
+                self.cursor = battle.take_back()?;
+                self.refresh_hint()?;
             }
             (Phase::Shooting(battle), TypedCommand::Hint) => {
                 self.hint = match self.hint {
