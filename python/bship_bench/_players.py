@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, Protocol, SupportsIndex, TypeAlias
 
 from ._native import Cell, PastGame, Rng, View, ask_built_in
 
@@ -21,8 +21,14 @@ class Shooter(Protocol):
 Strategy: TypeAlias = Shoot | Callable[[], Shooter]
 Player: TypeAlias = Strategy | str
 Players: TypeAlias = Player | Iterable[Player] | Mapping[str, Player]
-# The labels that play, and the meaning of each name that is not a built-in's.
-Roster: TypeAlias = tuple[list[str] | None, list[tuple[str, str | Start]]]
+
+
+class Roster(NamedTuple):
+    """Who plays, in the form that the native module takes."""
+
+    labels: list[str] | None
+    #: The meaning of each name that is not a built-in's.
+    defined: list[tuple[str, str | Start]]
 
 
 def built_in(label: str) -> Callable[[View, Rng], Cell]:
@@ -68,7 +74,7 @@ def starter(strategy: Any) -> Start:
 def roster(players: Players | None) -> Roster:
     """Labels for the players. A placer after `@` in a name or label stays on it."""
     if players is None:
-        return None, []
+        return Roster(None, [])
     if isinstance(players, Mapping):
         named = list(players.items())
     else:
@@ -89,7 +95,7 @@ def roster(players: Players | None) -> Roster:
             if shooter != name:
                 defined[name, shooter] = shooter
         labels.append(label)
-    return labels, [(name, meaning) for (name, _), meaning in defined.items()]
+    return Roster(labels, [(name, meaning) for (name, _), meaning in defined.items()])
 
 
 def _unwrapped(player: Any) -> Any:

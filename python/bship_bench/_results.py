@@ -62,12 +62,12 @@ class BenchmarkResults(Results):
     def __init__(
         self,
         native: _native.Results,
-        players: Roster = (None, []),
+        players: Roster | None = None,
         settings: Mapping[str, object] | None = None,
     ) -> None:
         super().__init__(native)
         # A review needs these to play the games again.
-        self._defined = players[1]
+        self._defined = players.defined if players else []
         self._conduct = {
             key: value
             for key, value in (settings or {}).items()

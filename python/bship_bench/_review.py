@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._players import Players, roster
+from ._players import Players, Roster, roster
 from ._progress import Progress, reporting
 from ._results import BenchmarkResults, notebook_frame
 
@@ -55,7 +55,7 @@ def review(
     keywords = {**results._conduct, **settings, "against": against}
     with reporting(progress) as report:
         return ReviewResults(
-            _native.review(results._native, (labels, defined), keywords, report)
+            _native.review(results._native, Roster(labels, defined), keywords, report)
         )
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._players import Player, Players, roster
+from ._players import Player, Players, Roster, roster
 from ._progress import Progress, Report, reporting
 from ._results import BenchmarkResults, Table, TournamentResults
 
@@ -76,10 +76,11 @@ def evaluate(
     if settings.get("match") is not None:
         raise ValueError("a policy plays its games side by side; leave out `match`")
     labels, defined = roster(strategies)
-    run = partial(_native.evaluate, policy, name, ([name, *(labels or [])], defined))
+    players = Roster([name, *(labels or [])], defined)
+    run = partial(_native.evaluate, policy, name, players)
     given = {key: value for key, value in settings.items() if value is not None}
     usual = {"games": 1000, "seed": 0, "chances": chances}
-    return BenchmarkResults(_play(run, usual | given, progress), (None, defined), given)
+    return BenchmarkResults(_play(run, usual | given, progress), players, given)
 
 
 def positions(

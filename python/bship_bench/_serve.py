@@ -21,6 +21,6 @@ def serve(strategy: Strategy) -> None:
         for line in sys.stdin:
             if line.split() == ["quit"]:
                 break
-            if (answer := server.hear(line)) is not None:
+            if (answer := server.answer(line)) is not None:
                 answers.write(answer + "\n")
                 answers.flush()

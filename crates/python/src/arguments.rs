@@ -23,13 +23,12 @@ pub(crate) fn value_error(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
-/// "`what` is `wanted`, not ...", for a value of the wrong type.
+/// The error "`what` is `wanted`, not ...", for a value of the wrong type.
 pub(crate) fn type_error(what: &str, wanted: &str, given: &Bound<'_, PyAny>) -> PyErr {
-    let kind = given.get_type().name().map(|name| name.to_string());
-    PyTypeError::new_err(format!(
-        "{what} is {wanted}, not {}",
-        kind.unwrap_or_default()
-    ))
+    match given.get_type().name() {
+        Ok(kind) => PyTypeError::new_err(format!("{what} is {wanted}, not {kind}")),
+        Err(error) => error,
+    }
 }
 
 /// Converts a value, with an error that names it. A number out of range is a `ValueError`.
@@ -38,11 +37,12 @@ pub(crate) fn read<'py, T: FromPyObjectOwned<'py>>(
     value: &Bound<'py, PyAny>,
 ) -> PyResult<T> {
     let py = value.py();
-    value.extract::<T>().map_err(|error| match error.into() {
-        error if PyErr::is_instance_of::<PyOverflowError>(&error, py) => {
-            value_error(format!("`{name}` cannot be {value}; it is out of range"))
+    value.extract::<T>().map_err(|error| {
+        let error: PyErr = error.into();
+        if error.is_instance_of::<PyOverflowError>(py) {
+            return value_error(format!("`{name}` cannot be {value}; it is out of range"));
         }
-        error => PyErr::from_type(error.get_type(py), format!("`{name}`: {}", error.value(py))),
+        PyErr::from_type(error.get_type(py), format!("`{name}`: {}", error.value(py)))
     })
 }
 
@@ -69,12 +69,14 @@ impl<'py> Keywords<'py> {
         value.map(|value| read(name, &value)).transpose()
     }
 
+    /// Like [`take`](Self::take), for a value of any type.
     pub(crate) fn take_any(&mut self, name: &str) -> Option<Bound<'py, PyAny>> {
         if !self.known.iter().any(|known| known == name) {
             self.known.push(name.to_owned());
         }
-        let place = self.given.iter().position(|(given, _)| given == name)?;
-        Some(self.given.remove(place).1).filter(|value| !value.is_none())
+        let index = self.given.iter().position(|(given, _)| given == name)?;
+        let (_, value) = self.given.remove(index);
+        if value.is_none() { None } else { Some(value) }
     }
 
     /// Takes the keywords with these names, as the fields of a `T`.
@@ -88,20 +90,25 @@ impl<'py> Keywords<'py> {
         from_keywords(&given)
     }
 
-    /// One of a setting's fixed words.
+    /// Takes one of a setting's fixed words.
     pub(crate) fn take_word<K: Keyword>(&mut self, name: &str) -> PyResult<Option<K>> {
-        let word = self.take::<String>(name)?;
-        (word.map(|word| K::from_keyword(&word).map_err(exception))).transpose()
+        match self.take::<String>(name)? {
+            Some(word) => K::from_keyword(&word).map(Some).map_err(exception),
+            None => Ok(None),
+        }
     }
 
-    pub(crate) fn is_on(&mut self, name: &str) -> PyResult<bool> {
+    /// Takes a switch, which is off unless it was given.
+    pub(crate) fn take_switch(&mut self, name: &str) -> PyResult<bool> {
         Ok(self.take(name)?.unwrap_or(false))
     }
 
+    /// Refuses any keyword that nobody has taken.
     pub(crate) fn finish(self) -> PyResult<()> {
-        self.given.first().map_or(Ok(()), |(name, _)| {
-            let unknown = UnknownName::new("keyword", name, self.known.iter().map(String::as_str));
-            Err(PyTypeError::new_err(unknown.to_string()))
-        })
+        let Some((name, _)) = self.given.first() else {
+            return Ok(());
+        };
+        let unknown = UnknownName::new("keyword", name, self.known.iter().map(String::as_str));
+        Err(PyTypeError::new_err(unknown.to_string()))
     }
 }

@@ -1,6 +1,7 @@
-//! Long work on a thread of its own, while the caller's heeds Ctrl-C and shows progress.
+//! Runs long work on a thread of its own, so that the calling thread can handle Ctrl-C and show
+//! progress.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::arguments::exception;
-use crate::strategy::Supervisor;
+use crate::supervisor::Supervisor;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long stopped work has to close its files before the caller goes on without it.
@@ -26,9 +27,13 @@ impl bship_run::Observer for Progress {
 }
 
 impl Progress {
+    /// Calls `show` with the latest counts, if they have changed.
     pub(crate) fn show(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
         let latest = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
-        latest.map_or(Ok(()), |latest| show.call1(latest).map(drop))
+        if let Some(counts) = latest {
+            show.call1(counts)?;
+        }
+        Ok(())
     }
 }
 
@@ -40,24 +45,13 @@ pub(crate) fn in_background<T: Send + 'static>(
     meanwhile: impl Fn() -> PyResult<()>,
     work: impl FnOnce() -> bship_core::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let (sender, mut receiver) = mpsc::channel();
-    let worker = thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-    let result = loop {
-        let receiver = &mut receiver;
-        let received = py.detach(move || receiver.recv_timeout(POLL));
-        let raised = supervisor
-            .raised
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
-        let heed = || py.check_signals().and_then(|()| meanwhile());
-        match (raised.map_or_else(heed, Err), received) {
-            (Err(error), _) => break Err(error),
-            (_, Ok(result)) => break result.map_err(exception),
-            (_, Err(RecvTimeoutError::Timeout)) => {}
-            (_, Err(_)) => break Err(PyRuntimeError::new_err("the work's thread has failed")),
-        }
-    };
+    let (sender, receiver) = mpsc::channel();
+    let worker = thread::Builder::new().spawn(move || {
+        // The caller has gone if it was interrupted.
+        let _ = sender.send(work());
+    })?;
+
+    let result = receive(py, receiver, supervisor, meanwhile);
     if result.is_err() {
         supervisor.interrupt(py);
         let began = Instant::now();
@@ -66,6 +60,32 @@ pub(crate) fn in_background<T: Send + 'static>(
         }
     }
     result
+}
+
+/// Waits for the work's result, or for an exception.
+fn receive<T: Send>(
+    py: Python<'_>,
+    mut receiver: Receiver<bship_core::Result<T>>,
+    supervisor: &Supervisor,
+    meanwhile: impl Fn() -> PyResult<()>,
+) -> PyResult<T> {
+    loop {
+        // A receiver is not `Sync`, so only a unique borrow of it may go into `detach`.
+        let receiver = &mut receiver;
+        let received = py.detach(move || receiver.recv_timeout(POLL));
+        if let Some(error) = supervisor.take_exception() {
+            return Err(error);
+        }
+        py.check_signals()?;
+        meanwhile()?;
+        match received {
+            Ok(result) => return result.map_err(exception),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("the work's thread has failed"));
+            }
+        }
+    }
 }
 
 /// As [`in_background`], for work that plays no games.

@@ -1,20 +1,20 @@
 //! Many solo games that take one shot each at a time: the environments, and a policy's games.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use bship_bench::built_in_catalog;
 use bship_board_view::{Paint, Picture};
 use bship_core::{
-    Board, Catalog, Cell, Fault, Game, Placer, Repeats, Role, Rules, Sinkings, Streams,
+    Board, Cell, DEFAULT_PLACER, Fault, Game, Placer, Repeats, Role, Rules, Sinkings, Streams,
 };
-use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::PyDict;
 
-use crate::arguments::{Keywords, read, type_error, value_error};
-use crate::arrays::{array, column, numpy};
+use crate::arguments::{Keywords, read, value_error};
+use crate::arrays::{array, column, read_actions};
 use crate::background::wait_for;
-use crate::cell::cell_at;
 use crate::observation::{Observations, PLANES, add_answers};
 use crate::rules::{PyRules, take_rules};
 use crate::view::{History, PyView};
@@ -27,10 +27,13 @@ type Array<'py> = Bound<'py, PyAny>;
 type Seen<'py> = (Array<'py>, Array<'py>);
 
 /// One place in a batch, which plays game after game.
+#[derive(Clone, Default)]
 struct Slot {
+    /// The number of its game, or 0 before the first.
     number: u64,
     shots: usize,
-    has_ended: bool,
+    is_playing: bool,
+    /// It is made when Python first asks for a view of the game.
     history: Option<Arc<History>>,
 }
 
@@ -49,7 +52,7 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    /// No game has begun in it yet.
+    /// A batch of `count` slots, in which no game has begun.
     pub(crate) fn of(
         py: Python<'_>,
         count: usize,
@@ -62,29 +65,27 @@ impl Batch {
                 "`num_envs` is from 1 to {MAX_GAMES}, not {count}"
             )));
         }
-        let (catalog, its_rules) = (Catalog::new(bship_strategies::entries()), rules.clone());
-        let placement = placement.unwrap_or("uniform".to_owned());
-        let prepare = move || {
-            catalog
+        let placement = placement.unwrap_or(DEFAULT_PLACER.to_owned());
+        let placer_rules = rules.clone();
+        let placer = wait_for(py, move || {
+            built_in_catalog()
                 .choose_as(Role::Placer, &placement)?
-                .prepare_placer(&its_rules)
-        };
-        let slot = |_| Slot {
-            number: 0,
-            shots: 0,
-            has_ended: true,
-            history: None,
-        };
+                .prepare_placer(&placer_rules)
+        })?;
         Ok(Batch {
-            placer: wait_for(py, prepare)?,
+            placer,
             layouts: Streams::layouts(0),
             with_chances,
-            slots: (0..count).map(slot).collect(),
+            slots: vec![Slot::default(); count],
             games: referees(&rules, count),
             sinkings: vec![Sinkings::new(&rules); count],
             planes: vec![0; count * PLANES * rules.board().area()],
             rules,
         })
+    }
+
+    pub(crate) fn board(&self) -> Board {
+        self.rules.board()
     }
 
     /// From now on the games are those of a run with this seed.
@@ -94,16 +95,17 @@ impl Batch {
 
     /// Begins the run's game `number` in a slot.
     pub(crate) fn begin(&mut self, slot: usize, number: u64) {
-        let (area, planes) = (self.rules.board().area(), self.planes_of(slot));
-        self.games[slot].start(&self.placer.place(&mut self.layouts.game(number)));
+        let layout = self.placer.place(&mut self.layouts.game(number));
+        self.games[slot].start(&layout);
         self.slots[slot] = Slot {
             number,
-            shots: 0,
-            has_ended: false,
-            history: None,
+            is_playing: true,
+            ..Slot::default()
         };
         self.sinkings[slot] = Sinkings::new(&self.rules);
-        let (unshot, others) = self.planes[planes].split_at_mut(area);
+
+        let range = self.planes_of(slot);
+        let (unshot, others) = self.planes[range].split_at_mut(self.rules.board().area());
         unshot.fill(1);
         others.fill(0);
     }
@@ -111,17 +113,15 @@ impl Batch {
     /// Returns whether the fleet has sunk.
     #[inline]
     pub(crate) fn shoot(&mut self, slot: usize, cell: Cell) -> Result<bool, Fault> {
-        let planes = self.planes_of(slot);
-        let (game, planes) = (&mut self.games[slot], &mut self.planes[planes]);
+        let range = self.planes_of(slot);
+        let planes = &mut self.planes[range];
+        let game = &mut self.games[slot];
         let answered = game.shoot(cell)?.answered.len();
         let shots = game.view().history();
+        let answers = &shots[shots.len() - answered..];
+
         planes[self.rules.board().index(cell)] = 0;
-        add_answers(
-            planes,
-            &mut self.sinkings[slot],
-            game.view(),
-            &shots[shots.len() - answered..],
-        );
+        add_answers(planes, &mut self.sinkings[slot], game.view(), answers);
         Ok(game.is_over())
     }
 
@@ -141,23 +141,23 @@ impl Batch {
         seen.into_arrays(py)
     }
 
-    fn planes_of(&self, slot: usize) -> std::ops::Range<usize> {
+    fn planes_of(&self, slot: usize) -> Range<usize> {
         let size = PLANES * self.rules.board().area();
         slot * size..(slot + 1) * size
     }
 
-    /// Slots take the games in turn, so which ones a slot plays does not hang on any action.
+    /// Slots take the games in turn, so which ones a slot plays does not depend on any action.
     fn begin_next(&mut self, slot: usize) {
         self.begin(slot, self.slots[slot].number + self.slots.len() as u64);
     }
 
     fn check_begun(&self) -> PyResult<()> {
-        match self.slots[0].number {
-            0 => Err(PyRuntimeError::new_err(
+        if self.slots[0].number == 0 {
+            return Err(PyRuntimeError::new_err(
                 "no game has begun; call reset() first",
-            )),
-            _ => Ok(()),
+            ));
         }
+        Ok(())
     }
 }
 
@@ -185,62 +185,17 @@ fn referees(rules: &Rules, count: usize) -> Vec<Game> {
     games
 }
 
-/// One cell for each of so many games, from anything that NumPy reads as whole numbers.
-pub(crate) fn read_actions(
-    actions: &Bound<'_, PyAny>,
-    count: usize,
-    board: Board,
-) -> PyResult<Vec<Cell>> {
-    let (py, mut actions) = (actions.py(), actions.clone());
-    let numpy = numpy(py)?;
-    if actions.cast::<PyArray1<i64>>().is_err() {
-        let (given, casting) = (
-            numpy.call_method1("asarray", (&actions,))?,
-            [("casting", "same_kind")],
-        );
-        actions = (given.call_method("astype", ("int64",), Some(&casting.into_py_dict(py)?)))
-            .map_err(|_| {
-                type_error(
-                    "an action",
-                    "a whole number",
-                    &given.call_method1("item", (0,)).unwrap_or(actions),
-                )
-            })?;
-    }
-    match actions
-        .cast::<PyArray1<i64>>()
-        .ok()
-        .and_then(|it| it.try_readonly().ok())
-    {
-        Some(actions) if actions.as_array().len() == count => {
-            let mut cells = Vec::with_capacity(count);
-            for &action in actions.as_array() {
-                cells.push(cell_at(board, action)?);
-            }
-            Ok(cells)
-        }
-        _ => Err(value_error(format!(
-            "give one action for each game, in the shape ({count},), not {}",
-            actions.getattr("shape")?
-        ))),
-    }
-}
-
 #[pymethods]
 impl Batch {
     #[new]
     fn new(count: &Bound<'_, PyAny>, settings: &Bound<'_, PyDict>) -> PyResult<Batch> {
         let mut keywords = Keywords::new(Some(settings));
         let rules = take_rules(&mut keywords)?;
-        let (placement, chances) = (keywords.take("placement")?, keywords.is_on("chances")?);
+        let placement = keywords.take("placement")?;
+        let with_chances = keywords.take_switch("chances")?;
         keywords.finish()?;
-        Batch::of(
-            count.py(),
-            read("num_envs", count)?,
-            rules,
-            placement,
-            chances,
-        )
+        let slots = read("num_envs", count)?;
+        Batch::of(count.py(), slots, rules, placement, with_chances)
     }
 
     #[getter]
@@ -276,35 +231,42 @@ impl Batch {
         restart: bool,
     ) -> PyResult<(Array<'py>, Array<'py>, Array<'py>)> {
         self.check_begun()?;
-        let (py, count, board) = (actions.py(), self.slots.len(), self.rules.board());
+        let py = actions.py();
+        let count = self.slots.len();
+        let cells = read_actions(actions, count, self.rules.board())?;
         let max_shots = self.rules.clone().with_repeats(Repeats::Waste).max_shots();
-        let (mut rewards, mut won, mut cut_off) =
-            (vec![0.0; count], vec![false; count], vec![false; count]);
-        for (slot, cell) in read_actions(actions, count, board)?.into_iter().enumerate() {
-            if !self.slots[slot].has_ended {
-                // Where the rules forbid a repeated shot the referee refuses it, which wastes it too.
-                won[slot] = self.shoot(slot, cell).unwrap_or(false);
-                let Slot {
-                    shots, has_ended, ..
-                } = &mut self.slots[slot];
-                *shots += 1;
-                cut_off[slot] = !won[slot] && *shots >= max_shots;
-                (*has_ended, rewards[slot]) = (won[slot] || cut_off[slot], -1.0_f64);
-            } else if restart {
-                self.begin_next(slot);
-            } else {
-                return Err(PyRuntimeError::new_err("the game has ended; call reset()"));
+
+        let mut rewards = vec![0.0_f64; count];
+        let mut won = vec![false; count];
+        let mut cut_off = vec![false; count];
+        for (index, cell) in cells.into_iter().enumerate() {
+            if !self.slots[index].is_playing {
+                if !restart {
+                    return Err(PyRuntimeError::new_err("the game has ended; call reset()"));
+                }
+                self.begin_next(index);
+                continue;
             }
+            // Where the rules forbid a repeated shot the referee refuses it, which wastes it too.
+            won[index] = self.shoot(index, cell).unwrap_or(false);
+            rewards[index] = -1.0;
+            let slot = &mut self.slots[index];
+            slot.shots += 1;
+            cut_off[index] = !won[index] && slot.shots >= max_shots;
+            slot.is_playing = !won[index] && !cut_off[index];
         }
         Ok((column(py, rewards)?, column(py, won)?, column(py, cut_off)?))
     }
 
     /// Replaces the games that have ended, and gives their last observations.
     fn restart<'py>(&mut self, py: Python<'py>) -> PyResult<Seen<'py>> {
-        let ended =
-            Vec::from_iter((0..self.slots.len()).filter(|&slot| self.slots[slot].has_ended));
+        let ended: Vec<usize> = (0..self.slots.len())
+            .filter(|&slot| !self.slots[slot].is_playing)
+            .collect();
         let last = self.observe(py, ended.iter().copied())?;
-        ended.into_iter().for_each(|slot| self.begin_next(slot));
+        for slot in ended {
+            self.begin_next(slot);
+        }
         Ok(last)
     }
 
@@ -315,43 +277,42 @@ impl Batch {
     fn masks<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         self.check_begun()?;
         let area = self.rules.board().area();
-        let unshot = self
+        let masks = self
             .planes
             .chunks(PLANES * area)
-            .flat_map(|planes| &planes[..area]);
-        array(
-            py,
-            &[self.slots.len(), area],
-            unshot.map(|&unshot| unshot != 0).collect(),
-        )
+            .flat_map(|planes| &planes[..area])
+            .map(|&unshot| unshot != 0);
+        array(py, &[self.slots.len(), area], masks.collect())
     }
 
     fn views(&mut self, py: Python<'_>) -> PyResult<Vec<PyView>> {
         self.check_begun()?;
-        let view = |(slot, game): (&mut Slot, &Game)| {
-            let history = slot
-                .history
-                .take()
-                .map_or_else(|| History::new(py, &self.rules), Ok)?;
-            Ok(PyView::new(game.view(), slot.history.insert(history)))
-        };
-        self.slots.iter_mut().zip(&self.games).map(view).collect()
+        let mut views = Vec::new();
+        for (slot, game) in self.slots.iter_mut().zip(&self.games) {
+            let history = match &mut slot.history {
+                Some(history) => history,
+                none => none.insert(History::new(py, &self.rules)?),
+            };
+            views.push(PyView::new(game.view(), history));
+        }
+        Ok(views)
     }
 
     /// Each cell's colour, by [game, row, column, channel].
     fn colours<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         self.check_begun()?;
-        let (board, mut colours) = (self.rules.board(), Vec::new());
-        for picture in self.games.iter().map(|game| Picture::new(game.view())) {
+        let board = self.rules.board();
+        let mut channels: Vec<u8> = Vec::new();
+        for game in &self.games {
+            let picture = Picture::new(game.view());
             for cell in board.cells() {
-                let css = picture.square(cell).paint().unwrap_or(Paint::HEAT[0]).css;
-                colours.extend(&u32::from_str_radix(&css[1..], 16)?.to_be_bytes()[1..]);
+                let paint = picture.square(cell).paint().unwrap_or(Paint::HEAT[0]);
+                let rgb = u32::from_str_radix(paint.css.trim_start_matches('#'), 16)?;
+                let [_, red, green, blue] = rgb.to_be_bytes();
+                channels.extend([red, green, blue]);
             }
         }
-        array::<u8>(
-            py,
-            &[self.games.len(), board.rows(), board.columns(), 3],
-            colours,
-        )
+        let shape = [self.games.len(), board.rows(), board.columns(), 3];
+        array(py, &shape, channels)
     }
 }

@@ -11,54 +11,91 @@ use crate::cell::{PyCell, interned};
 use crate::rng::PyRng;
 use crate::view::{History, PyView};
 
-/// Each may hold a solver's cache, so few are kept.
-const KEPT_PLAYERS: usize = 4;
+/// Each prepared player may hold a solver's cache, so few are kept.
+const MAX_PREPARED: usize = 4;
 
-type Started<'a> = Box<dyn Strategy + 'a>;
+type BoxedStrategy<'a> = Box<dyn Strategy + 'a>;
 
 self_cell::self_cell!(
-    struct Playing {
+    /// A strategy together with the player that it borrows from.
+    struct OwnedStrategy {
         owner: Player,
         #[not_covariant]
-        dependent: Started,
+        dependent: BoxedStrategy,
     }
 );
 
-thread_local! {
-    /// A strategy remembers its game and may not leave its thread, as a Python object may.
-    static PLAYING: RefCell<Vec<(Weak<History>, String, Playing)>> = const { RefCell::new(Vec::new()) };
+/// A built-in strategy in the middle of a game.
+struct Playing {
+    /// It is gone once Python has dropped the game's last view.
+    game: Weak<History>,
+    label: String,
+    strategy: OwnedStrategy,
 }
 
-/// Preparing can take far longer than a game, so the latest are kept.
+struct Prepared {
+    label: String,
+    rules: Rules,
+    player: Player,
+}
+
+thread_local! {
+    /// A strategy is not `Send`, as a Python object must be, so it is kept here between shots.
+    static PLAYING: RefCell<Vec<Playing>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Preparing can take far longer than a game, so the players that were used last are kept.
 fn prepared(label: &str, rules: &Rules) -> Result<Player> {
-    static KEPT: Mutex<Vec<(String, Rules, Player)>> = Mutex::new(Vec::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let player = match kept.iter().position(|it| it.0 == label && it.1 == *rules) {
-        Some(place) => kept.remove(place).2,
-        None => bship_bench::built_in(label, rules)?,
+    static CACHE: Mutex<Vec<Prepared>> = Mutex::new(Vec::new());
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    let cached = cache
+        .iter()
+        .position(|prepared| prepared.label == label && prepared.rules == *rules);
+    let prepared = match cached {
+        Some(index) => cache.remove(index),
+        None => Prepared {
+            label: label.to_owned(),
+            rules: rules.clone(),
+            player: bship_bench::built_in(label, rules)?,
+        },
     };
-    kept.truncate(KEPT_PLAYERS - 1);
-    kept.insert(0, (label.to_owned(), rules.clone(), player.clone()));
+
+    let player = prepared.player.clone();
+    cache.insert(0, prepared);
+    cache.truncate(MAX_PREPARED);
     Ok(player)
 }
 
-fn shoot(label: &str, asked: &PyView, rng: &mut Rng) -> Result<Cell> {
-    let (view, game) = (&asked.view, Arc::downgrade(&asked.history));
-    PLAYING.with_borrow_mut(|all| {
-        all.retain(|(game, ..)| game.strong_count() > 0);
-        let mut playing = match all
+/// Takes out the strategy that has been playing this view's game, or else starts one.
+fn take_playing(label: &str, asked: &PyView) -> Result<Playing> {
+    let game = Arc::downgrade(&asked.history);
+    let found = PLAYING.with_borrow_mut(|all| {
+        all.retain(|playing| playing.game.strong_count() > 0);
+        let index = all
             .iter()
-            .position(|it| it.0.ptr_eq(&game) && it.1 == label)
-        {
-            Some(place) => all.swap_remove(place).2,
-            None => Playing::new(prepared(label, view.rules())?, |it| Box::new(it.start())),
-        };
-        let cell = Fault::catch(|| playing.with_dependent_mut(|_, it| it.shoot(view, rng)));
-        let cell = cell
-            .map_err(|fault| Error::input(format!("{label} cannot play this view: it {fault}")))?;
-        all.push((game, label.to_owned(), playing));
-        Ok(cell)
+            .position(|playing| playing.game.ptr_eq(&game) && playing.label == label)?;
+        Some(all.swap_remove(index))
+    });
+    if let Some(playing) = found {
+        return Ok(playing);
+    }
+
+    let player = prepared(label, asked.view.rules())?;
+    Ok(Playing {
+        game,
+        label: label.to_owned(),
+        strategy: OwnedStrategy::new(player, |player| Box::new(player.start())),
     })
+}
+
+fn shoot(label: &str, asked: &PyView, rng: &mut Rng) -> Result<Cell> {
+    let mut playing = take_playing(label, asked)?;
+    let owned = &mut playing.strategy;
+    let cell =
+        Fault::catch(|| owned.with_dependent_mut(|_, strategy| strategy.shoot(&asked.view, rng)))
+            .map_err(|fault| Error::input(format!("{label} cannot play this view: it {fault}")))?;
+    PLAYING.with_borrow_mut(|all| all.push(playing));
+    Ok(cell)
 }
 
 /// The shot that a built-in strategy would choose.
@@ -71,7 +108,8 @@ pub(crate) fn ask_built_in(
     if view.view.unshot().is_empty() {
         return Err(value_error("every cell has been shot"));
     }
-    let (py, mut stream) = (rng.py(), rng.try_borrow()?.0.clone());
+    let py = rng.py();
+    let mut stream = rng.try_borrow()?.0.clone();
     let cell = py.detach(|| shoot(label, view, &mut stream));
     rng.try_borrow_mut()?.0 = stream;
     interned(py, cell.map_err(exception)?)

@@ -20,6 +20,7 @@ pub(crate) fn interned(py: Python<'_>, cell: Cell) -> PyResult<&'static Py<PyCel
     Ok(&cells[cell.row() * MAX_SIDE + cell.column()])
 }
 
+/// A Python list of these cells.
 pub(crate) fn list(
     py: Python<'_>,
     cells: impl IntoIterator<Item = Cell>,
@@ -46,6 +47,7 @@ pub(crate) fn read_cell(value: &Bound<'_, PyAny>, board: Board) -> PyResult<Cell
     }
 }
 
+/// The cell whose index is `row * columns + column`.
 #[inline]
 pub(crate) fn cell_at(board: Board, index: i64) -> PyResult<Cell> {
     let last = board.area() - 1;
@@ -63,23 +65,21 @@ impl PyCell {
     #[pyo3(signature = (column, row=None))]
     fn new(column: &Bound<'_, PyAny>, row: Option<&Bound<'_, PyAny>>) -> PyResult<PyCell> {
         let Some(row) = row else {
-            let wanted = |_| {
-                type_error(
-                    "a cell",
-                    "a name such as 'B7', or a column and a row",
-                    column,
-                )
-            };
-            let name: String = column.extract().map_err(wanted)?;
+            let wanted = "a name such as 'B7', or a column and a row";
+            let name: String = column
+                .extract()
+                .map_err(|_| type_error("a cell", wanted, column))?;
             return name.parse().map(PyCell).map_err(exception);
         };
-        match (read("column", column)?, read("row", row)?) {
-            (column @ 0..MAX_SIDE, row @ 0..MAX_SIDE) => Ok(PyCell(Cell::new(column, row))),
-            _ => Err(value_error(format!(
-                "a column and a row are from 0 to {}",
-                MAX_SIDE - 1
-            ))),
+        let column: usize = read("column", column)?;
+        let row: usize = read("row", row)?;
+        if column >= MAX_SIDE || row >= MAX_SIDE {
+            let last = MAX_SIDE - 1;
+            return Err(value_error(format!(
+                "a column and a row are from 0 to {last}"
+            )));
         }
+        Ok(PyCell(Cell::new(column, row)))
     }
 
     /// From 0 at the left.

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use bship_bench::{Cell, Entry, ErrorKind, Rng, Stop, Strategy, View};
-use bship_core::{Board, Streams};
+use bship_core::Streams;
 use bship_run::{RunKind, RunSpec};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, read};
-use crate::batch::{Batch, read_actions};
+use crate::arrays::read_actions;
+use crate::batch::Batch;
 use crate::results::Results;
 use crate::rules::take_rules;
 use crate::runs::{Job, Players};
@@ -43,8 +44,9 @@ pub(crate) fn evaluate(
     settings: &Bound<'_, PyDict>,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Results> {
-    let (py, mut keywords) = (policy.py(), Keywords::new(Some(settings)));
-    let (rules, chances) = (take_rules(&mut keywords)?, keywords.is_on("chances")?);
+    let mut keywords = Keywords::new(Some(settings));
+    let rules = take_rules(&mut keywords)?;
+    let with_chances = keywords.take_switch("chances")?;
     let scripts = Arc::new(OnceLock::new());
     let played = Arc::clone(&scripts);
     let start = move || Scripted {
@@ -60,32 +62,40 @@ pub(crate) fn evaluate(
     check_without_playing(job.clone(), spec.clone(), progress)?;
 
     let setting = |name| read::<u64>(name, &settings.as_any().get_item(name)?);
-    let (games, seed) = (setting("games")?, setting("seed")?);
-    let placement = Keywords::new(Some(settings)).take("placement")?;
-    let mut batch = Batch::of(
-        py,
-        games.min(BATCH_GAMES) as usize,
-        rules.clone(),
-        placement,
-        chances,
-    )?;
-    let (streams, mut all) = (Streams::players(seed), Scripts::new());
-    batch.seed(seed);
-    for first in (1..=games).step_by(BATCH_GAMES as usize) {
-        let numbers = Vec::from_iter((first..=games).take(BATCH_GAMES as usize));
-        (numbers.iter().enumerate()).for_each(|(slot, &number)| batch.begin(slot, number));
-        let show = |ended: usize| progress.call1((first - 1 + ended as u64, games)).map(drop);
-        let shots = play(policy, &mut batch, numbers.len(), rules.board(), show)?;
-        all.extend(
-            numbers
-                .iter()
-                .map(|&number| streams.game(number).bits())
-                .zip(shots),
-        );
-    }
-    scripts.get_or_init(|| all);
+    let games = setting("games")?;
+    let seed = setting("seed")?;
+    let slots = games.min(BATCH_GAMES) as usize;
+    let placement = spec.placement.clone();
+    let mut batch = Batch::of(policy.py(), slots, rules, placement, with_chances)?;
+    let all_scripts = play_all(policy, &mut batch, games, seed, progress)?;
+    scripts.get_or_init(|| all_scripts);
     job.play(RunKind::Benchmark, spec, progress)
         .map(Results::from)
+}
+
+/// Lets the policy play the games of a run with this seed.
+fn play_all(
+    policy: &Bound<'_, PyAny>,
+    batch: &mut Batch,
+    games: u64,
+    seed: u64,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Scripts> {
+    let streams = Streams::players(seed);
+    let mut scripts = Scripts::new();
+    batch.seed(seed);
+    for first in (1..=games).step_by(BATCH_GAMES as usize) {
+        let numbers: Vec<u64> = (first..=games).take(BATCH_GAMES as usize).collect();
+        for (slot, &number) in numbers.iter().enumerate() {
+            batch.begin(slot, number);
+        }
+        let show = |ended: usize| progress.call1((first - 1 + ended as u64, games)).map(drop);
+        let shots = play_batch(policy, batch, numbers.len(), show)?;
+        for (number, shots) in numbers.into_iter().zip(shots) {
+            scripts.insert(streams.game(number).bits(), shots);
+        }
+    }
+    Ok(scripts)
 }
 
 /// A run that is stopped beforehand makes every check, and plays nothing.
@@ -102,22 +112,26 @@ fn check_without_playing(job: Job, spec: RunSpec, progress: &Bound<'_, PyAny>) -
 }
 
 /// Plays `count` begun games until each is won or has a shot refused, and returns their shots.
-fn play(
+fn play_batch(
     policy: &Bound<'_, PyAny>,
     batch: &mut Batch,
     count: usize,
-    board: Board,
     show: impl Fn(usize) -> PyResult<()>,
 ) -> PyResult<Vec<Vec<Cell>>> {
-    let (mut shots, mut playing) = (vec![Vec::new(); count], Vec::from_iter(0..count));
+    let mut shots = vec![Vec::new(); count];
+    let mut playing: Vec<usize> = (0..count).collect();
     while !playing.is_empty() {
         let actions = policy.call1(batch.observe(policy.py(), playing.iter().copied())?)?;
-        let cells = read_actions(&actions, playing.len(), board)?;
-        let goes_on = |(slot, cell): (usize, Cell)| {
+        let cells = read_actions(&actions, playing.len(), batch.board())?;
+
+        let mut still_playing = Vec::new();
+        for (slot, cell) in playing.into_iter().zip(cells) {
             shots[slot].push(cell);
-            (batch.shoot(slot, cell) == Ok(false)).then_some(slot)
-        };
-        playing = playing.into_iter().zip(cells).filter_map(goes_on).collect();
+            if batch.shoot(slot, cell) == Ok(false) {
+                still_playing.push(slot);
+            }
+        }
+        playing = still_playing;
         show(count - playing.len())?;
     }
     Ok(shots)

@@ -9,6 +9,7 @@ mod background;
 mod batch;
 mod built_in;
 mod cell;
+mod columns;
 mod deserialize;
 mod evaluate;
 mod observation;
@@ -21,6 +22,7 @@ mod rules;
 mod runs;
 mod serve;
 mod strategy;
+mod supervisor;
 mod view;
 
 use pyo3::prelude::*;

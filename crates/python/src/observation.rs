@@ -24,7 +24,9 @@ const PENDING: usize = 4;
 pub(crate) fn planes(view: &View) -> Vec<i8> {
     let board = view.rules().board();
     let mut planes = vec![0; PLANES * board.area()];
-    (view.unshot().iter()).for_each(|&cell| planes[board.index(cell)] = 1);
+    for &cell in view.unshot() {
+        planes[board.index(cell)] = 1;
+    }
     add_answers(
         &mut planes,
         &mut Sinkings::new(view.rules()),
@@ -62,7 +64,8 @@ pub(crate) fn add_answers(
 
 /// Each cell's number for `View.board`.
 pub(crate) fn board(view: &View) -> Vec<i8> {
-    let (planes, area) = (planes(view), view.rules().board().area());
+    let planes = planes(view);
+    let area = view.rules().board().area();
     let number = |cell| (UNSHOT..=SUNK).find(|plane| planes[plane * area + cell] == 1);
     (0..area)
         .map(|cell| number(cell).unwrap_or(PENDING) as i8)
@@ -89,9 +92,11 @@ pub(crate) fn cell_chances(py: Python<'_>, view: &View) -> PyResult<Option<Vec<f
 #[pyfunction]
 pub(crate) fn chances<'py>(py: Python<'py>, view: &PyView) -> PyResult<Bound<'py, PyAny>> {
     let board = view.view.rules().board();
-    let none =
-        || value_error("no layout was found that fits these shots; check them and the rules");
-    let chances = cell_chances(py, &view.view)?.ok_or_else(none)?;
+    let Some(chances) = cell_chances(py, &view.view)? else {
+        return Err(value_error(
+            "no layout was found that fits these shots; check them and the rules",
+        ));
+    };
     array(py, &[board.rows(), board.columns()], chances)
 }
 
@@ -111,9 +116,10 @@ enum Planes {
 impl Observations {
     pub(crate) fn new(board: Board, with_chances: bool, expected: usize) -> Observations {
         let cells = expected * board.area();
-        let planes = match with_chances {
-            true => Planes::WithChances(Vec::with_capacity((PLANES + 1) * cells)),
-            false => Planes::Plain(Vec::with_capacity(PLANES * cells)),
+        let planes = if with_chances {
+            Planes::WithChances(Vec::with_capacity((PLANES + 1) * cells))
+        } else {
+            Planes::Plain(Vec::with_capacity(PLANES * cells))
         };
         Observations {
             board,
@@ -143,7 +149,9 @@ impl Observations {
         self,
         py: Python<'_>,
     ) -> PyResult<(Bound<'_, PyAny>, Bound<'_, PyAny>)> {
-        let (rows, columns, area) = (self.board.rows(), self.board.columns(), self.board.area());
+        let rows = self.board.rows();
+        let columns = self.board.columns();
+        let area = self.board.area();
         let count = self.masks.len() / area;
         let observations = match self.planes {
             Planes::Plain(values) => array(py, &[count, PLANES, rows, columns], values),

@@ -9,16 +9,30 @@ use crate::cell::{self, PyShot};
 /// A game of a match that has ended, as one board shows it: a fleet, and the shots fired at it.
 #[pyclass(name = "PastGame", module = "bship_bench", frozen)]
 pub(crate) struct PyPastGame {
-    board: (Layout, Vec<Shot>),
-    other: Option<(Layout, Vec<Shot>)>,
+    board: PastBoard,
+    other: Option<PastBoard>,
+}
+
+#[derive(Clone)]
+struct PastBoard {
+    layout: Layout,
+    shots: Vec<Shot>,
+}
+
+impl PastBoard {
+    fn of(game: &PastGame<'_>) -> PastBoard {
+        PastBoard {
+            layout: *game.layout(),
+            shots: game.shots().to_vec(),
+        }
+    }
 }
 
 impl PyPastGame {
     pub(crate) fn new(game: &PastGame<'_>, other: Option<PastGame<'_>>) -> PyPastGame {
-        let board = |game: &PastGame<'_>| (*game.layout(), game.shots().to_vec());
         PyPastGame {
-            board: board(game),
-            other: other.as_ref().map(board),
+            board: PastBoard::of(game),
+            other: other.as_ref().map(PastBoard::of),
         }
     }
 }
@@ -28,14 +42,14 @@ impl PyPastGame {
     /// Each ship's cells, in the order of `Rules.fleet`.
     #[getter]
     fn layout<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyList>>> {
-        let ships = self.board.0.ships().iter();
+        let ships = self.board.layout.ships().iter();
         ships.map(|ship| cell::list(py, ship.cells())).collect()
     }
 
     /// The answered shots at it, in the order fired. In a duel the loser's stop short.
     #[getter]
     fn shots(&self) -> Vec<PyShot> {
-        self.board.1.iter().copied().map(PyShot).collect()
+        self.board.shots.iter().copied().map(PyShot).collect()
     }
 
     /// The other fleet of a duel and the shots at it. A benchmark has none.
@@ -48,6 +62,7 @@ impl PyPastGame {
     }
 
     fn __repr__(&self) -> String {
-        format!("<PastGame {}, {} shots>", self.board.0, self.board.1.len())
+        let PastBoard { layout, shots } = &self.board;
+        format!("<PastGame {layout}, {} shots>", shots.len())
     }
 }

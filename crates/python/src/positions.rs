@@ -34,7 +34,9 @@ pub(crate) fn positions<'py>(
 
     let board = rules.board();
     let mut seen = Observations::new(board, false, 0);
-    let (mut chances, mut actions, mut games) = (Vec::new(), Vec::new(), Vec::new());
+    let mut chances = Vec::new();
+    let mut actions = Vec::new();
+    let mut games = Vec::new();
     for (done, record) in records.iter().enumerate() {
         for step in Replay::of_record(&rules, record).map_err(exception)?.steps {
             seen.add(py, &planes(&step.before), &step.before)?;
@@ -48,14 +50,13 @@ pub(crate) fn positions<'py>(
         progress.call1((done + 1, records.len()))?;
     }
 
-    let (data, (observations, masks)) = (PyDict::new(py), seen.into_arrays(py)?);
+    let (observations, masks) = seen.into_arrays(py)?;
+    let data = PyDict::new(py);
     data.set_item("observations", observations)?;
     data.set_item("masks", masks)?;
     if with_chances {
-        data.set_item(
-            "chances",
-            array(py, &[games.len(), board.rows(), board.columns()], chances)?,
-        )?;
+        let shape = [games.len(), board.rows(), board.columns()];
+        data.set_item("chances", array(py, &shape, chances)?)?;
     }
     data.set_item("actions", column(py, actions)?)?;
     data.set_item("games", column(py, games)?)?;

@@ -6,8 +6,8 @@ use pyo3::types::PyList;
 
 use crate::arguments::{read, type_error, value_error};
 
-/// One game's random stream. A strategy that takes all of its luck from here plays the same game
-/// for the same seed. `Rng(seed)` makes one for a unit test.
+/// One game's random stream. A strategy that takes all of its randomness from here plays the same
+/// game for the same seed. `Rng(seed)` makes one for a unit test.
 #[pyclass(name = "Rng", module = "bship_bench")]
 pub(crate) struct PyRng(pub(crate) Rng);
 
@@ -46,9 +46,14 @@ impl PyRng {
 
     /// Puts a list in a random order, in place.
     fn shuffle(&mut self, items: &Bound<'_, PyAny>) -> PyResult<()> {
-        let list = (items.cast::<PyList>()).map_err(|_| type_error("`items`", "a list", items))?;
-        let mut shuffled = Vec::from_iter(list);
+        let Ok(list) = items.cast::<PyList>() else {
+            return Err(type_error("`items`", "a list", items));
+        };
+        let mut shuffled: Vec<Bound<'_, PyAny>> = list.iter().collect();
         self.0.shuffle(&mut shuffled);
-        (shuffled.into_iter().enumerate()).try_for_each(|(place, item)| list.set_item(place, item))
+        for (index, item) in shuffled.into_iter().enumerate() {
+            list.set_item(index, item)?;
+        }
+        Ok(())
     }
 }

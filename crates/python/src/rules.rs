@@ -21,11 +21,15 @@ pub(crate) fn take_rules(keywords: &mut Keywords<'_>) -> PyResult<Rules> {
     read_rules(base.as_ref(), keywords)
 }
 
+/// Takes the keywords that change the `base` rules, which are the classic ones unless given.
 pub(crate) fn read_rules(
     base: Option<&Bound<'_, PyAny>>,
     keywords: &mut Keywords<'_>,
 ) -> PyResult<Rules> {
-    let base = base.map_or(Ok(Rules::classic()), read_base)?;
+    let base = match base {
+        Some(base) => read_base(base)?,
+        None => Rules::classic(),
+    };
     let changes = RuleChanges {
         board: keywords.take_any("board").map(read_board).transpose()?,
         fleet: keywords.take_any("fleet").map(read_fleet).transpose()?,
@@ -39,14 +43,11 @@ pub(crate) fn read_rules(
 }
 
 fn read_board(board: Bound<'_, PyAny>) -> PyResult<Board> {
-    match board.is_instance_of::<PyString>() || board.is_instance_of::<PyInt>() {
-        true => parse_board(&board.to_string()).map_err(exception),
-        false => Err(type_error(
-            "`board`",
-            "'COLUMNSxROWS' or a square's side",
-            &board,
-        )),
+    if !board.is_instance_of::<PyString>() && !board.is_instance_of::<PyInt>() {
+        let wanted = "'COLUMNSxROWS' or a square's side";
+        return Err(type_error("`board`", wanted, &board));
     }
+    parse_board(&board.to_string()).map_err(exception)
 }
 
 fn read_fleet(fleet: Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
@@ -58,17 +59,22 @@ fn read_fleet(fleet: Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
 
 /// A number may be text, as it is in a flag.
 fn read_salvo(value: Bound<'_, PyAny>) -> PyResult<usize> {
-    let text = value.extract::<String>().ok();
-    text.and_then(|text| text.parse().ok())
-        .map_or_else(|| read("salvo", &value), Ok)
+    if let Ok(text) = value.extract::<String>()
+        && let Ok(size) = text.parse()
+    {
+        return Ok(size);
+    }
+    read("salvo", &value)
 }
 
 fn read_base(base: &Bound<'_, PyAny>) -> PyResult<Rules> {
     if let Ok(rules) = base.cast::<PyRules>() {
         return Ok(rules.get().0.clone());
     }
-    let wanted = |_| type_error("`rules`", "a Rules or a name such as 'classic'", base);
-    let name: String = base.extract().map_err(wanted)?;
+    let Ok(name) = base.extract::<String>() else {
+        let wanted = "a Rules or a name such as 'classic'";
+        return Err(type_error("`rules`", wanted, base));
+    };
     Ok(RuleSet::from_keyword(&name).map_err(exception)?.rules())
 }
 
@@ -81,16 +87,19 @@ impl PyRules {
         keywords.set_item("touching", self.touching())?;
         keywords.set_item("reveal", self.reveal())?;
         keywords.set_item("turns", self.turns())?;
-        (self.0.variations()).try_for_each(|(name, value)| keywords.set_item(name, value))?;
+        for (name, value) in self.0.variations() {
+            keywords.set_item(name, value)?;
+        }
         Ok(keywords)
     }
 
     fn on_board(&self, cell: &Bound<'_, PyAny>) -> PyResult<Cell> {
         let board = self.0.board();
-        match read_cell(cell, board)? {
-            cell if board.contains(cell) => Ok(cell),
-            cell => Err(value_error(format!("{cell} is off the {board} board"))),
+        let cell = read_cell(cell, board)?;
+        if !board.contains(cell) {
+            return Err(value_error(format!("{cell} is off the {board} board")));
         }
+        Ok(cell)
     }
 }
 
@@ -104,7 +113,8 @@ impl PyRules {
     ) -> PyResult<PyRules> {
         let mut keywords = Keywords::new(changes);
         let rules = read_rules(rules, &mut keywords)?;
-        keywords.finish().map(|()| PyRules(rules))
+        keywords.finish()?;
+        Ok(PyRules(rules))
     }
 
     /// The board's width.
@@ -178,8 +188,11 @@ impl PyRules {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let keywords = self.keywords(py)?.into_iter();
-        let keywords = Vec::from_iter(keywords.map(|(name, value)| format!("{name}={value:?}")));
+        let keywords: Vec<String> = self
+            .keywords(py)?
+            .iter()
+            .map(|(name, value)| format!("{name}={value:?}"))
+            .collect();
         Ok(format!("Rules({})", keywords.join(", ")))
     }
 }

@@ -15,19 +15,22 @@ use crate::background::{Progress, in_background};
 use crate::results::Results;
 use crate::review::Reviewed;
 use crate::rules::take_rules;
-use crate::strategy::Supervisor;
+use crate::strategy::python_entry;
+use crate::supervisor::Supervisor;
 
 /// The keys of a spec that are no keywords: the players are an argument of their own, and Python
 /// plays only Battleship.
 const NOT_KEYWORDS: [&str; 4] = ["players", "arena", "referee", "match_timeout"];
 
-/// Who plays: the labels, if any were given, and the names that the caller has defined. Each of
-/// those stands for a built-in's label, or for what starts a Python strategy.
+/// Who plays, as `_players.py` has worked it out.
 #[derive(FromPyObject)]
-pub(crate) struct Players<'py>(
-    pub(crate) Option<Vec<String>>,
-    Vec<(String, Bound<'py, PyAny>)>,
-);
+pub(crate) struct Players<'py> {
+    /// The labels, if any were given.
+    pub(crate) labels: Option<Vec<String>>,
+    /// The names that the caller has defined. Each stands for a built-in's label, or for the
+    /// function that starts a Python strategy.
+    defined: Vec<(String, Bound<'py, PyAny>)>,
+}
 
 /// What any job that plays games needs beside its spec.
 #[derive(Clone)]
@@ -54,14 +57,14 @@ impl Job {
             supervisor,
             has_python_player: false,
         };
-        for (name, meaning) in &players.1 {
+        for (name, meaning) in &players.defined {
             let entry = if let Ok(label) = meaning.extract::<String>() {
                 Entry::prepared(name, "a built-in strategy", move |rules, _| {
                     Ok(built_in(&label, rules)?)
                 })
             } else {
                 job.has_python_player = true;
-                job.supervisor.entry(name, meaning.clone().unbind())
+                python_entry(name, meaning.clone().unbind(), &job.supervisor)
             };
             job.entries.push(entry);
         }
@@ -81,7 +84,7 @@ impl Job {
         let mut keys = RunSpec::keys();
         keys.retain(|key| !kind.foreign_keys().contains(&key.as_str()));
         Ok(RunSpec {
-            players: players.0.clone(),
+            players: players.labels.clone(),
             rules: Some(rules),
             out,
             layouts,
@@ -144,18 +147,15 @@ fn take_path(keywords: &mut Keywords<'_>, name: &str) -> PyResult<Option<PathBuf
 }
 
 fn take_bots(keywords: &mut Keywords<'_>) -> PyResult<Vec<BotSettings>> {
+    let Some(commands) = keywords.take::<Bound<'_, PyDict>>("bot")? else {
+        return Ok(Vec::new());
+    };
     let mut bots = Vec::new();
-    for (name, command) in keywords
-        .take::<Bound<'_, PyDict>>("bot")?
-        .into_iter()
-        .flatten()
-    {
+    for (name, command) in commands {
         let name: String = read("bot", &name)?;
         let command: String = read("bot", &command)?;
-        bots.push(BotSettings::new(
-            &name,
-            parse_command(&command).map_err(exception)?,
-        ));
+        let program = parse_command(&command).map_err(exception)?;
+        bots.push(BotSettings::new(&name, program));
     }
     Ok(bots)
 }
@@ -205,7 +205,7 @@ pub(crate) fn review(
     keys.extend(["games", "threads"].map(String::from));
     let given = job.take_spec(keys, &mut keywords)?;
     let spec = ReviewSpec {
-        strategies: players.0.unwrap_or_default(),
+        strategies: players.labels.unwrap_or_default(),
         against: keywords.take("against")?,
         games: given.games,
         bots: given.bots,

@@ -14,21 +14,42 @@ use crate::past_game::PyPastGame;
 use crate::rules::take_rules;
 use crate::strategy::PythonPlayer;
 
+/// A line's `key=value` words.
+type Keys<'a> = HashMap<&'a str, &'a str>;
+
 /// Answers the protocol's lines, and keeps the view that they add up to.
 #[pyclass(module = "bship_bench._native")]
 pub(crate) struct Server {
     start: Py<PyAny>,
-    /// The answered shots.
-    book: ViewBuilder,
-    pending: Vec<Cell>,
-    /// The stream of the game that has begun.
-    rng: Option<Rng>,
-    /// None where the next game needs a fresh one.
+    /// It is `None` where the next game needs a fresh one.
     player: Option<PythonPlayer>,
-    /// In a duel, the shots at its own fleet.
+    game: ServedGame,
+}
+
+/// What the lines of one game have told so far.
+struct ServedGame {
+    answered: ViewBuilder,
+    pending: Vec<Cell>,
+    /// It is `None` until the first game has begun.
+    rng: Option<Rng>,
+    /// In a duel, the shots at the bot's own fleet.
     enemy_shots: Vec<Cell>,
-    /// The enemy's and its own, once a match has shown them.
-    fleets: [Option<Layout>; 2],
+    /// Only a match shows the fleets, as a game ends.
+    enemy_fleet: Option<Layout>,
+    own_fleet: Option<Layout>,
+}
+
+/// Why a line has no answer.
+enum Failure {
+    /// The protocol does not send this line here.
+    Unexpected,
+    Raised(PyErr),
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Failure {
+        Failure::Raised(error)
+    }
 }
 
 #[pymethods]
@@ -37,102 +58,145 @@ impl Server {
     fn new(start: Py<PyAny>) -> Server {
         Server {
             start,
-            book: ViewBuilder::new(&Rules::classic()),
-            pending: Vec::new(),
-            rng: None,
             player: None,
-            enemy_shots: Vec::new(),
-            fleets: [None; 2],
+            game: ServedGame::new(&Rules::classic(), None),
         }
     }
 
     /// The answer to a line, if it needs one.
-    fn hear(&mut self, py: Python<'_>, line: &str) -> PyResult<Option<String>> {
-        let words = Vec::from_iter(line.split_whitespace());
-        let keys = HashMap::from_iter(words.iter().filter_map(|word| word.split_once('=')));
-        let unexpected = || {
-            value_error(format!(
+    fn answer(&mut self, py: Python<'_>, line: &str) -> PyResult<Option<String>> {
+        self.handle(py, line).map_err(|failure| match failure {
+            Failure::Raised(error) => error,
+            Failure::Unexpected => value_error(format!(
                 "{:?} is not what the bot protocol sends here",
                 line.trim()
-            ))
-        };
+            )),
+        })
+    }
+}
+
+impl Server {
+    fn handle(&mut self, py: Python<'_>, line: &str) -> Result<Option<String>, Failure> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let keys: Keys<'_> = words
+            .iter()
+            .filter_map(|word| word.split_once('='))
+            .collect();
         match words[..] {
-            ["rules", ..] => {
-                self.book = ViewBuilder::new(&read_rules(py, &keys)?);
-                let player = self
-                    .player
-                    .insert(PythonPlayer::start(self.start.bind(py))?);
-                let wish = if player.learns() { " learn" } else { "" };
-                return Ok(Some(format!("ready{wish}")));
-            }
-            ["game", ..] => {
-                let seed = keys.get("seed").and_then(|seed| seed.parse().ok());
-                self.rng = Some(Rng::seeded(seed.ok_or_else(unexpected)?));
-                (self.book, self.pending) =
-                    (ViewBuilder::new(self.book.view().rules()), Vec::new());
-                (self.enemy_shots, self.fleets) = Default::default();
-                if self.player.is_none() {
-                    self.player = Some(PythonPlayer::start(self.start.bind(py))?);
-                }
-            }
-            ["shoot", ..] => {
-                let (player, rng) = self
-                    .player
-                    .as_mut()
-                    .zip(self.rng.as_ref())
-                    .ok_or_else(unexpected)?;
-                let mut book = self.book.clone();
-                // A repeat waits for its answer too, but is in no view until then.
-                self.pending.iter().for_each(|&cell| _ = book.aim(cell));
-                let cell = player.shoot(py, book.view(), rng)?;
-                self.pending.push(cell);
-                return Ok(Some(format!("{} {}", cell.column(), cell.row())));
-            }
-            ["result", _, _, outcome, ..] if !self.pending.is_empty() => {
-                let shot = read_result(
-                    self.book.view().rules(),
-                    self.pending.remove(0),
-                    outcome,
-                    &keys,
-                );
-                if !shot.is_some_and(|shot| self.book.record(shot)) {
-                    return Err(unexpected());
-                }
-            }
+            ["rules", ..] => return Ok(Some(self.greet(py, &keys)?)),
+            ["shoot", ..] => return self.shoot(py).map(Some),
+            ["game", ..] => self.begin(py, &keys)?,
+            ["result", _, _, outcome, ..] => self.game.add_result(outcome, &keys)?,
             ["enemy", column, row, ..] => {
-                (self.enemy_shots).push(read_cell(column, row).ok_or_else(unexpected)?);
+                let cell = read_cell(column, row).ok_or(Failure::Unexpected)?;
+                self.game.enemy_shots.push(cell);
             }
-            ["fleet", owner @ ("enemy" | "own"), ref ships @ ..] => {
-                let fleet = read_fleet(self.book.view().rules(), ships);
-                self.fleets[usize::from(owner == "own")] = Some(fleet.ok_or_else(unexpected)?);
+            ["fleet", "enemy", ref ships @ ..] => {
+                self.game.enemy_fleet = Some(read_fleet(self.game.rules(), ships)?);
+            }
+            ["fleet", "own", ref ships @ ..] => {
+                self.game.own_fleet = Some(read_fleet(self.game.rules(), ships)?);
             }
             ["end", ..] => self.end(py)?,
             _ => {}
         }
         Ok(None)
     }
-}
 
-impl Server {
+    fn greet(&mut self, py: Python<'_>, keys: &Keys<'_>) -> PyResult<String> {
+        self.game = ServedGame::new(&read_rules(py, keys)?, None);
+        let player = PythonPlayer::start(self.start.bind(py))?;
+        let mut answer = "ready".to_owned();
+        if player.learns() {
+            answer += " learn";
+        }
+        self.player = Some(player);
+        Ok(answer)
+    }
+
+    fn begin(&mut self, py: Python<'_>, keys: &Keys<'_>) -> Result<(), Failure> {
+        let seed = keys.get("seed").and_then(|seed| seed.parse().ok());
+        let rng = Rng::seeded(seed.ok_or(Failure::Unexpected)?);
+        self.game = ServedGame::new(self.game.rules(), Some(rng));
+        if self.player.is_none() {
+            self.player = Some(PythonPlayer::start(self.start.bind(py))?);
+        }
+        Ok(())
+    }
+
+    fn shoot(&mut self, py: Python<'_>) -> Result<String, Failure> {
+        let (Some(player), Some(rng)) = (&mut self.player, &self.game.rng) else {
+            return Err(Failure::Unexpected);
+        };
+        let mut builder = self.game.answered.clone();
+        for &cell in &self.game.pending {
+            // A repeat is refused here. It waits for its answer too, but is in no view until then.
+            let _ = builder.aim(cell);
+        }
+        let cell = player.shoot(py, builder.view(), rng)?;
+        self.game.pending.push(cell);
+        Ok(format!("{} {}", cell.column(), cell.row()))
+    }
+
     /// Only a player that has learned from this game is kept for the next. Each match has a fresh
     /// process.
     fn end(&mut self, py: Python<'_>) -> PyResult<()> {
-        let (Some(mut player), [Some(enemy), own]) = (self.player.take(), self.fleets) else {
-            return Ok(());
-        };
-        // The `enemy` lines tell less of each answer than the shooter heard.
-        let defence = own.map(|own| {
-            let mut game = Game::new(self.book.view().rules());
-            game.start(&own);
-            let answer = |&cell: &Cell| game.fire(cell).unwrap_or(Shot::repeat(cell));
-            (own, Vec::from_iter(self.enemy_shots.iter().map(answer)))
-        });
-        let other = defence
-            .as_ref()
-            .map(|(own, shots)| PastGame::new(own, shots));
-        let game = PyPastGame::new(&PastGame::new(&enemy, self.book.view().history()), other);
-        self.player = player.learn(py, game)?.then_some(player);
+        if let Some(mut player) = self.player.take()
+            && let Some(game) = self.game.to_past_game()
+            && player.learn(py, game)?
+        {
+            self.player = Some(player);
+        }
         Ok(())
+    }
+}
+
+impl ServedGame {
+    fn new(rules: &Rules, rng: Option<Rng>) -> ServedGame {
+        ServedGame {
+            answered: ViewBuilder::new(rules),
+            pending: Vec::new(),
+            rng,
+            enemy_shots: Vec::new(),
+            enemy_fleet: None,
+            own_fleet: None,
+        }
+    }
+
+    fn rules(&self) -> &Rules {
+        self.answered.view().rules()
+    }
+
+    /// Results come in the order of the shots, so this one is of the oldest that is pending.
+    fn add_result(&mut self, outcome: &str, keys: &Keys<'_>) -> Result<(), Failure> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        let cell = self.pending.remove(0);
+        let shot = read_result(self.rules(), cell, outcome, keys).ok_or(Failure::Unexpected)?;
+        if !self.answered.record(shot) {
+            return Err(Failure::Unexpected);
+        }
+        Ok(())
+    }
+
+    /// The game to learn from, if the enemy's fleet has been shown.
+    fn to_past_game(&self) -> Option<PyPastGame> {
+        let attack = PastGame::new(self.enemy_fleet.as_ref()?, self.answered.view().history());
+        let Some(own_fleet) = &self.own_fleet else {
+            return Some(PyPastGame::new(&attack, None));
+        };
+
+        // The `enemy` lines tell less of each answer than the enemy heard, so they are fired again.
+        let mut referee = Game::new(self.rules());
+        referee.start(own_fleet);
+        let shots: Vec<Shot> = self
+            .enemy_shots
+            .iter()
+            .map(|&cell| referee.fire(cell).unwrap_or(Shot::repeat(cell)))
+            .collect();
+        let defence = PastGame::new(own_fleet, &shots);
+        Some(PyPastGame::new(&attack, Some(defence)))
     }
 }
 
@@ -140,59 +204,40 @@ fn read_cell(column: &str, row: &str) -> Option<Cell> {
     Some(Cell::new(column.parse().ok()?, row.parse().ok()?))
 }
 
-fn read_fleet(rules: &Rules, words: &[&str]) -> Option<Layout> {
-    let ship = |(&[column, row, way], &length): (&[&str; 3], &usize)| {
-        let direction = if way == "v" {
-            Direction::Down
-        } else {
-            Direction::Across
+/// Reads `x y h` or `x y v` for each ship.
+fn read_fleet(rules: &Rules, words: &[&str]) -> Result<Layout, Failure> {
+    let (triples, _) = words.as_chunks();
+    let mut ships = Vec::new();
+    for (&[column, row, direction], &length) in triples.iter().zip(rules.fleet()) {
+        let direction = match direction {
+            "v" => Direction::Down,
+            _ => Direction::Across,
         };
-        Ship::new(rules.board(), read_cell(column, row)?, direction, length)
-    };
-    let ships: Option<Vec<Ship>> = words
-        .as_chunks()
-        .0
-        .iter()
-        .zip(rules.fleet())
-        .map(ship)
-        .collect();
-    Layout::new(rules, &ships?).ok()
+        let start = read_cell(column, row).ok_or(Failure::Unexpected)?;
+        ships.push(Ship::new(rules.board(), start, direction, length).ok_or(Failure::Unexpected)?);
+    }
+    Layout::new(rules, &ships).map_err(|_| Failure::Unexpected)
 }
 
-/// The line's keys are the rules' keywords, but for the board's. Unknown ones are left alone.
-fn read_rules(py: Python<'_>, keys: &HashMap<&str, &str>) -> PyResult<Rules> {
-    let (keywords, side) = (PyDict::new(py), |name| keys.get(name).unwrap_or(&""));
-    (keys.iter()).try_for_each(|(name, value)| keywords.set_item(name, value))?;
-    keywords.set_item("board", format!("{}x{}", side("width"), side("height")))?;
+/// The line's keys are the rules' keywords, but for the board's. Unknown ones are ignored.
+fn read_rules(py: Python<'_>, keys: &Keys<'_>) -> PyResult<Rules> {
+    let keywords = PyDict::new(py);
+    for (name, value) in keys {
+        keywords.set_item(name, value)?;
+    }
+    let width = keys.get("width").unwrap_or(&"");
+    let height = keys.get("height").unwrap_or(&"");
+    keywords.set_item("board", format!("{width}x{height}"))?;
     take_rules(&mut Keywords::new(Some(&keywords)))
 }
 
-/// Results come in the order of the shots, so `cell` is the oldest that has none.
-fn read_result(
-    rules: &Rules,
-    cell: Cell,
-    outcome: &str,
-    keys: &HashMap<&str, &str>,
-) -> Option<Shot> {
+fn read_result(rules: &Rules, cell: Cell, outcome: &str, keys: &Keys<'_>) -> Option<Shot> {
     if keys.contains_key("repeat") {
         return Some(Shot::repeat(cell));
     }
     let number = |name| keys.get(name)?.parse::<u8>().ok();
     let detail = match (number("length"), number("ship"), keys.get("cells")) {
-        (Some(length), _, Some(cells)) => {
-            let (column, row) = cells.split(';').next()?.split_once(',')?;
-            let start = read_cell(column, row)?;
-            let is_down = cells
-                .split(';')
-                .nth(1)
-                .is_some_and(|next| next.ends_with(&format!(",{}", start.row() + 1)));
-            let direction = if is_down {
-                Direction::Down
-            } else {
-                Direction::Across
-            };
-            Detail::Cells(Ship::new(rules.board(), start, direction, length.into())?)
-        }
+        (Some(length), _, Some(cells)) => Detail::Cells(read_sunk_ship(rules, cells, length)?),
         (Some(length), Some(ship), _) => Detail::Ship {
             index: ship.checked_sub(1)?,
             length,
@@ -201,4 +246,18 @@ fn read_result(
         (None, ..) => Detail::None,
     };
     Some(announce(cell, Outcome::from_keyword(outcome).ok()?, detail))
+}
+
+/// Reads a ship's cells from the top left, as in `3,4;3,5`.
+fn read_sunk_ship(rules: &Rules, text: &str, length: u8) -> Option<Ship> {
+    let mut cells = text.split(';').map(|cell| {
+        let (column, row) = cell.split_once(',')?;
+        read_cell(column, row)
+    });
+    let start = cells.next()??;
+    let direction = match cells.next().flatten() {
+        Some(second) if second.row() > start.row() => Direction::Down,
+        _ => Direction::Across,
+    };
+    Ship::new(rules.board(), start, direction, length.into())
 }

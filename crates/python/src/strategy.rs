@@ -1,74 +1,23 @@
 //! A Python strategy as an `Entry`, which the engine plays like any other.
 
-use std::ffi::c_ulong;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use bship_core::{Cause, Cell, Entry, Fault, PastGame, Rng, Strategy, View, printable};
-use bship_run::Stop;
-use pyo3::exceptions::PyException;
-use pyo3::ffi;
+use bship_core::{Cell, Entry, Factory, PastGame, Rng, Strategy, View};
 use pyo3::prelude::*;
 
 use crate::cell::read_cell;
 use crate::past_game::PyPastGame;
 use crate::rng::PyRng;
+use crate::supervisor::{KeptThread, Supervisor};
 use crate::view::{History, PyView};
 
-/// What one run's Python strategies share with whoever waits for it.
-#[derive(Default)]
-pub(crate) struct Supervisor {
-    pub(crate) stop: Stop,
-    /// Whether an exception forfeits its game. Otherwise it ends the run.
-    forfeits: bool,
-    /// The first exception that ended the run.
-    pub(crate) raised: Mutex<Option<PyErr>>,
-    /// The thread of each game that a Python strategy is playing.
-    threads: Mutex<Vec<c_ulong>>,
-}
-
-impl Supervisor {
-    pub(crate) fn new(forfeits: bool) -> Arc<Supervisor> {
-        Arc::new(Supervisor {
-            forfeits,
-            ..Supervisor::default()
-        })
-    }
-
-    /// Stops the run. Signals reach only the main thread, so this passes Ctrl-C on to any strategy
-    /// that is still thinking.
-    #[allow(unsafe_code, reason = "PyO3 has no safe form of this call")]
-    pub(crate) fn interrupt(&self, _attached: Python<'_>) {
-        self.stop.stop();
-        for thread in self.threads().clone() {
-            // SAFETY: this thread is attached, and the exception's type is never freed.
-            unsafe { ffi::PyThreadState_SetAsyncExc(thread as _, ffi::PyExc_KeyboardInterrupt) };
-        }
-    }
-
-    pub(crate) fn is_idle(&self) -> bool {
-        self.threads().is_empty()
-    }
-
-    fn threads(&self) -> MutexGuard<'_, Vec<c_ulong>> {
-        self.threads.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// `start()` gives a fresh [`PythonPlayer`].
-    pub(crate) fn entry(self: &Arc<Self>, name: &str, start: Py<PyAny>) -> Entry {
-        let maker = Arc::new(Maker {
-            start,
-            supervisor: Arc::clone(self),
-        });
-        Entry::new(name, "a Python strategy", move || Adapter {
-            maker: Arc::clone(&maker),
-            seat: None,
-        })
-    }
-}
-
-struct Maker {
-    start: Py<PyAny>,
-    supervisor: Arc<Supervisor>,
+/// An entry whose strategies are made by calling `start`.
+pub(crate) fn python_entry(name: &str, start: Py<PyAny>, supervisor: &Arc<Supervisor>) -> Entry {
+    let factory = PythonFactory {
+        start: Arc::new(start),
+        supervisor: Arc::clone(supervisor),
+    };
+    Entry::new(name, "a Python strategy", factory)
 }
 
 /// The Python objects of a strategy, for one game or, if it learns, for one match.
@@ -76,7 +25,14 @@ pub(crate) struct PythonPlayer {
     /// A function from a view and a stream to a cell.
     shoot: Py<PyAny>,
     learn: Option<Py<PyAny>>,
-    game: Option<(Py<PyRng>, Arc<History>)>,
+    /// It is made at a game's first shot.
+    game: Option<GameObjects>,
+}
+
+/// The objects that last for one game.
+struct GameObjects {
+    rng: Py<PyRng>,
+    history: Arc<History>,
 }
 
 impl PythonPlayer {
@@ -93,74 +49,69 @@ impl PythonPlayer {
         self.learn.is_some()
     }
 
-    /// At a game's first shot, its stream passes to Python for good.
+    /// `rng` is read only at a game's first shot. From then on Python has the stream.
     pub(crate) fn shoot(&mut self, py: Python<'_>, view: &View, rng: &Rng) -> PyResult<Cell> {
-        let (rng, history) = match &mut self.game {
+        let game = match &mut self.game {
             Some(game) => game,
-            none => none.insert((
-                Py::new(py, PyRng(rng.clone()))?,
-                History::new(py, view.rules())?,
-            )),
+            none => none.insert(GameObjects {
+                rng: Py::new(py, PyRng(rng.clone()))?,
+                history: History::new(py, view.rules())?,
+            }),
         };
-        let arguments = (PyView::new(view, history), &*rng);
+        let arguments = (PyView::new(view, &game.history), &game.rng);
         read_cell(&self.shoot.bind(py).call1(arguments)?, view.rules().board())
     }
 
     /// Returns whether it plays the next game too.
     pub(crate) fn learn(&mut self, py: Python<'_>, game: PyPastGame) -> PyResult<bool> {
         self.game = None;
-        let learned = self.learn.as_ref().map(|learn| learn.call1(py, (game,)));
-        Ok(learned.transpose()?.is_some())
-    }
-}
-
-struct Adapter {
-    maker: Arc<Maker>,
-    seat: Option<(Option<PythonPlayer>, ThreadState)>,
-}
-
-impl Adapter {
-    /// Runs Python code on its player, and unwinds with the fault if that raises.
-    fn call<T>(&mut self, code: impl FnOnce(Python<'_>, &mut PythonPlayer) -> PyResult<T>) -> T {
-        // The engine throws away the games that end after a stop.
-        let result = match self.maker.supervisor.stop.is_stopped() {
-            true => Err(Fault::new(Cause::Crash, "was stopped")),
-            false => Python::attach(|py| {
-                let result = self.player(py).and_then(|player| code(py, player));
-                result.map_err(|error| self.fault(py, error))
-            }),
+        let Some(learn) = &self.learn else {
+            return Ok(false);
         };
-        result.unwrap_or_else(|fault| std::panic::resume_unwind(Box::new(fault)))
-    }
-
-    fn player(&mut self, py: Python<'_>) -> PyResult<&mut PythonPlayer> {
-        let Maker { start, supervisor } = &*self.maker;
-        let seat = (self.seat).get_or_insert_with(|| (None, ThreadState::keep(py, supervisor)));
-        match &mut seat.0 {
-            Some(player) => Ok(player),
-            none => Ok(none.insert(PythonPlayer::start(start.bind(py))?)),
-        }
-    }
-
-    fn fault(&self, py: Python<'_>, error: PyErr) -> Fault {
-        let supervisor = &self.maker.supervisor;
-        let fault = Fault::new(
-            Cause::Crash,
-            format!("raised {}", printable(&error.to_string())),
-        );
-        if !(supervisor.forfeits && error.is_instance_of::<PyException>(py)) {
-            let mut raised = supervisor
-                .raised
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            raised.get_or_insert(error);
-            supervisor.stop.stop();
-        }
-        fault
+        learn.call1(py, (game,))?;
+        Ok(true)
     }
 }
 
-impl Strategy for Adapter {
+#[derive(Clone)]
+struct PythonFactory {
+    start: Arc<Py<PyAny>>,
+    supervisor: Arc<Supervisor>,
+}
+
+impl Factory for PythonFactory {
+    fn start(&self) -> impl Strategy {
+        PythonStrategy {
+            factory: self,
+            player: None,
+            thread: None,
+        }
+    }
+}
+
+/// It makes its Python objects at the first call, where an exception can be handled.
+struct PythonStrategy<'a> {
+    factory: &'a PythonFactory,
+    player: Option<PythonPlayer>,
+    thread: Option<KeptThread>,
+}
+
+impl PythonStrategy<'_> {
+    fn call<T>(&mut self, code: impl FnOnce(Python<'_>, &mut PythonPlayer) -> PyResult<T>) -> T {
+        let PythonFactory { start, supervisor } = self.factory;
+        supervisor.call(|py| {
+            self.thread
+                .get_or_insert_with(|| KeptThread::new(py, supervisor));
+            let player = match &mut self.player {
+                Some(player) => player,
+                none => none.insert(PythonPlayer::start(start.bind(py))?),
+            };
+            code(py, player)
+        })
+    }
+}
+
+impl Strategy for PythonStrategy<'_> {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         self.call(|py, player| player.shoot(py, view, rng))
     }
@@ -170,42 +121,10 @@ impl Strategy for Adapter {
     }
 }
 
-impl Drop for Adapter {
+impl Drop for PythonStrategy<'_> {
     fn drop(&mut self) {
-        if let Some((player, state)) = self.seat.take() {
-            Python::try_attach(|py| {
-                drop(player);
-                state.release(py);
-            });
-            let mut threads = self.maker.supervisor.threads();
-            let place = threads.iter().position(|&thread| thread == state.thread);
-            place.map(|place| threads.swap_remove(place));
+        if let Some(thread) = self.thread.take() {
+            thread.release(self.player.take());
         }
-    }
-}
-
-/// Keeps Python's record of a worker thread for a whole game. Python would otherwise make and free
-/// one at every shot, which takes several times as long as a simple strategy does.
-struct ThreadState {
-    state: ffi::PyGILState_STATE,
-    thread: c_ulong,
-}
-
-#[allow(
-    unsafe_code,
-    reason = "PyO3 keeps a thread's state only for the length of a closure"
-)]
-impl ThreadState {
-    fn keep(_attached: Python<'_>, supervisor: &Supervisor) -> ThreadState {
-        // SAFETY: on an attached thread the first only raises a count; the second has no conditions.
-        let (state, thread) =
-            unsafe { (ffi::PyGILState_Ensure(), ffi::PyThread_get_thread_ident()) };
-        supervisor.threads().push(thread);
-        ThreadState { state, thread }
-    }
-
-    fn release(&self, _attached: Python<'_>) {
-        // SAFETY: it lowers that count once, on the same thread, which stays attached.
-        unsafe { ffi::PyGILState_Release(self.state) };
     }
 }

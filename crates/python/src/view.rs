@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bship_board_view::Picture;
-use bship_core::{Rules, View, parse_shot_log};
+use bship_core::{Rules, Shot, View, parse_shot_log};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -51,6 +51,21 @@ impl PyView {
     }
 }
 
+fn read_shot(shot: &Bound<'_, PyAny>, rules: &Rules) -> PyResult<Shot> {
+    if let Ok(shot) = shot.cast::<PyShot>() {
+        return Ok(shot.get().0);
+    }
+    let Ok(line) = shot.extract::<String>() else {
+        let wanted = "a Shot or a line such as 'E5 miss'";
+        return Err(type_error("a shot", wanted, shot));
+    };
+    let log = parse_shot_log(rules, &line).map_err(value_error)?;
+    match &log.shots[..] {
+        [only] => Ok(only.shot),
+        _ => Err(value_error("give one shot, as in 'E5 miss'")),
+    }
+}
+
 #[pymethods]
 impl PyView {
     /// The view after a shot log: one shot to a line, as in "E5 miss" or "F6 sunk 3".
@@ -63,19 +78,8 @@ impl PyView {
 
     /// The view after one more shot, given as a `Shot` or as a line of a log.
     fn after(&self, shot: &Bound<'_, PyAny>) -> PyResult<PyView> {
-        let (py, wanted) = (shot.py(), "a Shot or a line such as 'E5 miss'");
-        let shot = match (shot.cast::<PyShot>(), shot.extract::<String>()) {
-            (Ok(shot), _) => shot.get().0,
-            (_, Ok(line)) => match parse_shot_log(self.view.rules(), &line)
-                .map_err(value_error)?
-                .shots[..]
-            {
-                [only] => only.shot,
-                _ => return Err(value_error("give one shot, as in 'E5 miss'")),
-            },
-            _ => return Err(type_error("a shot", wanted, shot)),
-        };
-        PyView::alone(py, &self.view.after(shot).map_err(exception)?)
+        let later = self.view.after(read_shot(shot, self.view.rules())?);
+        PyView::alone(shot.py(), &later.map_err(exception)?)
     }
 
     /// The rules of this game.
@@ -87,8 +91,11 @@ impl PyView {
     /// The shots that have been answered, in the order fired.
     #[getter]
     fn shots<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let (made, shots) = (self.history.shots.bind(py), self.view.shots());
-        (shots.iter().skip(made.len())).try_for_each(|&shot| made.append(PyShot(shot)))?;
+        let made = self.history.shots.bind(py);
+        let shots = self.view.shots();
+        for &shot in shots.iter().skip(made.len()) {
+            made.append(PyShot(shot))?;
+        }
         Ok(made.get_slice(0, shots.len()))
     }
 
@@ -112,9 +119,8 @@ impl PyView {
 
     /// Whether the cell may be shot.
     fn is_unshot(&self, cell: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self
-            .view
-            .is_unshot(read_cell(cell, self.view.rules().board())?))
+        let cell = read_cell(cell, self.view.rules().board())?;
+        Ok(self.view.is_unshot(cell))
     }
 
     /// The cells that were hits, in reading order.
@@ -151,7 +157,8 @@ impl PyView {
     fn observation<'py>(&self, py: Python<'py>, chances: bool) -> PyResult<Bound<'py, PyAny>> {
         let mut observations = Observations::new(self.view.rules().board(), chances, 1);
         observations.add(py, &observation::planes(&self.view), &self.view)?;
-        observations.into_arrays(py)?.0.get_item(0)
+        let (observations, _) = observations.into_arrays(py)?;
+        observations.get_item(0)
     }
 
     fn __repr__(&self) -> String {
