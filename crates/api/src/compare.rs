@@ -33,6 +33,9 @@ pub struct Gates {
 impl Gates {
     /// Fails with the strategies that do not pass.
     pub fn check(self, comparison: &Comparison) -> Result<()> {
+        if self.not_worse || self.within.is_some() {
+            refuse_unless_checkable(comparison)?;
+        }
         if self.not_worse {
             refuse_if_worse(comparison)?;
         }
@@ -41,6 +44,33 @@ impl Gates {
         }
         Ok(())
     }
+}
+
+/// A gate fails on what it could not check.
+fn refuse_unless_checkable(comparison: &Comparison) -> Result<()> {
+    let missing = &comparison.not_compared.old;
+    let problem = if !comparison.differing.is_empty() {
+        let settings = comparison.differing.join(", ");
+        message!("the runs differ in {settings}; play both with the same settings")
+    } else if !missing.is_empty() && !comparison.pairs_were_given {
+        let missing: Vec<String> = missing.iter().map(|label| printable(label)).collect();
+        let missing = missing.join(", ");
+        message!(
+            "the new run lacks {missing}; play that too, or name the strategies to check with ",
+            Setting::Pair
+        )
+    } else if comparison.is_new_run_incomplete {
+        message!(
+            "the new run is incomplete; finish it with ",
+            Setting::Resume
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::failed(message!(
+        "the gate fails on what it cannot check: ",
+        problem
+    )))
 }
 
 fn refuse_if_worse(comparison: &Comparison) -> Result<()> {

@@ -1,15 +1,11 @@
 //! What every job gets from its front end, beside its spec.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use bship_core::{Catalog, Error, Result};
-#[cfg(not(feature = "folders"))]
-use bship_core::{LayoutList, Rules};
-use bship_run::{BotSpec, Observer, SeedChoice, Stop};
-use bship_runner::{Controls, Programs, Roster};
-
-#[cfg(feature = "folders")]
-use crate::input::read_layouts;
+use bship_run::{BotSpec, Identity, Observer, PlayerVersions, RunSpec, SeedChoice, Stop};
+use bship_runner::{Controls, LayoutsReader, Programs, Roster};
 
 /// The surroundings of a job: who can play, how to stop it, and who is told how it goes.
 #[derive(Clone)]
@@ -26,6 +22,10 @@ pub struct Context<'a> {
     pub private: Vec<PathBuf>,
     /// Whether a run without `out` gets a new folder under `results`, and does not stay in memory.
     pub always_stores: bool,
+    /// The versions of those of the catalog's entries whose source the front end can hash.
+    pub identities: BTreeMap<String, Identity>,
+    /// The entries whose games cost too much to be played again as a check.
+    pub never_replayed: BTreeSet<String>,
 }
 
 impl<'a> Context<'a> {
@@ -38,6 +38,8 @@ impl<'a> Context<'a> {
             program: None,
             private: Vec::new(),
             always_stores: false,
+            identities: BTreeMap::new(),
+            never_replayed: BTreeSet::new(),
         }
     }
 
@@ -47,13 +49,47 @@ impl<'a> Context<'a> {
 
     /// Everyone who can play: these programs, and the catalog's entries.
     pub(crate) fn roster(&self, programs: Programs) -> Roster<'a> {
-        let observer = self.observer;
         Roster {
             catalog: self.catalog.clone(),
             programs,
-            read_layouts: Box::new(move |path, rules| read_layouts(path, rules, observer)),
+            read_layouts: self.layouts_reader(&RunSpec::default()),
+            versions: PlayerVersions::default(),
             program: self.own_program(),
         }
+    }
+
+    /// Reads layouts files from where the spec has them, and as it says.
+    #[cfg(feature = "folders")]
+    pub(crate) fn layouts_reader(&self, spec: &RunSpec) -> LayoutsReader<'a> {
+        let observer = self.observer;
+        let letters = spec.letters.clone();
+        let fleet_files = spec.fleet_files.clone();
+        Box::new(move |path, rules| {
+            let path = fleet_files.get(path).map_or(path, PathBuf::as_path);
+            crate::input::read_layouts(path, rules, letters.as_deref(), observer)
+        })
+    }
+
+    #[cfg(not(feature = "folders"))]
+    pub(crate) fn layouts_reader(&self, _: &RunSpec) -> LayoutsReader<'a> {
+        Box::new(|path, _| {
+            Err(Error::in_file(
+                path,
+                "reading layouts needs the feature `folders`",
+            ))
+        })
+    }
+
+    /// The versions of the front end's own players, and of the spec's bots and referee.
+    #[cfg_attr(not(feature = "bots"), expect(unused_mut, unused_variables))]
+    pub(crate) fn versions(&self, spec: &RunSpec) -> Result<PlayerVersions> {
+        let mut identities = self.identities.clone();
+        #[cfg(feature = "bots")]
+        identities.extend(crate::programs::identities(spec)?);
+        Ok(PlayerVersions {
+            identities,
+            ..PlayerVersions::default()
+        })
     }
 
     /// A roster with the bots of `spec`. A sandbox hides the `hidden` paths from them.
@@ -100,10 +136,4 @@ fn programs(spec: &BotSpec, hidden: Vec<PathBuf>, catalog: &Catalog) -> Result<P
 #[cfg(not(feature = "bots"))]
 fn programs(_: &BotSpec, _: Vec<PathBuf>, _: &Catalog) -> Result<Programs> {
     Ok(Programs::default())
-}
-
-#[cfg(not(feature = "folders"))]
-fn read_layouts(path: &Path, _: &Rules, _: &dyn Observer) -> Result<LayoutList> {
-    let problem = "reading layouts needs the feature `folders`";
-    Err(Error::in_file(path, problem))
 }

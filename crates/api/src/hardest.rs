@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use bship_core::{DEFAULT_PLACER, Error, Layout, Result, Role, Setting, fold_name, message};
-use bship_run::{RunKind, RunSpec, SeedChoice};
+use bship_run::{RunKind, RunSpec};
 use bship_runner::{FleetTrials, PreparedBenchmark};
-use bship_store::{check_hardest_path, write_hardest};
+use bship_store::{check_default_hardest_path, check_hardest_path, write_hardest};
 use bship_tune::Hardest;
 
 use crate::context::{Context, resolve_seed};
@@ -30,13 +30,16 @@ pub struct HardestFleets {
 pub fn hardest(count: usize, spec: &RunSpec, context: &Context<'_>) -> Result<HardestFleets> {
     spec.validate(RunKind::Benchmark)?;
     let controls = context.controls(spec.threads)?;
-    let seed = resolve_seed(spec.seed.unwrap_or(SeedChoice::Fixed(0)))?;
+    let seed = resolve_seed(spec.seed.unwrap_or(spec.default_seed(RunKind::Benchmark)))?;
     let roster = context.roster_with_bots(&spec.bots, &[])?;
     refuse_unless_one_player(spec)?;
     let out = match &spec.out {
         Some(path) => Some(check_hardest_path(path, spec.force)?),
         None => None,
     };
+    if out.is_none() && context.always_stores {
+        check_default_hardest_path()?;
+    }
 
     let rules = spec.rules();
     let choice = context.catalog.choose_as(Role::Placer, DEFAULT_PLACER)?;

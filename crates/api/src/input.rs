@@ -2,13 +2,19 @@
 
 use std::path::Path;
 
-use bship_core::{Error, LayoutList, Result, Rules, ShotLog, parse_shot_log};
+use bship_core::{Error, Keyword, LayoutList, Result, Rules, ShotLog, parse_shot_log};
 use bship_run::Observer;
-use bship_store::{MIB, read_text};
+use bship_store::{Letters, MIB, read_text};
 
-/// Reads a layouts file.
-pub fn read_layouts(path: &Path, rules: &Rules, observer: &dyn Observer) -> Result<LayoutList> {
-    let list = bship_store::read_layouts(path, rules)?;
+/// Reads a layouts file. `letters` is `columns` or `rows`, if the user has said what they mean.
+pub fn read_layouts(
+    path: &Path,
+    rules: &Rules,
+    letters: Option<&str>,
+    observer: &dyn Observer,
+) -> Result<LayoutList> {
+    let letters = letters.map(Letters::from_keyword).transpose()?;
+    let list = bship_store::read_layouts(path, rules, letters)?;
     for note in &list.notes {
         observer.note(path, note);
     }

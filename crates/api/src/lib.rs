@@ -49,6 +49,8 @@ mod runs;
 mod search;
 #[cfg(feature = "folders")]
 mod tune;
+#[cfg(feature = "folders")]
+mod versions;
 
 pub use context::{Context, resolve_seed};
 #[cfg(feature = "bots")]
@@ -66,7 +68,7 @@ pub use {
     hardest::{HardestFleets, hardest},
     input::{read_layouts, read_shot_log},
     replay::{Drawing, Replay, ReplaySpec, replay},
-    report::{ReportSpec, merge, report},
+    report::{MergeSpec, ReportSpec, merge, report},
     review::{ReviewSpec, review, review_log},
     tune::{TuneSpec, Tuned, tune},
 };

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use bship_bots::{Confinement, ConfinementOptions, Processes, Program, Timeouts};
 use bship_core::{Catalog, Error, Message, Result, Setting, message};
-use bship_run::{BotSpec, CommandSettings, DuelOutcome, RunSpec, Timeout, figure};
+use bship_run::{
+    BotSpec, CommandSettings, DuelOutcome, Identity, REFEREE, RunSpec, Timeout, figure,
+};
 use bship_runner::{Programs, Referee};
 
 use crate::bots::Bots;
@@ -33,6 +35,19 @@ pub(crate) fn program_of(command: &CommandSettings) -> Result<Program> {
         Some(folder) => program.in_folder(folder),
         None => program,
     })
+}
+
+/// The version of each of the spec's bots, and of its referee.
+pub(crate) fn identities(spec: &RunSpec) -> Result<Vec<(String, Identity)>> {
+    let bots = spec
+        .bots
+        .commands
+        .iter()
+        .map(|bot| (bot.name.as_str(), &bot.program));
+    let referee = spec.referee.iter().map(|command| (REFEREE, command));
+    bots.chain(referee)
+        .map(|(name, command)| Ok((name.to_owned(), program_of(command)?.identity())))
+        .collect()
 }
 
 pub(crate) fn timeouts(spec: &BotSpec) -> Timeouts {

@@ -103,15 +103,24 @@ fn all_games(
     )
 }
 
-/// Joins the shards in these folders into one run, in `out` or else in a new folder.
-pub fn merge(
-    shards: &[PathBuf],
-    out: Option<&Path>,
-    force: bool,
-    context: &Context<'_>,
-) -> Result<Results> {
-    let destination = destination(out, force, false, context.program.as_deref())?;
+/// Which shards to merge, and where to.
+#[derive(Clone, Debug, Default)]
+pub struct MergeSpec {
+    /// The shards' folders, in any order.
+    pub shards: Vec<PathBuf>,
+    /// The merged run's folder. The default is a new one.
+    pub out: Option<PathBuf>,
+    /// Whether to replace a run that is there.
+    pub force: bool,
+    /// Whether to go on although the shards have different versions of a player.
+    pub assume_unchanged: bool,
+}
+
+/// Joins shards into one run.
+pub fn merge(spec: &MergeSpec, context: &Context<'_>) -> Result<Results> {
+    let program = context.program.as_deref();
+    let destination = destination(spec.out.as_deref(), spec.force, false, program)?;
     let mut folder = Folder::new(destination, &());
-    let run = bship_store::merge(shards, &mut folder)?;
+    let run = bship_store::merge(&spec.shards, spec.assume_unchanged, &mut folder)?;
     Ok(Results::in_folder(run, &folder))
 }

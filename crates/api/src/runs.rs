@@ -17,28 +17,44 @@ use crate::results::{Games, Results};
 /// Plays each strategy alone against the same layouts. A run that is stopped is not an error: its
 /// results are incomplete.
 pub fn benchmark(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
-    spec.validate(RunKind::Benchmark)?;
-    play(spec, context, Games::Scores, |seed, roster| {
-        Ok(prepare_benchmark(spec, seed, roster)?.into_plan())
-    })
+    play(
+        spec,
+        RunKind::Benchmark,
+        context,
+        Games::Scores,
+        |seed, roster| Ok(prepare_benchmark(spec, seed, roster, context)?.into_plan()),
+    )
 }
 
 /// Plays two-sided games between each pair of players. The results are incomplete if the run is
 /// stopped, or if a referee fails.
 pub fn tournament(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
-    spec.validate(RunKind::Tournament)?;
-    play(spec, context, Games::Duels, |seed, roster| {
-        plan_tournament(spec, seed, None, roster)
-    })
+    play(
+        spec,
+        RunKind::Tournament,
+        context,
+        Games::Duels,
+        |seed, roster| plan_tournament(spec, seed, None, roster),
+    )
 }
 
 #[cfg_attr(not(feature = "luck"), expect(unused_mut))]
-fn prepare_benchmark(spec: &RunSpec, seed: u64, roster: &Roster<'_>) -> Result<PreparedBenchmark> {
+#[cfg_attr(not(feature = "folders"), expect(unused_variables))]
+fn prepare_benchmark(
+    spec: &RunSpec,
+    seed: u64,
+    roster: &Roster<'_>,
+    context: &Context<'_>,
+) -> Result<PreparedBenchmark> {
     let mut benchmark = PreparedBenchmark::new(spec, seed, roster)?;
     #[cfg(feature = "luck")]
     if spec.luck_adjusted {
         let model = crate::luck::model_for(benchmark.settings(), &roster.catalog)?;
         benchmark.measure_luck(crate::luck::meter(model, seed));
+    }
+    #[cfg(feature = "folders")]
+    if spec.shard.is_some() && context.catalog.has_own_entries() {
+        benchmark.record_probes(crate::versions::probes(benchmark.settings(), context)?);
     }
     Ok(benchmark)
 }
@@ -46,10 +62,12 @@ fn prepare_benchmark(spec: &RunSpec, seed: u64, roster: &Roster<'_>) -> Result<P
 /// Makes the plan, and plays it into a folder or into memory.
 fn play<S: Stored>(
     spec: &RunSpec,
+    kind: RunKind,
     context: &Context<'_>,
     in_memory: fn(Vec<Block<S::Row>>) -> Games,
     plan: impl FnOnce(u64, &Roster<'_>) -> Result<Plan<S>>,
 ) -> Result<Results> {
+    spec.validate(kind)?;
     let log = WarningLog {
         next: context.observer,
         warnings: RefCell::default(),
@@ -60,7 +78,7 @@ fn play<S: Stored>(
     };
     let controls = context.controls(spec.threads)?;
     let plan = |earlier: Option<&Run>| {
-        let seed = seed_of(spec.seed, earlier, SeedChoice::Fixed(0))?;
+        let seed = seed_of(spec.seed, earlier, spec.default_seed(kind))?;
         plan(seed, &roster(spec, earlier, &context)?)
     };
 
@@ -86,13 +104,21 @@ pub(crate) fn seed_of(
     }
 }
 
-/// Everyone who can play. A resumed run is played by the revisions that it recorded.
+/// Everyone who can play. A resumed run is played by the versions that it recorded.
+#[cfg_attr(not(feature = "folders"), expect(unused_variables))]
 fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> Result<Roster<'a>> {
     let mut roster = context.roster_with_bots(&spec.bots, &private_paths(spec, context))?;
     #[cfg(feature = "bots")]
     crate::programs::add_referee(&mut roster.programs, spec)?;
-    if let Some(earlier) = earlier {
+    roster.read_layouts = context.layouts_reader(spec);
+    roster.versions = context.versions(spec)?;
+
+    #[cfg(feature = "folders")]
+    if let (Some(earlier), Some(folder)) = (earlier, &spec.out) {
         roster.catalog = earlier.recalling(context.catalog);
+        let assumed =
+            crate::versions::check_before_resuming(folder, earlier, &roster, spec, context)?;
+        roster.versions.assume_unchanged(assumed);
     }
     Ok(roster)
 }

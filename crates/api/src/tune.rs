@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bship_analysis::LuckModel;
 use bship_core::{Catalog, EntrySpec, Error, Result, Role, Setting, fold_name, message, printable};
-use bship_run::{BenchmarkBoard, Block, BotSettings, RunKind, RunSpec, Score, SeedChoice, Sink};
+use bship_run::{BenchmarkBoard, Block, BotSettings, RunKind, RunSpec, Score, Sink};
 use bship_runner::{Controls, PreparedBenchmark};
 use bship_store::{tuning_path, write_tuning};
 use bship_tune::{Batch, Candidate, Space, Tuning};
@@ -48,7 +48,7 @@ pub struct Tuned {
 pub fn tune(spec: &TuneSpec, context: &Context<'_>) -> Result<Tuned> {
     let run = &spec.run;
     run.validate(RunKind::Benchmark)?;
-    let seed = resolve_seed(run.seed.unwrap_or(SeedChoice::Fixed(0)))?;
+    let seed = resolve_seed(run.seed.unwrap_or(run.default_seed(RunKind::Benchmark)))?;
     let budget = run.games.unwrap_or(DEFAULT_BUDGET);
 
     let name = EntrySpec::parse(&spec.player).name;

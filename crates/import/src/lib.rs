@@ -14,5 +14,5 @@ mod heading;
 mod layouts;
 mod table;
 
-pub use layouts::{Letters, parse_layouts, parse_layouts_with, possible_layouts};
+pub use layouts::{Letters, parse_layouts, possible_layouts};
 pub use table::{ColumnNames, Row, TableReader};

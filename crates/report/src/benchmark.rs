@@ -6,7 +6,8 @@ use bship_core::{Rules, printable};
 use bship_run::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::figures::{
-    Estimate, counted, decimals_for, fixed, grouped, luck_adjusted_clause, speed, whole,
+    Estimate, assumed_unchanged, counted, decimals_for, fixed, grouped, luck_adjusted_clause,
+    speed, whole,
 };
 use crate::forfeits;
 use crate::learning::{Learning, Measure, in_matches};
@@ -204,11 +205,16 @@ impl<'a> Ranking<'a> {
             format!("{leader} is better than each of the other {beaten}.")
         } else if beaten == 0 {
             format!(
-                "All {count} are tied with the best, {leader}: these games cannot tell them apart."
+                "All {count} are tied for best: these games cannot tell {leader} from any other."
             )
         } else {
-            let tied = tied.join(", ");
-            format!("Tied with the best, {leader}: {tied}. It is better than the other {beaten}.")
+            let tied = match &tied[..] {
+                [others @ .., last] if !others.is_empty() => {
+                    format!(", {} and {last}", others.join(", "))
+                }
+                _ => format!(" and {}", tied.concat()),
+            };
+            format!("{leader}{tied} are tied for best. {leader} is better than the other {beaten}.")
         }
     }
 
@@ -310,7 +316,7 @@ impl<'a> Ranking<'a> {
         } else if self.run.settings.until_decided {
             "--until-decided trusts no verdict from so few games".to_owned()
         } else {
-            format!("the gap of {gap} shots may be luck, as one of so many pairs")
+            format!("the gap of {gap} shots may be luck, since many pairs are tested")
         }
     }
 
@@ -380,14 +386,14 @@ impl<'a> Ranking<'a> {
                 "This is shard {shard} of a run of {whole}; merge the shards for the whole result."
             ));
         }
-        if let Some(file) = &settings.layouts
-            && file.count < played
-        {
-            let layouts = counted(file.count, "layout");
+        if let Some(count) = self.run.repeated_layouts() {
+            let layouts = counted(count, "layout");
             warnings.push(format!(
-                "The games go round only {layouts}, so the intervals are too narrow."
+                "The games go round {layouts}, so the intervals count layouts, not games. More \
+                 layouts would narrow them."
             ));
         }
+        warnings.extend(assumed_unchanged(&settings.versions));
         warnings
     }
 

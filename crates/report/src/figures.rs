@@ -1,6 +1,7 @@
 //! Formats numbers and lists for people to read.
 
 use bship_core::printable;
+use bship_run::PlayerVersions;
 use bship_stats::{Difference, Interval};
 
 /// What a table shows for a figure that does not exist.
@@ -166,6 +167,14 @@ pub(crate) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
     }
+}
+
+/// A warning for each player whose games are from more than one version.
+pub(crate) fn assumed_unchanged(versions: &PlayerVersions) -> impl Iterator<Item = String> {
+    versions.assumed_unchanged.iter().map(|player| {
+        let player = printable(player);
+        format!("{player} changed during this run, and was assumed to play the same.")
+    })
 }
 
 #[cfg(test)]

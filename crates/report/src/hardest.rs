@@ -23,6 +23,18 @@ pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -
     );
     out.prose(Style::Faint, &rules_line(rules));
 
+    if !found.are_harder() {
+        let verdict = format!(
+            "It found none that are shown to be harder than uniform fleets. {name} needs {} shots \
+             on the last ones that it tried, and {} on uniform ones. A search with more games may \
+             find some.",
+            shots(&found.confirmed),
+            shots(&found.usual)
+        );
+        out.paragraph(Style::Plain, [verdict]);
+        return out.text;
+    }
+
     let empty_board = Picture::new(ViewBuilder::new(rules).view());
     for (rank, (fleet, mean)) in (1..=MAX_DRAWN).zip(&found.fleets) {
         out.heading(&format!("{rank}. {fleet}: {} shots", shots(mean)));
@@ -37,7 +49,7 @@ pub fn hardest_text(found: &Hardest, label: &str, rules: &Rules, colour: bool) -
     }
 
     let verdict = format!(
-        "On the {} found, {name} needs {} shots, in {} with luck that the search never saw. On \
+        "On the {} found, {name} needs {} shots, in {} that the search never saw. On \
          uniform fleets it needs {}.",
         counted(count as u64, "fleet"),
         shots(&found.confirmed),

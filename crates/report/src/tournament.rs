@@ -233,14 +233,17 @@ impl<'a> TournamentReport<'a> {
         }
         for repeated in &self.run.repeated {
             warnings.push(format!(
-                "{} and {} played only {} in {}, so their intervals claim too much. A bot should \
-                 take its luck from each game's seed.",
+                "{} and {} played only {} in {}, so their intervals count only those. A bot \
+                 plays more of them if it draws its random numbers from each game's seed.",
                 printable(&repeated.player),
                 printable(&repeated.opponent),
                 counted(repeated.fingerprints.len() as u64, "different game"),
                 grouped(repeated.games)
             ));
         }
+        warnings.extend(crate::figures::assumed_unchanged(
+            &self.run.settings.versions,
+        ));
         warnings
     }
 

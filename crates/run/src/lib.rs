@@ -5,9 +5,10 @@
 
 mod arena;
 mod benchmark;
-mod bot_identity;
+mod changed_players;
 mod command;
 mod forfeits;
+mod identity;
 mod layouts;
 mod matches;
 mod programs;
@@ -26,9 +27,10 @@ pub use benchmark::figures::{
     with_adjusted_nulls,
 };
 pub use benchmark::{BenchmarkBoard, Score};
-pub use bot_identity::{BotIdentity, SourceFile};
+pub use changed_players::ChangedPlayer;
 pub use command::{Flag, shell_line};
 pub use forfeits::{FirstForfeit, Forfeit};
+pub use identity::{Identity, PlayerVersions, REFEREE, SourceFile};
 pub use layouts::LayoutsSettings;
 pub use matches::{LearningPoint, MatchLength};
 pub use programs::{BotSettings, BotSpec, CommandSettings, Confinement};

@@ -38,16 +38,6 @@ impl BotSettings {
             files: None,
         }
     }
-
-    /// A resumed run keeps the hashes of the files that played its first games.
-    pub(crate) fn inherit(bots: &mut [BotSettings], earlier: &[BotSettings]) {
-        for bot in bots {
-            let before = earlier.iter().find(|before| before.name == bot.name);
-            if let Some(files) = before.and_then(|before| before.files.as_ref()) {
-                bot.files = Some(files.clone());
-            }
-        }
-    }
 }
 
 /// The bots that a user asks for, and their limits. Every job that can run a bot takes one.

@@ -11,7 +11,7 @@ use bship_core::Catalog;
 use bship_stats::Interval;
 use serde::{Deserialize, Serialize};
 
-use crate::{BenchmarkRun, BotSettings, LearningPoint, RunKind, TournamentRun};
+use crate::{BenchmarkRun, BotSettings, LearningPoint, PlayerVersions, RunKind, TournamentRun};
 
 /// The version of the run folder's format that is written.
 pub const FORMAT: u32 = 1;
@@ -80,6 +80,14 @@ impl Run {
         match self {
             Run::Benchmark(run) => &run.settings.bots,
             Run::Tournament(run) => &run.settings.bots,
+        }
+    }
+
+    /// Which versions of the user's own players played it.
+    pub fn player_versions(&self) -> &PlayerVersions {
+        match self {
+            Run::Benchmark(run) => &run.settings.versions,
+            Run::Tournament(run) => &run.settings.versions,
         }
     }
 

@@ -13,6 +13,7 @@
 
 #![allow(missing_docs, reason = "docs/files.md describes each stored key")]
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -20,8 +21,8 @@ use bship_core::{DEFAULT_PLACER, PlayerSpec, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Arena, BotSettings, BotSpec, CommandSettings, Confinement, LayoutsSettings, MatchLength, Seed,
-    SeedChoice, Shard, Timeout, rule_keys,
+    Arena, BotSettings, BotSpec, CommandSettings, Confinement, LayoutsSettings, MatchLength,
+    PlayerVersions, Seed, SeedChoice, Shard, Timeout, rule_keys,
 };
 
 /// Where the command puts a run that was given no folder.
@@ -65,11 +66,18 @@ pub struct RunSpec {
     /// The referee's time for one pairing.
     pub match_timeout: Option<Timeout>,
 
-    // The rest changes no game, and is not stored.
+    // The rest is not stored.
+    /// What a cell's letter means in a layouts file: `columns` or `rows`.
+    pub letters: Option<String>,
+    /// Where the layouts files are that a config names as placers. Their labels stay as typed.
+    #[serde(skip)]
+    pub fleet_files: BTreeMap<PathBuf, PathBuf>,
     pub threads: Option<usize>,
     pub out: Option<PathBuf>,
     pub force: bool,
     pub resume: bool,
+    /// Whether to resume although a player has changed.
+    pub assume_unchanged: bool,
 }
 
 impl RunSpec {
@@ -108,6 +116,7 @@ pub struct Resolved {
     pub bots: BotSpec,
     pub match_timeout: Option<Timeout>,
     pub contest: Option<String>,
+    pub versions: PlayerVersions,
     pub program: Option<String>,
 }
 
@@ -145,6 +154,8 @@ pub struct BenchmarkSettings {
     pub move_timeout: Option<String>,
     #[serde(flatten)]
     pub confinement: Confinement,
+    #[serde(flatten)]
+    pub versions: PlayerVersions,
     /// The user's own program that made the run, if it had entries of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
@@ -172,6 +183,7 @@ impl BenchmarkSettings {
             move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
             confinement: resolved.bots.confinement(),
             bots: resolved.bots.commands,
+            versions: resolved.versions,
             program: resolved.program,
         }
     }
@@ -256,6 +268,8 @@ pub struct TournamentSettings {
     pub confinement: Confinement,
     pub referee: Option<CommandSettings>,
     pub match_timeout: Option<String>,
+    #[serde(flatten)]
+    pub versions: PlayerVersions,
     /// The user's own program that made the run, if it had entries of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
@@ -284,6 +298,7 @@ impl TournamentSettings {
             bots: resolved.bots.commands,
             referee: spec.referee.clone(),
             match_timeout: resolved.match_timeout.map(|time| time.to_string()),
+            versions: resolved.versions,
             program: resolved.program,
         }
     }

@@ -76,6 +76,14 @@ impl RunSpec {
                 " out"
             ));
         }
+        if self.assume_unchanged && !self.resume {
+            return refuse(message!(
+                Setting::AssumeUnchanged,
+                " is for ",
+                Setting::Resume,
+                "; add that, or leave it out"
+            ));
+        }
         if self.layouts.is_some() && self.placement.is_some() {
             let both = message!(Setting::Layouts, " or ", Setting::Placement);
             return refuse(message!("give ", both, ", not both"));
@@ -83,6 +91,17 @@ impl RunSpec {
         match kind {
             RunKind::Benchmark => self.validate_benchmark(),
             RunKind::Tournament => self.validate_tournament(),
+        }
+    }
+
+    /// The seed of a run that names none. A bot that is not trusted, or that competes, could carry
+    /// the layouts of a known seed.
+    pub fn default_seed(&self, kind: RunKind) -> SeedChoice {
+        let is_guarded = self.bots.sandbox || kind == RunKind::Tournament;
+        if is_guarded && !self.bots.commands.is_empty() {
+            SeedChoice::Random
+        } else {
+            SeedChoice::Fixed(0)
         }
     }
 
@@ -122,6 +141,13 @@ impl RunSpec {
                 "all shards need the same seed; give a number in place of ",
                 Setting::Seed,
                 " random"
+            ));
+        }
+        if self.seed.is_none() && self.default_seed(RunKind::Benchmark) == SeedChoice::Random {
+            return refuse(message!(
+                "a sandboxed run draws its seed, but all shards need the same one; give ",
+                Setting::Seed,
+                " a number that the bots' authors do not know"
             ));
         }
         if self.until_decided {

@@ -1,5 +1,6 @@
 //! Prepares the main job, in which every strategy plays alone against the same layouts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bship_core::{Error, FleetSource, Message, Placer, Result, Role, Setting, message};
@@ -33,6 +34,7 @@ impl PreparedBenchmark {
             labels: strategy_labels(spec, roster)?,
             seed,
             bots: roster.programs.spec.clone(),
+            versions: roster.versions.clone(),
             program: roster.program.clone(),
             ..Resolved::default()
         };
@@ -68,6 +70,11 @@ impl PreparedBenchmark {
     pub fn measure_luck(&mut self, meter: Arc<dyn LuckMeter>) {
         self.settings.luck_revision = Some(meter.revision());
         self.solo.luck = Some(meter);
+    }
+
+    /// Has a shard record how its strategies play, for `merge` to compare.
+    pub fn record_probes(&mut self, probes: BTreeMap<String, String>) {
+        self.settings.versions.probes = probes;
     }
 
     /// The plan that plays all of its games.
@@ -161,17 +168,5 @@ fn warnings(settings: &BenchmarkSettings, roster: &Roster<'_>) -> Vec<Message> {
         .iter()
         .map(|label| (Role::Strategy, label));
     let placer = settings.placement.iter().map(|label| (Role::Placer, label));
-    let mut warnings =
-        roster.slowness_warnings(strategies.chain(placer), &settings.rules, likely_games);
-
-    if let Some(LayoutsSettings { count, .. }) = settings.layouts
-        && games > count
-    {
-        let layouts = if count == 1 { "layout" } else { "layouts" };
-        warnings.push(message!(
-            "{games} games go round the file's {count} {layouts} again, so the intervals are too \
-             narrow"
-        ));
-    }
-    warnings
+    roster.slowness_warnings(strategies.chain(placer), &settings.rules, likely_games)
 }

@@ -32,10 +32,8 @@ mod trials;
 pub use benchmark::PreparedBenchmark;
 pub use plan::{Controls, MAX_THREADS, Plan};
 pub use programs::{Bot, BotPool, Ending, Programs, Referee, Supervisor};
-pub use roster::Roster;
+pub use roster::{LayoutsReader, Roster};
 pub use solo::LuckMeter;
-pub use stored::{
-    GameSource, StoredGames, Subject, duel_ends_alike, play_duel_again, solo_difference,
-};
+pub use stored::{GameSource, StoredDuels, StoredGames, Subject, duel_ends_alike, solo_difference};
 pub use tournament::plan_tournament;
 pub use trials::FleetTrials;

@@ -7,7 +7,7 @@ use bship_core::{
     Catalog, Choice, EntrySpec, Error, FleetSource, LayoutList, Message, Placer, PlayerSpec,
     Result, Role, Rules, UnknownName, fold_name, message, printable,
 };
-use bship_run::Version;
+use bship_run::{PlayerVersions, Version};
 
 use crate::contestant::{Contestant, Implementation};
 use crate::panics;
@@ -15,7 +15,8 @@ use crate::programs::Programs;
 
 const DEFAULT_STRATEGIES: [&str; 4] = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"];
 
-type LayoutsReader<'a> = Box<dyn Fn(&Path, &Rules) -> Result<LayoutList> + 'a>;
+/// Reads a layouts file.
+pub type LayoutsReader<'a> = Box<dyn Fn(&Path, &Rules) -> Result<LayoutList> + 'a>;
 
 /// Everyone who can play or hide a fleet in one run.
 pub struct Roster<'a> {
@@ -25,6 +26,8 @@ pub struct Roster<'a> {
     pub programs: Programs,
     /// Reads a layouts file.
     pub read_layouts: LayoutsReader<'a>,
+    /// The versions of the user's own players, for a run to record.
+    pub versions: PlayerVersions,
     /// The name of the user's own program, if the catalog has entries of theirs.
     pub program: Option<String>,
 }

@@ -10,13 +10,14 @@ use std::sync::Arc;
 
 use bship_core::{Error, Keyword, Message, Result, Role, Rules, Setting, message, printable};
 use bship_run::{
-    BenchmarkSettings, Block, DuelOutcome, DuelRecord, Forfeit, GameRecord, Score, Stop,
+    BenchmarkSettings, Block, DuelOutcome, DuelRecord, Forfeit, GameRecord, Score,
     TournamentSettings,
 };
 
-use crate::arena::{self, DuelDetails};
+use crate::arena::{self, DuelDetails, PreparedGame};
 use crate::panics;
 use crate::plan::Controls;
+use crate::programs::Supervisor;
 use crate::roster::Roster;
 use crate::schedule::{Work, Worker, Workers};
 use crate::solo::Solo;
@@ -176,10 +177,10 @@ impl StoredGames {
             })
     }
 
-    /// Plays one game again, on this thread. Returns a record for each subject that is played
-    /// again, and the details of any forfeits.
-    pub fn play_again(&self, number: u64) -> Result<(Vec<GameRecord>, Vec<Forfeit>)> {
-        let block = panics::quietly(|| self.source.solo.worker()(number..number + 1))?;
+    /// Plays some games again, on this thread. Returns a record for each game and each subject that
+    /// is played again, and the details of any forfeits.
+    pub fn play_again(&self, numbers: Range<u64>) -> Result<(Vec<GameRecord>, Vec<Forfeit>)> {
+        let block = panics::quietly(|| self.source.solo.worker()(numbers))?;
         self.workers.supervisor.check_health()?;
         Ok((block.records, block.forfeits))
     }
@@ -229,7 +230,7 @@ impl<Row> Examination<Row> {
                 let name = printable(&subject.label);
                 return Err(Error::failed(message!(
                     "game {number} of {name} does not end as in games.csv: the player or the \
-                     files have changed, or its luck does not come from the game's seed; repeat \
+                     files have changed, or its randomness does not come from the game's seed; repeat \
                      the run with ",
                     source.remedy
                 )));
@@ -300,28 +301,35 @@ pub fn duel_ends_alike(record: &DuelRecord, stored: &DuelOutcome) -> bool {
         && (stored.forfeit.is_some() || stored.scores == hits)
 }
 
-/// Plays one duel of a stored tournament of Battleship again. `settings` must have their layouts.
-pub fn play_duel_again(
-    settings: &TournamentSettings,
-    labels: [&str; 2],
-    game: u64,
-    roster: &Roster<'_>,
-    stop: &Stop,
-) -> Result<DuelRecord> {
-    let no_shots = || Error::input("only Battleship has shots");
-    let rules = settings.rules.as_ref().ok_or_else(no_shots)?;
-    let supervisor = &roster.programs.supervisor;
-    supervisor.check_handshakes(rules, 1, stop)?;
+/// One pairing of a stored tournament of Battleship, ready to play its duels again.
+pub struct StoredDuels {
+    game: Box<dyn PreparedGame>,
+    supervisor: Arc<dyn Supervisor>,
+}
 
-    let only_these = TournamentSettings {
-        players: labels.map(str::to_owned).into(),
-        record: true,
-        retire_after: None,
-        ..settings.clone()
-    };
-    let (prepared, _) = arena::prepare(&only_these, roster)?;
-    let mut details = DuelDetails::default();
-    panics::quietly(|| prepared.pairing_player()([0, 1], game..game + 1, &mut details));
-    supervisor.check_health()?;
-    details.records.pop().ok_or_else(no_shots)
+impl StoredDuels {
+    /// Prepares the two players. `settings` must have their layouts.
+    pub fn new(
+        settings: &TournamentSettings,
+        labels: [&str; 2],
+        roster: &Roster<'_>,
+    ) -> Result<StoredDuels> {
+        let only_these = TournamentSettings {
+            players: labels.map(str::to_owned).into(),
+            record: true,
+            retire_after: None,
+            ..settings.clone()
+        };
+        let (game, _) = arena::prepare(&only_these, roster)?;
+        let supervisor = Arc::clone(&roster.programs.supervisor);
+        Ok(StoredDuels { game, supervisor })
+    }
+
+    /// Plays these duels on this thread, and returns a record of each.
+    pub fn play_again(&self, games: Range<u64>) -> Result<Vec<DuelRecord>> {
+        let mut details = DuelDetails::default();
+        panics::quietly(|| self.game.pairing_player()([0, 1], games, &mut details));
+        self.supervisor.check_health()?;
+        Ok(details.records)
+    }
 }

@@ -45,6 +45,7 @@ pub fn plan_tournament(
         bots: programs.spec.clone(),
         match_timeout: programs.referee.as_ref().map(|referee| referee.timeout()),
         contest,
+        versions: roster.versions.clone(),
         program: roster.program.clone(),
         ..Resolved::default()
     };
@@ -143,9 +144,9 @@ fn warnings(
 
     if !settings.bots.is_empty() && settings.seed.0 == 0 {
         warnings.push(message!(
-            "a bot could know the default seed's layouts; a contest wants ",
+            "a bot could know the layouts of seed 0; leave out ",
             Setting::Seed,
-            " random"
+            " to have one drawn"
         ));
     }
     warnings

@@ -187,9 +187,10 @@ fn read_row(
     let mut outcome = DuelOutcome::of_game(winner, scores);
     outcome.forfeit = read_outcome(cells.next()?.as_bytes())?;
     if has_fingerprint {
-        outcome.fingerprint = match cells.next()? {
-            "" => None,
-            digits => Some(u32::from_str_radix(digits, 16).ok()?),
+        // The reader drops an empty last cell, as it does a spreadsheet's padding.
+        outcome.fingerprint = match cells.next() {
+            None => None,
+            Some(digits) => Some(u32::from_str_radix(digits, 16).ok()?),
         };
     }
     cells.next().is_none().then_some(outcome)

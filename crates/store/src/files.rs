@@ -53,13 +53,65 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(text.into_owned())
 }
 
-/// Writes a page or picture that the user has named, unless that would replace a run's data.
-pub fn export(path: &Path, content: &str) -> Result<()> {
+/// What a user can have written to a file of their naming.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileType {
+    /// A page.
+    Html,
+    /// A chart.
+    Svg,
+}
+
+impl FileType {
+    /// The usual extension comes first.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            FileType::Html => &["html", "htm"],
+            FileType::Svg => &["svg"],
+        }
+    }
+
+    /// Refuses a name of another type, which is more likely a slip than a file to replace.
+    pub fn check(self, path: &Path) -> Result<()> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if is_standard_output(path) || (target.exists() && !target.is_file()) {
+            return Ok(());
+        }
+        let is_allowed = match target.extension() {
+            Some(found) => self
+                .extensions()
+                .iter()
+                .any(|known| found.eq_ignore_ascii_case(known)),
+            None => !target.exists(),
+        };
+        if is_allowed {
+            return Ok(());
+        }
+        let extension = self.extensions()[0];
+        let problem =
+            format!("this is a file of another type; give a name that ends in .{extension}");
+        Err(Error::in_file(path, problem))
+    }
+}
+
+/// Writes a page or a chart to a file that the user has named.
+pub fn export(path: &Path, file_type: FileType, content: &str) -> Result<()> {
+    file_type.check(path)?;
+    write_file(path, content.as_bytes())
+}
+
+/// Refuses a file that could not be written, or that holds a run's data. It changes nothing.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_run_data(path) {
         let problem = "this file belongs to a run; choose another name";
         return Err(Error::in_file(path, problem));
     }
-    write_file(path, content.as_bytes())
+    if is_standard_output(path) || fs::symlink_metadata(path).is_ok_and(|file| !file.is_file()) {
+        return Ok(());
+    }
+    AtomicWriteFile::open(path)
+        .and_then(AtomicWriteFile::discard)
+        .map_err(|cause| Error::writing(path, cause))
 }
 
 /// Whether a path is one of a run's files, other than its page.

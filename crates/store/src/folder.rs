@@ -12,7 +12,7 @@ use crate::journal::{JournalReader, JournalWriter};
 use crate::kept::{self, KeptGames};
 use crate::layouts;
 use crate::lock::LockedFolder;
-use crate::mismatch::{changed_bots, is_regrouped, refuse_unless_resumable};
+use crate::mismatch::{is_regrouped, refuse_unless_resumable};
 use crate::stored::{Stored, read_back};
 use crate::tables::{TABLES, tables};
 
@@ -105,9 +105,6 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         let Some(earlier) = self.run_to_resume(&planned)? else {
             return Ok(None);
         };
-        for warning in changed_bots(&planned, &earlier) {
-            self.observer.warn(&warning);
-        }
 
         // A finished run that was kept without its journals is returned as it is, not played again.
         let is_finished = earlier.is_complete()

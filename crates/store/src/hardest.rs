@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, Setting, message};
-use bship_run::{ends, figure};
+use bship_run::{DEFAULT_PARENT, ends, figure};
 use bship_stats::Difference;
 use bship_tune::Hardest;
 use serde_json::{Value, json};
 
 use crate::destination::{new_folder, overwrite_remedy};
-use crate::files::export;
+use crate::files::{check_writable, write_file};
 
 const HARDEST_TXT: &str = "hardest.txt";
 
@@ -36,7 +36,18 @@ pub fn check_hardest_path(out: &Path, force: bool) -> Result<PathBuf> {
         );
         return Err(Error::in_file(&path, problem));
     }
+    check_writable(&path)?;
     Ok(path)
+}
+
+/// Refuses, before any game is played, if no new folder could be made for the file.
+pub fn check_default_hardest_path() -> Result<()> {
+    let parent = Path::new(DEFAULT_PARENT);
+    if parent.is_dir() {
+        check_writable(&parent.join(HARDEST_TXT))
+    } else {
+        check_writable(parent)
+    }
 }
 
 /// Writes the fleets as a layouts file, in a new folder unless a path is given, and returns its path.
@@ -47,7 +58,7 @@ pub fn write_hardest(path: Option<PathBuf>, found: &Hardest) -> Result<PathBuf> 
     };
 
     let lines = found.fleets.iter().map(|(fleet, _)| format!("{fleet}\n"));
-    export(&path, &lines.collect::<String>())?;
+    write_file(&path, lines.collect::<String>().as_bytes())?;
     Ok(path)
 }
 
@@ -71,6 +82,7 @@ pub fn hardest_document(found: &Hardest, label: &str, seed: u64, path: &Path) ->
         "mean": found.confirmed.mean.map(figure),
         "ci_low": low,
         "ci_high": high,
+        "harder_than_uniform": found.are_harder(),
         "by_layout": by_layout,
         "uniform": mean_json(&found.usual),
         "games": found.games,

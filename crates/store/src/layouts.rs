@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bship_core::{Error, Layout, LayoutList, Result, Rules, Setting, Ship, message, sha256};
-use bship_import::{parse_layouts, possible_layouts};
+use bship_import::{Letters, parse_layouts, possible_layouts};
 use bship_run::{BenchmarkSettings, LayoutsSettings, Run, TournamentSettings};
 
 use crate::destination::Destination;
@@ -21,12 +21,12 @@ const MAX_FILE_BYTES: u64 = 64 * MIB;
 const MAX_COPY_BYTES: u64 = 4 * MAX_FILE_BYTES;
 
 /// Reads a user's layouts file, which must hold at least one layout.
-pub fn read_layouts(path: &Path, rules: &Rules) -> Result<LayoutList> {
+pub fn read_layouts(path: &Path, rules: &Rules, letters: Option<Letters>) -> Result<LayoutList> {
     if let Some(played) = as_played(path, rules) {
         return Ok(played);
     }
     let text = read_text(path, MAX_FILE_BYTES)?;
-    parse_layouts(rules, &text).map_err(|problem| Error::in_file(path, problem))
+    parse_layouts(rules, &text, letters).map_err(|problem| Error::in_file(path, problem))
 }
 
 /// If the file is a run's `layouts.txt`, the layouts that the run took from it. The run's repeat

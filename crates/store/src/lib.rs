@@ -32,15 +32,20 @@ mod stored;
 mod tables;
 mod tuning;
 
+pub use bship_import::Letters;
 pub use compare::{Change, CompareOptions, Compared, Comparison, NotCompared, compare};
 pub use destination::Destination;
-pub use files::{MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file};
+pub use files::{
+    FileType, MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file,
+};
 pub use folder::Folder;
-pub use hardest::{check_hardest_path, hardest_document, write_hardest};
+pub use hardest::{
+    check_default_hardest_path, check_hardest_path, hardest_document, write_hardest,
+};
 pub use layouts::{load_duel_layouts, load_layouts, read_layouts};
 pub use lookup::{StoredGame, WantedGame, find_duel, find_game, has_records};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
-pub use stored::{Stored, open_run, read_games};
+pub use stored::{Stored, first_games, open_run, read_games};
 pub use tables::table_in_memory;
 pub use tuning::{tuning_document, tuning_path, write_tuning};

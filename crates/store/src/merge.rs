@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, Setting, message, shown};
-use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Run, Score, Shard, Timing};
+use bship_run::{BenchmarkBoard, BenchmarkRun, Block, ChangedPlayer, Run, Score, Shard, Timing};
 
 use crate::files::{FORFEITS_LOG, MIB, read_run, read_text, write_file};
 use crate::folder::Folder;
@@ -13,12 +13,13 @@ use crate::layouts::load_layouts;
 use crate::mismatch::differences;
 use crate::stored::read_games;
 
-/// Joins the shards in `folders`, given in any order. Nothing is written unless all are whole.
-pub fn merge(folders: &[PathBuf], into: &mut Folder<'_>) -> Result<Run> {
+/// Joins the shards in `folders`, given in any order. Nothing is written unless all are whole,
+/// and were played by the same versions of their players or are assumed to have been.
+pub fn merge(folders: &[PathBuf], assume_unchanged: bool, into: &mut Folder<'_>) -> Result<Run> {
     if let Some(out) = into.path() {
         refuse_merging_into_a_shard(folders, out)?;
     }
-    let (mut whole, shards) = gather(folders)?;
+    let (mut whole, shards) = gather(folders, assume_unchanged)?;
     load_layouts(&folders[0], &mut whole.settings)?;
 
     // A first pass finds any damage before anything is written.
@@ -51,7 +52,7 @@ fn refuse_merging_into_a_shard(folders: &[PathBuf], out: &Path) -> Result<()> {
 }
 
 /// Returns the whole run's settings and timing, and the folder of each shard, once and in order.
-fn gather(folders: &[PathBuf]) -> Result<(BenchmarkRun, Vec<&Path>)> {
+fn gather(folders: &[PathBuf], assume_unchanged: bool) -> Result<(BenchmarkRun, Vec<&Path>)> {
     let Some(first) = folders.first() else {
         return Err(Error::input("name the shards' folders"));
     };
@@ -78,6 +79,17 @@ fn gather(folders: &[PathBuf]) -> Result<(BenchmarkRun, Vec<&Path>)> {
             return Err(Error::in_file(folder, problem));
         }
 
+        let changes = ChangedPlayer::between(
+            (&run.settings.bots, &run.settings.versions),
+            (&whole.settings.bots, &whole.settings.versions),
+        );
+        if !changes.is_empty() && !assume_unchanged {
+            return Err(other_versions(folder, first, &changes));
+        }
+        let versions = &mut whole.settings.versions;
+        versions.assume_unchanged(changes.into_iter().map(|change| change.player));
+        versions.assume_unchanged(run.settings.versions.assumed_unchanged);
+
         // A shard that is given twice counts once.
         if by_index.contains_key(&shard.index()) {
             continue;
@@ -89,7 +101,19 @@ fn gather(folders: &[PathBuf]) -> Result<(BenchmarkRun, Vec<&Path>)> {
 
     refuse_missing_shards(&by_index, count)?;
     whole.timing = timing;
+    whole.settings.versions.probes.clear();
     Ok((whole, by_index.into_values().collect()))
+}
+
+fn other_versions(folder: &Path, first: &Path, changes: &[ChangedPlayer]) -> Error {
+    let first = shown(first);
+    let changes = ChangedPlayer::describe(changes);
+    let problem = message!(
+        "between {first} and this shard, {changes}. A result belongs to one version of a player, \
+         so play all shards with the same one. ",
+        ChangedPlayer::remedy()
+    );
+    Error::in_file(folder, problem)
 }
 
 fn refuse_missing_shards(by_index: &BTreeMap<u32, &Path>, count: u32) -> Result<()> {

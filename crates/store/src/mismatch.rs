@@ -4,13 +4,21 @@
 
 use std::path::Path;
 
-use bship_core::{Error, Message, Result, Setting, message, printable, shown};
+use bship_core::{Error, Result, Setting, message, printable, shown};
 use bship_run::{Confinement, Run, TournamentRun};
 use serde_json::{Value, json};
 
 /// The keys that may differ. One config or binary has many paths, so it does not matter where a
-/// command ran from or what the program is called. A change in a bot's files gets a warning.
-const INCIDENTAL_KEYS: [&str; 3] = ["folder", "program", "files"];
+/// command ran from or what the program is called. The others hold the players' versions, which
+/// [`ChangedPlayer`](bship_run::ChangedPlayer) compares.
+const INCIDENTAL_KEYS: [&str; 6] = [
+    "folder",
+    "program",
+    "files",
+    "identities",
+    "probes",
+    "assumed_unchanged",
+];
 
 /// Refuses unless the planned run is the earlier one, perhaps with more games or players.
 pub(crate) fn refuse_unless_resumable(planned: &Run, earlier: &Run, folder: &Path) -> Result<()> {
@@ -109,28 +117,6 @@ pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
     new.settings.referee.is_none() && !is_same
 }
 
-/// A warning for each bot whose earlier games are kept although its files have changed.
-pub(crate) fn changed_bots(planned: &Run, earlier: &Run) -> Vec<Message> {
-    if is_contest(planned) {
-        return Vec::new();
-    }
-    let mut warnings = Vec::new();
-    for bot in planned.bots() {
-        let name = &bot.name;
-        let before = earlier.bots().iter().find(|before| before.name == *name);
-        if before.is_some_and(|before| before.files.is_some() && before.files != bot.files) {
-            warnings.push(message!(
-                "the files of {name} have changed since this run began, and its earlier games are \
-                 kept; to play them again, give ",
-                Setting::Force,
-                " in place of ",
-                Setting::Resume
-            ));
-        }
-    }
-    warnings
-}
-
 /// Names each setting in which two runs differ, as in "seed is 1 here but 2 there". If there is
 /// none, it names each difference in their players' versions.
 pub(crate) fn differences(here: &Run, there: &Run) -> Vec<String> {
@@ -140,18 +126,32 @@ pub(crate) fn differences(here: &Run, there: &Run) -> Vec<String> {
         _ => {}
     }
     let mut found = Vec::new();
-    compare("", &settings(here), &settings(there), &mut found);
+    compare(
+        "",
+        &settings(here, there),
+        &settings(there, here),
+        &mut found,
+    );
     if found.is_empty() {
         compare("", &versions(here), &versions(there), &mut found);
     }
     found
 }
 
-fn settings(run: &Run) -> Value {
-    match run {
+/// A bot's identity has its command without the paths, which may differ from machine to machine.
+/// So the command as typed is left out if both runs have an identity of that bot.
+fn settings(run: &Run, other: &Run) -> Value {
+    let mut settings = match run {
         Run::Benchmark(run) => json!(run.settings),
         Run::Tournament(run) => json!(run.settings),
+    };
+    for (index, bot) in run.bots().iter().enumerate() {
+        let has_identity = |run: &Run| run.player_versions().identities.contains_key(&bot.name);
+        if has_identity(run) && has_identity(other) {
+            settings["bots"][index]["command"] = Value::Null;
+        }
     }
+    settings
 }
 
 fn versions(run: &Run) -> Value {

@@ -96,6 +96,32 @@ pub fn read_games<S: Stored>(
     Ok(board.to_run())
 }
 
+/// The rows of a folder's first games, up to `count` of them. The rest of the folder is not read.
+pub fn first_games<S: Stored>(folder: &Path, recorded: &Run, count: u64) -> Result<Vec<S::Row>> {
+    let mut rows = Vec::new();
+    let Some(mut board) = S::like(recorded) else {
+        return Ok(rows);
+    };
+    let files: Vec<JournalFile> = board
+        .journals()
+        .into_iter()
+        .filter(|file| !file.is_bulky)
+        .collect();
+    if files.is_empty() {
+        return Ok(rows);
+    }
+    let mut readers = Vec::new();
+    for file in &files {
+        // The last line may be cut off, as resuming allows.
+        readers.push(JournalReader::open(folder, file, false)?);
+    }
+    read_up_to(count, &mut board, &mut readers, &mut |block| {
+        rows.extend(block.rows);
+        Ok(())
+    })?;
+    Ok(rows)
+}
+
 /// Opens these journals of the run that `recorded` describes.
 pub(crate) fn open_journals(
     folder: &Path,

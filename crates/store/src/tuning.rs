@@ -9,7 +9,7 @@ use bship_tune::{Trial, Tuning};
 use serde_json::{Map, Value, json};
 
 use crate::destination::{new_folder, overwrite_remedy};
-use crate::files::write_file;
+use crate::files::{check_writable, write_file};
 use crate::tables::decimals;
 
 const TUNE_CSV: &str = "tune.csv";
@@ -29,6 +29,7 @@ pub fn tuning_path(folder: Option<PathBuf>, force: bool) -> Result<PathBuf> {
         return Err(Error::in_file(&path, problem));
     }
     fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;
+    check_writable(&path)?;
     Ok(path)
 }
 

@@ -39,6 +39,19 @@ pub struct Hardest {
     pub games: u64,
 }
 
+impl Hardest {
+    /// Whether the fresh games show that the fleets are harder than the placer's, at the 95% level.
+    pub fn are_harder(&self) -> bool {
+        let (Some(confirmed), Some(usual)) = (self.confirmed.interval, self.usual.interval) else {
+            return false;
+        };
+        let gap = confirmed.low.midpoint(confirmed.high) - usual.low.midpoint(usual.high);
+        let [first, second] =
+            [confirmed, usual].map(|interval| (interval.high - interval.low) / 2.0);
+        gap > (first * first + second * second).sqrt()
+    }
+}
+
 /// Finds `count` different fleets within the budget, or all that it can if the rules have fewer. The
 /// search sets out from the placer's fleets.
 pub fn hardest(

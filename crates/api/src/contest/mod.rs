@@ -154,7 +154,9 @@ fn start_entries<'a>(
         }
         return Err(Error::failed(text));
     }
-    Ok(context.roster(bots.into_programs()))
+    let mut roster = context.roster(bots.into_programs());
+    roster.read_layouts = context.layouts_reader(spec);
+    Ok(roster)
 }
 
 /// The contest's folder as a sink, which also notes the pairings that have had a new game.

@@ -5,10 +5,10 @@ use std::path::Path;
 use bship_core::{Error, Message, PlayerSpec, Result, Rules, Setting, message, printable};
 use bship_report::DuelReplay;
 use bship_run::{DuelRecord, TournamentBoard, TournamentRun, TournamentSettings, damaged_record};
-use bship_runner::{Roster, duel_ends_alike, play_duel_again};
+use bship_runner::{Roster, StoredDuels, duel_ends_alike};
 use bship_store::{find_duel, load_duel_layouts};
 
-use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame};
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, change_since};
 use crate::context::Context;
 
 /// Takes the duel's record, or plays it again if it has none.
@@ -36,14 +36,29 @@ pub(super) fn find(
             let labels = board.labels(pairing);
             refuse_absent_bots(&run.settings, labels, roster).map_err(in_folder)?;
             load_duel_layouts(folder, &mut run.settings)?;
-            let record =
-                play_duel_again(&run.settings, labels, stored.game, roster, &context.stop)?;
+            roster
+                .programs
+                .supervisor
+                .check_handshakes(&rules, 1, &context.stop)?;
+            let duels = StoredDuels::new(&run.settings, labels, roster)?;
+            let played = duels.play_again(stored.game..stored.game + 1)?.pop();
+            let record = played.ok_or_else(|| Error::failed("the duel left no record"))?;
             (record, PLAYED_AGAIN)
         }
     };
     referee_again(&rules, &record).map_err(in_folder)?;
+    let shooters = board
+        .labels(pairing)
+        .map(|label| PlayerSpec::parse(label).shooter);
+    let change = change_since(
+        (&run.settings.bots, &run.settings.versions),
+        &shooters,
+        roster,
+    );
 
-    let check = if stored
+    let check = if let (Some(change), PLAYED_AGAIN) = (change, how) {
+        Err(format!("this may not be the run's game, since {change}"))
+    } else if stored
         .outcome
         .is_ok_and(|outcome| duel_ends_alike(&record, &outcome))
     {
@@ -51,7 +66,7 @@ pub(super) fn find(
     } else {
         Err(format!(
             "game {} does not end as recorded; a player or the run's files have changed, or a \
-             player has luck that does not come from the game's seed",
+             player has randomness that does not come from the game's seed",
             record.game
         ))
     };

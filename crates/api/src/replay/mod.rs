@@ -7,7 +7,11 @@ use std::path::Path;
 
 use bship_core::{Catalog, Error, Result, Rules};
 use bship_report::{DuelReplay, SoloReplay, duel_page, replay_page};
-use bship_run::{BotSpec, DuelRecord, Forfeit, GameRecord, Run};
+use bship_run::{
+    BotSettings, BotSpec, ChangedPlayer, DuelRecord, Forfeit, GameRecord, PlayerVersions, Run,
+    RunSpec,
+};
+use bship_runner::Roster;
 use bship_store::{WantedGame, read_run};
 
 use crate::context::Context;
@@ -64,6 +68,10 @@ pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result
     let run = read_run(folder)?;
     let mut roster = context.roster_with_bots(&spec.bots, &[folder])?;
     roster.catalog = run.recalling(context.catalog);
+    roster.versions = context.versions(&RunSpec {
+        bots: spec.bots.clone(),
+        ..RunSpec::default()
+    })?;
     let replay = match run {
         Run::Benchmark(run) => solo::find(folder, run, spec, &roster, context),
         Run::Tournament(run) => duel::find(folder, run, spec, &roster, context),
@@ -71,6 +79,18 @@ pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result
     // A signal ends a bot too, which must not be taken for its crash.
     context.refuse_if_stopped("Interrupted.")?;
     replay
+}
+
+/// Says how any of these players differs from the version that a run recorded.
+fn change_since(
+    recorded: (&[BotSettings], &PlayerVersions),
+    players: &[String],
+    roster: &Roster<'_>,
+) -> Option<String> {
+    let today = (&roster.programs.spec.commands[..], &roster.versions);
+    let mut changes = ChangedPlayer::between(today, recorded);
+    changes.retain(|change| players.contains(&change.player));
+    (!changes.is_empty()).then(|| ChangedPlayer::describe(&changes))
 }
 
 impl Replay {

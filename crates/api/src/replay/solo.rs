@@ -7,7 +7,7 @@ use bship_run::{BenchmarkRun, GameRecord};
 use bship_runner::{Roster, StoredGames, Subject, solo_difference};
 use bship_store::{StoredGame, find_game, load_layouts};
 
-use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame};
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, change_since};
 use crate::context::Context;
 
 /// Plays the game again if its player is at hand and unchanged, which also checks that the run can
@@ -39,10 +39,12 @@ pub(super) fn find(
     };
     let stored = find_game(folder, &run, position, spec.game)?;
     let warnings = revisions_since(&run, &labels[position], &roster.catalog);
+    let recorded = (&run.settings.bots[..], &run.settings.versions);
+    let change = change_since(recorded, &labels[position..=position], roster);
     let to_play = Subject::of_run(&run.settings, position, false, roster, Setting::Record);
 
     let (record, fresh_forfeit, how) = match &stored.record {
-        Some(record) if to_play.is_err() || !warnings.is_empty() => {
+        Some(record) if to_play.is_err() || !warnings.is_empty() || change.is_some() => {
             (record.clone(), None, FROM_RECORD)
         }
         _ => {
@@ -51,7 +53,7 @@ pub(super) fn find(
             let controls = context.controls(Some(1))?;
             let games =
                 StoredGames::new(&run.settings, subjects, Setting::Record, roster, controls)?;
-            let (mut records, mut forfeits) = games.play_again(stored.number)?;
+            let (mut records, mut forfeits) = games.play_again(stored.number..stored.number + 1)?;
             let how = match stored.score {
                 Some(_) => PLAYED_AGAIN,
                 None => "The folder has no games.csv, so its end could not be checked.",
@@ -62,8 +64,14 @@ pub(super) fn find(
 
     let rules = run.settings.rules;
     bship_analysis::Replay::of_record(&rules, &record).map_err(in_folder)?;
+    let check = match change {
+        Some(change) if how != FROM_RECORD => {
+            Err(format!("this may not be the run's game, since {change}"))
+        }
+        _ => check(&stored, &record).map(|()| how),
+    };
     Ok(Replay {
-        check: check(&stored, &record).map(|()| how),
+        check,
         game: ReplayedGame::Solo {
             record,
             rules,
@@ -123,7 +131,7 @@ fn check(stored: &StoredGame, game: &GameRecord) -> Result<(), String> {
     };
     Err(format!(
         "game {} does not end as recorded: {difference}; the player or the run's files have \
-         changed, or the player has luck that does not come from the game's seed, or it keeps \
+         changed, or the player has randomness that does not come from the game's seed, or it keeps \
          something from the game before",
         stored.number
     ))

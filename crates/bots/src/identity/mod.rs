@@ -23,7 +23,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use bship_core::sha256;
-use bship_run::{BotIdentity, SourceFile};
+use bship_run::{Identity, SourceFile};
 use sha2::{Digest, Sha256};
 
 use crate::program::Program;
@@ -39,13 +39,13 @@ const MAX_SEARCHED_SIZE: Size = Size::megabytes(16);
 
 impl Program {
     /// The version of the program that is on disk now.
-    pub fn identity(&self) -> BotIdentity {
+    pub fn identity(&self) -> Identity {
         if let Some(hash) = &self.files_hash {
             let entry = SourceFile {
                 name: "its entry".to_owned(),
                 sha256: hash.clone(),
             };
-            return BotIdentity {
+            return Identity {
                 command: self.words().to_vec(),
                 source: vec![entry],
             };
@@ -60,7 +60,7 @@ impl Program {
             // The folders in the command are then all that tells two bots apart.
             command = words.to_vec();
         }
-        BotIdentity { command, source }
+        Identity { command, source }
     }
 
     /// The hash that release 0.1.1 stored in place of an [identity](Program::identity): the one that

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use bship_bots::Program;
 use bship_core::{Streams, sha256};
-use bship_run::BotIdentity;
+use bship_run::Identity;
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -51,11 +51,11 @@ fn bot_in(folder: &Path, command: &str) -> Program {
     Program::new(words.collect()).unwrap().in_folder(folder)
 }
 
-fn identity(folder: &Path, command: &str) -> BotIdentity {
+fn identity(folder: &Path, command: &str) -> Identity {
     bot_in(folder, command).identity()
 }
 
-fn names(identity: &BotIdentity) -> Vec<&str> {
+fn names(identity: &Identity) -> Vec<&str> {
     let mut names: Vec<&str> = identity.source.iter().map(|file| &*file.name).collect();
     names.sort_unstable();
     names

@@ -69,8 +69,13 @@ impl CommandLine {
             Some(Command::Tournament(flags)) => {
                 flags.bots.add_configured(config.bots);
                 flags.referee = flags.referee.take().or(config.referee);
+                flags.run.fleet_files = config.fleet_files;
             }
-            _ => line.benchmark.bots.add_configured(config.bots),
+            Some(Command::Contest(flags)) => flags.run.fleet_files = config.fleet_files,
+            _ => {
+                line.benchmark.bots.add_configured(config.bots);
+                line.benchmark.run.fleet_files = config.fleet_files;
+            }
         }
         Ok(line)
     }

@@ -1,17 +1,20 @@
 //! A config is the long flags in TOML. Its keys become flags and go through the same parser, so the
 //! two cannot drift apart.
 
+use std::collections::BTreeMap;
 use std::error::Error as _;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bship_bots::Program;
-use bship_core::{Error, Result, UnknownName, printable};
+use bship_core::{Error, PlayerSpec, Result, UnknownName, printable};
 use bship_run::{BotSettings, CommandSettings};
 use bship_store::{MIB, read_text};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};
+
+use super::flags::names_in;
 
 /// The keys whose values are paths, which start from the config's folder.
 const PATH_KEYS: [&str; 4] = ["out", "layouts", "bot-log", "sandbox-read"];
@@ -25,6 +28,8 @@ pub(super) struct Config {
     /// A config's commands run in its folder, which no flag can say.
     pub(super) bots: Vec<BotSettings>,
     pub(super) referee: Option<CommandSettings>,
+    /// Where each layouts file is that it names as a placer.
+    pub(super) fleet_files: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Config {
@@ -108,6 +113,7 @@ impl Reader<'_> {
         if self.is_overridden(flag) {
             return Ok(());
         }
+        config.fleet_files.extend(self.fleet_files(key, value));
         match (key, value) {
             ("referee", _) => config.referee = Some(self.program(value)?),
             ("sandbox-read", Value::Array(paths)) => {
@@ -123,6 +129,29 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The files in the config's folder that a value names as placers. Their paths cannot simply be
+    /// rewritten, since they are a part of players' labels, which decide the games.
+    fn fleet_files(&self, key: &str, value: &Value) -> Vec<(PathBuf, PathBuf)> {
+        let texts = match value {
+            Value::Array(items) => words(items),
+            single => word(single).map(|text| vec![text]),
+        };
+        let texts = texts.unwrap_or_default();
+        let placers = match key {
+            "placement" => texts,
+            "players" | "gauntlet" => names_in(&texts)
+                .iter()
+                .filter_map(|label| PlayerSpec::parse(label).placer)
+                .collect(),
+            _ => Vec::new(),
+        };
+        placers
+            .iter()
+            .map(|placer| (PathBuf::from(placer), self.folder.join(placer)))
+            .filter(|(_, path)| path.is_file())
+            .collect()
     }
 
     /// A value as one word of a command line, such as `--games=100`. A switch that is off has none.

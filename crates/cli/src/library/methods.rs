@@ -101,7 +101,8 @@ macro_rules! run_methods {
             self
         }
 
-        /// What all randomness comes from: 0 unless given, or a resumed run's own.
+        /// What all randomness comes from: 0 unless given, or a resumed run's own. It is drawn at
+        /// random for bots that are sandboxed or in a tournament.
         pub fn seed(mut self, seed: u64) -> Self {
             self.spec.seed = Some(bship_run::SeedChoice::Fixed(seed));
             self
@@ -125,6 +126,20 @@ macro_rules! run_methods {
         #[cfg(feature = "folders")]
         pub fn resume(mut self, resume: bool) -> Self {
             self.spec.resume = resume;
+            self
+        }
+
+        /// Whether to resume although a player has changed since the run's earlier games.
+        #[cfg(feature = "folders")]
+        pub fn assume_unchanged(mut self, assume_unchanged: bool) -> Self {
+            self.spec.assume_unchanged = assume_unchanged;
+            self
+        }
+
+        /// What the letter of a cell means in a layouts file: `columns` or `rows`.
+        #[cfg(feature = "folders")]
+        pub fn letters(mut self, axis: impl Into<String>) -> Self {
+            self.spec.letters = Some(axis.into());
             self
         }
     };

@@ -180,12 +180,31 @@ fn bad_input_is_refused_with_its_cause() {
 
 #[test]
 fn what_was_skipped_or_assumed_is_said_on_standard_error() {
-    let log = "Against Sam\nC4 hit\nC5 hit\nC6 sunk destroyer\n";
-    (Sandbox::new()
-        .run_with_input("advise - --json", log)
-        .exits(0))
-    .says("skipped as a title: line 1 'Against Sam'")
-    .says("line 4: the destroyer is taken to have 2 cells");
+    let sandbox = Sandbox::new();
+    let log = "Against Sam
+C4 hit
+C5 hit
+C6 sunk";
+    sandbox
+        .run_with_input(
+            "advise - --json",
+            &format!(
+                "{log} 3
+"
+            ),
+        )
+        .exits(0)
+        .says("skipped as a title: line 1 'Against Sam'");
+    sandbox
+        .run_with_input(
+            "advise - --json",
+            &format!(
+                "{log} destroyer
+"
+            ),
+        )
+        .exits(2)
+        .says("add its length");
 }
 
 #[test]

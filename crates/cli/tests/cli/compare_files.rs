@@ -263,7 +263,7 @@ fn what_could_pass_for_games_is_refused_with_its_cause() {
             "games,moves\n1,40\n2,41\n3,40\n4,44\n5,50\n",
             "--count-column",
         ),
-        ("shots,probability\n40,0.9\n50,0.1\n", "how many games"),
+        ("shots,probability\n40,0.9\n50,0.1\n", "may count games"),
         (
             "game,random,hunt\n1,95,60\n",
             "its columns are game, random, hunt",

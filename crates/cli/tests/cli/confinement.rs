@@ -35,6 +35,7 @@ fn a_bot_reads_its_own_folder_and_what_is_granted_but_never_the_run_or_another_b
             "tournament {SMALL} --bot ada={ada} --bot ben='sh ben/bot.sh' {flags} --bot-log logs --out run --force"
         ));
         let log = class.read("logs/ada.log");
+        std::fs::remove_dir_all(class.path("logs")).unwrap();
         let read: std::collections::BTreeSet<_> = log
             .lines()
             .filter_map(|line| line.strip_prefix("! read "))
@@ -50,7 +51,7 @@ fn the_sandbox_is_recorded_and_a_resumed_run_needs_it() {
     let call = format!("{SMALL} --strategies ada --bot ada='sh ada/bot.sh'");
     class.ok(&format!("{call} --out free"));
     assert!(!class.read("free/run.json").contains("sandbox"));
-    class.ok(&format!("{call} --config run.toml --out run"));
+    class.ok(&format!("{call} --config run.toml --seed 0 --out run"));
     let settings = &class.json("run/run.json")["settings"];
     assert_eq!(settings["sandbox"], true);
     assert_eq!(settings["sandbox_read"][0], "shared");

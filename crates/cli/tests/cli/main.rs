@@ -47,6 +47,7 @@ mod resume;
 mod review;
 #[cfg(unix)]
 mod robocode;
+mod safe_defaults;
 mod second_release;
 mod second_release_api;
 mod stored;
@@ -54,3 +55,4 @@ mod support;
 mod tournament;
 mod tune;
 mod variations;
+mod versions;

@@ -9,10 +9,8 @@ use crate::support::{Sandbox, repository};
 
 /// A sandbox with each of a release's folders twice: to work on, and under `kept/`.
 pub fn fixtures(release: &str) -> Sandbox {
-    let (sandbox, all) = (
-        Sandbox::new(),
-        repository("crates/cli/tests/fixtures").join(release),
-    );
+    let sandbox = Sandbox::new();
+    let all = repository("crates/cli/tests/fixtures").join(release);
     copy(&sandbox, &all, ".");
     copy(&sandbox, &all, "kept");
     sandbox
@@ -23,25 +21,33 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &str) {
         return sandbox.write(to, fs::read(from).unwrap());
     };
     for entry in entries.map(Result::unwrap) {
-        copy(
-            sandbox,
-            &entry.path(),
-            &format!("{to}/{}", entry.file_name().display()),
-        );
+        let name = entry.file_name();
+        copy(sandbox, &entry.path(), &format!("{to}/{}", name.display()));
     }
 }
+
+/// The tables that have gained columns since a release. Every other file keeps its bytes.
+const WIDENED_TABLES: [&str; 1] = ["pairings.csv"];
 
 #[track_caller]
 pub fn assert_has_the_files_of(sandbox: &Sandbox, folder: &str, kept: &str) {
     for name in sandbox.files(&format!("kept/{kept}")) {
-        if name != "run.json"
-            && name != "report.html"
-            && sandbox.path(&format!("kept/{kept}/{name}")).is_file()
-        {
-            let [now, then] = [folder.to_owned(), format!("kept/{kept}")]
-                .map(|it| sandbox.read(&format!("{it}/{name}")));
-            assert_eq!(now, then, "{folder}/{name}");
+        let now = format!("{folder}/{name}");
+        let then = format!("kept/{kept}/{name}");
+        if name == "run.json" || name == "report.html" || !sandbox.path(&then).is_file() {
+            continue;
         }
+        if !WIDENED_TABLES.contains(&name.as_str()) {
+            assert_eq!(sandbox.read(&now), sandbox.read(&then), "{now}");
+            continue;
+        }
+
+        let kept_rows = sandbox.rows(&then);
+        let mut rows = sandbox.rows(&now);
+        for row in &mut rows {
+            row.retain(|column, _| kept_rows[0].contains_key(column));
+        }
+        assert_eq!(rows, kept_rows, "{now}");
     }
 }
 
@@ -50,7 +56,7 @@ pub fn holds(now: &Value, then: &Value) -> bool {
     match then {
         Value::Object(keys) => keys
             .iter()
-            .all(|(key, it)| key == "version" || holds(&now[key], it)),
+            .all(|(key, value)| key == "version" || holds(&now[key], value)),
         Value::Array(items) => {
             now.as_array().map(Vec::len) == Some(items.len())
                 && (0..items.len()).all(|i| holds(&now[i], &items[i]))

@@ -148,7 +148,7 @@ fn a_wrong_tournament_is_refused_with_nothing_written() {
             "--arena tic-tac-toe --players random,minmax",
             "did you mean 'minimax'?",
         ),
-        ("--arena tic-tac-toe --board 4x4", "are for Battleship"),
+        ("--arena tic-tac-toe --board 8x8", "are for Battleship"),
         ("--match-timeout 1s", "is for --referee"),
         ("--referee true", "needs two players"),
         ("--referee true --players 'a,=SUM(A1)'", "formula"),

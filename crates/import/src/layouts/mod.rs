@@ -60,13 +60,9 @@ impl Letters {
     }
 }
 
-/// Reads every layout of a file, in order. There is at least one.
-pub fn parse_layouts(rules: &Rules, text: &str) -> Result<LayoutList, Message> {
-    parse_layouts_with(rules, text, None)
-}
-
-/// As [`parse_layouts`], with what the user has said of the file's letters.
-pub fn parse_layouts_with(
+/// Reads every layout of a file, in order. There is at least one. `letters` is what the user has
+/// said of the file, if anything.
+pub fn parse_layouts(
     rules: &Rules,
     text: &str,
     letters: Option<Letters>,

@@ -1,7 +1,7 @@
 //! The page that draws two runs together.
 
 use bship_run::Verdict;
-use bship_store::{Change, Compared, Comparison};
+use bship_store::{Change, Compared, Comparison, NotCompared};
 use maud::{Markup, html};
 
 use super::chart::{self, Series};
@@ -32,7 +32,24 @@ pub fn comparison_page(comparison: &Comparison) -> String {
 
 /// The headline quotes no figure, since a reader must see the notes under it before any.
 fn headline(comparison: &Comparison) -> String {
+    let NotCompared { old, new } = &comparison.not_compared;
+    let verdict = verdict(comparison, old.is_empty() && new.is_empty());
+    if comparison.pairs_were_given || old.is_empty() || new.is_empty() {
+        return verdict;
+    }
+    let unmatched = listed(old.iter().chain(new).collect::<Vec<_>>());
+    format!("{verdict} {unmatched} were not compared; --pair matches them.")
+}
+
+/// A verdict speaks of the whole runs only if it `covers_all` their strategies.
+fn verdict(comparison: &Comparison, covers_all: bool) -> String {
     let changes = &comparison.strategies;
+    let compared = listed(
+        changes
+            .iter()
+            .map(|change| &change.strategy)
+            .collect::<Vec<_>>(),
+    );
     if comparison.conditions_differ {
         return "These runs had other rules or layouts, so they do not show which strategy is better.".to_owned();
     }
@@ -40,7 +57,11 @@ fn headline(comparison: &Comparison) -> String {
         .iter()
         .all(|change| is_identical(change, comparison))
     {
-        return "The new run is identical to the old: every game took the same shots.".to_owned();
+        if covers_all {
+            return "The new run is identical to the old: every game took the same shots."
+                .to_owned();
+        }
+        return format!("{compared} took the same shots in both runs.");
     }
 
     let mut clauses = Vec::new();
@@ -55,6 +76,9 @@ fn headline(comparison: &Comparison) -> String {
             1 => clauses.push(format!("{} is {word}", listed(labels))),
             _ => clauses.push(format!("{} are {word}", listed(labels))),
         }
+    }
+    if clauses.is_empty() && !covers_all {
+        return format!("These games show no change in {compared}.");
     }
     if clauses.is_empty() {
         return "These games cannot tell the new run from the old.".to_owned();

@@ -12,9 +12,7 @@ use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, SCORING_REVISION, VERSION, ends, figure, p_value};
-use crate::{
-    BenchmarkSettings, Block, BotSettings, LearningPoint, Run, Scoreboard, Timing, Version,
-};
+use crate::{BenchmarkSettings, Block, LearningPoint, Run, Scoreboard, Timing, Version};
 
 /// How one strategy did in one game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +79,6 @@ impl Scoreboard for BenchmarkBoard {
             self.keep_stopping_rule_of(earlier);
             self.timing = earlier.timing.clone();
             FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
-            BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
         }
     }
 

@@ -51,7 +51,7 @@ use verdicts::Judge;
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
 use crate::run::{FORMAT, SCORING_REVISION, VERSION};
-use crate::{Block, BotSettings, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
+use crate::{Block, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
 
 /// Two players, by their indices in the tournament's list.
 pub type Pair = [usize; 2];
@@ -110,7 +110,6 @@ impl Scoreboard for TournamentBoard {
         };
         self.timing = earlier.timing.clone();
         FirstForfeit::merge(&mut self.first_forfeits, earlier.first_forfeits.clone());
-        BotSettings::inherit(&mut self.settings.bots, &earlier.settings.bots);
 
         self.keep_scoring_of(earlier);
         if self.is_refereed() {

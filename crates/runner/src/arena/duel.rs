@@ -4,8 +4,6 @@
 //! order of moving alternates from game to game, and everything else here uses that. `targets[side]`
 //! is the game in which `side` shoots, so it holds the other side's fleet.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use bship_core::{
     Cause, Fault, Game, Layout, MatchPlacer, PastGame, Player, Shooter, Side, SoloDuel, Streams,
     Turns, bot_seed, duel,
@@ -213,14 +211,23 @@ fn record(
     record
 }
 
-/// A hash of the whole game, by which the scoreboard notices two bots that repeat their games.
+/// A hash of the whole game, by which the scoreboard notices two bots that repeat their games. It
+/// is stored, so it must be the same with every compiler and on every machine: it is 32-bit FNV-1a.
 fn fingerprint(game: u64, targets: &[Game; 2]) -> u32 {
-    let boards = targets
-        .each_ref()
-        .map(|target| (target.layout(), target.view().history()));
-    let mut hasher = DefaultHasher::new();
-    (first_mover(game), boards).hash(&mut hasher);
-    hasher.finish() as u32
+    const OFFSET_BASIS: u32 = 0x811c_9dc5;
+    const PRIME: u32 = 0x0100_0193;
+
+    let mut bytes = vec![first_mover(game) as u8];
+    for target in targets {
+        let ships = target.layout().ships().iter().flat_map(|ship| ship.cells());
+        let shots = target.view().history().iter().map(|shot| shot.cell());
+        for cell in ships.chain(shots) {
+            bytes.extend([cell.column() as u8, cell.row() as u8]);
+        }
+        bytes.push(u8::MAX);
+    }
+    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(PRIME);
+    bytes.into_iter().fold(OFFSET_BASIS, mix)
 }
 
 impl Duellist<'_> {

@@ -30,6 +30,8 @@ pub struct CompareOptions {
     pub shots_column: Option<String>,
     /// The same for its strategies, or `none`.
     pub strategy_column: Option<String>,
+    /// The same for the number of games that a row stands for, or `none`.
+    pub count_column: Option<String>,
 }
 
 /// Compares the strategies of two sides. Each is a run's folder or a CSV file. The catalog only
@@ -85,14 +87,18 @@ fn read_sides(paths: [&Path; 2], options: &CompareOptions) -> Result<[Side; 2]> 
         let names = ColumnNames {
             shots: name(&options.shots_column),
             strategy: name(&options.strategy_column),
-            count: None,
+            count: name(&options.count_column),
         };
         Input::open(paths[side], names)
     };
     let inputs = [open(0)?, open(1)?];
-    for text in [&options.shots_column, &options.strategy_column]
-        .into_iter()
-        .flatten()
+    for text in [
+        &options.shots_column,
+        &options.strategy_column,
+        &options.count_column,
+    ]
+    .into_iter()
+    .flatten()
     {
         check_column_exists(text, paths, &inputs)?;
     }

@@ -168,14 +168,16 @@ fn cautions(age: &str, side: &Side, compared: &[&Strategy]) -> Vec<String> {
             "The {age} run stopped by its own results, which these intervals do not allow for."
         ));
     }
-    if run
-        .settings
-        .layouts
-        .as_ref()
-        .is_some_and(|file| file.count < run.games())
-    {
+    if let Some(layouts) = run.repeated_layouts() {
         cautions.push(format!(
-            "The {age} run played its layouts more than once, so the intervals are too narrow."
+            "The {age} run played its layouts more than once, so the intervals count layouts \
+             ({layouts}), not games."
+        ));
+    }
+    for player in &run.settings.versions.assumed_unchanged {
+        let player = printable(player);
+        cautions.push(format!(
+            "The {age} run has games of more than one version of {player}."
         ));
     }
     for strategy in &side.strategies {

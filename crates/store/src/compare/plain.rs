@@ -2,7 +2,7 @@
 
 use bship_core::Result;
 use bship_run::{Bar, Verdict, ends, figure, p_value};
-use bship_stats::{Difference, Finding, Histogram, MatchSums, judge};
+use bship_stats::{Difference, Finding, Histogram, UnitSums, judge};
 
 use super::comparison::{Change, Compared};
 use super::games::{for_each_shared, games_of};
@@ -47,7 +47,7 @@ pub(super) fn changes(
 /// Tests each pair's differences, over the games that both sides have.
 fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Tested>> {
     let mut histograms = vec![[Histogram::default(), Histogram::default()]; pairs.len()];
-    let mut differences = vec![MatchSums::new(new.games_in_match()); pairs.len()];
+    let mut differences = vec![UnitSums::new(new.units()); pairs.len()];
     for_each_shared(old, new, |old_game, new_game| {
         for (index, pair) in pairs.iter().enumerate() {
             if let Some(old_shots) = old_game.shots[pair.old.index]
@@ -80,12 +80,12 @@ fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>) -> Result<Tested> {
     })
 }
 
-/// One strategy's shots, added up by match if its run had matches.
-fn sums_of(side: &Side, strategy: &Strategy) -> Result<MatchSums> {
-    if side.games_in_match() == 1 {
-        return Ok(MatchSums::from(&strategy.games));
+/// One strategy's shots, added up by their independent units.
+fn sums_of(side: &Side, strategy: &Strategy) -> Result<UnitSums> {
+    if !side.has_dependent_games() {
+        return Ok(UnitSums::from(&strategy.games));
     }
-    let mut sums = MatchSums::new(side.games_in_match());
+    let mut sums = UnitSums::new(side.units());
     for game in games_of(side)? {
         if let Some(shots) = game?.shots[strategy.index] {
             sums.add(shots.into());

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use bship_core::{Error, Result, fold_name, printable};
 use bship_import::{ColumnNames, TableReader};
 use bship_run::{BenchmarkRun, Run, Summary};
-use bship_stats::Histogram;
+use bship_stats::{Histogram, Units};
 
 use crate::files::{GAMES_CSV, RUN_JSON, read_run};
 use crate::stored::open_run;
@@ -140,9 +140,9 @@ impl Input {
             let problem = "it has no games; give a run that has played some";
             return Err(Error::in_file(&side.path, problem));
         }
-        if side.games_in_match() > 1 && !side.has_all_games_by_number() {
-            let problem = "its run was played in matches, and it does not have all their games by \
-                           number; give the run's whole games.csv";
+        if side.has_dependent_games() && !side.has_all_games_by_number() {
+            let problem = "its run had matches or repeated its layouts, and it does not have all \
+                           the games by number; give the run's whole games.csv";
             return Err(Error::in_file(&side.path, problem));
         }
         Ok(side)
@@ -247,6 +247,19 @@ impl Side {
         self.run
             .as_ref()
             .map_or(1, |run| run.settings.games_in_match())
+    }
+
+    /// How its games fall into independent units. Nothing is known of a table without a run.
+    pub(super) fn units(&self) -> Units {
+        Units {
+            match_length: self.games_in_match(),
+            layouts: self.run.as_ref().and_then(BenchmarkRun::repeated_layouts),
+        }
+    }
+
+    pub(super) fn has_dependent_games(&self) -> bool {
+        let units = self.units();
+        units.match_length > 1 || units.layouts.is_some()
     }
 
     pub(super) fn has_all_games_by_number(&self) -> bool {

@@ -1,9 +1,10 @@
 //! The flags that set the rules, and the placer.
 
 use bship_core::{
-    Board, FleetError, MAX_SALVO, Repeats, Result, Reveal, RuleChanges, RuleSet, Rules, Touching,
-    Turns, parse_board, parse_fleet,
+    Board, FleetError, Keyword, MAX_SALVO, Repeats, Result, Reveal, RuleChanges, RuleSet, Rules,
+    Touching, Turns, parse_board, parse_fleet,
 };
+use bship_store::Letters;
 
 use super::{keyword, number_in};
 
@@ -78,4 +79,18 @@ pub(crate) struct PlacementFlag {
     /// shows (default: uniform)
     #[arg(long, value_name = "PLACER")]
     pub(crate) placement: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct LettersFlag {
+    /// What the letter of a cell means in a layouts file
+    #[arg(long, value_name = "AXIS", value_parser = keyword::<Letters>())]
+    letters: Option<Letters>,
+}
+
+impl LettersFlag {
+    pub(crate) fn get(&self) -> Option<&'static str> {
+        self.letters.map(Keyword::keyword)
+    }
 }

@@ -1,5 +1,6 @@
 //! The flags that runs and searches share.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bship_api::{Context, Results};
@@ -7,7 +8,7 @@ use bship_core::{Catalog, Error, Result, message};
 use bship_run::{Run, RunSpec, SeedChoice, shell_line};
 use bship_runner::MAX_THREADS;
 
-use super::{OutputFlags, number_in, parse_games, parse_match, parse_seed};
+use super::{LettersFlag, OutputFlags, number_in, parse_games, parse_match, parse_seed};
 use crate::command::console;
 use crate::command::session::Session;
 
@@ -27,9 +28,9 @@ impl ThreadsFlag {
 // What `tune` and `hardest` share. A doc comment here would become their help text.
 #[derive(clap::Args)]
 pub(crate) struct SearchFlags {
-    /// What all randomness comes from: a number, or "random"
-    #[arg(long, value_parser = parse_seed, default_value = "0")]
-    seed: SeedChoice,
+    /// What all randomness comes from: a number, or "random" (default: 0, or random with --sandbox)
+    #[arg(long, value_parser = parse_seed)]
+    seed: Option<SeedChoice>,
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
@@ -39,7 +40,7 @@ pub(crate) struct SearchFlags {
 impl SearchFlags {
     pub(crate) fn spec(&self) -> RunSpec {
         RunSpec {
-            seed: Some(self.seed),
+            seed: self.seed,
             threads: self.threads.get(),
             out: self.output.out.clone(),
             force: self.output.force,
@@ -96,7 +97,8 @@ impl PairingFlags {
 // What the main job, a tournament and a contest share.
 #[derive(clap::Args)]
 pub(crate) struct RunFlags {
-    /// What all randomness comes from: a number, or "random" (default: 0)
+    /// What all randomness comes from: a number, or "random" (default: 0, or random for bots that
+    /// are sandboxed or in a tournament)
     #[arg(long, value_parser = parse_seed)]
     seed: Option<SeedChoice>,
     #[command(flatten)]
@@ -107,8 +109,16 @@ pub(crate) struct RunFlags {
     /// Go on with the run in --out: start it, finish it, or extend it to more --games
     #[arg(long, conflicts_with = "force")]
     resume: bool,
+    /// With --resume, keep the earlier games although a player has changed since
+    #[arg(long)]
+    assume_unchanged: bool,
+    /// The config's layouts files, by the paths that it gives for them.
+    #[arg(skip)]
+    pub(crate) fleet_files: BTreeMap<PathBuf, PathBuf>,
     #[command(flatten)]
     pub(crate) output: OutputFlags,
+    #[command(flatten)]
+    letters: LettersFlag,
 }
 
 impl RunFlags {
@@ -119,6 +129,9 @@ impl RunFlags {
             out: self.output.out.clone(),
             force: self.output.force,
             resume: self.resume,
+            assume_unchanged: self.assume_unchanged,
+            letters: self.letters.get().map(str::to_owned),
+            fleet_files: self.fleet_files.clone(),
             ..RunSpec::default()
         }
     }

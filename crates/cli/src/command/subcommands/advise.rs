@@ -8,7 +8,7 @@ use bship_report::grouped;
 use bship_solver::{Counts, MAX_SAMPLES};
 
 use crate::command::console;
-use crate::command::flags::{RuleFlags, keyword, number_in};
+use crate::command::flags::{LettersFlag, RuleFlags, keyword, number_in};
 use crate::play::read_line;
 
 const LIKELIEST_SHOWN: usize = 5;
@@ -44,6 +44,8 @@ pub(crate) struct Flags {
     json: bool,
     #[command(flatten)]
     rules: RuleFlags,
+    #[command(flatten)]
+    letters: LettersFlag,
 }
 
 impl Flags {
@@ -52,7 +54,8 @@ impl Flags {
         let mut adviser = Adviser::new(catalog, &rules, self.method, self.samples)?;
         match catalog.fleet_source(&self.placement)? {
             FleetSource::File(path) => {
-                let list = bship_api::read_layouts(&path, &rules, &console::Notes)?;
+                let list =
+                    bship_api::read_layouts(&path, &rules, self.letters.get(), &console::Notes)?;
                 let fleets: Vec<Layout> = list.iter().collect();
                 adviser.assume_fleets(&fleets)?;
             }

@@ -40,7 +40,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    run: RunFlags,
+    pub(crate) run: RunFlags,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use bship_api::Gates;
 use bship_core::{Catalog, Result};
-use bship_store::{CompareOptions, Comparison, export};
+use bship_store::{CompareOptions, Comparison, FileType, export, is_standard_output};
 
 use crate::command::console;
 use crate::command::flags::parse_margin;
@@ -26,6 +26,9 @@ pub(crate) struct Flags {
     /// The same for the column of strategies; none takes all rows as one strategy
     #[arg(long, value_name = "NAME")]
     strategy_column: Option<String>,
+    /// The same for the column that counts games; none takes each row as one game
+    #[arg(long, value_name = "NAME")]
+    count_column: Option<String>,
     /// Exit with status 1 if a strategy is significantly worse in the new run
     #[arg(long)]
     fail_if_worse: bool,
@@ -49,11 +52,16 @@ impl Flags {
             pairs: self.pair.clone(),
             shots_column: self.shots_column.clone(),
             strategy_column: self.strategy_column.clone(),
+            count_column: self.count_column.clone(),
         };
         let comparison =
             bship_api::compare(&self.old, &self.new, &options, catalog, &console::Notes)?;
         if let Some(path) = &self.html {
-            export(path, &bship_report::comparison_page(&comparison))?;
+            export(
+                path,
+                FileType::Html,
+                &bship_report::comparison_page(&comparison),
+            )?;
         }
 
         // The gates come before any error of printing: a closed pipe must not open them.
@@ -67,7 +75,9 @@ impl Flags {
     }
 
     fn print(&self, comparison: &Comparison) -> Result<()> {
-        if self.json {
+        if self.html.as_deref().is_some_and(is_standard_output) {
+            Ok(())
+        } else if self.json {
             for note in &comparison.notes {
                 console::warn(note);
             }

@@ -43,7 +43,7 @@ pub(crate) struct Flags {
     #[command(flatten)]
     pairings: PairingFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub(crate) run: RunFlags,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use bship_api::MergeSpec;
 use bship_core::{Catalog, Result};
 
 use crate::command::flags::OutputFlags;
@@ -15,6 +16,9 @@ pub(crate) struct Flags {
     /// The shards' folders, in any order
     #[arg(value_name = "RUN", required = true)]
     shards: Vec<PathBuf>,
+    /// Join them although they were played by different versions of a player
+    #[arg(long)]
+    assume_unchanged: bool,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -22,9 +26,14 @@ pub(crate) struct Flags {
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let output = &self.output;
-        let results = Session::start(catalog, output.quiet)?.run(|context| {
-            bship_api::merge(&self.shards, output.out.as_deref(), output.force, &context)
-        })?;
+        let spec = MergeSpec {
+            shards: self.shards,
+            out: output.out.clone(),
+            force: output.force,
+            assume_unchanged: self.assume_unchanged,
+        };
+        let session = Session::start(catalog, output.quiet)?;
+        let results = session.run(|context| bship_api::merge(&spec, &context))?;
         output.show(&results)
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bship_api::{Replay, ReplaySpec};
 use bship_core::{Catalog, Error, ErrorKind, Result, fold_name, printable};
 use bship_run::Timeout;
-use bship_store::{WantedGame, export, is_standard_output};
+use bship_store::{FileType, WantedGame, export, is_standard_output};
 
 use crate::command::console;
 use crate::command::flags::{BotFlags, parse_games};
@@ -81,7 +81,7 @@ impl Flags {
     /// Writes the page if it is wanted, and prints the record, the page's name, or else the game.
     fn show(&self, replay: &Replay, session: &Session<'_>) -> Result<()> {
         if let Some(path) = &self.html {
-            export(path, &replay.page()?)?;
+            export(path, FileType::Html, &replay.page()?)?;
         }
         if self.json {
             return console::print(replay.json()? + "\n");

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bship_api::ReportSpec;
 use bship_core::{Catalog, Error, Result};
 use bship_run::Run;
-use bship_store::{REPORT_HTML, export, write_file};
+use bship_store::{FileType, REPORT_HTML, export, write_file};
 
 use crate::command::console;
 use crate::command::flags::{BotFlags, ThreadsFlag};
@@ -45,7 +45,7 @@ impl Flags {
                     "a tournament has no chart of shots; leave out --svg",
                 ));
             };
-            export(path, &bship_report::distribution_svg(run))?;
+            export(path, FileType::Svg, &bship_report::distribution_svg(run))?;
         }
 
         // The tables are printed even if the page cannot be written, as in a read-only folder.

@@ -4,7 +4,7 @@ use bship_analysis::Review;
 use bship_api::{Results, ReviewSpec};
 use bship_core::{Catalog, Error, Result};
 use bship_report::{review_json, review_page, review_text};
-use bship_store::{export, is_standard_output};
+use bship_store::{FileType, export, is_standard_output};
 
 use crate::command::console;
 use crate::command::flags::{BotFlags, RuleFlags, ThreadsFlag, names_in, parse_games};
@@ -48,12 +48,15 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        if let Some(path) = &self.html {
+            FileType::Html.check(path)?;
+        }
         let review = match &self.log {
             Some(log) => self.review_log(log, catalog)?,
             None => self.review_run(&self.run.clone().unwrap_or_default(), catalog)?,
         };
         if let Some(path) = &self.html {
-            export(path, &review_page(&review))?;
+            export(path, FileType::Html, &review_page(&review))?;
         }
         if self.json {
             return console::print(review_json(&review));

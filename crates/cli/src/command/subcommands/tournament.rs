@@ -9,7 +9,7 @@ use crate::command::flags::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench tournament --players parity-hunt,density,density@edges --games 1000
-  bship-bench tournament --gauntlet mine --bot mine=\"python3 bot.py\" --seed random
+  bship-bench tournament --gauntlet mine --bot mine=\"python3 bot.py\"
   bship-bench tournament --arena tic-tac-toe")]
 pub(crate) struct Flags {
     /// Who plays, each as strategy[@placer] or a bot's name (default: the bots if there are
@@ -28,7 +28,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "TIME")]
     match_timeout: Option<Timeout>,
     #[command(flatten)]
-    run: RunFlags,
+    pub(crate) run: RunFlags,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use bship_core::{
 };
 
 use super::rules;
-use crate::{Letters, parse_layouts_with};
+use crate::{Letters, parse_layouts};
 
 /// What stands in front of a row, between its cells and behind it.
 const AROUND_SPACES: [(&str, &str, &str); 3] =
@@ -109,7 +109,7 @@ fn no_layout_is_lost_to_a_slip_of_the_hand() {
         let slip = rng.pick(&["", "", "x", "7", "  ", "\n"]).unwrap();
         characters.splice(place..=place, slip.chars());
         let text: String = characters.into_iter().collect();
-        match parse_layouts_with(&rules, &text, Some(Letters::Columns)) {
+        match parse_layouts(&rules, &text, Some(Letters::Columns)) {
             Ok(read) => assert_eq!(read.count(), layouts.len(), "{rules}\n{text}"),
             Err(_) => refusals += 1,
         }
@@ -122,7 +122,7 @@ fn layouts_in_any_mix_of_forms_read_back_the_same() {
     let mut rng = Streams::new(1, &["layouts file"]).game(1);
     for _ in 0..1000 {
         let (rules, layouts, text) = random_file(&mut rng);
-        match parse_layouts_with(&rules, &text, Some(Letters::Columns)) {
+        match parse_layouts(&rules, &text, Some(Letters::Columns)) {
             Ok(read) => assert!(read.iter().eq(layouts), "{rules}\n{text}\n{layouts:?}"),
             Err(error) => panic!("{rules}\n{text}\n{error:?}"),
         }

@@ -8,7 +8,7 @@ use bship_core::{
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Letters, parse_layouts, parse_layouts_with};
+use super::{Letters, parse_layouts};
 
 const LINES: &str = include_str!("layouts.txt");
 const PICTURES: &str = include_str!("pictures.txt");
@@ -29,7 +29,7 @@ fn read(rules: &Rules, text: &str) -> Result<String, String> {
 
 /// The layouts in their main notation, or the message.
 fn read_with(rules: &Rules, text: &str, letters: Option<Letters>) -> Result<String, String> {
-    match parse_layouts_with(rules, text, letters) {
+    match parse_layouts(rules, text, letters) {
         Ok(layouts) => Ok(layouts.iter().map(|layout| format!("{layout}\n")).collect()),
         Err(message) => Err(message.spelled(Spelling::Flag)),
     }
@@ -231,7 +231,7 @@ proptest! {
         let lines = layouts.map(|layout| layout.to_string()).join("\n");
         let pictures = layouts.map(|layout| picture(rules.board(), &layout, symbols)).join("\n");
         for text in [lines, pictures] {
-            let read = parse_layouts(&rules, &text).map(|list| list.iter().collect::<Vec<_>>());
+            let read = parse_layouts(&rules, &text, None).map(|list| list.iter().collect::<Vec<_>>());
             prop_assert_eq!(read, Ok(layouts.to_vec()), "{}", text);
         }
     }

@@ -145,7 +145,7 @@ fn a_line_that_no_layout_could_fill_is_refused() {
 
 #[test]
 fn titles_are_named_in_one_line_and_frames_are_not() {
-    let notes = |rules: &Rules, text: &str| parse_layouts(rules, text).unwrap().notes;
+    let notes = |rules: &Rules, text: &str| parse_layouts(rules, text, None).unwrap().notes;
     let titled = format!("Class B7\n=====\n# mine\nname,ships\n{LINES}");
     let named = "skipped as a title: line 1 'Class B7', line 4 'name,ships'";
     assert_eq!(notes(&Rules::classic(), &titled), [named]);
