@@ -30,12 +30,12 @@ from distributed.core import Status
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 RETRIES = 2
-MOST_SHARDS = 1_000_000
+MAX_SHARDS = 1_000_000
 # Enough shards for each thread that a slow or lost one does not hold up the end.
 SHARDS_FOR_EACH_THREAD = 4
 # A shard's files pass through memory on their way back.
-MOST_GAMES_IN_A_SHARD = 1_000_000
-MOST_GAMES_IN_A_RECORDED_SHARD = 20_000
+MAX_GAMES_IN_A_SHARD = 1_000_000
+MAX_GAMES_IN_A_RECORDED_SHARD = 20_000
 # How often a worker looks whether its shard is still wanted, in seconds.
 CANCEL_CHECK = 0.2
 
@@ -70,7 +70,9 @@ def play_shard(job: Job, shard: str) -> bytes:
             command += ["--config", str(path)]
         if job.layouts is not None:
             (scratch / "layouts.txt").write_bytes(job.layouts)
+            # The copy is in our own notation, whatever the letters of the user's file meant.
             command += ["--layouts", str(scratch / "layouts.txt")]
+            command += ["--letters", "columns"]
         directory = job.directory if job.directory.is_dir() else scratch
         closing = (Status.closing, Status.closed)
         # Dask cannot interrupt a task, and only marks one that nobody waits for.
@@ -115,8 +117,8 @@ def tied_to_us(process: subprocess.Popen[bytes]) -> Iterator[None]:
 
 def run(
     command: list[str], directory: Path, is_wanted: Callable[[], bool] = lambda: True
-) -> None:
-    """Runs bship-bench, and passes on what it says only if it fails."""
+) -> str:
+    """Runs bship-bench, and returns what it wrote to standard error."""
     try:
         process = subprocess.Popen(
             command, cwd=directory, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -133,21 +135,24 @@ def run(
                 process.terminate()
             with suppress(subprocess.TimeoutExpired):
                 errors = process.communicate(timeout=CANCEL_CHECK)[1]
+    said = errors.decode(errors="replace")
     if process.returncode != 0:
-        said = errors.decode(errors="replace").strip().removeprefix("error: ")
+        said = said.strip().removeprefix("error: ")
         status = BAD_INPUT if process.returncode == BAD_INPUT else FAILED
         raise RunError(
             said or f"{command[0]} ended with status {process.returncode}", status
         )
+    return said
 
 
-def try_out(command: list[str], shards: int = MOST_SHARDS) -> None:
-    """Has bship-bench check the arguments here, on the first few games.
+def try_out(command: list[str], shards: int = MAX_SHARDS) -> None:
+    """Has bship-bench check the arguments here, on the first few games, and shows its notes.
 
     Only it knows the number of games, and it refuses more shards than that.
     """
     try:
-        run([*command, "--shard", f"1/{shards}"], Path.cwd())
+        notes = run([*command, "--shard", f"1/{shards}"], Path.cwd())
+        print(notes, end="", file=sys.stderr)
     except RunError as error:
         if shards == 1 or error.args[1] != BAD_INPUT:
             raise
@@ -163,11 +168,12 @@ def prepare(
     command += ["--threads", options.threads]
     with tempfile.TemporaryDirectory() as name:
         trial = [*command, "--out", name]
-        for flag, path in (
+        for flag, value in (
             ("--config", options.config),
             ("--layouts", options.layouts),
+            ("--letters", options.letters),
         ):
-            trial += [flag, str(path)] if path else []
+            trial += [flag, str(value)] if value else []
         try_out(trial)
         settings = json.loads(Path(name, "run.json").read_bytes())["settings"]
         layouts = (
@@ -213,10 +219,13 @@ class Inbox:
 
     def open(self, threads: int) -> list[str]:
         """Settles the number of shards, and names those that are still to be played."""
-        games, recorded = self._settings["games"], self._settings["record"]
-        largest = MOST_GAMES_IN_A_RECORDED_SHARD if recorded else MOST_GAMES_IN_A_SHARD
+        games = self._settings["games"]
+        recorded = self._settings["record"]
+        largest = MAX_GAMES_IN_A_RECORDED_SHARD if recorded else MAX_GAMES_IN_A_SHARD
         enough = max(SHARDS_FOR_EACH_THREAD * threads, math.ceil(games / largest))
-        self.count = count = min(self.count or enough, games, MOST_SHARDS)
+        # A shard has whole matches.
+        units = games // self._settings.get("match", 1)
+        self.count = count = min(self.count or enough, units, MAX_SHARDS)
         self.folder.mkdir(parents=True, exist_ok=True)
         if not self._plan.exists():
             self._plan.write_text(
@@ -366,6 +375,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--threads", default="1", metavar="T", help="for each shard (default: 1)")
     add("--config", type=Path, metavar="FILE", help="sent to the workers")
     add("--layouts", type=Path, metavar="FILE", help="sent to the workers")
+    add("--letters", metavar="AXIS", help="what a letter means in that file")
     add(
         "--resume", action="store_true", help="keep the shards that came back last time"
     )

@@ -176,6 +176,16 @@ class ClusterTest(unittest.TestCase):
             shard.kill()
             raise
 
+    def test_shards_have_whole_matches_and_the_readers_notes_are_shown(self) -> None:
+        (self.folder / "ships.txt").write_text("My fleet\nA2 h 3, C4 v 2\n")
+        arguments = ["--strategies", "random", "--board", "6x6", "--fleet", "3,2"]
+        arguments += ["--layouts", "ships.txt", "--letters", "rows"]
+        arguments += ["--games", "20", "--match", "10"]
+        remote = ["--scheduler", self.cluster(workers=1).scheduler_address]
+        said = self.finish(self.start(*DRIVER, *arguments, *remote, "--out", "merged"))
+        self.assertIn("My fleet", said)
+        self.assert_as_plain_run(arguments, [*TABLES, "layouts.txt"])
+
     def test_no_shard_outlives_the_driver(self) -> None:
         remote = ["--scheduler", self.cluster(workers=1).scheduler_address]
         for where in (remote, ["--workers", "1"]):

@@ -56,7 +56,7 @@ pub struct SourceFile {
 }
 
 impl Identity {
-    /// A hash that is equal for two identities exactly if they are of the same version.
+    /// A hash of the command and of all the files.
     pub fn hash(&self) -> String {
         let mut text = String::new();
         for word in &self.command {
@@ -69,10 +69,22 @@ impl Identity {
         sha256(text.as_bytes())
     }
 
+    /// Whether it has the content of all of the other's files, in the same order.
+    fn includes(&self, other: &Identity) -> bool {
+        let mut own = self.source.iter();
+        other
+            .source
+            .iter()
+            .all(|wanted| own.any(|file| file.sha256 == wanted.sha256))
+    }
+
     /// Says how this version differs from another, as in "helper.py differs", if it does.
     pub fn difference_from(&self, other: &Identity) -> Option<String> {
         const MAX_NAMED_FILES: usize = 3;
-        if self.hash() == other.hash() {
+        // A file that only one of the two has, while all else is equal, is one that the command
+        // names as its output. It did not exist when the run began.
+        let has_same_source = self.includes(other) || other.includes(self);
+        if self.command == other.command && has_same_source {
             return None;
         }
         if self.command != other.command {

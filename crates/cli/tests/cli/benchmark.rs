@@ -150,7 +150,7 @@ fn a_drawn_seed_is_recorded_and_repeats_the_run() {
 }
 
 #[test]
-fn a_layouts_file_is_played_in_order_and_goes_round_with_a_warning() {
+fn a_layouts_file_is_played_in_order_and_goes_round() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.txt", sandbox.ok("layouts --games 7").stdout);
     sandbox.ok(&format!("{QUICK} --games 7 --out drawn"));
@@ -168,7 +168,7 @@ fn a_layouts_file_is_played_in_order_and_goes_round_with_a_warning() {
 
     sandbox
         .ok("--strategies random --layouts mine.txt --games 8 --record --out round")
-        .says("too narrow");
+        .prints("the intervals count layouts");
     let records = sandbox.read("round/records.jsonl");
     let layout = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["layout"].clone();
     let layouts: Vec<_> = records.lines().map(layout).collect();
@@ -406,8 +406,8 @@ fn many_strategies_get_one_line_for_those_tied_with_the_best_and_twins_are_calle
         .stdout;
     let printed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        printed.contains("Tied with the best, ")
-            && printed.contains("It is better than the other 3."),
+        printed.contains(" are tied for best. ")
+            && printed.contains(" is better than the other 3."),
         "{printed}"
     );
     assert!(printed.contains("in every game: adjacency-tactics, adjacency-tactics:memory=on."));

@@ -27,7 +27,7 @@ fn the_starters_play_the_same_duels_at_any_thread_count() {
     );
     for threads in [1, 2] {
         sandbox.ok(&format!(
-            "tournament {bots} --games 20 --threads {threads} --out {threads}"
+            "tournament {bots} --games 20 --seed 1 --threads {threads} --out {threads}"
         ));
     }
     assert_eq!(sandbox.read("1/duels.csv"), sandbox.read("2/duels.csv"));

@@ -97,27 +97,27 @@ fn a_new_player_joins_as_in_a_fresh_tournament() {
 }
 
 #[test]
-fn a_changed_bot_is_warned_of_and_its_games_are_kept() {
+fn a_changed_bot_that_is_assumed_unchanged_keeps_its_games() {
     if !has_tool("python3", "a changed bot") {
         return;
     }
     let sandbox = Sandbox::new();
     let run = |players: &str| {
-        sandbox.ok(&format!("tournament --players {players} --bot b='python3 b.py' --games 4 --seed 1 --out run --resume"))
+        sandbox.ok(&format!("tournament --players {players} --bot b='python3 b.py' --games 4 --seed 1 --out run --resume --assume-unchanged"))
     };
     sandbox.write(
         "b.py",
         std::fs::read(crate::support::repository("bots/starter.py")).unwrap(),
     );
     run("random");
-    assert!(!run("random").stderr.contains("have changed"));
+    assert!(!run("random").stdout.contains("b changed"));
     let before = sandbox.rows("run/duels.csv");
     sandbox.write(
         "b.py",
         "print('ready', flush=True)\nwhile input() != 'shoot': pass",
     );
-    run("random").says("the files of b have changed");
-    run("random,hunt").says("the files of b have changed");
+    run("random").prints("b changed during this run");
+    run("random,hunt").prints("b changed during this run");
     let mut after = BTreeMap::<_, Vec<_>>::new();
     for row in sandbox
         .rows("run/duels.csv")

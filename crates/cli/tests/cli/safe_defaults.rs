@@ -77,9 +77,12 @@ fn a_comparison_counts_repeated_layouts_as_a_run_does() {
     for key in ["difference", "difference_low", "difference_high"] {
         assert_eq!(change[key], run["head_to_head"][1][key], "{key}");
     }
-    let [low, high] =
-        ["difference_low", "difference_high"].map(|key| change[key].as_f64().unwrap());
-    assert!(high - low > 2.0, "{low} to {high}");
+    assert!(
+        compared["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("count layouts (10)")
+    );
 }
 
 #[test]
