@@ -2,15 +2,19 @@
 //!
 //! This file uses the stable API alone, so a copy of it compiles in any crate.
 
-use bship_bench::{Cell, Deductions, Entry, NeighbourOrder, Rng, Shot, Strategy, View};
+use bship_bench::{Cell, Deductions, Entry, NeighbourOrder, Rng, Rules, Shot, Strategy, View};
 
 pub(crate) fn entry() -> Entry {
+    entry_with(Deductions::new)
+}
+
+pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     Entry::prepared(
         "adjacency-tactics",
         "random until a hit, then its neighbours, then along the line",
-        |rules, options| {
+        move |rules, options| {
             let fresh = AdjacencyTactics {
-                deductions: Deductions::new(rules),
+                deductions: new_deductions(rules),
                 chase: Chase::default(),
                 memory: options.choice("memory") == "on",
             };
@@ -72,6 +76,9 @@ impl Chase {
             if !deductions.is_open(shot.cell()) {
                 self.hit = deductions.best_lead();
             }
+        }
+        if deductions.was_revised() && !self.hit.is_some_and(|hit| deductions.is_open(hit)) {
+            self.hit = deductions.best_lead();
         }
     }
 

@@ -14,25 +14,28 @@ mod deductions;
 mod density;
 mod parity_hunt;
 mod random;
+mod revisions;
 
-use bship_core::{Cell, Entry, Rng, Shot, Strategy, View};
+use bship_core::{Cell, Entry, Rng, Rules, Shot, Strategy, View};
 use bship_planners::{adaptive, evasive, exact, guarded, monte_carlo, people, planner};
 
 pub use deductions::{Deductions, NeighbourOrder};
 
 /// Every built-in strategy, the weakest first, and then the placers.
 pub fn entries() -> Vec<Entry> {
+    // These entries play `density` within their own games, which must not change when it does.
+    let first_density = || revisions::first(density::entry_with);
     vec![
         random::entry(),
-        adjacency_tactics::entry(),
-        parity_hunt::entry(),
-        density::entry(),
+        revisions::second(adjacency_tactics::entry(), adjacency_tactics::entry_with),
+        revisions::second(parity_hunt::entry(), parity_hunt::entry_with),
+        revisions::second(density::entry(), density::entry_with),
         monte_carlo::entry(),
         exact::entry(),
-        planner::entry(density::entry()),
+        planner::entry(first_density()),
         guarded::entry(),
-        adaptive::entry(density::entry()),
+        adaptive::entry(first_density()),
         people::entry(),
-        evasive::entry(density::entry()),
+        evasive::entry(first_density()),
     ]
 }

@@ -4,24 +4,28 @@
 //! are 2L of them: two slants, each at L offsets.
 
 use bship_core::{
-    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Streams, View, distinct_lengths,
+    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View, distinct_lengths,
 };
 
 use crate::adjacency_tactics::Chase;
 use crate::deductions::{Deductions, RotatedBitboard};
 
 pub(crate) fn entry() -> Entry {
+    entry_with(Deductions::new)
+}
+
+pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     Entry::prepared(
         "parity-hunt",
         "the same tactics, hunting on a lattice that the smallest ship cannot avoid",
-        |rules, _| {
+        move |rules, _| {
             let mut lattices = vec![Vec::new(); MAX_SIDE + 1];
             for length in distinct_lengths(rules) {
                 lattices[length] = Lattice::all(rules.board(), length);
             }
             Ok(ParityTables {
                 lattices,
-                deductions: Deductions::new(rules),
+                deductions: new_deductions(rules),
             })
         },
     )
@@ -118,7 +122,7 @@ impl Strategy for ParityHunt<'_> {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         while let Some(shot) = self.deductions.read_next(view) {
             self.chase.observe(shot, &self.deductions, rng);
-            self.is_lattice_current &= !shot.is_hit();
+            self.is_lattice_current &= !shot.is_hit() && !self.deductions.was_revised();
         }
         if let Some(cell) = self.chase.next_shot(&self.deductions) {
             return cell;

@@ -3,7 +3,7 @@
 //! From any position, the shots that followed are the guess there plus the luck of the later shots,
 //! but for the guess's errors. Both are linear in the features, so each position gives one equation.
 
-use bship_core::{Catalog, Game, Layout, Mask, Result, Rng, Streams};
+use bship_core::{Catalog, Game, Layout, Mask, Result, Rng, Role, Streams};
 use bship_stats::LUCK_COLUMNS;
 
 use super::belief::Belief;
@@ -54,6 +54,15 @@ pub(super) fn fit<const WORDS: usize>(
         weights.extend(solution.map(|weight| weight as f32));
     }
     Ok(weights)
+}
+
+/// The catalog with the trainers at their first revisions, to which stored runs' luck was fitted.
+pub(super) fn first_trainers(catalog: &Catalog) -> Catalog {
+    let mut catalog = catalog.clone();
+    for trainer in TRAINERS {
+        catalog.recall(Role::Strategy, trainer, 1);
+    }
+    catalog
 }
 
 /// The features and the luck all through one game.

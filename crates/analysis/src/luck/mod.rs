@@ -106,7 +106,10 @@ impl LuckModel {
         };
         let weights = match shipped::shipped(rules, touching) {
             Some(weights) => weights,
-            None => with_any_size!(&fleet, fleet => fit::fit(fleet, games_to_fit(rules), catalog))?,
+            None => {
+                let trainers = fit::first_trainers(catalog);
+                with_any_size!(&fleet, fleet => fit::fit(fleet, games_to_fit(rules), &trainers))?
+            }
         };
         Ok(LuckModel { fleet, weights })
     }

@@ -4,8 +4,15 @@
 use crate::stored::{assert_has_the_files_of, fixtures, holds};
 use crate::support::Sandbox;
 
-const BENCHMARKS: [&str; 4] = ["luck", "matches", "variations", "tight"];
-const TOURNAMENTS: [&str; 3] = ["recorded", "decided", "duel-matches"];
+const BENCHMARKS: [&str; 6] = [
+    "luck",
+    "matches",
+    "variations",
+    "tight",
+    "sunk",
+    "sunk-luck",
+];
+const TOURNAMENTS: [&str; 4] = ["recorded", "decided", "duel-matches", "named-salvos"];
 /// These have bots, which are shell scripts.
 const WITH_BOTS: [&str; 3] = ["confined", "retired", "contest"];
 

@@ -15,10 +15,19 @@ impl Afloat {
     pub(crate) fn new(fleet: &[usize]) -> Afloat {
         let mut afloat = Afloat::default();
         for &length in fleet {
-            afloat.ships[length] += 1;
-            afloat.lengths |= 1 << length;
+            afloat.add(length);
         }
         afloat
+    }
+
+    pub(super) fn add(&mut self, length: usize) {
+        self.ships[length] += 1;
+        self.lengths |= 1 << length;
+    }
+
+    /// The lengths that have a ship, the shortest first.
+    pub(super) fn lengths(&self) -> impl Iterator<Item = usize> + use<> {
+        bits(self.lengths)
     }
 
     /// The number of ships of this length.

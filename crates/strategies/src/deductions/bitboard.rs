@@ -117,16 +117,57 @@ impl RotatedBitboard {
     /// The columns, and the rows, of the unbroken runs through a cell of the set.
     #[inline]
     pub(crate) fn runs_through(&self, cell: Cell) -> [RangeInclusive<usize>; 2] {
-        let run = |line: u32, place: usize| {
-            let before = (line << (LINES - 1 - place)).leading_ones() as usize;
-            let after = (line >> place).trailing_ones() as usize;
-            place + 1 - before..=place + after - 1
-        };
         [
             run(self.rows[cell.row()], cell.column()),
             run(self.columns[cell.column()], cell.row()),
         ]
     }
+
+    /// The same runs in the union of two sets.
+    pub(super) fn runs_with(
+        &self,
+        other: &RotatedBitboard,
+        cell: Cell,
+    ) -> [RangeInclusive<usize>; 2] {
+        let (column, row) = (cell.column(), cell.row());
+        [
+            run(self.rows[row] | other.rows[row], column),
+            run(self.columns[column] | other.columns[column], row),
+        ]
+    }
+
+    /// The first cell in reading order, in the first `rows` rows.
+    pub(super) fn first(&self, rows: usize) -> Option<Cell> {
+        let row = self.rows[..rows].iter().position(|&row| row != 0)?;
+        Some(Cell::new(self.rows[row].trailing_zeros() as usize, row))
+    }
+
+    /// Whether some row or column has `length` cells of the set in a row.
+    pub(super) fn has_run(&self, length: usize) -> bool {
+        let has_run = |&line: &u32| (1..length).fold(line, |starts, _| starts & starts >> 1) != 0;
+        self.rows
+            .iter()
+            .zip(&self.columns)
+            .any(|(row, column)| has_run(row) || has_run(column))
+    }
+
+    /// The number of cells.
+    pub(super) fn len(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// A bit for each row that has a cell.
+    pub(super) fn occupied_rows(&self) -> u32 {
+        self.columns.iter().fold(0, |rows, column| rows | column)
+    }
+}
+
+/// The places of the unbroken run of bits through one that is set.
+#[inline]
+fn run(line: u32, place: usize) -> RangeInclusive<usize> {
+    let before = (line << (LINES - 1 - place)).leading_ones() as usize;
+    let after = (line >> place).trailing_ones() as usize;
+    place + 1 - before..=place + after - 1
 }
 
 impl FromIterator<Cell> for RotatedBitboard {

@@ -2,14 +2,16 @@
 //!
 //! [`Deductions`] keeps two sets of cells, the candidates and the open hits, and the lengths afloat.
 //! Each set is a [`RotatedBitboard`], so a question about a row or a column is a few operations on
-//! one word. `sinking.rs` decides which hits a sinking closes.
+//! one word. `sinking.rs` decides which hits a sinking closes, and `reading.rs` does so where
+//! that is ambiguous.
 
 mod afloat;
 mod bitboard;
 mod order;
+mod reading;
 mod sinking;
 
-use bship_core::{Cell, Reveal, Rng, Rules, Shot, Touching, View};
+use bship_core::{Cell, Reveal, Rng, Rules, Shot, Touching, Turns, View};
 
 pub(crate) use afloat::Afloat;
 pub(crate) use bitboard::RotatedBitboard;
@@ -19,36 +21,85 @@ pub use order::NeighbourOrder;
 /// in a few nanoseconds. `adjacency-tactics` is written on it.
 ///
 /// A *candidate* is an unshot cell that the touching rule does not prove to be water. A hit is
-/// *open* while no sinking is taken to explain it. That goes by rules of thumb: a sinking of untold
-/// length is taken to be of the longest ship that fits, and where every hit names its ship, only
-/// one ship's hits are open at a time. [`View::unexplained_hits`] never guesses, and is slower.
+/// *open* while no sinking is taken to explain it. That goes by rules of thumb. Sinkings of untold
+/// length are taken to be of the longest ships that fit, until later shots refute that; see
+/// [`was_revised`](Self::was_revised). Where every hit names its ship, only one ship's hits are open
+/// at a time, except in salvos. [`View::unexplained_hits`] never guesses, and is slower.
 #[derive(Clone)]
 pub struct Deductions {
     /// The unshot cells that the touching rule does not prove to be water.
     candidates: RotatedBitboard,
-    /// The hits that no sinking explains. Where every hit names its ship, those of one ship.
+    /// The hits that no sinking explains, or those of them that are on the chased ship.
     open: RotatedBitboard,
     /// A bit for each row that has an open hit.
     open_rows: u32,
     open_count: usize,
-    /// The ship that has the open hits, where every hit names its ship.
+    /// The ship that was named first of those afloat, where every hit names its ship.
     chased: Option<usize>,
+    /// Whether only that ship's hits are open.
+    chases_one_ship: bool,
     afloat: Afloat,
     /// How many of the view's shots have been taken in.
     shots_read: usize,
+    reading: ReadingState,
+    was_revised: bool,
+}
+
+/// Where [`Deductions`] stands with its reading of ambiguous sinkings.
+#[derive(Clone, Copy, PartialEq)]
+enum ReadingState {
+    /// It keeps no reading: each sinking closes its hits once and for all.
+    Off,
+    /// There is nothing to check until a ship sinks. None has yet, or no reading was found.
+    Idle,
+    /// A ship has sunk since the last search.
+    Outdated,
+    /// The reading stands until a shot refutes it.
+    Current,
+}
+
+/// Whether [`Deductions::new`] and [`Deductions::first_revision`] conclude different things.
+pub(crate) fn differs_from_first_revision(rules: &Rules) -> bool {
+    is_sinking_ambiguous(rules) || chases_all_named_ships(rules)
+}
+
+/// A salvo has more shots than one ship can use, so there the hits of every named ship are open.
+fn chases_all_named_ships(rules: &Rules) -> bool {
+    rules.reveal() == Reveal::EveryHit && rules.turns() == Turns::Salvo
+}
+
+/// Whether a sinking may leave it unknown which ship sank. Where ships may not lie side by side,
+/// the run of hits shows the length.
+fn is_sinking_ambiguous(rules: &Rules) -> bool {
+    rules.reveal() == Reveal::Sunk && rules.touching() == Touching::Any
 }
 
 impl Deductions {
     /// The deductions before the first shot.
     pub fn new(rules: &Rules) -> Deductions {
+        let mut deductions = Deductions::first_revision(rules);
+        if is_sinking_ambiguous(rules) {
+            deductions.reading = ReadingState::Idle;
+        }
+        deductions.chases_one_ship = !chases_all_named_ships(rules);
+        deductions
+    }
+
+    /// The deductions of version 0.1.1, for a strategy whose stored runs need its old games. They
+    /// never go back on a guess at which ship sank, and chase one named ship at a time even in a
+    /// salvo, so they play worse under those rules.
+    pub fn first_revision(rules: &Rules) -> Deductions {
         Deductions {
             candidates: rules.board().cells().collect(),
             open: RotatedBitboard::default(),
             open_rows: 0,
             open_count: 0,
             chased: None,
+            chases_one_ship: true,
             afloat: Afloat::new(rules.fleet()),
             shots_read: 0,
+            reading: ReadingState::Off,
+            was_revised: false,
         }
     }
 
@@ -65,10 +116,21 @@ impl Deductions {
 
         self.shots_read += 1;
         self.candidates.remove(shot.cell());
-        if shot.is_hit() {
+        if self.reading != ReadingState::Off {
+            self.note_with_reading(shot, view);
+        } else if shot.is_hit() {
             self.note_hit(shot, view);
         }
         Some(shot)
+    }
+
+    /// Whether the shot just read led to a new guess at which ships have sunk, so that any hit may
+    /// have been opened or closed. A miss can do that too. It happens only where a sinking does not
+    /// tell the length and ships may touch.
+    #[inline]
+    pub fn was_revised(&self) -> bool {
+        // The first test repeats that of `read_next`, so under other rules this compiles to nothing.
+        self.reading != ReadingState::Off && self.was_revised
     }
 
     /// Whether the cell is an open hit.
@@ -124,9 +186,15 @@ impl Deductions {
         &self.afloat
     }
 
-    /// Takes every hit so far as explained.
+    /// Takes every hit so far as explained. Nothing is [revised](Self::was_revised) after that.
     #[inline(always)]
     pub fn forget_open_hits(&mut self) {
+        self.close_all_hits();
+        self.reading = ReadingState::Off;
+    }
+
+    #[inline(always)]
+    fn close_all_hits(&mut self) {
         self.open = RotatedBitboard::default();
         self.open_rows = 0;
         self.open_count = 0;
@@ -164,7 +232,7 @@ impl Deductions {
         match shot.ship_length() {
             // The usual sinking, which explains every open hit.
             Some(length) if length == self.open_count + 1 => {
-                self.forget_open_hits();
+                self.close_all_hits();
                 self.afloat.sink(length);
             }
             _ => {

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use bship_core::{Cell, Shot, View};
 
-use super::Deductions;
+use super::reading::{Reading, is_refuted};
+use super::{Deductions, ReadingState};
 
 impl Deductions {
     /// Closes the hits that a sinking explains, and takes its ship from those afloat.
@@ -25,7 +26,46 @@ impl Deductions {
         }
     }
 
-    /// Where every hit names its ship, one ship is chased at a time.
+    /// Takes in a shot where sinkings are ambiguous, and finds a new reading if it needs one.
+    #[inline(never)]
+    pub(super) fn note_with_reading(&mut self, shot: Shot, view: &View) {
+        self.was_revised = false;
+        if shot.is_sunk() {
+            self.reading = ReadingState::Outdated;
+        } else if shot.is_hit() {
+            self.open_hit(shot.cell());
+        }
+
+        // Until a salvo's last answer is read, the candidates lack cells that may yet be hits.
+        if self.shots_read < view.shots().len() {
+            return;
+        }
+        let rules = view.rules();
+        let needs_reading = match self.reading {
+            ReadingState::Off | ReadingState::Idle => false,
+            ReadingState::Outdated => true,
+            ReadingState::Current => is_refuted(rules, &self.open, &self.afloat, &self.candidates),
+        };
+        if !needs_reading {
+            return;
+        }
+
+        let reading =
+            if let Some(reading) = Reading::likeliest(rules, view.shots(), &self.candidates) {
+                self.reading = ReadingState::Current;
+                reading
+            } else {
+                self.reading = ReadingState::Idle;
+                Reading::cautious(rules, view.shots())
+            };
+        self.open_rows = reading.open.occupied_rows();
+        self.open_count = reading.open.len();
+        self.open = reading.open;
+        self.afloat = reading.afloat;
+        self.was_revised = true;
+    }
+
+    /// Takes in a hit that names its ship, so that a sinking closes exactly that ship's hits.
     #[inline(never)]
     pub(super) fn note_named_hit(&mut self, shot: Shot, view: &View) {
         if shot.is_sunk()
@@ -40,17 +80,17 @@ impl Deductions {
 
     fn open_if_chased(&mut self, shot: Shot) {
         self.chased = self.chased.or(shot.ship_index());
-        if self.chased == shot.ship_index() {
+        if self.chased == shot.ship_index() || !self.chases_one_ship {
             self.open_hit(shot.cell());
         }
     }
 
-    /// Opens the hits of the first ship that was named and has not sunk.
+    /// Opens the hits of the first named ship that has not sunk, or of all such ships.
     fn chase_next_ship(&mut self, shots: &[Shot]) {
         let bit = |shot: &Shot| shot.ship_index().map_or(0, |index| 1u32 << index);
         let sinkings = shots.iter().filter(|shot| shot.is_sunk());
         let sunk = sinkings.fold(0, |sunk, shot| sunk | bit(shot));
-        self.forget_open_hits();
+        self.close_all_hits();
         for &shot in shots.iter().filter(|shot| bit(shot) & !sunk != 0) {
             self.open_if_chased(shot);
         }

@@ -7,19 +7,25 @@
 mod line;
 mod tie_order;
 
-use bship_core::{Board, Cell, Entry, Factory, MAX_SIDE, Rng, Strategy, Touching, View, bits};
+use bship_core::{
+    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View, bits,
+};
 
 use crate::deductions::Deductions;
 use line::{Line, LineCounts, LineTable, SMALL_SIDE, is_small};
 use tie_order::TieOrder;
 
 pub(crate) fn entry() -> Entry {
+    entry_with(Deductions::new)
+}
+
+pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     Entry::prepared(
         "density",
         "the cell under the most placements, weighted by the hits that they cover",
-        |rules, _| {
+        move |rules, _| {
             let board = rules.board();
-            let deductions = Deductions::new(rules);
+            let deductions = new_deductions(rules);
             Ok(DensityTables {
                 board,
                 lines: LineTable::new(board, deductions.afloat()),
@@ -93,7 +99,7 @@ impl Strategy for Density<'_> {
         while let Some(shot) = self.deductions.read_next(view) {
             self.stale.add(shot.cell());
             let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
-            if shot.is_sunk() || shows_water {
+            if shot.is_sunk() || shows_water || self.deductions.was_revised() {
                 self.stale = StaleLines::ALL;
                 self.counts = self.tables.lines.counts(self.deductions.afloat());
             }
@@ -118,7 +124,7 @@ impl Strategy for Density<'_> {
 }
 
 impl Density<'_> {
-    /// LineCounts the stale lines again, and finds the best cell in the first `rows` rows.
+    /// Counts the stale lines again, and finds the best cell in the first `rows` rows.
     #[inline(always)]
     fn densest<const SIDE: usize, const LANES: usize>(
         &mut self,

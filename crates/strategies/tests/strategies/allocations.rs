@@ -33,7 +33,11 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 #[test]
 fn a_game_of_a_simple_strategy_allocates_nothing() {
     for label in ["random", "adjacency-tactics", "parity-hunt", "density"] {
-        for text in [CLASSIC, "26x20 5,4,4,2,1 none every-hit salvo"] {
+        for text in [
+            CLASSIC,
+            "10x10 5,4,3,3,2 any sunk alternate",
+            "26x20 5,4,4,2,1 none every-hit salvo",
+        ] {
             let mut fixture = Fixture::new(label, &rules(text)).unwrap();
             let before = ALLOCATIONS.get();
             assert!(before > 0);

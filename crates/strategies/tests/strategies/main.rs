@@ -6,5 +6,6 @@ mod conformance;
 mod descriptions;
 mod golden;
 mod habits;
+mod information;
 mod planners;
 mod support;

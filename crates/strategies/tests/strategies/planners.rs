@@ -1,25 +1,6 @@
 //! The planner's efforts, against the best play and against the players that they must beat.
 
-use bship_core::{Layout, Rules, Ship};
-
-use crate::support::{Fixture, rules};
-
-fn all_layouts(rules: &Rules) -> Vec<Layout> {
-    let mut fleets: Vec<Vec<Ship>> = vec![Vec::new()];
-    for &length in rules.fleet() {
-        let mut longer = Vec::new();
-        for fleet in &fleets {
-            for ship in Ship::all(rules.board(), length) {
-                longer.push([fleet, &[ship][..]].concat());
-            }
-        }
-        fleets = longer;
-    }
-    fleets
-        .iter()
-        .filter_map(|fleet| Layout::new(rules, fleet).ok())
-        .collect()
-}
+use crate::support::{Fixture, all_layouts, rules};
 
 /// The optima are those of github.com/Canon-Regularis/mayflower.
 #[test]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use bship_core::{
-    Catalog, Game, Keyword, MatchPlacer, MatchPlayer, OptionKind, PastGame, Placer, Player, Role,
-    Rules, Setup, Streams, parse_board, parse_fleet,
+    Catalog, Game, Keyword, Layout, MatchPlacer, MatchPlayer, OptionKind, PastGame, Placer, Player,
+    Role, Rules, Setup, Ship, Streams, parse_board, parse_fleet,
 };
 
 pub fn catalog() -> Catalog {
@@ -43,6 +43,24 @@ pub fn rules(text: &str) -> Rules {
         ..bship_core::RuleSet::Classic.setup()
     };
     setup.check().unwrap()
+}
+
+/// Every legal layout.
+pub fn all_layouts(rules: &Rules) -> Vec<Layout> {
+    let mut fleets: Vec<Vec<Ship>> = vec![Vec::new()];
+    for &length in rules.fleet() {
+        let mut longer = Vec::new();
+        for fleet in &fleets {
+            for ship in Ship::all(rules.board(), length) {
+                longer.push([fleet, &[ship][..]].concat());
+            }
+        }
+        fleets = longer;
+    }
+    fleets
+        .iter()
+        .filter_map(|fleet| Layout::new(rules, fleet).ok())
+        .collect()
 }
 
 pub fn placer(catalog: &Catalog, name: &str, rules: &Rules) -> Arc<dyn Placer> {
