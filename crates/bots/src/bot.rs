@@ -152,7 +152,9 @@ impl Bot {
 
     /// Adds the likely remedy to a fault that came before `ready`.
     fn handshake_error(&self, fault: &Fault, evidence: Evidence) -> StartError {
-        let may_miss_a_file = self.program.sandbox.is_some() && !evidence.passed_a_limit;
+        let may_miss_a_file = self.program.sandbox.is_some()
+            && !evidence.passed_a_limit
+            && evidence.sandbox_note.is_none();
         let problem = match fault.cause {
             Cause::Crash if evidence.aborted => message!("{fault}"),
             Cause::Crash if may_miss_a_file => message!(

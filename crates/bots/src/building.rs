@@ -64,6 +64,7 @@ pub fn build(
     let evidence = Evidence {
         output: output.lines(),
         errors: process.buffers.errors.lines(),
+        sandbox_note: process.sandbox_note(false),
         ..Evidence::default()
     };
     Err(BuildError::new(command, problem, evidence))

@@ -60,9 +60,9 @@ impl ConfinementOptions {
             }
             hidden.extend(self.bot_log.clone());
             sandbox = Some(Sandbox {
-                own: Vec::new(),
                 readable: self.sandbox_read.clone(),
                 hidden,
+                ..Sandbox::default()
             });
         }
         Ok(Confinement {

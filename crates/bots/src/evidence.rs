@@ -58,6 +58,8 @@ pub struct Evidence {
     pub(crate) passed_a_limit: bool,
     /// Whether it said `abort`.
     pub(crate) aborted: bool,
+    /// A wall of the sandbox that may be the cause.
+    pub(crate) sandbox_note: Option<&'static str>,
 }
 
 impl Evidence {
@@ -89,6 +91,9 @@ impl fmt::Display for Evidence {
                 "  Its output came only as it exited, so it is probably not flushed. Flush after \
                  each line, as in print(x, y, flush=True)."
             )?;
+        }
+        if let Some(note) = self.sandbox_note {
+            writeln!(f, "  {note}")?;
         }
         Ok(())
     }

@@ -24,6 +24,8 @@ pub(crate) struct Session {
     last_answer: String,
     /// Whether it let a request run out of time without a byte of an answer.
     was_silent: bool,
+    /// Whether it had processes of its own running when it ran out of time.
+    stalled_with_children: bool,
     /// Whether it said `abort`.
     has_aborted: bool,
 }
@@ -35,6 +37,7 @@ impl Session {
             exchange: Tail::default(),
             last_answer: String::new(),
             was_silent: false,
+            stalled_with_children: false,
             has_aborted: false,
         }
     }
@@ -155,6 +158,7 @@ impl Session {
     /// The fault of a bot that was waited for in vain: a crash if it has gone, or else a timeout.
     fn crash_or_timeout(&mut self, timeout_message: String) -> Fault {
         if !self.process.buffers.inbox.is_closed() && !self.process.has_exited() {
+            self.stalled_with_children = self.process.has_children();
             return Fault::new(Cause::Timeout, timeout_message);
         }
 
@@ -237,6 +241,7 @@ impl Session {
             seems_unflushed: self.was_silent && has_exited && !output.is_empty(),
             aborted: self.has_aborted,
             passed_a_limit: matches!(exit, Exit::OverLimit(_)),
+            sandbox_note: self.process.sandbox_note(self.stalled_with_children),
             exchange,
             output,
             errors: self.process.buffers.errors.lines(),

@@ -42,7 +42,7 @@ use crate::evidence::Tail;
 use crate::limits::GroupLimits;
 use crate::log::LogBuffer;
 use crate::program::Program;
-use crate::sandbox::confine;
+use crate::sandbox::{confine, note_on_failure};
 pub(crate) use deadline::Deadline;
 use deadline::MAX_SLEEP;
 pub(crate) use exit::Exit;
@@ -116,6 +116,8 @@ pub(crate) struct Process {
     pipes: Pipes,
     group: RegisteredGroup,
     watch: Option<Watch>,
+    /// Whether it may signal its children, if it is in a sandbox.
+    may_signal_children: Option<bool>,
     /// The system's count of processes that it has killed for want of memory, as this one started.
     oom_kills_at_start: Option<u64>,
     last_exit_check: Instant,
@@ -149,7 +151,12 @@ impl Process {
             }
             None => None,
         };
-        let (quota, scratch) = confined.unzip();
+        let may_signal_children = confined
+            .as_ref()
+            .map(|confined| confined.may_signal_children);
+        let (quota, scratch) = confined
+            .map(|confined| (confined.quota, confined.scratch))
+            .unzip();
 
         let oom_kills_at_start = system::oom_kills();
         let (group, ends) = processes.spawn(command, scratch).inspect_err(|error| {
@@ -178,6 +185,7 @@ impl Process {
             pipes,
             group,
             watch,
+            may_signal_children,
             oom_kills_at_start,
             last_exit_check: Instant::now(),
             has_exited: false,
@@ -307,6 +315,17 @@ impl Process {
             let name = &self.name;
             processes.fail(message!("`{name}` failed, but ", limit));
         }
+    }
+
+    /// Whether it had more than one process when the watchdog last looked.
+    pub(crate) fn has_children(&self) -> bool {
+        self.watch.as_ref().is_some_and(Watch::has_children)
+    }
+
+    /// Says which wall of its sandbox may be why it failed, if any.
+    pub(crate) fn sandbox_note(&self, had_children: bool) -> Option<&'static str> {
+        let errors = self.buffers.errors.lines();
+        note_on_failure(self.may_signal_children?, had_children, &errors)
     }
 
     /// Adds the lines since the last call to its log, if it has one.

@@ -21,6 +21,10 @@ impl Watchdog {
 }
 
 impl Watch {
+    pub(super) fn has_children(&self) -> bool {
+        match *self {}
+    }
+
     pub(super) fn breach(&self) -> Option<String> {
         match *self {}
     }

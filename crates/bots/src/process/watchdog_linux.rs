@@ -49,6 +49,10 @@ struct WatchedGroup {
 }
 
 impl Watch {
+    pub(super) fn has_children(&self) -> bool {
+        lock(&self.0.members).len() > 1
+    }
+
     /// The limit that the group passed, in words that follow its name.
     pub(super) fn breach(&self) -> Option<String> {
         self.0.breach.get().cloned()

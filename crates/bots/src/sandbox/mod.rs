@@ -19,16 +19,19 @@
     path = "unsupported.rs"
 )]
 mod enforcement;
+mod notes;
 
 use std::env;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use crate::bot::Timeouts;
+use crate::limits::Quota;
 use crate::process::{Deadline, Process, Processes};
 use crate::program::Program;
 use crate::size::Size;
 pub(crate) use enforcement::{Scratch, confine, restore_modes};
+pub(crate) use notes::note_on_failure;
 
 /// What a sandboxed program may read, beside the system and its interpreter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +43,16 @@ pub struct Sandbox {
     /// What stays closed even if it lies within something readable, such as the run's folder and
     /// the other entries. They need not exist yet, and `own` and `readable` may lie within them.
     pub hidden: Vec<PathBuf>,
+    /// Uses no later version of Landlock than this, so that tests can stand in for older kernels.
+    pub max_landlock_abi: Option<u32>,
+}
+
+/// What goes with a command that will start in a sandbox.
+pub(crate) struct Confined {
+    pub(crate) quota: Quota,
+    pub(crate) scratch: Scratch,
+    /// Whether this kernel lets it send signals to the processes that it starts.
+    pub(crate) may_signal_children: bool,
 }
 
 impl Sandbox {

@@ -4,14 +4,13 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use super::Sandbox;
-use crate::limits::Quota;
+use super::{Confined, Sandbox};
 use crate::program::Program;
 
 pub(crate) enum Scratch {}
 
 pub(crate) fn restore_modes(_: &Path) {}
 
-pub(crate) fn confine(_: &mut Command, _: &Program, _: &Sandbox) -> io::Result<(Quota, Scratch)> {
+pub(crate) fn confine(_: &mut Command, _: &Program, _: &Sandbox) -> io::Result<Confined> {
     Err(io::Error::other("it needs Linux on x86-64 or 64-bit Arm"))
 }

@@ -1,4 +1,5 @@
 //! Each wall is tried by a small bot, first without the sandbox to show that the try would work.
+//! Each test runs once for each version of Landlock, by keeping the sandbox from the later ones.
 #![cfg(target_os = "linux")]
 
 use std::fs;
@@ -7,34 +8,41 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::time::Duration;
 
-use bship_bots::{Bot, Processes, Program, Sandbox, Size, build};
+use bship_bots::{Bot, Processes, Program, Sandbox, Size, Timeouts, build};
 use bship_core::Cause;
 use tempfile::TempDir;
 
 use crate::support::*;
 
 /// A folder with two entries, a run and a file of the host's.
-struct Class(TempDir);
+struct Class {
+    folder: TempDir,
+    max_landlock_abi: Option<u32>,
+}
 
-/// Makes the folder, unless this system lacks the sandbox or one of the tools.
-fn class(tools: &[&str]) -> Option<Class> {
+/// A class for each version of Landlock up to the last that the sandbox uses, and one for the kernel's
+/// own. There is none if this system lacks the sandbox or one of the tools.
+fn classes(tools: &[&str]) -> impl Iterator<Item = Class> + use<> {
+    classes_at((1..=6).map(Some).chain([None]).collect(), tools)
+}
+
+/// The same for only the oldest version and the kernel's, for slow tests of what must still work.
+fn oldest_and_newest(tools: &[&str]) -> impl Iterator<Item = Class> + use<> {
+    classes_at(vec![Some(1), None], tools)
+}
+
+fn classes_at(
+    mut versions: Vec<Option<u32>>,
+    tools: &[&str],
+) -> impl Iterator<Item = Class> + use<> {
     if let Err(reason) = check_system(tools) {
         skip(&reason);
-        return None;
+        versions.clear();
     }
-
-    let class = Class(tempfile::tempdir().unwrap());
-    for name in [
-        "entries/ada/data",
-        "entries/ben/data",
-        "out/run.json",
-        "diary",
-    ] {
-        class.write(name, "text");
-    }
-    class.write("entries/ada/puppet.sh", include_str!("puppet.sh"));
-    Some(class)
+    versions.into_iter().map(Class::new)
 }
 
 fn check_system(tools: &[&str]) -> Result<(), String> {
@@ -48,8 +56,27 @@ fn check_system(tools: &[&str]) -> Result<(), String> {
 }
 
 impl Class {
+    fn new(max_landlock_abi: Option<u32>) -> Class {
+        // The test harness shows this if the test fails.
+        println!("with Landlock's ABI at most {max_landlock_abi:?}");
+        let class = Class {
+            folder: tempfile::tempdir().unwrap(),
+            max_landlock_abi,
+        };
+        for name in [
+            "entries/ada/data",
+            "entries/ben/data",
+            "out/run.json",
+            "diary",
+        ] {
+            class.write(name, "text");
+        }
+        class.write("entries/ada/puppet.sh", include_str!("puppet.sh"));
+        class
+    }
+
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -62,6 +89,7 @@ impl Class {
             own: vec![self.path("entries/ada")],
             readable: Vec::new(),
             hidden: vec![self.path("entries"), self.path("out")],
+            max_landlock_abi: self.max_landlock_abi,
         }
     }
 
@@ -98,240 +126,361 @@ fn outcome(program: Program) -> Result<(), String> {
     })
 }
 
+/// The command that runs this code. It goes round any shim of pyenv's, which is slow to start.
 fn python(code: &str) -> String {
-    format!("python3 -c '{code}'")
+    static EXECUTABLE: LazyLock<String> = LazyLock::new(|| {
+        let script = "import sys; print(sys.executable, end='')";
+        let output = Command::new("python3").args(["-c", script]).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    });
+    format!("'{}' -S -c '{code}'", *EXECUTABLE)
 }
 
 #[test]
 fn a_bot_reads_its_folder_and_writes_to_a_scratch_folder_that_is_then_removed() {
-    let Some(class) = class(&[]) else { return };
-    let code = "cat data /dev/null && cd $TMPDIR && mkdir a && echo x >a/b && mv a/b c && touch c \
+    for class in classes(&[]) {
+        let code = "cat data /dev/null && cd $TMPDIR && mkdir a && echo x >a/b && mv a/b c && touch c \
                 && echo $PWD && umask 477 && mkdir shut && : >shut/file && exit 3";
-    let error = outcome(class.confined(code)).unwrap_err();
-    let scratch = error.lines().last().unwrap().trim();
-    assert!(
-        scratch.contains("bship-bot-") && !Path::new(scratch).exists(),
-        "{error}"
-    );
+        let error = outcome(class.confined(code)).unwrap_err();
+        let scratch = error.lines().last().unwrap().trim();
+        assert!(
+            scratch.contains("bship-bot-") && !Path::new(scratch).exists(),
+            "{error}"
+        );
+    }
 }
 
 #[test]
 fn the_run_the_other_entries_and_the_hosts_files_are_closed() {
-    let Some(class) = class(&[]) else { return };
-    symlink(class.path("out/run.json"), class.path("entries/ada/link")).unwrap();
-    for code in [
-        "cat ../../out/run.json",
-        "cat link",
-        "cat ../ben/data",
-        "ls ..",
-        "cat ../../diary",
-        "ln ../../diary ${TMPDIR:-.}/hard$$",
-        "echo x >data",
-        "echo x >../../diary",
-        "rm ../ben/data",
-    ] {
-        class.assert_walled(code);
+    for class in classes(&[]) {
+        symlink(class.path("out/run.json"), class.path("entries/ada/link")).unwrap();
+        for code in [
+            "cat ../../out/run.json",
+            "cat link",
+            "cat ../ben/data",
+            "ls ..",
+            "cat ../../diary",
+            "ln ../../diary ${TMPDIR:-.}/hard$$",
+            "echo x >data",
+            "echo x >../../diary",
+            "mv ../../out/run.json ${TMPDIR:-.}/moved$$",
+            "mkdir ../../made",
+            "ln -s data made",
+            "rm ../ben/data",
+        ] {
+            class.assert_walled(code);
+        }
+    }
+}
+
+#[test]
+fn no_file_outside_the_scratch_folder_can_be_truncated() {
+    for class in classes(&["python3"]) {
+        // One file may be read, and the other may not.
+        for (name, path) in [("entries/ada/data", "data"), ("diary", "../../diary")] {
+            for call in [
+                "truncate(path, 0)",
+                "open(path, O_RDONLY | O_TRUNC)",
+                "open(path, O_WRONLY | O_TRUNC)",
+                "open(path, O_RDWR | O_TRUNC)",
+                "open(path, 3 | O_TRUNC)",
+                "ftruncate(open(path, O_RDWR), 0)",
+            ] {
+                let code = python(&format!("from os import *; path = \"{path}\"; {call}"));
+                let text = || fs::read_to_string(class.path(name)).unwrap();
+                assert_has(
+                    outcome(class.confined(&code)).expect_err(call),
+                    "PermissionError",
+                );
+                assert_eq!(text(), "text", "{call}");
+
+                outcome(class.unconfined(&code)).unwrap();
+                assert_eq!(text(), "", "{call}");
+                class.write(name, "text");
+            }
+        }
+
+        let own_file =
+            "cd $TMPDIR && echo a >file && : >file && echo b >file && truncate -s 0 file";
+        assert_eq!(outcome(class.confined(own_file)), Ok(()));
+    }
+}
+
+/// Python's `os.open` calls `openat`, and x86-64 has an older call too.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_older_calls_that_open_a_file_cannot_truncate_it_either() {
+    for class in classes(&["python3"]) {
+        for (call, argument) in [(libc::SYS_open, libc::O_TRUNC), (libc::SYS_creat, 0o600)] {
+            class.assert_walled(&python(&format!(
+                "import ctypes; assert ctypes.CDLL(None).syscall({call}, b\"data\", {argument}) >= 0"
+            )));
+        }
+    }
+}
+
+#[test]
+fn without_landlock_nothing_starts_and_the_run_says_why() {
+    let class = Class::new(Some(0));
+    let run = Processes::default();
+    let mut bot = Bot::new(class.confined(":"), &rules(), PATIENT, &run);
+    assert!(bot.start().is_err());
+    assert!(failure(&run).unwrap().contains("Landlock"));
+}
+
+#[test]
+fn a_bot_can_signal_itself_but_not_its_parent() {
+    for class in classes(&[]) {
+        let code = "trap 'got=1' USR1; kill -s USR1 $$ && [ $got ]";
+        assert_eq!(outcome(class.confined(code)), Ok(()));
+        class.assert_walled("kill -s 0 $PPID");
+    }
+}
+
+#[test]
+fn a_bot_stops_its_child_or_is_told_why_it_cannot() {
+    const NOTE: &str = "does not let a bot stop a process that it has started";
+    for class in classes_at(vec![Some(1), Some(5), None], &["python3"]) {
+        let is_old = class.max_landlock_abi.is_some();
+        match outcome(class.confined("sleep 60 & kill $!")) {
+            Ok(()) => assert!(!is_old),
+            Err(error) => assert_has(error, NOTE),
+        }
+        assert!(!outcome(class.confined("false")).unwrap_err().contains(NOTE));
+
+        if is_old {
+            let code = "import subprocess; subprocess.run([\"sleep\", \"60\"], timeout=0.01)";
+            let answer = Duration::from_secs(1);
+            let timeouts = Timeouts { answer, ..PATIENT };
+            let mut bot = new_bot(class.confined(&python(code)), &rules(), timeouts);
+            assert_has(play(&mut bot, 1).unwrap_err().1, NOTE);
+        }
+    }
+}
+
+#[test]
+fn of_proc_only_the_memory_map_of_its_first_process_is_open() {
+    for class in classes(&[]) {
+        assert_eq!(
+            outcome(class.confined("read -r map </proc/self/maps")),
+            Ok(())
+        );
+        for code in [
+            "cat /proc/self/maps",
+            "cat /proc/$$/net/dev",
+            "cat /proc/$PPID/maps",
+            "ls /proc",
+        ] {
+            class.assert_walled(code);
+        }
+
+        let error = outcome(class.confined("echo Failed to create CoreCLR; false"));
+        assert_has(
+            error.unwrap_err(),
+            ".NET runs only as the bot's first process",
+        );
     }
 }
 
 #[test]
 fn a_file_outside_keeps_its_mode_and_times() {
-    let Some(class) = class(&[]) else { return };
-    let mode_and_time = || {
-        let found = fs::metadata(class.path("diary")).unwrap();
-        (found.permissions().mode(), found.modified().unwrap())
-    };
-    let before = mode_and_time();
-    let code = "chmod 777 ../../diary; touch -c -t 200001010000 ../../diary; :";
+    for class in classes(&[]) {
+        let mode_and_time = || {
+            let found = fs::metadata(class.path("diary")).unwrap();
+            (found.permissions().mode(), found.modified().unwrap())
+        };
+        let before = mode_and_time();
+        let code = "chmod 777 ../../diary; touch -c -t 200001010000 ../../diary; :";
 
-    outcome(class.confined(code)).unwrap();
-    assert_eq!(mode_and_time(), before);
-    outcome(class.unconfined(code)).unwrap();
-    assert!(mode_and_time().0 != before.0 && mode_and_time().1 != before.1);
+        outcome(class.confined(code)).unwrap();
+        assert_eq!(mode_and_time(), before);
+        outcome(class.unconfined(code)).unwrap();
+        assert!(mode_and_time().0 != before.0 && mode_and_time().1 != before.1);
+    }
 }
 
 #[test]
 fn what_is_hidden_stays_closed_within_a_readable_folder() {
-    let Some(class) = class(&[]) else { return };
-    let sandbox = Sandbox {
-        readable: vec![class.path("")],
-        ..class.sandbox()
-    };
-    let reads = |file| {
-        let bot = class.unconfined(&format!("cat {file}"));
-        outcome(bot.sandboxed(sandbox.clone())).is_ok()
-    };
-    let files = ["data", "../../diary", "../../out/run.json", "../ben/data"];
-    assert_eq!(files.map(reads), [true, true, false, false]);
+    for class in classes(&[]) {
+        let sandbox = Sandbox {
+            readable: vec![class.path("")],
+            ..class.sandbox()
+        };
+        let reads = |file| {
+            let bot = class.unconfined(&format!("cat {file}"));
+            outcome(bot.sandboxed(sandbox.clone())).is_ok()
+        };
+        let files = ["data", "../../diary", "../../out/run.json", "../ben/data"];
+        assert_eq!(files.map(reads), [true, true, false, false]);
+    }
 }
 
 #[test]
 fn an_entrys_command_opens_nothing_more() {
-    let Some(class) = class(&[]) else { return };
-    for entry in ["ada", "ben"] {
-        class.write(&format!("entries/{entry}/bin/bot"), "");
-        let tool = class.path(&format!("entries/{entry}/bin/bot"));
-        fs::set_permissions(tool, fs::Permissions::from_mode(0o755)).unwrap();
-        symlink(class.path(""), class.path(&format!("entries/{entry}/lib"))).unwrap();
+    for class in classes(&[]) {
+        for entry in ["ada", "ben"] {
+            class.write(&format!("entries/{entry}/bin/bot"), "");
+            let tool = class.path(&format!("entries/{entry}/bin/bot"));
+            fs::set_permissions(tool, fs::Permissions::from_mode(0o755)).unwrap();
+            symlink(class.path(""), class.path(&format!("entries/{entry}/lib"))).unwrap();
+        }
+        // The words after the shell's are taken for interpreters too.
+        let script = "#!/usr/bin/env -S sh -c 'cat ../../diary || cat ../ben/bin/bot || exit 9' ../ben/bin/bot\n";
+        class.write("entries/ada/bin/bot", script);
+        let bot = program(&["bin/bot", "../../diary"]).in_folder(class.path("entries/ada"));
+        assert_has(
+            outcome(bot.sandboxed(class.sandbox())).unwrap_err(),
+            "status 9",
+        );
     }
-    // The words after the shell's are taken for interpreters too.
-    let script = "#!/usr/bin/env -S sh -c 'cat ../../diary || cat ../ben/bin/bot || exit 9' ../ben/bin/bot\n";
-    class.write("entries/ada/bin/bot", script);
-    let bot = program(&["bin/bot", "../../diary"]).in_folder(class.path("entries/ada"));
-    assert_has(
-        outcome(bot.sandboxed(class.sandbox())).unwrap_err(),
-        "status 9",
-    );
 }
 
 #[test]
 fn typed_commands_own_their_folders_unless_they_share_them() {
-    let Some(class) = class(&[]) else { return };
-    class.write("eve.py", "");
-    let commands = [
-        "sh entries/ada/puppet.sh",
-        "/bin/sh entries/ben/data",
-        "python3 eve.py",
-    ];
-    let programs = commands.map(|text| Program::parse(text).unwrap().in_folder(class.path("")));
-    let template = Sandbox {
-        hidden: vec![class.path("out")],
-        ..Sandbox::default()
-    };
-    let enclosed = template.around_each(programs.to_vec());
-    let real = |name| class.path(name).canonicalize().unwrap();
-    let sandboxes: Vec<_> = enclosed.iter().map(|bot| bot.sandbox().unwrap()).collect();
-    assert_eq!(
-        sandboxes[1].own,
-        ["entries/ben/data", "entries/ben"].map(real)
-    );
-    assert_eq!(sandboxes[2].own, [real("eve.py")]);
-    for closed in ["entries/ben", "eve.py", "out"] {
-        assert!(sandboxes[0].hidden.contains(&real(closed)));
+    for class in classes_at(vec![None], &[]) {
+        class.write("eve.py", "");
+        let commands = [
+            "sh entries/ada/puppet.sh",
+            "/bin/sh entries/ben/data",
+            "python3 eve.py",
+        ];
+        let programs = commands.map(|text| Program::parse(text).unwrap().in_folder(class.path("")));
+        let template = Sandbox {
+            hidden: vec![class.path("out")],
+            ..Sandbox::default()
+        };
+        let enclosed = template.around_each(programs.to_vec());
+        let real = |name| class.path(name).canonicalize().unwrap();
+        let sandboxes: Vec<_> = enclosed.iter().map(|bot| bot.sandbox().unwrap()).collect();
+        assert_eq!(
+            sandboxes[1].own,
+            ["entries/ben/data", "entries/ben"].map(real)
+        );
+        assert_eq!(sandboxes[2].own, [real("eve.py")]);
+        for closed in ["entries/ben", "eve.py", "out"] {
+            assert!(sandboxes[0].hidden.contains(&real(closed)));
+        }
     }
 }
 
 #[test]
 fn the_hosts_variables_are_not_passed_on() {
-    let Some(class) = class(&[]) else { return };
-    // Cargo sets it for the tests.
-    class.assert_walled("[ \"$CARGO_MANIFEST_DIR\" ]");
+    for class in classes(&[]) {
+        // Cargo sets it for the tests.
+        class.assert_walled("[ \"$CARGO_MANIFEST_DIR\" ]");
+    }
 }
 
 #[test]
 fn no_listener_can_be_reached() {
-    let Some(class) = class(&["python3"]) else {
-        return;
-    };
-    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let _stream = UnixListener::bind(class.path("stream")).unwrap();
-    let _datagrams = UnixDatagram::bind(class.path("datagrams")).unwrap();
-    let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|at| at.unwrap().port());
-    for code in [
-        format!(r#"socket().connect(("127.0.0.1", {tcp_port}))"#),
-        format!(r#"socket(type=SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {udp_port}))"#),
-        r#"socket(AF_UNIX).connect("../../stream")"#.to_owned(),
-        r#"socketpair(type=SOCK_DGRAM)[0].sendto(b"x", "../../datagrams")"#.to_owned(),
-    ] {
-        class.assert_walled(&python(&format!("from socket import *; {code}")));
+    for class in classes(&["python3"]) {
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let _stream = UnixListener::bind(class.path("stream")).unwrap();
+        let _datagrams = UnixDatagram::bind(class.path("datagrams")).unwrap();
+        let [tcp_port, udp_port] =
+            [tcp.local_addr(), udp.local_addr()].map(|at| at.unwrap().port());
+        for code in [
+            format!(r#"socket().connect(("127.0.0.1", {tcp_port}))"#),
+            format!(r#"socket(type=SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {udp_port}))"#),
+            r#"socket(AF_UNIX).connect("../../stream")"#.to_owned(),
+            r#"socketpair(type=SOCK_DGRAM)[0].sendto(b"x", "../../datagrams")"#.to_owned(),
+        ] {
+            class.assert_walled(&python(&format!("from socket import *; {code}")));
+        }
     }
 }
 
 #[test]
 fn another_process_cannot_be_signalled_inspected_or_limited() {
-    let Some(class) = class(&["python3"]) else {
-        return;
-    };
-    let mut other = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
-    let id = other.id();
-    for code in [
-        format!("kill -s CONT {id}"),
-        format!("cat /proc/{id}/cmdline"),
-        format!("wc -c /proc/{id}/environ"),
-        format!("readlink /proc/{id}/cwd"),
-        python(&format!(
-            "from resource import *; prlimit({id}, RLIMIT_CORE, (0, 0))"
-        )),
-        python(&format!(
-            "import os; os.setpriority(os.PRIO_PROCESS, {id}, 19)"
-        )),
-        python(&format!(
-            "import os; os.sched_setaffinity({id}, os.sched_getaffinity(0))"
-        )),
-    ] {
-        class.assert_walled(&code);
+    for class in classes(&["python3"]) {
+        let mut other = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let id = other.id();
+        for code in [
+            format!("kill -s CONT {id}"),
+            format!("cat /proc/{id}/cmdline"),
+            format!("wc -c /proc/{id}/environ"),
+            format!("readlink /proc/{id}/cwd"),
+            python(&format!(
+                "from resource import *; prlimit({id}, RLIMIT_CORE, (0, 0))"
+            )),
+            python(&format!(
+                "import os; os.setpriority(os.PRIO_PROCESS, {id}, 19)"
+            )),
+            python(&format!(
+                "import os; os.sched_setaffinity({id}, os.sched_getaffinity(0))"
+            )),
+        ] {
+            class.assert_walled(&code);
+        }
+        other.wait().unwrap();
     }
-    other.wait().unwrap();
 }
 
 #[test]
 fn it_cannot_leave_its_group_and_has_none_of_roots_powers() {
-    let Some(class) = class(&["python3"]) else {
-        return;
-    };
-    class.assert_walled(&python("import os; os.setsid()"));
-    class.assert_walled(&python("import os; os.setpgid(0, 0)"));
-    fs::set_permissions(
-        class.path("entries/ada/data"),
-        fs::Permissions::from_mode(0o0),
-    )
-    .unwrap();
-    assert_has(
-        outcome(class.confined("cat data")).unwrap_err(),
-        "Permission denied",
-    );
+    for class in classes(&["python3"]) {
+        class.assert_walled(&python("import os; os.setsid()"));
+        class.assert_walled(&python("import os; os.setpgid(0, 0)"));
+        fs::set_permissions(
+            class.path("entries/ada/data"),
+            fs::Permissions::from_mode(0o0),
+        )
+        .unwrap();
+        assert_has(
+            outcome(class.confined("cat data")).unwrap_err(),
+            "Permission denied",
+        );
+    }
 }
 
 #[test]
 fn a_bot_that_passes_a_limit_forfeits_with_that_reason() {
-    let Some(class) = class(&["python3"]) else {
-        return;
-    };
-    let threads = "import threading, time; threading.stack_size(1 << 16); \
+    for class in classes(&["python3"]) {
+        let threads = "import threading, time; threading.stack_size(1 << 16); \
                    [threading.Thread(target=time.sleep, args=[60]).start() for _ in range(600)]";
-    let hidden_files = "import tempfile, time; files = [tempfile.TemporaryFile() for _ in range(3)]; \
+        let hidden_files = "import tempfile, time; files = [tempfile.TemporaryFile() for _ in range(3)]; \
                         [file.write(bytes(30 << 20)) for file in files]; time.sleep(60)";
-    for (code, limit) in [
-        (
-            "for n in $(seq 70); do sleep 60 & done; sleep 0.02",
-            "64 processes",
-        ),
-        (&python(threads), "512 threads"),
-        (
-            "for n in 1 2 3; do head -c 30000000 /dev/zero >$HOME/$n; done",
-            "64MB on disk",
-        ),
-        (
-            "cd $HOME; for n in $(seq 1100); do : >$n; done; sleep 0.02",
-            "64MB on disk in 1000 files",
-        ),
-        (&python(hidden_files), "64MB on disk"),
-    ] {
-        let error = outcome(class.confined(code)).expect_err(code);
-        assert_has(error, &format!("passed its limit of {limit}"));
+        for (code, limit) in [
+            (
+                "for n in $(seq 70); do sleep 60 & done; sleep 0.02",
+                "64 processes",
+            ),
+            (&python(threads), "512 threads"),
+            (
+                "for n in 1 2 3; do head -c 30000000 /dev/zero >$HOME/$n; done",
+                "64MB on disk",
+            ),
+            (
+                "cd $HOME; for n in $(seq 1100); do : >$n; done; sleep 0.02",
+                "64MB on disk in 1000 files",
+            ),
+            (&python(hidden_files), "64MB on disk"),
+        ] {
+            let error = outcome(class.confined(code)).expect_err(code);
+            assert_has(error, &format!("passed its limit of {limit}"));
+        }
     }
 }
 
 #[test]
 fn memory_is_summed_over_its_processes_with_or_without_the_sandbox() {
-    let Some(class) = class(&["python3"]) else {
-        return;
-    };
-    let hold = |seconds| {
-        python(&format!(
-            "import time; kept = b\"x\" * (40 << 20); time.sleep({seconds})"
-        ))
-    };
-    let three = format!("for n in 1 2 3; do {} & done; wait", hold(30));
-    for make in [Class::unconfined, Class::confined] {
-        let limited =
-            |code: &str| outcome(make(&class, code).with_memory_limit(Size::megabytes(100)));
-        assert_eq!(limited(&hold(0)), Ok(()));
-        assert_has(
-            limited(&three).unwrap_err(),
-            "passed its limit of 100MB of memory",
-        );
+    for class in classes(&["python3"]) {
+        let hold = |seconds| {
+            python(&format!(
+                "import time; kept = b\"x\" * (40 << 20); time.sleep({seconds})"
+            ))
+        };
+        let three = format!("for n in 1 2 3; do {} & done; wait", hold(30));
+        for make in [Class::unconfined, Class::confined] {
+            let limited =
+                |code: &str| outcome(make(&class, code).with_memory_limit(Size::megabytes(100)));
+            assert_eq!(limited(&hold(0)), Ok(()));
+            assert_has(
+                limited(&three).unwrap_err(),
+                "passed its limit of 100MB of memory",
+            );
+        }
     }
 }
 
@@ -347,51 +496,48 @@ fn sizes_are_read_as_people_write_them() {
 
 #[test]
 fn python_in_a_virtual_environment_and_node_work() {
-    let Some(class) = class(&["python3", "node"]) else {
-        return;
-    };
-    class.write(
-        "entries/ada/bot.js",
-        include_str!("../../../../bots/starter.js"),
-    );
-    let starter = include_str!("../../../../bots/starter.py");
-    class.write(
-        "entries/ada/bot.py",
-        &format!("import asyncio, installed\n{starter}"),
-    );
-    let status = Command::new("python3")
-        .args(["-m", "venv", "--without-pip", "venv"])
-        .current_dir(class.path(""))
-        .status();
-    assert!(status.unwrap().success());
-    let mut versions = fs::read_dir(class.path("venv/lib")).unwrap();
-    let library = versions.next().unwrap().unwrap().path();
-    fs::write(library.join("site-packages/installed.py"), "").unwrap();
+    for class in oldest_and_newest(&["python3", "node"]) {
+        class.write(
+            "entries/ada/bot.js",
+            include_str!("../../../../bots/starter.js"),
+        );
+        let starter = include_str!("../../../../bots/starter.py");
+        class.write(
+            "entries/ada/bot.py",
+            &format!("import asyncio, installed\n{starter}"),
+        );
+        let status = Command::new("python3")
+            .args(["-m", "venv", "--without-pip", "venv"])
+            .current_dir(class.path(""))
+            .status();
+        assert!(status.unwrap().success());
+        let mut versions = fs::read_dir(class.path("venv/lib")).unwrap();
+        let library = versions.next().unwrap().unwrap().path();
+        fs::write(library.join("site-packages/installed.py"), "").unwrap();
 
-    for words in [["../../venv/bin/python", "bot.py"], ["node", "bot.js"]] {
-        let bot = program(&words).in_folder(class.path("entries/ada"));
-        assert_eq!(outcome(bot.sandboxed(class.sandbox())), Ok(()));
+        for words in [["../../venv/bin/python", "bot.py"], ["node", "bot.js"]] {
+            let bot = program(&words).in_folder(class.path("entries/ada"));
+            assert_eq!(outcome(bot.sandboxed(class.sandbox())), Ok(()));
+        }
     }
 }
 
 #[test]
 fn bots_in_c_and_java_are_built_and_play() {
-    let Some(class) = class(&["cc", "javac"]) else {
-        return;
-    };
-    class.write(
-        "entries/ada/bot.c",
-        r#"#include <stdio.h>
+    for class in oldest_and_newest(&["cc", "javac"]) {
+        class.write(
+            "entries/ada/bot.c",
+            r#"#include <stdio.h>
         int main(void) {
             char line[999];
             for (int n = 0; fgets(line, sizeof line, stdin); fflush(stdout))
                 if (line[0] == 'b') puts("ready");
                 else if (line[0] == 's') printf("%d %d\n", n % 5, n / 5), n++;
         }"#,
-    );
-    class.write(
-        "entries/ada/Bot.java",
-        r#"class Bot {
+        );
+        class.write(
+            "entries/ada/Bot.java",
+            r#"class Bot {
             static Object garbage;
             public static void main(String[] words) throws Exception {
                 java.io.File.createTempFile("bot", null);
@@ -404,52 +550,54 @@ fn bots_in_c_and_java_are_built_and_play() {
                 }
             }
         }"#,
-    );
-    let folder = class.path("entries/ada");
-    let confined = |text| Program::parse(text).unwrap().sandboxed(class.sandbox());
-    for (builder, bot) in [("cc -o bot bot.c", "./bot"), ("javac Bot.java", "java Bot")] {
-        build(
-            &Processes::default(),
-            &confined(builder),
-            &folder,
-            PATIENT.start,
-        )
-        .unwrap();
-        assert_eq!(outcome(confined(bot).in_folder(&folder)), Ok(()));
+        );
+        let folder = class.path("entries/ada");
+        let confined = |text| Program::parse(text).unwrap().sandboxed(class.sandbox());
+        for (builder, bot) in [("cc -o bot bot.c", "./bot"), ("javac Bot.java", "java Bot")] {
+            build(
+                &Processes::default(),
+                &confined(builder),
+                &folder,
+                PATIENT.start,
+            )
+            .unwrap();
+            assert_eq!(outcome(confined(bot).in_folder(&folder)), Ok(()));
+        }
     }
 }
 
 #[test]
 fn a_build_writes_only_to_its_folder_and_its_failure_shows_its_last_words() {
-    let Some(class) = class(&[]) else { return };
-    let built = |script, limit| {
-        let command = shell(script).sandboxed(class.sandbox());
-        build(
-            &Processes::default(),
-            &command,
-            &class.path("out/ada"),
-            limit,
-        )
-    };
-    class.write("out/ada/source", "");
-    built("cp source made", PATIENT.start).unwrap();
-    assert!(class.path("out/ada/made").exists());
-    for script in [
-        "cp source ..",
-        "cat ../run.json",
-        "cp source ../../entries/ada",
-    ] {
+    for class in classes(&[]) {
+        let built = |script, limit| {
+            let command = shell(script).sandboxed(class.sandbox());
+            build(
+                &Processes::default(),
+                &command,
+                &class.path("out/ada"),
+                limit,
+            )
+        };
+        class.write("out/ada/source", "");
+        built("cp source made", PATIENT.start).unwrap();
+        assert!(class.path("out/ada/made").exists());
+        for script in [
+            "cp source ..",
+            "cat ../run.json",
+            "cp source ../../entries/ada",
+        ] {
+            assert_has(
+                built(script, PATIENT.start).unwrap_err(),
+                "Permission denied",
+            );
+        }
         assert_has(
-            built(script, PATIENT.start).unwrap_err(),
-            "Permission denied",
+            built("seq 50000; exit 2", PATIENT.start).unwrap_err(),
+            "    50000",
+        );
+        assert_has(
+            built("sleep 60", IMPATIENT.answer).unwrap_err(),
+            "did not finish within 100ms",
         );
     }
-    assert_has(
-        built("seq 50000; exit 2", PATIENT.start).unwrap_err(),
-        "    50000",
-    );
-    assert_has(
-        built("sleep 60", IMPATIENT.answer).unwrap_err(),
-        "did not finish within 100ms",
-    );
 }

@@ -17,12 +17,13 @@ use std::{env, fs, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::{Sandbox, real_path};
+use super::{Confined, Sandbox, real_path};
 use crate::limits::Quota;
 use crate::program::Program;
 use crate::size::Size;
 pub(crate) use folders::{Scratch, restore_modes};
-use landlock::{Access, Ruleset};
+use landlock::{Abi, Access, Ruleset};
+use seccomp::Filter;
 
 /// The bytes and the number of files that a bot may keep.
 const BOT_DISK: (Size, usize) = (Size::megabytes(64), 1_000);
@@ -33,24 +34,26 @@ const MAX_OPEN_FILES: u64 = 256;
 const TASK_HEADROOM: u64 = 4096;
 
 /// The environment variables that are passed on. They tell which interpreter to run, and how it reads text.
-const KEPT_VARIABLES: [&str; 7] = [
+const KEPT_VARIABLES: [&str; 8] = [
     "PATH",
     "LANG",
     "LC_ALL",
     "LC_CTYPE",
     "JAVA_HOME",
+    "DOTNET_ROOT",
     "PYENV_VERSION",
     "RUSTUP_TOOLCHAIN",
 ];
 
-/// Makes the command start in a sandbox. Returns its limits, and its scratch folder.
+/// Makes the command start in a sandbox.
 #[allow(unsafe_code)]
 pub(crate) fn confine(
     command: &mut Command,
     program: &Program,
     sandbox: &Sandbox,
-) -> io::Result<(Quota, Scratch)> {
-    let ruleset = Ruleset::new()?;
+) -> io::Result<Confined> {
+    let abi = Abi::of_kernel(sandbox.max_landlock_abi)?;
+    let ruleset = Ruleset::new(abi)?;
     let scratch = Scratch::new()?;
     let quota = quota(program, &scratch);
 
@@ -70,15 +73,19 @@ pub(crate) fn confine(
         (Resource::Nofile, MAX_OPEN_FILES),
         (Resource::Nproc, tasks_in_system()? + TASK_HEADROOM),
     ];
-    let filter = seccomp::filter(ruleset.scopes_signals());
+    let mut filter = Filter::new(abi);
     let enter_sandbox = move || {
         // Only an error number comes back from the child, and no program can cause this one.
-        enter(&limits, &ruleset, &filter)
+        enter(&limits, &ruleset, &mut filter)
             .map_err(|_| io::Error::from_raw_os_error(libc::ENOTRECOVERABLE))
     };
     // SAFETY: between fork and exec it makes system calls only, and neither allocates nor locks.
     unsafe { command.pre_exec(enter_sandbox) };
-    Ok((quota, scratch))
+    Ok(Confined {
+        quota,
+        scratch,
+        may_signal_children: abi.scopes_signals(),
+    })
 }
 
 /// Where a program may write, and how much.
@@ -133,11 +140,7 @@ fn tasks_in_system() -> io::Result<u64> {
 
 /// Confines the calling process, which is the child between fork and exec.
 #[allow(unsafe_code)]
-fn enter(
-    limits: &[(Resource, u64)],
-    ruleset: &Ruleset,
-    filter: &[libc::sock_filter],
-) -> io::Result<()> {
+fn enter(limits: &[(Resource, u64)], ruleset: &Ruleset, filter: &mut Filter) -> io::Result<()> {
     for &(resource, wanted) in limits {
         let inherited = getrlimit(resource).current.unwrap_or(u64::MAX);
         let limit = Some(wanted.min(inherited));
@@ -169,8 +172,9 @@ fn enter(
     set_capabilities(None, no_capabilities)?;
     set_no_new_privs(true)?;
 
+    ruleset.allow_own_memory_map()?;
     ruleset.enforce()?;
-    seccomp::enforce(filter)
+    filter.enforce()
 }
 
 /// Turns the result of a raw system call into a `Result`.

@@ -33,7 +33,9 @@ const ETC_PREFIXES: [&str; 9] = [
     "python",
 ];
 /// What a script or a makefile may call without naming it in the bot's command.
-const DEFAULT_TOOLS: [&str; 7] = ["python3", "python", "node", "java", "cc", "rustc", "go"];
+const DEFAULT_TOOLS: [&str; 8] = [
+    "python3", "python", "node", "java", "cc", "rustc", "go", "dotnet",
+];
 /// The parts of an installation. The folder around them stays closed, since it may be a user's
 /// `~/.local`, or a project.
 #[rustfmt::skip]
@@ -181,10 +183,12 @@ fn installation(file: &Path) -> Vec<PathBuf> {
             if file.ends_with("go") && prefix.join("pkg/tool").is_dir() {
                 vec![prefix.to_owned()]
             } else {
-                // A part that is a link could lead anywhere.
-                let parts = INSTALLATION_PARTS.iter().map(|part| prefix.join(part));
-                parts.filter(|part| real_path(part) == *part).collect()
+                parts_of(prefix, INSTALLATION_PARTS)
             }
+        }
+        // .NET keeps its runtime beside its launcher, and in a home folder its user's keys too.
+        _ if file.ends_with("dotnet") && folder.join("host/fxr").is_dir() => {
+            parts_of(folder, &["dotnet", "host", "shared"])
         }
         _ if is_on_path(folder) => vec![file.to_owned()],
         _ => Vec::new(),
@@ -194,6 +198,12 @@ fn installation(file: &Path) -> Vec<PathBuf> {
         paths.extend(rustup_home());
     }
     paths
+}
+
+/// The named parts of a folder, except those that are links, which could lead anywhere.
+fn parts_of(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
+    let parts = names.iter().map(|name| folder.join(name));
+    parts.filter(|part| real_path(part) == *part).collect()
 }
 
 fn is_on_path(folder: &Path) -> bool {

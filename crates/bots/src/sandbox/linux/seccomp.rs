@@ -8,6 +8,8 @@ use std::io;
 
 use libc::*;
 
+use super::landlock::Abi;
+
 /// Calls that touch only the program itself, or that Landlock checks.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -48,7 +50,7 @@ const ALLOWED: &[c_long] = &[
 /// succeed and do nothing.
 const IGNORED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
 
-/// Calls that are safe only where Landlock keeps signals within the sandbox.
+/// Calls that send a signal to the process or thread in their first argument.
 const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill];
 
 /// Calls whose error says more than "not implemented", or leads a library to its fallback.
@@ -75,6 +77,8 @@ mod processor {
         SYS_alarm, SYS_pause, SYS_time,
     ];
     pub(super) const IGNORED: &[c_long] = &[SYS_chmod, SYS_utime, SYS_utimes];
+    /// The calls that open a file, each with the index of its flags.
+    pub(super) const OPENING: &[(c_long, u32)] = &[(SYS_openat, 2), (SYS_open, 1)];
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -85,6 +89,7 @@ mod processor {
     /// `renameat`, `sendfile` and `fadvise64`, for which libc has no names here.
     pub(super) const ALLOWED: &[c_long] = &[38, 71, 223];
     pub(super) const IGNORED: &[c_long] = &[];
+    pub(super) const OPENING: &[(c_long, u32)] = &[(libc::SYS_openat, 2)];
 }
 
 /// A call that is allowed only if an argument, under `mask`, has one of `values`. If not, it fails with
@@ -134,6 +139,25 @@ const CONDITIONS: &[Condition] = &[
         ..only(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_CAPBSET_READ])
     },
 ];
+
+/// Without Landlock's check of truncation, `O_TRUNC` would empty any file that the user may write.
+/// It is safe only together with write access, which Landlock checks first. The access mode 3 asks
+/// for neither reading nor writing, and so passes every check of Landlock's.
+const fn truncating_only_to_write(call: c_long, flags_argument: u32) -> Condition {
+    const ACCESS_MODE: c_int = 3;
+    const ALLOWED_FLAGS: &[c_int] = &[
+        O_RDONLY,
+        O_WRONLY,
+        O_RDWR,
+        O_WRONLY | O_TRUNC,
+        O_RDWR | O_TRUNC,
+    ];
+    Condition {
+        mask: ACCESS_MODE | O_TRUNC,
+        otherwise: EACCES,
+        ..only(call, flags_argument, ALLOWED_FLAGS)
+    }
+}
 
 // These are offsets in the kernel's `seccomp_data`. Each argument has 8 bytes, the low half first.
 const CALL_OFFSET: u32 = 0;
@@ -186,75 +210,94 @@ impl Condition {
     }
 }
 
-/// Builds the filter: a chain of tests of the call's number, of which the first that matches decides.
-pub(super) fn filter(signals_are_scoped: bool) -> Vec<sock_filter> {
-    // Another processor's calls have other numbers, so they are all refused.
-    let skip_if_native = sock_filter {
-        jt: 1,
-        ..instruction(BPF_JMP | BPF_JEQ, processor::AUDIT_ARCH)
-    };
-    let mut program = vec![
-        load(ARCH_OFFSET),
-        skip_if_native,
-        fail(ENOSYS),
-        load(CALL_OFFSET),
-    ];
-
-    let signalling = if signals_are_scoped {
-        allow()
-    } else {
-        fail(EPERM)
-    };
-    for (calls, verdict) in [
-        (ALLOWED, allow()),
-        (processor::ALLOWED, allow()),
-        (IGNORED, fail(0)),
-        (processor::IGNORED, fail(0)),
-        (SIGNALLING, signalling),
-    ] {
-        for &call in calls {
-            program.extend(when(call as u32, &[verdict]));
-        }
-    }
-    for &(call, error) in REFUSED {
-        program.extend(when(call as u32, &[fail(error)]));
-    }
-    for condition in CONDITIONS {
-        program.extend(when(condition.call as u32, &condition.instructions()));
-    }
-
-    program.push(fail(ENOSYS));
-    program
+/// A chain of tests of the call's number, of which the first that matches decides.
+pub(super) struct Filter {
+    program: Vec<sock_filter>,
+    /// The instructions that compare with the program's process id, which is known only after the fork.
+    own_pid_tests: Vec<usize>,
 }
 
-/// Restricts the calling thread, and all that it starts.
-#[allow(unsafe_code)]
-pub(super) fn enforce(filter: &[sock_filter]) -> io::Result<()> {
-    let program = sock_fprog {
-        len: filter.len() as u16,
-        filter: filter.as_ptr().cast_mut(),
-    };
-    // SAFETY: the call only reads the program, which outlives it.
-    super::checked(unsafe {
-        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &raw const program)
-    })?;
-    Ok(())
-}
+impl Filter {
+    pub(super) fn new(abi: Abi) -> Filter {
+        // Another processor's calls have other numbers, so they are all refused.
+        let skip_if_native = sock_filter {
+            jt: 1,
+            ..instruction(BPF_JMP | BPF_JEQ, processor::AUDIT_ARCH)
+        };
+        let mut filter = Filter {
+            program: vec![
+                load(ARCH_OFFSET),
+                skip_if_native,
+                fail(ENOSYS),
+                load(CALL_OFFSET),
+            ],
+            own_pid_tests: Vec::new(),
+        };
 
-#[cfg(test)]
-mod tests {
-    use rustix::io::Errno;
-    use rustix::process::{getpid, test_kill_process};
-
-    #[test]
-    fn where_landlock_has_no_scopes_no_signal_can_be_sent() {
-        for (is_scoped, expected) in [(true, Ok(())), (false, Err(Errno::PERM))] {
-            let confined = std::thread::spawn(move || {
-                rustix::thread::set_no_new_privs(true).unwrap();
-                super::enforce(&super::filter(is_scoped)).unwrap();
-                test_kill_process(getpid())
-            });
-            assert_eq!(confined.join().unwrap(), expected);
+        if !abi.checks_truncation() {
+            // `ftruncate` stays allowed, since it needs a file that is open for writing.
+            filter.decide(SYS_truncate, &[fail(EACCES)]);
+            for &(call, flags_argument) in processor::OPENING {
+                filter.decide(
+                    call,
+                    &truncating_only_to_write(call, flags_argument).instructions(),
+                );
+            }
         }
+        for &call in SIGNALLING {
+            if abi.scopes_signals() {
+                filter.decide(call, &[allow()]);
+            } else {
+                filter.allow_only_for_own_pid(call);
+            }
+        }
+
+        for &call in ALLOWED.iter().chain(processor::ALLOWED) {
+            filter.decide(call, &[allow()]);
+        }
+        for &call in IGNORED.iter().chain(processor::IGNORED) {
+            filter.decide(call, &[fail(0)]);
+        }
+        for &(call, error) in REFUSED {
+            filter.decide(call, &[fail(error)]);
+        }
+        for condition in CONDITIONS {
+            filter.decide(condition.call, &condition.instructions());
+        }
+        filter.program.push(fail(ENOSYS));
+        filter
+    }
+
+    fn decide(&mut self, call: c_long, body: &[sock_filter]) {
+        self.program.extend(when(call as u32, body));
+    }
+
+    /// Lets a program signal its first process, as `raise` and the runtimes that pause their own
+    /// threads do. That id stays its own until we have killed the whole group. A filter cannot know
+    /// the ids of its children, and the group holds our guard too, so those are refused.
+    fn allow_only_for_own_pid(&mut self, call: c_long) {
+        const NO_PROCESS: c_int = c_int::MAX;
+        let body = only(call, 0, &[NO_PROCESS]).instructions();
+        self.decide(call, &body);
+        // The body ends with the test of the id, and its two verdicts.
+        self.own_pid_tests.push(self.program.len() - 3);
+    }
+
+    /// Restricts the calling thread, and all that it starts.
+    #[allow(unsafe_code)]
+    pub(super) fn enforce(&mut self) -> io::Result<()> {
+        for &index in &self.own_pid_tests {
+            self.program[index].k = std::process::id();
+        }
+
+        let program = sock_fprog {
+            len: self.program.len() as u16,
+            filter: self.program.as_mut_ptr(),
+        };
+        // SAFETY: the call only reads the program, which outlives it.
+        super::checked(unsafe {
+            syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &raw const program)
+        })?;
+        Ok(())
     }
 }
