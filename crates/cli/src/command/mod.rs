@@ -4,6 +4,7 @@
 mod command_line;
 mod config;
 mod console;
+mod estimate;
 mod flags;
 mod help;
 mod session;

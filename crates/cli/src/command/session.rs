@@ -1,17 +1,20 @@
 //! The command's side of a job: a progress bar, warnings on standard error, and Ctrl-C.
 
 use std::cell::OnceCell;
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use bship_api::Context;
 use bship_core::{Catalog, Message, Result, Spelling};
 use bship_run::{Observer, Stop};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
+use super::estimate::Estimate;
 use super::{console, signals};
 
-const TEMPLATE: &str = "{wide_bar} {human_pos} of {human_len} games, {eta} left";
+const TEMPLATE: &str = "{wide_bar} {human_pos} of {human_len} games, {time_left}";
 const REDRAW: Duration = Duration::from_millis(200);
 
 /// Watches one job. Its bar appears with the first game, if standard error is a terminal.
@@ -66,19 +69,31 @@ impl<'a> Session<'a> {
         let bar = if self.quiet {
             ProgressBar::hidden()
         } else {
-            ProgressBar::new(total)
+            ProgressBar::new(total).with_position(done)
         };
         if !bar.is_hidden()
             && let Ok(style) = ProgressStyle::with_template(TEMPLATE)
         {
-            bar.set_style(style);
-            // A resumed run's earlier games must not count towards the speed.
-            bar.set_position(done);
-            bar.reset_eta();
+            bar.set_style(with_time_left(style, done));
             bar.enable_steady_tick(REDRAW);
         }
         bar
     }
+}
+
+/// Fills in the template's `time_left`. The bar's own estimate follows the last few seconds, and so
+/// says nothing true of games that take longer.
+fn with_time_left(style: ProgressStyle, done: u64) -> ProgressStyle {
+    let estimate = Arc::new(Mutex::new(Estimate::new(Instant::now(), done)));
+    let write = move |state: &ProgressState, out: &mut dyn Write| {
+        let mut estimate = estimate.lock().unwrap_or_else(PoisonError::into_inner);
+        let total = state.len().unwrap_or(0);
+        let _ = match estimate.time_left(Instant::now(), state.pos(), total) {
+            Some(left) => write!(out, "{} left", HumanDuration(left)),
+            None => write!(out, "time left not yet known"),
+        };
+    };
+    style.with_key("time_left", write)
 }
 
 impl Observer for Session<'_> {
