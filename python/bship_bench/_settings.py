@@ -35,6 +35,7 @@ class PlaySettings(TypedDict, total=False):
     bot: dict[str, str]
     start_timeout: float
     move_timeout: float
+    game_timeout: float
     sandbox: bool
     sandbox_read: Sequence[str | PathLike[str]]
     memory_limit: str

@@ -1,10 +1,9 @@
 //! One run's bots, as the engine sees them: a pool of processes for each, and their supervisor.
 //!
 //! Starting a process is slow, so a worker gives a bot back after its games, and any worker may
-//! take it for the next ones.
+//! take it for the next ones. All bots share one budget for such idle processes.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use bship_bots::{Processes, Program, Timeouts};
@@ -15,11 +14,13 @@ use bship_core::{
 use bship_run::{BotSettings, BotSpec, Stop, Timeout, check_player_count};
 use bship_runner::{Bot, BotPool, Ending, Programs, Supervisor};
 
+use crate::idle_bots::{Budget, IdleBots};
 use crate::programs::command_of;
 
 /// One run's bots, and all the processes that it has started.
 pub(crate) struct Bots {
     pools: Vec<Arc<Pool>>,
+    idle: Arc<IdleBots<IdleBot>>,
     processes: Processes,
     /// Each bot has been seen to start, so the run need not try it again.
     have_started: bool,
@@ -43,11 +44,12 @@ impl Bots {
         for (name, program) in named {
             bots.check_new_name(&name, catalog)?;
             bots.pools.push(Arc::new(Pool {
+                id: bots.pools.len(),
                 name,
                 program,
                 timeouts,
                 processes: bots.processes.clone(),
-                idle: Arc::default(),
+                idle: Arc::clone(&bots.idle),
             }));
         }
         Ok(bots)
@@ -57,6 +59,7 @@ impl Bots {
     pub(crate) fn none(processes: Processes) -> Bots {
         Bots {
             pools: Vec::new(),
+            idle: Arc::new(IdleBots::new()),
             processes,
             have_started: false,
         }
@@ -103,6 +106,7 @@ impl Bots {
             commands: commands.collect(),
             start_timeout: Some(Timeout(first.timeouts.start)),
             move_timeout: Some(Timeout(first.timeouts.answer)),
+            game_timeout: first.timeouts.game.map(Timeout),
             sandbox: sandbox.is_some(),
             sandbox_read: sandbox
                 .map(|sandbox| sandbox.readable.clone())
@@ -121,7 +125,7 @@ impl Bots {
         stop: &Stop,
     ) -> Result<Vec<StartFailure>> {
         let threads = self.admit_workers(threads);
-        let failures = self.start_each(rules, threads, stop, |pool, bot| pool.idle.keep(bot))?;
+        let failures = self.start_each(rules, threads, stop, LentBot::give_back)?;
         self.pools
             .retain(|pool| failures.iter().all(|failure| failure.name != pool.name));
         self.have_started = true;
@@ -134,13 +138,13 @@ impl Bots {
         rules: &Rules,
         threads: usize,
         stop: &Stop,
-        started: impl Fn(&Pool, bship_bots::Bot) + Sync,
+        started: impl Fn(LentBot) + Sync,
     ) -> Result<Vec<StartFailure>> {
         let start = |pool: &Arc<Pool>| {
-            let mut bot = pool.take(rules);
-            match bot.start() {
+            let mut lent = pool.take(rules);
+            match lent.bot.start() {
                 Ok(()) => {
-                    started(pool, bot);
+                    started(lent);
                     None
                 }
                 Err(error) => Some(StartFailure {
@@ -165,11 +169,15 @@ impl Bots {
 impl Supervisor for Bots {
     fn admit_workers(&self, wanted: usize) -> usize {
         let workers = wanted.min(self.processes.max_workers());
-        // Each worker may be using two processes. Idle bots share the rest evenly.
-        let spare = self.processes.capacity().saturating_sub(2 * workers);
-        for pool in &self.pools {
-            pool.idle.capacity.store(spare / self.pools.len(), Relaxed);
-        }
+        let limit = self
+            .pools
+            .first()
+            .and_then(|pool| pool.program.memory_limit());
+        self.idle.set_budget(Budget {
+            // Each worker may be using two processes.
+            processes: self.processes.capacity().saturating_sub(2 * workers),
+            memory: Processes::idle_memory(workers, limit),
+        });
         workers
     }
 
@@ -177,7 +185,7 @@ impl Supervisor for Bots {
         if self.have_started {
             return Ok(());
         }
-        let failures = self.start_each(rules, threads, stop, |_, bot| drop(bot))?;
+        let failures = self.start_each(rules, threads, stop, drop)?;
         if failures.is_empty() {
             return Ok(());
         }
@@ -201,10 +209,7 @@ impl Supervisor for Bots {
     }
 
     fn dismiss_bots(&self, threads: usize, stop: &Stop) {
-        let mut idle = Vec::new();
-        for pool in &self.pools {
-            idle.append(&mut pool.idle.lock());
-        }
+        let idle = self.idle.take_all();
         // Dropping a bot tells it to quit, and waits for that.
         self.processes
             .parallel_map(idle, threads, || stop.is_stopped(), drop);
@@ -216,55 +221,56 @@ impl Supervisor for Bots {
 }
 
 struct Pool {
+    /// Tells its processes from the other idle ones.
+    id: usize,
     name: String,
     program: Program,
     timeouts: Timeouts,
     processes: Processes,
-    idle: Arc<IdleBots>,
+    idle: Arc<IdleBots<IdleBot>>,
 }
 
 impl Pool {
-    fn take(&self, rules: &Rules) -> bship_bots::Bot {
-        let idle = self.idle.lock().pop();
-        idle.unwrap_or_else(|| {
-            bship_bots::Bot::new(self.program.clone(), rules, self.timeouts, &self.processes)
-        })
+    fn take(&self, rules: &Rules) -> LentBot {
+        let bot = match self.idle.take(|idle| idle.pool == self.id) {
+            Some(idle) => idle.bot,
+            None => {
+                bship_bots::Bot::new(self.program.clone(), rules, self.timeouts, &self.processes)
+            }
+        };
+        LentBot {
+            bot,
+            pool: self.id,
+            home: Arc::clone(&self.idle),
+        }
     }
 }
 
 impl BotPool for Pool {
     fn lend(&self, rules: &Rules) -> Box<dyn Bot> {
-        Box::new(LentBot {
-            bot: self.take(rules),
-            home: Arc::clone(&self.idle),
-        })
+        Box::new(self.take(rules))
     }
 }
 
-/// The processes of one bot that are between games.
-#[derive(Default)]
-struct IdleBots {
-    bots: Mutex<Vec<bship_bots::Bot>>,
-    capacity: AtomicUsize,
-}
-
-impl IdleBots {
-    fn lock(&self) -> MutexGuard<'_, Vec<bship_bots::Bot>> {
-        self.bots.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Keeps the bot if there is room. Otherwise it quits, after the lock has been released.
-    fn keep(&self, bot: bship_bots::Bot) {
-        let mut bots = self.lock();
-        if bots.len() < self.capacity.load(Relaxed) {
-            bots.push(bot);
-        }
-    }
+struct IdleBot {
+    bot: bship_bots::Bot,
+    pool: usize,
 }
 
 struct LentBot {
     bot: bship_bots::Bot,
-    home: Arc<IdleBots>,
+    pool: usize,
+    home: Arc<IdleBots<IdleBot>>,
+}
+
+impl LentBot {
+    /// A bot that has lost its process is not worth keeping.
+    fn give_back(self) {
+        let LentBot { bot, pool, home } = self;
+        if let Some(memory) = bot.memory() {
+            home.keep(IdleBot { bot, pool }, memory);
+        }
+    }
 }
 
 impl Bot for LentBot {
@@ -301,6 +307,6 @@ impl Bot for LentBot {
     }
 
     fn release(self: Box<Self>) {
-        self.home.keep(self.bot);
+        self.give_back();
     }
 }

@@ -8,7 +8,7 @@ use bship_core::{Error, Result, Role, Setting, message, printable, shown};
 use bship_run::RunSpec;
 
 use crate::context::Context;
-use crate::programs::{confinement, timeouts};
+use crate::programs::{confinement, entry_game_timeout, timeouts};
 
 /// A bot to check.
 #[derive(Clone)]
@@ -44,11 +44,12 @@ pub fn check_bots(
     let candidates = confine_commands(candidates, &confinement);
 
     let processes = Processes::default();
-    let timeouts = timeouts(&spec.bots);
     let check_one = |(index, candidate): (usize, Candidate)| {
+        let mut timeouts = timeouts(&spec.bots);
         let (name, program) = match candidate {
             Candidate::Command(program) => (printable(&program.to_string()), Ok(program)),
             Candidate::Entry(path) => {
+                timeouts.game = Some(entry_game_timeout(spec).0);
                 let log_name = log_name(index);
                 let folder = copies.path().join(&log_name);
                 let confine = |program| confinement.of_entry(&log_name, program, &folder);

@@ -31,6 +31,8 @@ mod context;
 mod folders;
 #[cfg(feature = "folders")]
 mod hardest;
+#[cfg(feature = "bots")]
+mod idle_bots;
 #[cfg(feature = "folders")]
 mod input;
 #[cfg(feature = "luck")]

@@ -55,7 +55,16 @@ pub(crate) fn timeouts(spec: &BotSpec) -> Timeouts {
     Timeouts {
         start: spec.start_timeout.map_or(defaults.start, |time| time.0),
         answer: spec.move_timeout.map_or(defaults.answer, |time| time.0),
+        game: spec.game_timeout.map(|time| time.0),
     }
+}
+
+/// The time that a contest's entry has for a game, which is never unlimited.
+#[cfg(feature = "contest")]
+pub(crate) fn entry_game_timeout(spec: &RunSpec) -> Timeout {
+    let default = timeouts(&spec.bots).default_for_game(&spec.rules());
+    let default = Timeout(default.min(*Timeout::RANGE.end()));
+    spec.bots.game_timeout.unwrap_or(default)
 }
 
 /// Checks that the spec's limits can be enforced here. `way_out` says how to do without a sandbox.

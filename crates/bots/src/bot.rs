@@ -18,16 +18,19 @@ use bship_core::{
 use crate::evidence::Evidence;
 use crate::process::{Exit, Process, Processes};
 use crate::program::Program;
-use crate::session::Session;
+use crate::session::{GRACE_PERIOD, Session};
+use crate::size::Size;
 use crate::wire::{self, Capabilities, Ending};
 
-/// How long a bot may take.
+/// How long a bot may take, by its own clock: its waits for a processor do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timeouts {
     /// The time from its start until `ready`.
     pub start: Duration,
     /// The time for each answer, and for its exit.
     pub answer: Duration,
+    /// The time for all of one game's answers together.
+    pub game: Option<Duration>,
 }
 
 impl Default for Timeouts {
@@ -35,7 +38,17 @@ impl Default for Timeouts {
         Timeouts {
             start: Duration::from_secs(10),
             answer: Duration::from_secs(2),
+            game: None,
         }
+    }
+}
+
+impl Timeouts {
+    /// The time for a game that a contest gives by default: that of ten answers, and more in
+    /// proportion on a board of over 100 cells.
+    pub fn default_for_game(&self, rules: &Rules) -> Duration {
+        let answers = rules.board().area().div_ceil(10).max(10);
+        self.answer.saturating_mul(answers as u32)
     }
 }
 
@@ -152,7 +165,9 @@ impl Bot {
 
     /// Adds the likely remedy to a fault that came before `ready`.
     fn handshake_error(&self, fault: &Fault, evidence: Evidence) -> StartError {
+        // An entry's author reads this, and has no say in the sandbox.
         let may_miss_a_file = self.program.sandbox.is_some()
+            && !self.program.is_entry()
             && !evidence.passed_a_limit
             && evidence.sandbox_note.is_none();
         let problem = match fault.cause {
@@ -185,6 +200,12 @@ impl Bot {
         self.capabilities.places
     }
 
+    /// The memory that its process has to itself, or `None` if it has no process. It is 0 where the
+    /// system does not tell.
+    pub fn memory(&self) -> Option<Size> {
+        self.session.as_ref().map(Session::memory)
+    }
+
     /// Whether it asked to learn when it last started.
     pub(crate) fn learns(&self) -> bool {
         self.capabilities.learns
@@ -194,7 +215,7 @@ impl Bot {
     /// one match to the next.
     pub fn begin_match(&mut self, games: u64) {
         if self.has_played {
-            self.quit();
+            self.dismiss();
         }
         self.match_games = Some(games);
     }
@@ -272,6 +293,18 @@ impl Bot {
         Some(session.quit(self.timeouts.answer))
     }
 
+    /// Ends its process, if it has one. An entry can save nothing, so it gets little time to.
+    fn dismiss(&mut self) {
+        let limit = if self.program.is_entry() {
+            GRACE_PERIOD
+        } else {
+            self.timeouts.answer
+        };
+        if let Some(session) = self.session.take() {
+            session.quit(limit);
+        }
+    }
+
     /// Whether it would place a fleet if it were asked. It is asked to shoot as well, so that a bot
     /// that ignores the question need not be waited for. The process is of no more use afterwards.
     pub(crate) fn answers_place(&mut self) -> bool {
@@ -299,13 +332,16 @@ impl Bot {
         self.session.as_ref().map_or("", Session::last_answer)
     }
 
-    /// Like [`start`](Bot::start), but a failure is the game's fault.
+    /// Like [`start`](Bot::start), but a failure is the game's fault. It starts the game's clock.
     fn start_in_game(&mut self) -> Result<(), Fault> {
         // The rest of a match is not played out on fresh processes, since none of it will be kept.
         if self.session.is_none() && self.processes.failure().is_some() {
             return Err(Fault::new(Cause::Crash, "has no process"));
         }
         let Err(error) = self.start() else {
+            if let Some(session) = &mut self.session {
+                session.start_game_clock(self.timeouts.game);
+            }
             return Ok(());
         };
 
@@ -421,6 +457,6 @@ impl Shooter for Bot {
 
 impl Drop for Bot {
     fn drop(&mut self) {
-        self.quit();
+        self.dismiss();
     }
 }

@@ -95,13 +95,13 @@ impl Confinement {
         confined
     }
 
-    /// Confines an entry, or its build, to its folder. An entry cannot abort the contest.
+    /// Confines an entry, or its build, to its folder. See [`Program::as_entry`].
     pub fn of_entry(&self, name: &str, mut program: Program, folder: &Path) -> Program {
         if let Some(template) = self.sandbox.clone() {
             let own = vec![folder.to_owned()];
             program = program.sandboxed(Sandbox { own, ..template });
         }
-        self.apply_limits(name, program.forfeiting_on_abort())
+        self.apply_limits(name, program.as_entry(folder))
     }
 
     fn apply_limits(&self, name: &str, mut program: Program) -> Program {

@@ -10,8 +10,10 @@
 //!  └ Session   sends requests and reads answers within a time limit (`wire` has the lines)
 //!     └ Process   a process group with non-blocking pipes; referees and builds use it directly
 //!        ├ Processes  the run's registry, which ends them all and records failures of the host
+//!        ├ Clock      its own time, without its waits for a processor
+//!        ├ Scratch    its own folder, with its own copy of a contest's entry
 //!        ├ Sandbox    Landlock and seccomp, entered between fork and exec
-//!        └ Watchdog   a thread that measures memory, processes and disk
+//!        └ Watchdog   a thread that measures memory, processes and disk, and pauses bots
 //! ```
 //!
 //! A [`Program`] describes what to run, and [tells its versions apart](Program::identity).
@@ -36,6 +38,7 @@ mod process;
 mod program;
 mod referee;
 mod sandbox;
+mod scratch;
 mod session;
 mod size;
 mod wire;

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use bship_core::{printable, shown};
 
+use crate::limits::Quota;
 use crate::log::LogFile;
 use crate::process::is_shortage;
 use crate::sandbox::Sandbox;
@@ -19,12 +20,14 @@ pub struct Program {
     words: Vec<String>,
     folder: Option<PathBuf>,
     memory_limit: Option<Size>,
-    pub(crate) sandbox: Option<Sandbox>,
+    pub(crate) sandbox: Option<Box<Sandbox>>,
     /// The folder that a build may write to.
     pub(crate) writable: Option<PathBuf>,
     pub(crate) log: Option<LogFile>,
     /// Whether its `abort` only forfeits a game, and does not stop the run.
     pub(crate) abort_is_forfeit: bool,
+    /// If it is a contest's entry, the folder of its files.
+    entry_folder: Option<PathBuf>,
     /// The hash of a contest entry's files.
     pub(crate) files_hash: Option<String>,
 }
@@ -53,6 +56,7 @@ impl Program {
             writable: None,
             log: None,
             abort_is_forfeit: false,
+            entry_folder: None,
             files_hash: None,
         })
     }
@@ -74,7 +78,7 @@ impl Program {
     /// Runs it in a sandbox. Where [`Sandbox::probe`] fails, it then does not start.
     pub fn sandboxed(self, sandbox: Sandbox) -> Program {
         Program {
-            sandbox: Some(sandbox),
+            sandbox: Some(Box::new(sandbox)),
             ..self
         }
     }
@@ -104,6 +108,36 @@ impl Program {
         }
     }
 
+    /// Makes it a contest's entry with these files. Each of its processes runs in a copy of them, and
+    /// is kept from slowing the others or stopping the run.
+    pub fn as_entry(self, folder: impl Into<PathBuf>) -> Program {
+        Program {
+            entry_folder: Some(folder.into()),
+            ..self.forfeiting_on_abort()
+        }
+    }
+
+    pub(crate) fn is_entry(&self) -> bool {
+        self.entry_folder.is_some()
+    }
+
+    /// Whether it is a stranger's, and so has to share the processor fairly.
+    pub(crate) fn is_untrusted(&self) -> bool {
+        self.is_entry() || self.sandbox.is_some()
+    }
+
+    /// The folder of which each process gets a copy. A build works on the original.
+    pub(crate) fn copied_folder(&self) -> Option<&Path> {
+        let is_build = self.writable.is_some();
+        self.entry_folder.as_deref().filter(|_| !is_build)
+    }
+
+    /// The room that the host owes it, if we choose where it writes.
+    pub(crate) fn disk_needs(&self) -> Option<Quota> {
+        self.is_untrusted()
+            .then(|| Quota::of(self, std::env::temp_dir()))
+    }
+
     /// Gives it the hash of all its files, where those are known.
     pub fn with_files_hash(self, hash: String) -> Program {
         let files_hash = Some(hash);
@@ -112,7 +146,7 @@ impl Program {
 
     /// Its sandbox, if it has one.
     pub fn sandbox(&self) -> Option<&Sandbox> {
-        self.sandbox.as_ref()
+        self.sandbox.as_deref()
     }
 
     /// The limit on its memory. A sandboxed program always has one.
@@ -164,10 +198,11 @@ impl Program {
         printable(&self.to_string())
     }
 
-    pub(crate) fn command(&self) -> io::Result<Command> {
+    /// The command that runs it in `folder`, which is its own or a copy of that.
+    pub(crate) fn command(&self, folder: Option<&Path>) -> io::Result<Command> {
         let name = Path::new(&self.words[0]);
         // Systems differ on which folder a relative path starts from, so none is left to them.
-        let mut command = match &self.folder {
+        let mut command = match folder {
             Some(folder) if name.components().count() > 1 => {
                 Command::new(std::path::absolute(folder.join(name))?)
             }
@@ -175,7 +210,7 @@ impl Program {
         };
         command.args(&self.words[1..]);
 
-        if let Some(folder) = &self.folder {
+        if let Some(folder) = folder {
             command.current_dir(folder);
         }
         if let Some(heap) = self.java_heap_option() {

@@ -7,10 +7,11 @@ use bship_core::{Cause, Fault, printable};
 use crate::evidence::{Evidence, Tail};
 use crate::log::LogBuffer;
 use crate::process::{Deadline, Exit, MAX_LINE_BYTES, Process};
+use crate::size::Size;
 use crate::wire;
 
 /// How long a process that has failed gets to exit by itself, and so to finish what it is printing.
-const GRACE_PERIOD: Duration = Duration::from_millis(100);
+pub(crate) const GRACE_PERIOD: Duration = Duration::from_millis(100);
 /// How long a process gets to exit once its pipes have closed, which they do a moment earlier.
 const EXIT_DELAY: Duration = Duration::from_secs(1);
 /// A bot that answers with more bytes than this of its input unread has stopped reading.
@@ -22,6 +23,8 @@ pub(crate) struct Session {
     process: Process,
     exchange: Tail,
     last_answer: String,
+    /// The limit for all of this game's answers, and the time that the process had used before it.
+    game_time: Option<(Duration, Duration)>,
     /// Whether it let a request run out of time without a byte of an answer.
     was_silent: bool,
     /// Whether it had processes of its own running when it ran out of time.
@@ -36,10 +39,20 @@ impl Session {
             process,
             exchange: Tail::default(),
             last_answer: String::new(),
+            game_time: None,
             was_silent: false,
             stalled_with_children: false,
             has_aborted: false,
         }
+    }
+
+    /// From now on its answers may take `limit` together.
+    pub(crate) fn start_game_clock(&mut self, limit: Option<Duration>) {
+        self.game_time = limit.map(|limit| (limit, self.process.time_used()));
+    }
+
+    pub(crate) fn memory(&self) -> Size {
+        self.process.memory()
     }
 
     /// Queues a line. It goes out with the next request, which saves the bot a wake-up.
@@ -74,12 +87,38 @@ impl Session {
         parse: impl FnOnce(&str) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.send(request);
+        let Some((game_limit, began)) = self.game_time else {
+            return self.take_turn(limit, parse);
+        };
+        let time_left = began
+            .saturating_add(game_limit)
+            .saturating_sub(self.process.time_used());
+        if time_left >= limit {
+            return self.take_turn(limit, parse);
+        }
+
+        if !time_left.is_zero() {
+            match self.take_turn(time_left, parse) {
+                Err(fault) if fault.cause == Cause::Timeout => self.was_silent = false,
+                result => return result,
+            }
+        }
+        let game_limit = humantime::format_duration(game_limit);
+        let message = format!("used up its {game_limit} for the whole game");
+        Err(Fault::new(Cause::Timeout, message))
+    }
+
+    fn take_turn<T>(
+        &mut self,
+        limit: Duration,
+        parse: impl FnOnce(&str) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let mut deadline = Deadline::after(limit);
         self.wait_for_answer(&mut deadline)?;
 
         // Measuring now charges a passed limit to this game, and not to whichever is being played
         // when the watchdog next looks.
-        if deadline.elapsed() >= SLOW_ANSWER
+        if deadline.waited() >= SLOW_ANSWER
             && let Some(breach) = self.process.measure()
         {
             self.process.end();
@@ -90,6 +129,7 @@ impl Session {
         while self.process.unread_input() > MAX_UNREAD_INPUT {
             self.wait_for_reading(&mut deadline)?;
         }
+        self.process.end_turn();
         Ok(answer)
     }
 
@@ -175,6 +215,7 @@ impl Session {
         let mut deadline = Deadline::after(limit);
         while !self.take_answer()? {
             if self.process.unread_input() == 0 && !self.process.buffers.inbox.is_closed() {
+                self.process.end_turn();
                 return Ok(());
             }
             self.wait_for_reading(&mut deadline)?;
@@ -244,7 +285,7 @@ impl Session {
             sandbox_note: self.process.sandbox_note(self.stalled_with_children),
             exchange,
             output,
-            errors: self.process.buffers.errors.lines(),
+            errors: self.process.error_lines(),
         };
         (exit, evidence)
     }

@@ -51,6 +51,8 @@ pub struct BotSpec {
     pub start_timeout: Option<Timeout>,
     /// How long a bot has for each answer.
     pub move_timeout: Option<Timeout>,
+    /// How long a bot has for all its answers in one game.
+    pub game_timeout: Option<Timeout>,
     /// Whether to confine the bots.
     pub sandbox: bool,
     /// What sandboxed bots may read beyond their own files.
@@ -67,12 +69,14 @@ impl BotSpec {
         commands: &[BotSettings],
         start_timeout: Option<&str>,
         move_timeout: Option<&str>,
+        game_timeout: Option<&str>,
         confinement: &Confinement,
     ) -> BotSpec {
         BotSpec {
             commands: commands.to_vec(),
             start_timeout: start_timeout.and_then(|text| text.parse().ok()),
             move_timeout: move_timeout.and_then(|text| text.parse().ok()),
+            game_timeout: game_timeout.and_then(|text| text.parse().ok()),
             sandbox: confinement.sandbox,
             sandbox_read: confinement.sandbox_read.iter().map(PathBuf::from).collect(),
             memory_limit: confinement.memory_limit.clone(),

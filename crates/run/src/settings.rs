@@ -152,6 +152,8 @@ pub struct BenchmarkSettings {
     /// The two timeouts are present only with bots.
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_timeout: Option<String>,
     #[serde(flatten)]
     pub confinement: Confinement,
     #[serde(flatten)]
@@ -181,6 +183,7 @@ impl BenchmarkSettings {
             shard: spec.shard,
             start_timeout: resolved.bots.start_timeout.map(|time| time.to_string()),
             move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
+            game_timeout: resolved.bots.game_timeout.map(|time| time.to_string()),
             confinement: resolved.bots.confinement(),
             bots: resolved.bots.commands,
             versions: resolved.versions,
@@ -208,6 +211,7 @@ impl BenchmarkSettings {
                 &self.bots,
                 self.start_timeout.as_deref(),
                 self.move_timeout.as_deref(),
+                self.game_timeout.as_deref(),
                 &self.confinement,
             ),
             ..RunSpec::default()
@@ -264,6 +268,8 @@ pub struct TournamentSettings {
     pub bots: Vec<BotSettings>,
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_timeout: Option<String>,
     #[serde(flatten)]
     pub confinement: Confinement,
     pub referee: Option<CommandSettings>,
@@ -294,6 +300,7 @@ impl TournamentSettings {
             contest: resolved.contest,
             start_timeout: resolved.bots.start_timeout.map(|time| time.to_string()),
             move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
+            game_timeout: resolved.bots.game_timeout.map(|time| time.to_string()),
             confinement: resolved.bots.confinement(),
             bots: resolved.bots.commands,
             referee: spec.referee.clone(),
@@ -329,6 +336,7 @@ impl TournamentSettings {
                 &self.bots,
                 self.start_timeout.as_deref(),
                 self.move_timeout.as_deref(),
+                self.game_timeout.as_deref(),
                 &self.confinement,
             ),
             referee: self.referee.clone(),

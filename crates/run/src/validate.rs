@@ -238,6 +238,11 @@ impl BotSpec {
                 " are from 1ms to 24h"
             ));
         }
+        if let Some(timeout) = self.game_timeout
+            && !Timeout::RANGE.contains(&timeout.0)
+        {
+            return refuse(message!(Setting::GameTimeout, " is from 1ms to 24h"));
+        }
         Ok(())
     }
 

@@ -95,6 +95,7 @@ fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
     if settings.bots.is_empty() {
         settings.start_timeout = None;
         settings.move_timeout = None;
+        settings.game_timeout = None;
         settings.confinement = Confinement::default();
     }
 }

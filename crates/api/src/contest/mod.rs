@@ -17,7 +17,7 @@ use bship_store::Folder;
 use crate::bots::Bots;
 use crate::context::Context;
 use crate::folders::destination;
-use crate::programs::{confinement, timeouts};
+use crate::programs::{confinement, entry_game_timeout, timeouts};
 use crate::runs::{private_paths, seed_of};
 
 /// The games of each pairing.
@@ -51,7 +51,7 @@ pub struct ContestResults {
 
 /// Plays what the contest's folder lacks. The grades and pages change only once all has gone well.
 pub fn contest(spec: &ContestSpec, context: &Context<'_>) -> Result<ContestResults> {
-    let run_spec = with_contest_defaults(spec);
+    let mut run_spec = with_contest_defaults(spec);
     run_spec.validate(RunKind::Tournament)?;
     let controls = context.controls(run_spec.threads)?;
     // A contest always goes on with the one in its folder, unless it is forced to start again.
@@ -59,6 +59,7 @@ pub fn contest(spec: &ContestSpec, context: &Context<'_>) -> Result<ContestResul
     let destination = destination(Some(&spec.out), force, !force, context.program.as_deref())?;
     let earlier = destination.earlier_run()?;
     let seed = seed_of(run_spec.seed, earlier.as_ref(), SeedChoice::Random)?;
+    limit_games(&mut run_spec, earlier.as_ref());
 
     let intake = intake(&spec.entries, &run_spec, context)?;
     refuse_foreign_grades(&spec.out, &destination)?;
@@ -99,6 +100,15 @@ fn with_contest_defaults(spec: &ContestSpec) -> RunSpec {
     run.players.get_or_insert_default();
     run.out = Some(spec.out.clone());
     run
+}
+
+/// Gives the entries a limit for each game, unless the contest began in a release that had none.
+fn limit_games(spec: &mut RunSpec, earlier: Option<&Run>) {
+    let began_without =
+        matches!(earlier, Some(Run::Tournament(run)) if run.settings.game_timeout.is_none());
+    if !began_without {
+        spec.bots.game_timeout = Some(entry_game_timeout(spec));
+    }
 }
 
 fn intake<'a>(entries: &'a Path, spec: &RunSpec, context: &Context<'a>) -> Result<Intake<'a>> {

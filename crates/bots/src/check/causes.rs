@@ -7,7 +7,8 @@ use super::game::{Forfeit, Mode, TestGame};
 use crate::evidence::Evidence;
 use crate::wire::{Point, parse_point};
 
-const TOO_SLOW: &str = "it loops for ever, or thinks for longer than --move-timeout";
+const TOO_SLOW: &str =
+    "it loops for ever, or thinks for longer than --move-timeout or --game-timeout";
 const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
 const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";

@@ -7,8 +7,13 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, getpriority_process, kill_process, kill_process_group,
+    setpriority_pgrp, waitid,
+};
 
 use super::{PipeEnds, lock, system};
 
@@ -23,7 +28,7 @@ pub(super) struct Group {
 impl Group {
     pub(super) fn spawn(mut command: Command) -> io::Result<(Group, Option<PipeEnds>)> {
         let lifeline = lifeline()?;
-        let mut leader = command.process_group(0).spawn()?;
+        let mut leader = spawn_once_written(command.process_group(0))?;
         let ends = PipeEnds::new(
             leader.stdin.take(),
             leader.stdout.take(),
@@ -64,10 +69,41 @@ impl Group {
             .is_some_and(|guard| peek(guard, WaitIdOptions::STOPPED) == Ok(true))
     }
 
-    pub(super) fn kill(&mut self) {
+    /// Stops the program's processes. The guard goes on, since it must notice if we die meanwhile.
+    pub(super) fn pause(&mut self) {
+        self.signal(Signal::STOP);
+        if let Some(guard) = &self.guard {
+            let _ = kill_process(Pid::from_child(guard), Signal::CONT);
+        }
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.signal(Signal::CONT);
+    }
+
+    /// Lowers its priority for good, so that this many busy threads get about the share of one of ours.
+    pub(super) fn weigh_as_one(&mut self, threads: usize) {
+        /// Each step of niceness divides a thread's share by this, as sched(7) says.
+        const STEP: f64 = 1.25;
         if !self.is_reaped {
-            // Either fails only if nothing is left to kill. The leader may have changed its group.
-            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+            let steps = (threads as f64).log(STEP).round() as i32;
+            let niceness = getpriority_process(None).unwrap_or(0) + steps;
+            // It fails only for threads that are nicer already.
+            let _ = setpriority_pgrp(Some(Pid::from_child(&self.leader)), niceness);
+        }
+    }
+
+    fn signal(&self, signal: Signal) {
+        if !self.is_reaped {
+            // It fails only if nothing is left to signal.
+            let _ = kill_process_group(Pid::from_child(&self.leader), signal);
+        }
+    }
+
+    pub(super) fn kill(&mut self) {
+        self.signal(Signal::KILL);
+        if !self.is_reaped {
+            // The leader may have changed its group.
             let _ = self.leader.kill();
         }
     }
@@ -81,6 +117,20 @@ impl Group {
         }
         self.leader.wait().ok()
     }
+}
+
+/// A script that we have just copied cannot be run while it is open for writing. It may still be, in
+/// a child that another thread has forked and that has not yet reached its exec.
+fn spawn_once_written(command: &mut Command) -> io::Result<Child> {
+    for _ in 0..200 {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(5));
+            }
+            result => return result,
+        }
+    }
+    command.spawn()
 }
 
 /// Whether a child is in this state. It is not reaped, so a later wait finds the same.

@@ -36,6 +36,13 @@ impl Group {
         false
     }
 
+    // Only Linux finds a reason for these three.
+    pub(super) fn pause(&mut self) {}
+
+    pub(super) fn resume(&mut self) {}
+
+    pub(super) fn weigh_as_one(&mut self, _threads: usize) {}
+
     pub(super) fn kill(&mut self) {
         // It fails only if nothing is left to kill.
         let _ = self.0.start_kill();

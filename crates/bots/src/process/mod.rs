@@ -2,15 +2,17 @@
 //!
 //! A [`Process`] has no thread of its own. Whoever waits for it calls [`Process::pump`] in a loop, which
 //! writes the outbox, reads what has come into bounded buffers, and sleeps for a short time at most.
-//! Four modules have a version for each system:
+//! Five modules have a version for each system:
 //!
 //! | module | job |
 //! | --- | --- |
 //! | `group` | starts and kills the program together with its descendants |
 //! | `pipes` | moves bytes without blocking |
+//! | `sampler` | tells what the program has been waiting for, so that its `clock` counts only its own time |
 //! | `system` | knows the host's limits, and tells their effects from a program's own faults |
 //! | `watchdog` | kills a group that uses too much |
 
+mod clock;
 mod deadline;
 mod exit;
 #[cfg_attr(unix, path = "group_unix.rs")]
@@ -22,27 +24,35 @@ mod parallel;
 #[cfg_attr(windows, path = "pipes_threaded.rs")]
 mod pipes;
 mod registry;
+#[cfg_attr(target_os = "linux", path = "sampler_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "sampler_absent.rs")]
+mod sampler;
+mod spawn;
 #[cfg_attr(unix, path = "system_unix.rs")]
 #[cfg_attr(windows, path = "system_windows.rs")]
 mod system;
 #[cfg(target_os = "linux")]
+mod turns;
+#[cfg(target_os = "linux")]
 mod usage_linux;
+mod waiting;
 #[cfg_attr(target_os = "linux", path = "watchdog_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "watchdog_absent.rs")]
 mod watchdog;
 
-use std::io;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::process::{ChildStderr, ChildStdin, ChildStdout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use bship_core::message;
+use bship_core::{message, shown};
 
 use crate::evidence::Tail;
-use crate::limits::GroupLimits;
+use crate::limits::Quota;
 use crate::log::LogBuffer;
-use crate::program::Program;
-use crate::sandbox::{confine, note_on_failure};
+use crate::sandbox::note_on_failure;
+use crate::size::Size;
+use clock::Clock;
 pub(crate) use deadline::Deadline;
 use deadline::MAX_SLEEP;
 pub(crate) use exit::Exit;
@@ -51,6 +61,7 @@ pub(crate) use inbox::MAX_LINE_BYTES;
 use pipes::Pipes;
 pub use registry::Processes;
 use registry::RegisteredGroup;
+use sampler::Sampler;
 pub(crate) use system::is_shortage;
 use watchdog::Watch;
 
@@ -58,8 +69,6 @@ use watchdog::Watch;
 const HOLD_AFTER_FAULT: Duration = Duration::from_millis(300);
 /// The same, if the program is known to have died of such a signal.
 const HOLD_AFTER_SIGNAL: Duration = Duration::from_secs(3);
-/// How long we wait for a program that was suspended while we were not.
-const MAX_SUSPENSION: Duration = Duration::from_secs(60);
 
 /// Locks a mutex even if it is poisoned, since processes must be ended after a panic too.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -116,6 +125,13 @@ pub(crate) struct Process {
     pipes: Pipes,
     group: RegisteredGroup,
     watch: Option<Watch>,
+    clock: Clock,
+    sampler: Sampler,
+    is_untrusted: bool,
+    /// Its own copy of its entry, in which it runs.
+    private_folder: Option<PathBuf>,
+    /// The room that the host owes it, if we chose where it writes.
+    disk_needs: Option<Quota>,
     /// Whether it may signal its children, if it is in a sandbox.
     may_signal_children: Option<bool>,
     /// The system's count of processes that it has killed for want of memory, as this one started.
@@ -128,72 +144,6 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts a program. An error that is not the command's own also becomes the run's failure.
-    pub(crate) fn spawn(program: &Program, processes: &Processes) -> io::Result<Process> {
-        let name = program.printable();
-        let fail_the_run = |error: &io::Error| {
-            let problem = format!("cannot start `{name}`: {error}");
-            if is_shortage(error) {
-                processes.fail_for_shortage(problem);
-            } else {
-                processes.fail(problem);
-            }
-        };
-
-        let mut command = program.command().inspect_err(fail_the_run)?;
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let confined = match &program.sandbox {
-            Some(sandbox) => {
-                Some(confine(&mut command, program, sandbox).inspect_err(fail_the_run)?)
-            }
-            None => None,
-        };
-        let may_signal_children = confined
-            .as_ref()
-            .map(|confined| confined.may_signal_children);
-        let (quota, scratch) = confined
-            .map(|confined| (confined.quota, confined.scratch))
-            .unzip();
-
-        let oom_kills_at_start = system::oom_kills();
-        let (group, ends) = processes.spawn(command, scratch).inspect_err(|error| {
-            if system::is_host_failure(error) {
-                fail_the_run(error);
-            }
-        })?;
-
-        let mut watch = None;
-        if let Some(memory) = program.memory_limit() {
-            let limits = GroupLimits { memory, quota };
-            let started = processes.watchdog().watch(&group, limits);
-            watch = Some(started.inspect_err(fail_the_run)?);
-        }
-        let pipes = ends
-            .ok_or_else(|| io::ErrorKind::BrokenPipe.into())
-            .and_then(Pipes::new)
-            .inspect_err(fail_the_run)?;
-
-        Ok(Process {
-            buffers: Buffers {
-                log: program.log.clone().map(LogBuffer::new),
-                ..Buffers::default()
-            },
-            name,
-            pipes,
-            group,
-            watch,
-            may_signal_children,
-            oom_kills_at_start,
-            last_exit_check: Instant::now(),
-            has_exited: false,
-            suspended_for: Duration::ZERO,
-            exit: None,
-        })
-    }
-
     /// Moves what bytes it can, waiting up to `timeout` for output. Returns whether any came.
     pub(crate) fn pump(&mut self, timeout: Duration) -> bool {
         // A descendant may hold the pipes open after the program has exited, until we notice.
@@ -217,23 +167,6 @@ impl Process {
             self.buffers.inbox.close();
         }
         got_output
-    }
-
-    /// Pumps once, and keeps any time for which the program was suspended off the deadline.
-    pub(crate) fn wait(&mut self, deadline: &mut Deadline, timeout: Duration) {
-        if self.pump(timeout) || !self.group.lock().is_suspended() {
-            self.suspended_for = Duration::ZERO;
-            return;
-        }
-
-        self.suspended_for += deadline.skip().min(MAX_SLEEP);
-        if self.suspended_for > MAX_SUSPENSION {
-            self.group.processes.fail(format!(
-                "`{}` was suspended while the run went on; suspend the whole job, or none of it",
-                self.name
-            ));
-            self.give_up();
-        }
     }
 
     /// Ends every wait for the program, after a failure of the host.
@@ -297,6 +230,9 @@ impl Process {
     /// run's failure, and results are held back in case a signal is on its way to us too.
     pub(crate) fn look_for_outside_cause(&self) {
         let processes = &self.group.processes;
+        if !matches!(self.exit, Some(Exit::OverLimit(_))) {
+            self.look_for_full_disk();
+        }
         let status = match &self.exit {
             Some(Exit::Own(status)) => *status,
             Some(Exit::OverLimit(_)) => return,
@@ -311,10 +247,61 @@ impl Process {
         } else {
             processes.hold_results_for(HOLD_AFTER_FAULT);
         }
-        if let Some(limit) = system::host_limit_behind(status, self.oom_kills_at_start) {
+        // A shell or a compiler's driver outlives its child, and tells how that ended.
+        let lost_a_child = self.has_printed(&["killed", "sigkill"]);
+        let limit = system::host_limit_behind(status, lost_a_child, self.oom_kills_at_start);
+        if let Some(limit) = limit {
             let name = &self.name;
             processes.fail(message!("`{name}` failed, but ", limit));
         }
+    }
+
+    /// A compiler removes its files as it fails, so a disk that was full may have some room again. If
+    /// the program has complained, the disk must therefore have room for all of its quota.
+    fn look_for_full_disk(&self) {
+        let Some(quota) = &self.disk_needs else {
+            return;
+        };
+        let has_complained = self.has_printed(&["no space left on device", "quota exceeded"]);
+        let needed = if has_complained {
+            quota.disk
+        } else {
+            Size::megabytes(1)
+        };
+        for folder in &quota.folders {
+            if system::lacks_room(folder, needed) {
+                self.group.processes.fail(format!(
+                    "`{}` failed, but {} has less than {needed} free; make room there, or set TMPDIR",
+                    self.name,
+                    shown(folder)
+                ));
+            }
+        }
+    }
+
+    /// Whether the end of its standard error has one of these lower-case texts, in any case.
+    fn has_printed(&self, signs: &[&str]) -> bool {
+        let errors = String::from_utf8_lossy(self.buffers.errors.bytes()).to_lowercase();
+        signs.iter().any(|sign| errors.contains(sign))
+    }
+
+    /// The last lines of its standard error, with its own files named from its working folder.
+    pub(crate) fn error_lines(&self) -> Vec<String> {
+        let mut lines = self.buffers.errors.lines();
+        if let Some(folder) = &self.private_folder {
+            let prefix = format!("{}{MAIN_SEPARATOR}", folder.display());
+            for line in &mut lines {
+                *line = line
+                    .replace(&format!("{prefix}./"), "")
+                    .replace(&prefix, "");
+            }
+        }
+        lines
+    }
+
+    /// The memory that its processes have to themselves, or 0 where the system does not tell.
+    pub(crate) fn memory(&self) -> Size {
+        self.sampler.memory()
     }
 
     /// Whether it had more than one process when the watchdog last looked.
@@ -373,10 +360,11 @@ impl Process {
 
     /// Reads standard error to its end, which may never come if a process has left the group.
     fn drain_errors(&mut self) {
-        let mut deadline = Deadline::after(MAX_SLEEP);
+        let began = Instant::now();
         while self.pipes.has_errors_open() {
-            let remaining = deadline.remaining();
-            if remaining.is_zero() || self.pipes.exchange(&mut self.buffers, remaining).is_err() {
+            // The pipe is read at least once, however long we were kept from running.
+            let remaining = MAX_SLEEP.saturating_sub(began.elapsed());
+            if self.pipes.exchange(&mut self.buffers, remaining).is_err() || remaining.is_zero() {
                 break;
             }
         }

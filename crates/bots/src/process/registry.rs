@@ -10,7 +10,8 @@ use bship_core::{Message, Setting, message};
 use super::group::Group;
 use super::watchdog::Watchdog;
 use super::{PipeEnds, lock, system};
-use crate::sandbox::Scratch;
+use crate::scratch::Scratch;
+use crate::size::Size;
 
 pub(super) type SharedGroup = Arc<Mutex<Group>>;
 
@@ -70,6 +71,14 @@ impl Processes {
     /// How many programs may run at once. It is worked out on the first call.
     pub fn capacity(&self) -> usize {
         *self.0.capacity.get_or_init(system::capacity)
+    }
+
+    /// How much memory the programs that are between games may hold together: half of what is free.
+    /// If each has a `limit`, it is at most that for each worker, or 1 GB if that is more.
+    pub fn idle_memory(workers: usize, limit: Option<Size>) -> Size {
+        let free = system::available_memory().map_or(u64::MAX, |free| free.0);
+        let by_limit = limit.map_or(u64::MAX, |limit| limit.0.saturating_mul(workers as u64));
+        Size(by_limit.max(Size::megabytes(1024).0).min(free / 2))
     }
 
     /// Records the run's failure, unless it already has one.
@@ -140,7 +149,10 @@ impl Drop for RegisteredGroup {
     fn drop(&mut self) {
         self.lock().end();
         let mut live = lock(&self.processes.0.live);
-        live.groups
-            .retain(|(group, _)| !Arc::ptr_eq(group, &self.group));
+        let is_this = |(group, _): &mut (SharedGroup, _)| Arc::ptr_eq(group, &self.group);
+        let ended = live.groups.extract_if(.., is_this).next();
+        // Other workers need not wait while its scratch folder is removed.
+        drop(live);
+        drop(ended);
     }
 }

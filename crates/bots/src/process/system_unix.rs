@@ -1,6 +1,8 @@
 //! The system's limits, and how to tell their effects from a program's own faults.
 
+use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::RwLock;
 use std::{fs, io, thread};
@@ -8,6 +10,8 @@ use std::{fs, io, thread};
 use bship_core::{Message, Setting, message};
 use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::size::Size;
 
 /// How many programs can run at once.
 pub(super) fn capacity() -> usize {
@@ -24,6 +28,46 @@ pub(super) fn capacity() -> usize {
     let by_files = free_files / FILES_PER_PROGRAM;
     let by_processes = soft_limit(Resource::Nproc) / PROCESSES_PER_PROGRAM;
     usize::try_from(by_files.min(by_processes)).unwrap_or(usize::MAX)
+}
+
+/// The memory that is free for us, within the limits of our container or job. Only Linux tells.
+pub(super) fn available_memory() -> Option<Size> {
+    let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
+    let (_, rest) = meminfo.split_once("MemAvailable:")?;
+    let kilobytes: u64 = rest.split_whitespace().next()?.parse().ok()?;
+    let mut bytes = kilobytes * 1024;
+
+    // A line is "0::/path" for cgroups of version 2, and "4:memory:/path" for version 1.
+    let cgroups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    for line in cgroups.lines() {
+        let (root, file, path) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", path] => ("/sys/fs/cgroup", "memory.max", path),
+            [_, "memory", path] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", path),
+            _ => continue,
+        };
+        for group in Path::new(path).ancestors() {
+            let limit = fs::read_to_string(format!("{root}{}/{file}", group.display()));
+            let limit = limit.ok().and_then(|text| text.trim().parse().ok());
+            bytes = bytes.min(limit.unwrap_or(u64::MAX));
+        }
+    }
+    Some(Size(bytes))
+}
+
+/// Whether a folder's disk has less than this free. A file is written too, since the free space does
+/// not show a user's quota or a want of inodes.
+pub(super) fn lacks_room(folder: &Path, needed: Size) -> bool {
+    if let Ok(disk) = rustix::fs::statvfs(folder)
+        && disk.f_bavail.saturating_mul(disk.f_frsize) < needed.0
+    {
+        return true;
+    }
+    let trial = vec![0; needed.min(Size::megabytes(64)).0 as usize];
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&trial));
+    written.is_err_and(|error| {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+        matches!(error.kind(), QuotaExceeded | StorageFull)
+    })
 }
 
 fn soft_limit(resource: Resource) -> u64 {
@@ -55,8 +99,9 @@ pub(crate) fn is_shortage(error: &io::Error) -> bool {
 /// Whether a start failed for a reason that is not in the command: a shortage, a failing disk, or
 /// a sandbox that could not be entered.
 pub(super) fn is_host_failure(error: &io::Error) -> bool {
-    use libc::{EIO, ENOTRECOVERABLE, ESTALE};
-    is_shortage(error) || matches!(error.raw_os_error(), Some(EIO | ESTALE | ENOTRECOVERABLE))
+    use libc::{EIO, ENOTRECOVERABLE, ESTALE, ETXTBSY};
+    let code = error.raw_os_error();
+    is_shortage(error) || matches!(code, Some(EIO | ESTALE | ETXTBSY | ENOTRECOVERABLE))
 }
 
 /// Whether a program ended by a signal that shells and schedulers send to whole jobs. A shell or Java
@@ -81,10 +126,11 @@ pub(super) fn oom_kills() -> Option<u64> {
 /// The limit of the host that a program has probably died of, with the remedy.
 pub(super) fn host_limit_behind(
     status: ExitStatus,
+    lost_a_child: bool,
     oom_kills_at_start: Option<u64>,
 ) -> Option<Message> {
     let signal = status.signal();
-    if signal == Some(SIGKILL)
+    if (signal == Some(SIGKILL) || lost_a_child)
         && let (Some(before), Some(now)) = (oom_kills_at_start, oom_kills())
         && now > before
     {

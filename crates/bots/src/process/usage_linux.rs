@@ -16,6 +16,8 @@ use crate::size::Size;
 /// What the processes of a group use together.
 pub(super) struct Usage {
     pub(super) memory: Size,
+    /// The part of it that ending them would free.
+    pub(super) private: Size,
     pub(super) threads: u64,
 }
 
@@ -35,9 +37,22 @@ impl Usage {
             threads += status_field(&status, "Threads:");
         }
 
-        let memory = Size(1024 * private_kilobytes.max(peak_kilobytes));
-        Ok(Usage { memory, threads })
+        Ok(Usage {
+            memory: Size(1024 * private_kilobytes.max(peak_kilobytes)),
+            private: Size(1024 * private_kilobytes),
+            threads,
+        })
     }
+}
+
+/// The ids of all the system's processes.
+pub(super) fn all_pids() -> io::Result<Vec<u32>> {
+    let mut pids = Vec::new();
+    for entry in fs::read_dir("/proc")? {
+        let name = entry?.file_name();
+        pids.extend(name.to_str().and_then(|name| name.parse::<u32>().ok()));
+    }
+    Ok(pids)
 }
 
 /// The id of a process's group. rustix's call cannot return the 0 of a kernel thread.
@@ -51,12 +66,23 @@ pub(super) fn group_of(pid: u32) -> u32 {
 #[allow(unsafe_code)]
 pub(super) fn cpu_time(pid: u32) -> Option<Duration> {
     let mut clock = 0;
-    // SAFETY: zeroes are a valid `timespec`, and each call only fills in what it is given.
+    // SAFETY: the call only fills in `clock`.
+    if unsafe { libc::clock_getcpuclockid(pid.cast_signed(), &raw mut clock) } != 0 {
+        return None;
+    }
+    read_clock(clock)
+}
+
+pub(super) fn own_thread_cpu_time() -> Duration {
+    read_clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default()
+}
+
+#[allow(unsafe_code)]
+fn read_clock(clock: libc::clockid_t) -> Option<Duration> {
+    // SAFETY: zeroes are a valid `timespec`, which the call only fills in.
     unsafe {
         let mut time = std::mem::zeroed::<libc::timespec>();
-        if libc::clock_getcpuclockid(pid.cast_signed(), &raw mut clock) != 0
-            || libc::clock_gettime(clock, &raw mut time) != 0
-        {
+        if libc::clock_gettime(clock, &raw mut time) != 0 {
             return None;
         }
         Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
@@ -72,7 +98,7 @@ fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 /// Reads a file that holds a program's name, which may be any bytes.
-fn read_lossy(path: impl AsRef<Path>) -> io::Result<String> {
+pub(super) fn read_lossy(path: impl AsRef<Path>) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
 }
 

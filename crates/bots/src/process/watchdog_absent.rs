@@ -21,6 +21,14 @@ impl Watchdog {
 }
 
 impl Watch {
+    pub(super) fn begin_turn(&self) {
+        match *self {}
+    }
+
+    pub(super) fn end_turn(&self) {
+        match *self {}
+    }
+
     pub(super) fn has_children(&self) -> bool {
         match *self {}
     }

@@ -1,4 +1,5 @@
-//! Measures the groups that have limits, and kills one that passes them.
+//! Measures the groups that have limits, kills one that passes them, and pauses one that computes
+//! out of turn.
 //!
 //! One thread for each run lists the groups' processes on every tick, and measures their memory and
 //! disk on every fourth.
@@ -13,7 +14,8 @@ use std::{fs, io, thread};
 
 use super::lock;
 use super::registry::{Processes, RegisteredGroup, SharedGroup};
-use super::usage_linux::{Usage, cpu_time, group_of, is_within_disk_quota};
+use super::turns::Turns;
+use super::usage_linux::{Usage, all_pids, cpu_time, group_of, is_within_disk_quota};
 use crate::limits::{GroupLimits, Quota};
 
 /// How often processes are counted.
@@ -45,10 +47,26 @@ struct WatchedGroup {
     members: Mutex<Vec<u32>>,
     /// Its members' CPU time when it was last found busy.
     cpu_time: Mutex<Duration>,
+    /// It is locked before `group`, and held until that has been paused or resumed.
+    turns: Mutex<Turns>,
     breach: OnceLock<String>,
 }
 
 impl Watch {
+    pub(super) fn begin_turn(&self) {
+        let mut turns = lock(&self.0.turns);
+        if turns.begin() {
+            lock(&self.0.group).resume();
+        }
+    }
+
+    pub(super) fn end_turn(&self) {
+        let mut turns = lock(&self.0.turns);
+        if turns.end() {
+            lock(&self.0.group).pause();
+        }
+    }
+
     pub(super) fn has_children(&self) -> bool {
         lock(&self.0.members).len() > 1
     }
@@ -72,7 +90,8 @@ impl Watchdog {
             guard,
             limits,
             members: Mutex::new(vec![leader]),
-            cpu_time: Mutex::default(),
+            cpu_time: Mutex::new(cpu_time(leader).unwrap_or_default()),
+            turns: Mutex::new(Turns::new()),
             breach: OnceLock::new(),
         });
 
@@ -112,7 +131,7 @@ impl Watchdog {
 
         if is_measuring {
             for group in groups {
-                if group.was_busy() || tick == TICKS_PER_IDLE_MEASUREMENT {
+                if group.check_cpu_time() || tick == TICKS_PER_IDLE_MEASUREMENT {
                     group.enforce_limits()?;
                 }
             }
@@ -156,14 +175,11 @@ fn list_members(groups: &[Arc<WatchedGroup>]) -> io::Result<()> {
         .map(|group| (group.leader, (group, Vec::new())))
         .collect();
 
-    for entry in fs::read_dir("/proc")? {
-        let name = entry?.file_name();
-        if let Some(pid) = name.to_str().and_then(|name| name.parse().ok())
-            && let Some((group, members)) = by_leader.get_mut(&group_of(pid))
+    for pid in all_pids()? {
+        if let Some((group, members)) = by_leader.get_mut(&group_of(pid))
             && Some(pid) != group.guard
         {
             members.push(pid);
-            // A fork bomb is not left to grow until the list is complete.
             if group.limits.quota.is_some() && members.len() > Quota::MAX_PROCESSES {
                 group.kill_for(&format!("{} processes", Quota::MAX_PROCESSES));
             }
@@ -184,25 +200,35 @@ impl WatchedGroup {
         lock(&self.group).kill();
     }
 
-    /// Whether it has used enough CPU time to have grown since this last returned true.
-    fn was_busy(&self) -> bool {
+    /// Pauses it if it has computed out of turn. Returns whether it has used enough CPU time to have
+    /// grown since this last returned true.
+    fn check_cpu_time(&self) -> bool {
         let now: Duration = lock(&self.members)
             .iter()
             .filter_map(|&pid| cpu_time(pid))
             .sum();
         let mut before = lock(&self.cpu_time);
-        let was_busy = now.abs_diff(*before) >= MIN_BUSY_TIME;
-        if was_busy {
-            *before = now;
+        if now.abs_diff(*before) < MIN_BUSY_TIME {
+            return false;
         }
-        was_busy
+        let used = now.saturating_sub(*before);
+        *before = now;
+
+        let mut turns = lock(&self.turns);
+        if self.limits.keeps_to_turns && turns.check(used) {
+            lock(&self.group).pause();
+        }
+        true
     }
 
     fn enforce_limits(&self) -> io::Result<()> {
+        let Some(memory) = self.limits.memory else {
+            return Ok(());
+        };
         let members = lock(&self.members).clone();
         let usage = Usage::of(&members)?;
-        if usage.memory > self.limits.memory {
-            self.kill_for(&format!("{} of memory", self.limits.memory));
+        if usage.memory > memory {
+            self.kill_for(&format!("{memory} of memory"));
         }
 
         let Some(quota) = &self.limits.quota else {

@@ -30,7 +30,7 @@ use crate::limits::Quota;
 use crate::process::{Deadline, Process, Processes};
 use crate::program::Program;
 use crate::size::Size;
-pub(crate) use enforcement::{Scratch, confine, restore_modes};
+pub(crate) use enforcement::{confine, restore_modes};
 pub(crate) use notes::note_on_failure;
 
 /// What a sandboxed program may read, beside the system and its interpreter.
@@ -50,7 +50,6 @@ pub struct Sandbox {
 /// What goes with a command that will start in a sandbox.
 pub(crate) struct Confined {
     pub(crate) quota: Quota,
-    pub(crate) scratch: Scratch,
     /// Whether this kernel lets it send signals to the processes that it starts.
     pub(crate) may_signal_children: bool,
 }

@@ -4,8 +4,8 @@
 //! leaves. They only add a note to the evidence, and never change a result.
 
 const NO_SIGNALS: &str = "On this system (Linux before 6.12) the sandbox does not let a bot stop a \
-    process that it has started, as subprocess.run(timeout=...) does. Let the process end by itself, \
-    or use a thread.";
+    process that it has started, as subprocess.run(timeout=...) does. If it tried to, let the process \
+    end by itself, or use a thread.";
 const DOTNET_AS_CHILD: &str = "In the sandbox .NET runs only as the bot's first process. Start it \
     with 'dotnet bot.dll', or with 'exec' in a script, and not with 'dotnet run'.";
 

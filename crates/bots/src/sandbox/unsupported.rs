@@ -7,10 +7,8 @@ use std::process::Command;
 use super::{Confined, Sandbox};
 use crate::program::Program;
 
-pub(crate) enum Scratch {}
-
 pub(crate) fn restore_modes(_: &Path) {}
 
-pub(crate) fn confine(_: &mut Command, _: &Program, _: &Sandbox) -> io::Result<Confined> {
+pub(crate) fn confine(_: &mut Command, _: &Program, _: &Sandbox, _: &Path) -> io::Result<Confined> {
     Err(io::Error::other("it needs Linux on x86-64 or 64-bit Arm"))
 }

@@ -4,6 +4,7 @@
 mod abort;
 mod between_games;
 mod check;
+mod fairness;
 mod forfeits;
 mod identity;
 mod lifetime;
@@ -13,3 +14,4 @@ mod referee;
 mod sandbox;
 mod starting;
 mod support;
+mod working_folder;

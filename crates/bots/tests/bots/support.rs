@@ -14,6 +14,7 @@ use tempfile::TempDir;
 pub const PATIENT: Timeouts = Timeouts {
     start: Duration::from_secs(60),
     answer: Duration::from_secs(60),
+    game: None,
 };
 
 /// Timeouts for a bot that is sure to run out of time.

@@ -35,6 +35,13 @@ macro_rules! play_methods {
             self
         }
 
+        /// How long a bot has for all its answers in one game: any time unless given.
+        #[cfg(feature = "bots")]
+        pub fn game_timeout(mut self, timeout: std::time::Duration) -> Self {
+            self.spec.bots.game_timeout = Some(bship_run::Timeout(timeout));
+            self
+        }
+
         /// Whether to keep each bot from the run, your files, the network and other processes.
         #[cfg(feature = "bots")]
         pub fn sandbox(mut self, sandbox: bool) -> Self {

@@ -17,6 +17,7 @@ mod contest;
 mod copied;
 mod damaged;
 mod duels;
+mod fair_contest;
 mod first_release;
 mod first_release_api;
 mod hardest;

@@ -1,43 +1,9 @@
 //! The folders that a sandboxed program writes to.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::time::Duration;
-
-use tempfile::TempDir;
-
-/// One process's own folder, which is removed when this is dropped.
-pub(crate) struct Scratch(TempDir);
-
-impl Scratch {
-    pub(super) fn new() -> io::Result<Scratch> {
-        let folder = tempfile::Builder::new()
-            .prefix("bship-bot-")
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir()?;
-        Ok(Scratch(folder))
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        // The program may have made folders that are closed to us, and its last processes may still
-        // be dying.
-        for _ in 0..3 {
-            if fs::remove_dir_all(self.path()).is_ok() {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(10));
-            restore_modes(self.path());
-        }
-    }
-}
 
 /// Opens the folders that a program made to their owner, and makes its programs and scripts
 /// executable. It cannot do so itself, since `chmod` would reach beyond the sandbox.

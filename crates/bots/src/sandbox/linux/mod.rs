@@ -1,7 +1,7 @@
 //! The sandbox on Linux.
 //!
-//! [`confine`] prepares everything in our own process: a Landlock ruleset of the files that stay open,
-//! a seccomp filter, and a scratch folder. The child then only has to [`enter`] them, between fork and
+//! [`confine`] prepares everything in our own process: a Landlock ruleset of the files that stay open
+//! and a seccomp filter. The child then only has to [`enter`] them, between fork and
 //! exec, where it may neither allocate nor take a lock.
 
 mod folders;
@@ -20,15 +20,10 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use super::{Confined, Sandbox, real_path};
 use crate::limits::Quota;
 use crate::program::Program;
-use crate::size::Size;
-pub(crate) use folders::{Scratch, restore_modes};
+pub(crate) use folders::restore_modes;
 use landlock::{Abi, Access, Ruleset};
 use seccomp::Filter;
 
-/// The bytes and the number of files that a bot may keep.
-const BOT_DISK: (Size, usize) = (Size::megabytes(64), 1_000);
-/// The same for a build.
-const BUILD_DISK: (Size, usize) = (Size::megabytes(1024), 20_000);
 const MAX_OPEN_FILES: u64 = 256;
 /// How many processes and threads the system may gain before the watchdog has ended a fork bomb.
 const TASK_HEADROOM: u64 = 4096;
@@ -51,11 +46,11 @@ pub(crate) fn confine(
     command: &mut Command,
     program: &Program,
     sandbox: &Sandbox,
+    scratch: &Path,
 ) -> io::Result<Confined> {
     let abi = Abi::of_kernel(sandbox.max_landlock_abi)?;
     let ruleset = Ruleset::new(abi)?;
-    let scratch = Scratch::new()?;
-    let quota = quota(program, &scratch);
+    let quota = Quota::of(program, scratch.to_owned());
 
     for (path, access) in paths::readable(program, sandbox) {
         ruleset.allow(&path, access)?;
@@ -65,7 +60,7 @@ pub(crate) fn confine(
     }
     ruleset.allow(&real_path(Path::new("/dev/null")), Access::Write)?;
 
-    set_environment(command, program, scratch.path());
+    set_environment(command, program, scratch);
 
     let limits = [
         (Resource::Core, 0),
@@ -83,27 +78,8 @@ pub(crate) fn confine(
     unsafe { command.pre_exec(enter_sandbox) };
     Ok(Confined {
         quota,
-        scratch,
         may_signal_children: abi.scopes_signals(),
     })
-}
-
-/// Where a program may write, and how much.
-fn quota(program: &Program, scratch: &Scratch) -> Quota {
-    let mut folders = Vec::new();
-    let (disk, files) = match &program.writable {
-        Some(build_folder) => {
-            folders.push(build_folder.clone());
-            BUILD_DISK
-        }
-        None => BOT_DISK,
-    };
-    folders.push(scratch.path().to_owned());
-    Quota {
-        folders,
-        disk,
-        files,
-    }
 }
 
 /// Replaces the environment, which may hold secrets, with the little that interpreters need.

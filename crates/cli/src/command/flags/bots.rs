@@ -64,6 +64,9 @@ pub(crate) struct LimitFlags {
     /// How long a bot has for each answer (default: 2s)
     #[arg(long, value_name = "TIME")]
     move_timeout: Option<Timeout>,
+    /// How long a bot has for all its answers in a game (default: 20s for a contest's entry, or else any)
+    #[arg(long, value_name = "TIME")]
+    game_timeout: Option<Timeout>,
     /// The memory that a bot may use, as in 256MB (default: 512MB in the sandbox, or else any)
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<Size>,
@@ -79,6 +82,7 @@ impl LimitFlags {
             commands: Vec::new(),
             start_timeout: self.start_timeout,
             move_timeout: self.move_timeout,
+            game_timeout: self.game_timeout,
             sandbox,
             sandbox_read: self.sandbox_read.clone(),
             memory_limit: self.memory_limit.map(|size| size.to_string()),
