@@ -1,10 +1,10 @@
 //! Compares two runs, and decides whether the new one passes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bship_core::{Catalog, Error, Result, Setting, message, printable};
 use bship_run::{Observer, Verdict};
-use bship_store::{CompareOptions, Comparison};
+use bship_store::{CompareOptions, Comparison, History};
 
 /// Compares each strategy of a new run with the old run's. Each side is a run folder or a table.
 pub fn compare(
@@ -21,6 +21,25 @@ pub fn compare(
     Ok(comparison)
 }
 
+/// Compares each of several runs with the one before it.
+pub fn history(
+    runs: &[PathBuf],
+    options: &CompareOptions,
+    catalog: &Catalog,
+    observer: &dyn Observer,
+) -> Result<History> {
+    let history = bship_store::history(runs, options, catalog)?;
+    // A file in the middle is read for two steps.
+    let mut told = Vec::new();
+    for note in history.steps.iter().flat_map(|step| &step.reading_notes) {
+        if !told.contains(&note) {
+            observer.note(&note.0, &note.1);
+            told.push(note);
+        }
+    }
+    Ok(history)
+}
+
 /// What a comparison must show for the new run to pass.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gates {
@@ -31,6 +50,15 @@ pub struct Gates {
 }
 
 impl Gates {
+    /// Fails with the first step that does not pass.
+    pub fn check_each_step(self, history: &History) -> Result<()> {
+        for (new, step) in (2..).zip(&history.steps) {
+            self.check(step)
+                .map_err(|error| Error::failed(message!("run {new}: ", error.message())))?;
+        }
+        Ok(())
+    }
+
     /// Fails with the strategies that do not pass.
     pub fn check(self, comparison: &Comparison) -> Result<()> {
         if self.not_worse || self.within.is_some() {

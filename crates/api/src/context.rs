@@ -54,6 +54,7 @@ impl<'a> Context<'a> {
             programs,
             read_layouts: self.layouts_reader(&RunSpec::default()),
             versions: PlayerVersions::default(),
+            recorded: Vec::new(),
             program: self.own_program(),
         }
     }

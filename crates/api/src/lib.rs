@@ -66,7 +66,7 @@ pub use {
 };
 #[cfg(feature = "folders")]
 pub use {
-    compare::{Gates, compare},
+    compare::{Gates, compare, history},
     hardest::{HardestFleets, hardest},
     input::{read_layouts, read_shot_log},
     replay::{Drawing, Replay, ReplaySpec, replay},

@@ -112,6 +112,9 @@ fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> R
     crate::programs::add_referee(&mut roster.programs, spec)?;
     roster.read_layouts = context.layouts_reader(spec);
     roster.versions = context.versions(spec)?;
+    if !spec.record && !spec.no_record && spec.referee.is_none() {
+        roster.recorded = roster.versions.identities.keys().cloned().collect();
+    }
 
     #[cfg(feature = "folders")]
     if let (Some(earlier), Some(folder)) = (earlier, &spec.out) {
@@ -119,6 +122,10 @@ fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> R
         let assumed =
             crate::versions::check_before_resuming(folder, earlier, &roster, spec, context)?;
         roster.versions.assume_unchanged(assumed);
+        // Shots can be kept only from a run's first game on.
+        if !bship_store::has_kept_shots(folder, earlier) {
+            roster.recorded.clear();
+        }
     }
     Ok(roster)
 }

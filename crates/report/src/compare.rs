@@ -30,6 +30,9 @@ fn write_comparison(mut out: Printout, comparison: &Comparison) -> String {
     out.heading("Mean shots to sink the fleet, fewer is better");
     out.table(&table(comparison));
     out.paragraph(Style::Plain, sentences(comparison));
+    if out.is_markdown() {
+        out.paragraph(Style::Plain, [crate::method::of_comparison(comparison)]);
+    }
     out.text
 }
 

@@ -9,13 +9,16 @@
 //! This crate is internal to `bship-bench` and changes without notice.
 
 mod benchmark;
+mod chart;
 mod compare;
 mod duel;
 mod figures;
 mod forfeits;
 mod hardest;
+mod history;
 mod learning;
 mod markdown;
+mod method;
 mod page;
 mod printout;
 mod replay;
@@ -25,12 +28,14 @@ mod terminal;
 mod tournament;
 mod tuning;
 
+pub use chart::{Chart, chart_svg};
 pub use compare::{comparison_markdown, comparison_table};
 pub use duel::DuelReplay;
 pub use figures::{counted, grouped};
 pub use hardest::hardest_text;
+pub use history::{history_markdown, history_table};
 pub use page::{
-    Feedback, comparison_page, distribution_svg, duel_page, entrant_page, page, public_page,
+    Feedback, comparison_page, duel_page, entrant_page, history_page, page, public_page,
     replay_page, review_page, review_sections,
 };
 pub use replay::SoloReplay;

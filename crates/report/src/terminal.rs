@@ -7,6 +7,7 @@ use bship_run::{BenchmarkRun, Run, Summary, TournamentRun};
 
 use crate::benchmark::{Ranking, pairs_table, rules_line};
 use crate::learning::Learning;
+use crate::method;
 use crate::printout::{Printout, Style};
 use crate::tournament::TournamentReport;
 
@@ -18,7 +19,7 @@ pub fn tables(run: &Run, colour: bool) -> String {
     write_run(Printout::new(colour), run)
 }
 
-/// A run's tables and verdicts as Markdown.
+/// A run's tables and verdicts as Markdown. Its last sentence gives the method.
 pub fn markdown_tables(run: &Run) -> String {
     write_run(Printout::markdown(), run)
 }
@@ -27,6 +28,13 @@ fn write_run(mut out: Printout, run: &Run) -> String {
     match run {
         Run::Benchmark(run) => write_benchmark(&mut out, run),
         Run::Tournament(run) => write_tournament(&mut out, run),
+    }
+    if out.is_markdown() {
+        let method = match run {
+            Run::Benchmark(run) => method::of_benchmark(run),
+            Run::Tournament(run) => method::of_tournament(run),
+        };
+        out.paragraph(Style::Plain, [method]);
     }
     out.text
 }

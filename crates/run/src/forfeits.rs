@@ -7,7 +7,7 @@ use bship_core::{Cause, Keyword};
 use serde::{Deserialize, Serialize};
 
 /// How many forfeits of one player and cause are described; the rest are only counted.
-const MAX_DESCRIBED: u64 = 3;
+pub(crate) const MAX_DESCRIBED: u64 = 3;
 
 /// How a player came to forfeit a game. Its text is safe to print.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -21,8 +21,8 @@ use bship_core::{DEFAULT_PLACER, PlayerSpec, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Arena, BotSettings, BotSpec, CommandSettings, Confinement, LayoutsSettings, MatchLength,
-    PlayerVersions, Seed, SeedChoice, Shard, Timeout, rule_keys,
+    Arena, BotSettings, BotSpec, CommandSettings, Confinement, KeptShots, LayoutsSettings,
+    MatchLength, PlayerVersions, Seed, SeedChoice, Shard, Timeout, rule_keys,
 };
 
 /// Where the command puts a run that was given no folder.
@@ -53,6 +53,8 @@ pub struct RunSpec {
     pub layouts: Option<PathBuf>,
     /// Whether to keep every shot.
     pub record: bool,
+    /// Whether to keep no shots, not even those of bots and Python players.
+    pub no_record: bool,
     pub until_decided: bool,
     /// The difference that does not matter: in shots, or in points of a win percent.
     pub margin: Option<f64>,
@@ -117,6 +119,8 @@ pub struct Resolved {
     pub match_timeout: Option<Timeout>,
     pub contest: Option<String>,
     pub versions: PlayerVersions,
+    /// The players whose shots are kept without `record`.
+    pub recorded: Vec<String>,
     pub program: Option<String>,
 }
 
@@ -136,6 +140,9 @@ pub struct BenchmarkSettings {
     pub placement_revision: Option<u32>,
     pub layouts: Option<LayoutsSettings>,
     pub record: bool,
+    /// Only without `record`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept_shots: Option<KeptShots>,
     pub until_decided: bool,
     /// Only with `until_decided`.
     pub margin: Option<f64>,
@@ -175,6 +182,7 @@ impl BenchmarkSettings {
             placement_revision: resolved.placement_revision,
             layouts: resolved.layouts,
             record: spec.record,
+            kept_shots: KeptShots::new(resolved.recorded, &spec.rules()),
             until_decided: spec.until_decided,
             margin: resolved.margin,
             luck_adjusted: spec.luck_adjusted,
@@ -223,6 +231,15 @@ impl BenchmarkSettings {
         self.matches.map_or(1, MatchLength::get)
     }
 
+    /// Whether a player's games are recorded as they are played, be it only to keep some of them.
+    pub fn is_recorded(&self, label: &str) -> bool {
+        self.record
+            || self
+                .kept_shots
+                .as_ref()
+                .is_some_and(|kept| kept.has_player(label))
+    }
+
     /// The numbers of the games that this folder is to hold. A shard has whole matches.
     pub fn game_numbers(&self) -> Range<u64> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
@@ -257,6 +274,9 @@ pub struct TournamentSettings {
     pub layouts: Option<LayoutsSettings>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub record: bool,
+    /// Whether some duels of each pairing are kept without `record`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kept_duels: bool,
     /// Only with `--until-decided`, in points of the win percent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f64>,
@@ -295,6 +315,7 @@ impl TournamentSettings {
             placement: resolved.placement,
             layouts: resolved.layouts,
             record: spec.record,
+            kept_duels: !resolved.recorded.is_empty(),
             margin: resolved.margin,
             retire_after: spec.retire_after,
             contest: resolved.contest,
@@ -355,7 +376,7 @@ impl TournamentSettings {
 
     /// Whether duels are kept shot by shot.
     pub fn has_records(&self) -> bool {
-        self.record || self.contest.is_some()
+        self.record || self.kept_duels || self.contest.is_some()
     }
 
     /// The hash of a player's files, if it is an entry in a contest.

@@ -76,6 +76,10 @@ impl RunSpec {
                 " out"
             ));
         }
+        if self.record && self.no_record {
+            let both = message!(Setting::Record, " or ", Setting::NoRecord);
+            return refuse(message!("give ", both, ", not both"));
+        }
         if self.assume_unchanged && !self.resume {
             return refuse(message!(
                 Setting::AssumeUnchanged,

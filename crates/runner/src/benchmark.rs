@@ -30,8 +30,10 @@ pub struct PreparedBenchmark {
 impl PreparedBenchmark {
     /// Looks up the names in a validated spec, and prepares the strategies.
     pub fn new(spec: &RunSpec, seed: u64, roster: &Roster<'_>) -> Result<PreparedBenchmark> {
+        let labels = strategy_labels(spec, roster)?;
         let mut resolved = Resolved {
-            labels: strategy_labels(spec, roster)?,
+            recorded: roster.recorded_among(&labels),
+            labels,
             seed,
             bots: roster.programs.spec.clone(),
             versions: roster.versions.clone(),

@@ -28,6 +28,8 @@ pub struct Roster<'a> {
     pub read_layouts: LayoutsReader<'a>,
     /// The versions of the user's own players, for a run to record.
     pub versions: PlayerVersions,
+    /// The players whose shots a run keeps by default.
+    pub recorded: Vec<String>,
     /// The name of the user's own program, if the catalog has entries of theirs.
     pub program: Option<String>,
 }
@@ -60,6 +62,13 @@ impl Roster<'_> {
             .map(|listing| listing.name.as_str())
             .chain(self.programs.bot_names());
         Err(UnknownName::new("strategy", EntrySpec::parse(text).name, known).into())
+    }
+
+    /// Those of these players whose shots a run keeps by default.
+    pub(crate) fn recorded_among(&self, labels: &[String]) -> Vec<String> {
+        let is_recorded =
+            |label: &&String| self.recorded.contains(&PlayerSpec::parse(label).shooter);
+        labels.iter().filter(is_recorded).cloned().collect()
     }
 
     /// The label of a placer. A file's label is its path, which must stay one cell in a table.

@@ -57,8 +57,8 @@ pub(crate) struct Solo {
     contestants: Vec<Contestant>,
     player_streams: Streams,
     bot_streams: Streams,
-    /// Whether blocks get a record of every game.
-    pub(crate) record: bool,
+    /// For each contestant, whether blocks get a record of its every game.
+    pub(crate) is_recorded: Vec<bool>,
     pub(crate) luck: Option<Arc<dyn LuckMeter>>,
 }
 
@@ -90,7 +90,10 @@ impl Solo {
             contestants,
             player_streams: Streams::players(seed),
             bot_streams: Streams::new(seed, &["bot"]),
-            record: settings.record,
+            is_recorded: labels
+                .iter()
+                .map(|label| settings.is_recorded(label))
+                .collect(),
             luck: None,
         })
     }
@@ -180,7 +183,7 @@ impl Solo {
             }
 
             let row = (number - block.first) as usize * self.contestants.len() + player;
-            if self.record {
+            if self.is_recorded[player] {
                 let forfeit = forfeit.as_ref().map(|(_, forfeit)| forfeit);
                 block
                     .records
@@ -263,7 +266,7 @@ impl Work<Score> for Solo {
     }
 
     fn max_block(&self) -> u64 {
-        let recorded_shots = if self.record {
+        let recorded_shots = if self.is_recorded.contains(&true) {
             self.rules.max_shots()
         } else {
             0

@@ -56,18 +56,26 @@ impl Subject {
         remedy: Setting,
     ) -> Result<Subject> {
         let label = &settings.strategies[position];
-        let source = if has_records {
-            GameSource::Records
-        } else if let Some(needed) = missing_player(settings, label, roster) {
-            let name = printable(label);
-            return Err(Error::input(message!(
-                "the run has no record of {name}'s shots; ",
-                needed,
-                ", or repeat the run with ",
-                remedy
-            )));
-        } else {
-            GameSource::PlayAgain
+        let has_records = has_records && settings.is_recorded(label);
+        let last_game = settings.game_numbers().end - 1;
+        let has_gaps = settings
+            .kept_shots
+            .as_ref()
+            .is_some_and(|kept| kept.games < last_game);
+
+        // Records with gaps will do for a job that needs only the first games.
+        let source = match missing_player(settings, label, roster) {
+            None if !has_records || has_gaps => GameSource::PlayAgain,
+            Some(needed) if !has_records => {
+                let name = printable(label);
+                return Err(Error::input(message!(
+                    "the run has no record of {name}'s shots; ",
+                    needed,
+                    ", or repeat the run with ",
+                    remedy
+                )));
+            }
+            _ => GameSource::Records,
         };
         Ok(Subject {
             label: label.clone(),
@@ -136,7 +144,7 @@ impl StoredGames {
             None => None,
         };
         let mut solo = Solo::new(settings, &to_play, placer, roster)?;
-        solo.record = true;
+        solo.is_recorded.fill(true);
 
         let supervisor = &roster.programs.supervisor;
         if solo.may_stall() {
@@ -202,6 +210,15 @@ struct Examination<Row> {
 }
 
 impl<Row> Examination<Row> {
+    fn stored_record(&self, number: u64, label: &str) -> Option<&GameRecord> {
+        let records = &self.stored.records;
+        let first = records.partition_point(|record| record.game < number);
+        let mut of_game = records[first..]
+            .iter()
+            .take_while(|record| record.game == number);
+        of_game.find(|record| record.strategy == label)
+    }
+
     /// `played` yields the records of the subjects that were played again.
     fn examine_game<'a>(
         &'a self,
@@ -214,12 +231,15 @@ impl<Row> Examination<Row> {
         for subject in &source.subjects {
             let row = subject.position.map(|position| first_row + position);
             let record = match subject.source {
-                GameSource::Records => row.and_then(|row| self.stored.records.get(row)),
+                GameSource::Records => self.stored_record(number, &subject.label),
                 GameSource::PlayAgain => played.next(),
             };
             let record = record.ok_or_else(|| {
-                Error::input(format!(
-                    "game {number} has no record; restore the run's files"
+                let name = printable(&subject.label);
+                Error::input(message!(
+                    "the run has no record of game {number} of {name}; give that player so that \
+                     it can play again, or repeat the run with ",
+                    source.remedy
                 ))
             })?;
 
@@ -230,8 +250,8 @@ impl<Row> Examination<Row> {
                 let name = printable(&subject.label);
                 return Err(Error::failed(message!(
                     "game {number} of {name} does not end as in games.csv: the player or the \
-                     files have changed, or its randomness does not come from the game's seed; repeat \
-                     the run with ",
+                     files have changed, or its randomness does not come from the game's seed; \
+                     repeat the run with ",
                     source.remedy
                 )));
             }

@@ -37,6 +37,7 @@ pub fn plan_tournament(
     let (games, matches) = spec.games_and_matches(default_games, labels.len())?;
     let programs = &roster.programs;
     let mut resolved = Resolved {
+        recorded: roster.recorded_among(&labels),
         labels,
         gauntlet,
         games,

@@ -61,11 +61,13 @@ impl Stored for TournamentBoard {
     }
 
     fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<DuelRow>> {
-        // Where a result can end a pairing, each game must be counted before we know which is next.
+        // Where a result can end a pairing or decide which games have records, each game must be
+        // counted before the next is read.
         let settings = self.settings();
         let order_depends_on_results = settings.margin.is_some()
             || settings.retire_after.is_some()
-            || settings.contest.is_some();
+            || settings.contest.is_some()
+            || (settings.kept_duels && journals.len() > 1);
         let max_games = if order_depends_on_results {
             max_games.min(1)
         } else {

@@ -1,8 +1,9 @@
 //! A benchmark's journals: `games.csv`, and if asked for, `luck.csv` and `records.jsonl`. Each has
-//! one line for each game and strategy, ordered by game and then by strategy.
+//! one line for each game and strategy, ordered by game and then by strategy. Without `--record`,
+//! `records.jsonl` has only the lines of the [`KeptShots`](bship_run::KeptShots).
 
 use bship_core::{Result, Rules, printable};
-use bship_run::{BenchmarkBoard, Block, GameRecord, Score, Scoreboard};
+use bship_run::{BenchmarkBoard, BenchmarkSettings, Block, GameRecord, Score, Scoreboard};
 
 use crate::files::GAMES_CSV;
 use crate::journal::{
@@ -23,7 +24,7 @@ impl Stored for BenchmarkBoard {
         if self.settings().luck_adjusted {
             journals.push(LUCK);
         }
-        if self.settings().record {
+        if self.settings().record || self.settings().kept_shots.is_some() {
             journals.push(RECORDS);
         }
         journals
@@ -57,7 +58,7 @@ impl Stored for BenchmarkBoard {
             if !read_game(self, number, journals, &mut block)? {
                 // A journal ends in the middle of this game, so drop what was read of it.
                 block.rows.truncate(whole_rows);
-                block.records.truncate(whole_rows);
+                block.records.retain(|record| record.game < number);
                 block.luck.truncate(whole_rows);
                 break;
             }
@@ -116,7 +117,9 @@ fn read_game(
             block.luck.push(luck);
         }
 
-        if let Some(records) = journals.get_mut(records_index) {
+        if let Some(records) = journals.get_mut(records_index)
+            && has_record(settings, number, label, records)?
+        {
             let Some(line) = records.next_line()? else {
                 return Ok(false);
             };
@@ -129,6 +132,43 @@ fn read_game(
         }
     }
     Ok(true)
+}
+
+/// Whether the next line of `records.jsonl` is for this game, if the file is as the run wrote it.
+fn has_record(
+    settings: &BenchmarkSettings,
+    number: u64,
+    label: &str,
+    records: &mut JournalReader,
+) -> Result<bool> {
+    let Some(kept) = &settings.kept_shots else {
+        return Ok(true);
+    };
+    if !kept.has_player(label) {
+        return Ok(false);
+    }
+    if number <= kept.games {
+        return Ok(true);
+    }
+
+    // Of the later games only a few are kept. A damaged line is passed on, to be refused.
+    Ok(
+        match records
+            .peek_line()?
+            .map(serde_json::from_slice::<RecordKey>)
+        {
+            None => false,
+            Some(Ok(next)) => next.game < number || (next.game == number && next.strategy == label),
+            Some(Err(_)) => true,
+        },
+    )
+}
+
+/// The part of a record that says which game it is.
+#[derive(serde::Deserialize)]
+pub(crate) struct RecordKey {
+    pub(crate) game: u64,
+    pub(crate) strategy: String,
 }
 
 /// Parses the `shots` and `outcome` cells. Returns `None` unless the rules allow such a score.

@@ -141,6 +141,15 @@ pub struct JournalReader {
     bytes_read: u64,
     valid_length: u64,
     has_ended: bool,
+    /// What `peek_line` has read, and `next_line` has not yet returned.
+    peeked: Option<Peeked>,
+}
+
+#[derive(Clone, Copy)]
+enum Peeked {
+    /// A line, which takes this many bytes of the file.
+    Line(u64),
+    End,
 }
 
 impl JournalReader {
@@ -168,6 +177,7 @@ impl JournalReader {
             bytes_read: 0,
             valid_length: 0,
             has_ended: false,
+            peeked: None,
         };
         if journal.is_table()
             && let Some(first_line) = reader.next_line()?
@@ -211,6 +221,35 @@ impl JournalReader {
 
     /// The next whole line that is not empty, as the run wrote it but without its line end.
     pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>> {
+        let peeked = match self.peeked.take() {
+            Some(peeked) => peeked,
+            None => self.read_line()?,
+        };
+        match peeked {
+            Peeked::Line(bytes) => {
+                self.bytes_read += bytes;
+                Ok(Some(&self.line))
+            }
+            Peeked::End => {
+                self.has_ended = true;
+                Ok(None)
+            }
+        }
+    }
+
+    /// The line that [`next_line`](Self::next_line) will return.
+    pub(crate) fn peek_line(&mut self) -> Result<Option<&[u8]>> {
+        if self.peeked.is_none() {
+            self.peeked = Some(self.read_line()?);
+        }
+        match self.peeked {
+            Some(Peeked::Line(_)) => Ok(Some(&self.line)),
+            _ => Ok(None),
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Peeked> {
+        let mut bytes = 0;
         loop {
             self.line.clear();
             let length = self
@@ -222,20 +261,20 @@ impl JournalReader {
             self.lines_read += 1;
 
             if self.line.pop() != Some(b'\n') {
-                self.has_ended = true;
                 if length as u64 == MAX_LINE_BYTES {
                     return Err(self.unexpected("shorter"));
                 }
-                return Ok(None);
+                return Ok(Peeked::End);
             }
-            self.bytes_read += length as u64;
+            bytes += length as u64;
 
             if self.is_table {
                 normalize_row(&mut self.line);
             }
             // A spreadsheet may pad a row with empty cells, or end it with a carriage return.
             if let Some(last) = self.line.iter().rposition(|byte| !b",\r ".contains(byte)) {
-                return Ok(Some(&self.line[..=last]));
+                self.line.truncate(last + 1);
+                return Ok(Peeked::Line(bytes));
             }
         }
     }

@@ -33,7 +33,9 @@ mod tables;
 mod tuning;
 
 pub use bship_import::Letters;
-pub use compare::{Change, CompareOptions, Compared, Comparison, NotCompared, compare};
+pub use compare::{
+    Change, CompareOptions, Compared, Comparison, History, NotCompared, compare, history,
+};
 pub use destination::Destination;
 pub use files::{
     FileType, MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file,
@@ -43,7 +45,7 @@ pub use hardest::{
     check_default_hardest_path, check_hardest_path, hardest_document, write_hardest,
 };
 pub use layouts::{load_duel_layouts, load_layouts, read_layouts};
-pub use lookup::{StoredGame, WantedGame, find_duel, find_game, has_records};
+pub use lookup::{StoredGame, WantedGame, find_duel, find_game, has_kept_shots, has_records};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use stored::{Stored, first_games, open_run, read_games};

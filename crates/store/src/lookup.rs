@@ -9,6 +9,7 @@ use bship_run::{
 };
 
 use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
+use crate::games::RecordKey;
 use crate::journal::{JournalReader, RECORDS};
 use crate::stored::read_games;
 
@@ -85,9 +86,19 @@ pub struct StoredGame {
     pub record: Option<GameRecord>,
 }
 
-/// Whether the folder has the shots of its games, and the scores to read them with.
+/// Whether the folder has the shots that its run keeps, and the scores to read them with.
 pub fn has_records(folder: &Path, run: &BenchmarkRun) -> bool {
-    run.settings.record && folder.join(GAMES_CSV).exists() && folder.join(RECORDS_JSONL).exists()
+    let keeps_shots = run.settings.record || run.settings.kept_shots.is_some();
+    keeps_shots && folder.join(GAMES_CSV).exists() && folder.join(RECORDS_JSONL).exists()
+}
+
+/// Whether a run keeps shots by default, and its folder still has them.
+pub fn has_kept_shots(folder: &Path, run: &Run) -> bool {
+    let keeps_shots = match run {
+        Run::Benchmark(run) => run.settings.kept_shots.is_some(),
+        Run::Tournament(run) => run.settings.kept_duels,
+    };
+    keeps_shots && folder.join(RECORDS_JSONL).exists()
 }
 
 /// Looks up a game of the strategy that has this index in `settings.strategies`.
@@ -152,16 +163,27 @@ fn find_record(
     number: u64,
 ) -> Result<Option<GameRecord>> {
     let settings = &run.settings;
-    if !settings.record {
+    let label = &settings.strategies[strategy];
+    if !settings.is_recorded(label) {
         return Ok(None);
     }
 
-    let earlier_games = number - settings.game_numbers().start;
-    let earlier_lines = earlier_games * settings.strategies.len() as u64 + strategy as u64;
     let mut records = JournalReader::open(folder, &RECORDS, true)?;
-    for _ in 0..earlier_lines {
-        if records.next_line()?.is_none() {
-            return Ok(None);
+    if settings.record {
+        let earlier_games = number - settings.game_numbers().start;
+        let earlier_lines = earlier_games * settings.strategies.len() as u64 + strategy as u64;
+        for _ in 0..earlier_lines {
+            if records.next_line()?.is_none() {
+                return Ok(None);
+            }
+        }
+    } else {
+        let is_other = |line: &[u8]| {
+            serde_json::from_slice::<RecordKey>(line)
+                .is_ok_and(|key| key.game != number || key.strategy != *label)
+        };
+        while records.peek_line()?.is_some_and(is_other) {
+            records.next_line()?;
         }
     }
 
@@ -171,7 +193,7 @@ fn find_record(
     let Ok(record) = serde_json::from_slice::<GameRecord>(line) else {
         return Err(records.unexpected("a game's record"));
     };
-    if record.game != number || record.strategy != settings.strategies[strategy] {
+    if record.game != number || record.strategy != *label {
         let problem = format!("game {number} is out of place in {RECORDS_JSONL}; restore the file");
         return Err(Error::in_file(folder, problem));
     }

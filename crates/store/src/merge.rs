@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bship_core::{Error, Result, Setting, message, shown};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, ChangedPlayer, Run, Score, Shard, Timing};
 
-use crate::files::{FORFEITS_LOG, MIB, read_run, read_text, write_file};
+use crate::files::{FORFEITS_LOG, MIB, RECORDS_JSONL, read_run, read_text, write_file};
 use crate::folder::Folder;
 use crate::layouts::load_layouts;
 use crate::mismatch::differences;
@@ -89,6 +89,13 @@ fn gather(folders: &[PathBuf], assume_unchanged: bool) -> Result<(BenchmarkRun, 
         let versions = &mut whole.settings.versions;
         versions.assume_unchanged(changes.into_iter().map(|change| change.player));
         versions.assume_unchanged(run.settings.versions.assumed_unchanged);
+
+        // A shard of an earlier version keeps no shots by default, and a user may delete them.
+        if run.settings.kept_shots != whole.settings.kept_shots
+            || !folder.join(RECORDS_JSONL).exists()
+        {
+            whole.settings.kept_shots = None;
+        }
 
         // A shard that is given twice counts once.
         if by_index.contains_key(&shard.index()) {

@@ -9,11 +9,14 @@ use bship_run::{Confinement, Run, TournamentRun};
 use serde_json::{Value, json};
 
 /// The keys that may differ. One config or binary has many paths, so it does not matter where a
-/// command ran from or what the program is called. The others hold the players' versions, which
+/// command ran from or what the program is called. The shots that are kept by default change
+/// no game. The last four hold the players' versions, which
 /// [`ChangedPlayer`](bship_run::ChangedPlayer) compares.
-const INCIDENTAL_KEYS: [&str; 6] = [
+const INCIDENTAL_KEYS: [&str; 8] = [
     "folder",
     "program",
+    "kept_shots",
+    "kept_duels",
     "files",
     "identities",
     "probes",

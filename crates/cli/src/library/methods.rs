@@ -108,6 +108,12 @@ macro_rules! run_methods {
             self
         }
 
+        /// Whether to keep no shots, not even those of bots.
+        pub fn no_record(mut self, no_record: bool) -> Self {
+            self.spec.no_record = no_record;
+            self
+        }
+
         /// What all randomness comes from: 0 unless given, or a resumed run's own. It is drawn at
         /// random for bots that are sandboxed or in a tournament.
         pub fn seed(mut self, seed: u64) -> Self {

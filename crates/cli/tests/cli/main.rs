@@ -6,6 +6,7 @@ mod benchmark;
 mod bots;
 #[cfg(unix)]
 mod browser;
+mod charts;
 #[cfg(unix)]
 mod check_bot;
 mod compare;
@@ -21,6 +22,9 @@ mod fair_contest;
 mod first_release;
 mod first_release_api;
 mod hardest;
+mod history;
+#[cfg(unix)]
+mod kept_shots;
 mod layouts;
 mod learners;
 mod library;

@@ -134,8 +134,7 @@ fn a_replay_by_another_version_is_not_passed_off_as_the_runs_game() {
     let Some(sandbox) = with_bot(FORWARDS) else {
         return;
     };
-    sandbox.ok(&format!("{SOLO} --games 3 --out run"));
-    std::fs::remove_file(sandbox.path("run/records.jsonl")).ok();
+    sandbox.ok(&format!("{SOLO} --games 3 --no-record --out run"));
     let replay = "replay run --strategy mine --bot 'mine=python3 -B bot.py' --json";
     sandbox.ok(replay);
     sandbox.write("helper.py", format!("{FORWARDS}\nEDITED = True"));

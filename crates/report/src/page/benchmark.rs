@@ -1,11 +1,11 @@
 //! A benchmark's page.
 
 use bship_run::BenchmarkRun;
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::chart::{self, Series};
 use super::curves::{CurvePair, curves_section};
-use super::distributions::{self, HistogramRow, distributions_section};
+use super::distributions::{HistogramRow, distributions_section};
 use super::gaps::gaps_section;
 use super::gauge::Gauge;
 use super::learning::learning_section;
@@ -44,28 +44,6 @@ pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
         (benchmark_settings(run, command))
     };
     document(&head, body)
-}
-
-/// The page's chart of distributions as an SVG file, for a light or a dark background.
-pub fn distribution_svg(run: &BenchmarkRun) -> String {
-    const WIDTH: f64 = 760.0;
-    const LEFT_MARGIN: f64 = 62.0;
-    const RIGHT_MARGIN: f64 = 14.0;
-
-    let ranking = Ranking::of(run);
-    let rows = histogram_rows(&ranking);
-    let height = distributions::height(rows.len());
-    let image = html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(height)
-            viewBox={ "0 0 " (WIDTH) " " (height) } {
-            title { "Shots to sink the fleet: " (ranking.description()) }
-            style { (PreEscaped(chart::STYLE)) }
-            svg x=(LEFT_MARGIN) width=(WIDTH - LEFT_MARGIN - RIGHT_MARGIN) overflow="visible" {
-                (distributions::histograms(&rows))
-            }
-        }
-    };
-    image.into_string() + "\n"
 }
 
 fn ranking_section(ranking: &Ranking<'_>) -> Markup {

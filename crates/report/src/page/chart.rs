@@ -30,8 +30,13 @@ pub(super) const STYLE: &str = "\
 .chart .mean{stroke:var(--ink,#757d88);stroke-width:1.5}\
 .curve{fill:none;stroke-width:2.25;stroke-linejoin:round;vector-effect:non-scaling-stroke}";
 
-pub(super) fn colour(index: usize) -> &'static str {
+pub(crate) fn colour(index: usize) -> &'static str {
     COLOURS[index % COLOURS.len()]
+}
+
+/// When the colours start over, the patterns shift, so that no two series look alike.
+pub(crate) fn dashes(index: usize) -> &'static str {
+    DASHES[(index + index / COLOURS.len()) % DASHES.len()]
 }
 
 /// One strategy's distribution of shots, and how it is drawn.
@@ -52,8 +57,7 @@ impl<'a> Series<'a> {
             bars,
             mean,
             colour: colour(index),
-            // When the colours start over, the patterns shift, so that no two series look alike.
-            dashes: DASHES[(index + index / COLOURS.len()) % DASHES.len()],
+            dashes: dashes(index),
         }
     }
 }

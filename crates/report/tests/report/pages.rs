@@ -1,6 +1,6 @@
 //! What a run's page and its Markdown say.
 
-use bship_report::{distribution_svg, markdown_tables, page, tables};
+use bship_report::{Chart, chart_svg, markdown_tables, page, tables};
 use bship_run::{Run, Verdict};
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
@@ -15,7 +15,9 @@ fn six_strategies_with_the_widest_distributions_stay_far_under_a_megabyte() {
 fn a_label_stays_text_everywhere() {
     for labels in [labels(2, HOSTILE), labels(9, HOSTILE)] {
         let solo = benchmark(&labels, 100);
-        let chart = distribution_svg(&solo);
+        let chart = [Chart::Distribution, Chart::Cumulative, Chart::Intervals]
+            .map(|chart| chart_svg(&solo, chart))
+            .concat();
         let runs = [Run::Benchmark(solo), Run::Tournament(tournament(&labels))];
         for text in runs.iter().map(page).chain([chart]) {
             assert!(text.contains("&lt;script&gt;"));

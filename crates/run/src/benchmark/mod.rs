@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use bship_core::{Cause, Rules, Turns};
 use bship_stats::{AdjustedTally, Finding, Luck, Method, Tally, UnitTally, Units};
-use figures::{Bar, BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
+use figures::{Bar, BenchmarkRun, GameRecord, HeadToHead, StopReason, Summary, Verdict};
 
 use crate::forfeits::{FirstForfeit, ForfeitCounts};
+use crate::kept_shots::KeptScores;
 use crate::run::{FORMAT, SCORING_REVISION, VERSION, ends, figure, p_value};
 use crate::{BenchmarkSettings, Block, LearningPoint, Run, Scoreboard, Timing, Version};
 
@@ -56,6 +57,7 @@ pub struct BenchmarkBoard {
     adjusted: Option<AdjustedTally>,
     forfeits: ForfeitCounts,
     first_forfeits: Vec<FirstForfeit>,
+    kept_scores: KeptScores,
     to_play: Range<u64>,
     is_decided: bool,
     scoring_revision: Option<u32>,
@@ -109,7 +111,7 @@ impl Scoreboard for BenchmarkBoard {
         }
 
         block.rows.truncate(rows_counted);
-        block.records.truncate(rows_counted);
+        block.records.retain(|record| self.wants_record(record));
         block.luck.truncate(rows_counted);
         block
             .forfeits
@@ -164,6 +166,7 @@ impl BenchmarkBoard {
                 .luck_adjusted
                 .then(|| AdjustedTally::in_matches(players, length)),
             forfeits: ForfeitCounts::new(players),
+            kept_scores: KeptScores::default(),
             to_play: settings.game_numbers(),
             is_decided: false,
             scoring_revision: settings.layouts.as_ref().map(|_| SCORING_REVISION),
@@ -182,6 +185,17 @@ impl BenchmarkBoard {
     /// The numbers of the games that are yet to be counted.
     pub fn to_play(&self) -> Range<u64> {
         self.to_play.clone()
+    }
+
+    /// Whether the run keeps this record of a game that has just been counted.
+    fn wants_record(&mut self, record: &GameRecord) -> bool {
+        if record.game >= self.to_play.start {
+            return false;
+        }
+        match &self.settings.kept_shots {
+            Some(kept) => self.kept_scores.wants(kept, record),
+            None => self.settings.record,
+        }
     }
 
     fn keep_stopping_rule_of(&mut self, earlier: &BenchmarkRun) {

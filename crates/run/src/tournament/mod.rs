@@ -38,6 +38,7 @@ mod totals;
 mod units;
 mod verdicts;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bship_stats::{ALPHA, DesignEffect};
@@ -49,7 +50,7 @@ use units::PairingUnits;
 pub use units::duel_streams;
 use verdicts::Judge;
 
-use crate::forfeits::{FirstForfeit, ForfeitCounts};
+use crate::forfeits::{FirstForfeit, ForfeitCounts, MAX_DESCRIBED};
 use crate::run::{FORMAT, SCORING_REVISION, VERSION};
 use crate::{Block, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
 
@@ -74,6 +75,8 @@ pub struct TournamentBoard {
     is_closed: Vec<bool>,
     /// For each pairing, how many of its first games the sink supplies.
     kept: Vec<u64>,
+    /// With `kept_duels`, each pairing with each lead in points that one of its games has had.
+    leads_seen: BTreeSet<(usize, i64)>,
 
     /// The place after the last game counted.
     next_place: u64,
@@ -181,6 +184,7 @@ impl TournamentBoard {
             failures: vec![None; pairings.len()],
             is_closed: vec![false; pairings.len()],
             kept: vec![0; pairings.len()],
+            leads_seen: BTreeSet::new(),
             next_place: 0,
             games_counted: 0,
             games_planned: settings.games * pairings.len() as u64,
@@ -291,15 +295,23 @@ impl TournamentBoard {
     }
 
     /// Whether the next game of a pairing is kept shot by shot. A contest keeps the first that each
-    /// side loses in each way, which is all that its feedback shows.
+    /// side loses in each way, which is all that its feedback shows. With `kept_duels` it is the
+    /// first with each lead, so that the best, median and worst are there, and the first forfeits.
     pub fn wants_record(&self, pairing: usize, outcome: &DuelOutcome) -> bool {
         if self.settings.record {
             return true;
         }
-        self.settings.contest.is_some()
-            && outcome.winner().is_some_and(|winner| {
-                self.totals[pairing].losses_by(1 - winner, outcome.forfeit) == 0
-            })
+        let Some(winner) = outcome.winner() else {
+            return false;
+        };
+        let like_losses = self.totals[pairing].losses_by(1 - winner, outcome.forfeit);
+        if !self.settings.kept_duels {
+            self.settings.contest.is_some() && like_losses == 0
+        } else if outcome.forfeit.is_some() {
+            like_losses < MAX_DESCRIBED
+        } else {
+            !self.leads_seen.contains(&(pairing, outcome.lead()))
+        }
     }
 
     fn is_retired(&self, player: usize) -> bool {
@@ -384,6 +396,9 @@ impl TournamentBoard {
         self.totals[pairing].add(outcome.record, outcome.scores);
         self.games_counted += outcome.record.games();
         self.units[pairing].add(game, outcome);
+        if self.settings.kept_duels {
+            self.leads_seen.insert((pairing, outcome.lead()));
+        }
 
         if let Some(margin) = self.settings.margin {
             self.close_if_decided(pairing, margin);

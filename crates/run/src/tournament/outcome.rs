@@ -24,6 +24,11 @@ pub struct DuelOutcome {
 }
 
 impl DuelOutcome {
+    /// The first player's points less the second's, in a game whose points are whole.
+    pub fn lead(&self) -> i64 {
+        (self.scores[0] - self.scores[1]) as i64
+    }
+
     /// One game, which the side `winner` won, or which was drawn.
     #[inline]
     pub fn of_game(winner: Option<usize>, scores: [f64; 2]) -> DuelOutcome {

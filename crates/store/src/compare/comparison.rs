@@ -42,6 +42,13 @@ pub struct Comparison {
     pub strategies: Vec<Change>,
 }
 
+/// What `compare --json` prints for more than two runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct History {
+    /// Each run against the one before it.
+    pub steps: Vec<Comparison>,
+}
+
 /// The labels of each side's strategies that were not compared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct NotCompared {

@@ -66,6 +66,11 @@ pub(super) fn as_given<'a>(
     Ok(pairs)
 }
 
+/// Whether the sides have the two strategies that `OLD=NEW` names.
+pub(super) fn fits(old: &Side, new: &Side, text: &str, catalog: &Catalog) -> bool {
+    read_pair(old, new, text, catalog).is_ok()
+}
+
 /// Labels have `=` in their options too, so the text is split at each one in turn.
 fn read_pair<'a>(
     old: &'a Side,

@@ -13,12 +13,13 @@ mod notes;
 mod plain;
 mod side;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use bship_core::{Catalog, Error, Result, printable};
+use bship_core::{Catalog, Error, Result, Setting, message, printable};
 use bship_import::ColumnNames;
 
-pub use comparison::{Change, Compared, Comparison, NotCompared};
+pub use comparison::{Change, Compared, Comparison, History, NotCompared};
+use matching::Pair;
 use side::{Input, Side};
 
 /// What a user may say of the two sides, beyond where they are.
@@ -42,31 +43,57 @@ pub fn compare(
     options: &CompareOptions,
     catalog: &Catalog,
 ) -> Result<Comparison> {
-    let [mut old, mut new] = read_sides([old, new], options)?;
-    if new.run.is_some() {
-        old.spell_labels_as(&new);
-    } else {
-        new.spell_labels_as(&old);
+    let [old, new] = read_sides([old, new], options)?;
+    let pairs = matching::as_given(&old, &new, &options.pairs, catalog)?;
+    compare_sides(&old, &new, pairs)
+}
+
+/// Compares each run with the one before. A pair applies to the steps that have both of its labels.
+pub fn history(runs: &[PathBuf], options: &CompareOptions, catalog: &Catalog) -> Result<History> {
+    let mut unused = options.pairs.clone();
+    let mut steps = Vec::new();
+    for paths in runs.windows(2) {
+        let [old, new] = read_sides([&paths[0], &paths[1]], options)?;
+        let mut fitting = options.pairs.clone();
+        fitting.retain(|text| matching::fits(&old, &new, text, catalog));
+        unused.retain(|text| !fitting.contains(text));
+
+        let pairs = matching::as_given(&old, &new, &fitting, catalog)?;
+        let step = compare_sides(&old, &new, pairs);
+        steps.push(step.map_err(|error| Error::in_file(&paths[1], error.message()))?);
     }
 
-    let pairs_were_given = !options.pairs.is_empty();
-    let pairs = if pairs_were_given {
-        matching::as_given(&old, &new, &options.pairs, catalog)?
-    } else {
-        matching::by_label(&old, &new)?
-    };
-    let not_compared = matching::not_compared(&old, &new, &pairs);
-    let (strategies, why_unpaired) = plain::changes(&old, &new, &pairs)?;
+    if let Some(text) = unused.first() {
+        return Err(Error::input(message!(
+            Setting::Pair,
+            " ",
+            printable(text),
+            ": no run has the first label with the second in the next run; check their spelling"
+        )));
+    }
+    Ok(History { steps })
+}
 
-    let differences = notes::differences(&old, &new);
-    let mut notes = notes::before_the_figures(&old, &new, &pairs, &differences);
+/// Compares the given pairs or, if there are none, the strategies that have the same label.
+fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Result<Comparison> {
+    let pairs_were_given = !given.is_empty();
+    let pairs = if pairs_were_given {
+        given
+    } else {
+        matching::by_label(old, new)?
+    };
+    let not_compared = matching::not_compared(old, new, &pairs);
+    let (strategies, why_unpaired) = plain::changes(old, new, &pairs)?;
+
+    let differences = notes::differences(old, new);
+    let mut notes = notes::before_the_figures(old, new, &pairs, &differences);
     if !pairs_were_given {
         notes.extend(notes::on_not_compared(&not_compared));
     }
     let mut comparison = Comparison {
         notes,
-        reading_notes: notes::on_reading(&old, &new),
-        sides: [&old, &new].map(notes::described),
+        reading_notes: notes::on_reading(old, new),
+        sides: [old, new].map(notes::described),
         conditions_differ: !differences.is_empty(),
         differing: differences.iter().map(|differs| differs.setting).collect(),
         not_compared,
@@ -77,7 +104,7 @@ pub fn compare(
         luck_adjusted: false,
         strategies,
     };
-    adjusted::adjust(&mut comparison, &old, &new, &pairs)?;
+    adjusted::adjust(&mut comparison, old, new, &pairs)?;
     Ok(comparison)
 }
 
@@ -103,7 +130,14 @@ fn read_sides(paths: [&Path; 2], options: &CompareOptions) -> Result<[Side; 2]> 
         check_column_exists(text, paths, &inputs)?;
     }
     let [old, new] = inputs;
-    Ok([old.read()?, new.read()?])
+    let mut old = old.read()?;
+    let mut new = new.read()?;
+    if new.run.is_some() {
+        old.spell_labels_as(&new);
+    } else {
+        new.spell_labels_as(&old);
+    }
+    Ok([old, new])
 }
 
 /// The column's name for side 0 or 1, from `NAME` or `OLD=NEW`.

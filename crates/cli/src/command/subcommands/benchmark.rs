@@ -27,6 +27,9 @@ pub(crate) struct Flags {
     /// Keep every shot, in records.jsonl
     #[arg(long)]
     record: bool,
+    /// Keep no shots, not even those of bots, which reviews and replays need
+    #[arg(long, conflicts_with = "record")]
+    no_record: bool,
     /// Take the luck out of the means, so that far fewer games tell two strategies apart
     #[arg(long)]
     luck_adjusted: bool,
@@ -59,6 +62,7 @@ impl Flags {
             placement: self.placement.placement,
             layouts: self.layouts,
             record: self.record,
+            no_record: self.no_record,
             until_decided: self.until_decided,
             margin: self.margin,
             luck_adjusted: self.luck_adjusted,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use bship_api::Gates;
 use bship_core::{Catalog, Result};
-use bship_store::{CompareOptions, Comparison, FileType, export, is_standard_output};
+use bship_store::{CompareOptions, Comparison, FileType, History, export, is_standard_output};
 
 use crate::command::console;
 use crate::command::flags::parse_margin;
@@ -11,12 +11,15 @@ use crate::command::flags::parse_margin;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench compare results/before results/after --fail-if-worse
+  bship-bench compare results/v1 results/v2 results/v3 --html history.html
   bship-bench compare theirs.csv results/after --pair hunter=density")]
 pub(crate) struct Flags {
     /// A run's folder, one of its CSV files, or any CSV file with a column of each game's shots
     old: PathBuf,
     /// The same, for the new run
     new: PathBuf,
+    /// Later runs, which make a history: each run is compared with the one before
+    later: Vec<PathBuf>,
     /// Compare these two strategies instead of those with the same label; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     pair: Vec<String>,
@@ -54,28 +57,40 @@ impl Flags {
             strategy_column: self.strategy_column.clone(),
             count_column: self.count_column.clone(),
         };
-        let comparison =
-            bship_api::compare(&self.old, &self.new, &options, catalog, &console::Notes)?;
-        if let Some(path) = &self.html {
-            export(
-                path,
-                FileType::Html,
-                &bship_report::comparison_page(&comparison),
-            )?;
-        }
-
-        // The gates come before any error of printing: a closed pipe must not open them.
-        let printed = self.print(&comparison);
         let gates = Gates {
             not_worse: self.fail_if_worse,
             within: self.fail_unless_within,
         };
-        gates.check(&comparison)?;
-        printed
+
+        // The gates come before any error of printing: a closed pipe must not open them.
+        if self.later.is_empty() {
+            let comparison =
+                bship_api::compare(&self.old, &self.new, &options, catalog, &console::Notes)?;
+            self.export(|| bship_report::comparison_page(&comparison))?;
+            let printed = self.print_comparison(&comparison);
+            gates.check(&comparison).and(printed)
+        } else {
+            let runs = [&[self.old.clone(), self.new.clone()], &self.later[..]].concat();
+            let history = bship_api::history(&runs, &options, catalog, &console::Notes)?;
+            self.export(|| bship_report::history_page(&history))?;
+            let printed = self.print_history(&history);
+            gates.check_each_step(&history).and(printed)
+        }
     }
 
-    fn print(&self, comparison: &Comparison) -> Result<()> {
-        if self.html.as_deref().is_some_and(is_standard_output) {
+    fn export(&self, page: impl FnOnce() -> String) -> Result<()> {
+        match &self.html {
+            Some(path) => export(path, FileType::Html, &page()),
+            None => Ok(()),
+        }
+    }
+
+    fn has_printed_page(&self) -> bool {
+        self.html.as_deref().is_some_and(is_standard_output)
+    }
+
+    fn print_comparison(&self, comparison: &Comparison) -> Result<()> {
+        if self.has_printed_page() {
             Ok(())
         } else if self.json {
             for note in &comparison.notes {
@@ -89,6 +104,21 @@ impl Flags {
                 comparison,
                 console::colour(),
             ))
+        }
+    }
+
+    fn print_history(&self, history: &History) -> Result<()> {
+        if self.has_printed_page() {
+            Ok(())
+        } else if self.json {
+            for note in history.steps.iter().flat_map(|step| &step.notes) {
+                console::warn(note);
+            }
+            console::print_json(history)
+        } else if self.markdown {
+            console::print(bship_report::history_markdown(history))
+        } else {
+            console::print(bship_report::history_table(history, console::colour()))
         }
     }
 }

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use bship_api::ReportSpec;
 use bship_core::{Catalog, Error, Result};
+use bship_report::Chart;
 use bship_run::Run;
 use bship_store::{FileType, REPORT_HTML, export, write_file};
 
 use crate::command::console;
-use crate::command::flags::{BotFlags, ThreadsFlag};
+use crate::command::flags::{BotFlags, ThreadsFlag, keyword};
 use crate::command::session::Session;
 
 /// Print a run's tables and write its report.html again, from the folder's files
@@ -15,9 +16,12 @@ use crate::command::session::Session;
 pub(crate) struct Flags {
     /// The folder of a run or a tournament
     run: PathBuf,
-    /// Also write the chart of shots to finish as an image
+    /// Also write a chart as an image, for a paper or a slide
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Which chart (default: distribution)
+    #[arg(long, value_name = "KIND", value_parser = keyword::<Chart>(), requires = "svg")]
+    chart: Option<Chart>,
     /// Print the tables as Markdown, for a README or a pull request
     #[arg(long)]
     markdown: bool,
@@ -45,7 +49,11 @@ impl Flags {
                     "a tournament has no chart of shots; leave out --svg",
                 ));
             };
-            export(path, FileType::Svg, &bship_report::distribution_svg(run))?;
+            export(
+                path,
+                FileType::Svg,
+                &bship_report::chart_svg(run, self.chart.unwrap_or_default()),
+            )?;
         }
 
         // The tables are printed even if the page cannot be written, as in a read-only folder.

@@ -18,6 +18,9 @@ pub(crate) struct Flags {
     players: Vec<String>,
     #[command(flatten)]
     pairings: PairingFlags,
+    /// Keep no shots, not even some duels of the bots for replays
+    #[arg(long, conflicts_with = "record")]
+    no_record: bool,
     /// The game (default: battleship)
     #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
     arena: Option<Arena>,
@@ -41,6 +44,7 @@ impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let spec = RunSpec {
             players: self.players(),
+            no_record: self.no_record,
             arena: self.arena,
             rules: self.rules.if_given()?,
             placement: self.placement.placement,
