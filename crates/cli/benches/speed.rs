@@ -163,7 +163,8 @@ fn ask_yardstick(program: &Path, arguments: &str, key: &str) -> Result<f64> {
 fn strategies(folder: &Path, yardstick: Option<&Path>) -> Result<()> {
     println!("\n| strategy | games | mean shots | games a CPU second | to the yardstick |");
     for (label, games, peer, peer_games, target) in STRATEGIES {
-        let (mut own, mut theirs) = (0.0_f64, 0.0_f64);
+        let mut own = 0.0_f64;
+        let mut theirs = 0.0_f64;
         for _ in 0..TRIES {
             let cost = play(folder, &format!("--strategies {label} --games {games}"))?;
             own = own.max(games as f64 / cost.cpu_seconds);
@@ -178,7 +179,8 @@ fn strategies(folder: &Path, yardstick: Option<&Path>) -> Result<()> {
                 own / theirs
             )
         });
-        let (mean, ratio) = (mean_shots(folder)?, ratio.unwrap_or_default());
+        let mean = mean_shots(folder)?;
+        let ratio = ratio.unwrap_or_default();
         println!("| {label} | {games} | {mean} | {own:.0} | {ratio} |");
     }
     let own = 1e3 * least(|| Ok(measure(folder, "advise - --method exact")?.cpu_seconds))?;
@@ -233,7 +235,10 @@ fn scale(folder: &Path) -> Result<()> {
 
 /// Each cell has as many games as fit in a few seconds, so its interval is as wide as they leave it.
 fn rules(folder: &Path) -> Result<()> {
-    println!("\n| Strategy | {} |", RULES.map(|it| it.0).join(" | "));
+    println!(
+        "\n| Strategy | {} |",
+        RULES.map(|rules| rules.0).join(" | ")
+    );
     println!("|{}", " --- |".repeat(1 + RULES.len()));
     for label in BUILT_IN.split(' ') {
         let cell = |(_, flags): (&str, &str)| -> Result<String> {

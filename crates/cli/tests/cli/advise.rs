@@ -26,7 +26,8 @@ fn cells(grid: &Value) -> Vec<&Value> {
 fn every_worked_position_comes_out_right_by_either_method() {
     let sandbox = Sandbox::new();
     for case in cases() {
-        let (command, name) = (command_for(&sandbox, &case), &case["name"]);
+        let command = command_for(&sandbox, &case);
+        let name = &case["name"];
         for (flag, method, error) in [
             ("", "exact", 1e-12),
             ("--method monte-carlo", "monte-carlo", 0.01),
@@ -46,7 +47,8 @@ fn every_worked_position_comes_out_right_by_either_method() {
                 case["likeliest"].is_null(),
                 "{name}"
             );
-            let (counts, chances) = (cells(&case["counts"]), cells(&advice["probabilities"]));
+            let counts = cells(&case["counts"]);
+            let chances = cells(&advice["probabilities"]);
             assert_eq!(counts.len(), chances.len(), "{name}");
             for (count, chance) in counts.iter().zip(chances) {
                 let exact = count.as_f64().unwrap() / case["layouts"].as_f64().unwrap();
@@ -83,7 +85,9 @@ fn the_empty_board_has_its_known_counts() {
 fn the_board_is_readable_without_colour() {
     let sandbox = Sandbox::new();
     let output = sandbox.run_with_input("advise - --board 6x3 --fleet 4,2", "E1 miss\nB3 hit\n");
-    let output = (output.exits(0).prints("o miss   X hit"))
+    let output = output
+        .exits(0)
+        .prints("o miss   X hit")
         .prints("Layouts left: 43 (exact")
         .prints("Likeliest cells: C3 86.0%, D3 76.7%, A3 51.2%")
         .prints("The planner's shot: ");
@@ -128,7 +132,9 @@ fn a_placers_or_a_files_habit_is_assumed() {
     let hers = advise("--placement hers.txt").json();
     assert!(["E1", "E2"].contains(&hers["planner"].as_str().unwrap()));
     assert_eq!(hers["probabilities"][2][2], 1.0);
-    (advise("--placement people --method exact").exits(2)).says("leave out --method exact");
+    advise("--placement people --method exact")
+        .exits(2)
+        .says("leave out --method exact");
     advise("--placement poeple").exits(2).says("people");
 }
 
@@ -146,7 +152,8 @@ fn the_impossible_line_is_counted_as_the_file_has_it() {
 
 #[test]
 fn a_log_in_utf_16_gets_the_same_advice() {
-    let (sandbox, log) = (Sandbox::new(), "B2 hit\r\nC2 sunk 2\r\n");
+    let sandbox = Sandbox::new();
+    let log = "B2 hit\r\nC2 sunk 2\r\n";
     let wide: Vec<u8> = format!("\u{feff}{log}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -216,10 +223,13 @@ fn a_russian_log_gets_its_advice_in_both_alphabets() {
 
 #[test]
 fn the_prompt_ends_with_the_advice_of_the_shots_that_stand() {
-    let (sandbox, command) = (Sandbox::new(), "advise --board 5x4 --fleet 3,2");
+    let sandbox = Sandbox::new();
+    let command = "advise --board 5x4 --fleet 3,2";
     let lines =
         "undo\nB2 hit\nE4 miss\nundo\nB2 miss\nD4 sunk 3\nC2 hti\n\x1b[31m\nC2 sunk 2\nlog\n";
-    let output = (sandbox.run_with_input(command, lines).exits(0))
+    let output = sandbox
+        .run_with_input(command, lines)
+        .exits(0)
         .prints("Try again: there is no shot to take back.")
         .prints("Took E4 miss back.")
         .prints("Try again: B2 has been shot already")

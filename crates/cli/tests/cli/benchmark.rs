@@ -47,7 +47,8 @@ fn the_files_have_their_columns_and_agree_with_the_games() {
     let pairs = sandbox.rows("run/head_to_head.csv");
     assert_eq!(pairs.len(), 6);
     for row in &pairs {
-        let (own, other) = (shots(&row["strategy"]), shots(&row["opponent"]));
+        let own = shots(&row["strategy"]);
+        let other = shots(&row["opponent"]);
         let wins = own
             .iter()
             .zip(&other)
@@ -398,7 +399,8 @@ fn the_reference_run_is_what_its_config_gives_today() {
 #[test]
 fn many_strategies_get_one_line_for_those_tied_with_the_best_and_twins_are_called_identical() {
     let sandbox = Sandbox::new();
-    (sandbox.ok("--strategies hunt,hunt:memory=on --games 20"))
+    sandbox
+        .ok("--strategies hunt,hunt:memory=on --games 20")
         .prints("adjacency-tactics and adjacency-tactics:memory=on are identical");
     let many = "random,hunt,hunt:memory=on,mc:samples=30,mc:samples=31,density";
     let printed = sandbox

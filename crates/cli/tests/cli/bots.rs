@@ -7,7 +7,9 @@ const SMALL: &str = "--board 5x3 --fleet 3,2 --strategies random";
 
 /// The games that `mine` forfeited, each with its cause.
 fn forfeits(sandbox: &Sandbox, folder: &str) -> Vec<String> {
-    (sandbox.rows(&format!("{folder}/games.csv")).iter())
+    sandbox
+        .rows(&format!("{folder}/games.csv"))
+        .iter()
         .filter(|row| row["strategy"] == "mine" && row["outcome"] != "finished")
         .map(|row| format!("{} {}", row["game"], row["outcome"]))
         .collect()
@@ -199,7 +201,8 @@ fn no_process_outlives_a_signal_while_a_bot_starts_or_thinks() {
 #[test]
 fn the_guide_leads_from_an_empty_folder_to_a_ranked_bot() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
-    let (guide, starter) = (read("docs/bots.md"), read("bots/starter.py"));
+    let guide = read("docs/bots.md");
+    let starter = read("bots/starter.py");
     assert!(guide.contains(&format!("```python\n{starter}```")));
     if !has_tool("python3", "the guide's commands") {
         return;

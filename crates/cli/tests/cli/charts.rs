@@ -4,10 +4,10 @@ use crate::support::Sandbox;
 
 /// The value of an attribute in each element that has it.
 fn attribute(svg: &str, name: &str) -> Vec<f64> {
-    let parts = svg
+    let parts: Vec<_> = svg
         .split(&format!(" {name}=\""))
         .map(str::to_owned)
-        .collect::<Vec<_>>();
+        .collect();
     let values = parts[1..]
         .iter()
         .map(|rest| rest.split('"').next().unwrap());

@@ -21,7 +21,8 @@ pub fn compare(sandbox: &Sandbox, arguments: &str) -> Value {
 fn a_paired_comparison_has_the_figures_of_one_run_with_both_strategies() {
     let sandbox = runs("--strategies parity-hunt --games 100");
     let comparison = compare(&sandbox, "old new --pair random=parity");
-    let (change, together) = (&comparison["strategies"][0], sandbox.json("old/run.json"));
+    let change = &comparison["strategies"][0];
+    let together = sandbox.json("old/run.json");
     assert_eq!(comparison["paired"], true);
     assert_eq!(change["new"]["games"], 60);
     for key in [
@@ -46,7 +47,8 @@ fn a_run_is_the_same_as_itself_by_any_of_its_names() {
         "new/head_to_head.csv",
         "new/run.json",
     ] {
-        (sandbox.ok(&format!("compare old {name} --fail-if-worse")))
+        sandbox
+            .ok(&format!("compare old {name} --fail-if-worse"))
             .prints("Paired")
             .prints("parity-hunt is identical to before");
     }
@@ -105,12 +107,14 @@ fn another_programs_file_has_the_figures_that_scipy_gives() {
 #[test]
 fn what_differs_is_said_before_any_figure() {
     let sandbox = runs("--strategies random --games 60 --board 9x9 --placement edges");
-    let output = (sandbox.ok("compare old new"))
+    let output = sandbox
+        .ok("compare old new")
         .prints("board was 10x10 and is now 9x9; placement was uniform and is now edges")
         .prints("The old run also has parity-hunt, not compared");
     assert!(output.stdout.find("board was") < output.stdout.find("Mean shots"));
     sandbox.ok("compare old new --json").says("board was 10x10");
-    (sandbox.ok("compare old new --markdown --html page.html"))
+    sandbox
+        .ok("compare old new --markdown --html page.html")
         .prints("\n> The runs differ")
         .prints("| strategy | games | old | new |")
         .prints("fewer shots a game than before, under other conditions");
@@ -227,8 +231,8 @@ fn too_few_games_cannot_pass_the_gate_of_a_margin() {
     }
     sandbox.ok("--strategies parity,hunt --games 500 --out both");
     sandbox.ok("compare both both --pair hunt=parity --fail-unless-within 0");
-    (sandbox
+    sandbox
         .run("compare both both --pair parity=hunt --fail-unless-within 5")
-        .exits(1))
-    .says("not shown to be within 5 shots: adjacency-tactics may be 1");
+        .exits(1)
+        .says("not shown to be within 5 shots: adjacency-tactics may be 1");
 }

@@ -33,7 +33,7 @@ fn savings(clean: &str) -> Vec<Vec<u8>> {
         format!("{header}\n{clean}"),
         each_line(clean, |line| format!("\"{}\"", line.replace(',', "\", \""))),
         each_line(clean, |line| format!("note,{line},\"two\nlines, quoted\"")),
-        each_line(clean, |line| Vec::from_iter(line.rsplit(',')).join(",")),
+        each_line(clean, |line| line.rsplit(',').collect::<Vec<_>>().join(",")),
     ];
     let from_a_spreadsheet = utf_16(&clean.replace(',', "\t").replace('\n', "\r\n"));
     texts
@@ -48,7 +48,7 @@ fn files_as_people_save_them_give_the_same_result() {
     let sandbox = runs(BOTH);
     let games = sandbox.read("new/games.csv");
     let two_columns = each_line(&games, |line| {
-        Vec::from_iter(line.split(','))[1..3].join(",")
+        line.split(',').collect::<Vec<_>>()[1..3].join(",")
     });
     let result = |content: &[u8]| {
         sandbox.write("new/saved.csv", content);
@@ -135,7 +135,8 @@ fn what_holds_no_games_is_refused() {
 #[test]
 fn a_games_file_cut_short_never_gives_a_wrong_figure() {
     let sandbox = runs(BOTH);
-    let (games, finished) = (sandbox.read("new/games.csv"), sandbox.read("new/run.json"));
+    let games = sandbox.read("new/games.csv");
+    let finished = sandbox.read("new/run.json");
     let killed = finished.replace("\"complete\": true", "\"complete\": false");
     for end in 400..450 {
         sandbox.write("new/games.csv", &games[..end]);
@@ -230,21 +231,24 @@ fn tables_without_labels_are_set_against_each_other() {
     let sandbox = Sandbox::new();
     sandbox.write("old.csv", "Tuesday's run\nmoves\n60\n62\n58\n64\n");
     sandbox.write("new.csv", "moves\n50\n52\n48\n54\n");
-    (sandbox.ok("compare old.csv new.csv"))
+    sandbox
+        .ok("compare old.csv new.csv")
         .prints("new is better than old by 10.00")
         .says("old.csv: skipped as a title: line 1 'Tuesday's run'");
     sandbox.write("wide.csv", "game,random,hunt\n1,95,60\n2,97,62\n");
     let change =
         &compare(&sandbox, "wide.csv wide.csv --shots-column random=hunt")["strategies"][0];
     assert_eq!(change["difference"], -35.0);
-    (sandbox.run("compare old.csv new.csv --shots-column mvoes"))
+    sandbox
+        .run("compare old.csv new.csv --shots-column mvoes")
         .exits(2)
         .says("no column mvoes; name one of moves");
 }
 
 #[test]
 fn what_could_pass_for_games_is_refused_with_its_cause() {
-    let (sandbox, summary) = (Sandbox::new(), "holds totals or means");
+    let sandbox = Sandbox::new();
+    let summary = "holds totals or means";
     for (content, cause) in [
         (
             "Strategy,Games,Shots,AverageShots\nmine,100,4200,42.0\n",

@@ -85,7 +85,10 @@ fn a_wrong_config_is_named_with_its_key_or_line() {
         sandbox.run("--config a.toml").exits(2).says(message);
     }
     sandbox.write("a.toml", "arena = 'tic-tac-toe'\nreferee = 'true'");
-    (sandbox.run("tournament --config a.toml").exits(2)).says("cannot be used with");
+    sandbox
+        .run("tournament --config a.toml")
+        .exits(2)
+        .says("cannot be used with");
     assert_eq!(sandbox.files("."), ["a.toml"]);
 }
 

@@ -40,7 +40,11 @@ fn a_bot_reads_its_own_folder_and_what_is_granted_but_never_the_run_or_another_b
             .lines()
             .filter_map(|line| line.strip_prefix("! read "))
             .collect();
-        assert_eq!(Vec::from_iter(read).join(" "), expected, "{flags}");
+        assert_eq!(
+            read.into_iter().collect::<Vec<_>>().join(" "),
+            expected,
+            "{flags}"
+        );
     }
 }
 
@@ -57,7 +61,10 @@ fn the_sandbox_is_recorded_and_a_resumed_run_needs_it() {
     assert_eq!(settings["sandbox_read"][0], "shared");
     assert_eq!(settings["memory_limit"], "512MB");
     assert_eq!(class.read("free/games.csv"), class.read("run/games.csv"));
-    (class.run(&format!("{call} --out run --resume")).exits(2)).says("sandbox");
+    class
+        .run(&format!("{call} --out run --resume"))
+        .exits(2)
+        .says("sandbox");
 }
 
 #[test]
@@ -88,7 +95,7 @@ fn a_bot_that_passes_the_memory_limit_crashes_with_that_reason() {
         .rows("run/games.csv")
         .into_iter()
         .map(|row| row["outcome"].clone());
-    assert_eq!(Vec::from_iter(outcomes), ["finished", "crash"]);
+    assert_eq!(outcomes.collect::<Vec<_>>(), ["finished", "crash"]);
     assert!(
         folder
             .read("run/forfeits.log")

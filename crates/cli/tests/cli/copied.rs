@@ -18,6 +18,8 @@ fn a_copy_of_adjacency_tactics_plays_the_built_in_games() {
         };
         let copy = adjacency_tactics::entry().prepare("", &rules).unwrap();
         let original = built_in("adjacency-tactics", &rules).unwrap();
-        (1..=20).for_each(|seed| assert_eq!(shots(&copy, seed), shots(&original, seed)));
+        for seed in 1..=20 {
+            assert_eq!(shots(&copy, seed), shots(&original, seed));
+        }
     }
 }

@@ -12,7 +12,7 @@ fn a_complete_run_that_has_lost_games_is_refused_until_it_is_resumed() {
     let games = sandbox.read("run/games.csv");
     sandbox.write(
         "run/games.csv",
-        String::from_iter(games.split_inclusive('\n').take(11)),
+        games.split_inclusive('\n').take(11).collect::<String>(),
     );
     for command in [
         "report run",
@@ -32,13 +32,18 @@ fn a_complete_run_that_has_lost_games_is_refused_until_it_is_resumed() {
 fn an_edited_count_is_refused_by_all_that_read_it_and_nothing_is_rewritten() {
     let sandbox = Sandbox::new();
     let edit = |name: &str, row: usize, cell: usize, kept: usize| {
-        let mut rows: Vec<Vec<String>> = (sandbox.read(name).lines().take(kept))
+        let mut rows: Vec<Vec<String>> = sandbox
+            .read(name)
+            .lines()
+            .take(kept)
             .map(|row| row.split(',').map(String::from).collect())
             .collect();
         rows[row][cell] = "17".into();
         sandbox.write(
             name,
-            String::from_iter(rows.iter().map(|row| row.join(",") + "\n")),
+            rows.iter()
+                .map(|row| row.join(",") + "\n")
+                .collect::<String>(),
         );
     };
     for kept in [usize::MAX, 21] {
@@ -76,11 +81,10 @@ fn a_journal_that_a_spreadsheet_saved_again_is_the_same_run() {
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n").trim_end()).into(),
         |text| (text.replace(',', ";") + ";;;\n\n").into(),
         |text| {
-            String::from_iter(
-                text.lines()
-                    .map(|row| format!("\"{}\"\n", row.replace(',', "\",\""))),
-            )
-            .into()
+            text.lines()
+                .map(|row| format!("\"{}\"\n", row.replace(',', "\",\"")))
+                .collect::<String>()
+                .into()
         },
         |text| {
             format!("\u{feff}{}", text.replace(',', "\t"))
@@ -93,10 +97,8 @@ fn a_journal_that_a_spreadsheet_saved_again_is_the_same_run() {
         for (name, shard) in [("run", ""), ("shard", "--shard 1/1")] {
             sandbox.ok(&format!("{SOLO} {shard} --out {name} --force"));
         }
-        let (games, worst) = (
-            sandbox.read("run/games.csv"),
-            "replay run --strategy random --game worst --json",
-        );
+        let games = sandbox.read("run/games.csv");
+        let worst = "replay run --strategy random --game worst --json";
         let before = [sandbox.ok("report run").stdout, sandbox.ok(worst).stdout];
         sandbox.write("run/games.csv", form(&games));
         sandbox.write("shard/games.csv", form(&games));

@@ -39,11 +39,14 @@ fn a_duel_is_the_same_recorded_or_not_and_replays_either_way() {
             .count(),
         36
     );
-    (sandbox.run("replay plain --player random").exits(2)).says("give --player and --opponent");
-    (sandbox
+    sandbox
+        .run("replay plain --player random")
+        .exits(2)
+        .says("give --player and --opponent");
+    sandbox
         .run("replay plain --player random --opponent hunt --game 7")
-        .exits(2))
-    .says("from 1 to 6");
+        .exits(2)
+        .says("from 1 to 6");
 }
 
 #[test]
@@ -59,13 +62,14 @@ fn each_pairing_stops_where_its_own_interval_decides_it() {
     sandbox.ok("report one");
     for row in sandbox.rows("one/pairings.csv") {
         let [games, low, high] =
-            ["games", "win_low", "win_high"].map(|it| row[it].parse::<f64>().unwrap());
-        match row["player"] == "random" || row["opponent"] == "random" {
-            true => assert!(games == 20.0 && !(low..high).contains(&50.0), "{row:?}"),
-            false => assert!(
+            ["games", "win_low", "win_high"].map(|column| row[column].parse::<f64>().unwrap());
+        if row["player"] == "random" || row["opponent"] == "random" {
+            assert!(games == 20.0 && !(low..high).contains(&50.0), "{row:?}");
+        } else {
+            assert!(
                 games > 100.0 && games < 5000.0 && low >= 40.0 && high <= 60.0,
                 "{row:?}"
-            ),
+            );
         }
     }
 }

@@ -128,7 +128,7 @@ fn a_tournament_resumes_to_the_first_releases_bytes() {
     let settings = &sandbox.json("tournament/run.json")["settings"];
     let players = settings["players"].as_array().unwrap().iter();
     let players: Vec<_> = players
-        .map(|it| it.as_str().unwrap().trim_end_matches("#2"))
+        .map(|label| label.as_str().unwrap().trim_end_matches("#2"))
         .collect();
     let duels = sandbox.read("tournament/duels.csv");
     sandbox.write("tournament/duels.csv", &duels[..duels.len() / 2]);

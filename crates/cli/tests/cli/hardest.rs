@@ -12,12 +12,12 @@ fn the_fleets_found_are_as_hard_in_a_benchmark_and_the_same_on_any_threads() {
     );
     assert_eq!(
         found["layouts"],
-        serde_json::json!(Vec::from_iter(sandbox.read("hard.txt").lines()))
+        serde_json::json!(sandbox.read("hard.txt").lines().collect::<Vec<_>>())
     );
 
     let again = sandbox.ok("--strategies density --layouts hard.txt --games 900 --seed 9 --json");
     let [mean, again, usual] = [&found, &again.json()["strategies"][0], &found["uniform"]]
-        .map(|it| it["mean"].as_f64().unwrap());
+        .map(|figures| figures["mean"].as_f64().unwrap());
     assert!(
         mean > usual + 12.0 && (mean - again).abs() < 1.0,
         "{mean} {again} {usual}"
@@ -31,11 +31,12 @@ fn a_bots_hardest_fleet_is_drawn() {
     let sandbox = Sandbox::new();
     let puppet = crate::support::quoted("crates/bots/tests/bots/puppet.sh");
     let bot = shell_words::quote(&format!("sweep=sh {puppet}")).into_owned();
-    (sandbox.ok(&format!(
-        "hardest --bot {bot} --board 5x1 --fleet 2 --count 1 --games 200"
-    )))
-    .prints("1. D1-E1: 5.00 ± 0.00 shots")
-    .prints(" 1  .  .  . <====>");
+    sandbox
+        .ok(&format!(
+            "hardest --bot {bot} --board 5x1 --fleet 2 --count 1 --games 200"
+        ))
+        .prints("1. D1-E1: 5.00 ± 0.00 shots")
+        .prints(" 1  .  .  . <====>");
 }
 
 #[test]

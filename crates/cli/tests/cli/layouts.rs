@@ -5,10 +5,8 @@ use crate::support::{Output, Sandbox};
 #[test]
 fn a_short_list_of_layouts_is_the_start_of_a_long_one() {
     let sandbox = Sandbox::new();
-    let (short, long) = (
-        sandbox.ok("layouts --games 3"),
-        sandbox.ok("layouts --games 9"),
-    );
+    let short = sandbox.ok("layouts --games 3");
+    let long = sandbox.ok("layouts --games 9");
     assert_eq!(long.stdout.lines().count(), 9);
     assert!(long.stdout.starts_with(&short.stdout));
     assert_ne!(
@@ -42,7 +40,8 @@ fn a_title_is_named_on_standard_error() {
         "fleet.csv",
         "Ship,Cell,Way\nBattleship,A1,H\nCruiser,F2,V\nDestroyer,A3,H\n",
     );
-    (sandbox.ok("--strategies random --board 6x4 --fleet 4,3,2 --layouts fleet.csv --out run"))
+    sandbox
+        .ok("--strategies random --board 6x4 --fleet 4,3,2 --layouts fleet.csv --out run")
         .says("fleet.csv: skipped as a title: line 1 'Ship,Cell,Way'");
     assert_eq!(sandbox.read("run/layouts.txt"), "A1-D1 F2-F4 A3-B3\n");
 }

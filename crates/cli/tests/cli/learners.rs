@@ -8,7 +8,8 @@ use bship_bench::{
 use bship_core::{RandomPlacement, RandomPlacer, RuleSet, Setup, parse_board};
 
 fn rules() -> Rules {
-    let (board, fleet) = (parse_board("5x4").unwrap(), vec![3, 2]);
+    let board = parse_board("5x4").unwrap();
+    let fleet = vec![3, 2];
     Setup {
         board,
         fleet,
@@ -24,7 +25,7 @@ struct Grudge(Vec<Cell>);
 
 impl Strategy for Grudge {
     fn shoot(&mut self, view: &View, _: &mut Rng) -> Cell {
-        let mut cells = (self.0.iter().copied()).chain(view.rules().board().cells());
+        let mut cells = self.0.iter().copied().chain(view.rules().board().cells());
         cells.find(|&cell| view.is_unshot(cell)).unwrap()
     }
 
@@ -67,7 +68,10 @@ fn benchmark() -> Benchmark {
 fn memory_lasts_through_a_match_and_no_longer() {
     let shots = |benchmark: Benchmark| {
         let results = benchmark.games(400).run().unwrap();
-        (Vec::from_iter(results.games().map(|it| it.shots)), results)
+        (
+            results.games().map(|game| game.shots).collect::<Vec<_>>(),
+            results,
+        )
     };
     let (alone, plain) = shots(benchmark());
     let (in_matches, results) = shots(benchmark().matches_of(4).threads(3));
@@ -99,16 +103,16 @@ fn a_learners_interval_holds_95_times_in_100_where_one_by_game_would_not() {
             .run();
         run.unwrap().summary()[0].clone()
     };
-    let runs = Vec::from_iter((0..RUNS).map(summary));
-    let truth = runs.iter().filter_map(|it| it.mean).sum::<f64>() / RUNS as f64;
+    let runs: Vec<_> = (0..RUNS).map(summary).collect();
+    let truth = runs.iter().filter_map(|run| run.mean).sum::<f64>() / RUNS as f64;
     let percent = |half_width: fn(&bship_bench::Summary) -> f64| {
         let held = runs
             .iter()
-            .filter(|it| (it.mean.unwrap() - truth).abs() <= half_width(it));
+            .filter(|run| (run.mean.unwrap() - truth).abs() <= half_width(run));
         100.0 * held.count() as f64 / RUNS as f64
     };
-    let by_match = percent(|it| it.ci_high.unwrap() - it.mean.unwrap());
-    let by_game = percent(|it| 1.984 * it.sd.unwrap() / 10.0);
+    let by_match = percent(|run| run.ci_high.unwrap() - run.mean.unwrap());
+    let by_game = percent(|run| 1.984 * run.sd.unwrap() / 10.0);
     println!("by match {by_match:.1}%, by game {by_game:.1}%");
     assert!((92.5..=97.5).contains(&by_match) && by_game < 80.0);
 }
@@ -145,7 +149,8 @@ fn a_duellist_is_shown_both_fleets_and_only_the_shots_that_were_fired() {
     let tournament = Tournament::new(rules())
         .entries(entries())
         .entries([witness]);
-    let results = (tournament.players(["witness@stubborn", "grudge"]))
+    let results = tournament
+        .players(["witness@stubborn", "grudge"])
         .games(600)
         .matches_of(3)
         .threads(1)
@@ -153,13 +158,12 @@ fn a_duellist_is_shown_both_fleets_and_only_the_shots_that_were_fired() {
         .unwrap();
     let scores = results
         .duels()
-        .map(|it| [it.score as usize, it.opponent_score as usize]);
-    assert_eq!(*seen.lock().unwrap(), Vec::from_iter(scores));
-    let curve = Vec::from_iter(
-        results
-            .learning()
-            .iter()
-            .filter(|it| it.strategy == "grudge"),
-    );
+        .map(|duel| [duel.score as usize, duel.opponent_score as usize]);
+    assert_eq!(*seen.lock().unwrap(), scores.collect::<Vec<_>>());
+    let curve: Vec<_> = results
+        .learning()
+        .iter()
+        .filter(|point| point.strategy == "grudge")
+        .collect();
     assert!(Some(curve[0].mean) < curve[2].ci_low, "{curve:?}");
 }

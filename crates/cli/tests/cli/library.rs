@@ -49,13 +49,15 @@ fn entries() -> [Entry; 6] {
 }
 
 fn benchmark(strategies: &[&str], games: u64) -> Benchmark {
-    (Benchmark::new(Rules::classic()).entries(entries()))
+    Benchmark::new(Rules::classic())
+        .entries(entries())
         .strategies(strategies)
         .games(games)
 }
 
 fn tournament(players: &[&str], games: u64) -> Tournament {
-    (Tournament::new(Rules::classic()).entries(entries()))
+    Tournament::new(Rules::classic())
+        .entries(entries())
         .players(players)
         .games(games)
 }
@@ -69,12 +71,13 @@ fn a_benchmark_in_memory_has_the_commands_games_and_figures() {
         .record(true)
         .placement("edges");
     let results = asked.clone().threads(3).run().unwrap();
-    let rows =
-        (results.games()).map(|it| format!("{},{},{},finished\n", it.game, it.strategy, it.shots));
+    let rows = results
+        .games()
+        .map(|game| format!("{},{},{},finished\n", game.game, game.strategy, game.shots));
     assert!(
         sandbox
             .read("command/games.csv")
-            .ends_with(&String::from_iter(rows))
+            .ends_with(&rows.collect::<String>())
     );
     assert_eq!(results.games().count(), 600);
 
@@ -175,7 +178,8 @@ fn a_stop_ends_its_own_run_and_no_other() {
             }
         });
     let other = std::thread::spawn(|| benchmark(&["random"], 20_000).run().unwrap());
-    let (stopped, other) = (endless.run().unwrap(), other.join().unwrap());
+    let stopped = endless.run().unwrap();
+    let other = other.join().unwrap();
     assert!(!stopped.is_complete() && other.is_complete());
     assert!(stopped.games().take(500).eq(other.games().take(500)));
     let late = benchmark(&["random"], 10).stop(&stop).run().unwrap_err();
@@ -196,7 +200,7 @@ fn bots_play_in_one_run_after_another_and_side_by_side() {
         };
         let first = play();
         let later = std::thread::scope(|scope| {
-            [scope.spawn(play), scope.spawn(play)].map(|it| it.join().unwrap())
+            [scope.spawn(play), scope.spawn(play)].map(|thread| thread.join().unwrap())
         });
         assert_eq!((first[0].games, first[0].forfeits), (4, 0));
         assert_eq!(later, [first.clone(), first]);
@@ -246,7 +250,10 @@ fn a_fault_forfeits_that_game_alone_and_the_first_few_are_described() {
         .threads(3)
         .run()
         .unwrap();
-    let games: Vec<_> = results.games().map(|it| (it.shots, it.outcome)).collect();
+    let games: Vec<_> = results
+        .games()
+        .map(|game| (game.shots, game.outcome))
+        .collect();
     let lost = [(101, "illegal"), (101, "crash")];
     assert!(
         games
@@ -259,13 +266,13 @@ fn a_fault_forfeits_that_game_alone_and_the_first_few_are_described() {
         results
             .summary()
             .iter()
-            .map(|it| it.forfeits)
+            .map(|row| row.forfeits)
             .eq([0, count, count])
     );
 
     let first = results
         .games()
-        .find(|it| it.outcome != "finished")
+        .find(|game| game.outcome != "finished")
         .unwrap()
         .game;
     let told: Vec<String> = results.forfeits().map(ToString::to_string).collect();
@@ -283,7 +290,9 @@ fn in_a_duel_the_first_fault_loses_and_takes_none_of_the_points() {
         .run()
         .unwrap();
     let row = |pair: [&str; 2]| {
-        (results.pairings().iter())
+        results
+            .pairings()
+            .iter()
             .find(|row| [&row.player, &row.opponent] == pair)
             .unwrap()
     };

@@ -14,7 +14,9 @@ fn the_adjusted_figures_stand_beside_the_plain_ones_which_do_not_move() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("{PLAIN} --out plain"));
     sandbox.write("luck.toml", "luck-adjusted = true");
-    (sandbox.ok(&format!("{PLAIN} --config luck.toml --out run"))).prints("adjusted ± 95%");
+    sandbox
+        .ok(&format!("{PLAIN} --config luck.toml --out run"))
+        .prints("adjusted ± 95%");
     assert_eq!(
         sandbox.read("plain/games.csv"),
         sandbox.read("run/games.csv")

@@ -1,5 +1,7 @@
 //! The command, run as its users run it.
 
+#![allow(clippy::too_many_lines, reason = "a scenario reads best in one piece")]
+
 mod advise;
 mod benchmark;
 #[cfg(unix)]
@@ -20,6 +22,10 @@ mod damaged;
 mod duels;
 mod fair_contest;
 mod first_release;
+#[allow(
+    clippy::from_iter_instead_of_collect,
+    reason = "it pins that `FromIterator` is implemented"
+)]
 mod first_release_api;
 mod hardest;
 mod history;
@@ -61,3 +67,4 @@ mod tournament;
 mod tune;
 mod variations;
 mod versions;
+mod workspace;

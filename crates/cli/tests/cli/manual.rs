@@ -88,18 +88,20 @@ fn every_link_in_the_docs_leads_to_a_file_and_the_readme_lists_every_page() {
 fn every_subcommand_has_an_audience_an_example_a_completion_and_a_man_page() {
     let sandbox = Sandbox::new();
     let help = sandbox.ok("--help").prints("Examples:").stdout;
-    let (completions, _) = (
-        sandbox.ok("completions fish").stdout,
-        sandbox.ok("man --out man"),
-    );
+    let completions = sandbox.ok("completions fish").stdout;
+    let _ = sandbox.ok("man --out man");
     sandbox.ok("man").prints(".TH bship-bench 1");
-    let mut names = Vec::from_iter(sandbox.files("man").into_iter().filter_map(|page| {
-        Some(
-            page.strip_prefix("bship-bench-")?
-                .strip_suffix(".1")?
-                .to_owned(),
-        )
-    }));
+    let mut names = sandbox
+        .files("man")
+        .into_iter()
+        .filter_map(|page| {
+            Some(
+                page.strip_prefix("bship-bench-")?
+                    .strip_suffix(".1")?
+                    .to_owned(),
+            )
+        })
+        .collect::<Vec<_>>();
     names.retain(|name| name != "help");
     assert!(names.len() >= 16, "{names:?}");
     let (main_job, subcommands) = help.split_once("The subcommands follow").unwrap();
@@ -126,7 +128,8 @@ fn the_guides_strategy_is_ranked_through_the_stable_api() {
     assert!(page("docs/own-strategy.md").contains(&page("crates/cli/examples/own_strategy.rs")));
     let binary = Path::new(env!("CARGO_BIN_EXE_bship-bench"));
     let example = binary.with_file_name("examples").join("own_strategy");
-    let (sandbox, mut command) = (Sandbox::new(), Command::new(example));
+    let sandbox = Sandbox::new();
+    let mut command = Command::new(example);
     command
         .args(["--games", "200"])
         .current_dir(sandbox.path("."));

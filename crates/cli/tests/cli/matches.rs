@@ -36,7 +36,11 @@ fn sandbox() -> Sandbox {
 fn cut(sandbox: &Sandbox, file: &str, lines: usize) {
     sandbox.write(
         file,
-        String::from_iter(sandbox.read(file).split_inclusive('\n').take(lines)),
+        sandbox
+            .read(file)
+            .split_inclusive('\n')
+            .take(lines)
+            .collect::<String>(),
     );
 }
 
@@ -187,8 +191,9 @@ fn the_example_bot_learns_in_a_benchmark_and_a_contest() {
         let rows = sandbox
             .rows(file)
             .into_iter()
-            .filter(|it| it["strategy"] == label);
-        Vec::from_iter(rows.map(|it| it["mean"].parse::<f64>().unwrap()))
+            .filter(|row| row["strategy"] == label);
+        rows.map(|row| row["mean"].parse::<f64>().unwrap())
+            .collect::<Vec<_>>()
     };
     let shots = curve("run/learning.csv", "py");
     assert!(shots[0] > 5.0 && shots[1..] == [5.0; 3], "{shots:?}");
@@ -244,7 +249,10 @@ fn check_bot_tells_a_learner_from_a_bot_that_fails_to_forget() {
 #[test]
 fn games_that_do_not_fit_their_matches_are_refused() {
     let sandbox = Sandbox::new();
-    let many = Vec::from_iter((1..=11).map(|it| format!("monte-carlo:samples={it}"))).join(",");
+    let many = (1..=11)
+        .map(|samples| format!("monte-carlo:samples={samples}"))
+        .collect::<Vec<_>>()
+        .join(",");
     for (call, remedy) in [
         ("--match 7 --games 100", "give --games 105"),
         ("--match 0", "from 1 to 10000"),

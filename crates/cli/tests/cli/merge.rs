@@ -73,7 +73,10 @@ fn a_missing_short_empty_or_foreign_shard_is_named_and_nothing_is_written() {
 fn a_users_own_layouts_txt_is_not_replaced() {
     let sandbox = three_shards(&format!("{RUN} --layouts own.txt"));
     sandbox.write("mine/layouts.txt", "my notes");
-    (sandbox.run("merge s1 s2 s3 --out mine").exits(2)).says("would replace");
+    sandbox
+        .run("merge s1 s2 s3 --out mine")
+        .exits(2)
+        .says("would replace");
     assert_eq!(sandbox.files("mine"), ["layouts.txt"]);
     assert_eq!(sandbox.read("mine/layouts.txt"), "my notes");
 }

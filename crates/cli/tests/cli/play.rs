@@ -247,10 +247,8 @@ fn a_wrong_call_is_refused() {
 #[test]
 fn a_match_keeps_its_score_and_may_be_left_between_games() {
     let sandbox = Sandbox::new();
-    let (flags, game) = (
-        "--opponent random --board 2x1 --fleet 2 --match 2",
-        "random\nA1\nB1\n",
-    );
+    let flags = "--opponent random --board 2x1 --fleet 2 --match 2";
+    let game = "random\nA1\nB1\n";
     let text = play(&sandbox, flags, &game.repeat(2));
     assert!(
         text.contains("After 1 of 2 games: you 1, the computer 0.\nGame 2 of 2."),

@@ -29,7 +29,8 @@ impl Terminal {
         let child = command.env_remove("NO_COLOR").spawn(pts).unwrap();
         let pty = Arc::new(pty);
         let emulator = Arc::new(Mutex::new(vt100::Parser::new(side(24), side(80), 0)));
-        let (source, sink) = (Arc::clone(&pty), Arc::clone(&emulator));
+        let source = Arc::clone(&pty);
+        let sink = Arc::clone(&emulator);
         let reader = thread::spawn(move || {
             let mut bytes = [0; 4096];
             while let Ok(count @ 1..) = (&*source).read(&mut bytes) {

@@ -28,10 +28,10 @@ fn the_example_referee_ranks_its_players_the_same_at_any_thread_count() {
         sandbox.read("3/pairings.csv")
     );
     assert_eq!(sandbox.rows("1/standings.csv")[0]["player"], "perfect");
-    (sandbox
+    sandbox
         .run(&format!("{call} --players random,clever"))
-        .exits(1))
-    .says("unknown player 'clever'");
+        .exits(1)
+        .says("unknown player 'clever'");
 }
 
 #[test]
@@ -74,7 +74,8 @@ fn a_referee_that_cannot_start_gives_no_table() {
 fn a_referee_that_never_ends_is_stopped_with_its_children() {
     let referee = shell(&format!("{GRANDCHILD} wait"));
     let call = format!("tournament --referee {referee} --players a,b");
-    (run_watching_grandchildren(&format!("{call} --match-timeout 1s"), None).exits(1))
+    run_watching_grandchildren(&format!("{call} --match-timeout 1s"), None)
+        .exits(1)
         .says("did not finish within 1s");
     for signal in ["INT", "TERM"] {
         run_watching_grandchildren(&call, Some(signal)).exits(130);

@@ -104,7 +104,8 @@ fn a_game_is_played_again_where_its_record_or_its_row_is_missing() {
     sandbox.ok(&format!(
         "--strategies parity {SMALL} --games 3 --record --out run"
     ));
-    let (first, last) = (recorded(&sandbox, 0), recorded(&sandbox, 2));
+    let first = recorded(&sandbox, 0);
+    let last = recorded(&sandbox, 2);
     let records = sandbox.read("run/records.jsonl");
     sandbox.write(
         "run/records.jsonl",

@@ -67,7 +67,10 @@ fn no_page_or_picture_replaces_a_runs_data() {
         "replay run --html",
         "compare run run --html",
     ] {
-        (sandbox.run(&format!("{call} run/games.csv")).exits(2)).says("a file of another type");
+        sandbox
+            .run(&format!("{call} run/games.csv"))
+            .exits(2)
+            .says("a file of another type");
     }
     assert_eq!(sandbox.read("run/games.csv"), games);
 }

@@ -26,7 +26,8 @@ fn start(sandbox: &Sandbox, arguments: &str, journal: &str, bytes: u64) -> Child
 fn a_run_that_is_killed_again_and_again_ends_with_the_same_bytes() {
     let mut rng = Streams::players(6).game(1);
     for (arguments, journal) in [(SOLO, "games.csv"), (DUELS, "duels.csv")] {
-        let (sandbox, arguments) = (Sandbox::new(), format!("{arguments} --games 2500 --resume"));
+        let sandbox = Sandbox::new();
+        let arguments = format!("{arguments} --games 2500 --resume");
         sandbox.ok(&format!("{arguments} --out whole"));
         let size = fs::metadata(sandbox.path("whole").join(journal))
             .unwrap()
@@ -131,10 +132,8 @@ fn a_whole_run_that_was_kept_without_a_bulky_file_is_left_alone() {
         (SOLO, "records.jsonl"),
         (DUELS, "duels.csv"),
     ] {
-        let (sandbox, call) = (
-            Sandbox::new(),
-            format!("{arguments} --games 9 --out run --resume"),
-        );
+        let sandbox = Sandbox::new();
+        let call = format!("{arguments} --games 9 --out run --resume");
         sandbox.ok(&call);
         fs::remove_file(sandbox.path("run").join(bulky)).unwrap();
         let before = (sandbox.files("run"), sandbox.read("run/run.json"));

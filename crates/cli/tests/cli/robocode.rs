@@ -38,7 +38,9 @@ fn a_robot_from_a_folder_plays_a_real_match_and_an_unknown_one_is_refused() {
     let referee = command(&["sh", path.to_str().unwrap(), "my robots"]);
     let players = "--gauntlet me.Idler --players StrafeNShoot,sample.Wals";
     let call = format!("tournament --referee {referee} {players} --games 3 --out run");
-    (sandbox.run(&call).exits(1))
+    sandbox
+        .run(&call)
+        .exits(1)
         .says("unknown robot 'sample.Wals'")
         .says("sample.Walls");
     let rows = sandbox.rows("run/pairings.csv");

@@ -104,6 +104,6 @@ fn the_searches_files_keep_their_meaning() {
     sandbox.ok(&format!(
         "tune mc:samples=1,20 {small} --games 40 --out tuned --force"
     ));
-    let [now, then] = ["tuned/tune.csv", "kept/tuned/tune.csv"].map(|it| sandbox.rows(it));
+    let [now, then] = ["tuned/tune.csv", "kept/tuned/tune.csv"].map(|path| sandbox.rows(path));
     assert!(then[0].keys().all(|column| now[0].contains_key(column)));
 }

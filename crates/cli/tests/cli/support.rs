@@ -234,7 +234,10 @@ impl Sandbox {
                 .into_iter()
                 .filter(|name| !name.starts_with('.'))
         };
-        assert_eq!(Vec::from_iter(visible(one)), Vec::from_iter(visible(other)));
+        assert_eq!(
+            visible(one).collect::<Vec<_>>(),
+            visible(other).collect::<Vec<_>>()
+        );
         for name in visible(one).filter(|name| !["run.json", "report.html"].contains(&&name[..])) {
             let [one, other] = [one, other].map(|folder| self.read(&format!("{folder}/{name}")));
             assert!(one == other, "{name} differs");

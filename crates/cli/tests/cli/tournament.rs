@@ -16,7 +16,8 @@ fn the_tables_are_the_sums_of_the_duels() {
     ];
     assert_eq!(duels.len(), 180);
     for (index, duel) in duels.iter().enumerate() {
-        let (round, pair) = (index / 3, pairs[index % 3]);
+        let round = index / 3;
+        let pair = pairs[index % 3];
         assert_eq!(duel["game"], (round + 1).to_string());
         assert_eq!(
             [&duel["player"], &duel["opponent"], &duel["first"]],
@@ -28,7 +29,8 @@ fn the_tables_are_the_sums_of_the_duels() {
     let pairings = sandbox.rows("run/pairings.csv");
     assert_eq!(pairings.len(), 6);
     for row in &pairings {
-        let (mut wins, mut score) = (0.0, 0.0);
+        let mut wins = 0.0;
+        let mut score = 0.0;
         for (own, other, column) in [
             ("player", "opponent", "score"),
             ("opponent", "player", "opponent_score"),

@@ -23,7 +23,7 @@ fn it_finds_the_best_option_within_its_budget_and_the_same_on_any_threads() {
     assert_eq!(one["defaults"]["strategy"], "monte-carlo:samples=1000");
     let rows = sandbox.rows("t1/tune.csv");
     assert_eq!(
-        Vec::from_iter(rows.iter().map(|row| &row["samples"])),
+        rows.iter().map(|row| &row["samples"]).collect::<Vec<_>>(),
         ["200", "2", "1", "200", "1000"]
     );
     let games: u64 = rows
@@ -40,15 +40,17 @@ fn it_finds_the_best_option_within_its_budget_and_the_same_on_any_threads() {
 #[test]
 fn it_says_plainly_when_nothing_beat_the_defaults() {
     let sandbox = Sandbox::new();
-    (sandbox.ok("tune hunt:memory=off,on --games 800"))
+    sandbox
+        .ok("tune hunt:memory=off,on --games 800")
         .prints("with the luck taken out")
         .prints("The effect of memory")
         .prints("Nothing beat the defaults: they are the winner.");
-    (sandbox.ok(&format!(
-        "tune mc:samples=1,2 {SMALL} --placement edges --games 800"
-    )))
-    .prints("by plain means")
-    .prints("Nothing beat the defaults: monte-carlo:samples=1000 is better by");
+    sandbox
+        .ok(&format!(
+            "tune mc:samples=1,2 {SMALL} --placement edges --games 800"
+        ))
+        .prints("by plain means")
+        .prints("Nothing beat the defaults: monte-carlo:samples=1000 is better by");
 }
 
 #[cfg(unix)]

@@ -39,8 +39,13 @@ fn wasted_repeats_count_as_shots_and_a_forfeit_is_still_worse() {
         }
     }
     sandbox.ok(&run.replace("--games 6", "--games 7"));
-    (sandbox.ok("replay run --strategy twice")).prints("A1 miss repeat");
-    (sandbox.run(&run.replace("--repeats waste", "")).exits(2)).says("repeats is absent here");
+    sandbox
+        .ok("replay run --strategy twice")
+        .prints("A1 miss repeat");
+    sandbox
+        .run(&run.replace("--repeats waste", ""))
+        .exits(2)
+        .says("repeats is absent here");
 }
 
 #[test]
@@ -62,6 +67,11 @@ fn the_new_rules_are_recorded_only_where_they_are_in_force() {
         sandbox.read("plain/games.csv"),
         sandbox.read("fixed/games.csv")
     );
-    (sandbox.ok("compare plain fixed")).prints("salvo was not given");
-    (sandbox.run("--salvo 3 --turns alternate").exits(2)).says("leave out --turns");
+    sandbox
+        .ok("compare plain fixed")
+        .prints("salvo was not given");
+    sandbox
+        .run("--salvo 3 --turns alternate")
+        .exits(2)
+        .says("leave out --turns");
 }
