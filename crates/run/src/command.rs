@@ -185,11 +185,7 @@ impl BenchmarkSettings {
             .to_vec();
         let mut bots = self.spec().bots;
         bots.commands.retain(|bot| bot.name == label);
-        let is_kept = self
-            .kept_shots
-            .as_ref()
-            .is_some_and(|kept| game <= kept.games);
-        if !self.record && !is_kept && !bots.commands.is_empty() {
+        if !self.record && !bots.commands.is_empty() {
             let spec = RunSpec {
                 bots,
                 ..RunSpec::default()

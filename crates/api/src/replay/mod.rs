@@ -89,7 +89,15 @@ fn change_since(
 ) -> Option<String> {
     let today = (&roster.programs.spec.commands[..], &roster.versions);
     let mut changes = ChangedPlayer::between(today, recorded);
-    changes.retain(|change| players.contains(&change.player));
+    let (
+        _,
+        PlayerVersions {
+            assumed_unchanged, ..
+        },
+    ) = recorded;
+    changes.retain(|change| {
+        players.contains(&change.player) && !assumed_unchanged.contains(&change.player)
+    });
     (!changes.is_empty()).then(|| ChangedPlayer::describe(&changes))
 }
 

@@ -107,7 +107,7 @@ fn a_changed_bot_that_is_assumed_unchanged_keeps_its_games() {
     }
     let sandbox = Sandbox::new();
     let run = |players: &str| {
-        sandbox.ok(&format!("tournament --players {players} --bot b='python3 b.py' --games 4 --seed 1 --out run --resume --assume-unchanged"))
+        sandbox.ok(&format!("tournament --players {players} --bot b='python3 b.py' --games 4 --seed 1 --no-record --out run --resume --assume-unchanged"))
     };
     sandbox.write(
         "b.py",
