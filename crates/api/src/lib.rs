@@ -61,7 +61,7 @@ pub use results::Results;
 pub use runs::{benchmark, tournament};
 #[cfg(feature = "contest")]
 pub use {
-    check_bots::{BotCheck, Candidate, check_bots},
+    check_bots::{BotCheck, Candidate, CheckSpec, check_bots},
     contest::{ContestResults, ContestSpec, contest},
 };
 #[cfg(feature = "folders")]

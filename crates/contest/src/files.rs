@@ -1,27 +1,21 @@
-//! An entry's files, read once. It is built and run from a copy, so the originals never change.
+//! An entry's files, held in memory. It is built and run from a copy, so the originals never change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bship_bots::Size;
-use bship_core::{Error, Result, sha256, shown};
+use bship_core::{Error, sha256, shown};
 
-const MAX_BYTES: Size = Size::megabytes(256);
-const MAX_FILES: usize = 20_000;
+use crate::problem::Problem;
 
 /// What editors, archivers and interpreters leave behind, and no entry needs.
+#[rustfmt::skip]
 const LITTER: &[&str] = &[
-    ".git",
-    ".idea",
-    ".vscode",
-    ".ds_store",
-    "__macosx",
-    "__pycache__",
-    "thumbs.db",
-    "desktop.ini",
+    ".git", ".idea", ".vscode", ".ds_store", "__macosx", "__pycache__", "thumbs.db", "desktop.ini",
 ];
+/// The files that mark a Python environment, and a cache such as Cargo's `target`.
+const MARKS_OF_GENERATED: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 pub(crate) fn is_litter(name: &str) -> bool {
     name.starts_with("._")
@@ -30,111 +24,173 @@ pub(crate) fn is_litter(name: &str) -> bool {
             .any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
-enum Content {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|wanted| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub(crate) fn is_called(path: &Path, name: &str) -> bool {
+    path.file_name()
+        .unwrap_or_default()
+        .eq_ignore_ascii_case(name)
+}
+
+/// The folder that a file of an entry is in. It is empty at the top.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// The deepest folder that holds all of these files.
+pub(crate) fn common_folder<'a>(paths: impl IntoIterator<Item = &'a Path>) -> &'a Path {
+    let mut paths = paths.into_iter();
+    let mut common = paths.next().map_or(Path::new(""), folder_of);
+    for path in paths {
+        while !folder_of(path).starts_with(common) {
+            common = folder_of(common);
+        }
+    }
+    common
+}
+
+/// A relative path with `/` between its names, as on every system's command line.
+pub(crate) fn with_slashes(path: &Path) -> String {
+    let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+    names.join("/")
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
     Bytes(Vec<u8>),
     /// Never followed, since it could lead to the run or to another entry.
     Link(PathBuf),
 }
 
 /// What an entry holds, by path within it.
-pub struct Files(BTreeMap<PathBuf, Content>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Files(BTreeMap<PathBuf, Content>);
 
 impl Files {
-    /// Reads a folder, less any that only wrap it, or one file, which is then called `bot`. The
-    /// error is for the entrant, and names nothing outside the entry.
-    pub fn read(entry: &Path) -> Result<Files, String> {
-        let real = entry
-            .canonicalize()
-            .map_err(|cause| format!("it cannot be read: {cause}"))?;
-        let top = if entry.is_dir() {
-            PathBuf::new()
-        } else {
-            Path::new("bot").with_extension(entry.extension().unwrap_or_default())
-        };
-        let mut files = BTreeMap::new();
-        let mut bytes = 0;
-        let mut seen = 0;
-        let mut left = vec![(real, top)];
-        while let Some((path, within)) = left.pop() {
-            let unreadable = |cause| format!("'{}' cannot be read: {cause}", shown(&within));
-            let found = fs::symlink_metadata(&path).map_err(unreadable)?;
-            bytes += found.len();
-            seen += 1;
-            if bytes > MAX_BYTES.0 || seen > MAX_FILES {
-                return Err(format!(
-                    "it has more than {MAX_BYTES} or {MAX_FILES} files; leave out environments \
-                     and what a build makes"
-                ));
-            }
-            if found.is_dir() {
-                for child in fs::read_dir(&path).map_err(unreadable)? {
-                    let name = child.map_err(unreadable)?.file_name();
-                    if !is_litter(&name.to_string_lossy()) {
-                        left.push((path.join(&name), within.join(name)));
-                    }
-                }
-            } else if found.is_symlink() {
-                let target = fs::read_link(&path).map_err(unreadable)?;
-                files.insert(within, Content::Link(target));
-            } else if found.is_file() {
-                let content = fs::read(&path).map_err(unreadable)?;
-                files.insert(within, Content::Bytes(content));
+    pub(crate) fn contains(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// The content of a regular file.
+    pub(crate) fn get(&self, path: &Path) -> Option<&[u8]> {
+        match self.0.get(path)? {
+            Content::Bytes(bytes) => Some(bytes),
+            Content::Link(_) => None,
+        }
+    }
+
+    /// The regular files, by path.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.0.iter().filter_map(|(path, content)| match content {
+            Content::Bytes(bytes) => Some((path.as_path(), bytes.as_slice())),
+            Content::Link(_) => None,
+        })
+    }
+
+    pub(crate) fn paths_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let paths = self.iter().map(|(path, _)| path);
+        paths
+            .filter(|path| is_wanted(path))
+            .map(Path::to_owned)
+            .collect()
+    }
+
+    /// Whether some text file has these words in it.
+    pub(crate) fn mention(&self, words: &str) -> bool {
+        self.iter()
+            .any(|(_, bytes)| str::from_utf8(bytes).is_ok_and(|text| text.contains(words)))
+    }
+
+    pub(crate) fn insert(&mut self, path: PathBuf, content: Content) {
+        self.0.insert(path, content);
+    }
+
+    pub(crate) fn remove(&mut self, path: &Path) -> Option<Content> {
+        self.0.remove(path)
+    }
+
+    pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(&Path) -> bool) {
+        self.0.retain(|path, _| is_kept(path));
+    }
+
+    pub(crate) fn rename(&mut self, from: &Path, to: PathBuf) {
+        if let Some(content) = self.0.remove(from) {
+            self.0.insert(to, content);
+        }
+    }
+
+    /// Takes out what is in `folder`, with paths that start from there.
+    pub(crate) fn split_off(&mut self, folder: &Path) -> Files {
+        let mut inside = Files::default();
+        for (path, content) in std::mem::take(&mut self.0) {
+            match path.strip_prefix(folder) {
+                Ok(rest) if rest.file_name().is_some() => inside.insert(rest.to_owned(), content),
+                _ => self.insert(path, content),
             }
         }
-        Ok(Files(files).unwrapped())
+        inside
     }
 
-    /// Drops the outer folders that hold everything.
-    fn unwrapped(self) -> Files {
-        let Some(first) = self.0.keys().next() else {
-            return self;
-        };
-        let holds_all = |folder: &&Path| self.0.keys().all(|path| path.starts_with(folder));
-        let wrapper = first.ancestors().skip(1).find(holds_all);
-        let depth = wrapper.map_or(0, |wrapper| wrapper.iter().count());
-        let files = self
-            .0
-            .into_iter()
-            .map(|(path, content)| (path.iter().skip(depth).collect(), content));
-        Files(files.collect())
+    /// Adds the files of `other`, which replace those of the same path.
+    pub(crate) fn lay_over(&mut self, other: Files) {
+        self.0.extend(other.0);
     }
 
-    /// A hash of every name and content, in hexadecimal.
-    pub fn hash(&self) -> String {
+    /// The outer folders that hold everything, and so only wrap the entry.
+    pub(crate) fn wrapper(&self) -> &Path {
+        common_folder(self.0.keys().map(PathBuf::as_path))
+    }
+
+    /// Drops environments and build caches, which belong to the machine that made them.
+    pub(crate) fn drop_generated(&mut self) {
+        let wrapper = self.wrapper().to_owned();
+        let marks =
+            self.paths_where(|path| MARKS_OF_GENERATED.iter().any(|mark| is_called(path, mark)));
+        let folders: HashSet<&Path> = marks
+            .iter()
+            .map(|mark| folder_of(mark))
+            .filter(|folder| *folder != wrapper)
+            .collect();
+        self.retain(|path| !path.ancestors().any(|folder| folders.contains(folder)));
+    }
+
+    /// A hash of every name and content, in hexadecimal. The wrapper's name does not count.
+    pub(crate) fn hash(&self) -> String {
+        let wrapper = self.wrapper();
         let mut listing = String::new();
         for (path, content) in &self.0 {
             let content = match content {
                 Content::Bytes(bytes) => sha256(bytes),
                 Content::Link(target) => format!("-> {}", target.display()),
             };
-            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-            listing.extend([&parts.join("/"), "\0", &content, "\0"]);
+            let path = with_slashes(path.strip_prefix(wrapper).unwrap_or(path));
+            listing.extend([&path, "\0", &content, "\0"]);
         }
         sha256(listing.as_bytes())
     }
 
-    /// The regular files that are in no subfolder, each with its name.
-    pub(crate) fn at_top(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().filter_map(|(path, content)| match content {
-            Content::Bytes(bytes) if path.iter().count() == 1 => Some((path.to_str()?, &bytes[..])),
-            _ => None,
-        })
-    }
-
-    /// Writes them into an empty folder. Each may be run, since archives lose that permission.
-    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+    /// Writes them into an empty folder. All folders are made before any link, so that nothing is
+    /// written through one.
+    pub(crate) fn copy_to(&self, folder: &Path) -> Result<(), Problem> {
+        for within in self.0.keys() {
+            fs::create_dir_all(folder.join(folder_of(within)))
+                .map_err(|cause| unwritable(folder, within, &cause))?;
+        }
         for (within, content) in &self.0 {
-            write_file(&folder.join(within), content)
-                .map_err(|cause| Error::writing(folder, cause))?;
+            write_new(&folder.join(within), content)
+                .map_err(|cause| unwritable(folder, within, &cause))?;
         }
         Ok(())
     }
 }
 
-fn write_file(path: &Path, content: &Content) -> io::Result<()> {
-    if let Some(parent) = path.parent() {
-        fs::create_dir_all(parent)?;
-    }
+/// Each file may be run, since archives lose that permission.
+fn write_new(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         Content::Bytes(bytes) => {
             let mut options = fs::File::options();
@@ -148,4 +204,25 @@ fn write_file(path: &Path, content: &Content) -> io::Result<()> {
         #[cfg(not(unix))]
         Content::Link(_) => Ok(()),
     }
+}
+
+/// An archive can hold names that no folder can. Any other failure is the host's.
+fn unwritable(folder: &Path, within: &Path, cause: &io::Error) -> Problem {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput};
+    let name = shown(within);
+    match cause.kind() {
+        AlreadyExists => format!("'{name}' clashes with another file or folder; rename one").into(),
+        InvalidFilename | InvalidInput => {
+            format!("'{name}' cannot be a file's name here; rename it").into()
+        }
+        _ => no_room(folder, cause).into(),
+    }
+}
+
+/// The error of a temporary folder that cannot be written.
+pub(crate) fn no_room(folder: &Path, cause: &io::Error) -> Error {
+    Error::failed(format!(
+        "cannot write to {}: {cause}; make room in the temporary folder, or set TMPDIR to another",
+        shown(folder)
+    ))
 }

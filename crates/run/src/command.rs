@@ -166,6 +166,9 @@ impl Run {
                     if !spec.bots.sandbox {
                         words.push("--no-sandbox".to_owned());
                     }
+                    if let Some(harness) = &run.settings.harness {
+                        words.extend(["--harness".to_owned(), harness.clone()]);
+                    }
                     spec.bots.commands.clear();
                     spec.bots.sandbox = false;
                 }

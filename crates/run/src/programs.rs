@@ -61,6 +61,10 @@ pub struct BotSpec {
     pub memory_limit: Option<String>,
     /// The folder for each bot's exchange and standard error.
     pub bot_log: Option<PathBuf>,
+    /// The folder of the files that are laid over each entry. Only jobs with entries take it, so it
+    /// is not among a spec's keys.
+    #[serde(skip)]
+    pub harness: Option<PathBuf>,
 }
 
 impl BotSpec {
@@ -81,6 +85,7 @@ impl BotSpec {
             sandbox_read: confinement.sandbox_read.iter().map(PathBuf::from).collect(),
             memory_limit: confinement.memory_limit.clone(),
             bot_log: None,
+            harness: None,
         }
     }
 

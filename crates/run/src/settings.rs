@@ -285,6 +285,9 @@ pub struct TournamentSettings {
     /// In a contest, the folder of its entries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest: Option<String>,
+    /// In a contest, the folder of its harness. Its files count towards each entry's hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harness: Option<String>,
     pub bots: Vec<BotSettings>,
     pub start_timeout: Option<String>,
     pub move_timeout: Option<String>,
@@ -302,7 +305,13 @@ pub struct TournamentSettings {
 }
 
 impl TournamentSettings {
-    pub fn new(spec: &RunSpec, resolved: Resolved) -> TournamentSettings {
+    pub fn new(spec: &RunSpec, mut resolved: Resolved) -> TournamentSettings {
+        if resolved.contest.is_some() {
+            // An entry runs in a temporary copy, whose path would mean nothing afterwards.
+            for bot in &mut resolved.bots.commands {
+                bot.program.folder = None;
+            }
+        }
         let arena = spec.arena();
         TournamentSettings {
             arena,
@@ -319,6 +328,11 @@ impl TournamentSettings {
             margin: resolved.margin,
             retire_after: spec.retire_after,
             contest: resolved.contest,
+            harness: spec
+                .bots
+                .harness
+                .as_ref()
+                .map(|folder| folder.display().to_string()),
             start_timeout: resolved.bots.start_timeout.map(|time| time.to_string()),
             move_timeout: resolved.bots.move_timeout.map(|time| time.to_string()),
             game_timeout: resolved.bots.game_timeout.map(|time| time.to_string()),

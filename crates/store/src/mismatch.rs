@@ -75,6 +75,7 @@ fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
             run.settings.players.clear();
             run.settings.bots.clear();
             run.settings.contest = None;
+            run.settings.harness = None;
             run.settings.retire_after = None;
         }
         return;

@@ -6,7 +6,7 @@ mod solo;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use bship_contest::{Entrant, Grade, Intake, refuse_foreign_grades, write_handout};
+use bship_contest::{Builds, Entrant, Grade, Intake, refuse_foreign_grades, write_handout};
 use bship_core::{Error, Result, Setting, Spelling, message};
 use bship_run::{
     Block, DuelRow, Run, RunKind, RunSpec, SeedChoice, Sink, Stop, TournamentBoard, TournamentRun,
@@ -29,7 +29,7 @@ const DEFAULT_RETIRE_AFTER: u64 = 5;
 /// A contest as it was asked for.
 #[derive(Clone, Debug)]
 pub struct ContestSpec {
-    /// The folder that has a file or a folder for each entrant.
+    /// A course system's download, or a folder that has a file or a folder for each entrant.
     pub entries: PathBuf,
     /// The contest's own folder.
     pub out: PathBuf,
@@ -63,7 +63,12 @@ pub fn contest(spec: &ContestSpec, context: &Context<'_>) -> Result<ContestResul
 
     let intake = intake(&spec.entries, &run_spec, context)?;
     refuse_foreign_grades(&spec.out, &destination)?;
-    let (_copies, mut entrants) = intake.take_in(controls.threads, controls.stop)?;
+    let listing = intake.list()?;
+    if let Some(note) = listing.note() {
+        context.observer.note(&spec.entries, &note);
+    }
+    let mut builds = Builds::new()?;
+    let mut entrants = intake.build(listing, &mut builds, controls.threads, controls.stop)?;
     let roster = start_entries(&mut entrants, &run_spec, controls, context)?;
 
     // The folder stays locked until the grades are written.
@@ -111,13 +116,14 @@ fn limit_games(spec: &mut RunSpec, earlier: Option<&Run>) {
     }
 }
 
-fn intake<'a>(entries: &'a Path, spec: &RunSpec, context: &Context<'a>) -> Result<Intake<'a>> {
+fn intake<'a>(entries: &'a Path, spec: &'a RunSpec, context: &Context<'a>) -> Result<Intake<'a>> {
     let mut private = context.private.clone();
     private.extend(private_paths(spec, context).into_iter().map(Path::to_owned));
     private.extend(spec.bots.bot_log.clone());
     let way_out = message!("add ", Setting::NoSandbox);
     Ok(Intake {
         entries,
+        harness: spec.bots.harness.as_deref(),
         catalog: context.catalog,
         confinement: confinement(&spec.bots, way_out, private.clone())?,
         private,

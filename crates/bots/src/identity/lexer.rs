@@ -4,8 +4,9 @@
 //! latest, so that what it does not understand, such as a quote in a regular expression, spoils one
 //! line and not the rest of the file.
 
+/// A piece of source code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub enum Token<'a> {
     /// A name, with any dots in and around it, such as `os.path` or `..helper`.
     Word(&'a str),
     /// A string, without its quotes.
@@ -15,14 +16,16 @@ pub(super) enum Token<'a> {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn word(&self) -> Option<&'a str> {
+    /// Its text, if it is a name.
+    pub fn word(&self) -> Option<&'a str> {
         match self {
             Token::Word(word) => Some(word),
             _ => None,
         }
     }
 
-    pub(super) fn quoted(&self) -> Option<&'a str> {
+    /// Its text, if it is a string.
+    pub fn quoted(&self) -> Option<&'a str> {
         match self {
             Token::Quoted(text) => Some(text),
             _ => None,
@@ -31,7 +34,7 @@ impl<'a> Token<'a> {
 }
 
 /// Splits code into tokens. A language whose `comment_start` is `//` has `/* */` too.
-pub(super) fn tokenize<'a>(code: &'a str, comment_start: &str) -> Vec<Token<'a>> {
+pub fn tokenize<'a>(code: &'a str, comment_start: &str) -> Vec<Token<'a>> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let mut tokens = Vec::new();
     let mut rest = code;

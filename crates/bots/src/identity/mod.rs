@@ -13,7 +13,7 @@
 mod command;
 mod java;
 mod language;
-mod lexer;
+pub(crate) mod lexer;
 mod python;
 mod scripts;
 

@@ -17,7 +17,7 @@ use toml::{Table, Value};
 use super::flags::names_in;
 
 /// The keys whose values are paths, which start from the config's folder.
-const PATH_KEYS: [&str; 4] = ["out", "layouts", "bot-log", "sandbox-read"];
+const PATH_KEYS: [&str; 5] = ["out", "layouts", "bot-log", "sandbox-read", "harness"];
 /// The flags that a config cannot set.
 const NOT_KEYS: [&str; 3] = ["config", "help", "version"];
 

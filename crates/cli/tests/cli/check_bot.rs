@@ -126,11 +126,11 @@ fn entries_are_built_and_checked_though_the_first_is_executable() {
     sandbox.write("entries/cy/notes.txt", "");
     let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
     std::fs::set_permissions(sandbox.path("entries/ada.sh"), executable).unwrap();
-    let confined = bship_bots::Sandbox::probe().map_or("", |()| "--sandbox");
+    let confined = bship_bots::Sandbox::probe().map_or("--no-sandbox", |()| "");
     let call = format!("check-bot --games 2 {confined} entries/ada.sh entries/ben entries/cy");
     (sandbox.run(&call).exits(1))
         .says("1 of 3 bots failed: entries/cy")
         .prints("FAIL  entry: it has no bot");
-    sandbox.ok("check-bot --games 2 entries/ben");
+    sandbox.ok("check-bot --games 2 --no-sandbox entries/ben");
     assert!(!sandbox.path("entries/ben/made").exists());
 }

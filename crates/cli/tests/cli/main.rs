@@ -20,6 +20,8 @@ mod contest;
 mod copied;
 mod damaged;
 mod duels;
+#[cfg(unix)]
+mod entries;
 mod fair_contest;
 mod first_release;
 #[allow(

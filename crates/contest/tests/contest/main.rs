@@ -1,3 +1,8 @@
 //! The contest's parts, each on its own.
 
-mod intake;
+mod archives;
+mod builds;
+mod downloads;
+mod harness;
+mod layouts;
+mod support;

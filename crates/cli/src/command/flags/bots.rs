@@ -87,6 +87,7 @@ impl LimitFlags {
             sandbox_read: self.sandbox_read.clone(),
             memory_limit: self.memory_limit.map(|size| size.to_string()),
             bot_log: self.bot_log.clone(),
+            harness: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use bship_api::{ContestResults, ContestSpec};
 use bship_contest::Status;
 use bship_core::{Catalog, Error, Result, message, printable};
 use bship_report::counted;
-use bship_run::{Run, RunSpec};
+use bship_run::{BotSpec, Run, RunSpec};
 
 use crate::command::console;
 use crate::command::flags::{
@@ -18,7 +18,7 @@ const HOW_TO_GO_ON: &str =
 /// Hold a class's contest, with grades and a page for each entrant
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  bship-bench contest entries --out term1
+  bship-bench contest submissions.zip --out term1
   bship-bench contest entries --out term2 --players parity-hunt --repeats waste")]
 #[command(
     mut_arg("out", |flag| flag.help("The contest's folder, which is needed; only what has changed is played again")),
@@ -29,8 +29,11 @@ const HOW_TO_GO_ON: &str =
     mut_arg("resume", |flag| flag.hide(true))
 )]
 pub(crate) struct Flags {
-    /// The folder that has a file or a folder for each entrant
+    /// A course system's download, as a ZIP file or a folder; or a folder with an entry for each entrant
     entries: Option<PathBuf>,
+    /// The course's own files, which are laid over each entry and speak the protocol for it
+    #[arg(long, value_name = "DIR")]
+    harness: Option<PathBuf>,
     /// Built-in opponents, each as strategy[@placer]
     #[arg(long, value_name = "A,B")]
     players: Vec<String>,
@@ -66,7 +69,10 @@ impl Flags {
                 players: Some(names_in(&self.players)),
                 rules: self.rules.if_given()?,
                 placement: self.placement.placement.clone(),
-                bots: self.limits.spec(!self.no_sandbox),
+                bots: BotSpec {
+                    harness: self.harness.clone(),
+                    ..self.limits.spec(!self.no_sandbox)
+                },
                 ..self.pairings.spec(&self.run)
             },
         };

@@ -5,12 +5,18 @@ use std::path::Path;
 
 use bship_api::Candidate;
 use bship_bots::Program;
-use bship_contest::Submission;
+use bship_contest::Listing;
 use bship_core::{Error, Result};
 
 /// The words are one command if the first can be run. Otherwise each is a bot: an entry's path, or
-/// a quoted command.
-pub(super) fn of_words(words: Vec<String>) -> Result<Vec<Candidate>> {
+/// a quoted command. With a harness each is an entry.
+pub(super) fn of_words(words: Vec<String>, has_harness: bool) -> Result<Vec<Candidate>> {
+    if has_harness {
+        return Ok(words
+            .into_iter()
+            .map(|word| Candidate::Entry(word.into()))
+            .collect());
+    }
     if is_each_a_bot(&words) {
         return words.iter().map(|word| of_word(word)).collect();
     }
@@ -77,6 +83,11 @@ fn are_a_whole_folder(words: &[String]) -> bool {
     if paths.len() < 2 || paths.iter().any(|path| path.parent() != Some(folder)) {
         return false;
     }
-    Submission::paths_in(folder)
-        .is_ok_and(|entries| entries.iter().all(|entry| paths.contains(&entry.as_path())))
+    Listing::of_download(folder, &[], &|_| false).is_ok_and(|listing| {
+        let mut entries = listing
+            .submissions
+            .iter()
+            .flat_map(|submission| &submission.paths);
+        entries.all(|entry| paths.contains(&entry.as_path()))
+    })
 }

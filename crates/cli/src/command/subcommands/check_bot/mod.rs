@@ -1,8 +1,10 @@
 mod candidates;
 
-use bship_api::BotCheck;
+use std::path::PathBuf;
+
+use bship_api::{BotCheck, CheckSpec};
 use bship_core::{Catalog, Error, Result};
-use bship_run::RunSpec;
+use bship_run::{BotSpec, RunSpec};
 use clap::{Args, FromArgMatches};
 
 use crate::command::console;
@@ -16,10 +18,11 @@ const MAX_GAMES: u64 = 1000;
 #[command(after_help = "Examples:
   bship-bench check-bot python3 bot.py
   bship-bench check-bot --board 12x8 --turns salvo node bot.js
-  bship-bench check-bot --sandbox entries/*")]
+  bship-bench check-bot entries/*
+  bship-bench check-bot --harness harnesses/python player.py")]
 pub(crate) struct Flags {
     /// The bot's command; quote it, or put it after --, if it has flags named like these. Or many
-    /// bots, each a quoted command or an entry's file or folder
+    /// bots, each a quoted command or an entry's file, folder or ZIP file
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
     /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
@@ -28,6 +31,12 @@ pub(crate) struct Flags {
     /// Try matches of N games too (default: 10, for a bot that says "ready learn")
     #[arg(long = "match", value_name = "N", value_parser = number_in(1..=MAX_GAMES))]
     matches: Option<u64>,
+    /// The course's own files, which are laid over each entry and speak the protocol for it
+    #[arg(long, value_name = "DIR")]
+    harness: Option<PathBuf>,
+    /// Run entries with all of your rights, and not in the sandbox as a contest does
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -41,19 +50,26 @@ pub(crate) struct Flags {
 impl Flags {
     pub(crate) fn run(mut self, catalog: &Catalog) -> Result<()> {
         let words = self.take_command()?;
-        let spec = RunSpec {
+        let run = RunSpec {
             games: self.games,
             matches: self.matches,
             rules: self.rules.if_given()?,
             placement: self.placement.placement,
-            bots: self.limits.spec(self.sandbox.sandbox),
+            bots: BotSpec {
+                harness: self.harness.clone(),
+                ..self.limits.spec(self.sandbox.sandbox)
+            },
             ..RunSpec::default()
         };
-        let candidates = candidates::of_words(words)?;
+        let spec = CheckSpec {
+            candidates: candidates::of_words(words, self.harness.is_some())?,
+            confines_entries: !self.no_sandbox,
+            run,
+        };
         let session = Session::start(catalog, true)?;
-        report(&session.run(|context| bship_api::check_bots(candidates, &spec, &context))?)?;
+        report(&session.run(|context| bship_api::check_bots(&spec, &context))?)?;
 
-        let board = spec.rules().board();
+        let board = spec.run.rules().board();
         if board.columns() == board.rows() {
             console::note("A square board hides swapped x and y; try --board 12x8 too.");
         }

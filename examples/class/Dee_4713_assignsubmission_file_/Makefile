@@ -1,0 +1,2 @@
+stride: src/stride.c
+	$(CC) -O2 -o $@ $<
