@@ -37,6 +37,13 @@ test("a contest's pages are readable", async ({ page, command }) => {
     await open(page, `term/${folder}/report.html`);
     await expectReadable(page, folder.replace("/", "-"));
   }
+
+  await open(page, "term/public/report.html");
+  await page.getByRole("searchbox").fill("Byron, Ada");
+  await page.reload();
+  await expect(page.locator("#standings tbody th:visible")).toHaveText(["ada-byron"]);
+  await page.getByRole("searchbox").fill("nobody");
+  await expect(page.locator("#search")).toContainText("No player has that name.");
 });
 
 test("a replay's board and buttons are in sight, and stay put", async ({ page, press, command }) => {

@@ -11,11 +11,14 @@ use bship_core::{
     Catalog, Error, Fault, Layout, Message, PastGame, Result, Role, Rules, Shooter, check_name,
     fold_name, message,
 };
-use bship_run::{BotSettings, BotSpec, Stop, Timeout, check_player_count};
+use bship_run::{BotSettings, BotSpec, MAX_PLAYERS, Stop, Timeout};
 use bship_runner::{Bot, BotPool, Ending, Programs, Supervisor};
 
 use crate::idle_bots::{Budget, IdleBots};
 use crate::programs::command_of;
+
+/// A large contest needs only a few dozen bots at a time, and each not again for long after.
+const MAX_IDLE_IN_LEAGUE: usize = 100;
 
 /// One run's bots, and all the processes that it has started.
 pub(crate) struct Bots {
@@ -39,7 +42,6 @@ impl Bots {
         timeouts: Timeouts,
         catalog: &Catalog,
     ) -> Result<Bots> {
-        check_player_count(named.len())?;
         let mut bots = Bots::none(Processes::default());
         for (name, program) in named {
             bots.check_new_name(&name, catalog)?;
@@ -173,9 +175,13 @@ impl Supervisor for Bots {
             .pools
             .first()
             .and_then(|pool| pool.program.memory_limit());
+        // Each worker may be using two processes.
+        let mut processes = self.processes.capacity().saturating_sub(2 * workers);
+        if self.pools.len() > MAX_PLAYERS {
+            processes = processes.min(MAX_IDLE_IN_LEAGUE + 2 * workers);
+        }
         self.idle.set_budget(Budget {
-            // Each worker may be using two processes.
-            processes: self.processes.capacity().saturating_sub(2 * workers),
+            processes,
             memory: Processes::idle_memory(workers, limit),
         });
         workers
@@ -276,6 +282,14 @@ impl LentBot {
 impl Bot for LentBot {
     fn begin_match(&mut self, games: u64) {
         self.bot.begin_match(games);
+    }
+
+    fn note_opponent(&mut self, opponent: usize) {
+        self.bot.note_opponent(opponent);
+    }
+
+    fn forget_opponent(&mut self, opponent: usize) {
+        self.bot.forget_opponent(opponent);
     }
 
     fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault> {

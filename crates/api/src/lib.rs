@@ -5,7 +5,7 @@
 //! | Job | Takes | Returns |
 //! | --- | --- | --- |
 //! | [`benchmark`], [`tournament`] | `RunSpec` | [`Results`] |
-//! | `contest` | `ContestSpec` | `ContestResults` |
+//! | `contest`, `ContestWatch` | `ContestSpec` | `ContestResults` |
 //! | `report`, `merge` | run folders | [`Results`] |
 //! | `review`, `review_log` | [`Results`] or a shot log | `Review` |
 //! | `replay` | a run folder and `ReplaySpec` | `Replay` |
@@ -62,7 +62,7 @@ pub use runs::{benchmark, tournament};
 #[cfg(feature = "contest")]
 pub use {
     check_bots::{BotCheck, Candidate, CheckSpec, check_bots},
-    contest::{ContestResults, ContestSpec, contest},
+    contest::{ContestResults, ContestSpec, ContestWatch, contest},
 };
 #[cfg(feature = "folders")]
 pub use {

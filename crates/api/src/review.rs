@@ -41,6 +41,16 @@ pub fn review_log(rules: &Rules, log: &ShotLog, catalog: &Catalog) -> Result<Rev
 
 /// Reviews a benchmark's games. A review that is stopped is an error.
 pub fn review(results: &Results, spec: &ReviewSpec, context: &Context<'_>) -> Result<Review> {
+    review_with(None, results, spec, context)
+}
+
+/// As [`review`], for a caller that may have a reviewer for the run's rules already.
+pub(crate) fn review_with(
+    reviewer: Option<&Arc<Reviewer>>,
+    results: &Results,
+    spec: &ReviewSpec,
+    context: &Context<'_>,
+) -> Result<Review> {
     let run = benchmark_of(results)?;
     let settings = &run.settings;
     let mut roster = context.roster_with_bots(&spec.bots, results.folder().as_slice())?;
@@ -48,7 +58,10 @@ pub fn review(results: &Results, spec: &ReviewSpec, context: &Context<'_>) -> Re
     let lineup = Lineup::new(results, run, spec, &roster)?;
     let mut warnings = lineup.warnings;
 
-    let reviewer = Arc::new(Reviewer::new(&settings.rules, &roster.catalog)?);
+    let reviewer = match reviewer {
+        Some(reviewer) => Arc::clone(reviewer),
+        None => Arc::new(Reviewer::new(&settings.rules, &roster.catalog)?),
+    };
     let (default_games, costed_games) = reviewer.usual_games();
     let wanted = spec.games.unwrap_or(default_games);
     check_count(Setting::Games, wanted, MAX_GAMES)?;

@@ -7,6 +7,7 @@
 //! A bot's `abort` is a fault that also becomes the run's failure. Its game is then never scored, since
 //! no result is kept after a failure.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -103,6 +104,8 @@ pub struct Bot {
     match_games: Option<u64>,
     /// Whether the process has played a game before this one.
     has_played: bool,
+    /// The opponents that the process may remember, and must not meet again.
+    known_opponents: BTreeSet<usize>,
     /// This game's lines before its first request, kept for a retry on a fresh process. It is `None`
     /// when no retry is allowed.
     retry_lines: Option<Vec<String>>,
@@ -124,6 +127,7 @@ impl Bot {
             capabilities: Capabilities::default(),
             match_games: None,
             has_played: false,
+            known_opponents: BTreeSet::new(),
             retry_lines: None,
             failed_start: Evidence::default(),
             fault_between_games: None,
@@ -218,6 +222,19 @@ impl Bot {
             self.dismiss();
         }
         self.match_games = Some(games);
+    }
+
+    /// Notes that its process may remember this opponent.
+    pub fn note_opponent(&mut self, opponent: usize) {
+        self.known_opponents.insert(opponent);
+    }
+
+    /// Ends a process that may remember this opponent, so that the next game starts a fresh one.
+    pub fn forget_opponent(&mut self, opponent: usize) {
+        if self.known_opponents.contains(&opponent) {
+            self.dismiss();
+            self.known_opponents.clear();
+        }
     }
 
     /// Whether its process holds what it has learned in a match. It then gets no retry, since a fresh

@@ -7,6 +7,9 @@ use serde::Serialize;
 use crate::intake::{Entrant, without_paths};
 use crate::solo::SoloResult;
 
+/// Without this, Excel reads the file in the system's legacy encoding, and garbles names.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 /// How far an entry got in the contest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,6 +40,10 @@ pub struct Grade {
     pub rating_high: Option<f64>,
     pub name: String,
     pub problem: String,
+    pub hiding_mean: Option<f64>,
+    pub hiding_low: Option<f64>,
+    pub hiding_high: Option<f64>,
+    pub id: String,
 }
 
 impl Grade {
@@ -61,6 +68,7 @@ impl Grade {
             .collect();
         let standing = run.standings.iter().find(|row| row.player == label);
         let summary = solo.summary.as_ref();
+        let hiding = solo.hiding.as_ref();
         Grade {
             entrant: label.to_owned(),
             status,
@@ -76,17 +84,22 @@ impl Grade {
             rating_high: standing.and_then(|standing| standing.rating_high),
             name: entrant.submission.name.clone(),
             problem,
+            hiding_mean: hiding.and_then(|hiding| hiding.mean),
+            hiding_low: hiding.and_then(|hiding| hiding.low),
+            hiding_high: hiding.and_then(|hiding| hiding.high),
+            id: entrant.submission.id.clone(),
         }
     }
 }
 
 /// The contents of `grades.csv`.
 pub(crate) fn to_csv(grades: &[Grade]) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut writer = csv::Writer::from_writer(BYTE_ORDER_MARK.as_bytes().to_vec());
     for grade in grades {
         let row = Grade {
             name: escape_formulas(&grade.name),
             problem: escape_formulas(&grade.problem),
+            id: escape_formulas(&grade.id),
             ..grade.clone()
         };
         writer.serialize(row).map_err(Error::failed)?;

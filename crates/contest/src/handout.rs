@@ -1,23 +1,22 @@
 //! What a contest leaves for people: the grades, the public folder and each entrant's page.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use bship_core::{Error, Result, Rules};
-use bship_report::{DuelReplay, Feedback, entrant_page, public_page};
-use bship_run::{DuelRecord, Forfeit, Run, TournamentBoard, TournamentRun};
-use bship_store::{Destination, REPORT_HTML, read_games, write_file};
+use bship_core::{Error, Result};
+use bship_report::{Live, public_page};
+use bship_run::TournamentRun;
+use bship_store::{Destination, REPORT_HTML, write_file};
 
+use crate::feedback::{Losses, feedback_page};
 use crate::grades::{self, Grade, Status};
-use crate::intake::{Entrant, without_paths};
+use crate::intake::Entrant;
 use crate::solo::SoloResult;
 
 const GRADES: &str = "grades.csv";
 const EARLIER_GRADES: &str = "earlier-grades";
 const PUBLIC: &str = "public";
 const ENTRANTS: &str = "entrants";
-const MAX_FORFEITS_SHOWN: usize = 5;
 
 /// Refuses to write over grades or pages that no contest wrote.
 pub fn refuse_foreign_grades(out: &Path, destination: &Destination) -> Result<()> {
@@ -42,22 +41,20 @@ pub fn write_handout(
     run: &TournamentRun,
     entrants: &[Entrant],
     solos: &[SoloResult],
+    live: Option<Live<'_>>,
 ) -> Result<Vec<Grade>> {
-    let mut losses = distinct_losses(out, run)?;
-    let mut pages = Vec::new();
+    let mut losses = Losses::read(out, run)?;
     let mut grades = Vec::new();
     for (entrant, solo) in entrants.iter().zip(solos) {
         let own_losses = losses.remove(entrant.label()).unwrap_or_default();
-        pages.push(feedback_page(run, entrant, solo, own_losses)?);
+        let page = feedback_page(run, entrant, solo, &own_losses)?;
+        let folder = out.join(ENTRANTS).join(entrant.label());
+        write_into(&folder, REPORT_HTML, page.as_bytes())?;
         grades.push(Grade::new(entrant, solo, run));
     }
     grades.sort_by_key(|grade| (grade.status, grade.rank.is_none(), grade.rank));
 
-    for (entrant, page) in entrants.iter().zip(pages) {
-        let folder = out.join(ENTRANTS).join(entrant.label());
-        write_into(&folder, REPORT_HTML, page.as_bytes())?;
-    }
-    write_public_folder(out, run, &grades)?;
+    write_public_folder(out, run, &grades, live)?;
     write_grades(out, &grades)?;
     remove_withdrawn_pages(out, entrants);
     Ok(grades)
@@ -70,14 +67,23 @@ fn write_into(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
     write_file(&path, content)
 }
 
-fn write_public_folder(out: &Path, run: &TournamentRun, grades: &[Grade]) -> Result<()> {
+fn write_public_folder(
+    out: &Path,
+    run: &TournamentRun,
+    grades: &[Grade],
+    live: Option<Live<'_>>,
+) -> Result<()> {
     let public = out.join(PUBLIC);
     let absent: Vec<&str> = grades
         .iter()
         .filter(|grade| grade.status == Status::DidNotStart)
         .map(|grade| grade.entrant.as_str())
         .collect();
-    write_into(&public, REPORT_HTML, public_page(run, &absent).as_bytes())?;
+    write_into(
+        &public,
+        REPORT_HTML,
+        public_page(run, &absent, live).as_bytes(),
+    )?;
 
     let mut tables = vec!["standings.csv", "pairings.csv"];
     if run.settings.matches.is_some() {
@@ -121,109 +127,4 @@ fn remove_withdrawn_pages(out: &Path, entrants: &[Entrant]) {
             let _ = fs::remove_dir(folder.path());
         }
     }
-}
-
-/// For each player, the first duel that it lost to each opponent in each way.
-fn distinct_losses(out: &Path, run: &TournamentRun) -> Result<BTreeMap<String, Vec<DuelRecord>>> {
-    let mut losses = BTreeMap::<String, Vec<DuelRecord>>::new();
-    read_games::<TournamentBoard>(out, Run::Tournament(run.clone()), true, |block| {
-        for record in block.rows.into_iter().filter_map(|row| row.record) {
-            let own = losses.entry(record.loser().to_owned()).or_default();
-            let is_repeat = own
-                .iter()
-                .any(|loss| loss.winner == record.winner && loss.forfeit == record.forfeit);
-            if !is_repeat {
-                own.push(*record);
-            }
-        }
-        Ok(())
-    })?;
-    Ok(losses)
-}
-
-/// Describes a forfeit to the entrant: a sentence, and what their bot last said.
-pub fn forfeit_in_words(forfeit: &Forfeit) -> (String, String) {
-    let against = match &forfeit.opponent {
-        Some(opponent) => format!("against {opponent}"),
-        None => "alone".to_owned(),
-    };
-    let sentence = format!(
-        "In game {} {against}, your bot {} ({}).",
-        forfeit.game, forfeit.reason, forfeit.cause
-    );
-    (without_paths(&sentence), without_paths(&forfeit.evidence))
-}
-
-/// An entrant's private page.
-fn feedback_page(
-    run: &TournamentRun,
-    entrant: &Entrant,
-    solo: &SoloResult,
-    mut losses: Vec<DuelRecord>,
-) -> Result<String> {
-    losses.sort_by_key(|loss| {
-        let place = run
-            .standings
-            .iter()
-            .position(|row| row.player == loss.winner);
-        place.unwrap_or(usize::MAX)
-    });
-    let (forfeited, played_out): (Vec<_>, Vec<_>) =
-        losses.into_iter().partition(|loss| loss.forfeit.is_some());
-
-    let mut reasons = BTreeSet::new();
-    let forfeits = forfeited
-        .iter()
-        .filter(|loss| reasons.insert(&loss.reason))
-        .filter_map(DuelRecord::to_forfeit)
-        .take(MAX_FORFEITS_SHOWN)
-        .map(|forfeit| forfeit_in_words(&forfeit))
-        .chain(solo.forfeits.iter().cloned())
-        .collect();
-
-    let mut duels = Vec::new();
-    if let Some(rules) = &run.settings.rules {
-        for record in losses_to_replay(&played_out, &forfeited) {
-            duels.push(replay(rules, record)?);
-        }
-    }
-    let problem = entrant.program.as_ref().err();
-    let problem = problem.map(|problem| without_paths(problem));
-    let feedback = Feedback {
-        label: entrant.label(),
-        problem: problem.as_deref(),
-        solo: solo.summary.as_ref(),
-        review: &solo.review,
-        forfeits,
-        duels,
-    };
-    Ok(entrant_page(run, &feedback))
-}
-
-/// Picks the losses to the best, a middling and the weakest winner, and one forfeit in which both
-/// sides had fired. Both lists are in the order of the winners' ranks.
-fn losses_to_replay<'a>(
-    played_out: &'a [DuelRecord],
-    forfeited: &'a [DuelRecord],
-) -> impl Iterator<Item = &'a DuelRecord> {
-    let places = BTreeSet::from([0, played_out.len() / 2, played_out.len().saturating_sub(1)]);
-    let forfeit = forfeited
-        .iter()
-        .find(|loss| loss.shots.iter().all(|shots| !shots.is_empty()));
-    places
-        .into_iter()
-        .filter_map(|place| played_out.get(place))
-        .chain(forfeit)
-}
-
-fn replay(rules: &Rules, record: &DuelRecord) -> Result<DuelReplay> {
-    let record = DuelRecord {
-        reason: without_paths(&record.reason),
-        ..record.clone()
-    };
-    DuelReplay::new(rules, &record).map_err(|problem| {
-        Error::input(format!(
-            "a record is damaged: {problem}; delete records.jsonl to play the games again"
-        ))
-    })
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use bship_bots::{Confinement, Processes, Program};
 use bship_core::{Catalog, Error, Result, Role};
-use bship_run::{Stop, check_player_count};
+use bship_run::{Stop, check_entry_count};
 use tempfile::TempDir;
 
 use crate::files::no_room;
@@ -59,7 +59,7 @@ impl Intake<'_> {
                 "it has no entry; give it a file or a folder for each entrant",
             ));
         }
-        check_player_count(listing.submissions.len())?;
+        check_entry_count(listing.submissions.len())?;
         Ok(listing)
     }
 

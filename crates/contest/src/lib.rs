@@ -16,6 +16,7 @@
 
 mod archive;
 mod download;
+mod feedback;
 mod files;
 mod grades;
 mod handout;
@@ -30,8 +31,9 @@ mod solo;
 mod source;
 mod submission;
 
+pub use feedback::forfeit_in_words;
 pub use grades::{Grade, Status};
-pub use handout::{forfeit_in_words, refuse_foreign_grades, write_handout};
+pub use handout::{refuse_foreign_grades, write_handout};
 pub use harness::Harness;
 pub use intake::{Builds, Entrant, Intake};
 pub use listing::Listing;

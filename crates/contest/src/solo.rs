@@ -1,6 +1,6 @@
 //! What an entry's solo games add to its grade and its page.
 
-use bship_run::Summary;
+use bship_run::{Hiding, Summary};
 use serde::{Deserialize, Serialize};
 
 /// The result of one entry's solo games. It is cached in the contest's folder.
@@ -10,6 +10,8 @@ pub struct SoloResult {
     pub key: String,
     /// The entry's figures, unless its games were abandoned.
     pub summary: Option<Summary>,
+    /// How well it hides, unless it stalled too often to tell.
+    pub hiding: Option<Hiding>,
     /// The review of its play, as HTML.
     pub review: String,
     /// For its first forfeit: a sentence, and what the bot last said.

@@ -112,6 +112,14 @@ impl<'a, Row> Table<'a, Row> {
         self
     }
 
+    /// Keeps only the first rows.
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.rows = &self.rows[..rows.min(self.rows.len())];
+        for column in &mut self.columns {
+            column.cells.truncate(rows);
+        }
+    }
+
     fn column(mut self, header: &str, kind: ColumnKind, cell: impl Fn(&'a Row) -> String) -> Self {
         self.columns.push(Column {
             role: Role::Detail,

@@ -13,6 +13,8 @@ use crate::tournament::TournamentReport;
 
 /// The most characters in a histogram.
 const HISTOGRAM_WIDTH: u64 = 17;
+/// The rows of a large contest's standings that are printed.
+const LEADERS_SHOWN: usize = 20;
 
 /// A run's tables and verdicts, with a line end. With `colour` false there is no escape code.
 pub fn tables(run: &Run, colour: bool) -> String {
@@ -103,7 +105,14 @@ fn write_tournament(out: &mut Printout, run: &TournamentRun) {
 
     if !run.standings.is_empty() {
         out.heading("Standings, with ratings on the Elo scale: higher is better");
-        out.table(&report.standings());
+        let mut standings = report.standings();
+        if report.is_large() {
+            standings.truncate(LEADERS_SHOWN);
+        }
+        out.table(&standings);
+        if report.is_large() {
+            out.prose(Style::Faint, "The others are in standings.csv.");
+        }
     }
     write_learning(out, report.learning());
 

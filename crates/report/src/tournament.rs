@@ -3,28 +3,24 @@
 use std::collections::HashMap;
 
 use bship_core::printable;
-use bship_run::{Pairing, Standing, TournamentRun};
+use bship_run::{MAX_PLAYERS, Pairing, Standing, TournamentRun, Verdict};
 
 use crate::figures::{Estimate, counted, fixed, grouped, listed};
 use crate::forfeits;
 use crate::learning::{Learning, Measure, in_matches};
 use crate::table::Table;
 
+/// With more pairings than this that repeat their games, one warning covers them all.
+const MAX_NAMED_REPEATS: usize = 3;
+
+pub(crate) const VERDICT_EXPLAINED: &str = "Each interval is for its own pairing. A verdict allows \
+    for the number of pairings, so it takes more than an interval that leaves out 50.";
+
 /// A tournament, indexed for describing it.
 pub(crate) struct TournamentReport<'a> {
     pub(crate) run: &'a TournamentRun,
     /// The pairings, by the labels of the player and its opponent.
     pairings: HashMap<(&'a str, &'a str), &'a Pairing>,
-}
-
-/// What the games say of a pairing, from its player's side.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum PairingResult {
-    Won,
-    Lost,
-    /// The players are equal to within the tournament's margin.
-    Level,
-    Undecided,
 }
 
 pub(crate) fn win_share(pairing: &Pairing) -> Estimate {
@@ -37,9 +33,19 @@ pub(crate) fn rating(standing: &Standing) -> Estimate {
 
 impl<'a> TournamentReport<'a> {
     pub(crate) fn of(run: &'a TournamentRun) -> TournamentReport<'a> {
+        TournamentReport::with_pairings(run, |_| true)
+    }
+
+    /// A report that knows one player's pairings alone, which is far quicker in a large contest.
+    pub(crate) fn of_player(run: &'a TournamentRun, label: &str) -> TournamentReport<'a> {
+        TournamentReport::with_pairings(run, |row| row.player == label || row.opponent == label)
+    }
+
+    fn with_pairings(run: &'a TournamentRun, is_wanted: impl Fn(&Pairing) -> bool) -> Self {
         let pairings = run
             .pairings
             .iter()
+            .filter(|row| is_wanted(row))
             .map(|row| ((row.player.as_str(), row.opponent.as_str()), row))
             .collect();
         TournamentReport { run, pairings }
@@ -49,7 +55,15 @@ impl<'a> TournamentReport<'a> {
         self.pairings.get(&(player, opponent)).copied()
     }
 
+    /// Whether it has too many players to show each one's pairings, as only a contest can.
+    pub(crate) fn is_large(&self) -> bool {
+        self.run.standings.len() > MAX_PLAYERS
+    }
+
     pub(crate) fn learning(&self) -> Option<Learning<'a>> {
+        if self.is_large() {
+            return None;
+        }
         let ranked = self.run.standings.iter().map(|row| &row.player);
         Learning::of(&self.run.learning, ranked, Measure::WinPercent)
     }
@@ -57,9 +71,10 @@ impl<'a> TournamentReport<'a> {
     /// The kind of tournament and its games, in a line.
     pub(crate) fn description(&self) -> String {
         let settings = &self.run.settings;
-        let kind = match settings.gauntlet {
-            Some(_) => "Gauntlet",
-            None => "Round robin",
+        let kind = match (&settings.gauntlet, settings.limited_opponents()) {
+            (Some(_), _) => "Gauntlet",
+            (None, Some(_)) => "League",
+            (None, None) => "Round robin",
         };
         let arena = match settings.referee {
             Some(_) => "under an outside referee".to_owned(),
@@ -72,6 +87,9 @@ impl<'a> TournamentReport<'a> {
         };
 
         let mut line = format!("{kind} {arena}, {games}");
+        if let Some(opponents) = settings.limited_opponents() {
+            line += &format!(", about {opponents} opponents for each player");
+        }
         // A contest's seed is a secret.
         if settings.contest.is_none() {
             line += &format!(", seed {}", settings.seed.0);
@@ -103,14 +121,18 @@ impl<'a> TournamentReport<'a> {
 
     /// Each player by rank, or only the gauntlet's player, with its pairings.
     pub(crate) fn pairings_by_player(&self) -> Vec<(&'a str, Vec<&'a Pairing>)> {
+        self.featured_players()
+            .map(|player| (player, self.pairings_of(player)))
+            .collect()
+    }
+
+    fn featured_players(&self) -> impl Iterator<Item = &'a str> {
         let gauntlet = self.run.settings.gauntlet.as_deref();
         self.run
             .standings
             .iter()
             .map(|row| row.player.as_str())
-            .filter(|&player| gauntlet.is_none_or(|only| only == player))
-            .map(|player| (player, self.pairings_of(player)))
-            .collect()
+            .filter(move |&player| gauntlet.is_none_or(|only| only == player))
     }
 
     /// One player's results against each opponent, in the style of robot contests.
@@ -123,6 +145,7 @@ impl<'a> TournamentReport<'a> {
             .count("draws", |row| row.draws)
             .figure("win % (95%)", |row| win_share(row).with_range(1))
             .key_figure()
+            .text("verdict", |row| row.verdict.name().to_owned())
             .count_if_any("forfeits", |row| row.forfeits)
             .count_if_any("won by forfeit", |row| {
                 let reverse = self.pairing(&row.opponent, &row.player);
@@ -130,27 +153,15 @@ impl<'a> TournamentReport<'a> {
             })
     }
 
-    /// A pairing is decided if the interval of its win share excludes 50%.
-    fn result(&self, pairing: &Pairing) -> PairingResult {
-        let margin = self.run.settings.margin.unwrap_or(0.0);
-        if pairing.win_low > 50.0 {
-            PairingResult::Won
-        } else if pairing.win_high < 50.0 {
-            PairingResult::Lost
-        } else if pairing.win_low >= 50.0 - margin && pairing.win_high <= 50.0 + margin {
-            PairingResult::Level
-        } else {
-            PairingResult::Undecided
-        }
-    }
-
     /// The whole result in a sentence. It is about the leader, or the gauntlet's player.
     pub(crate) fn verdict(&self) -> String {
-        let (player, pairings) = self
-            .pairings_by_player()
-            .into_iter()
-            .next()
-            .unwrap_or_default();
+        let player = self.featured_players().next().unwrap_or_default();
+        let pairings = self.pairings_of(player);
+        if self.run.settings.limited_opponents().is_some()
+            && let [leader, others @ ..] = &self.run.standings[..]
+        {
+            return league_sentence(leader, others);
+        }
         match pairings[..] {
             [] => return "No pairing has a result.".to_owned(),
             [only] => return self.pairing_sentence(only),
@@ -178,13 +189,13 @@ impl<'a> TournamentReport<'a> {
         let name = printable(&pairing.player);
         let other = printable(&pairing.opponent);
         let share = format!("with a win share of {}%", fixed(pairing.win_percent, 1));
-        match self.result(pairing) {
-            PairingResult::Won => format!("{name} beats {other}, {share}."),
-            PairingResult::Lost => format!("{name} loses to {other}, {share}."),
-            PairingResult::Level => {
+        match pairing.verdict {
+            Verdict::Better => format!("{name} beats {other}, {share}."),
+            Verdict::Worse => format!("{name} loses to {other}, {share}."),
+            Verdict::Equal => {
                 format!("{name} is level with {other} within the margin, {share}.")
             }
-            PairingResult::Undecided => {
+            _ => {
                 format!("These games cannot tell {name}, {share}, from {other}.")
             }
         }
@@ -192,17 +203,17 @@ impl<'a> TournamentReport<'a> {
 
     /// Counts one player's results, as in "beats 3 of its 5 opponents; it loses to 2".
     fn record_clause(&self, pairings: &[&Pairing]) -> String {
-        let count = |result| {
+        let count = |verdict| {
             pairings
                 .iter()
-                .filter(|pairing| self.result(pairing) == result)
+                .filter(|pairing| pairing.verdict == verdict)
                 .count()
         };
         let opponents = pairings.len();
-        let won = count(PairingResult::Won);
-        let lost = count(PairingResult::Lost);
-        let level = count(PairingResult::Level);
-        let undecided = count(PairingResult::Undecided);
+        let won = count(Verdict::Better);
+        let lost = count(Verdict::Worse);
+        let level = count(Verdict::Equal);
+        let undecided = count(Verdict::Undecided);
 
         if won == opponents {
             return format!("beats each of its {opponents} opponents");
@@ -231,19 +242,33 @@ impl<'a> TournamentReport<'a> {
             let failed = counted(self.run.failed.len() as u64, "pairing");
             warnings.push(format!("The standings leave out {failed} that failed."));
         }
-        for repeated in &self.run.repeated {
-            warnings.push(format!(
-                "{} and {} played only {} in {}, so their intervals count only those. A bot \
-                 plays more of them if it draws its random numbers from each game's seed.",
-                printable(&repeated.player),
-                printable(&repeated.opponent),
-                counted(repeated.fingerprints.len() as u64, "different game"),
-                grouped(repeated.games)
-            ));
-        }
+        warnings.extend(self.repeat_warnings());
         warnings.extend(crate::figures::assumed_unchanged(
             &self.run.settings.versions,
         ));
+        warnings
+    }
+
+    fn repeat_warnings(&self) -> Vec<String> {
+        const EFFECT: &str = "so their intervals count only those. A bot plays more of them if it \
+            draws its random numbers from each game's seed.";
+        let repeated = &self.run.repeated;
+        if repeated.len() > MAX_NAMED_REPEATS {
+            let pairings = counted(repeated.len() as u64, "pairing");
+            return vec![format!(
+                "In {pairings} the bots played only a few different games, {EFFECT}"
+            )];
+        }
+        let mut warnings = Vec::new();
+        for pairing in repeated {
+            warnings.push(format!(
+                "{} and {} played only {} in {}, {EFFECT}",
+                printable(&pairing.player),
+                printable(&pairing.opponent),
+                counted(pairing.fingerprints.len() as u64, "different game"),
+                grouped(pairing.games)
+            ));
+        }
         warnings
     }
 
@@ -284,4 +309,21 @@ impl<'a> TournamentReport<'a> {
             )
         })
     }
+}
+
+/// A league's pairings are too short for verdicts, so its leader is described by the ratings.
+fn league_sentence(leader: &Standing, others: &[Standing]) -> String {
+    let mut sentence = format!(
+        "{} tops the standings of {}",
+        printable(&leader.player),
+        counted(others.len() as u64 + 1, "player")
+    );
+    let close = others
+        .iter()
+        .filter(|row| row.rating_high >= leader.rating_low)
+        .count();
+    if close > 0 {
+        sentence += &format!(", with {} close behind", counted(close as u64, "other"));
+    }
+    sentence + "."
 }

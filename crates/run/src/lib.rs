@@ -8,6 +8,7 @@ mod benchmark;
 mod changed_players;
 mod command;
 mod forfeits;
+mod hiding;
 mod identity;
 mod kept_shots;
 mod layouts;
@@ -31,6 +32,7 @@ pub use benchmark::{BenchmarkBoard, Score};
 pub use changed_players::ChangedPlayer;
 pub use command::{Flag, shell_line};
 pub use forfeits::{FirstForfeit, Forfeit};
+pub use hiding::Hiding;
 pub use identity::{Identity, PlayerVersions, REFEREE, SourceFile};
 pub use kept_shots::KeptShots;
 pub use layouts::LayoutsSettings;
@@ -45,7 +47,10 @@ pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };
 pub use tournament::{
-    DuelOutcome, DuelRow, Pair, Stalls, TournamentBoard, duel_streams, first_mover,
+    DuelOutcome, DuelRow, Pair, RetirementRule, Stalls, TournamentBoard, duel_streams, first_mover,
 };
-pub use validate::{MAX_GAMES, MAX_MARGIN, MAX_PLAYERS, RunKind, check_count, check_player_count};
+pub use validate::{
+    MAX_ENTRIES, MAX_GAMES, MAX_MARGIN, MAX_PLAYERS, RunKind, check_count, check_entry_count,
+    check_pairing_count, check_player_count,
+};
 pub use values::{Seed, SeedChoice, Shard, Timeout};

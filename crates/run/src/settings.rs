@@ -39,6 +39,8 @@ pub struct RunSpec {
     pub players: Option<Vec<String>>,
     /// The one player that meets all the others, who then do not meet each other.
     pub gauntlet: Option<String>,
+    /// In a contest, about how many others each player meets.
+    pub opponents: Option<u64>,
     /// The games for each strategy or pairing. With `until_decided` it is a cap.
     pub games: Option<u64>,
     /// The games in each match, through which players and placers keep their memory.
@@ -260,6 +262,9 @@ pub struct TournamentSettings {
     /// Labels, with `#2` on a repeated one.
     pub players: Vec<String>,
     pub gauntlet: Option<String>,
+    /// Only in a contest. Without it, each player meets all the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponents: Option<u64>,
     /// The games of each pairing. With a margin it is the cap.
     pub games: u64,
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
@@ -317,6 +322,7 @@ impl TournamentSettings {
             arena,
             players: resolved.labels,
             gauntlet: resolved.gauntlet,
+            opponents: spec.opponents,
             games: resolved.games,
             matches: resolved.matches,
             seed: Seed(resolved.seed),
@@ -356,6 +362,7 @@ impl TournamentSettings {
         RunSpec {
             players: Some(named.collect()),
             gauntlet: self.gauntlet.clone(),
+            opponents: self.opponents,
             games: Some(self.games),
             matches: self.matches.map(MatchLength::get),
             seed: Some(SeedChoice::Fixed(self.seed.0)),
@@ -386,6 +393,12 @@ impl TournamentSettings {
     /// The length of a match, which is 1 in a run without matches.
     pub fn games_in_match(&self) -> u64 {
         self.matches.map_or(1, MatchLength::get)
+    }
+
+    /// About how many others each player meets, if that is not all of them.
+    pub fn limited_opponents(&self) -> Option<u64> {
+        let others = self.players.len().saturating_sub(1) as u64;
+        self.opponents.filter(|&opponents| opponents < others)
     }
 
     /// Whether duels are kept shot by shot.

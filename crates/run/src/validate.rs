@@ -6,6 +6,12 @@ use crate::{BotSpec, MatchLength, RunSpec, SeedChoice, Timeout};
 
 /// The most strategies or players in a run.
 pub const MAX_PLAYERS: usize = 64;
+/// The most entries in a contest, which may have [`MAX_PLAYERS`] built-in players beside them.
+pub const MAX_ENTRIES: usize = 1000;
+/// The most pairings in a contest. Its `run.json` has two rows for each.
+const MAX_PAIRINGS: u64 = 50_000;
+/// With fewer opponents each, the players would not all be linked by their games.
+const MIN_OPPONENTS: u64 = 2;
 /// The most games for a strategy or a pairing.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
 /// The largest margin of a benchmark or a comparison, in shots.
@@ -23,17 +29,18 @@ pub enum RunKind {
 }
 
 impl RunKind {
-    /// The keys of [`RunSpec`] that only the other kind of run has.
+    /// The keys of [`RunSpec`] that only the other kind of run has, or only a contest.
     pub fn foreign_keys(self) -> &'static [&'static str] {
         match self {
             RunKind::Benchmark => &[
                 "gauntlet",
+                "opponents",
                 "arena",
                 "retire_after",
                 "referee",
                 "match_timeout",
             ],
-            RunKind::Tournament => &["luck_adjusted", "shard"],
+            RunKind::Tournament => &["luck_adjusted", "shard", "opponents"],
         }
     }
 }
@@ -44,6 +51,31 @@ pub fn check_player_count(count: usize) -> Result<()> {
         return Err(Error::input(format!(
             "a run takes at most {MAX_PLAYERS} players, not {count}; split it into several"
         )));
+    }
+    Ok(())
+}
+
+/// Refuses more entries than a contest takes.
+pub fn check_entry_count(count: usize) -> Result<()> {
+    if count > MAX_ENTRIES {
+        return refuse(format!(
+            "a contest takes at most {MAX_ENTRIES} entries, not {count}; split it into several"
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses a number of opponents that gives these players too many pairings.
+pub fn check_pairing_count(players: usize, opponents: u64) -> Result<()> {
+    let players = players.max(1) as u64;
+    let max = 2 * MAX_PAIRINGS / players;
+    if opponents.min(players - 1) > max {
+        return refuse(message!(
+            "with {players} players ",
+            Setting::Opponents,
+            " is at most {max}; for closer ratings, raise ",
+            Setting::Games
+        ));
     }
     Ok(())
 }
@@ -167,6 +199,13 @@ impl RunSpec {
         self.validate_margin(MAX_WIN_MARGIN, "points of the win percent")?;
         if let Some(games) = self.retire_after {
             check_count(Setting::RetireAfter, games, MAX_GAMES)?;
+        }
+        if self.opponents.is_some_and(|count| count < MIN_OPPONENTS) {
+            return refuse(message!(Setting::Opponents, " is at least {MIN_OPPONENTS}"));
+        }
+        if self.opponents.is_some() && self.gauntlet.is_some() {
+            let both = message!(Setting::Gauntlet, " or ", Setting::Opponents);
+            return refuse(message!("give ", both, ", not both"));
         }
         if self.match_timeout.is_some() && self.referee.is_none() {
             return refuse(message!(

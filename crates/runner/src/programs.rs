@@ -22,6 +22,12 @@ pub trait Bot {
     /// Says that the next `games` games are one match.
     fn begin_match(&mut self, games: u64);
 
+    /// Notes that its process has seen something of this opponent's that is worth remembering.
+    fn note_opponent(&mut self, opponent: usize);
+
+    /// Replaces its process, if that has been noted for this opponent.
+    fn forget_opponent(&mut self, opponent: usize);
+
     /// Starts a game.
     fn begin(&mut self, game: u64, seed: u32) -> Result<(), Fault>;
 

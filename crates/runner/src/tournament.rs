@@ -29,6 +29,10 @@ pub fn plan_tournament(
     roster: &Roster<'_>,
 ) -> Result<Plan<TournamentBoard>> {
     let (labels, gauntlet) = player_labels(spec, roster)?;
+    // A contest has checked the number of its entries, which may be far higher.
+    if contest.is_none() {
+        check_player_count(labels.len())?;
+    }
     let default_games = if spec.until_decided {
         DEFAULT_CAP
     } else {
@@ -97,7 +101,6 @@ fn player_labels(spec: &RunSpec, roster: &Roster<'_>) -> Result<(Vec<String>, Op
         labels.insert(0, gauntlet.clone());
     }
 
-    check_player_count(labels.len())?;
     if labels.len() < 2 {
         return Err(Error::input(message!(
             "a tournament needs two players; name them with ",
@@ -136,7 +139,8 @@ fn warnings(
         Some(_) => settings.games.min(DEFAULT_GAMES),
         None => settings.games,
     };
-    let games_of_each = likely_games * (players.len() as u64 - 1);
+    let opponents = settings.limited_opponents();
+    let games_of_each = likely_games * opponents.unwrap_or(players.len() as u64 - 1);
     let entries = players
         .iter()
         .flat_map(PlayerInfo::entries)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use bship_core::{Error, Result, printable};
-use bship_run::{FORMAT, MAX_GAMES, MAX_PLAYERS, Run};
+use bship_run::{FORMAT, MAX_ENTRIES, MAX_GAMES, MAX_PLAYERS, Run, check_pairing_count};
 
 use crate::tables::TABLES;
 
@@ -176,7 +176,7 @@ pub fn read_run(folder: &Path) -> Result<Run> {
         return Err(Error::in_file(folder, problem));
     }
 
-    let text = read_text(&path, 64 * MIB)?;
+    let text = read_text(&path, 128 * MIB)?;
     let Header { format } = serde_json::from_str(&text).map_err(|cause| damaged(&path, cause))?;
     if format != FORMAT {
         let problem =
@@ -211,7 +211,17 @@ fn check_size(run: &Run) -> Result<(), &'static str> {
         Run::Tournament(_) if players < 2 => return Err("it names no pairing"),
         _ => {}
     }
-    if players > MAX_PLAYERS {
+    let has_too_many = match run {
+        Run::Tournament(run) if run.settings.contest.is_some() => {
+            let opponents = match run.settings.gauntlet {
+                Some(_) => 1,
+                None => run.settings.opponents.unwrap_or(u64::MAX),
+            };
+            players > MAX_ENTRIES + MAX_PLAYERS || check_pairing_count(players, opponents).is_err()
+        }
+        _ => players > MAX_PLAYERS,
+    };
+    if has_too_many {
         return Err("it names too many players");
     }
     if matches.is_some_and(|length| length.check(games, players).is_err()) {

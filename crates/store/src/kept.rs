@@ -5,11 +5,12 @@
 //! tournament starts from its first game, and takes from them each game between two unchanged
 //! players in place of playing it. So its files end up as those of a fresh tournament.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::{fs, io, vec};
 
 use bship_core::{Error, Result};
-use bship_run::{Block, DuelRow, Run, Scoreboard, TournamentBoard, TournamentRun};
+use bship_run::{Block, DuelRow, Run, Scoreboard, TournamentBoard};
 
 use crate::files::{FORFEITS_LOG, RUN_JSON, read_run, write_file};
 use crate::journal::JournalReader;
@@ -76,11 +77,16 @@ struct EarlierTournament {
     readers: Vec<JournalReader>,
     /// The games of the last block read that have not been passed yet.
     pending: vec::IntoIter<DuelRow>,
+    /// For each of its pairings, whether the new tournament takes games from it.
+    is_wanted: Vec<bool>,
+    /// The wanted games of this round that have been passed, by game and pairing. The new
+    /// tournament may play a round's pairings in another order.
+    passed: BTreeMap<(u64, usize), DuelRow>,
 }
 
 impl EarlierTournament {
-    /// Opens the tournament at its first game, and also returns the figures of all its games.
-    fn open(folder: &Path) -> Result<(EarlierTournament, TournamentRun)> {
+    /// Opens the tournament at its first game, and also returns how many each pairing has.
+    fn open(folder: &Path) -> Result<(EarlierTournament, Vec<u64>)> {
         let recorded = read_run(folder)?;
 
         let mut whole = EarlierTournament::at_start(folder, &recorded)?;
@@ -91,11 +97,11 @@ impl EarlierTournament {
             &mut whole.readers,
             |_| Ok(()),
         )?;
-        let Run::Tournament(figures) = whole.board.to_run() else {
-            return Err(not_a_tournament(folder));
-        };
+        let games = (0..whole.board.pairings().len())
+            .map(|pairing| whole.board.games(pairing))
+            .collect();
 
-        Ok((EarlierTournament::at_start(folder, &recorded)?, figures))
+        Ok((EarlierTournament::at_start(folder, &recorded)?, games))
     }
 
     fn at_start(folder: &Path, recorded: &Run) -> Result<EarlierTournament> {
@@ -104,18 +110,27 @@ impl EarlierTournament {
             folder: folder.to_owned(),
             readers: open_journals(folder, &board.journals(), recorded)?,
             pending: Vec::new().into_iter(),
+            is_wanted: vec![false; board.pairings().len()],
+            passed: BTreeMap::new(),
             board,
         })
     }
 
-    /// Reads on to this game, skipping all before it.
+    /// Reads on to this game. Games must be asked for round by round.
     fn take(&mut self, pairing: usize, game: u64) -> Result<DuelRow> {
+        let first_of_round = game - (game - 1) % self.board.settings().games_in_match();
+        self.passed = self.passed.split_off(&(first_of_round, 0));
+        if let Some(duel) = self.passed.remove(&(game, pairing)) {
+            return Ok(duel);
+        }
         loop {
-            let found = self
-                .pending
-                .find(|duel| duel.pairing == pairing && duel.game == game);
-            if let Some(duel) = found {
-                return Ok(duel);
+            for duel in &mut self.pending {
+                if duel.pairing == pairing && duel.game == game {
+                    return Ok(duel);
+                }
+                if self.is_wanted[duel.pairing] && duel.game >= first_of_round {
+                    self.passed.insert((duel.game, duel.pairing), duel);
+                }
             }
 
             let mut block = self.board.read(&mut self.readers, BLOCK_GAMES)?;
@@ -176,38 +191,25 @@ impl KeptGames {
     /// Takes from one earlier tournament each pairing of unchanged players of which it has more
     /// games than any before it.
     fn add_tournament(&mut self, folder: &Path, board: &mut TournamentBoard) -> Result<()> {
-        let (earlier, figures) = EarlierTournament::open(folder)?;
+        let (mut earlier, games) = EarlierTournament::open(folder)?;
         let players = board.settings().players.iter();
         let unchanged: Vec<bool> = players
             .map(|label| is_unchanged(label, board, &earlier.board))
             .collect();
 
-        // Its journals are read once, so only pairings that keep their order can be taken from it.
-        let mut candidates = 0..earlier.board.pairings().len();
+        let old_pairings: HashMap<[&str; 2], usize> = (0..earlier.board.pairings().len())
+            .map(|pairing| (earlier.board.labels(pairing), pairing))
+            .collect();
+
         for pairing in 0..board.pairings().len() {
-            if !board.pairings()[pairing]
-                .iter()
-                .all(|&player| unchanged[player])
-            {
-                continue;
-            }
-            let labels = board.labels(pairing);
-            let Some(old_pairing) = candidates
-                .clone()
-                .find(|&old| earlier.board.labels(old) == labels)
-            else {
+            let pair = board.pairings()[pairing];
+            let Some(&old_pairing) = old_pairings.get(&board.labels(pairing)) else {
                 continue;
             };
-            candidates.start = old_pairing;
-
-            let totals = figures
-                .pairings
-                .iter()
-                .find(|row| [&row.player, &row.opponent] == labels);
-            if let Some(totals) = totals
-                && totals.games > board.kept()[pairing]
-            {
-                board.keep_games(pairing, totals.games);
+            let games = games[old_pairing];
+            if pair.iter().all(|&player| unchanged[player]) && games > board.kept()[pairing] {
+                board.keep_games(pairing, games);
+                earlier.is_wanted[old_pairing] = true;
                 self.origins[pairing] = Origin {
                     tournament: self.tournaments.len(),
                     pairing: old_pairing,

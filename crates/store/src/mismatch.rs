@@ -70,6 +70,11 @@ fn is_contest(run: &Run) -> bool {
 /// A contest may change its players in any way, and a plain tournament may gain some.
 fn forget_allowed_changes(new: &mut TournamentRun, old: &mut TournamentRun) {
     if new.settings.contest.is_some() && old.settings.contest.is_some() {
+        // The default number of games goes with the number of opponents, and so may fall with it.
+        if new.settings.opponents != old.settings.opponents {
+            old.settings.opponents = new.settings.opponents;
+            old.settings.games = new.settings.games;
+        }
         for run in [new, old] {
             run.players.clear();
             run.settings.players.clear();
@@ -118,7 +123,9 @@ pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
                 && now.layouts == before.layouts
                 && new.settings.entry_hash(&now.player) == old.settings.entry_hash(&before.player)
         });
-    let is_same = has_same_players && new.settings.retire_after == old.settings.retire_after;
+    let is_same = has_same_players
+        && new.settings.retire_after == old.settings.retire_after
+        && new.settings.opponents == old.settings.opponents;
     new.settings.referee.is_none() && !is_same
 }
 

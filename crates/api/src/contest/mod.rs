@@ -1,29 +1,31 @@
 //! A class's contest: take in the entries, play their tournament, play each one alone, and write
 //! the grades and pages. The `contest` crate has the first and the last of these steps.
 
+mod folder;
+mod hiding;
+mod schedule;
 mod solo;
+mod watch;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use bship_contest::{Builds, Entrant, Grade, Intake, refuse_foreign_grades, write_handout};
-use bship_core::{Error, Result, Setting, Spelling, message};
-use bship_run::{
-    Block, DuelRow, Run, RunKind, RunSpec, SeedChoice, Sink, Stop, TournamentBoard, TournamentRun,
+use bship_contest::{
+    Builds, Entrant, Grade, Intake, Listing, refuse_foreign_grades, write_handout,
 };
+use bship_core::{Error, Result, Setting, Spelling, message};
+use bship_report::Live;
+use bship_run::{Run, RunKind, RunSpec, SeedChoice, TournamentRun};
 use bship_runner::{Controls, Roster, plan_tournament};
-use bship_store::Folder;
+use bship_store::Destination;
 
 use crate::bots::Bots;
 use crate::context::Context;
 use crate::folders::destination;
 use crate::programs::{confinement, entry_game_timeout, timeouts};
 use crate::runs::{private_paths, seed_of};
+use folder::ContestFolder;
+pub use watch::ContestWatch;
 
-/// The games of each pairing.
-const DEFAULT_GAMES: u64 = 100;
-/// The default number of games with `--until-decided`, where it is only a cap.
-const DEFAULT_CAP: u64 = 1000;
 const DEFAULT_RETIRE_AFTER: u64 = 5;
 
 /// A contest as it was asked for.
@@ -51,60 +53,109 @@ pub struct ContestResults {
 
 /// Plays what the contest's folder lacks. The grades and pages change only once all has gone well.
 pub fn contest(spec: &ContestSpec, context: &Context<'_>) -> Result<ContestResults> {
-    let mut run_spec = with_contest_defaults(spec);
-    run_spec.validate(RunKind::Tournament)?;
-    let controls = context.controls(run_spec.threads)?;
-    // A contest always goes on with the one in its folder, unless it is forced to start again.
-    let force = run_spec.force;
-    let destination = destination(Some(&spec.out), force, !force, context.program.as_deref())?;
-    let earlier = destination.earlier_run()?;
-    let seed = seed_of(run_spec.seed, earlier.as_ref(), SeedChoice::Random)?;
-    limit_games(&mut run_spec, earlier.as_ref());
-
-    let intake = intake(&spec.entries, &run_spec, context)?;
-    refuse_foreign_grades(&spec.out, &destination)?;
-    let listing = intake.list()?;
-    if let Some(note) = listing.note() {
-        context.observer.note(&spec.entries, &note);
-    }
+    let contest = Contest::new(spec, context)?;
+    let listing = contest.intake.list()?;
+    contest.check_schedule(&listing)?;
     let mut builds = Builds::new()?;
-    let mut entrants = intake.build(listing, &mut builds, controls.threads, controls.stop)?;
-    let roster = start_entries(&mut entrants, &run_spec, controls, context)?;
-
-    // The folder stays locked until the grades are written.
-    let mut sink = CountingFolder {
-        folder: Folder::new(destination, context.observer),
-        played: BTreeSet::new(),
-    };
-    let entries = spec.entries.to_string_lossy().into_owned();
-    let plan = plan_tournament(&run_spec, seed, Some(entries), &roster)?;
-    let run = match plan.run(&mut sink, controls)? {
-        Run::Tournament(run) if run.complete => run,
-        _ => return Err(Error::interrupted("Stopped.")),
-    };
-
-    let solos = solo::play_each(&entrants, &run, &run_spec, &spec.out, context)?;
-    Ok(ContestResults {
-        grades: write_handout(&spec.out, &run, &entrants, &solos)?,
-        pairings_played: sink.played.len(),
-        pairings_kept: run.pairings.len() / 2 - sink.played.len(),
-        run,
-    })
+    let field = contest.admit(listing, &mut builds)?;
+    contest.play(field, |_| None)
 }
 
-fn with_contest_defaults(spec: &ContestSpec) -> RunSpec {
-    let mut run = spec.run.clone();
-    let default_games = if run.until_decided {
-        DEFAULT_CAP
-    } else {
-        DEFAULT_GAMES
-    };
-    let whole_matches = default_games.checked_next_multiple_of(run.matches.unwrap_or(1));
-    run.games = run.games.or(whole_matches);
-    run.retire_after.get_or_insert(DEFAULT_RETIRE_AFTER);
-    run.players.get_or_insert_default();
-    run.out = Some(spec.out.clone());
-    run
+/// A contest whose settings have been checked.
+struct Contest<'a> {
+    spec: &'a ContestSpec,
+    /// The tournament, with the defaults that do not depend on the class.
+    run_spec: RunSpec,
+    seed: u64,
+    destination: Destination,
+    /// The contest that the folder holds already.
+    earlier: Option<Run>,
+    intake: Intake<'a>,
+    context: &'a Context<'a>,
+    controls: Controls<'a>,
+}
+
+/// The entries, built and started.
+struct Field<'a> {
+    entrants: Vec<Entrant>,
+    roster: Roster<'a>,
+}
+
+impl<'a> Contest<'a> {
+    fn new(spec: &'a ContestSpec, context: &'a Context<'a>) -> Result<Contest<'a>> {
+        let mut run_spec = spec.run.clone();
+        run_spec.retire_after.get_or_insert(DEFAULT_RETIRE_AFTER);
+        run_spec.players.get_or_insert_default();
+        run_spec.out = Some(spec.out.clone());
+        run_spec.validate(RunKind::Tournament)?;
+        let controls = context.controls(run_spec.threads)?;
+
+        // A contest always goes on with the one in its folder, unless it is forced to start again.
+        let force = run_spec.force;
+        let destination = destination(Some(&spec.out), force, !force, context.program.as_deref())?;
+        let earlier = destination.earlier_run()?;
+        let seed = seed_of(run_spec.seed, earlier.as_ref(), SeedChoice::Random)?;
+        limit_games(&mut run_spec, earlier.as_ref());
+        let intake = intake(spec, &run_spec, context)?;
+        refuse_foreign_grades(&spec.out, &destination)?;
+        Ok(Contest {
+            spec,
+            run_spec,
+            seed,
+            destination,
+            earlier,
+            intake,
+            context,
+            controls,
+        })
+    }
+
+    fn check_schedule(&self, listing: &Listing) -> Result<()> {
+        let submissions = listing.submissions.iter();
+        let labels: Vec<&str> = submissions.map(|entry| entry.label.as_str()).collect();
+        schedule::check(&self.run_spec, &labels, self.context.catalog)
+    }
+
+    /// Builds and starts the entries. It writes nothing into the contest's folder.
+    fn admit(&self, listing: Listing, builds: &mut Builds) -> Result<Field<'a>> {
+        if let Some(note) = listing.note() {
+            self.context.observer.note(&self.spec.entries, &note);
+        }
+        let controls = self.controls;
+        let mut entrants = self
+            .intake
+            .build(listing, builds, controls.threads, controls.stop)?;
+        let roster = start_entries(&mut entrants, &self.run_spec, controls, self.context)?;
+        Ok(Field { entrants, roster })
+    }
+
+    /// Plays and grades. `live` is given the finished tournament, and says if it is being watched.
+    fn play<'w>(
+        self,
+        field: Field<'_>,
+        live: impl FnOnce(&TournamentRun) -> Option<Live<'w>>,
+    ) -> Result<ContestResults> {
+        let starters: Vec<&str> = field.roster.programs.bot_names().collect();
+        let run_spec = schedule::with_defaults(&self.run_spec, &starters);
+        let entries = self.spec.entries.to_string_lossy().into_owned();
+        let plan = plan_tournament(&run_spec, self.seed, Some(entries), &field.roster)?;
+
+        // The folder stays locked until the grades are written.
+        let mut folder = ContestFolder::new(self.destination, self.context.observer);
+        let run = match plan.run(&mut folder, self.controls)? {
+            Run::Tournament(run) if run.complete => run,
+            _ => return Err(Error::interrupted("Stopped.")),
+        };
+
+        let out = &self.spec.out;
+        let solos = solo::play_each(&field.entrants, &run, &run_spec, out, self.context)?;
+        Ok(ContestResults {
+            grades: write_handout(out, &run, &field.entrants, &solos, live(&run))?,
+            pairings_played: folder.pairings_played(),
+            pairings_kept: run.pairings.len() / 2 - folder.pairings_played(),
+            run,
+        })
+    }
 }
 
 /// Gives the entries a limit for each game, unless the contest began in a release that had none.
@@ -116,14 +167,18 @@ fn limit_games(spec: &mut RunSpec, earlier: Option<&Run>) {
     }
 }
 
-fn intake<'a>(entries: &'a Path, spec: &'a RunSpec, context: &Context<'a>) -> Result<Intake<'a>> {
+fn intake<'a>(
+    contest: &'a ContestSpec,
+    spec: &RunSpec,
+    context: &Context<'a>,
+) -> Result<Intake<'a>> {
     let mut private = context.private.clone();
     private.extend(private_paths(spec, context).into_iter().map(Path::to_owned));
     private.extend(spec.bots.bot_log.clone());
     let way_out = message!("add ", Setting::NoSandbox);
     Ok(Intake {
-        entries,
-        harness: spec.bots.harness.as_deref(),
+        entries: &contest.entries,
+        harness: contest.run.bots.harness.as_deref(),
         catalog: context.catalog,
         confinement: confinement(&spec.bots, way_out, private.clone())?,
         private,
@@ -173,39 +228,4 @@ fn start_entries<'a>(
     let mut roster = context.roster(bots.into_programs());
     roster.read_layouts = context.layouts_reader(spec);
     Ok(roster)
-}
-
-/// The contest's folder as a sink, which also notes the pairings that have had a new game.
-struct CountingFolder<'a> {
-    folder: Folder<'a>,
-    played: BTreeSet<usize>,
-}
-
-impl Sink<TournamentBoard> for CountingFolder<'_> {
-    fn check(&mut self, board: &TournamentBoard) -> Result<Option<Run>> {
-        // The feedback needs the games, so a finished run that was kept without them plays again.
-        self.folder.check(board)?;
-        Ok(None)
-    }
-
-    fn open(&mut self, board: &mut TournamentBoard, stop: &Stop) -> Result<()> {
-        self.folder.open(board, stop)
-    }
-
-    fn supply(&mut self, board: &TournamentBoard, block: &mut Block<DuelRow>) -> Result<()> {
-        self.folder.supply(board, block)
-    }
-
-    fn keep(&mut self, board: &TournamentBoard, block: Block<DuelRow>) -> Result<()> {
-        for duel in &block.rows {
-            if duel.game > board.kept()[duel.pairing] {
-                self.played.insert(duel.pairing);
-            }
-        }
-        self.folder.keep(board, block)
-    }
-
-    fn close(&mut self, run: &Run) -> Result<()> {
-        Sink::<TournamentBoard>::close(&mut self.folder, run)
-    }
 }

@@ -99,6 +99,13 @@ fn with_time_left(style: ProgressStyle, done: u64) -> ProgressStyle {
 impl Observer for Session<'_> {
     fn progress(&self, done: u64, total: u64) {
         let bar = self.bar.get_or_init(|| self.new_bar(done, total));
+        // A watched contest plays again and again.
+        if bar.is_finished() {
+            bar.reset();
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(REDRAW);
+            }
+        }
         // A tournament shrinks as its pairings end early.
         if bar.length() != Some(total) {
             bar.set_length(total);

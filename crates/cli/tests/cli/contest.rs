@@ -51,6 +51,7 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
         column(&sandbox, "term1", "status"),
         "played played played did-not-start retired"
     );
+    assert!(column(&sandbox, "term1", "id").starts_with("4711 "));
     let seed = sandbox.json("term1/run.json")["settings"]["seed"]
         .as_str()
         .unwrap()
@@ -136,7 +137,7 @@ fn a_contest_that_is_run_again_plays_only_what_changed_and_ends_as_a_fresh_one()
         column(&sandbox, "run", "name"),
         "ada.py ben.py '=cy;'=1.py dee"
     );
-    assert_eq!(column(&sandbox, "run", "forfeits"), "0 5 0 0");
+    assert_eq!(column(&sandbox, "run", "forfeits"), "0 11 0 0");
     assert_as_fresh("first");
 
     // A run that is refused, or that has too few entries, leaves the grades.

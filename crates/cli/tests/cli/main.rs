@@ -34,6 +34,7 @@ mod history;
 #[cfg(unix)]
 mod kept_shots;
 mod layouts;
+mod league;
 mod learners;
 mod library;
 mod luck;

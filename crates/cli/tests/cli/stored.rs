@@ -27,7 +27,7 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &str) {
 }
 
 /// The tables that have gained columns since a release. Every other file keeps its bytes.
-const WIDENED_TABLES: [&str; 1] = ["pairings.csv"];
+const WIDENED_TABLES: [&str; 2] = ["pairings.csv", "grades.csv"];
 
 #[track_caller]
 pub fn assert_has_the_files_of(sandbox: &Sandbox, folder: &str, kept: &str) {
@@ -46,6 +46,12 @@ pub fn assert_has_the_files_of(sandbox: &Sandbox, folder: &str, kept: &str) {
         let mut rows = sandbox.rows(&now);
         for row in &mut rows {
             row.retain(|column, _| kept_rows[0].contains_key(column));
+            // A retired entry has a mean now.
+            if row.get("status").is_some_and(|status| status == "retired") {
+                for column in ["mean", "ci_low", "ci_high"] {
+                    assert_ne!(row.insert(column.to_owned(), String::new()).unwrap(), "");
+                }
+            }
         }
         assert_eq!(rows, kept_rows, "{now}");
     }

@@ -1,35 +1,21 @@
-//! The pages that a contest hands out. None has the seed, a command or a path.
+//! The page that a contest hands to each entrant. It has no seed, command or path.
 
 use bship_core::printable;
-use bship_run::{Standing, Summary, TournamentRun};
+use bship_run::{Hiding, Standing, Summary, TournamentRun};
 use maud::{Markup, PreEscaped, html};
 
 use super::duel::duel_player;
 use super::player::assets;
-use super::tournament::{head, results};
-use super::{Head, document, folded, list_section, section, table};
+use super::tournament::head;
+use super::{Head, document, folded, section, table};
 use crate::benchmark::plain_mean;
 use crate::duel::DuelReplay;
 use crate::figures::{Estimate, counted};
 use crate::forfeits::causes;
-use crate::tournament::{TournamentReport, rating};
+use crate::tournament::{TournamentReport, VERDICT_EXPLAINED, rating};
 
 /// With more opponents than this, an entrant's table of them starts folded.
 const MAX_UNFOLDED_OPPONENTS: usize = 10;
-
-/// The page for the whole class. `absent` has the labels of the entries that did not start.
-pub fn public_page(run: &TournamentRun, absent: &[&str]) -> String {
-    let report = TournamentReport::of(run);
-    let absent: Vec<String> = absent
-        .iter()
-        .map(|label| format!("{label} did not start."))
-        .collect();
-    let body = html! {
-        (results(&report))
-        (list_section("absent", "Not ranked", &absent))
-    };
-    document(&head(&report), body)
-}
 
 /// What one entrant alone is told.
 pub struct Feedback<'a> {
@@ -39,6 +25,8 @@ pub struct Feedback<'a> {
     pub problem: Option<&'a str>,
     /// The figures of its solo games, unless they were given up.
     pub solo: Option<&'a Summary>,
+    /// The shots that a fixed shooter needs on its fleets, if that was measured.
+    pub hiding: Option<&'a Hiding>,
     /// The HTML of its review, from [`review_sections`](super::review_sections).
     pub review: &'a str,
     /// Some of its own forfeits, each as a sentence and what the bot last said.
@@ -49,7 +37,7 @@ pub struct Feedback<'a> {
 
 /// One entrant's private page.
 pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
-    let report = TournamentReport::of(run);
+    let report = TournamentReport::of_player(run, feedback.label);
     let standing = run
         .standings
         .iter()
@@ -64,10 +52,11 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
     let body = html! {
         @if let Some(problem) = feedback.problem { (problem_section(problem)) }
         @if !feedback.forfeits.is_empty() { (forfeits_section(standing, feedback)) }
-        @if let Some(standing) = standing {
-            (standing_section(&report, standing))
+        @if let Some(standing) = standing { (standing_section(&report, standing)) }
+        @if feedback.problem.is_none() {
             (section("solo", "Your shooting", "", solo_figures(feedback.solo)))
         }
+        @if let Some(hiding) = feedback.hiding { (hiding_section(hiding)) }
         (PreEscaped(feedback.review))
         @if !feedback.duels.is_empty() { (duels_section(&feedback.duels)) }
     };
@@ -131,7 +120,6 @@ fn standing_section(report: &TournamentReport<'_>, standing: &Standing) -> Marku
     let pairings = report.pairings_of(&standing.player);
     let is_open = pairings.len() <= MAX_UNFOLDED_OPPONENTS;
 
-    let note = "A pairing is decided where the interval of its win % leaves out 50.";
     let body = html! {
         p {
             "Your rating is " b { (rating(standing).with_range(0)) }
@@ -139,7 +127,7 @@ fn standing_section(report: &TournamentReport<'_>, standing: &Standing) -> Marku
         }
         (folded("Against each opponent", is_open, table(&report.pairings_table(&pairings))))
     };
-    section("standing", "Your duels", note, body)
+    section("standing", "Your duels", VERDICT_EXPLAINED, body)
 }
 
 fn solo_figures(summary: Option<&Summary>) -> Markup {
@@ -169,6 +157,27 @@ fn solo_figures(summary: Option<&Summary>) -> Markup {
             }
         }
     }
+}
+
+fn hiding_section(hiding: &Hiding) -> Markup {
+    let shots = Estimate::new(hiding.mean, hiding.low, hiding.high);
+    let body = html! {
+        p {
+            "A good shooter, the built-in " (Hiding::SHOOTER) ", needs " b { (shots.with_range(1)) }
+            " shots to sink one of your fleets. More is better."
+        }
+        p.note {
+            @if hiding.is_own {
+                "That is from " (counted(hiding.fleets, "fleet")) " that your bot hid."
+            } @else {
+                "Your bot does not hide its own fleet, so the contest hid it."
+            }
+            @if hiding.forfeits > 0 {
+                " It failed to hide " (hiding.forfeits) " of them, which count as 0 shots."
+            }
+        }
+    };
+    section("hiding", "Your hiding", "", body)
 }
 
 fn duels_section(duels: &[DuelReplay]) -> Markup {

@@ -1,5 +1,6 @@
 //! The HTML pages. Each is one file that loads nothing, so it can be mailed or archived. They are
-//! written with Maud, which escapes all text. Only the pages that replay a game have a script.
+//! written with Maud, which escapes all text. Only the pages that replay a game, and a
+//! contest's public page, have a script.
 
 mod benchmark;
 mod board;
@@ -12,6 +13,7 @@ mod duel;
 mod gaps;
 mod gauge;
 mod history;
+mod leaderboard;
 mod learning;
 mod matrix;
 mod player;
@@ -26,9 +28,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use chart::{colour, dashes};
 pub use comparison::comparison_page;
-pub use contest::{Feedback, entrant_page, public_page};
+pub use contest::{Feedback, entrant_page};
 pub use duel::duel_page;
 pub use history::history_page;
+pub use leaderboard::{Live, public_page};
 pub use replay::replay_page;
 pub use review::{review_page, review_sections};
 use table::{table, table_with_drawings};

@@ -12,7 +12,7 @@ use super::settings::tournament_settings;
 use super::{Head, document, folded, list_section, section, table, table_with_drawings};
 use crate::benchmark::rules_line;
 use crate::figures::Estimate;
-use crate::tournament::{TournamentReport, rating, win_share};
+use crate::tournament::{TournamentReport, VERDICT_EXPLAINED, rating, win_share};
 
 /// With more players' tables than this, each starts folded and has no drawings.
 const MAX_UNFOLDED_TABLES: usize = 8;
@@ -20,7 +20,8 @@ const MAX_UNFOLDED_TABLES: usize = 8;
 pub(super) fn page(run: &TournamentRun, command: &str) -> String {
     let report = TournamentReport::of(run);
     let body = html! {
-        (results(&report))
+        @if !run.standings.is_empty() { (standings_section(&report)) }
+        (details(&report))
         @if !run.failed.is_empty() { (failures_section(&report)) }
         (tournament_settings(run, command))
     };
@@ -43,13 +44,11 @@ pub(super) fn head(report: &TournamentReport<'_>) -> Head {
     }
 }
 
-/// The sections that anyone may see, which a contest's public page has too.
-pub(super) fn results(report: &TournamentReport<'_>) -> Markup {
-    let has_standings = !report.run.standings.is_empty();
+/// The sections after the standings that anyone may see, which a contest's public page has too.
+pub(super) fn details(report: &TournamentReport<'_>) -> Markup {
     html! {
-        @if has_standings { (standings_section(report)) }
         (list_section("forfeits", "Forfeits", &report.forfeits()))
-        @if has_standings {
+        @if !report.run.standings.is_empty() && !report.is_large() {
             (learning_section(report.learning()))
             @if report.run.settings.gauntlet.is_none() { (matrix_section(report)) }
             (pairings_section(report))
@@ -63,7 +62,7 @@ fn standings_section(report: &TournamentReport<'_>) -> Markup {
     let drawing = |row: usize| gauge.draw(rating(&standings[row]), chart::colour(0));
 
     let note = "Score is the player's share of all points. Ratings are on the Elo scale with mean \
-        0, higher is better; they only sum up the pairings below, which tell more.";
+        0, higher is better; they only sum up the pairings, which tell more.";
     let body = table_with_drawings(&report.standings(), html! {}, drawing);
     section("standings", "Standings", note, body)
 }
@@ -90,8 +89,10 @@ fn matrix_section(report: &TournamentReport<'_>) -> Markup {
 
 fn pairings_section(report: &TournamentReport<'_>) -> Markup {
     let players = report.pairings_by_player();
-    let note = "Each table has one player's own wins and losses. Win % counts a draw as half; a \
-        pairing is decided where its interval leaves out 50.";
+    let note = format!(
+        "Each table has one player's own wins and losses. Win % counts a draw as half. \
+         {VERDICT_EXPLAINED}"
+    );
     let body = html! {
         @for (player, pairings) in &players {
             @let results = report.pairings_table(pairings);
@@ -105,7 +106,7 @@ fn pairings_section(report: &TournamentReport<'_>) -> Markup {
             }
         }
     };
-    section("pairings", "Pairings", note, body)
+    section("pairings", "Pairings", &note, body)
 }
 
 /// A bar from 50% to the pairing's win share: blue if the player is ahead, and orange if behind.

@@ -89,6 +89,7 @@ pub fn tournament(labels: &[String]) -> TournamentRun {
             "wins": wins, "losses": 1000 - wins, "draws": 0, "forfeits": 0,
             "score": score, "opponent_score": 100 - score, "score_percent": score,
             "win_percent": f64::from(wins) / 10.0, "win_low": low, "win_high": high,
+            "p_holm": 0.0, "verdict": if is_ahead { "better" } else { "worse" },
         })
     });
 

@@ -108,13 +108,37 @@ fn a_run_says_why_it_stopped_and_what_it_lacks() {
 
 #[test]
 fn a_tournament_has_a_contest_table_for_each_player() {
-    let header = "opponent score % wins losses draws win % (95%)";
+    let header = "opponent score % wins losses draws win % (95%) verdict";
     assert_tournament_says(
         |_| {},
         &format!("p1 {header} p2 53 712 288 0 71.2 (68.3 to 73.9)"),
     );
     assert_tournament_says(|_| {}, &format!("p2 {header} p1 47 288 712 0"));
-    assert_tournament_says(|run| run.pairings[0].win_low = 49.0, "cannot tell p1");
+}
+
+#[test]
+fn an_interval_that_leaves_out_50_is_no_verdict() {
+    assert_tournament_says(|_| {}, "p1 beats p2");
+    assert_tournament_says(
+        |run| run.pairings[0].verdict = Verdict::Undecided,
+        "cannot tell p1",
+    );
+}
+
+#[test]
+fn a_large_league_shows_its_leaders_and_claims_no_verdict() {
+    let mut run = tournament(&labels(70, "p"));
+    run.settings.contest = Some("class".into());
+    run.settings.opponents = Some(50);
+    let text = words(Run::Tournament(run));
+    assert!(
+        text.contains("20 p20") && !text.contains("21 p21"),
+        "{text}"
+    );
+    assert!(
+        text.contains("p1 tops the standings of 70 players, with 18 others close behind."),
+        "{text}"
+    );
 }
 
 #[test]
@@ -125,7 +149,7 @@ fn a_gauntlet_has_one_table_in_which_both_sides_forfeits_show() {
     run.pairings[1].forfeits = 9;
     let text = words(Run::Tournament(run));
     assert_eq!(text.matches("Wins and losses of").count(), 1);
-    assert!(text.contains("forfeits won by forfeit p1 47 288 712 0 28.8 (26.1 to 31.7) 9 5"));
+    assert!(text.contains("forfeits won by forfeit p1 47 288 712 0 28.8 (26.1 to 31.7) worse 9 5"));
     assert!(text.contains("p2 loses to p1"));
 }
 

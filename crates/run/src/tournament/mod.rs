@@ -2,7 +2,8 @@
 //!
 //! # The schedule
 //!
-//! A *pairing* is two players: every two in a round robin, or one against each other in a gauntlet.
+//! A *pairing* is two players: every two in a round robin, one against each other in a gauntlet, or
+//! some of them in a large contest.
 //! A *round* gives one game to every pairing, or one whole match if the run has matches. So a run
 //! that is stopped early has treated all pairings alike. Every game has a fixed *place* in this
 //! order, which depends on the settings alone. Here four players have six pairings:
@@ -32,6 +33,7 @@
 
 pub(crate) mod figures;
 mod outcome;
+mod pairings;
 mod retirement;
 mod tables;
 mod totals;
@@ -44,7 +46,9 @@ use std::ops::Range;
 use bship_stats::{ALPHA, DesignEffect};
 use figures::{PlayerInfo, Retired, TournamentRun};
 pub use outcome::{DuelOutcome, DuelRow, first_mover};
-pub use retirement::Stalls;
+pub use pairings::Pair;
+use pairings::pairings_of;
+pub use retirement::{RetirementRule, Stalls};
 use totals::Totals;
 use units::PairingUnits;
 pub use units::duel_streams;
@@ -53,9 +57,6 @@ use verdicts::Judge;
 use crate::forfeits::{FirstForfeit, ForfeitCounts, MAX_DESCRIBED};
 use crate::run::{FORMAT, SCORING_REVISION, VERSION};
 use crate::{Block, Forfeit, Run, Scoreboard, Timing, TournamentSettings};
-
-/// Two players, by their indices in the tournament's list.
-pub type Pair = [usize; 2];
 
 /// The scoreboard of a tournament. Its rows are ordered by round, and then by pairing.
 pub struct TournamentBoard {
@@ -89,6 +90,7 @@ pub struct TournamentBoard {
 
     /// Each player's timeouts and crashes.
     stalls: Vec<Stalls>,
+    retirement_rule: Option<RetirementRule>,
     retired: Vec<Retired>,
     forfeits: ForfeitCounts,
     first_forfeits: Vec<FirstForfeit>,
@@ -191,6 +193,7 @@ impl TournamentBoard {
             pairings_won: 0,
             scoring_revision: Some(SCORING_REVISION),
             stalls: vec![Stalls::default(); count],
+            retirement_rule: RetirementRule::of(&settings),
             retired: Vec::new(),
             forfeits: ForfeitCounts::new(count),
             first_forfeits: Vec::new(),
@@ -326,6 +329,8 @@ impl TournamentBoard {
             return;
         }
         self.scoring_revision = None;
+        // Version 0.1.1 retired a contest's entries as it did any player.
+        self.retirement_rule = self.settings.retire_after.map(RetirementRule::Tournament);
         for pairing in 0..self.pairings.len() {
             let labels = self.labels(pairing);
             let mut repeated = earlier.repeated.iter();
@@ -403,8 +408,8 @@ impl TournamentBoard {
         if let Some(margin) = self.settings.margin {
             self.close_if_decided(pairing, margin);
         }
-        if let Some(limit) = self.settings.retire_after {
-            self.retire_if_stalling(pairing, outcome, limit);
+        if let Some(rule) = self.retirement_rule {
+            self.retire_if_stalling(pairing, outcome, rule);
         }
     }
 
@@ -446,9 +451,10 @@ impl TournamentBoard {
         self.units[pairing].sums.design_effect(may_stop)
     }
 
-    fn retire_if_stalling(&mut self, pairing: usize, outcome: &DuelOutcome, limit: u64) {
+    fn retire_if_stalling(&mut self, pairing: usize, outcome: &DuelOutcome, rule: RetirementRule) {
         for (side, player) in self.pairings[pairing].into_iter().enumerate() {
-            if let Some(reason) = self.stalls[player].add(outcome, side, limit) {
+            self.stalls[player].add(outcome, side);
+            if let Some(reason) = rule.reason(self.stalls[player]) {
                 self.retire(player, reason);
             }
         }
@@ -469,20 +475,5 @@ impl TournamentBoard {
             self.is_closed[pairing] = true;
             self.games_planned -= self.settings.games - self.games(pairing);
         }
-    }
-}
-
-/// A gauntlet's player against each of the others, or else a round robin.
-fn pairings_of(settings: &TournamentSettings) -> Vec<Pair> {
-    let count = settings.players.len();
-    let mut labels = settings.players.iter();
-    match labels.position(|label| Some(label) == settings.gauntlet.as_ref()) {
-        Some(challenger) => (0..count)
-            .filter(|&other| other != challenger)
-            .map(|other| [challenger, other])
-            .collect(),
-        None => (0..count)
-            .flat_map(|first| (first + 1..count).map(move |second| [first, second]))
-            .collect(),
     }
 }

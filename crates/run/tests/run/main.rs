@@ -4,6 +4,7 @@
 //! times as many runs as these quick versions do.
 
 mod benchmarks;
+mod leagues;
 mod stored;
 mod tournaments;
 

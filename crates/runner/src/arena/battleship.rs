@@ -8,7 +8,8 @@ use bship_core::{
     Error, FleetSource, Game, LayoutList, MatchPlacer, Placer, PlayerSpec, Result, Rng, Rules,
 };
 use bship_run::{
-    DuelOutcome, LayoutsSettings, MatchLength, Pair, PlayerInfo, Stalls, TournamentSettings,
+    DuelOutcome, LayoutsSettings, MatchLength, Pair, PlayerInfo, RetirementRule, Stalls,
+    TournamentSettings,
 };
 
 use super::duel::{Duellist, play_duel};
@@ -21,7 +22,11 @@ struct Battleship {
     rules: Rules,
     keeps_records: bool,
     matches: Option<MatchLength>,
-    retire_after: Option<u64>,
+    retirement_rule: Option<RetirementRule>,
+    /// Whether a bot must gain nothing by remembering an opponent: in a contest without matches.
+    forbids_memory: bool,
+    /// For each player, whether its placer makes all layouts equally likely.
+    has_uniform_placer: Vec<bool>,
     /// Players that differ only in their placer share a contestant, and so its tables and cache.
     players: Vec<(Arc<Contestant>, Arc<dyn Placer>)>,
 }
@@ -100,7 +105,12 @@ pub(super) fn prepare(settings: &TournamentSettings, roster: &Roster<'_>) -> Res
         rules: rules.clone(),
         keeps_records: settings.has_records(),
         matches: settings.matches,
-        retire_after: settings.retire_after,
+        retirement_rule: RetirementRule::of(settings),
+        forbids_memory: settings.contest.is_some() && settings.matches.is_none(),
+        has_uniform_placer: infos
+            .iter()
+            .map(|info| info.placement.as_deref() == Some("uniform"))
+            .collect(),
         players,
     };
     Ok((Box::new(game), infos))
@@ -197,6 +207,8 @@ impl Battleship {
                 label: &self.entrants.labels[pair[side]],
                 placer: MatchPlacer::new(&**placer),
                 is_in_match: self.matches.is_some(),
+                opponent_to_forget: self.forbids_memory.then_some(pair[1 - side]),
+                has_uniform_fleet: self.has_uniform_placer[pair[side]],
                 layout_streams: &layout_streams[side],
                 player_streams: &player_streams[side],
             }
@@ -204,7 +216,7 @@ impl Battleship {
 
         // The scoreboard counts a match's games in a row, so enough stalls within one match are
         // sure to retire their player, and the rest of it need not be played.
-        let stall_limit = self.matches.and(self.retire_after);
+        let retirement_rule = self.matches.and(self.retirement_rule);
         let mut stalls = [Stalls::default(); 2];
         let mut flow = ControlFlow::Continue(());
         for game in games {
@@ -226,11 +238,13 @@ impl Battleship {
                 self.keeps_records,
             );
             results.outcomes.push(Ok(outcome));
-            if let Some(limit) = stall_limit
-                && (0..2).any(|side| stalls[side].add(&outcome, side, limit).is_some())
-            {
-                flow = ControlFlow::Break(());
-                break;
+            if let Some(rule) = retirement_rule {
+                stalls[0].add(&outcome, 0);
+                stalls[1].add(&outcome, 1);
+                if stalls.iter().any(|&side| rule.is_sure_to_retire(side)) {
+                    flow = ControlFlow::Break(());
+                    break;
+                }
             }
         }
 

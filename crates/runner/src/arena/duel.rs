@@ -21,6 +21,10 @@ pub(super) struct Duellist<'a> {
     pub(super) label: &'a str,
     pub(super) placer: MatchPlacer<'a>,
     pub(super) is_in_match: bool,
+    /// The opponent's index, if a bot must gain nothing by remembering their earlier games.
+    pub(super) opponent_to_forget: Option<usize>,
+    /// Whether its fleet is drawn from all layouts alike. That ends once it hides one itself.
+    pub(super) has_uniform_fleet: bool,
     pub(super) layout_streams: &'a Streams,
     pub(super) player_streams: &'a Streams,
 }
@@ -105,6 +109,18 @@ fn hide_fleets(
                     has_fleets: false,
                     forfeit: Some(sides[side].forfeit(&fault, game)),
                 });
+            }
+        }
+    }
+
+    // Between uniform fleets there is nothing to learn: no fleet tells of the next, and nobody
+    // places one away from the other's habits. So those games are spared the cost of new processes.
+    if sides.iter().any(|side| !side.has_uniform_fleet) {
+        for side in sides {
+            if let (Instance::Bot(bot), Some(opponent)) =
+                (&mut side.instance, side.opponent_to_forget)
+            {
+                bot.note_opponent(opponent);
             }
         }
     }
@@ -234,8 +250,12 @@ impl Duellist<'_> {
     /// A bot may hide its own fleet. Otherwise the player's placer does.
     fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
         if let Instance::Bot(bot) = &mut self.instance {
+            if let Some(opponent) = self.opponent_to_forget {
+                bot.forget_opponent(opponent);
+            }
             bot.begin(game, bot_seed(self.player_streams, game))?;
             if let Some(layout) = bot.place()? {
+                self.has_uniform_fleet = false;
                 return Ok(layout);
             }
         }

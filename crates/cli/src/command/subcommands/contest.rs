@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use bship_api::{ContestResults, ContestSpec};
+use bship_api::{ContestResults, ContestSpec, ContestWatch, Context};
 use bship_contest::Status;
 use bship_core::{Catalog, Error, Result, message, printable};
 use bship_report::counted;
@@ -8,7 +8,7 @@ use bship_run::{BotSpec, Run, RunSpec};
 
 use crate::command::console;
 use crate::command::flags::{
-    LimitFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, names_in,
+    LimitFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, names_in, parse_games,
 };
 use crate::command::session::Session;
 
@@ -19,12 +19,13 @@ const HOW_TO_GO_ON: &str =
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench contest submissions.zip --out term1
-  bship-bench contest entries --out term2 --players parity-hunt --repeats waste")]
+  bship-bench contest entries --out term2 --players parity-hunt --repeats waste
+  bship-bench contest entries --out night --watch")]
 #[command(
     mut_arg("out", |flag| flag.help("The contest's folder, which is needed; only what has changed is played again")),
     mut_arg("seed", |flag| flag.help("What all randomness comes from (default: the folder's, or else a random one)")),
-    mut_arg("games", |flag| flag.help("Games for each pairing (default: 100; with --until-decided, a cap of 1000)")),
-    mut_arg("retire_after", |flag| flag.help("Retire an entry after N timeouts or crashes in a row, or ten times as many timeouts in all (default: 5)")),
+    mut_arg("games", |flag| flag.help("Games for each pairing (default: 100, or 200 shared among --opponents; with --until-decided, a cap of 1000)")),
+    mut_arg("retire_after", |flag| flag.help("Retire an entry whose timeouts and crashes outnumber its other games by N, early on (default: 5)")),
     mut_arg("json", |flag| flag.help("Print the standings and grades as one JSON document")),
     mut_arg("resume", |flag| flag.hide(true))
 )]
@@ -37,6 +38,12 @@ pub(crate) struct Flags {
     /// Built-in opponents, each as strategy[@placer]
     #[arg(long, value_name = "A,B")]
     players: Vec<String>,
+    /// Let each player meet about K others (default: all of up to 64 players, and otherwise 50)
+    #[arg(long, value_name = "K", value_parser = parse_games, allow_negative_numbers = true)]
+    opponents: Option<u64>,
+    /// Keep running, and play again whenever the entries change
+    #[arg(long)]
+    watch: bool,
     /// Run the entries with all of your rights
     #[arg(long)]
     no_sandbox: bool,
@@ -67,6 +74,7 @@ impl Flags {
             out: out.clone(),
             run: RunSpec {
                 players: Some(names_in(&self.players)),
+                opponents: self.opponents,
                 rules: self.rules.if_given()?,
                 placement: self.placement.placement.clone(),
                 bots: BotSpec {
@@ -78,19 +86,38 @@ impl Flags {
         };
 
         let session = Session::start(catalog, self.run.output.quiet)?;
+        if !self.watch {
+            let results = self.hold(&session, |context| bship_api::contest(&spec, context))?;
+            return self.show(results, out);
+        }
+        let mut watch = ContestWatch::new(spec)?;
+        while let Some(results) = self.hold(&session, |context| watch.update(context))? {
+            self.show(results, out)?;
+            if !self.run.output.json {
+                console::print("Watching for new and changed entries. Ctrl-C ends it.\n\n")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a job, and adds to its error how to go on.
+    fn hold<T>(
+        &self,
+        session: &Session<'_>,
+        job: impl FnOnce(&Context<'_>) -> Result<T>,
+    ) -> Result<T> {
         let held = session.run(|mut context| {
             context.private.extend(self.run.config.clone());
-            bship_api::contest(&spec, &context)
+            job(&context)
         });
         match held {
-            Ok(results) => self.show(results, out),
             Err(_) if session.is_stopped() => {
                 Err(Error::interrupted(format!("Stopped. {HOW_TO_GO_ON}")))
             }
             Err(error) if session.has_begun() => {
                 Err(Error::failed(message!(error.message(), "\n{HOW_TO_GO_ON}")))
             }
-            Err(error) => Err(error),
+            other => other,
         }
     }
 
