@@ -1,19 +1,27 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+/** A program's path. A missing one fails only the tests that launch it. */
+function installed(program) {
+  return execFileSync("sh", ["-c", `command -v ${program} || echo ${program}`], { encoding: "utf8" }).trim();
+}
+
+const chromium = { launchOptions: { executablePath: installed("chromium"), args: ["--disable-quic"] } };
+const phone = { viewport: { width: 375, height: 667 }, colorScheme: "dark" };
+const laptop = { viewport: { width: 1280, height: 800 }, colorScheme: "light" };
 
 export default defineConfig({
   testDir: "tests",
   outputDir: "../target/web-tests",
+  globalSetup: "./tests/pages.js",
   timeout: 180_000,
   expect: { timeout: 30_000 },
   workers: 2,
   fullyParallel: true,
   reporter: "list",
-  use: { launchOptions: { executablePath, args: ["--disable-quic"] }, reducedMotion: "reduce" },
+  use: { reducedMotion: "reduce" },
   projects: [
-    { name: "phone", use: { viewport: { width: 375, height: 667 }, hasTouch: true, colorScheme: "dark" } },
-    { name: "laptop", use: { viewport: { width: 1280, height: 800 }, colorScheme: "light" } },
+    { name: "phone", use: { ...chromium, ...phone, hasTouch: true } },
+    { name: "laptop", use: { ...chromium, ...laptop } },
   ],
 });

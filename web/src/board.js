@@ -1,45 +1,68 @@
 import { all, make, one } from "./dom.js";
 
+/** @type {Record<string, string>} The class of each sign in a `FleetState`. */
+const PIP_CLASSES = { "■": "intact", "×": "struck", "□": "untold" };
+
 /**
- * Shows a board that the engine has drawn. Where one of that size stands already, only what differs is
- * replaced, which keeps the focus and the scrolling, and lets new pegs alone be animated.
+ * Shows a board that the engine has drawn. If a board of that size is there already, only what differs
+ * is replaced. That keeps the focus and the scrolling, and only new pegs are animated.
  * @param {HTMLElement} host
  * @param {string} html
  */
 export function drawBoard(host, html) {
   const drawn = make("template", { innerHTML: html }).content;
-  const size = (/** @type {ParentNode} */ board) => board.querySelector(".sea")?.getAttribute("style");
-  if (size(host) !== size(drawn)) {
+  if (boardSize(host) !== boardSize(drawn)) {
     host.replaceChildren(drawn);
     host.querySelector("[data-cell]")?.setAttribute("tabindex", "0");
     return;
   }
+
   const squares = all(".line b", host);
-  all(".line b", drawn).forEach(({ className, textContent, ariaLabel }, place) => {
-    const square = squares[place];
+  for (const [index, { className, textContent, ariaLabel }] of all(".line b", drawn).entries()) {
+    const square = squares[index];
     if (square.className !== className) square.className = className;
     if (square.textContent !== textContent) square.textContent = textContent;
     if (square.ariaLabel !== ariaLabel) square.ariaLabel = ariaLabel;
-  });
+  }
   for (const ship of all(".ship", host)) ship.remove();
   one(".sea", host).append(...all(".ship", drawn));
 }
 
+/** @param {ParentNode} host */
+function boardSize(host) {
+  return host.querySelector(".sea")?.getAttribute("style");
+}
+
 /**
- * Makes a cell the one stop that Tab has in its grid.
+ * Makes a square the only Tab stop in its grid (a roving tabindex).
  * @param {HTMLElement} host
  * @param {HTMLElement} square
- * @param {boolean} takesFocus
  */
-export function pointAt(host, square, takesFocus = true) {
+export function pointAt(host, square) {
   const before = host.querySelector("[data-cell][tabindex]");
   square.tabIndex = 0;
-  if (takesFocus) square.focus();
   if (before !== square) before?.removeAttribute("tabindex");
 }
 
 /**
- * Lets a grid's cells be walked by keys, and picked by Enter, Space, a click or a tap.
+ * Scrolls a large board to a square that is out of sight, and leaves the page where it is.
+ * @param {HTMLElement} host
+ * @param {HTMLElement} square
+ */
+export function scrollToSquare(host, square) {
+  const board = one(".board", host);
+  const outer = board.getBoundingClientRect();
+  const inner = square.getBoundingClientRect();
+  const left = inner.left - outer.left;
+  const top = inner.top - outer.top;
+  const labelWidth = one(".line i", host).offsetWidth;
+
+  if (left < labelWidth - 1 || inner.right > outer.right + 1) board.scrollLeft += left - outer.width / 2;
+  if (top < labelWidth - 1 || inner.bottom > outer.bottom + 1) board.scrollTop += top - outer.height / 2;
+}
+
+/**
+ * Lets a grid's cells be reached by the arrow keys, and picked by Enter, Space, a click or a tap.
  * @param {HTMLElement} host
  * @param {(cell: string) => void} [pick]
  */
@@ -48,27 +71,44 @@ export function useGrid(host, pick) {
     const square = /** @type {HTMLElement} */ (target);
     if (!square.dataset.cell) return;
     pointAt(host, square);
+    square.focus({ preventScroll: true });
     pick?.(square.dataset.cell);
   };
+
   host.onkeydown = (event) => {
     const square = /** @type {HTMLElement} */ (event.target);
     if (!square.dataset.cell || event.ctrlKey || event.metaKey || event.altKey) return;
-    const lines = all(".line", host).map((line) => all("b", line));
-    const y = lines.findIndex((line) => line.includes(square));
-    const x = lines[y].indexOf(square);
-    /** @type {Record<string, HTMLElement | undefined>} */
-    const moves = {
-      ArrowLeft: lines[y][x - 1],
-      ArrowRight: lines[y][x + 1],
-      ArrowUp: lines[y - 1]?.[x],
-      ArrowDown: lines[y + 1]?.[x],
-      Home: lines[y][0],
-      End: lines[y].at(-1),
-    };
-    if (event.key === "Enter" || event.key === " ") square.click();
-    else if (event.key in moves) pointAt(host, moves[event.key] ?? square);
-    else return;
-    event.preventDefault();
+
+    const destinations = destinationsFrom(host, square);
+    if (event.key === "Enter" || event.key === " ") {
+      event.preventDefault();
+      square.click();
+    } else if (event.key in destinations) {
+      event.preventDefault();
+      const destination = destinations[event.key] ?? square;
+      pointAt(host, destination);
+      destination.focus();
+    }
+  };
+}
+
+/**
+ * The square that each key leads to. There is none beyond an edge.
+ * @param {HTMLElement} host
+ * @param {HTMLElement} square
+ * @returns {Record<string, HTMLElement | undefined>}
+ */
+function destinationsFrom(host, square) {
+  const rows = all(".line", host).map((line) => all("b", line));
+  const y = rows.findIndex((row) => row.includes(square));
+  const x = rows[y].indexOf(square);
+  return {
+    ArrowLeft: rows[y][x - 1],
+    ArrowRight: rows[y][x + 1],
+    ArrowUp: rows[y - 1]?.[x],
+    ArrowDown: rows[y + 1]?.[x],
+    Home: rows[y][0],
+    End: rows[y].at(-1),
   };
 }
 
@@ -78,9 +118,12 @@ export function useGrid(host, pick) {
  * @param {FleetState} state
  */
 export function drawFleet(panel, [count, ships]) {
-  /** @type {Record<string, string>} */
-  const classes = { "■": "sound", "×": "struck", "□": "untold" };
-  const pips = (/** @type {string} */ ship) => [...ship].map((sign) => make("i", { className: classes[sign] }));
   one(".count", panel).textContent = count;
-  one(".pips", panel).replaceChildren(...ships.split(" ").map((ship) => make("span", {}, pips(ship))));
+  one(".pips", panel).replaceChildren(...ships.split(" ").map(shipPips));
+}
+
+/** @param {string} signs */
+function shipPips(signs) {
+  const pips = [...signs].map((sign) => make("i", { className: PIP_CLASSES[sign] }));
+  return make("span", {}, pips);
 }

@@ -29,16 +29,36 @@ export function make(tag, properties, children = []) {
   return element;
 }
 
-/**
- * The engine's words, which have no capital and no full stop.
- * @param {string} words
- */
-export function sentence(words) {
-  return words && `${words[0].toUpperCase()}${words.slice(1)}.`;
+/** @param {string} words */
+export function capitalised(words) {
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 /**
- * Tells a screen reader what the eye has just seen.
+ * Makes a sentence of the engine's words, which have no capital and no full stop.
+ * @param {string} words
+ */
+export function sentence(words) {
+  return words && `${capitalised(words)}.`;
+}
+
+/**
+ * Copies a box's text to the clipboard, and says in `note` whether that worked.
+ * @param {HTMLTextAreaElement} box
+ * @param {HTMLElement} note
+ */
+export async function copyText(box, note) {
+  box.select();
+  try {
+    await navigator.clipboard.writeText(box.value);
+    note.textContent = "Copied.";
+  } catch {
+    note.textContent = "This browser lets only you copy. The log is selected.";
+  }
+}
+
+/**
+ * Tells a screen reader what has just changed on the page.
  * @param {string} text
  */
 export function speak(text) {

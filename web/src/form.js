@@ -1,5 +1,14 @@
 import { all, one } from "./dom.js";
 
+/**
+ * Whether the settings have every value of a preset.
+ * @param {Settings} settings
+ * @param {Settings} preset
+ */
+export function matchesPreset(settings, preset) {
+  return Object.entries(preset).every(([name, value]) => settings[name] === value);
+}
+
 /** A form of settings. Its radio buttons are presets, each of which fills in some of the other fields. */
 export class SettingsForm {
   /** @type {HTMLFormElement} */
@@ -9,24 +18,28 @@ export class SettingsForm {
 
   /**
    * @param {HTMLFormElement} form
-   * @param {Menu} menu
-   * @param {Record<string, Settings>} presets by the radio buttons' values, besides the rule sets
-   * @param {Record<string, string[]>} lists the options of the lists that the engine fills
-   * @param {(settings: Settings) => void} change
+   * @param {object} options
+   * @param {Record<string, Settings>} options.presets by the values of the radio buttons
+   * @param {Record<string, string[]>} options.lists the options of the lists that the engine fills
+   * @param {(settings: Settings) => void} options.onChange
    */
-  constructor(form, menu, presets, lists, change) {
-    [this.#form, this.#presets] = [form, { ...menu.ruleSets, ...presets }];
+  constructor(form, { presets, lists, onChange }) {
+    this.#form = form;
+    this.#presets = presets;
+
     for (const part of ["rule-sets", "rule-fields"]) {
-      one(`.${part}`, form).append(/** @type {HTMLTemplateElement} */ (one(`#${part}`)).content.cloneNode(true));
+      const template = /** @type {HTMLTemplateElement} */ (one(`#${part}`));
+      one(`.${part}`, form).append(template.content.cloneNode(true));
     }
     for (const [name, labels] of Object.entries(lists)) {
       this.#field(name).append(...labels.map((label) => new Option(label)));
     }
+
     form.onsubmit = (event) => event.preventDefault();
     form.onchange = ({ target }) => {
       const { type, value } = /** @type {HTMLInputElement} */ (target);
       this.write(type === "radio" ? this.#presets[value] : {});
-      change(this.read());
+      onChange(this.read());
     };
   }
 
@@ -36,22 +49,32 @@ export class SettingsForm {
     return Object.fromEntries(fields.map((field) => [field.name, field.value]));
   }
 
-  /** @param {Settings} changes */
+  /**
+   * Fills in fields, and brings the radio buttons and the summary of the rules in line with them.
+   * @param {Settings} changes
+   */
   write(changes) {
     for (const [name, value] of Object.entries(changes)) this.#field(name).value = value;
-    const now = this.read();
+
+    const settings = this.read();
     for (const radio of /** @type {HTMLInputElement[]} */ (all("[type=radio]", this.#form))) {
-      radio.checked = Object.entries(this.#presets[radio.value]).every(([name, value]) => now[name] === value);
+      radio.checked = matchesPreset(settings, this.#presets[radio.value]);
     }
-    this.#field("salvo").disabled = now.turns !== "salvo";
-    const said = ["touching", "reveal", "turns"].map((name) => one(`[name=${name}] :checked`, this.#form).textContent);
-    one(".about-rules", this.#form).textContent = `Ships of ${now.fleet} on ${now.board}. ${said.join(". ")}.`;
+    this.#field("salvo").disabled = settings.turns !== "salvo";
+
+    const fleet = settings.fleet.replace(/,\s*/g, ", ");
+    const rules = ["touching", "reveal", "turns"].map((name) => one(":checked", this.#field(name)).textContent);
+    one(".about-rules", this.#form).textContent = `Ships of ${fleet} on ${settings.board}. ${rules.join(". ")}.`;
   }
 
-  /** @param {string} problem */
-  complain = (problem) => {
-    one(".fault", this.#form).textContent = problem;
-  };
+  /** Why the settings in the form are not in use, or nothing if they are. */
+  get problem() {
+    return one(".fault", this.#form).textContent;
+  }
+
+  set problem(text) {
+    one(".fault", this.#form).textContent = text;
+  }
 
   /** @param {string} name */
   #field(name) {

@@ -1,26 +1,30 @@
 import { drawBoard } from "./board.js";
 import { all, one, sentence, speak } from "./dom.js";
 
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, Point>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
 
-/** Moves ships about a board. It keeps them on the board; whether they may lie so is the engine's to say. */
+/** Moves ships about a board. It keeps them on the board, and the engine checks the other rules. */
 export class FleetEditor {
   #host = one("#editor");
   /** @type {Placement[]} */
   #ships = [];
   #size = { columns: 0, rows: 0 };
-  /** The ship that was touched last, which a tap on water moves. */
-  #held = -1;
-  #change;
+  /** @type {number | undefined} The ship that was moved last, which a tap on water moves again. */
+  #lastMoved;
+  #onChange;
 
-  /** @param {(ships: Placement[]) => void} change */
-  constructor(change) {
-    this.#change = change;
+  /** @param {(ships: Placement[], isNewGesture: boolean) => void} onChange A drag is one gesture of many moves. */
+  constructor(onChange) {
+    this.#onChange = onChange;
     this.#host.onclick = (event) => {
-      if (this.#held >= 0 && /** @type {Element} */ (event.target).matches(".line b")) {
-        this.#move(this.#held, this.#cellAt(event));
-      }
+      const isOnWater = /** @type {Element} */ (event.target).matches(".line b");
+      if (isOnWater && this.#lastMoved !== undefined) this.#move(this.#lastMoved, this.#cellAt(event));
     };
   }
 
@@ -29,21 +33,34 @@ export class FleetEditor {
    * @param {Arrangement} arrangement
    */
   show(ships, arrangement) {
-    [this.#ships, this.#size, this.#held] = [ships, arrangement, -1];
+    this.#ships = ships;
+    this.#size = arrangement;
+    this.#lastMoved = undefined;
+
     drawBoard(this.#host, arrangement.board);
-    // The role passes the arrow keys through a screen reader.
+    // With this role, a screen reader passes the arrow keys on to the page.
     one(".sea", this.#host).role = "application";
-    all(".ship", this.#host).forEach((element, index) => this.#attach(element, index));
-    this.judge(arrangement);
+    for (const [index, element] of all(".ship", this.#host).entries()) {
+      element.role = "button";
+      element.tabIndex = 0;
+      element.setAttribute("aria-describedby", "placing-help");
+      this.#listenToPointer(element, index);
+      this.#listenToKeys(element, index);
+    }
+    this.markFaults(arrangement);
   }
 
-  /** @param {Arrangement} arrangement */
-  judge({ ships }) {
-    all(".ship", this.#host).forEach((element, index) => {
+  /**
+   * Marks the ships that break a rule, and says which rule.
+   * @param {Arrangement} arrangement
+   */
+  markFaults({ ships }) {
+    for (const [index, element] of all(".ship", this.#host).entries()) {
       element.classList.toggle("misplaced", Boolean(ships[index].fault));
       element.ariaLabel = `Ship of ${this.#ships[index].length}, ${ships[index].name}`;
-    });
-    const moved = ships[this.#held];
+    }
+
+    const moved = this.#lastMoved === undefined ? undefined : ships[this.#lastMoved];
     const fault = moved?.fault ?? ships.find((ship) => ship.fault)?.fault ?? "";
     one("#misplaced").textContent = sentence(fault);
     one("#start").ariaDisabled = String(Boolean(fault));
@@ -54,36 +71,45 @@ export class FleetEditor {
    * @param {HTMLElement} element
    * @param {number} index
    */
-  #attach(element, index) {
-    [element.role, element.tabIndex] = ["button", 0];
-    element.setAttribute("aria-describedby", "placing-help");
+  #listenToPointer(element, index) {
     let isDragged = false;
     /** The cell of the ship that is held, counted from its top left one. */
     let grip = { x: 0, y: 0 };
-    const turn = () => {
-      const { x, y, down } = this.#ships[index];
-      this.#move(index, { x: x + grip.x - grip.y, y: y + grip.y - grip.x, down: !down });
-    };
+
     element.onpointerdown = (event) => {
-      const [cell, ship] = [this.#cellAt(event), this.#ships[index]];
-      [isDragged, grip] = [false, { x: cell.x - ship.x, y: cell.y - ship.y }];
+      const cell = this.#cellAt(event);
+      const ship = this.#ships[index];
+      isDragged = false;
+      grip = { x: cell.x - ship.x, y: cell.y - ship.y };
       element.setPointerCapture(event.pointerId);
     };
     element.onpointermove = (event) => {
       if (!element.hasPointerCapture(event.pointerId)) return;
-      const [cell, ship] = [this.#cellAt(event), this.#ships[index]];
+      const cell = this.#cellAt(event);
+      const ship = this.#ships[index];
       const place = { x: cell.x - grip.x, y: cell.y - grip.y };
       if (place.x === ship.x && place.y === ship.y) return;
+
+      this.#move(index, place, !isDragged);
       isDragged = true;
-      this.#move(index, place);
     };
-    element.onclick = () => isDragged || turn();
+    element.onclick = () => {
+      if (!isDragged) this.#turn(index, grip);
+    };
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {number} index
+   */
+  #listenToKeys(element, index) {
     element.onkeydown = (event) => {
-      const [{ x, y }, step] = [this.#ships[index], ARROWS[event.key]];
-      grip = { x: 0, y: 0 };
-      if (step) this.#move(index, { x: x + step[0], y: y + step[1] });
-      else if (event.key === " " || event.key === "Enter") turn();
+      const { x, y } = this.#ships[index];
+      const step = ARROWS[event.key];
+      if (step) this.#move(index, { x: x + step.x, y: y + step.y });
+      else if (event.key === " " || event.key === "Enter") this.#turn(index, { x: 0, y: 0 });
       else return;
+
       event.preventDefault();
       element.scrollIntoView({ block: "nearest", inline: "nearest" });
     };
@@ -97,19 +123,34 @@ export class FleetEditor {
 
   /**
    * @param {number} index
+   * @param {Point} pivot the cell of the ship that stays in place, counted from its top left one
+   */
+  #turn(index, pivot) {
+    const { x, y, down } = this.#ships[index];
+    this.#move(index, { x: x + pivot.x - pivot.y, y: y + pivot.y - pivot.x, down: !down });
+  }
+
+  /**
+   * @param {number} index
    * @param {Partial<Placement>} changes
    */
-  #move(index, changes) {
+  #move(index, changes, isNewGesture = true) {
     const ship = { ...this.#ships[index], ...changes };
     const lastX = this.#size.columns - (ship.down ? 1 : ship.length);
     const lastY = this.#size.rows - (ship.down ? ship.length : 1);
-    if (lastX < 0 || lastY < 0) return speak("The board has no room to turn this ship.");
-    [ship.x, ship.y] = [Math.max(0, Math.min(lastX, ship.x)), Math.max(0, Math.min(lastY, ship.y))];
-    [this.#ships, this.#held] = [this.#ships.with(index, ship), index];
+    if (lastX < 0 || lastY < 0) {
+      speak("The board has no room to turn this ship.");
+      return;
+    }
+    ship.x = Math.max(0, Math.min(lastX, ship.x));
+    ship.y = Math.max(0, Math.min(lastY, ship.y));
+    this.#ships = this.#ships.with(index, ship);
+    this.#lastMoved = index;
+
     const element = all(".ship", this.#host)[index];
     element.style.setProperty("--x", String(ship.x));
     element.style.setProperty("--y", String(ship.y));
     element.classList.toggle("down", ship.down);
-    this.#change(this.#ships);
+    this.#onChange(this.#ships, isNewGesture);
   }
 }

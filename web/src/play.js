@@ -1,222 +1,321 @@
-import { drawBoard, drawFleet, useGrid } from "./board.js";
-import { all, notify, one, speak } from "./dom.js";
+import { announceShots, drawBattle, drawScore } from "./battle.js";
+import { useGrid } from "./board.js";
+import { all, copyText, notify, one, speak } from "./dom.js";
+import { Interruption } from "./engine.js";
 import { SettingsForm } from "./form.js";
+import { OPPONENTS, opponentName } from "./opponents.js";
 import { FleetEditor } from "./placing.js";
+import { holdStill, ignoreRepeats } from "./presses.js";
 import { showReview } from "./review.js";
-import { sound } from "./sound.js";
-import { save, stored } from "./store.js";
+import { save, stored, watch } from "./store.js";
 /** @import { Engine } from "./engine.js" */
 
-/** @type {Record<string, Settings>} */
-const LEVELS = {
-  easy: { opponent: "adjacency-tactics", placement: "uniform" },
-  fair: { opponent: "parity-hunt", placement: "uniform" },
-  strong: { opponent: "planner:effort=deep", placement: "uniform" },
-  learning: { opponent: "adaptive", placement: "evasive" },
-};
-/** A change in any of these deals a new fleet. */
-const DEALT_BY = ["board", "fleet", "touching", "seed"];
-/** The seconds after the person's shot at which the computer's lands, as in game.css. */
-const ANSWER_DELAY = 0.45;
-
-/** A match against the computer. It stores only what the engine has taken. */
+/**
+ * A match against the computer.
+ *
+ * Each action makes a new `Match` and asks the engine to show it. Only if the engine accepts it does
+ * it become the current one, and get stored.
+ */
 export class Play {
   #engine;
   #form;
-  #editor = new FleetEditor((ships) => this.#engine.run(() => this.#rearrange(ships)));
+  #editor = new FleetEditor((ships, isNewGesture) => this.#moveShips(ships, isNewGesture));
+  #defaults;
   /** @type {Match} */
   #match;
-  #isOver = false;
+  /** @type {Match[]} What Undo goes back to. It reaches as far as the last shot. */
+  #history = [];
+  /** @type {Battle | undefined} The game on the screen, unless a fleet is being placed. */
+  #battle;
+  /** The board and the ships' lengths of the fleet that is being placed. */
+  #shape = "";
 
   /**
    * @param {Engine} engine
    * @param {Menu} menu
    */
   constructor(engine, menu) {
-    const usual = { ...menu.ruleSets.classic, ...LEVELS.strong };
-    const lists = { opponent: menu.strategies, placement: menu.placers };
     this.#engine = engine;
-    this.#match = { settings: usual, games: [], draft: null };
-    this.#form = new SettingsForm(one("#play-form"), menu, LEVELS, lists, (settings) =>
-      engine.runInstead(() => this.#choose(settings), this.#form.complain),
-    );
+    this.#defaults = { ...menu.ruleSets.classic, ...OPPONENTS.strong };
+    this.#match = { settings: this.#defaults, games: [], draft: null };
+    this.#form = new SettingsForm(one("#play-form"), {
+      presets: { ...menu.ruleSets, ...OPPONENTS },
+      lists: { opponent: menu.strategies, placement: menu.placers },
+      onChange: (settings) =>
+        engine.runInstead(
+          () => this.#changeSettings(settings),
+          (problem) => (this.#form.problem = problem),
+        ),
+    });
 
-    useGrid(one("#own .grid"));
-    useGrid(one("#enemy .grid"), (cell) => engine.run(() => this.#fire(cell), speak));
-    one("#shuffle").onclick = () => engine.run(() => this.#deal(this.#match, (this.#match.draft?.deals ?? 0) + 1));
+    one("#shuffle").onclick = () => engine.run(() => this.#shuffle());
     one("#same-fleet").onclick = () => engine.run(() => this.#placeAsBefore());
-    one("#start").onclick = () => engine.run(() => this.#start());
+    one("#undo-placing").onclick = () => engine.run(() => this.#undo());
+    one("#start").onclick = () => ignoreRepeats(engine.run(() => this.#start()));
+    useGrid(one("#own .grid"));
+    useGrid(one("#enemy .grid"), (cell) => ignoreRepeats(engine.run(() => this.#pickCell(cell), speak)));
     one("#heat").onclick = () => engine.run(() => this.#toggleHeat());
-    one("#next-game").onclick = () => engine.runInstead(() => this.#nextGame());
-    for (const button of all(".new-match")) {
-      button.onclick = () => {
-        const isUnderWay = !this.#match.draft && !this.#isOver && this.#match.games.at(-1)?.shots.length;
-        if (isUnderWay && !confirm("Leave this game, and begin a new match?")) return;
-        engine.runInstead(() => this.#newMatch(this.#match.settings).then(() => one("#placing h2").focus()));
-      };
-    }
+    one("#next-game").onclick = () => ignoreRepeats(engine.runInstead(() => this.#nextGame()));
+    one("#copy-shot-log").onclick = () => copyText(one("#shot-log"), one("#shot-log-note"));
+    for (const button of all(".new-match")) button.onclick = () => this.#askForNewMatch();
 
+    watch("heat", () => engine.run(() => this.#redrawBattle()));
+    watch("match", () => this.#loadStored());
+  }
+
+  /** Shows the stored match, or else a new one. It stores nothing: only the person's actions do. */
+  #loadStored() {
+    const showNew = async () => this.#restore(await this.#newMatch(this.#defaults));
     const { match } = stored;
-    engine.run(
-      () => (match ? this.#resume(match) : this.#newMatch(usual)),
-      (problem) => {
-        notify(`The stored game cannot go on, so a new one begins. ${problem}`);
-        engine.run(() => this.#newMatch(usual));
-      },
-    );
+    this.#setHistory([]);
+    this.#engine.runLocked(match ? () => this.#restore(match) : showNew, (problem) => {
+      notify(`The stored game cannot go on. ${problem} Playing here replaces it.`);
+      this.#engine.run(showNew);
+    });
   }
 
-  /** @param {Match} match */
-  #keep(match) {
-    this.#match = match;
-    save({ match });
-    one("#placing").hidden = !match.draft;
-    one("#battle").hidden = Boolean(match.draft);
-    one("#play-form").hidden = match.games.length > 0;
-    one("#match").hidden = one("#same-fleet").hidden = match.games.length === 0;
-  }
-
-  /** @param {Match} match */
-  async #resume(match) {
+  /**
+   * Shows a match that need have nothing in common with the one on the screen.
+   * @param {Match} match
+   */
+  async #restore(match) {
+    if (match.draft && match.games.length > 0) {
+      drawScore(match, await this.#engine.ask("battle", { ...movesOf(match), heat: false }));
+    }
+    await this.#show(match);
     this.#form.write(match.settings);
-    if (!match.draft) return this.#review(await this.#showBattle(match));
-    if (match.games.length > 0) this.#showScore(match, await this.#engine.ask("battle", { ...match, heat: false }));
-    await this.#showDraft(match, match.draft);
+    this.#form.problem = "";
   }
 
-  /** @param {Settings} earlier */
-  async #newMatch(earlier) {
-    const settings = { ...earlier, seed: String(crypto.getRandomValues(new Uint32Array(1))[0]) };
-    await this.#deal({ settings, games: [], draft: null }, 1);
-    this.#form.write(settings);
-    this.#form.complain("");
+  /** @param {Match} match */
+  async #show(match) {
+    if (match.draft) await this.#showPlacing(match, match.draft);
+    else await this.#showBattle(match);
   }
 
-  /** @param {Settings} settings */
-  async #choose(settings) {
-    const [{ draft, settings: before }, match] = [this.#match, { ...this.#match, settings }];
-    if (draft && DEALT_BY.every((name) => settings[name] === before[name])) await this.#showDraft(match, draft);
-    else await this.#deal(match, 1);
-    this.#form.complain("");
+  /**
+   * @param {Match} match
+   * @param {Draft} draft
+   */
+  async #showPlacing(match, { ships }) {
+    const arrangement = await this.#engine.ask("arrange", { settings: named(match.settings), ships });
+    this.#match = match;
+    this.#battle = undefined;
+    this.#shape = arrangement.shape;
+
+    holdStill(() => {
+      showPanels(match);
+      this.#editor.show(ships, arrangement);
+    });
+  }
+
+  /** @param {Match} match */
+  async #showBattle(match) {
+    const battle = await this.#engine.ask("battle", { ...movesOf(match), heat: stored.heat });
+    this.#match = match;
+    this.#battle = battle;
+
+    showPanels(match);
+    drawBattle(match, battle);
+    one("#heat").ariaPressed = String(stored.heat);
+    if (battle.verdict) {
+      showReview();
+      this.#engine.run(async () => showReview(await this.#engine.ask("review", movesOf(match))));
+    }
+    return battle;
+  }
+
+  /** Stores the match on the screen. If another tab has got ahead, it ends the action instead. */
+  #save() {
+    if (!save("match", this.#match)) throw new Interruption();
+  }
+
+  /**
+   * Shows and stores a change that Undo can take back.
+   * @param {Match} match
+   */
+  async #edit(match) {
+    const before = this.#match;
+    await this.#show(match);
+    this.#save();
+    this.#setHistory([...this.#history, before]);
+  }
+
+  /** @param {Match[]} history */
+  #setHistory(history) {
+    this.#history = history;
+    one("#undo-placing").ariaDisabled = String(history.length === 0);
+  }
+
+  async #undo() {
+    const earlier = this.#history.at(-1);
+    if (!earlier || !this.#match.draft) return;
+
+    await this.#restore(earlier);
+    this.#save();
+    this.#setHistory(this.#history.slice(0, -1));
+    if (earlier.draft) speak("Undone.");
+    else one("#request").focus();
+  }
+
+  /**
+   * A random fleet for the next game of a match.
+   * @param {Match} match
+   * @param {number} deals
+   */
+  #deal({ settings, games }, deals) {
+    return this.#engine.ask("deal", { settings: named(settings), game: games.length + 1, deals });
+  }
+
+  /**
+   * A match with these settings and a new seed.
+   * @param {Settings} settings
+   * @returns {Promise<Match>}
+   */
+  async #newMatch(settings) {
+    const seed = String(crypto.getRandomValues(new Uint32Array(1))[0]);
+    const match = { settings: { ...settings, seed }, games: [], draft: null };
+    const { ships } = await this.#deal(match, 1);
+    return { ...match, draft: { ships, deals: 1, isUntouched: true } };
+  }
+
+  #askForNewMatch() {
+    if (!confirm("Begin a new match? That ends this one, with its score and all that the computer has learned."))
+      return;
+
+    const begin = async () => {
+      const match = await this.#newMatch(this.#match.settings);
+      await this.#edit(match);
+      this.#form.write(match.settings);
+      one("#placing h2").focus();
+    };
+    ignoreRepeats(this.#engine.runInstead(begin));
   }
 
   async #nextGame() {
-    await this.#deal(this.#match, 1);
+    if (this.#match.draft) return;
+    const { ships } = await this.#deal(this.#match, 1);
+    await this.#edit({ ...this.#match, draft: { ships, deals: 1, isUntouched: true } });
     one("#placing h2").focus();
   }
 
   /**
-   * @param {Match} match
-   * @param {number} deals
+   * A fleet that the person has placed or shuffled stays. If the new rules have another board or other
+   * ships, it is set aside until they change back.
+   * @param {Settings} settings
    */
-  async #deal(match, deals) {
-    const ships = await this.#engine.ask("deal", { settings: match.settings, game: match.games.length + 1, deals });
-    await this.#showDraft(match, { ships, deals });
-    if (deals > 1) speak(`Shuffle ${deals - 1}: the ships have new places.`);
+  async #changeSettings(settings) {
+    const { ships, shape } = await this.#deal({ ...this.#match, settings }, 1);
+    const current = this.#match.draft;
+    if (!current) return;
+
+    const setAside = { ...this.#match.setAside };
+    if (!current.isUntouched) setAside[this.#shape] = current;
+    const draft = setAside[shape] ?? { ships, deals: 1, isUntouched: true };
+    delete setAside[shape];
+
+    await this.#edit({ ...this.#match, settings, draft, setAside });
+    this.#form.problem = "";
+  }
+
+  async #shuffle() {
+    if (!this.#match.draft) return;
+    const deals = this.#match.draft.deals + 1;
+    const { ships } = await this.#deal(this.#match, deals);
+    await this.#edit({ ...this.#match, draft: { ships, deals } });
+    speak(`Shuffle ${deals - 1}: the ships have new places.`);
   }
 
   async #placeAsBefore() {
     const { draft, games } = this.#match;
-    if (draft) await this.#showDraft(this.#match, { ...draft, ships: games[games.length - 1].ships });
+    const previous = games.at(-1);
+    if (draft && previous) await this.#edit({ ...this.#match, draft: { ships: previous.ships, deals: draft.deals } });
   }
 
   /**
-   * @param {Match} match
-   * @param {NonNullable<Match["draft"]>} draft
+   * Stores a move at once, since it needs no engine, and then asks whether the ships may lie so.
+   * @param {Placement[]} ships
+   * @param {boolean} isNewGesture
    */
-  async #showDraft(match, draft) {
-    this.#editor.show(draft.ships, await this.#engine.ask("arrange", { settings: match.settings, ships: draft.ships }));
-    this.#keep({ ...match, draft });
-  }
+  #moveShips(ships, isNewGesture) {
+    const before = this.#match;
+    if (!before.draft) return;
+    this.#match = { ...before, draft: { ships, deals: before.draft.deals } };
+    if (!save("match", this.#match)) return;
+    if (isNewGesture) this.#setHistory([...this.#history, before]);
 
-  /** @param {Placement[]} ships */
-  async #rearrange(ships) {
-    const { settings, draft } = this.#match;
-    if (!draft) return;
-    this.#editor.judge(await this.#engine.ask("arrange", { settings, ships }));
-    this.#keep({ ...this.#match, draft: { ...draft, ships } });
+    this.#engine.run(async () => {
+      const { settings, draft } = this.#match;
+      if (!draft) return;
+      this.#editor.markFaults(await this.#engine.ask("arrange", { settings: named(settings), ships: draft.ships }));
+    });
   }
 
   async #start() {
     const { settings, games, draft } = this.#match;
     if (!draft) return;
-    const fault = one("#play-form .fault").textContent || one("#misplaced").textContent;
-    if (fault) return notify(fault);
-    notify("");
-    const battle = await this.#showBattle({
-      settings,
-      games: [...games, { ships: draft.ships, shots: [] }],
-      draft: null,
-    });
+    const problem = this.#form.problem || one("#misplaced").textContent;
+    notify(problem);
+    if (problem) return;
+
+    const game = { ships: draft.ships, shots: [] };
+    const battle = await this.#showBattle({ settings, games: [...games, game], draft: null });
+    this.#save();
+    this.#setHistory([]);
+
     one("#enemy [tabindex]").focus({ preventScroll: true });
     scrollTo(0, 0);
     speak(`${battle.request}. Use the arrows to aim, and Enter to fire.`);
   }
 
-  /** @param {string} cell */
-  async #fire(cell) {
-    if (this.#isOver || this.#match.draft) return;
-    const games = structuredClone(this.#match.games);
-    games.at(-1)?.shots.push(cell);
-    const battle = await this.#showBattle({ ...this.#match, games });
-    if (battle.isAiming) return speak(`Aimed at ${cell}. ${battle.request}.`);
-    const news = all(".latest").map((line) => line.textContent);
-    speak([...news, battle.verdict ?? `${battle.request}.`].join(" "));
-    sound(battle.enemy.outcome);
-    sound(battle.own.outcome, ANSWER_DELAY, 0.7);
-    if (battle.verdict) {
-      sound(battle.isWon ? "won" : "lost", 3 * ANSWER_DELAY);
-      one("#request").focus();
-    }
-    this.#review(battle);
+  /**
+   * Fires at a cell, or takes the shot back if it is one of an unfinished salvo.
+   * @param {string} cell
+   */
+  async #pickCell(cell) {
+    const game = this.#match.games.at(-1);
+    if (!game || !this.#battle || this.#battle.verdict) return;
+
+    const isAimed = this.#battle.aimed.includes(cell);
+    const shots = isAimed ? game.shots.filter((other) => other !== cell) : [...game.shots, cell];
+    const battle = await this.#showBattle({ ...this.#match, games: this.#match.games.with(-1, { ...game, shots }) });
+    this.#save();
+
+    if (isAimed) speak(`Took ${cell} back. ${battle.request}.`);
+    else if (battle.aimed.length > 0) speak(`Aimed at ${cell}. ${battle.request}.`);
+    else announceShots(battle);
+    if (battle.verdict) one("#request").focus();
   }
 
   async #toggleHeat() {
-    save({ heat: !stored.heat });
-    if (!this.#match.draft) await this.#showBattle(this.#match);
+    save("heat", !stored.heat);
+    await this.#redrawBattle();
   }
 
-  /** @param {Match} match */
-  async #showBattle(match) {
-    const battle = await this.#engine.ask("battle", { ...match, heat: stored.heat });
-    this.#keep(match);
-    this.#isOver = Boolean(battle.verdict);
-    one("#battle").className = this.#isOver ? `over ${battle.isWon ? "won" : "lost"}` : "";
-    one("#request").textContent = battle.verdict ?? battle.request;
-    one("#heat").ariaPressed = String(stored.heat);
-    one("#review").hidden = !this.#isOver;
-    this.#showScore(match, battle);
-    showSide(one("#enemy"), battle.enemy, "You fired", "Pick a cell to fire at.");
-    showSide(one("#own"), battle.own, "The computer fired", "");
-    return battle;
-  }
-
-  /**
-   * @param {Match} match
-   * @param {Battle} battle
-   */
-  #showScore({ games }, { wins: [person, computer] }) {
-    one("#battle .score").textContent = `Game ${games.length} · you ${person}, computer ${computer}`;
-    one("#match .score").textContent = `You ${person}, the computer ${computer}`;
-  }
-
-  /** @param {Battle} battle */
-  #review(battle) {
-    if (!battle.verdict) return;
-    showReview();
-    this.#engine.run(async () => showReview(await this.#engine.ask("review", this.#match)));
+  async #redrawBattle() {
+    if (this.#battle && !this.#battle.verdict) await this.#showBattle(this.#match);
   }
 }
 
 /**
- * @param {HTMLElement} panel
- * @param {Side} side
- * @param {string} opening
- * @param {string} otherwise what stands there with no latest shots
+ * The settings as the engine takes them, with what its sentences call the opponent.
+ * @param {Settings} settings
  */
-function showSide(panel, { board, fleet, latest, outcome }, opening, otherwise) {
-  drawBoard(one(".grid", panel), board);
-  drawFleet(panel, fleet);
-  one(".latest", panel).textContent = outcome ? `${opening}: ${latest.join(", ")}.` : otherwise;
-  one(".latest", panel).dataset.outcome = outcome ?? "";
+function named(settings) {
+  return { ...settings, name: opponentName(settings) };
+}
+
+/** @param {Match} match */
+function movesOf({ settings, games }) {
+  return { settings: named(settings), games };
+}
+
+/** @param {Match} match */
+function showPanels({ draft, games }) {
+  const isFirstGame = games.length === 0;
+  one("#placing").hidden = !draft;
+  one("#battle").hidden = Boolean(draft);
+  one("#play-form").hidden = !isFirstGame;
+  one("#match").hidden = isFirstGame;
+  one("#same-fleet").hidden = isFirstGame;
 }

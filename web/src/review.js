@@ -1,5 +1,5 @@
 import { drawBoard } from "./board.js";
-import { all, one } from "./dom.js";
+import { one } from "./dom.js";
 
 /**
  * Fills in the review, or with none says that it is on its way.
@@ -10,28 +10,31 @@ export function showReview(review) {
   one("#review dl").hidden = !review;
   one("#costliest").hidden = !review?.costliest.length;
   if (!review) return;
+
   const { shots, isSunk, par, mistakes, luck, planner, costliest } = review;
+  const ending = isSunk ? "to sink the fleet" : "without sinking the fleet";
+  showTile("#fired", shots === 1 ? "1 shot" : `${shots} shots`, `${ending}; par is ${par.toFixed(0)}`);
+  showTile("#mistakes", `+${mistakes.toFixed(1)} shots`, "beside the planner's choices");
+
+  if (Math.abs(luck) < 0.05) showTile("#luck", "Even", "it neither helped nor hurt");
+  else if (luck < 0) showTile("#luck", `−${(-luck).toFixed(1)} shots`, "saved by good luck");
+  else showTile("#luck", `+${luck.toFixed(1)} shots`, "added by bad luck");
+
   const mean = planner.reduce((sum, game) => sum + game) / planner.length;
-  const spread = `from ${Math.min(...planner)} to ${Math.max(...planner)} in ${planner.length} tries`;
-  const isEven = Math.abs(luck) < 0.05;
-  const tiles = {
-    fired: [
-      `${shots} ${shots === 1 ? "shot" : "shots"}`,
-      `${isSunk ? "to sink" : "without sinking"} the fleet; par is ${par.toFixed(0)}`,
-    ],
-    mistakes: [`+${mistakes.toFixed(1)} shots`, "beside the planner's choices"],
-    luck: isEven
-      ? ["Even", "it neither helped nor hurt"]
-      : [
-          `${luck < 0 ? "−" : "+"}${Math.abs(luck).toFixed(1)} shots`,
-          luck < 0 ? "saved by good luck" : "added by bad luck",
-        ],
-    planner: [`${mean.toFixed(0)} shots`, `on this very fleet${planner.length > 1 ? `, ${spread}` : ""}`],
-  };
-  for (const [name, texts] of Object.entries(tiles)) {
-    all(`#${name} dd`).forEach((element, index) => (element.textContent = texts[index]));
-  }
+  const spread = `, from ${Math.min(...planner)} to ${Math.max(...planner)} in ${planner.length} tries`;
+  showTile("#planner", `${mean.toFixed(0)} shots`, `on this very fleet${planner.length > 1 ? spread : ""}`);
+
   if (costliest.length > 0) showCostlyShot(costliest, 0);
+}
+
+/**
+ * @param {string} selector
+ * @param {string} figure
+ * @param {string} note
+ */
+function showTile(selector, figure, note) {
+  one(`${selector} dd`).textContent = figure;
+  one(`${selector} .note`).textContent = note;
 }
 
 /**
@@ -39,7 +42,9 @@ export function showReview(review) {
  * @param {number} index
  */
 function showCostlyShot(costliest, index) {
-  const [{ board, title, story, remedy }, count] = [costliest[index], costliest.length];
+  const { board, title, story, remedy } = costliest[index];
+  const count = costliest.length;
+
   drawBoard(one("#costliest .grid"), board);
   one("#place").textContent = `${index + 1} of ${count}`;
   one("#costliest h4").textContent = title;

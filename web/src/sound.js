@@ -36,13 +36,16 @@ export function sound(tune, delay = 0, pitch = 1) {
   if (!tune || !stored.sound) return;
   audio ??= new AudioContext();
   void audio.resume();
+
   let start = audio.currentTime + delay;
   for (const [type, from, to, seconds] of TUNES[tune]) {
-    const [tone, volume] = [new OscillatorNode(audio, { type }), new GainNode(audio)];
+    const tone = new OscillatorNode(audio, { type });
+    const volume = new GainNode(audio);
     tone.frequency.setValueAtTime(from * pitch, start).exponentialRampToValueAtTime(to * pitch, start + seconds);
     volume.gain.setValueAtTime(0.14, start).exponentialRampToValueAtTime(0.002, start + seconds);
     tone.connect(volume).connect(audio.destination);
     tone.start(start);
-    tone.stop((start += seconds));
+    tone.stop(start + seconds);
+    start += seconds;
   }
 }

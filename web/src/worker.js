@@ -1,5 +1,5 @@
 // Runs the engine off the page's thread. The first message is the module, gzipped and in Base64, and
-// each other is a request.
+// each later one is a request.
 
 /** @typedef {{ memory: WebAssembly.Memory, bship_buffer(length: number): number, bship_reply(): number }} Exports */
 
@@ -16,18 +16,30 @@ async function instantiate(packed) {
  * @param {string} request
  */
 function reply(wasm, request) {
-  // A call may grow the memory, which ends every view of it.
-  const buffer = (/** @type {number} */ length) => {
-    const address = wasm.bship_buffer(length) >>> 0;
-    return new Uint8Array(wasm.memory.buffer, address, length);
-  };
   const bytes = new TextEncoder().encode(request);
-  buffer(bytes.length).set(bytes);
-  return JSON.parse(new TextDecoder().decode(buffer(wasm.bship_reply())));
+  resizedBuffer(wasm, bytes.length).set(bytes);
+  const replyLength = wasm.bship_reply();
+  return JSON.parse(new TextDecoder().decode(resizedBuffer(wasm, replyLength)));
+}
+
+/**
+ * A new view of the engine's buffer. Any call may grow the memory, which detaches the older views.
+ * @param {Exports} wasm
+ * @param {number} length
+ */
+function resizedBuffer(wasm, length) {
+  // WebAssembly returns the address as a signed integer.
+  const address = wasm.bship_buffer(length) >>> 0;
+  return new Uint8Array(wasm.memory.buffer, address, length);
 }
 
 onmessage = ({ data: packed }) => {
   const ready = instantiate(packed);
-  onmessage = ({ data: request }) =>
-    ready.then((wasm) => postMessage(reply(wasm, request))).catch((cause) => postMessage({ crash: String(cause) }));
+  onmessage = async ({ data: request }) => {
+    try {
+      postMessage(reply(await ready, request));
+    } catch (cause) {
+      postMessage({ crash: String(cause) });
+    }
+  };
 };

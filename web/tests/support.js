@@ -1,44 +1,106 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { AxeBuilder } from "@axe-core/playwright";
 import { test as plainTest, expect } from "@playwright/test";
 
 export const repository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const PAGE = new URL("../../target/battleship.html", import.meta.url).href;
+export const COMMAND = repository("target/debug/bship-bench");
+
+/** The page takes two presses of one control for a double tap unless they are this far apart. */
+export const BETWEEN_TAPS_MS = 450;
 
 export const test = plainTest.extend({
   // No page may fail in the console, or ask for anything but itself.
   page: async ({ page }, use) => {
     const complaints = [];
     page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    page.on("console", (message) => {
+      if (message.type() === "error") complaints.push(message.text());
+    });
     page.on("request", (request) => {
       if (!request.isNavigationRequest() && !/^(blob|data):/.test(request.url())) complaints.push(request.url());
     });
     await use(page);
     expect(complaints).toEqual([]);
   },
-  /** Taps on the phone, and clicks on the laptop. */
-  press: ({ page, hasTouch }, use) => use((selector) => page.locator(selector)[hasTouch ? "tap" : "click"]()),
+
+  /** Taps or clicks as a person would, with no double tap, and waits until the page has answered. */
+  press: async ({ page, hasTouch }, use) => {
+    await use(async (selector, tab = page) => {
+      await tab.waitForTimeout(BETWEEN_TAPS_MS);
+      await tab.locator(selector)[hasTouch ? "tap" : "click"]();
+      await idle(tab);
+    });
+  },
+
   /** Runs the command in the test's own folder. */
   command: async ({ page: _ }, use, { outputDir: cwd }) => {
     mkdirSync(cwd, { recursive: true });
-    const program = repository("target/debug/bship-bench");
-    await use((words, input = "") => execFileSync(program, words, { cwd, input, encoding: "utf8", stdio: "pipe" }));
+    await use((words, input = "") => execFileSync(COMMAND, words, { cwd, input, encoding: "utf8", stdio: "pipe" }));
   },
 });
 
 export async function idle(page) {
-  await expect(page.locator("#loading")).toBeHidden();
-  await expect(page.locator("[data-busy]")).toHaveCount(0);
+  await page.waitForFunction(() => !document.querySelector("#loading:not([hidden]), [data-busy], [inert]"));
 }
 
-/** The page is no wider than the window, and passes axe's rules. Its picture stays in the test's folder. */
-export async function expectReadable(page, name) {
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), name).toBeLessThanOrEqual(0);
-  await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true, animations: "disabled" });
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`);
-  expect.soft(faults, name).toEqual([]);
+/** Opens the game, or with `#advise` the adviser. */
+export async function open(page, mode = "") {
+  await page.goto(PAGE + mode);
+  await page.locator(mode ? "#advising" : "#placing:not([hidden]), #battle:not([hidden])").waitFor();
+  await idle(page);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await idle(page);
+}
+
+/** Sets fields under "More choices", in the form that is on the screen. */
+export async function choose(page, settings) {
+  const form = page.locator("form:visible");
+  await form.locator("details").evaluate((details) => (details.open = true));
+  for (const [name, value] of Object.entries(settings)) {
+    const field = form.locator(`[name=${name}]`);
+    if (await field.evaluate((element) => element.matches("select"))) {
+      await field.selectOption(value);
+    } else {
+      await field.fill(value);
+      await field.blur();
+    }
+    await idle(page);
+  }
+}
+
+/** A square board's cells, column by column. */
+export function cellsOf(side) {
+  const columns = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ".slice(0, side)];
+  return columns.flatMap((column) => columns.map((_, row) => column + (row + 1)));
+}
+
+/** Fires at the cells until the game is over, and returns both sides' shots. */
+export function fire(page, cells) {
+  return page.evaluate(async (targets) => {
+    const shots = [];
+    for (const cell of targets) {
+      document.querySelector(`#enemy [data-cell=${cell}]`).click();
+      while (document.querySelector("[data-busy]")) await new Promise((resolve) => setTimeout(resolve, 10));
+
+      const news = [...document.querySelectorAll(".latest")].map((line) => line.textContent).join();
+      shots.push(...(news.match(/[A-Z]\d+ (miss|hit|sunk)/g) ?? []));
+      if (!document.querySelector("#review").hidden) break;
+    }
+    return shots;
+  }, cells);
+}
+
+/** Answers the next question that the page asks, and resolves to its text. */
+export function answerDialog(page, isYes) {
+  return new Promise((resolve) => {
+    page.once("dialog", async (dialog) => {
+      await (isYes ? dialog.accept() : dialog.dismiss());
+      resolve(dialog.message());
+    });
+  });
 }

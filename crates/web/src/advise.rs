@@ -2,10 +2,10 @@
 
 use bship_board_view::percent;
 use bship_core::{Catalog, Cell, Error, Keyword, Outcome, Result, Shot, parse_shot_log};
-use bship_interactive::{Advice, Adviser, announced_fleet};
+use bship_interactive::{Advice, Adviser, Salvo, announced_fleet};
 use serde_json::{Value, json};
 
-use crate::wire::AdviseSettings;
+use crate::wire::{AdviseSettings, AdviseStep, SalvoFields};
 
 const LIKELIEST_SHOWN: usize = 3;
 /// This many sampled layouts are enough for whole percentages.
@@ -36,55 +36,76 @@ impl AdviserSession {
         &self.settings
     }
 
-    /// Advises after `log` and, if given, one more `line`. It also lists the answers that `cell`
-    /// may get, or by default the advised cell.
+    /// Advises after `log` and, if there is one, the `step`.
     pub(crate) fn advise(
         &mut self,
         log: &str,
-        line: Option<&str>,
-        cell: Option<&str>,
+        salvos: Vec<SalvoFields>,
+        step: Option<AdviseStep>,
     ) -> Result<Value> {
         let adviser = &mut self.adviser;
+        let salvos: Vec<Salvo> = salvos.into_iter().map(Salvo::from).collect();
         let mut notes = Vec::new();
         let advice = match &mut self.advice {
-            Some(advice) if adviser.log() == log => advice,
+            Some(advice) if adviser.log() == log && adviser.salvos() == salvos => advice,
             stale => {
-                let log = parse_shot_log(adviser.view().rules(), log).map_err(Error::input)?;
+                let log = parse_shot_log(adviser.view().rules(), log)?;
                 notes = log.notes;
-                stale.insert(adviser.load(&log.shots)?)
+                stale.insert(adviser.restore(&log.shots, &salvos)?)
             }
         };
-        if let Some(line) = line {
-            (_, *advice) = adviser.tell(line)?;
+
+        let mut picked = None;
+        match step {
+            Some(AdviseStep::Pick(cell)) => picked = Some(cell.parse()?),
+            Some(AdviseStep::Answer(line)) => (_, *advice) = adviser.tell(&line)?,
+            Some(AdviseStep::Afloat(ships)) => *advice = adviser.set_ships_afloat(ships)?,
+            Some(AdviseStep::Undo) => (_, *advice) = adviser.undo()?,
+            None => {}
         }
-
-        let cell = match cell {
-            Some(name) => Some(name.parse()?),
-            None => advice.planned,
-        };
-        let answers = match cell {
-            Some(cell) => answer_lines(adviser, cell)?,
-            None => Vec::new(),
-        };
-
-        let likeliest: Vec<Value> = advice
-            .ranking
-            .iter()
-            .take(LIKELIEST_SHOWN)
-            .map(|&(cell, _)| cell_with_chance(advice, cell))
-            .collect();
-        Ok(json!({
-            "board": advice.picture.html_grid(BOARD_NAME),
-            "fleet": announced_fleet(adviser.view()).into_lines(),
-            "log": adviser.log(),
-            "notes": notes,
-            "advised": advice.planned.map(|cell| cell_with_chance(advice, cell)),
-            "likeliest": likeliest,
-            "layouts": advice.counts.as_ref().map(|counts| counts.layouts().to_string()),
-            "cell": cell.map(|cell| cell.to_string()),
-            "answers": answers,
-        }))
+        describe_advice(adviser, advice, picked.or(advice.planned), &notes)
     }
+}
+
+/// The advice, with the answers that a shot at `cell` may get.
+fn describe_advice(
+    adviser: &Adviser,
+    advice: &Advice,
+    cell: Option<Cell>,
+    notes: &[String],
+) -> Result<Value> {
+    let answers = match cell {
+        Some(cell) => answer_lines(adviser, cell)?,
+        None => Vec::new(),
+    };
+    let advised: Vec<Value> = advice
+        .turn
+        .iter()
+        .map(|&cell| cell_with_chance(advice, cell))
+        .collect();
+    let likeliest: Vec<Value> = advice
+        .ranking
+        .iter()
+        .take(LIKELIEST_SHOWN)
+        .map(|&(cell, _)| cell_with_chance(advice, cell))
+        .collect();
+    let salvos: Vec<SalvoFields> = adviser.salvos().into_iter().map(Into::into).collect();
+    let ships = adviser.view().rules().fleet().len();
+
+    Ok(json!({
+        "board": advice.picture.html_grid(BOARD_NAME),
+        "fleet": announced_fleet(adviser.view()).into_lines(),
+        "log": adviser.log(),
+        "salvos": salvos,
+        "notes": notes,
+        "advised": advised,
+        "isMidSalvo": advice.is_mid_salvo,
+        "ownShips": adviser.ships_afloat().map(|afloat| json!({ "afloat": afloat, "all": ships })),
+        "likeliest": likeliest,
+        "layouts": advice.counts.as_ref().map(|counts| counts.layouts().to_string()),
+        "cell": cell.map(|cell| cell.to_string()),
+        "answers": answers,
+    }))
 }
 
 fn cell_with_chance(advice: &Advice, cell: Cell) -> Value {

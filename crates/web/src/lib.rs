@@ -59,11 +59,9 @@ impl Engine {
             Request::Advise {
                 settings,
                 log,
-                line,
-                cell,
-            } => self
-                .adviser_for(settings)?
-                .advise(&log, line.as_deref(), cell.as_deref()),
+                salvos,
+                step,
+            } => self.adviser_for(settings)?.advise(&log, salvos, step),
         }
     }
 

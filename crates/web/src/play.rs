@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use bship_board_view::Picture;
 use bship_core::{
-    Catalog, Error, Keyword, Layout, Placer, Player, Result, Role, Rules, Shot, ViewBuilder,
-    check_placement,
+    Catalog, Cell, Error, Keyword, Layout, Placer, Player, Result, Role, Rules, Shot, ViewBuilder,
+    check_placement, fleet_text,
 };
 use bship_interactive::{
     Battle, Exchange, FleetEditor, FleetState, GameSetup, TypedCommand, open_fleet,
@@ -71,12 +71,17 @@ impl Prepared {
         })
     }
 
+    /// The board and the ships' lengths. A fleet can be moved between rules of the same shape.
+    fn shape(&self) -> String {
+        format!("{} {}", self.rules.board(), fleet_text(self.rules.fleet()))
+    }
+
     fn setup(&self) -> GameSetup<'_> {
         GameSetup {
             rules: &self.rules,
             catalog: &self.catalog,
             opponent: &self.opponent,
-            label: &self.settings.opponent,
+            label: &self.settings.name,
             placer: &*self.placer,
             seed: self.seed,
         }
@@ -101,7 +106,7 @@ impl Match {
             editor.apply(TypedCommand::Random).map_err(Error::failed)?;
         }
         let ships: Vec<Placement> = editor.placed().iter().copied().map(Placement::of).collect();
-        Ok(json!(ships))
+        Ok(json!({ "ships": ships, "shape": self.borrow_owner().shape() }))
     }
 
     /// The board with these ships on it, and the rule that each of them breaks, if any.
@@ -126,6 +131,7 @@ impl Match {
             "columns": rules.board().columns(),
             "rows": rules.board().rows(),
             "ships": described,
+            "shape": self.borrow_owner().shape(),
         }))
     }
 
@@ -153,8 +159,11 @@ impl<'a> Progress<'a> {
         prepared: &'a Prepared,
         games: &[Moves],
     ) -> Result<(&Battle<'a>, &Exchange)> {
-        if !self.is_prefix_of(games) {
-            *self = Progress::default();
+        // Taking back the shots of an unfinished salvo saves playing the whole match again.
+        while !self.is_prefix_of(games) {
+            if !self.take_back() {
+                *self = Progress::default();
+            }
         }
 
         for (index, game) in games.iter().enumerate() {
@@ -197,6 +206,18 @@ impl<'a> Progress<'a> {
         Ok(())
     }
 
+    /// Takes back the last shot of an unfinished salvo, and returns whether there was one.
+    fn take_back(&mut self) -> bool {
+        let (Some(battle), Some(game)) = (&mut self.battle, self.games.last_mut()) else {
+            return false;
+        };
+        if battle.take_back().is_err() {
+            return false;
+        }
+        game.shots.pop();
+        true
+    }
+
     fn fire(&mut self, cell: &str) -> Result<()> {
         let (Some(battle), Some(game)) = (&mut self.battle, self.games.last_mut()) else {
             return Err(no_game());
@@ -232,11 +253,18 @@ fn describe_battle(battle: &Battle<'_>, latest: &Exchange, wants_heat: bool) -> 
         open_fleet(battle.defence()),
         &latest.computer,
     );
+    let aimed: Vec<String> = battle
+        .view()
+        .pending()
+        .iter()
+        .map(Cell::to_string)
+        .collect();
 
     json!({
         "enemy": enemy,
         "own": own,
-        "isAiming": !battle.view().pending().is_empty(),
+        "aimed": aimed,
+        "log": battle.log(),
         "request": battle.prompt(),
         "verdict": battle.verdict(),
         "isWon": battle.is_won(),

@@ -5,6 +5,7 @@ use bship_core::{
     Board, Cell, Direction, Error, Keyword, Repeats, Result, Rules, Setup, Ship, Turns, fleet_text,
     parse_board, parse_fleet,
 };
+use bship_interactive::Salvo;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -34,13 +35,48 @@ pub(crate) enum Request {
         settings: PlaySettings,
         games: Vec<Moves>,
     },
-    /// The advice after a log and perhaps one more line, with the answers that a cell may get.
+    /// The advice after a log, and perhaps after one more step.
     Advise {
         settings: AdviseSettings,
         log: String,
-        line: Option<String>,
-        cell: Option<String>,
+        /// The salvos that came with this log in an earlier answer.
+        #[serde(default)]
+        salvos: Vec<SalvoFields>,
+        step: Option<AdviseStep>,
     },
+}
+
+/// What the person has just done in the adviser.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum AdviseStep {
+    /// Picked a cell, to see the answers that it may get.
+    Pick(String),
+    /// Passed on an answer, as a line of the log.
+    Answer(String),
+    /// Said how many of their own ships are afloat.
+    Afloat(usize),
+    /// Took the last answer back.
+    Undo,
+}
+
+/// A [`Salvo`] as the page stores it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct SalvoFields {
+    start: usize,
+    size: usize,
+}
+
+impl From<Salvo> for SalvoFields {
+    fn from(Salvo { start, size }: Salvo) -> SalvoFields {
+        SalvoFields { start, size }
+    }
+}
+
+impl From<SalvoFields> for Salvo {
+    fn from(SalvoFields { start, size }: SalvoFields) -> Salvo {
+        Salvo { start, size }
+    }
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -48,6 +84,8 @@ pub(crate) struct PlaySettings {
     #[serde(flatten)]
     pub(crate) rules: RuleFields,
     pub(crate) opponent: String,
+    /// What the page calls the opponent, such as "the Admiral".
+    pub(crate) name: String,
     pub(crate) placement: String,
     pub(crate) seed: String,
 }
