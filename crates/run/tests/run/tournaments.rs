@@ -206,9 +206,10 @@ fn equal_players_on_few_layouts_seldom_get_any_winner() {
 
 #[test]
 fn intervals_hold_when_bots_repeat_a_few_games() {
-    for distinct in [10, 30, 100] {
+    // A rating's interval is a normal approximation, which errs on the wide side with few games.
+    for (distinct, for_ratings) in [(10, AT_LEAST_95), (30, NEAR_95), (100, NEAR_95)] {
         let what = format!("1000 games, drawn from {distinct} distinct ones");
-        let events = [("win percent", NEAR_95), ("rating", NEAR_95)];
+        let events = [("win percent", NEAR_95), ("rating", for_ratings)];
         assert_rates(&what, 300, events, |rng| {
             let chance = 0.3 + 0.4 * rng.fraction();
             let wins: Vec<bool> = (0..distinct).map(|_| rng.fraction() < chance).collect();
