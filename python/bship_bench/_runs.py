@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-import secrets
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from . import _native
-from ._players import Player, Players, Roster, roster
-from ._progress import Progress, Report, reporting
-from ._results import BenchmarkResults, Table, TournamentResults
+from ._calls import Call, call, folder_of, with_rules_for
+from ._external import ExchangeLog, read_exchanges
+from ._players import Duellists, Lineup, Player, Players
+from ._progress import Progress
+from ._results import BenchmarkResults, Results, Table, TournamentResults
+from ._starters import BatchedPolicy, as_strategy
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
     from ._settings import BenchmarkSettings, TournamentSettings
+
+_Results = TypeVar("_Results", bound=Results)
+
+# Training data, evaluations and all else have a default seed each, so that a policy is not
+# judged on layouts that it has learned. These two are far from any seed that people type.
+TRAINING_SEED = 7_000_000_001
+EVALUATION_SEED = 7_000_000_002
 
 
 def benchmark(
@@ -35,28 +43,28 @@ def benchmark(
     An exception in a strategy is raised here, unless `on_error="forfeit"`. `progress` is
     a bool, or a function of the games done and the games in all.
     """
-    players = roster(strategies)
-    run = partial(_native.benchmark, players)
-    return BenchmarkResults(_play(run, settings, progress), players, settings)
+    lineup = Lineup.of(strategies)
+    return _play(BenchmarkResults, _native.benchmark, lineup, settings, progress)
 
 
 def tournament(
-    players: Players | None = None,
+    players: Duellists | None = None,
     *,
     progress: Progress = None,
     **settings: Unpack[TournamentSettings],
 ) -> TournamentResults:
     """Plays two-sided games, each player against each other.
 
-    The arguments are as for `benchmark`. A name may end in a placer, as in
-    `{"mine@edges": Mine}`.
+    The arguments are as for `benchmark`. A class with `place(rules, rng)` hides its own
+    fleet. A name may end in a placer, as in `{"mine@edges": Mine}`, and a player may be
+    a pair of a strategy and a placer.
     """
-    run = partial(_native.tournament, roster(players))
-    return TournamentResults(_play(run, settings, progress))
+    lineup = Lineup.of(players)
+    return _play(TournamentResults, _native.tournament, lineup, settings, progress)
 
 
 def evaluate(
-    policy: Callable[[NDArray[Any], NDArray[Any]], ArrayLike],
+    policy: BatchedPolicy,
     strategies: Players = ("random", "parity-hunt", "density"),
     *,
     name: str = "policy",
@@ -67,20 +75,15 @@ def evaluate(
     """Ranks a batched policy beside other strategies, in 1,000 games unless given.
 
     `policy(observations, masks)` gets the environment's arrays for up to 1,024
-    unfinished games, and returns an action for each. The rest is as for `benchmark`.
+    unfinished games, and returns an action for each. The default seed is one that no
+    training data has by default. The rest is as for `benchmark`.
     """
-    if not callable(policy):
-        raise TypeError(f"a policy is a function, not {type(policy).__name__}")
-    if settings.get("layouts") is not None:
-        raise ValueError("a policy's fleets come from `placement`; leave out `layouts`")
     if settings.get("match") is not None:
         raise ValueError("a policy plays its games side by side; leave out `match`")
-    labels, defined = roster(strategies)
-    players = Roster([name, *(labels or [])], defined)
-    run = partial(_native.evaluate, policy, name, players)
-    given = {key: value for key, value in settings.items() if value is not None}
-    usual = {"games": 1000, "seed": 0, "chances": chances}
-    return BenchmarkResults(_play(run, usual | given, progress), players, given)
+    lineup = Lineup.of(strategies).beside(name, as_strategy(policy, chances=chances))
+    job = partial(_native.evaluate, policy, name, chances)
+    seeded = _with_seed(settings, EVALUATION_SEED)
+    return _play(BenchmarkResults, job, lineup, seeded, progress, [name])
 
 
 def positions(
@@ -93,30 +96,57 @@ def positions(
     """Training data from a strategy's games: 100 of them unless given.
 
     There is a row for each shot in `observations`, `masks`, `chances`, `actions` and
-    `games`, the game's number. Leaving out the chances saves most of the time.
+    `games`, the game's number. Leaving out the chances saves most of the time. The
+    default seed is one that no evaluation has by default.
     """
-    with reporting(progress) as report:
-        usual = {"games": 100, "chances": chances}
-        return _native.positions(roster([strategy]), _seeded(usual | settings), report)
+    for key, refused in ("record", False), ("no_record", True):
+        if settings.get(key) is refused:
+            raise ValueError(
+                f"positions come from the games' records; leave out `{key}`"
+            )
+    lineup = Lineup.of([strategy])
+    given = with_rules_for(lineup, _with_seed(settings, TRAINING_SEED))
+    job = partial(_native.positions, chances)
+    return call(job, lineup, given, progress, log=_exchange_log(given))
 
 
-def _seeded(settings: Mapping[str, object]) -> dict[str, object]:
-    """The settings, with a number for a random seed. A resumed run has its own."""
-    if settings.get("seed") != "random":
+def _with_seed(settings: Mapping[str, object], default: int) -> dict[str, object]:
+    """The settings with a seed. A resumed run keeps its own."""
+    if settings.get("seed") is not None:
         return dict(settings)
-    if settings.get("resume"):
-        raise ValueError("a resumed run keeps its seed; leave out seed='random'")
-    return {**settings, "seed": secrets.randbits(64)}
+    folder = folder_of(settings)
+    if settings.get("resume") and folder and (folder / "run.json").exists():
+        return dict(settings)
+    return {**settings, "seed": default}
+
+
+def _exchange_log(settings: Mapping[str, object]) -> ExchangeLog:
+    folder = folder_of(settings)
+    earlier = read_exchanges(folder) if folder and settings.get("resume") else []
+    return ExchangeLog(folder, earlier)
 
 
 def _play(
-    run: Callable[[dict[str, object], Report], _native.Results],
+    kind: type[_Results],
+    job: Callable[[Call], _native.Results],
+    lineup: Lineup,
     settings: Mapping[str, object],
     progress: Progress,
-) -> _native.Results:
-    with reporting(progress) as report:
-        results = run(_seeded(settings), report)
-    unasked = [] if settings.get("on_error") == "forfeit" else results.forfeits()[:1]
-    for warning in results.warnings() + unasked:
-        warnings.warn(warning, RuntimeWarning, stacklevel=3)
+    in_this_process: Collection[str] = (),
+) -> _Results:
+    if settings.get("seed") == "random" and settings.get("resume"):
+        raise ValueError("a resumed run keeps its seed; leave out seed='random'")
+    log = _exchange_log(settings)
+    native = call(
+        job,
+        lineup,
+        with_rules_for(lineup, settings),
+        progress,
+        log=log,
+        in_this_process=in_this_process,
+        stacklevel=4,
+    )
+    results = kind(native, lineup, settings, log.entries)
+    if results.forfeits and settings.get("on_error") != "forfeit":
+        warnings.warn(results.forfeits[0], RuntimeWarning, stacklevel=3)
     return results

@@ -3,8 +3,8 @@
 import os
 import sys
 
-from ._native import Server
-from ._players import Strategy, starter
+from ._native import Abort, Server
+from ._starters import Strategy, strategy_starter
 
 
 def serve(strategy: Strategy) -> None:
@@ -12,15 +12,25 @@ def serve(strategy: Strategy) -> None:
 
     From now on all other output goes to standard error, that of compiled code too.
     """
-    server = Server(starter(strategy))
-    with open(os.dup(1), "w", encoding="utf-8") as answers:
-        os.dup2(2, 1)
-        # What was printed before, and still waits in the buffer, goes there too.
-        sys.stdout.flush()
-        sys.stdout = sys.stderr
+    server = Server(strategy_starter(strategy))
+    with open(take_standard_output(), "w", encoding="utf-8") as answers:
         for line in sys.stdin:
             if line.split() == ["quit"]:
                 break
-            if (answer := server.answer(line)) is not None:
+            try:
+                answer = server.answer(line)
+            except Abort as reason:
+                answer = " ".join(["abort", *str(reason).split()])
+            if answer is not None:
                 answers.write(answer + "\n")
                 answers.flush()
+
+
+def take_standard_output() -> int:
+    """Returns a descriptor for standard output, and sends all else to standard error."""
+    descriptor = os.dup(1)
+    os.dup2(2, 1)
+    # What was printed before, and still waits in the buffer, goes there too.
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    return descriptor

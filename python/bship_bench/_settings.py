@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import Literal, TypedDict
 
 from ._native import Rules
+from ._starters import Layout, Placer
 
 
 class RuleChanges(TypedDict, total=False):
@@ -23,15 +24,17 @@ class RuleSettings(RuleChanges, total=False):
     rules: Rules | str
 
 
-class EnvSettings(RuleSettings, total=False):
-    placement: str
+class FleetSettings(RuleSettings, total=False):
+    placement: str | PathLike[str] | Placer
+    layouts: str | PathLike[str] | Iterable[Layout]
+    letters: Literal["columns", "rows"]
+
+
+class EnvSettings(FleetSettings, total=False):
     chances: bool
 
 
-class PlaySettings(TypedDict, total=False):
-    games: int
-    threads: int
-    on_error: Literal["raise", "forfeit"]
+class BotSettings(TypedDict, total=False):
     bot: dict[str, str]
     start_timeout: float
     move_timeout: float
@@ -42,17 +45,32 @@ class PlaySettings(TypedDict, total=False):
     bot_log: str | PathLike[str]
 
 
-class RunSettings(RuleSettings, PlaySettings, total=False):
-    match: int
+class PlaySettings(BotSettings, total=False):
+    games: int
+    threads: int
+    processes: int
+    on_error: Literal["raise", "forfeit"]
+
+
+class SearchSettings(RuleSettings, PlaySettings, total=False):
     seed: int | Literal["random"]
-    placement: str | PathLike[str]
-    layouts: str | PathLike[str]
+    out: str | PathLike[str]
+    force: bool
+
+
+class TuneSettings(SearchSettings, total=False):
+    placement: str | Placer
+    luck_adjusted: bool
+
+
+class RunSettings(SearchSettings, FleetSettings, total=False):
+    match: int
     until_decided: bool
     margin: float
     record: bool
-    out: str | PathLike[str]
-    force: bool
+    no_record: bool
     resume: bool
+    assume_unchanged: bool
 
 
 class TournamentSettings(RunSettings, total=False):
@@ -63,3 +81,11 @@ class TournamentSettings(RunSettings, total=False):
 class BenchmarkSettings(RunSettings, total=False):
     luck_adjusted: bool
     shard: str
+
+
+class CompareSettings(TypedDict, total=False):
+    shots_column: str
+    strategy_column: str
+    count_column: str
+    fail_if_worse: bool
+    fail_unless_within: float

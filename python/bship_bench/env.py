@@ -8,7 +8,9 @@ length where it was told, and with `chances=True` the chance of a ship.
 from __future__ import annotations
 
 import hashlib
+import numbers
 import secrets
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import gymnasium
@@ -18,7 +20,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from ._calls import with_fleets
 from ._native import Batch, Rules, View
+from ._spaces import Cells
+from ._starters import placer_starter
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -36,27 +41,27 @@ _CELL_PIXELS = 24
 class _Games:
     """What the single and the vector environment share."""
 
-    def __init__(self, count: int, render_mode: str | None, settings: EnvSettings):
+    def __init__(
+        self,
+        count: int,
+        render_mode: str | None,
+        settings: EnvSettings,
+        max_steps: int | None = None,
+    ):
         if render_mode not in (None, *_METADATA["render_modes"]):
             raise ValueError(
                 f"`render_mode` is 'ansi' or 'rgb_array', not {render_mode!r}"
             )
-        self.batch = Batch(count, dict(settings))
+        self.batch = Batch(count, with_fleets(settings, placer_starter), max_steps)
+        # Until it is given a seed it plays fleets that no run has.
+        self.batch.seed(secrets.randbits(64))
         self.render_mode = render_mode
-        self.is_seeded = False
         rules = self.batch.rules
         highs = [1, 1, 1, 1, max(rules.fleet), *[1] * bool(settings.get("chances"))]
         kind: Any = np.float32 if settings.get("chances") else np.int8
         high = np.stack([np.full((rules.rows, rules.columns), n, kind) for n in highs])
         self.observation_space = spaces.Box(0, high, dtype=kind)
-        self.action_space = spaces.Discrete(rules.rows * rules.columns)
-
-    def reset(self, seed: int | None) -> tuple[_Array, _Array]:
-        if seed is None and not self.is_seeded:
-            seed = secrets.randbits(64)
-        seen = self.batch.reset(seed)
-        self.is_seeded = True
-        return seen
+        self.action_space = Cells(rules.rows * rules.columns)
 
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode == "ansi":
@@ -73,7 +78,7 @@ class _Games:
 class BattleshipEnv(gymnasium.Env[_Array, Any]):
     """One game at a time. `reset(seed=s)` begins game 1 of a run with that seed.
 
-    The settings are the rules' keywords, `placement` and `chances`.
+    The settings are the rules' keywords, `placement` or `layouts`, and `chances`.
     """
 
     metadata = _METADATA
@@ -91,7 +96,10 @@ class BattleshipEnv(gymnasium.Env[_Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
     ) -> tuple[_Array, _Info]:
-        observations, masks = self._games.reset(seed)
+        _refuse_options(options, known=[])
+        if seed is not None:
+            self._games.batch.seed(seed)
+        observations, masks = self._games.batch.reset([0])
         super().reset(seed=_one_way(seed))
         return observations[0], {"action_mask": masks[0]}
 
@@ -119,6 +127,7 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
 
     With `autoreset_mode="SameStep"` a game that ends is replaced at once, and its last
     observation is in `info["final_obs"]`. By default it is replaced at the next step.
+    With "Disabled" it waits for `reset(options={"reset_mask": ended})`.
     """
 
     def __init__(
@@ -126,14 +135,15 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
         num_envs: int = 1,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **settings: Unpack[EnvSettings],
     ):
         mode = getattr(autoreset_mode, "value", autoreset_mode)
-        if mode not in ("NextStep", "SameStep"):
+        if mode not in ("NextStep", "SameStep", "Disabled"):
             raise ValueError(
-                f"`autoreset_mode` is 'NextStep' or 'SameStep', not {mode!r}"
+                f"`autoreset_mode` is 'NextStep', 'SameStep' or 'Disabled', not {mode!r}"
             )
-        self._games = games = _Games(num_envs, render_mode, settings)
+        self._games = games = _Games(num_envs, render_mode, settings, max_episode_steps)
         self.metadata = _METADATA | {"autoreset_mode": AutoresetMode(mode)}
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -147,18 +157,40 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
         return self._games.batch.rules
 
     def reset(
-        self, *, seed: int | None = None, options: _Info | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: _Info | None = None,
     ) -> tuple[_Array, _Info]:
-        if options and "reset_mask" in options:
-            raise ValueError("the games are reset all together; leave out 'reset_mask'")
-        observations, masks = self._games.reset(seed)
-        super().reset(seed=_one_way(seed))
+        """Begins new games, or only those of `options["reset_mask"]`.
+
+        With a list of seeds, each game plays as a single environment with its seed does.
+        """
+        _refuse_options(options, known=["reset_mask"])
+        chosen = self._reset_mask(options or {})
+        slots = np.flatnonzero(chosen).tolist()
+        if isinstance(seed, numbers.Integral | int):
+            self._games.batch.seed(int(seed), slots)
+            super().reset(seed=_one_way(int(seed)))
+        elif seed is not None:
+            self._games.batch.seed_each(seed, slots)
+        observations, masks = self._games.batch.reset(slots)
         return observations, _info(masks, np.ones(self.num_envs, bool))
+
+    def _reset_mask(self, options: _Info) -> _Array:
+        mask = np.asarray(options.get("reset_mask", [True] * self.num_envs))
+        if mask.dtype != bool or mask.shape != (self.num_envs,):
+            raise ValueError(
+                f"'reset_mask' is a boolean array of shape ({self.num_envs},), not of "
+                f"{mask.dtype} and shape {mask.shape}"
+            )
+        return mask
 
     def step(self, actions: _Array) -> tuple[_Array, _Array, _Array, _Array, _Info]:
         batch, final = self._games.batch, {}
-        rewards, won, cut_off = batch.step(actions, True)
-        if self.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP:
+        mode = self.metadata["autoreset_mode"]
+        rewards, won, cut_off = batch.step(actions, mode is not AutoresetMode.DISABLED)
+        if mode is AutoresetMode.SAME_STEP:
             ended = won | cut_off
             final = _final_info(ended, *batch.restart()) if ended.any() else {}
         observations, masks = batch.observations()
@@ -175,6 +207,12 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
 
     def render(self) -> tuple[Any, ...] | None:
         return self._games.render()
+
+
+def _refuse_options(options: _Info | None, known: list[str]) -> None:
+    for key in options or {}:
+        if key not in known:
+            raise ValueError(f"`reset` has no option {key!r}; leave it out")
 
 
 def _one_way(seed: int | None) -> int | None:

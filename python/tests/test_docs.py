@@ -1,5 +1,8 @@
+import json
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,23 @@ def test_a_pages_examples_run_in_order(page):
     names = {"__name__": "example"}
     for block in blocks:
         exec(compile(block, page, "exec"), names)
+
+
+def test_the_notebook_runs_and_its_tuned_strategy_is_better(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    notebook = json.loads((ROOT / "python/examples/tuning.ipynb").read_text())
+    check = 'assert tuned.verdict == "better"'
+    notebook["cells"].append({**notebook["cells"][-1], "id": "check", "source": check})
+    Path("tuning.ipynb").write_text(json.dumps(notebook))
+    jupyter = Path(sys.executable).with_name("jupyter-execute")
+    subprocess.run(
+        [jupyter, "--inplace", "--startup_timeout=300", "tuning.ipynb"], check=True
+    )
+
+    cells = json.loads(Path("tuning.ipynb").read_text())["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    kinds = [kind for output in outputs for kind in output.get("data", {})]
+    assert (kinds.count("text/html"), kinds.count("image/png")) == (4, 1)
 
 
 def test_the_example_learns_to_need_fewer_than_50_shots():

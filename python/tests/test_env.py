@@ -129,3 +129,71 @@ def test_a_bad_action_changes_no_game():
     for wrong in {"num_envs": 0}, {"num_envs": 10**9}, {"autoreset_mode": "never"}:
         with pytest.raises(ValueError, match=next(iter(wrong))):
             gymnasium.make_vec(ID, **wrong)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
+def test_seeds_masks_and_time_limits_are_as_in_gymnasiums_own(mode):
+    settings = {"max_episode_steps": 9, **SMALL}
+    ours = gymnasium.make_vec(ID, 3, autoreset_mode=mode, **settings)
+    theirs = gymnasium.make_vec(
+        ID, 3, "sync", vector_kwargs={"autoreset_mode": mode}, **settings
+    )
+    _, info = ours.reset(seed=[7, 7, 2])
+    theirs.reset(seed=[7, 7, 2])
+    ours.action_space.seed(1)
+    endings = np.zeros(2)
+    for count in range(120):
+        actions = ours.action_space.sample(info["action_mask"])
+        step = ours.step(actions)
+        assert data_equivalence(step, theirs.step(actions), exact=True)
+        _, _, won, cut_off, info = step
+        endings += won.sum(), cut_off.sum()
+
+        mask = (won | cut_off) & (mode == "Disabled")
+        mask[1] |= count % 25 == 0
+        if mask.any():
+            seeds = [None, count, None]
+            seen, info = ours.reset(seed=seeds, options={"reset_mask": mask})
+            expected, _ = theirs.reset(seed=seeds, options={"reset_mask": mask})
+            assert np.array_equal(seen, expected)
+    assert endings.all()
+
+
+@pytest.mark.parametrize("vectorization", [None, "sync", "vector_entry_point"])
+def test_the_action_space_samples_with_the_mask_as_it_comes(vectorization):
+    if vectorization:
+        env = gymnasium.make_vec(ID, 2, vectorization, **SMALL)
+    else:
+        env = gymnasium.make(ID, **SMALL)
+    _, info = env.reset(seed=1)
+    for shots in range(1, 5):
+        *_, info = env.step(env.action_space.sample(info["action_mask"]))
+        assert info["action_mask"].dtype == bool
+        assert np.all(info["action_mask"].sum(axis=-1) == 12 - shots)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_episode_statistics_count_every_shot(mode):
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(
+        gymnasium.make_vec(ID, 1, autoreset_mode=mode, **SMALL)
+    )
+    _, info = envs.reset(seed=5)
+    while len(envs.length_queue) < 6:
+        *_, info = envs.step(info["action_mask"].argmax(axis=1))
+    run = bb.benchmark([lambda view, rng: min(view.unshot)], games=6, seed=5, **SMALL)
+    assert list(envs.length_queue) == run.games["shots"].tolist()
+
+
+def test_a_bad_reset_is_refused():
+    envs = gymnasium.make_vec(ID, 2, autoreset_mode="Disabled", max_episode_steps=1)
+    for wrong, says in [
+        ({"seed": [1]}, "each of the 2"),
+        ({"options": {"reset_mask": np.array([0, 1])}}, "boolean"),
+        ({"options": {"layout": "A1-E1"}}, "no option 'layout'"),
+    ]:
+        with pytest.raises(ValueError, match=says):
+            envs.reset(**wrong)
+    envs.reset()
+    envs.step([0, 0])
+    with pytest.raises(RuntimeError, match="reset"):
+        envs.step([1, 1])

@@ -38,10 +38,8 @@ def grudge():
 def test_a_class_that_learns_is_kept_for_one_match(grudge):
     Path("one.txt").write_text("B2-B4 D4-E4")
     settings = {"layouts": "one.txt", "games": 6, **SMALL}
-    with pytest.warns(RuntimeWarning, match="go round"):
-        results = bb.benchmark([grudge], match=3, **settings)
-    with pytest.warns(RuntimeWarning, match="go round"):
-        alone = bb.benchmark([grudge], **settings)
+    results = bb.benchmark([grudge], match=3, **settings)
+    alone = bb.benchmark([grudge], **settings)
     assert list(results.games["shots"]) == [20, 5, 5] * 2
     assert list(results.learning["mean"]) == [20, 5, 5]
     assert list(alone.games["shots"]) == [20] * 6 and not alone.learning

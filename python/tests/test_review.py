@@ -18,7 +18,7 @@ def test_a_review_is_the_commands(command, tmp_path):
 
 
 def test_games_without_records_are_played_again(tmp_path):
-    results = bb.benchmark([anywhere], **SMALL)
+    results = bb.benchmark([anywhere], no_record=True, **SMALL)
     fresh = bb.review(results, against="density")
     assert repr(fresh).startswith("anywhere should finish a wounded ship")
     assert "finish a wounded ship" in fresh._repr_html_()

@@ -114,7 +114,7 @@ def policy(observations, masks):
         ("bb.evaluate(lambda *_: 1 / 0, ['densty'])", ValueError, "densty"),
         ("bb.evaluate(lambda *_: [1, 2], games=3)", ValueError, r"shape \(3,\)"),
         ("bb.evaluate(lambda *_: [0.5], games=1)", TypeError, "whole number"),
-        ("bb.evaluate(policy, layouts='fleets.txt')", ValueError, "`layouts`"),
+        ("bb.evaluate(policy, layouts='fleets.txt')", ValueError, "cannot read"),
     ],
 )
 def test_a_bad_argument_is_named(call, error, says):

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bship_core::{Catalog, Error, Result, Setting, message, printable};
-use bship_run::{Observer, Verdict};
+use bship_run::{MAX_MARGIN, Observer, Verdict};
 use bship_store::{CompareOptions, Comparison, History};
 
 /// Compares each strategy of a new run with the old run's. Each side is a run folder or a table.
@@ -61,6 +61,14 @@ impl Gates {
 
     /// Fails with the strategies that do not pass.
     pub fn check(self, comparison: &Comparison) -> Result<()> {
+        // Nothing is worse than NaN, which would open the gate.
+        if let Some(margin) = self.within
+            && !(0.0..=MAX_MARGIN).contains(&margin)
+        {
+            return Err(Error::input(format!(
+                "a gate's margin is from 0 to {MAX_MARGIN} shots, not {margin}"
+            )));
+        }
         if self.not_worse || self.within.is_some() {
             refuse_unless_checkable(comparison)?;
         }

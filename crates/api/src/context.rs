@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use bship_core::{Catalog, Error, Result};
+use bship_core::{Catalog, Error, LayoutList, Result};
 use bship_run::{BotSpec, Identity, Observer, PlayerVersions, RunSpec, SeedChoice, Stop};
 use bship_runner::{Controls, LayoutsReader, Programs, Roster};
 
@@ -26,6 +27,8 @@ pub struct Context<'a> {
     pub identities: BTreeMap<String, Identity>,
     /// The entries whose games cost too much to be played again as a check.
     pub never_replayed: BTreeSet<String>,
+    /// Layouts that the caller has in memory, each under the path that a spec gives for them.
+    pub listed_layouts: BTreeMap<PathBuf, Arc<LayoutList>>,
 }
 
 impl<'a> Context<'a> {
@@ -40,6 +43,7 @@ impl<'a> Context<'a> {
             always_stores: false,
             identities: BTreeMap::new(),
             never_replayed: BTreeSet::new(),
+            listed_layouts: BTreeMap::new(),
         }
     }
 
@@ -65,7 +69,11 @@ impl<'a> Context<'a> {
         let observer = self.observer;
         let letters = spec.letters.clone();
         let fleet_files = spec.fleet_files.clone();
+        let listed = self.listed_layouts.clone();
         Box::new(move |path, rules| {
+            if let Some(list) = listed.get(path) {
+                return Ok(LayoutList::clone(list));
+            }
             let path = fleet_files.get(path).map_or(path, PathBuf::as_path);
             crate::input::read_layouts(path, rules, letters.as_deref(), observer)
         })

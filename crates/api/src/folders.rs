@@ -1,13 +1,14 @@
 //! Runs in folders: playing into one, and opening, loading and saving results.
 
+use std::fs;
 use std::path::Path;
 
 use bship_core::{Error, Result};
 use bship_run::{BenchmarkBoard, Block, Run, RunKind, RunSpec, TournamentBoard};
 use bship_runner::{Controls, Plan};
 use bship_store::{
-    Destination, Folder, Stored, load_duel_layouts, load_layouts, read_games, read_run,
-    table_in_memory,
+    Destination, Folder, RECORDS_JSONL, Stored, load_duel_layouts, load_layouts, read_games,
+    read_run, table_in_memory,
 };
 
 use crate::context::Context;
@@ -89,7 +90,14 @@ impl Results {
         match self.run {
             Run::Benchmark(_) => save::<BenchmarkBoard>(&self.run, self.scores(), destination),
             Run::Tournament(_) => save::<TournamentBoard>(&self.run, self.duels(), destination),
+        }?;
+
+        // Results that were loaded without their records would leave a file that has lost them all.
+        let records = folder.join(RECORDS_JSONL);
+        if self.run.games() > 0 && fs::metadata(&records).is_ok_and(|file| file.len() == 0) {
+            fs::remove_file(&records).map_err(|cause| Error::writing(&records, cause))?;
         }
+        Ok(())
     }
 
     /// The content of one of the run's CSV files, if a folder of this run would have it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bship_core::{DEFAULT_PLACER, Error, Layout, Result, Role, Setting, fold_name, message};
-use bship_run::{RunKind, RunSpec};
+use bship_run::{RunKind, RunSpec, check_count};
 use bship_runner::{FleetTrials, PreparedBenchmark};
 use bship_store::{check_default_hardest_path, check_hardest_path, write_hardest};
 use bship_tune::Hardest;
@@ -12,8 +12,13 @@ use crate::context::{Context, resolve_seed};
 use crate::search::{STOPPED, SearchProgress};
 
 const DEFAULT_BUDGET: u64 = 100_000;
+/// The most fleets that `hardest` searches for.
+pub const MAX_HARDEST_FLEETS: u64 = 10_000;
+/// The most games that `hardest` plays.
+pub const MAX_HARDEST_BUDGET: u64 = 1_000_000_000;
 
 /// What `hardest` found.
+#[derive(Debug)]
 pub struct HardestFleets {
     /// The player's label.
     pub label: String,
@@ -29,6 +34,9 @@ pub struct HardestFleets {
 /// budget, and its `out` is a layouts file to write.
 pub fn hardest(count: usize, spec: &RunSpec, context: &Context<'_>) -> Result<HardestFleets> {
     spec.validate(RunKind::Benchmark)?;
+    let budget = spec.games.unwrap_or(DEFAULT_BUDGET);
+    check_count(Setting::Count, count as u64, MAX_HARDEST_FLEETS)?;
+    check_count(Setting::Games, budget, MAX_HARDEST_BUDGET)?;
     let controls = context.controls(spec.threads)?;
     let seed = resolve_seed(spec.seed.unwrap_or(spec.default_seed(RunKind::Benchmark)))?;
     let roster = context.roster_with_bots(&spec.bots, &[])?;
@@ -52,7 +60,6 @@ pub fn hardest(count: usize, spec: &RunSpec, context: &Context<'_>) -> Result<Ha
     let labels = benchmark.settings().strategies.clone();
     let mut trials = FleetTrials::new(benchmark, controls)?;
 
-    let budget = spec.games.unwrap_or(DEFAULT_BUDGET);
     let mut progress = SearchProgress::new(budget, context.observer);
     let mut play = |fleets: &[Layout], rounds: u64| {
         let mut shots = Vec::new();

@@ -48,6 +48,8 @@ mod results;
 mod review;
 mod runs;
 #[cfg(feature = "folders")]
+mod scratch;
+#[cfg(feature = "folders")]
 mod search;
 #[cfg(feature = "folders")]
 mod tune;
@@ -67,10 +69,11 @@ pub use {
 #[cfg(feature = "folders")]
 pub use {
     compare::{Gates, compare, history},
-    hardest::{HardestFleets, hardest},
+    hardest::{HardestFleets, MAX_HARDEST_BUDGET, MAX_HARDEST_FLEETS, hardest},
     input::{read_layouts, read_shot_log},
     replay::{Drawing, Replay, ReplaySpec, replay},
     report::{MergeSpec, ReportSpec, merge, report},
     review::{ReviewSpec, review, review_log},
+    scratch::{RunSource, compare_runs, history_of_runs, replay_run},
     tune::{TuneSpec, Tuned, tune},
 };

@@ -68,28 +68,23 @@ fn play<S: Stored>(
     plan: impl FnOnce(u64, &Roster<'_>) -> Result<Plan<S>>,
 ) -> Result<Results> {
     spec.validate(kind)?;
-    let log = WarningLog {
-        next: context.observer,
-        warnings: RefCell::default(),
-    };
-    let context = Context {
-        observer: &log,
-        ..context.clone()
-    };
-    let controls = context.controls(spec.threads)?;
-    let plan = |earlier: Option<&Run>| {
-        let seed = seed_of(spec.seed, earlier, spec.default_seed(kind))?;
-        plan(seed, &roster(spec, earlier, &context)?)
-    };
+    let (mut results, warnings) = context.keeping_warnings(|context| {
+        let controls = context.controls(spec.threads)?;
+        let plan = |earlier: Option<&Run>| {
+            let seed = seed_of(spec.seed, earlier, spec.default_seed(kind))?;
+            plan(seed, &roster(spec, earlier, context)?)
+        };
 
-    #[cfg(feature = "folders")]
-    if spec.out.is_some() || spec.resume || context.always_stores {
-        let results = crate::folders::play_into_folder(spec, &context, controls, plan)?;
-        return Ok(log.attached_to(results));
-    }
-    let mut blocks = Vec::new();
-    let run = plan(None)?.run(&mut blocks, controls)?;
-    Ok(log.attached_to(Results::new(run, in_memory(blocks))))
+        #[cfg(feature = "folders")]
+        if spec.out.is_some() || spec.resume || context.always_stores {
+            return crate::folders::play_into_folder(spec, context, controls, plan);
+        }
+        let mut blocks = Vec::new();
+        let run = plan(None)?.run(&mut blocks, controls)?;
+        Ok(Results::new(run, in_memory(blocks)))
+    })?;
+    results.warnings = warnings;
+    Ok(results)
 }
 
 /// A resumed run keeps its seed. If another number is asked for, resuming refuses it later.
@@ -142,17 +137,29 @@ pub(crate) fn private_paths<'a>(spec: &'a RunSpec, context: &Context<'_>) -> Vec
     paths
 }
 
+impl Context<'_> {
+    /// Runs a job, and returns its warnings and notes beside its result.
+    pub fn keeping_warnings<T>(
+        &self,
+        job: impl FnOnce(&Context<'_>) -> Result<T>,
+    ) -> Result<(T, Vec<String>)> {
+        let log = WarningLog {
+            next: self.observer,
+            warnings: RefCell::default(),
+        };
+        let context = Context {
+            observer: &log,
+            ..self.clone()
+        };
+        let result = job(&context)?;
+        Ok((result, log.warnings.take()))
+    }
+}
+
 /// Passes everything on, and keeps the warnings and notes for the results.
 struct WarningLog<'a> {
     next: &'a dyn Observer,
     warnings: RefCell<Vec<String>>,
-}
-
-impl WarningLog<'_> {
-    fn attached_to(&self, mut results: Results) -> Results {
-        results.warnings = self.warnings.take();
-        results
-    }
 }
 
 impl Observer for WarningLog<'_> {

@@ -35,6 +35,7 @@ pub struct TuneSpec {
 }
 
 /// What `tune` found.
+#[derive(Debug)]
 pub struct Tuned {
     /// The seed of the search.
     pub seed: u64,

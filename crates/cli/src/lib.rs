@@ -7,7 +7,7 @@
 //! Everything here is stable: later versions only add to it.
 //!
 //! With `default-features = false` the crate builds far sooner. Add back the features that you need:
-//! `bots`, `luck`, `folders` (run folders, layouts files, reviews, tables and pages) or `command`
+//! `bots`, `luck`, `folders` (run folders, layouts files, the other jobs, tables and pages) or `command`
 //! ([`main`], which brings all the others).
 //!
 //! # A strategy
@@ -107,7 +107,10 @@ pub use library::{
     Benchmark, BenchmarkResults, DuelResult, GameResult, Tournament, TournamentResults,
 };
 #[cfg(feature = "folders")]
-pub use library::{Review, ReviewResults};
+pub use library::{
+    Change, Compare, CompareResults, Hardest, HardestResults, MeanShots, PlayedRun, Replay,
+    ReplayResults, Review, ReviewResults, Tune, TuneResults,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/own-strategy.md")]

@@ -91,15 +91,27 @@ impl<'a> MatchPlayer<'a> {
         }
     }
 
+    /// The fleet that the strategy hides in the next game, if it hides its own.
+    pub fn place(&mut self, rng: &mut Rng) -> Result<Option<Layout>, Fault> {
+        let mut strategy = self.take_strategy()?;
+        let layout = Fault::catch(|| strategy.hide_own_fleet(rng));
+        self.strategy = Some(Ok(strategy));
+        layout
+    }
+
     /// Begins a game with this stream.
     pub fn begin(&mut self, rng: Rng) -> Result<(), Fault> {
-        let strategy = match self.strategy.take() {
-            Some(kept) => kept?,
-            None => start_fresh(self.player)?,
-        };
-        self.strategy = Some(Ok(strategy));
+        self.strategy = Some(Ok(self.take_strategy()?));
         self.rng = rng;
         Ok(())
+    }
+
+    /// The strategy that has been kept, or else a fresh one.
+    fn take_strategy(&mut self) -> Result<Box<dyn Strategy + 'a>, Fault> {
+        match self.strategy.take() {
+            Some(kept) => kept,
+            None => start_fresh(self.player),
+        }
     }
 
     /// Shows the strategy the fleet that it shot at, and its shots.
@@ -138,7 +150,8 @@ impl Shooter for MatchPlayer<'_> {
 /// A placer through one match. Each game is [`place`](Self::place), then [`learn`](Self::learn).
 pub struct MatchPlacer<'a> {
     shared: &'a dyn Placer,
-    /// The match's own copy of the placer, made when it first learns. If it panicked while
+    is_in_match: bool,
+    /// The match's own copy of the placer, made for its first fleet. If it panicked while
     /// learning, the fault is kept here and is returned in place of the next fleet.
     taught: Result<Option<Box<dyn Placer>>, Fault>,
 }
@@ -148,14 +161,28 @@ impl<'a> MatchPlacer<'a> {
     pub fn new(shared: &'a dyn Placer) -> MatchPlacer<'a> {
         MatchPlacer {
             shared,
+            is_in_match: true,
             taught: Ok(None),
+        }
+    }
+
+    /// A placer for games that are in no match. It is never taught, and so needs no copy.
+    pub fn without_memory(shared: &'a dyn Placer) -> MatchPlacer<'a> {
+        MatchPlacer {
+            is_in_match: false,
+            ..MatchPlacer::new(shared)
         }
     }
 
     /// Hides the next fleet. A panic costs the placer its memory.
     pub fn place(&mut self, rng: &mut Rng) -> Result<Layout, Fault> {
-        let taught = std::mem::replace(&mut self.taught, Ok(None))?;
-        let layout = Fault::catch(|| taught.as_deref().unwrap_or(self.shared).place(rng))?;
+        let mut taught = std::mem::replace(&mut self.taught, Ok(None))?;
+        let layout = Fault::catch(|| {
+            if self.is_in_match && taught.is_none() {
+                taught = self.shared.copy_to_teach();
+            }
+            taught.as_deref().unwrap_or(self.shared).place(rng)
+        })?;
         self.taught = Ok(taught);
         Ok(layout)
     }

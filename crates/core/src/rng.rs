@@ -50,6 +50,18 @@ impl Rng {
         Rng(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// The generator's whole state, by which another process can go on with the stream.
+    #[doc(hidden)]
+    pub fn to_state(&self) -> [u8; 32] {
+        self.0.state()
+    }
+
+    /// The stream that has this [state](Rng::to_state).
+    #[doc(hidden)]
+    pub fn from_state(state: [u8; 32]) -> Rng {
+        Rng(Xoshiro256PlusPlus::from_seed(state))
+    }
+
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {

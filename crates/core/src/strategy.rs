@@ -9,6 +9,7 @@ use crate::cell::Cell;
 use crate::cpu::Cpu;
 use crate::fault::Fault;
 use crate::game::{Game, Shooter};
+use crate::layout::Layout;
 use crate::learning::{MatchPlayer, PastGame};
 use crate::rng::Rng;
 use crate::view::View;
@@ -60,6 +61,13 @@ pub trait Strategy {
     fn index_hint(&self) -> Option<usize> {
         None
     }
+
+    /// The fleet that it hides in a duel, in place of the placer's. It is asked only if its factory
+    /// [may hide one](Factory::may_hide_own_fleet), and must have checked it against the rules.
+    #[doc(hidden)]
+    fn hide_own_fleet(&mut self, _rng: &mut Rng) -> Option<Layout> {
+        None
+    }
 }
 
 impl Strategy for Box<dyn Strategy + '_> {
@@ -71,6 +79,10 @@ impl Strategy for Box<dyn Strategy + '_> {
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
         (**self).learn(game)
     }
+
+    fn hide_own_fleet(&mut self, rng: &mut Rng) -> Option<Layout> {
+        (**self).hide_own_fleet(rng)
+    }
 }
 
 /// Makes a fresh strategy for each game of a run. All threads share it, so it is the place for
@@ -80,6 +92,21 @@ impl Strategy for Box<dyn Strategy + '_> {
 pub trait Factory: Send + Sync + 'static {
     /// A strategy that has seen no shots.
     fn start(&self) -> impl Strategy;
+
+    /// Whether a duel should ask its strategies for [fleets of their own](Strategy::hide_own_fleet).
+    #[doc(hidden)]
+    fn may_hide_own_fleet(&self) -> bool {
+        false
+    }
+
+    /// Has a whole solo game played in another process, which saves a message for each shot.
+    /// Returns `None` if the game is to be played here. The stable API has no [`Game`], so no
+    /// strategy's author gets at a layout through this.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn play_elsewhere(&self, _game: &mut Game, _rng: &Rng) -> Option<Result<(), Fault>> {
+        None
+    }
 }
 
 impl<S: Strategy, F: Fn() -> S + Send + Sync + 'static> Factory for F {
@@ -113,11 +140,15 @@ impl<S: Strategy> Shooter for SoloShooter<'_, S> {
 trait DynFactory: Send + Sync {
     fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault>;
     fn start_boxed(&self) -> Box<dyn Strategy + '_>;
+    fn may_hide(&self) -> bool;
 }
 
 impl<F: Factory> DynFactory for F {
     fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
         Fault::catch(|| {
+            if let Some(result) = self.play_elsewhere(game, &rng) {
+                return result;
+            }
             Cpu::detect().run(
                 #[inline(always)]
                 || {
@@ -132,6 +163,10 @@ impl<F: Factory> DynFactory for F {
 
     fn start_boxed(&self) -> Box<dyn Strategy + '_> {
         Box::new(self.start())
+    }
+
+    fn may_hide(&self) -> bool {
+        self.may_hide_own_fleet()
     }
 }
 
@@ -157,6 +192,11 @@ impl Player {
 
     pub(crate) fn start_boxed(&self) -> Box<dyn Strategy + '_> {
         self.0.start_boxed()
+    }
+
+    /// Whether a duel should ask its strategies for fleets of their own.
+    pub fn may_hide(&self) -> bool {
+        self.0.may_hide()
     }
 
     /// Plays a started game to its end with a fresh strategy.

@@ -1,11 +1,14 @@
 //! Runs long work on a thread of its own, so that the calling thread can handle Ctrl-C and show
 //! progress.
 
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use bship_core::{Message, Spelling, shown};
+use bship_run::Observer;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -16,24 +19,49 @@ const POLL: Duration = Duration::from_millis(50);
 /// How long stopped work has to close its files before the caller goes on without it.
 const GRACE: Duration = Duration::from_millis(600);
 
-/// The games done and the games in all, once play has begun.
+/// What a job has reported, until the calling thread takes it.
 #[derive(Clone, Default)]
-pub(crate) struct Progress(Arc<Mutex<Option<(u64, u64)>>>);
+pub(crate) struct Reports(Arc<Mutex<Unread>>);
 
-impl bship_run::Observer for Progress {
+#[derive(Default)]
+struct Unread {
+    /// The games done and the games in all.
+    progress: Option<(u64, u64)>,
+    warnings: Vec<String>,
+}
+
+impl Observer for Reports {
     fn progress(&self, done: u64, total: u64) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((done, total));
+        self.unread().progress = Some((done, total));
+    }
+
+    fn warn(&self, warning: &Message) {
+        let text = warning.spelled(Spelling::Keyword);
+        self.unread().warnings.push(text);
+    }
+
+    fn note(&self, file: &Path, note: &str) {
+        let text = format!("{}: {note}", shown(file));
+        self.unread().warnings.push(text);
     }
 }
 
-impl Progress {
+impl Reports {
     /// Calls `show` with the latest counts, if they have changed.
-    pub(crate) fn show(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
-        let latest = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    pub(crate) fn show_progress(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
+        let latest = self.unread().progress.take();
         if let Some(counts) = latest {
             show.call1(counts)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.unread().warnings)
+    }
+
+    fn unread(&self) -> MutexGuard<'_, Unread> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

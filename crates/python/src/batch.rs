@@ -3,18 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bship_bench::built_in_catalog;
 use bship_board_view::{Paint, Picture};
-use bship_core::{
-    Board, Cell, DEFAULT_PLACER, Fault, Game, Placer, Repeats, Role, Rules, Sinkings, Streams,
-};
+use bship_core::{Board, Cell, Fault, Game, Layout, Repeats, Rules, Sinkings, Streams};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, read, value_error};
 use crate::arrays::{array, column, read_actions};
-use crate::background::wait_for;
+use crate::fleets::Fleets;
 use crate::observation::{Observations, PLANES, add_answers};
 use crate::rules::{PyRules, take_rules};
 use crate::view::{History, PyView};
@@ -29,22 +26,32 @@ type Seen<'py> = (Array<'py>, Array<'py>);
 /// One place in a batch, which plays game after game.
 #[derive(Clone, Default)]
 struct Slot {
-    /// The number of its game, or 0 before the first.
-    number: u64,
+    has_begun: bool,
     shots: usize,
     is_playing: bool,
     /// It is made when Python first asks for a view of the game.
     history: Option<Arc<History>>,
 }
 
+/// The games of a run that one slot plays. They do not depend on any action.
+#[derive(Clone)]
+struct Series {
+    layouts: Streams,
+    next_game: u64,
+    /// Slots that share a seed take its games in turn.
+    stride: u64,
+}
+
 /// A run's games, side by side. Python is given nothing of them but what their views hold.
 #[pyclass(module = "bship_bench._native")]
 pub(crate) struct Batch {
     rules: Rules,
-    placer: Arc<dyn Placer>,
-    layouts: Streams,
+    fleets: Fleets,
     with_chances: bool,
+    /// The steps after which an episode is truncated, even if its last one wins it.
+    max_steps: usize,
     slots: Vec<Slot>,
+    series: Vec<Series>,
     games: Vec<Game>,
     sinkings: Vec<Sinkings>,
     /// Each game's observation, kept up to date shot by shot.
@@ -54,10 +61,9 @@ pub(crate) struct Batch {
 impl Batch {
     /// A batch of `count` slots, in which no game has begun.
     pub(crate) fn of(
-        py: Python<'_>,
         count: usize,
         rules: Rules,
-        placement: Option<String>,
+        fleets: Fleets,
         with_chances: bool,
     ) -> PyResult<Batch> {
         if !(1..=MAX_GAMES).contains(&count) {
@@ -65,18 +71,17 @@ impl Batch {
                 "`num_envs` is from 1 to {MAX_GAMES}, not {count}"
             )));
         }
-        let placement = placement.unwrap_or(DEFAULT_PLACER.to_owned());
-        let placer_rules = rules.clone();
-        let placer = wait_for(py, move || {
-            built_in_catalog()
-                .choose_as(Role::Placer, &placement)?
-                .prepare_placer(&placer_rules)
-        })?;
-        Ok(Batch {
-            placer,
+        let series = Series {
             layouts: Streams::layouts(0),
+            next_game: 1,
+            stride: 1,
+        };
+        Ok(Batch {
+            fleets,
             with_chances,
+            max_steps: usize::MAX,
             slots: vec![Slot::default(); count],
+            series: vec![series; count],
             games: referees(&rules, count),
             sinkings: vec![Sinkings::new(&rules); count],
             planes: vec![0; count * PLANES * rules.board().area()],
@@ -88,17 +93,22 @@ impl Batch {
         self.rules.board()
     }
 
-    /// From now on the games are those of a run with this seed.
-    pub(crate) fn seed(&mut self, seed: u64) {
-        self.layouts = Streams::layouts(seed);
+    pub(crate) fn has_python_placer(&self) -> bool {
+        matches!(self.fleets, Fleets::Python(_))
     }
 
-    /// Begins the run's game `number` in a slot.
-    pub(crate) fn begin(&mut self, slot: usize, number: u64) {
-        let layout = self.placer.place(&mut self.layouts.game(number));
+    /// Begins a run's game `number` in a slot, and returns its layout.
+    pub(crate) fn begin(
+        &mut self,
+        py: Python<'_>,
+        slot: usize,
+        layouts: &Streams,
+        number: u64,
+    ) -> PyResult<Layout> {
+        let layout = self.fleets.layout(py, &self.rules, layouts, number)?;
         self.games[slot].start(&layout);
         self.slots[slot] = Slot {
-            number,
+            has_begun: true,
             is_playing: true,
             ..Slot::default()
         };
@@ -108,6 +118,7 @@ impl Batch {
         let (unshot, others) = self.planes[range].split_at_mut(self.rules.board().area());
         unshot.fill(1);
         others.fill(0);
+        Ok(layout)
     }
 
     /// Returns whether the fleet has sunk.
@@ -146,13 +157,26 @@ impl Batch {
         slot * size..(slot + 1) * size
     }
 
-    /// Slots take the games in turn, so which ones a slot plays does not depend on any action.
-    fn begin_next(&mut self, slot: usize) {
-        self.begin(slot, self.slots[slot].number + self.slots.len() as u64);
+    fn begin_next(&mut self, py: Python<'_>, slot: usize) -> PyResult<()> {
+        let series = self.series[slot].clone();
+        self.begin(py, slot, &series.layouts, series.next_game)?;
+        self.series[slot].next_game += series.stride;
+        Ok(())
+    }
+
+    /// These slots, or else all of them.
+    fn chosen(&self, slots: Option<Vec<usize>>) -> PyResult<Vec<usize>> {
+        let count = self.slots.len();
+        let slots = slots.unwrap_or_else(|| (0..count).collect());
+        if slots.iter().any(|&slot| slot >= count) {
+            return Err(value_error(format!("there are only {count} games")));
+        }
+        Ok(slots)
     }
 
     fn check_begun(&self) -> PyResult<()> {
-        if self.slots[0].number == 0 {
+        // They begin in order, so all have begun if the last has.
+        if !self.slots.last().is_some_and(|slot| slot.has_begun) {
             return Err(PyRuntimeError::new_err(
                 "no game has begun; call reset() first",
             ));
@@ -188,14 +212,25 @@ fn referees(rules: &Rules, count: usize) -> Vec<Game> {
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(count: &Bound<'_, PyAny>, settings: &Bound<'_, PyDict>) -> PyResult<Batch> {
+    fn new(
+        count: &Bound<'_, PyAny>,
+        settings: &Bound<'_, PyDict>,
+        max_steps: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Batch> {
         let mut keywords = Keywords::new(Some(settings));
         let rules = take_rules(&mut keywords)?;
-        let placement = keywords.take("placement")?;
+        let fleets = Fleets::take(count.py(), &mut keywords, &rules)?;
         let with_chances = keywords.take_switch("chances")?;
         keywords.finish()?;
-        let slots = read("num_envs", count)?;
-        Batch::of(count.py(), slots, rules, placement, with_chances)
+
+        let mut batch = Batch::of(read("num_envs", count)?, rules, fleets, with_chances)?;
+        if let Some(max_steps) = max_steps {
+            batch.max_steps = read("max_episode_steps", max_steps)?;
+        }
+        if batch.max_steps == 0 {
+            return Err(value_error("`max_episode_steps` is at least 1"));
+        }
+        Ok(batch)
     }
 
     #[getter]
@@ -203,24 +238,53 @@ impl Batch {
         PyRules(self.rules.clone())
     }
 
-    /// Begins the first games of a seed, or with none the next games.
-    fn reset<'py>(
-        &mut self,
-        py: Python<'py>,
-        seed: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Seen<'py>> {
-        let slots = 0..self.slots.len();
-        if let Some(seed) = seed {
-            self.seed(read("seed", seed)?);
+    /// From their next games on, these slots share the games of a run with this seed.
+    #[pyo3(signature = (seed, slots=None))]
+    fn seed(&mut self, seed: &Bound<'_, PyAny>, slots: Option<Vec<usize>>) -> PyResult<()> {
+        let layouts = Streams::layouts(read("seed", seed)?);
+        for slot in self.chosen(slots)? {
+            self.series[slot] = Series {
+                layouts: layouts.clone(),
+                next_game: slot as u64 + 1,
+                stride: self.slots.len() as u64,
+            };
         }
-        for slot in slots.clone() {
-            py.check_signals()?;
-            match seed {
-                Some(_) => self.begin(slot, slot as u64 + 1),
-                None => self.begin_next(slot),
+        Ok(())
+    }
+
+    /// From their next games on, these slots each play a run of their own, if they have a seed.
+    fn seed_each(&mut self, seeds: &Bound<'_, PyAny>, slots: Vec<usize>) -> PyResult<()> {
+        let seeds: Vec<Option<u64>> = read("seed", seeds)?;
+        let count = self.slots.len();
+        if seeds.len() != count {
+            return Err(value_error(format!(
+                "give one seed, or one for each of the {count} games, not {}",
+                seeds.len()
+            )));
+        }
+        for slot in self.chosen(Some(slots))? {
+            if let Some(seed) = seeds[slot] {
+                self.series[slot] = Series {
+                    layouts: Streams::layouts(seed),
+                    next_game: 1,
+                    stride: 1,
+                };
             }
         }
-        self.observe(py, slots)
+        Ok(())
+    }
+
+    /// Begins the next game in these slots, and in any that have had none.
+    fn reset<'py>(&mut self, py: Python<'py>, slots: Vec<usize>) -> PyResult<Seen<'py>> {
+        let mut begins: Vec<bool> = self.slots.iter().map(|slot| !slot.has_begun).collect();
+        for slot in self.chosen(Some(slots))? {
+            begins[slot] = true;
+        }
+        for slot in (0..begins.len()).filter(|&slot| begins[slot]) {
+            py.check_signals()?;
+            self.begin_next(py, slot)?;
+        }
+        self.observations(py)
     }
 
     /// Gives the rewards, and which games have been won and which cut off. A game that had ended
@@ -231,6 +295,9 @@ impl Batch {
         restart: bool,
     ) -> PyResult<(Array<'py>, Array<'py>, Array<'py>)> {
         self.check_begun()?;
+        if !restart && self.slots.iter().any(|slot| !slot.is_playing) {
+            return Err(PyRuntimeError::new_err("a game has ended; call reset()"));
+        }
         let py = actions.py();
         let count = self.slots.len();
         let cells = read_actions(actions, count, self.rules.board())?;
@@ -241,10 +308,7 @@ impl Batch {
         let mut cut_off = vec![false; count];
         for (index, cell) in cells.into_iter().enumerate() {
             if !self.slots[index].is_playing {
-                if !restart {
-                    return Err(PyRuntimeError::new_err("the game has ended; call reset()"));
-                }
-                self.begin_next(index);
+                self.begin_next(py, index)?;
                 continue;
             }
             // Where the rules forbid a repeated shot the referee refuses it, which wastes it too.
@@ -252,7 +316,8 @@ impl Batch {
             rewards[index] = -1.0;
             let slot = &mut self.slots[index];
             slot.shots += 1;
-            cut_off[index] = !won[index] && slot.shots >= max_shots;
+            cut_off[index] =
+                slot.shots >= self.max_steps || (!won[index] && slot.shots >= max_shots);
             slot.is_playing = !won[index] && !cut_off[index];
         }
         Ok((column(py, rewards)?, column(py, won)?, column(py, cut_off)?))
@@ -265,7 +330,7 @@ impl Batch {
             .collect();
         let last = self.observe(py, ended.iter().copied())?;
         for slot in ended {
-            self.begin_next(slot);
+            self.begin_next(py, slot)?;
         }
         Ok(last)
     }

@@ -3,9 +3,10 @@
 use bship_core::{Board, Cell, Keyword, MAX_SIDE, Shot};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyList, PyString};
+use pyo3::types::{PyBool, PyList, PyString, PyTuple};
 
 use crate::arguments::{exception, read, type_error, value_error};
+use crate::packing::{damaged_pickle, pack_shots, reduce, unpack_shots};
 
 /// A place on the board: `Cell("B7")`, or `Cell(column=1, row=6)`. Cells sort in reading order.
 #[pyclass(name = "Cell", module = "bship_bench", frozen, eq, ord, hash)]
@@ -157,6 +158,18 @@ impl PyShot {
             .sunk_ship()
             .map(|ship| list(py, ship.cells()))
             .transpose()
+    }
+
+    #[staticmethod]
+    fn _unpickle(packed: &[u8]) -> PyResult<PyShot> {
+        match unpack_shots(packed)?[..] {
+            [shot] => Ok(PyShot(shot)),
+            _ => Err(damaged_pickle()),
+        }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        reduce::<PyShot>(py, (pack_shots(&[self.0]),))
     }
 
     fn __str__(&self) -> String {

@@ -8,18 +8,25 @@ mod arrays;
 mod background;
 mod batch;
 mod built_in;
+mod call;
 mod cell;
 mod columns;
 mod deserialize;
 mod evaluate;
+mod fleets;
+mod layouts;
 mod observation;
+mod packing;
 mod past_game;
+mod placer;
+mod player;
 mod positions;
 mod results;
 mod review;
 mod rng;
 mod rules;
 mod runs;
+mod searches;
 mod serve;
 mod strategy;
 mod supervisor;
@@ -40,17 +47,20 @@ mod _native {
         batch::Batch,
         built_in::ask_built_in,
         cell::{PyCell, PyShot},
-        evaluate::evaluate,
+        evaluate::{ask_policy, evaluate},
         main,
         observation::chances,
         past_game::PyPastGame,
+        player::{HostedPlayer, worker_index},
         positions::positions,
         results::{Results, load},
-        review::{Reviewed, review_log},
+        review::{compare, replay, review, review_log},
         rng::PyRng,
         rules::PyRules,
-        runs::{benchmark, review, tournament},
+        runs::{benchmark, tournament},
+        searches::{hardest, tune},
         serve::Server,
+        supervisor::Abort,
         view::PyView,
     };
 

@@ -1,30 +1,48 @@
 //! `PastGame`.
 
-use bship_core::{Layout, PastGame, Shot};
+use bship_core::{PastGame, Ship, Shot};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::cell::{self, PyShot};
+use crate::packing::{damaged_pickle, pack_shots, reduce, unpack_shots};
 
 /// A game of a match that has ended, as one board shows it: a fleet, and the shots fired at it.
-#[pyclass(name = "PastGame", module = "bship_bench", frozen)]
+#[pyclass(name = "PastGame", module = "bship_bench", frozen, eq, hash)]
+#[derive(Clone, PartialEq, Hash)]
 pub(crate) struct PyPastGame {
     board: PastBoard,
     other: Option<PastBoard>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Hash)]
 struct PastBoard {
-    layout: Layout,
+    ships: Vec<Ship>,
     shots: Vec<Shot>,
 }
+
+/// The layout's text, and the packed shots.
+type PackedBoard = (String, Vec<u8>);
 
 impl PastBoard {
     fn of(game: &PastGame<'_>) -> PastBoard {
         PastBoard {
-            layout: *game.layout(),
+            ships: game.layout().ships().to_vec(),
             shots: game.shots().to_vec(),
         }
+    }
+
+    fn pack(&self) -> PackedBoard {
+        let ships: Vec<String> = self.ships.iter().map(Ship::to_string).collect();
+        (ships.join(" "), pack_shots(&self.shots))
+    }
+
+    fn unpack((layout, shots): PackedBoard) -> PyResult<PastBoard> {
+        let ships: Result<Vec<Ship>, _> = layout.split(' ').map(str::parse).collect();
+        Ok(PastBoard {
+            ships: ships.map_err(|_| damaged_pickle())?,
+            shots: unpack_shots(&shots)?,
+        })
     }
 }
 
@@ -42,7 +60,7 @@ impl PyPastGame {
     /// Each ship's cells, in the order of `Rules.fleet`.
     #[getter]
     fn layout<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyList>>> {
-        let ships = self.board.layout.ships().iter();
+        let ships = self.board.ships.iter();
         ships.map(|ship| cell::list(py, ship.cells())).collect()
     }
 
@@ -61,8 +79,21 @@ impl PyPastGame {
         })
     }
 
+    #[staticmethod]
+    fn _unpickle(board: PackedBoard, other: Option<PackedBoard>) -> PyResult<PyPastGame> {
+        Ok(PyPastGame {
+            board: PastBoard::unpack(board)?,
+            other: other.map(PastBoard::unpack).transpose()?,
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let other = self.other.as_ref().map(PastBoard::pack);
+        reduce::<PyPastGame>(py, (self.board.pack(), other))
+    }
+
     fn __repr__(&self) -> String {
-        let PastBoard { layout, shots } = &self.board;
-        format!("<PastGame {layout}, {} shots>", shots.len())
+        let (layout, _) = self.board.pack();
+        format!("<PastGame {layout}, {} shots>", self.board.shots.len())
     }
 }

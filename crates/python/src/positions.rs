@@ -5,27 +5,24 @@ use bship_run::RunKind;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Keywords, exception};
+use crate::arguments::exception;
 use crate::arrays::{array, column};
+use crate::call::Call;
 use crate::observation::{Observations, cell_chances, planes};
-use crate::rules::take_rules;
-use crate::runs::{Job, Players};
+use crate::runs::{play, read_run};
+
+const DEFAULT_GAMES: u64 = 100;
 
 #[pyfunction]
-pub(crate) fn positions<'py>(
-    players: Players<'_>,
-    settings: &Bound<'py, PyDict>,
-    progress: &Bound<'_, PyAny>,
-) -> PyResult<Bound<'py, PyDict>> {
-    let py = settings.py();
-    let mut keywords = Keywords::new(Some(settings));
-    let rules = take_rules(&mut keywords)?;
-    let with_chances = keywords.take("chances")?.unwrap_or(true);
-    let job = Job::new(&players, &mut keywords)?;
-    let mut spec = job.take_run_spec(RunKind::Benchmark, rules.clone(), &players, &mut keywords)?;
-    keywords.finish()?;
+pub(crate) fn positions(with_chances: bool, call: Call<'_>) -> PyResult<Bound<'_, PyDict>> {
+    let py = call.progress.py();
+    let (job, mut spec) = read_run(RunKind::Benchmark, &call)?;
+    let rules = spec.rules();
     spec.record = true;
-    let results = job.play(RunKind::Benchmark, spec, progress)?;
+    if spec.layouts.is_none() {
+        spec.games.get_or_insert(DEFAULT_GAMES);
+    }
+    let results = play(RunKind::Benchmark, job, spec, &call)?;
     let records: Vec<_> = results
         .scores()
         .iter()
@@ -47,7 +44,7 @@ pub(crate) fn positions<'py>(
                 chances.extend(found.into_iter().map(|chance| chance as f32));
             }
         }
-        progress.call1((done + 1, records.len()))?;
+        call.progress.call1((done + 1, records.len()))?;
     }
 
     let (observations, masks) = seen.into_arrays(py)?;

@@ -70,8 +70,29 @@ impl Results {
         self.0.forfeits().map(ToString::to_string).collect()
     }
 
-    fn warnings(&self) -> &[String] {
-        &self.0.warnings
+    /// The records as a JSON list.
+    fn records(&self, py: Python<'_>) -> PyResult<String> {
+        let results = self.shared();
+        wait_for(py, move || {
+            let json = match results.run.kind() {
+                RunKind::Benchmark => {
+                    let records = results.scores().iter().flat_map(|block| &block.records);
+                    serde_json::to_string(&records.collect::<Vec<_>>())
+                }
+                RunKind::Tournament => {
+                    let duels = results.duels().iter().flat_map(|block| &block.rows);
+                    let records = duels.filter_map(|duel| duel.record.as_ref());
+                    serde_json::to_string(&records.collect::<Vec<_>>())
+                }
+            };
+            json.map_err(bship_core::Error::failed)
+        })
+    }
+
+    /// Writes the files from which `load` makes these results again.
+    fn write_files(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let results = self.shared();
+        wait_for(py, move || results.write_copy(&folder))
     }
 
     fn save(&self, py: Python<'_>, folder: PathBuf, force: bool) -> PyResult<()> {

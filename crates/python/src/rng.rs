@@ -18,6 +18,19 @@ impl PyRng {
         Ok(PyRng(Rng::seeded(read("seed", seed)?)))
     }
 
+    /// The arguments of a stream that `__setstate__` then replaces.
+    fn __getnewargs__(&self) -> (u64,) {
+        (0,)
+    }
+
+    fn __getstate__(&self) -> [u8; 32] {
+        self.0.to_state()
+    }
+
+    fn __setstate__(&mut self, state: [u8; 32]) {
+        self.0 = Rng::from_state(state);
+    }
+
     /// 64 random bits, such as a seed for another generator.
     fn bits(&mut self) -> u64 {
         self.0.bits()

@@ -1,18 +1,18 @@
 //! A bot's side of the protocol, for a Python strategy.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bship_core::{
     Cell, Detail, Direction, Game, Keyword, Layout, Outcome, PastGame, Rng, Rules, Ship, Shot,
-    ViewBuilder, announce,
+    Streams, ViewBuilder, announce,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{Keywords, value_error};
 use crate::past_game::PyPastGame;
+use crate::player::PythonPlayer;
 use crate::rules::take_rules;
-use crate::strategy::PythonPlayer;
 
 /// A line's `key=value` words.
 type Keys<'a> = HashMap<&'a str, &'a str>;
@@ -84,6 +84,7 @@ impl Server {
             .collect();
         match words[..] {
             ["rules", ..] => return Ok(Some(self.greet(py, &keys)?)),
+            ["place", ..] => return self.place(py).map(Some),
             ["shoot", ..] => return self.shoot(py).map(Some),
             ["game", ..] => self.begin(py, &keys)?,
             ["result", _, _, outcome, ..] => self.game.add_result(outcome, &keys)?,
@@ -103,10 +104,17 @@ impl Server {
         Ok(None)
     }
 
+    fn fresh_player(&self, py: Python<'_>) -> PyResult<PythonPlayer> {
+        PythonPlayer::start(self.start.bind(py), &BTreeMap::new())
+    }
+
     fn greet(&mut self, py: Python<'_>, keys: &Keys<'_>) -> PyResult<String> {
         self.game = ServedGame::new(&read_rules(py, keys)?, None);
-        let player = PythonPlayer::start(self.start.bind(py))?;
+        let player = self.fresh_player(py)?;
         let mut answer = "ready".to_owned();
+        if player.places() {
+            answer += " place";
+        }
         if player.learns() {
             answer += " learn";
         }
@@ -119,9 +127,20 @@ impl Server {
         let rng = Rng::seeded(seed.ok_or(Failure::Unexpected)?);
         self.game = ServedGame::new(self.game.rules(), Some(rng));
         if self.player.is_none() {
-            self.player = Some(PythonPlayer::start(self.start.bind(py))?);
+            self.player = Some(self.fresh_player(py)?);
         }
         Ok(())
+    }
+
+    fn place(&self, py: Python<'_>) -> Result<String, Failure> {
+        let (Some(player), Some(rng)) = (&self.player, &self.game.rng) else {
+            return Err(Failure::Unexpected);
+        };
+        // On the stream of its shots, those would tell the enemy something of its fleet.
+        let own_stream = Streams::layouts(rng.clone().bits()).game(1);
+        let layout = player.place(py, self.game.rules(), &own_stream)?;
+        let ships: Vec<String> = layout.ships().iter().map(ship_words).collect();
+        Ok(ships.join(" "))
     }
 
     fn shoot(&mut self, py: Python<'_>) -> Result<String, Failure> {
@@ -198,6 +217,15 @@ impl ServedGame {
         let defence = PastGame::new(own_fleet, &shots);
         Some(PyPastGame::new(&attack, Some(defence)))
     }
+}
+
+fn ship_words(ship: &Ship) -> String {
+    let start = ship.start();
+    let direction = match ship.direction() {
+        Direction::Down => "v",
+        _ => "h",
+    };
+    format!("{} {} {direction}", start.column(), start.row())
 }
 
 fn read_cell(column: &str, row: &str) -> Option<Cell> {

@@ -1,82 +1,79 @@
 //! A Python strategy as an `Entry`, which the engine plays like any other.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bship_core::{Cell, Entry, Factory, PastGame, Rng, Strategy, View};
+use bship_core::{Cell, Entry, Factory, Fault, Game, Layout, PastGame, Rng, Rules, Strategy, View};
 use pyo3::prelude::*;
 
-use crate::cell::read_cell;
+use crate::call::{DeclaredOption, Definition};
+use crate::packing::unpack_cells;
 use crate::past_game::PyPastGame;
+use crate::player::PythonPlayer;
 use crate::rng::PyRng;
+use crate::rules::PyRules;
 use crate::supervisor::{KeptThread, Supervisor};
-use crate::view::{History, PyView};
 
-/// An entry whose strategies are made by calling `start`.
-pub(crate) fn python_entry(name: &str, start: Py<PyAny>, supervisor: &Arc<Supervisor>) -> Entry {
-    let factory = PythonFactory {
-        start: Arc::new(start),
+pub(crate) fn strategy_entry(definition: &Definition<'_>, supervisor: &Arc<Supervisor>) -> Entry {
+    let shared = Arc::new(Shared {
+        start: definition.start.clone().unbind(),
+        play_game: definition.play_game.clone().map(Bound::unbind),
+        may_place: definition.may_place,
         supervisor: Arc::clone(supervisor),
-    };
-    Entry::new(name, "a Python strategy", factory)
+    });
+    let keys: Vec<String> = definition.options.iter().map(key_of).collect();
+    let entry = Entry::prepared(
+        &definition.name,
+        "a Python strategy",
+        move |rules, given| {
+            let values = keys.iter().map(|key| given.choice(key).to_owned());
+            Ok(PythonFactory {
+                shared: Arc::clone(&shared),
+                rules: rules.clone(),
+                options: keys.iter().cloned().zip(values).collect(),
+            })
+        },
+    );
+    definition.options.iter().fold(entry, declare)
 }
 
-/// The Python objects of a strategy, for one game or, if it learns, for one match.
-pub(crate) struct PythonPlayer {
-    /// A function from a view and a stream to a cell.
-    shoot: Py<PyAny>,
-    learn: Option<Py<PyAny>>,
-    /// It is made at a game's first shot.
-    game: Option<GameObjects>,
-}
-
-/// The objects that last for one game.
-struct GameObjects {
-    rng: Py<PyRng>,
-    history: Arc<History>,
-}
-
-impl PythonPlayer {
-    pub(crate) fn start(start: &Bound<'_, PyAny>) -> PyResult<PythonPlayer> {
-        let (shoot, learn) = start.call0()?.extract()?;
-        Ok(PythonPlayer {
-            shoot,
-            learn,
-            game: None,
-        })
-    }
-
-    pub(crate) fn learns(&self) -> bool {
-        self.learn.is_some()
-    }
-
-    /// `rng` is read only at a game's first shot. From then on Python has the stream.
-    pub(crate) fn shoot(&mut self, py: Python<'_>, view: &View, rng: &Rng) -> PyResult<Cell> {
-        let game = match &mut self.game {
-            Some(game) => game,
-            none => none.insert(GameObjects {
-                rng: Py::new(py, PyRng(rng.clone()))?,
-                history: History::new(py, view.rules())?,
-            }),
-        };
-        let arguments = (PyView::new(view, &game.history), &game.rng);
-        read_cell(&self.shoot.bind(py).call1(arguments)?, view.rules().board())
-    }
-
-    /// Returns whether it plays the next game too.
-    pub(crate) fn learn(&mut self, py: Python<'_>, game: PyPastGame) -> PyResult<bool> {
-        self.game = None;
-        let Some(learn) = &self.learn else {
-            return Ok(false);
-        };
-        learn.call1(py, (game,))?;
-        Ok(true)
+fn key_of(option: &DeclaredOption) -> String {
+    match option {
+        DeclaredOption::Choice(key, ..)
+        | DeclaredOption::Whole(key, ..)
+        | DeclaredOption::Decimal(key, ..) => key.clone(),
     }
 }
 
-#[derive(Clone)]
-struct PythonFactory {
-    start: Arc<Py<PyAny>>,
+fn declare(entry: Entry, option: &DeclaredOption) -> Entry {
+    const DESCRIPTION: &str = "an argument";
+    match *option {
+        DeclaredOption::Choice(ref key, ref words) => {
+            let words: Vec<&str> = words.iter().map(String::as_str).collect();
+            entry.choice_option(key, DESCRIPTION, &words)
+        }
+        DeclaredOption::Whole(ref key, default, low, high) => {
+            entry.number_option(key, DESCRIPTION, default, low..=high)
+        }
+        DeclaredOption::Decimal(ref key, default, low, high) => {
+            entry.decimal_option(key, DESCRIPTION, default, low..=high)
+        }
+    }
+}
+
+/// What a strategy has under any rules and options.
+struct Shared {
+    start: Py<PyAny>,
+    /// Plays a whole game in a worker process.
+    play_game: Option<Py<PyAny>>,
+    may_place: bool,
     supervisor: Arc<Supervisor>,
+}
+
+struct PythonFactory {
+    shared: Arc<Shared>,
+    rules: Rules,
+    options: BTreeMap<String, String>,
 }
 
 impl Factory for PythonFactory {
@@ -86,6 +83,31 @@ impl Factory for PythonFactory {
             player: None,
             thread: None,
         }
+    }
+
+    fn may_hide_own_fleet(&self) -> bool {
+        self.shared.may_place
+    }
+
+    fn play_elsewhere(&self, game: &mut Game, rng: &Rng) -> Option<Result<(), Fault>> {
+        let play_game = self.shared.play_game.as_ref()?;
+        Some(self.shared.supervisor.call(|py| {
+            let rules = PyRules(self.rules.clone());
+            let layout = game.layout().to_string();
+            let arguments = (&self.options, rules, layout, PyRng(rng.clone()));
+            let (cells, exception): (Vec<u8>, Option<Bound<'_, PyAny>>) =
+                play_game.bind(py).call1(arguments)?.extract()?;
+
+            for cell in unpack_cells(&cells)? {
+                if let Err(fault) = game.shoot(cell) {
+                    return Ok(Err(fault));
+                }
+            }
+            match exception {
+                Some(exception) => Err(PyErr::from_value(exception)),
+                None => Ok(Ok(())),
+            }
+        }))
     }
 }
 
@@ -98,13 +120,15 @@ struct PythonStrategy<'a> {
 
 impl PythonStrategy<'_> {
     fn call<T>(&mut self, code: impl FnOnce(Python<'_>, &mut PythonPlayer) -> PyResult<T>) -> T {
-        let PythonFactory { start, supervisor } = self.factory;
-        supervisor.call(|py| {
+        let PythonFactory {
+            shared, options, ..
+        } = self.factory;
+        shared.supervisor.call(|py| {
             self.thread
-                .get_or_insert_with(|| KeptThread::new(py, supervisor));
+                .get_or_insert_with(|| KeptThread::new(py, &shared.supervisor));
             let player = match &mut self.player {
                 Some(player) => player,
-                none => none.insert(PythonPlayer::start(start.bind(py))?),
+                none => none.insert(PythonPlayer::start(shared.start.bind(py), options)?),
             };
             code(py, player)
         })
@@ -118,6 +142,16 @@ impl Strategy for PythonStrategy<'_> {
 
     fn learn(&mut self, game: &PastGame<'_>) -> bool {
         self.call(|py, player| player.learn(py, PyPastGame::new(game, game.other_board())))
+    }
+
+    fn hide_own_fleet(&mut self, rng: &mut Rng) -> Option<Layout> {
+        let rules = &self.factory.rules;
+        self.call(|py, player| {
+            if !player.places() {
+                return Ok(None);
+            }
+            player.place(py, rules, rng).map(Some)
+        })
     }
 }
 

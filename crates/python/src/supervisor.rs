@@ -6,9 +6,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bship_core::{Cause, Fault, printable};
 use bship_run::Stop;
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PyRuntimeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    bship_bench,
+    Abort,
+    PyRuntimeError,
+    "Raised by a player whose service has failed. It stops the run, whatever `on_error` says. No \
+     unfinished game is scored, and the run can be resumed."
+);
 
 /// What one job's Python players share with the thread that waits for it.
 #[derive(Default)]
@@ -45,7 +53,9 @@ impl Supervisor {
     /// The fault that an exception stands for. Unless it only forfeits a game, the job stops.
     fn fault(&self, py: Python<'_>, error: PyErr) -> Fault {
         let message = format!("raised {}", printable(&error.to_string()));
-        let only_forfeits = self.exceptions_forfeit && error.is_instance_of::<PyException>(py);
+        let only_forfeits = self.exceptions_forfeit
+            && error.is_instance_of::<PyException>(py)
+            && !error.is_instance_of::<Abort>(py);
         if !only_forfeits {
             lock(&self.exception).get_or_insert(error);
             self.stop.stop();

@@ -1,16 +1,18 @@
 //! `View`.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use bship_board_view::Picture;
-use bship_core::{Rules, Shot, View, parse_shot_log};
+use bship_core::{Cell, Rules, Shot, View, ViewBuilder, parse_shot_log};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::arguments::{Keywords, exception, type_error, value_error};
 use crate::arrays::array;
 use crate::cell::{self, PyShot, read_cell};
 use crate::observation::{self, Observations};
+use crate::packing::{damaged_pickle, pack_cells, pack_shots, reduce, unpack_cells, unpack_shots};
 use crate::rules::{PyRules, read_rules};
 
 /// What the views of one game share. Its address tells that game from any other.
@@ -31,10 +33,22 @@ impl History {
 
 /// All that a strategy may know: the rules, its own shots, and what was announced. A view never
 /// changes, so it may be kept.
-#[pyclass(name = "View", module = "bship_bench", frozen)]
+#[pyclass(name = "View", module = "bship_bench", frozen, eq, hash)]
 pub(crate) struct PyView {
     pub(crate) view: Arc<View>,
     pub(crate) history: Arc<History>,
+}
+
+impl PartialEq for PyView {
+    fn eq(&self, other: &PyView) -> bool {
+        self.content() == other.content()
+    }
+}
+
+impl Hash for PyView {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.content().hash(hasher);
+    }
 }
 
 impl PyView {
@@ -43,6 +57,11 @@ impl PyView {
             view: Arc::new(view.clone()),
             history: Arc::clone(history),
         }
+    }
+
+    /// All that tells one view from another.
+    fn content(&self) -> (&Rules, &[Shot], &[Cell]) {
+        (self.view.rules(), self.view.history(), self.view.pending())
     }
 
     /// A view that belongs to no game.
@@ -159,6 +178,33 @@ impl PyView {
         observations.add(py, &observation::planes(&self.view), &self.view)?;
         let (observations, _) = observations.into_arrays(py)?;
         observations.get_item(0)
+    }
+
+    #[staticmethod]
+    fn _unpickle(
+        py: Python<'_>,
+        rules: &PyRules,
+        shots: &[u8],
+        pending: &[u8],
+    ) -> PyResult<PyView> {
+        let mut builder = ViewBuilder::new(&rules.0);
+        for shot in unpack_shots(shots)? {
+            if !builder.record(shot) {
+                return Err(damaged_pickle());
+            }
+        }
+        for cell in unpack_cells(pending)? {
+            if !builder.aim(cell) {
+                return Err(damaged_pickle());
+            }
+        }
+        PyView::alone(py, builder.view())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let shots = pack_shots(self.view.history());
+        let pending = pack_cells(self.view.pending());
+        reduce::<PyView>(py, (&self.history.rules, shots, pending))
     }
 
     fn __repr__(&self) -> String {

@@ -36,6 +36,11 @@ impl Contestant {
         matches!(self.implementation, Implementation::Bot(_))
     }
 
+    /// Whether it is a strategy that may hide its own fleet in a duel.
+    pub(crate) fn may_hide(&self) -> bool {
+        matches!(&self.implementation, Implementation::Strategy(player) if player.may_hide())
+    }
+
     pub(crate) fn instance(&self, rules: &Rules, matches: Option<MatchLength>) -> Instance<'_> {
         match &self.implementation {
             Implementation::Strategy(player) if matches.is_none() => Instance::Strategy(player),

@@ -16,10 +16,13 @@ pub(crate) const RUN_JSON: &str = "run.json";
 pub const REPORT_HTML: &str = "report.html";
 pub(crate) const GAMES_CSV: &str = "games.csv";
 pub(crate) const LUCK_CSV: &str = "luck.csv";
-pub(crate) const RECORDS_JSONL: &str = "records.jsonl";
+/// The name of the file with a run's shots.
+pub const RECORDS_JSONL: &str = "records.jsonl";
 pub(crate) const LAYOUTS_TXT: &str = "layouts.txt";
 pub(crate) const DUELS_CSV: &str = "duels.csv";
 pub(crate) const FORFEITS_LOG: &str = "forfeits.log";
+/// The Python package writes it, for a player such as a language model.
+const EXCHANGES_JSONL: &str = "exchanges.jsonl";
 
 /// The bytes in a mebibyte.
 pub const MIB: u64 = 1 << 20;
@@ -27,7 +30,7 @@ pub const MIB: u64 = 1 << 20;
 /// The files that only a run writes. `layouts.txt` is not among them, as it may be the user's own.
 pub(crate) fn own_files() -> impl Iterator<Item = &'static str> {
     let journals = [GAMES_CSV, LUCK_CSV, RECORDS_JSONL, DUELS_CSV, FORFEITS_LOG];
-    [RUN_JSON, REPORT_HTML]
+    [RUN_JSON, REPORT_HTML, EXCHANGES_JSONL]
         .into_iter()
         .chain(journals)
         .chain(TABLES)

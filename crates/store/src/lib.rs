@@ -38,7 +38,8 @@ pub use compare::{
 };
 pub use destination::Destination;
 pub use files::{
-    FileType, MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file,
+    FileType, MIB, RECORDS_JSONL, REPORT_HTML, export, is_standard_output, read_run, read_text,
+    write_file,
 };
 pub use folder::Folder;
 pub use hardest::{

@@ -33,6 +33,7 @@ pub struct ReplaySpec {
 }
 
 /// One game of a stored run, and how far it can be trusted.
+#[derive(Debug)]
 pub struct Replay {
     game: ReplayedGame,
     /// What has been revised since the run.
@@ -43,6 +44,7 @@ pub struct Replay {
     pub check: Result<&'static str, String>,
 }
 
+#[derive(Debug)]
 enum ReplayedGame {
     Solo {
         record: GameRecord,
@@ -102,6 +104,14 @@ fn change_since(
 }
 
 impl Replay {
+    /// The game's number.
+    pub fn number(&self) -> u64 {
+        match &self.game {
+            ReplayedGame::Solo { record, .. } => record.game,
+            ReplayedGame::Duel { record, .. } => record.game,
+        }
+    }
+
     /// The game's line of `records.jsonl`, without its line end.
     pub fn json(&self) -> Result<String> {
         match &self.game {

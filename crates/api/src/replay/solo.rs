@@ -25,26 +25,17 @@ pub(super) fn find(
         return Err(Error::in_file(folder, problem));
     }
     let labels = &run.settings.strategies;
-    let position = match &spec.player {
-        Some(text) => roster.position_among(labels, text).map_err(in_folder)?,
-        None if labels.len() <= 1 => 0,
-        None => {
-            let labels = printable(&labels.join(", "));
-            return Err(Error::input(message!(
-                "give ",
-                Setting::Strategy,
-                ", one of {labels}"
-            )));
-        }
-    };
+    let position = position_of_player(folder, labels, spec, roster)?;
     let stored = find_game(folder, &run, position, spec.game)?;
     let warnings = revisions_since(&run, &labels[position], &roster.catalog);
     let recorded = (&run.settings.bots[..], &run.settings.versions);
     let change = change_since(recorded, &labels[position..=position], roster);
     let to_play = Subject::of_run(&run.settings, position, false, roster, Setting::Record);
 
+    let is_changed = !warnings.is_empty() || change.is_some();
+    let is_spared = context.never_replayed.contains(&labels[position]);
     let (record, fresh_forfeit, how) = match &stored.record {
-        Some(record) if to_play.is_err() || !warnings.is_empty() || change.is_some() => {
+        Some(record) if to_play.is_err() || is_changed || is_spared => {
             (record.clone(), None, FROM_RECORD)
         }
         _ => {
@@ -80,6 +71,29 @@ pub(super) fn find(
         warnings,
         fresh_forfeit,
     })
+}
+
+/// The position of the spec's player among the run's `labels`.
+fn position_of_player(
+    folder: &Path,
+    labels: &[String],
+    spec: &ReplaySpec,
+    roster: &Roster<'_>,
+) -> Result<usize> {
+    match &spec.player {
+        Some(text) => roster
+            .position_among(labels, text)
+            .map_err(|error| Error::in_file(folder, error.message())),
+        None if labels.len() <= 1 => Ok(0),
+        None => {
+            let labels = printable(&labels.join(", "));
+            Err(Error::input(message!(
+                "give ",
+                Setting::Strategy,
+                ", one of {labels}"
+            )))
+        }
+    }
 }
 
 /// A warning for the strategy, and for the placer, if its revision in the run is no longer kept.

@@ -1,8 +1,8 @@
 //! The methods that several builders, or several kinds of results, have in common. They are macros
 //! so that users call them as inherent methods, with no trait to import.
 
-/// The methods of every builder that plays games.
-macro_rules! play_methods {
+/// The methods of every builder that may play a game.
+macro_rules! player_methods {
     () => {
         /// Adds strategies and placers of your own to the built-in ones.
         pub fn entries(mut self, entries: impl IntoIterator<Item = crate::Entry>) -> Self {
@@ -70,15 +70,22 @@ macro_rules! play_methods {
             self
         }
 
+        /// Lets this signal end the job early. A run keeps the games that it has finished.
+        pub fn stop(mut self, stop: &crate::Stop) -> Self {
+            self.caller.stop = stop.clone();
+            self
+        }
+    };
+}
+
+/// The methods of every builder that plays many games.
+macro_rules! play_methods {
+    () => {
+        super::methods::player_methods!();
+
         /// How many games to play at once: one for each core unless given. It changes no result.
         pub fn threads(mut self, threads: usize) -> Self {
             self.spec.threads = Some(threads);
-            self
-        }
-
-        /// Lets this signal end the run early, with the games that it has finished.
-        pub fn stop(mut self, stop: &crate::Stop) -> Self {
-            self.caller.stop = stop.clone();
             self
         }
 
@@ -209,4 +216,4 @@ macro_rules! results_methods {
     };
 }
 
-pub(super) use {play_methods, results_methods, run_methods};
+pub(super) use {play_methods, player_methods, results_methods, run_methods};

@@ -4,7 +4,11 @@
 mod benchmark;
 mod methods;
 #[cfg(feature = "folders")]
+mod played;
+#[cfg(feature = "folders")]
 mod review;
+#[cfg(feature = "folders")]
+mod search;
 mod tournament;
 
 use std::sync::Arc;
@@ -13,9 +17,13 @@ pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
 use bship_api::{Context, Results};
 use bship_core::{Cause, Entry, Error, Keyword, Result};
 use bship_run::{Observer, RunSpec, Stop};
-#[cfg(feature = "folders")]
-pub use review::{Review, ReviewResults};
 pub use tournament::{DuelResult, Tournament, TournamentResults};
+#[cfg(feature = "folders")]
+pub use {
+    played::{Change, Compare, CompareResults, PlayedRun, Replay, ReplayResults},
+    review::{Review, ReviewResults},
+    search::{Hardest, HardestResults, MeanShots, Tune, TuneResults},
+};
 
 /// What every builder has beside its spec.
 #[derive(Clone, Default)]
@@ -35,6 +43,15 @@ impl Caller {
         }
         let catalog = crate::built_in_catalog().with(self.entries.clone())?;
         job(&Context::new(&catalog, self.stop.clone(), self))
+    }
+
+    /// Runs a job whose result has no warnings of its own, and returns those beside it.
+    #[cfg(feature = "folders")]
+    fn run_with_warnings<T>(
+        &self,
+        job: impl FnOnce(&Context<'_>) -> Result<T>,
+    ) -> Result<(T, Vec<String>)> {
+        self.run(|context| context.keeping_warnings(job))
     }
 
     /// Plays a run. Its games end up in memory even if they were written to a folder.

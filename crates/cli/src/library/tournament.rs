@@ -89,7 +89,7 @@ impl Tournament {
 
 /// Every figure and game of a tournament, as its CSV files would have them.
 #[derive(Clone, Debug)]
-pub struct TournamentResults(Arc<Results>);
+pub struct TournamentResults(pub(super) Arc<Results>);
 
 /// A row of `duels.csv`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -37,6 +37,7 @@ mod layouts;
 mod league;
 mod learners;
 mod library;
+mod library_jobs;
 mod luck;
 mod manual;
 #[cfg(unix)]

@@ -202,10 +202,15 @@ impl Battleship {
         let player_streams = self.entrants.streams("duel player", pair);
         let mut duellists = [0, 1].map(|side| {
             let (contestant, placer) = &self.players[pair[side]];
+            let label = &self.entrants.labels[pair[side]];
             Duellist {
                 instance: contestant.instance(&self.rules, self.matches),
-                label: &self.entrants.labels[pair[side]],
-                placer: MatchPlacer::new(&**placer),
+                label,
+                placer: match self.matches {
+                    Some(_) => MatchPlacer::new(&**placer),
+                    None => MatchPlacer::without_memory(&**placer),
+                },
+                may_hide: contestant.may_hide() && PlayerSpec::parse(label).placer.is_none(),
                 is_in_match: self.matches.is_some(),
                 opponent_to_forget: self.forbids_memory.then_some(pair[1 - side]),
                 has_uniform_fleet: self.has_uniform_placer[pair[side]],

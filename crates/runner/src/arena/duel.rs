@@ -5,8 +5,8 @@
 //! is the game in which `side` shoots, so it holds the other side's fleet.
 
 use bship_core::{
-    Cause, Fault, Game, Layout, MatchPlacer, PastGame, Player, Shooter, Side, SoloDuel, Streams,
-    Turns, bot_seed, duel,
+    Cause, Fault, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Player, Shooter, Side,
+    SoloDuel, Streams, Turns, bot_seed, duel,
 };
 use bship_run::{DuelOutcome, DuelRecord, Forfeit, first_mover};
 
@@ -20,6 +20,8 @@ pub(super) struct Duellist<'a> {
     pub(super) instance: Instance<'a>,
     pub(super) label: &'a str,
     pub(super) placer: MatchPlacer<'a>,
+    /// Whether its strategy is asked for a fleet before the placer is.
+    pub(super) may_hide: bool,
     pub(super) is_in_match: bool,
     /// The opponent's index, if a bot must gain nothing by remembering their earlier games.
     pub(super) opponent_to_forget: Option<usize>,
@@ -247,19 +249,26 @@ fn fingerprint(game: u64, targets: &[Game; 2]) -> u32 {
 }
 
 impl Duellist<'_> {
-    /// A bot may hide its own fleet. Otherwise the player's placer does.
+    /// A bot or a Python strategy may hide its own fleet. Otherwise the player's placer does.
     fn hide_fleet(&mut self, game: u64) -> Result<Layout, Fault> {
-        if let Instance::Bot(bot) = &mut self.instance {
-            if let Some(opponent) = self.opponent_to_forget {
-                bot.forget_opponent(opponent);
+        let mut rng = self.layout_streams.game(game);
+        let own_fleet = match &mut self.instance {
+            Instance::Bot(bot) => {
+                if let Some(opponent) = self.opponent_to_forget {
+                    bot.forget_opponent(opponent);
+                }
+                bot.begin(game, bot_seed(self.player_streams, game))?;
+                bot.place()?
             }
-            bot.begin(game, bot_seed(self.player_streams, game))?;
-            if let Some(layout) = bot.place()? {
-                self.has_uniform_fleet = false;
-                return Ok(layout);
-            }
-        }
-        self.placer.place(&mut self.layout_streams.game(game))
+            _ if !self.may_hide => None,
+            Instance::Strategy(player) => MatchPlayer::new(player).place(&mut rng)?,
+            Instance::InMatch(player) => player.place(&mut rng)?,
+        };
+        let Some(layout) = own_fleet else {
+            return self.placer.place(&mut rng);
+        };
+        self.has_uniform_fleet = false;
+        Ok(layout)
     }
 
     fn shooter(&mut self, game: u64) -> Result<Box<dyn Shooter + '_>, Fault> {

@@ -1,4 +1,4 @@
-use bship_api::HardestFleets;
+use bship_api::{HardestFleets, MAX_HARDEST_BUDGET, MAX_HARDEST_FLEETS};
 use bship_core::{Catalog, Result};
 use bship_run::RunSpec;
 use bship_store::hardest_document;
@@ -6,9 +6,6 @@ use bship_store::hardest_document;
 use crate::command::console;
 use crate::command::flags::{BotFlags, RuleFlags, SearchFlags, number_in};
 use crate::command::session::Session;
-
-const MAX_FLEETS: u64 = 10_000;
-const MAX_BUDGET: u64 = 1_000_000_000;
 
 /// Search for the fleets on which a strategy or a bot does worst
 #[derive(clap::Args)]
@@ -25,10 +22,10 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "STRATEGY")]
     strategy: Option<String>,
     /// How many fleets to find
-    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_FLEETS), default_value = "10")]
+    #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_HARDEST_FLEETS), default_value = "10")]
     count: u64,
     /// The budget: all the games that may be played
-    #[arg(long, value_name = "BUDGET", value_parser = number_in(1..=MAX_BUDGET), default_value = "100000")]
+    #[arg(long, value_name = "BUDGET", value_parser = number_in(1..=MAX_HARDEST_BUDGET), default_value = "100000")]
     games: u64,
     #[command(flatten)]
     search: SearchFlags,
