@@ -77,6 +77,8 @@ fn vagueness(rules: &Rules, fault: &FileError) -> (u8, usize) {
         Problem::Width { .. } | Problem::Height { .. } | Problem::NoLength(_) => (2, 0),
         Problem::Text(_) | Problem::TooLong => (3, 0),
         Problem::Empty => (4, 0),
+        // A picture of numbers looks so when it is on one line.
+        Problem::TwoNumbers => (0, 1),
         _ => (0, 0),
     }
 }

@@ -96,9 +96,9 @@ impl Problem {
                 "'{text}' is no layout; write one as a picture or by its ships' ends, as in \
                  {EXAMPLE}, and # before a remark"
             ),
-            Problem::TwoNumbers => {
-                message!("{TWO_NUMBERS}, or put a header such as ship,row,col above them")
-            }
+            Problem::TwoNumbers => message!(
+                "{TWO_NUMBERS}, or give each cell a line, under a header such as ship,row,col"
+            ),
             Problem::TooLong => message!("the line is far too long; write one layout to a line"),
             Problem::NumberSign => message!(
                 "a layout follows a # that may be a part of its name; take the # out, or start \

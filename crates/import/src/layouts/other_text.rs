@@ -258,5 +258,8 @@ fn is_picture(lines: Lines<'_>, board: Board) -> bool {
 
     let is_wide = all_marks.chars().count() >= rows.len() * board.columns().min(5);
     let is_sparse = rows.iter().all(|row| is_drawn(row)) && rows.iter().any(|row| has_blanks(row));
-    is_wide && is_drawn(&all_marks) || is_sparse
+    // Water may be a word of several marks, such as `-1`.
+    let is_full_row = |row: &&str| words(row).len() == board.columns();
+    let is_grid = rows.len() == board.rows() && rows.iter().all(is_full_row);
+    is_wide && is_drawn(&all_marks) || is_sparse || is_grid
 }

@@ -14,13 +14,16 @@ use crate::heading::Heading;
 pub(super) const TOTALS: &str = "holds totals or means, which tell nothing of how the games vary; \
     give a row for each game, or for each number of shots";
 
+/// A column in which a strategy repeats up to this many values may sort its games into kinds.
+const MAX_KINDS: usize = 8;
+
 const AGGREGATES: &str = "totals sum mean average avg median итого среднее";
 /// What is measured or noted of a game, and so neither counts games nor tells strategies apart.
 const DETAILS: &str = "seed time timestamp date datetime seconds secs sec ms duration elapsed \
     runtime cpu memory hit hits miss misses missed accuracy reward return score note notes comment \
     comments remark remarks время";
 const SETTINGS: &str = "size difficulty level mode variant version depth simulations samples \
-    opponent rules placement config temperature win won winner";
+    opponent rules placement config scenario temperature win won winner";
 const COUNTS: &str = "games count counts frequency freq trials runs simulations episodes wins \
     times weight share probability proportion fraction percent";
 const CUT_OFF: &str = "truncated timeout timedout timed aborted crash crashed forfeit forfeited \
@@ -53,7 +56,7 @@ struct Watched {
 
 impl Watched {
     fn add(&mut self, strategy: usize, cell: &str) {
-        if self.values.len() <= 4 * MAX_STRATEGIES {
+        if self.values.len() <= MAX_KINDS * MAX_STRATEGIES {
             self.values.insert((strategy, cell.to_lowercase()));
         }
         for (counts, first) in self.counts_from.iter_mut().zip(0..) {
@@ -72,19 +75,26 @@ impl Watched {
         pairs.any(|(one, next)| one.0 == next.0)
     }
 
+    /// A run's own forfeits count as more shots than any finished game takes.
+    fn is_our_outcome(&self) -> bool {
+        let is_ours = |cell| cell == "finished" || Cause::from_keyword(cell).is_ok();
+        self.heading.has("outcome") && self.cells().all(is_ours)
+    }
+
     /// A value which shows that some games were not played to their end.
     fn sign_of_cut_off(&self) -> Option<&str> {
         let with_truth = |truth| self.cells().find(|cell| truth_in(cell) == Some(truth));
-        // A run's own forfeits count as more shots than any finished game takes.
-        let is_ours = |cell| cell == "finished" || Cause::from_keyword(cell).is_ok();
+        let is_flag = self.cells().all(|cell| truth_in(cell).is_some());
         let heading = &self.heading;
-        let is_our_outcome = heading.has("outcome") && self.cells().all(is_ours);
 
-        if heading.has(CUT_OFF) && self.cells().all(|cell| truth_in(cell).is_some()) {
+        if heading.has(CUT_OFF) && is_flag {
             with_truth(true)
         } else if heading.means(FINISHED, "is was has game episode all ships fleet") {
             with_truth(false).or(self.cells().min().filter(|_| self.varies()))
-        } else if heading.has(OUTCOME) && !is_our_outcome {
+        } else if heading.has("win won") && is_flag {
+            // Whichever side the column speaks of, each side has lost some games.
+            with_truth(true).and(with_truth(false))
+        } else if heading.has(OUTCOME) && !self.is_our_outcome() {
             self.cells().find(|cell| Heading::new(cell).has(CUT_OFF))
         } else {
             None
@@ -154,31 +164,44 @@ impl Checks {
         }
         let mut doubts = Vec::new();
         for watched in &self.watched {
-            let name = listed([&self.headings[watched.column]]);
             if let Some(value) = watched.sign_of_cut_off().map(printable) {
+                let name = listed([&self.headings[watched.column]]);
                 doubts.push(message!(
                     "the column {name} has '{value}', so some games were cut off with too few \
                      shots (play them to their end, or remove the column if it means otherwise)"
                 ));
-            } else if self.may_count(watched, columns) {
-                let remedy = remedy(Setting::CountColumn);
-                doubts.push(message!("the column {name} may count games", remedy));
-            } else if self.may_group(watched, columns) {
-                let remedy = remedy(Setting::StrategyColumn);
-                doubts.push(message!("the column {name} may hold strategies", remedy));
             }
         }
-        match doubts
-            .into_iter()
-            .reduce(|one, next| message!(one, "; ", next))
+        if let Some(names) = self.names_of(|watched| self.may_count(watched, columns)) {
+            let remedy = remedy(Setting::CountColumn);
+            doubts.push(message!("the column {names} may count games (", remedy));
+        }
+        if let Some(names) = self.pooled(columns, labels)
+            && !columns.is_strategy_settled
         {
-            Some(doubts) => Err(message!(
-                doubts,
-                ". Its columns are ",
-                listed(&self.headings)
-            )),
+            let problem = "may hold strategies or other kinds of games (keep the rows of one kind";
+            let remedy = remedy(Setting::StrategyColumn);
+            doubts.push(message!("the column {names} {problem}, or ", remedy));
+        }
+
+        let found = listed(&self.headings);
+        match doubts.into_iter().reduce(|a, b| message!(a, "; ", b)) {
+            Some(doubts) => Err(message!(doubts, ". Its columns are {found}")),
             None => Ok(()),
         }
+    }
+
+    /// The columns that may sort one strategy's games into kinds, which its mean then mixes.
+    pub(super) fn pooled(&self, columns: &Columns, labels: &[String]) -> Option<String> {
+        let may_group = |watched: &Watched| self.may_group(watched, columns, labels.len().max(1));
+        self.names_of(|watched| may_group(watched) && watched.sign_of_cut_off().is_none())
+    }
+
+    /// The headings of the columns that are in doubt, as in `level or mode`.
+    fn names_of(&self, is_in_doubt: impl Fn(&Watched) -> bool) -> Option<String> {
+        let doubtful = self.watched.iter().filter(|watched| is_in_doubt(watched));
+        let names = doubtful.map(|watched| listed([&self.headings[watched.column]]));
+        names.reduce(|one, next| format!("{one} or {next}"))
     }
 
     fn check_totals(&self, columns: &Columns, labels: &[String]) -> Result<(), Message> {
@@ -195,7 +218,10 @@ impl Checks {
         if has_one_row_each && (has_sums || self.has_counts) || has_sums && self.has_counts {
             return Err(message!("each row {TOTALS}"));
         }
-        if self.rows > 4 && 2 * self.last_shots == self.sum_of_shots && columns.game.is_none() {
+        // A training log's running total of steps soon passes any board, and never repeats.
+        let is_running_total = exceeds_any_board && self.bars.len() as u64 == self.rows;
+        let has_sum = self.rows > 4 && 2 * self.last_shots == self.sum_of_shots;
+        if is_running_total || has_sum && columns.game.is_none() {
             let remedy = message!("; if it is a game, give ", Setting::CountColumn, " none");
             return Err(message!("its last row, a sum, {TOTALS}", remedy));
         }
@@ -226,24 +252,24 @@ impl Checks {
         }
     }
 
-    fn may_group(&self, watched: &Watched, columns: &Columns) -> bool {
+    fn may_group(&self, watched: &Watched, columns: &Columns, strategies: usize) -> bool {
         let heading = &watched.heading;
         let values = watched.values.len();
         // Cells beside the table, under no heading, are a spreadsheet's formulas and remarks.
         let is_aside = heading.word_count() == 0 && watched.filled_rows < self.rows;
-        let is_accounted_for = columns.is_strategy_settled || columns.count == Some(watched.column);
-        if is_accounted_for || is_aside || !watched.varies() || values > MAX_STRATEGIES {
+        let is_ours = watched.is_our_outcome() || heading.has("share cumulative");
+        if is_aside || is_ours || columns.count == Some(watched.column) || !watched.varies() {
             return false;
         }
-        let has_words = watched
-            .cells()
-            .any(|cell| cell.starts_with(char::is_alphabetic));
-        let has_few_values = values <= 8 && 2 * values as u64 <= self.rows;
-        heading.has(SETTINGS) && !heading.has("games")
-            || columns.strategy.is_none() && (has_words || has_few_values || heading.has(STRATEGY))
+        let is_word = |cell: &str| cell.starts_with(char::is_alphabetic);
+        let has_names = heading.has(STRATEGY) || watched.cells().any(is_word);
+        let is_setting = heading.has(SETTINGS) && !heading.has("games");
+        let has_few_values = values <= MAX_KINDS * strategies && 2 * values as u64 <= self.rows;
+        let may_have_labels = columns.strategy.is_none() && has_names;
+        has_few_values || values <= MAX_STRATEGIES && (is_setting || may_have_labels)
     }
 }
 
 fn remedy(setting: Setting) -> Message {
-    message!(" (give ", setting, " with the right column, or with none)")
+    message!("give ", setting, " with the right column, or with none)")
 }

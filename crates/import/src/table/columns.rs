@@ -64,20 +64,14 @@ impl Columns {
 
         // In a run's own tables a column follows the numbers, which shows that none was cut short.
         let game = find("game").filter(|_| count.is_none());
-        let needed = [
-            Some(shots),
-            strategy,
-            count,
-            game,
-            find("outcome"),
-            find("share"),
-        ];
+        let following = find("outcome").max(find("share"));
+        let needed = [strategy, count, game, following].into_iter().flatten();
         Ok(Columns {
             shots,
             strategy,
             count,
             game,
-            min_width: needed.into_iter().flatten().max().unwrap_or(0) + 1,
+            min_width: needed.fold(shots, usize::max) + 1,
             is_strategy_settled: is_given(strategy_name),
             is_count_settled: is_given(count_name) || is_ours,
         })
@@ -134,7 +128,7 @@ fn by_preference(
         })
 }
 
-fn called(headings: &[String], name: &str) -> Vec<usize> {
+pub(super) fn called(headings: &[String], name: &str) -> Vec<usize> {
     let name = name.trim().to_lowercase();
     let has_name = |&column: &usize| headings[column].to_lowercase() == name;
     (0..headings.len()).filter(has_name).collect()

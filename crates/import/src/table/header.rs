@@ -9,9 +9,14 @@ use super::lines::Line;
 use super::numbers::is_number;
 use crate::fields::{fields, separator_of};
 
+/// A line with more numbers than this, and more than its file has lines, is a list of games.
+const MAX_NUMBERS_IN_ROW: usize = 12;
+
 pub(super) struct Header {
     /// The columns' numbers if the table has no header.
     pub(super) headings: Vec<String>,
+    /// Whether the user has named the columns by their numbers.
+    is_by_position: bool,
     /// `None` in a table of one column.
     separator: Option<char>,
     /// How many lines stand above the header, and how many above the first row.
@@ -23,10 +28,7 @@ impl Header {
     /// A title may have a word such as "shots" too, so the header is the last such line above the
     /// numbers. A comment is the header only if no other line is, as NumPy writes it.
     pub(super) fn find(top: &[Line], names: &ColumnNames) -> Result<Header, Message> {
-        let has_shots = |index: &usize| {
-            let header = Header::at(top, *index);
-            !shots_columns(&header.headings, names, true).is_empty()
-        };
+        let has_shots = |&at: &usize| !shots_columns(&cells_at(top, at), names, true).is_empty();
         let candidates: Vec<usize> = (0..top.len()).filter(has_shots).collect();
         let mut plain = candidates.clone();
         plain.retain(|&index| !top[index].starts_with_hash());
@@ -44,6 +46,7 @@ impl Header {
         let separator = separator_of(&top[index].text);
         Header {
             headings: split(&top[index], separator),
+            is_by_position: false,
             separator,
             title_end: index,
             rows_start: index + 1,
@@ -55,10 +58,18 @@ impl Header {
         let columns = 1..=split(&top[index], separator).len();
         Header {
             headings: columns.map(|column| column.to_string()).collect(),
+            is_by_position: true,
             separator,
             title_end: index,
             rows_start: index,
         }
+    }
+
+    /// The heading that a user's name for a column stands for.
+    pub(super) fn heading_for(&self, name: &str) -> String {
+        let position: Option<usize> = name.parse().ok().filter(|_| self.is_by_position);
+        let heading = position.and_then(|position| self.headings.get(position.checked_sub(1)?));
+        heading.map_or(name, String::as_str).to_owned()
     }
 
     /// A row's cells, of which there is at least one.
@@ -93,12 +104,30 @@ fn has_number_in(row: &[String], column: usize) -> bool {
     row.get(column).is_some_and(|cell| is_number(cell))
 }
 
-/// A table without a header, whose shots are in the column with this number.
+/// A table whose shots are in the column with this number. If it has a header after all, that is no
+/// title: it tells what the other columns mean.
 fn by_position(top: &[Line], position: usize) -> Option<Header> {
     let column = position.checked_sub(1)?;
-    let mut lines = (0..top.len()).map(|index| Header::at(top, index));
-    let first = lines.find(|line| has_number_in(&line.headings, column))?;
-    Some(Header::numbered(top, first.title_end, first.separator))
+    let first = (0..top.len()).find(|&index| has_number_in(&cells_at(top, index), column))?;
+    let row = Header::at(top, first);
+    let mut above = Header::at(top, first.saturating_sub(1));
+    let headings = &above.headings;
+    // A spreadsheet pads a title with empty cells.
+    if first > 0 && headings.len() == row.headings.len() && !headings[column].is_empty() {
+        above.is_by_position = true;
+        return Some(above);
+    }
+    (!is_a_list(&row.headings, top)).then(|| Header::numbered(top, first, row.separator))
+}
+
+fn cells_at(top: &[Line], index: usize) -> Vec<String> {
+    Header::at(top, index).headings
+}
+
+/// Whether a line is a printed list of games' shots. Its ends may have brackets or a name.
+fn is_a_list(cells: &[String], top: &[Line]) -> bool {
+    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+    numbers > top.len().max(MAX_NUMBERS_IN_ROW) && numbers + 2 >= cells.len()
 }
 
 /// A single column with any heading or none. It may follow a data frame's index.
@@ -124,22 +153,23 @@ fn of_one_column(top: &[Line]) -> Option<Header> {
 
 fn no_header(top: &[Line]) -> Message {
     // Of the widest lines, the first is most likely the header.
-    let lines = (0..top.len())
-        .rev()
-        .map(|index| Header::at(top, index).headings);
+    let lines = (0..top.len()).rev().map(|index| cells_at(top, index));
     let Some(headings) = lines.max_by_key(Vec::len).filter(|cells| cells.len() > 1) else {
         return message!(
             "no header has a column of shots; give a solo run's folder, or a CSV file with the \
              columns strategy and shots and a row for each game"
         );
     };
+    if is_a_list(&headings, top) {
+        return message!("its numbers run along a line; give each game a line of its own");
+    }
     let found = listed(&headings);
     if headings.iter().any(|name| names_an_aggregate(name)) {
         return message!("it {TOTALS}. Its columns are {found}");
     }
     message!(
         "no header has a column of shots: its columns are {found}; name the one that has each \
-         game's shots, or give its number if there is no header, as in ",
+         game's shots by its heading or its number, as in ",
         Setting::ShotsColumn,
         " 2"
     )

@@ -77,5 +77,7 @@ fn at_returns(bytes: io::Result<Vec<u8>>) -> Vec<io::Result<String>> {
         text.extend([chunk.valid(), &chunk.invalid().escape_ascii().to_string()]);
     }
     let lines = text.trim_end_matches('\r').split('\r');
-    lines.map(|line| Ok(line.to_owned())).collect()
+    // A no-break space looks like a space, and must not tell two labels apart.
+    let plain = |line: &str| Ok(line.replace(['\u{a0}', '\u{202f}'], " "));
+    lines.map(plain).collect()
 }

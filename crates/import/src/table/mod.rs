@@ -19,7 +19,7 @@ use bship_core::typed::SkippedLines;
 use bship_core::{Message, fold_name, message, printable};
 
 use checks::{Checks, TOTALS, names_a_total};
-use columns::Columns;
+use columns::{Columns, called};
 use header::Header;
 use lines::{Line, Lines};
 use numbers::{GameNumbers, is_number, read_shots};
@@ -32,7 +32,7 @@ const TOP_LINES: usize = 200;
 /// meant for another table.
 #[derive(Clone, Debug, Default)]
 pub struct ColumnNames {
-    /// The heading of the shots, or their column's number if there is no header.
+    /// The heading of the shots, or their column's number.
     pub shots: Option<String>,
     /// The same for the strategies, or `none` if all rows are of one strategy.
     pub strategy: Option<String>,
@@ -79,7 +79,13 @@ impl TableReader {
             top.push(line);
         }
         let header = Header::find(&top, names)?;
-        let columns = Columns::new(&header.headings, names)?;
+        let heading_for = |name: &Option<String>| Some(header.heading_for(name.as_ref()?));
+        let names = ColumnNames {
+            shots: heading_for(&names.shots),
+            strategy: heading_for(&names.strategy),
+            count: heading_for(&names.count),
+        };
+        let columns = Columns::new(&header.headings, &names)?;
 
         lines.put_back = top.split_off(header.rows_start).into();
         top.truncate(header.title_end);
@@ -99,6 +105,11 @@ impl TableReader {
     /// The header's cells, or the columns' numbers if there is no header.
     pub fn headings(&self) -> &[String] {
         &self.header.headings
+    }
+
+    /// Whether a user's name for a column fits one of this table.
+    pub fn has_column(&self, name: &str) -> bool {
+        !called(self.headings(), &self.header.heading_for(name)).is_empty()
     }
 
     /// The strategies so far, each as it was first spelled. There are none without their column.
@@ -124,24 +135,23 @@ impl TableReader {
         Ok(None)
     }
 
-    /// What was skipped, and which columns were taken, a line each.
+    /// What was skipped, and which columns were taken or pooled, a line each.
     pub fn notes(&self) -> Vec<String> {
         let mut title = SkippedLines::default();
         for line in &self.title {
             title.add(line.number, &line.text);
         }
         let mut notes: Vec<String> = title.note("a title").into_iter().collect();
-        let columns = [
-            Some(self.columns.shots),
-            self.columns.strategy,
-            self.columns.count,
-        ];
-        for (column, role) in columns.into_iter().zip(["shots", "strategy", "games"]) {
+        let columns = &self.columns;
+        let taken = [Some(columns.shots), columns.strategy, columns.count];
+        for (column, role) in taken.into_iter().zip(["shots", "strategy", "games"]) {
             let heading = printable(column.map_or(role, |column| &self.headings()[column]));
             if !heading.eq_ignore_ascii_case(role) {
                 notes.push(format!("took the column '{heading}' for {role}"));
             }
         }
+        let pooled = self.checks.pooled(&self.columns, &self.labels);
+        notes.extend(pooled.map(|names| format!("pooled games that differ in {names}")));
         notes
     }
 

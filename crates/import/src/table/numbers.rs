@@ -50,9 +50,7 @@ fn bare(cell: &str) -> &str {
 
 /// Digits, perhaps with a mark between each three.
 fn in_groups(text: &str) -> Option<u64> {
-    let groups: Vec<&str> = text
-        .split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'])
-        .collect();
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '’']).collect();
     let starts_well = groups.len() == 1 || text.starts_with(|digit| ('1'..='9').contains(&digit));
     let is_grouped = starts_well && groups[1..].iter().all(|group| group.len() == 3);
     let number = groups.concat().parse().ok();

@@ -127,10 +127,12 @@ fn a_column_that_may_hold_strategies_is_named() {
     for (content, column) in [
         ("level,moves\neasy,90\nhard,45\n", "level"),
         (
-            "id,ai_win,moves,ai_mode_id\n1,1,94,1\n2,0,70,1\n3,1,41,2\n",
+            "id,moves,ai_mode_id\n1,94,1\n2,70,1\n3,41,2\n",
             "ai_mode_id",
         ),
         ("game,kind,moves\n1,1,90\n2,1,91\n1,2,45\n2,2,44\n", "kind"),
+        ("bot,map,moves\na,s,30\na,s,30\na,l,45\na,l,47\n", "map"),
+        ("bot,n,moves\na,8,30\na,8,30\na,10,45\na,10,47\n", "n"),
         ("bot,board_size,moves\na,8,30\na,10,45\n", "board_size"),
     ] {
         assert_refused(
@@ -152,6 +154,7 @@ fn games_that_were_cut_off_are_refused_by_their_column() {
         ("timed_out", "no", "yes"),
         ("hit_limit", "FALSE", "TRUE"),
         ("won", "True", "False"),
+        ("ai_win", "1", "0"),
         ("is_done", "1.0", "0.0"),
         ("ships_sunk", "5", "3"),
         ("status", "ok", "Timed out"),
@@ -167,12 +170,65 @@ fn games_that_were_cut_off_are_refused_by_their_column() {
 }
 
 #[test]
+fn a_flag_that_pools_kinds_of_games_says_so() {
+    let content = "bot,level,moves\na,easy,30\na,hard,45\n";
+    let names = ColumnNames {
+        strategy: Some("bot".to_owned()),
+        ..ColumnNames::default()
+    };
+    let mut reader = TableReader::new(content.as_bytes(), &names).unwrap();
+    while reader.next_row().unwrap().is_some() {}
+    let note = "pooled games that differ in level".to_owned();
+    assert!(reader.notes().contains(&note), "{:?}", reader.notes());
+}
+
+#[test]
+fn a_header_counts_even_if_the_columns_are_named_by_number() {
+    let table = |last| format!("who,length,truncated\na,60,0\na,62,{last}\n");
+    let flags = "shots=2;strategy=1";
+    assert_eq!(games_and_mean(&table(0), flags), (2, 61.0));
+    assert_refused(&table(1), flags, "the column truncated has");
+    assert_eq!(games_and_mean("Monday,,\na,60,\na,62,\n", flags), (2, 61.0));
+    assert_eq!(
+        games_and_mean("length,games\n60,3\n64,1\n", "shots=1"),
+        (4, 61.0)
+    );
+
+    let names = ColumnNames {
+        shots: Some("2".to_owned()),
+        ..ColumnNames::default()
+    };
+    let reader = TableReader::new(Cursor::new(table(0)), &names).unwrap();
+    assert!(reader.has_column("2") && reader.has_column("Who") && !reader.has_column("4"));
+}
+
+#[test]
+fn a_printed_list_of_games_is_not_one_row() {
+    let shots: Vec<u16> = (40..60).collect();
+    for flags in ["", "shots=2"] {
+        assert_refused(&format!("mine\n{shots:?}\n"), flags, "run along a line");
+    }
+}
+
+#[test]
+fn a_no_break_space_does_not_make_another_strategy() {
+    let rows = rows("bot,moves\nmy bot,60\nmy\u{a0}bot,62\n", "").unwrap();
+    assert_eq!(rows[1].0, "my bot");
+}
+
+#[test]
 fn a_runs_own_tables_are_never_taken_for_summaries() {
     let games = "game,strategy,shots,outcome\n1,a,1,finished\n2,a,2,finished\n3,a,1,finished\n\
                  4,a,1,finished\n5,a,5,finished\n";
     assert_eq!(games_and_mean(games, ""), (5, 2.0));
     let distribution = "strategy,shots,games,share,cumulative\na,17,8,1.0,1.0\n";
     assert_eq!(games_and_mean(distribution, "count=none"), (8, 17.0));
+
+    let forfeits = "game,strategy,shots,outcome\n1,a,21,finished\n2,a,21,finished\n\
+                    3,a,101,crash\n4,a,101,crash\n";
+    assert_eq!(games_and_mean(forfeits, ""), (4, 61.0));
+    let shares = "strategy,shots,games,share\na,1,1,0.1\na,2,4,0.4\na,3,4,0.4\na,4,1,0.1\n";
+    assert_eq!(games_and_mean(shares, ""), (10, 2.5));
 }
 
 #[test]
@@ -188,6 +244,7 @@ fn what_is_not_one_table_of_games_is_refused_with_its_cause() {
         ("strategy,shots\na,4200\nb,5500\n", summary),
         ("bot,avg_moves\na,42\nb,55\n", summary),
         ("mean\n42\n43\n", summary),
+        ("episode,total_steps\n10,900\n20,1750\n30,2540\n", summary),
         ("strategy,shots\na,40\na,44\nTotal,84\n", summary),
         ("run,moves\n1,40\n2,44\nAverage,42\n", summary),
         ("moves\n40\n41\n42\n43\n166\n", summary),

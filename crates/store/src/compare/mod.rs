@@ -152,11 +152,7 @@ fn name_on_side(text: &str, side: usize) -> &str {
 fn check_column_exists(text: &str, paths: [&Path; 2], inputs: &[Input; 2]) -> Result<()> {
     let lacks_it = |&side: &usize| {
         let name = name_on_side(text, side).trim().to_lowercase();
-        let headings = inputs[side].headings();
-        name != "none"
-            && headings
-                .iter()
-                .all(|heading| heading.to_lowercase() != name)
+        name != "none" && !inputs[side].has_column(&name)
     };
     let lacking: Vec<usize> = (0..2).filter(lacks_it).collect();
     if lacking.len() < 2 && !text.contains('=') {

@@ -129,6 +129,13 @@ impl Input {
         }
     }
 
+    pub(super) fn has_column(&self, name: &str) -> bool {
+        match self {
+            Input::Run(_) => self.headings().contains(&name.trim().to_lowercase()),
+            Input::Table(_, _, reader) => reader.has_column(name),
+        }
+    }
+
     pub(super) fn read(self) -> Result<Side> {
         let mut side = match self {
             Input::Run(side) => *side,

@@ -195,3 +195,12 @@ fn a_stored_file_may_have_been_read_without_regard_to_its_header() {
     let first = possible_layouts(&classic, &text).next().unwrap();
     assert_eq!(first.cyclic(0).to_string(), "B2-F2 D4-D7 H5-J5 A7-A9 I9-J9");
 }
+
+#[test]
+fn an_array_with_another_fleet_is_not_taken_for_cells_of_two_numbers() {
+    let array = "[[ 1  1  1  1 -1 -1]\n [-1 -1 -1 -1 -1  2]\n [ 3  3 -1 -1 -1  2]\n \
+                 [-1 -1 -1 -1 -1  2]]\n";
+    assert_eq!(small(array).as_deref(), Ok(SMALL));
+    let message = read(&rules(6, 4, &[4, 3, 3]).unwrap(), array).unwrap_err();
+    assert!(message.contains("the fleet is 4,3,3"), "{message}");
+}
