@@ -89,7 +89,9 @@ class _Usage:
         return len(self.mentions) + len(self.written)
 
     def add(self, function: FunctionType, reading: _bytecode.Reading) -> None:
-        self.mentions |= reading.mentions | {"getattr"} & set(reading.global_names)
+        self.mentions |= reading.mentions
+        if "getattr" in reading.global_names:
+            self.mentions.add("getattr")
         is_constructor = function.__name__ in _CONSTRUCTORS
         new_object = function.__code__.co_varnames[:1] if is_constructor else ()
         for kind, name, root in reading.writes:

@@ -89,7 +89,7 @@ def _curves(
     axes.set_xlabel("Shots")
     axes.set_ylabel("Games finished" if is_cumulative else "Share of games")
     axes.set_ylim(bottom=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1.0))
     columns = 1 + (len(summaries) - 1) // _MAX_LEGEND_ROWS
     axes.legend(
@@ -133,7 +133,8 @@ def _new_axes(height: float) -> Axes:
 def _titled(axes: Axes, settings: dict[str, Any], games: str) -> Figure:
     title = games
     if settings.get("board"):
-        title = f"{settings['board']}, fleet {settings['fleet']}, {games}"
+        fleet = ",".join(map(str, settings["fleet"]))
+        title = f"{settings['board']} board, fleet {fleet}, {games}"
     axes.set_title(_plain(title), fontsize="medium")
     figure = axes.figure.figure
     assert isinstance(figure, Figure)

@@ -12,7 +12,7 @@ import pytest
 import bship_bench as bb
 
 INTERRUPTED = """
-import signal, threading, time
+import os, signal, threading, time
 import bship_bench as bb
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -32,6 +32,14 @@ def sleep(view, rng):
     press()
     time.sleep(1000)
 
+def spin_in_a_worker(view, rng):
+    try:
+        os.mkdir("pressed")
+        os.kill(os.getppid(), signal.SIGINT)
+    finally:
+        while True:
+            pass
+
 try:
     {call}
 except KeyboardInterrupt:
@@ -47,6 +55,8 @@ except KeyboardInterrupt:
         ("press(); bb.positions('random', games=10**4)", {"interrupted"}),
         ("bb.benchmark([spin], on_error='forfeit')", {"interrupted", "unwound"}),
         ("bb.benchmark([sleep])", {"interrupted"}),
+        ("bb.benchmark([spin_in_a_worker], processes=2)", {"interrupted"}),
+        ("bb.hardest(spin)", {"interrupted", "unwound"}),
     ],
 )
 def test_ctrl_c_ends_any_work(call, printed):

@@ -68,8 +68,9 @@ class ChatPlayer(ExternalPlayer):
             _check_count("token_budget", token_budget, 1)
         if not timeout > 0:
             raise ValueError(f"`timeout` is a number of seconds above 0, not {timeout}")
-        for key in request_options.keys() & _REFUSED_OPTIONS.keys():
-            raise TypeError(f"a ChatPlayer takes no `{key}`; {_REFUSED_OPTIONS[key]}")
+        for key, remedy in _REFUSED_OPTIONS.items():
+            if key in request_options:
+                raise TypeError(f"a ChatPlayer takes no `{key}`; {remedy}")
 
         self.model = model
         self.base_url = base_url
