@@ -47,10 +47,6 @@ fn python_projects() {
     assert_each(
         &[
             (
-                &[("src/bot.py", ""), ("README.md", "")],
-                "python3 ./src/bot.py",
-            ),
-            (
                 &[("battleship/bot.py", ""), (".gitignore", "")],
                 "python3 ./bot.py [bot.py]",
             ),
@@ -110,6 +106,10 @@ fn python_projects() {
 fn python_packages_and_data_files() {
     assert_each(
         &[
+            (
+                &[("src/bot.py", ""), ("README.md", "")],
+                "python3 ./src/bot.py",
+            ),
             (
                 &[
                     ("ships/bot.py", "from ships.aim import best"),
