@@ -96,7 +96,7 @@ impl<'a> Project<'a> {
         self.files.copy_to(folder)?;
         if let Some(step) = self.recipe.build.clone() {
             build(processes, &confine(step), folder, MAX_BUILD_TIME)
-                .map_err(|error| error.to_string())?;
+                .map_err(|error| with_remedy(error.to_string()))?;
             if let Some(harness) = self.harness {
                 harness.check_intact(&self.files, folder)?;
             }
@@ -104,6 +104,17 @@ impl<'a> Project<'a> {
         let program = confine(self.recipe.command.clone().in_folder(folder));
         Ok(program.with_files_hash(self.hash.clone()))
     }
+}
+
+/// Cargo's own advice is to go online, which an entry cannot.
+fn with_remedy(mut problem: String) -> String {
+    if problem.contains("cargo build") && problem.contains("no matching package") {
+        problem.push_str(
+            "\nNo crate can be fetched here. Run `cargo vendor`, save what it prints as \
+             .cargo/config.toml, and hand in both.",
+        );
+    }
+    problem
 }
 
 fn is_installed(tool: &str) -> bool {

@@ -194,12 +194,13 @@ impl Source<'_> {
         self.tokens().into_iter().filter_map(|token| token.quoted())
     }
 
-    /// Whether its name or its folder marks it as a test, a tool or a setting.
+    /// Whether its name or its folder marks it as a test, a tool, a setting or a dependency.
     pub(crate) fn is_auxiliary(&self) -> bool {
         let stem = self.stem();
         let lower = stem.to_lowercase();
         let mut words = lower.split(['_', '-', '.']);
         self.is_in_side_folder
+            || self.folder().iter().any(|name| name == "vendor")
             || TOOLING.contains(&lower.as_str())
             || words.any(|word| ["test", "tests", "spec", "config"].contains(&word))
             || ["Test", "Tests", "Tester"]

@@ -19,7 +19,7 @@ const TEST_LIBRARIES: [&str; 7] = [
 ];
 
 pub(super) fn is_header(path: &Path) -> bool {
-    has_extension(path, &["h", "hh", "hpp", "hxx"])
+    has_extension(path, &["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"])
 }
 
 pub(super) fn plan(survey: &Survey<'_>) -> Plan {
@@ -38,12 +38,27 @@ pub(super) fn plan(survey: &Survey<'_>) -> Plan {
         .filter_map(|path| path.file_name())
         .collect();
 
-    let header_paths = headers.iter().map(|&(path, _)| path);
-    let root = survey.project_folder(header_paths.chain(compiled.iter().map(|source| source.path)));
+    // A library's header may have no extension, as `Eigen/Dense` has. So has a compiled program.
+    let is_bare_header = |path: &&Path| {
+        path.extension().is_none()
+            && included_names.contains(path.file_name().unwrap_or_default())
+            && survey
+                .files
+                .get(path)
+                .is_some_and(|bytes| !bytes.contains(&0))
+    };
+    let mut header_paths: Vec<&Path> = headers.iter().map(|&(path, _)| path).collect();
+    header_paths.extend(
+        own_files(survey.files)
+            .map(|(path, ..)| path)
+            .filter(is_bare_header),
+    );
+    let source_paths = compiled.iter().map(|source| source.path);
+    let root = survey.project_folder(source_paths.chain(header_paths.iter().copied()));
     let is_cpp = survey.main.language == Language::Cpp;
     let mut build = words(&[if is_cpp { "c++" } else { "cc" }, "-O2", "-o", BUILT]);
     build.extend(standard(survey, &root, is_cpp));
-    for folder in include_folders(&headers, &included) {
+    for folder in include_folders(&header_paths, &included) {
         // With `-I`, an entry's own `time.h` would replace the system's.
         let folder = argument(&root, folder);
         build.extend(words(&["-iquote", &folder, "-idirafter", &folder]));
@@ -126,12 +141,9 @@ fn includes(bytes: &[u8]) -> Vec<PathBuf> {
 }
 
 /// The folders from which the included headers are found. Of namesakes, the outermost is taken.
-fn include_folders<'a>(
-    headers: &[(&'a Path, &[u8])],
-    included: &BTreeSet<PathBuf>,
-) -> BTreeSet<&'a Path> {
+fn include_folders<'a>(headers: &[&'a Path], included: &BTreeSet<PathBuf>) -> BTreeSet<&'a Path> {
     let mut found = HashMap::<&Path, &Path>::new();
-    for &(header, _) in headers {
+    for &header in headers {
         for folder in folder_of(header).ancestors() {
             if let Ok(name) = header.strip_prefix(folder)
                 && included.contains(name)

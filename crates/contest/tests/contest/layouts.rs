@@ -315,6 +315,28 @@ fn c_and_cpp_projects() {
 }
 
 #[test]
+fn libraries_that_an_entry_brings_are_used_and_are_not_the_bot() {
+    let uses_library = format!("#include <Eigen/Dense>\n{C_MAIN}");
+    assert_each(
+        &[
+            (
+                &[("src/main.cpp", &uses_library), ("lib/Eigen/Dense", "")],
+                "-idirafter ./lib ./src/main.cpp",
+            ),
+            (
+                &[
+                    ("Cargo.toml", "[package]\nname = 'ships'"),
+                    ("src/main.rs", "fn main() {}"),
+                    ("vendor/a/src/main.rs", "fn main() {}"),
+                ],
+                "./target/release/ships",
+            ),
+        ],
+        None,
+    );
+}
+
+#[test]
 fn go_and_rust_projects() {
     let manifest = "[package]\nname = 'ships'";
     let named = format!("{manifest}\n[[bin]]\nname = 'mine'\npath = './src/play.rs'");
