@@ -119,7 +119,7 @@ impl Item {
             }
         };
         let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-        text.lines().next().map(str::to_owned)
+        text.split(['\r', '\n']).next().map(str::to_owned)
     }
 }
 

@@ -57,12 +57,16 @@ fn a_canvas_download_goes_under_a_harness_to_grades_and_pages_without_our_paths(
     let mut grades: Vec<String> = sandbox
         .rows("term1/grades.csv")
         .iter()
-        .map(|row| format!("{} {}", row["entrant"], row["status"]))
+        .map(|row| format!("{} {} {}", row["entrant"], row["id"], row["status"]))
         .collect();
     grades.sort();
     assert_eq!(
         grades,
-        ["byronada played", "coleben played", "dee did-not-start"]
+        [
+            "byronada 4711 played",
+            "coleben 4712 played",
+            "dee 4713 did-not-start"
+        ]
     );
     let page = sandbox.read("term1/entrants/dee/report.html");
     assert!(page.contains("player.py") && page.contains("OSError"));
