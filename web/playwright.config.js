@@ -6,7 +6,13 @@ function installed(program) {
   return execFileSync("sh", ["-c", `command -v ${program} || echo ${program}`], { encoding: "utf8" }).trim();
 }
 
+// Both are stock browsers. Playwright drives Firefox by WebDriver BiDi, with commands that ESR 140 lacks.
 const chromium = { launchOptions: { executablePath: installed("chromium"), args: ["--disable-quic"] } };
+const firefox = {
+  browserName: "firefox",
+  channel: "moz-firefox",
+  launchOptions: { executablePath: installed("firefox") },
+};
 const phone = { viewport: { width: 375, height: 667 }, colorScheme: "dark" };
 const laptop = { viewport: { width: 1280, height: 800 }, colorScheme: "light" };
 
@@ -23,5 +29,8 @@ export default defineConfig({
   projects: [
     { name: "phone", use: { ...chromium, ...phone, hasTouch: true } },
     { name: "laptop", use: { ...chromium, ...laptop } },
+    // Firefox is slow to drive, so it runs each test at only one width.
+    { name: "firefox-phone", use: { ...firefox, ...phone }, testMatch: "layout.spec.js" },
+    { name: "firefox-laptop", use: { ...firefox, ...laptop }, testIgnore: "layout.spec.js" },
   ],
 });

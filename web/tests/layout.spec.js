@@ -3,10 +3,13 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { layoutFaults } from "./layout-faults.js";
+import { REPORTS, reportAddress } from "./pages.js";
 import { cellsOf, choose, fire, idle, open, test } from "./support.js";
 
 /** Verdana and its free twin are about a sixth wider than most systems' own fonts. */
 const WIDE_FONT = ':not(code, pre, kbd, textarea) { font-family: "DejaVu Sans", Verdana, sans-serif !important }';
+/** Of a page's many controls of one kind, this many are pressed. */
+const MAX_PRESSES = 4;
 
 test.beforeEach(async ({ page }) => {
   await page.addInitScript((css) => {
@@ -69,6 +72,25 @@ test("the check finds each kind of fault", async ({ page }) => {
     expect(faults).toContain(fault);
   }
 });
+
+for (const name of Object.keys(REPORTS)) {
+  test(`the ${name} page`, async ({ page }) => {
+    await page.goto(reportAddress(name));
+    await expectReadable(page, name);
+
+    // No page can keep its place when it is scrolled to its end and a fold makes it shorter.
+    await page.addStyleTag({ content: "html { padding-bottom: 100vh }" });
+    for (const kind of ["button", "label:has(input:not([type=range]))", "summary"]) {
+      const controls = await page.locator(`:is(${kind}):visible:not(:disabled, .play)`).elementHandles();
+      for (const [index, handle] of controls.slice(0, MAX_PRESSES).entries()) {
+        await handle.evaluate((element, mark) => (element.dataset.pressed = mark), `${kind} ${index}`);
+        const control = page.locator(`[data-pressed="${kind} ${index}"]:visible`);
+        if ((await control.count()) > 0) await pressStill(page, control);
+      }
+    }
+    expect.soft(await page.evaluate(layoutFaults), "after pressing its controls").toEqual([]);
+  });
+}
 
 test("the game's first screen", async ({ page }) => {
   await open(page);

@@ -1,7 +1,7 @@
 // Makes one page of every kind that the command writes, once for all browsers.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { COMMAND, repository } from "./support.js";
 
@@ -14,8 +14,11 @@ const COMMANDS = [
   `--strategies random,hunt,density,exact ${SMALL} --games 200 --luck-adjusted --out run`,
   `--strategies ${CROWD} ${SMALL} --games 50 --out crowd`,
   `--strategies adaptive,density --placement evasive ${SMALL} --match 5 --games 50 --out match`,
+  `--strategies ${CROWD} ${SMALL} --match 200 --games 800 --out long-match`,
   `tournament --players random,hunt,density@edges ${SMALL} --games 20 --out cup`,
   "compare run run --pair hunt=density --html comparison.html",
+  "compare crowd crowd --html crowded-comparison.html",
+  "compare run run run --html history.html",
   "review run --strategy hunt --html review.html",
   "--strategies hunt --games 1 --out single",
   "replay single --html replay.html",
@@ -32,8 +35,12 @@ export const REPORTS = {
   benchmark: "run/report.html",
   "crowded benchmark": "crowd/report.html",
   match: "match/report.html",
+  "long match": "long-match/report.html",
   tournament: "cup/report.html",
   comparison: "comparison.html",
+  "crowded comparison": "crowded-comparison.html",
+  history: "history.html",
+  "long names": "long-names/report.html",
   review: "review.html",
   replay: "replay.html",
   "salvo replay": "salvo-replay.html",
@@ -48,8 +55,29 @@ export function reportAddress(name) {
   return pathToFileURL(`${FOLDER}/${REPORTS[name]}`).href;
 }
 
+/** The rows of a CSV file that the commands wrote, by column name. No cell here needs quotes. */
+export function csvRows(file) {
+  const [header, ...lines] = readFileSync(`${FOLDER}/${file}`, "utf8").trim().split("\n");
+  const columns = header.split(",");
+  return lines.map((line) => Object.fromEntries(line.split(",").map((cell, index) => [columns[index], cell])));
+}
+
+function run(command) {
+  execFileSync(COMMAND, command.split(" "), { cwd: FOLDER, stdio: "pipe" });
+}
+
 export default function makePages() {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER, { recursive: true });
-  for (const command of COMMANDS) execFileSync(COMMAND, command.split(" "), { cwd: FOLDER, stdio: "pipe" });
+  for (const command of COMMANDS) run(command);
+
+  // Names that differ only in their middles, in letters of twice the usual width.
+  const figures = readFileSync(`${FOLDER}/crowd/run.json`, "utf8");
+  const renamed = figures.replace(
+    /monte-carlo:samples=(\d+)/g,
+    "とても長い名前の作戦その$1は最後まで同じ名前が続きます",
+  );
+  mkdirSync(`${FOLDER}/long-names`);
+  writeFileSync(`${FOLDER}/long-names/run.json`, renamed);
+  run("report long-names");
 }

@@ -63,12 +63,11 @@ export async function choose(page, settings) {
   await form.locator("details").evaluate((details) => (details.open = true));
   for (const [name, value] of Object.entries(settings)) {
     const field = form.locator(`[name=${name}]`);
-    if (await field.evaluate((element) => element.matches("select"))) {
-      await field.selectOption(value);
-    } else {
-      await field.fill(value);
-      await field.blur();
-    }
+    // Firefox reports no change when a script fills a field and leaves it, so the event is sent here.
+    await field.evaluate((element, text) => {
+      element.value = text;
+      element.dispatchEvent(new Event("change", { bubbles: true }));
+    }, value);
     await idle(page);
   }
 }

@@ -120,6 +120,7 @@ pub(crate) fn feedback_page(
         problem: problem.as_deref(),
         solo: solo.summary.as_ref(),
         hiding: solo.hiding.as_ref(),
+        advice: &solo.advice,
         review: &solo.review,
         forfeits,
         duels,

@@ -12,7 +12,10 @@ pub struct SoloResult {
     pub summary: Option<Summary>,
     /// How well it hides, unless it stalled too often to tell.
     pub hiding: Option<Hiding>,
-    /// The review of its play, as HTML.
+    /// The advice from the review of its play, as HTML.
+    #[serde(default)]
+    pub advice: String,
+    /// The rest of that review, as HTML.
     pub review: String,
     /// For its first forfeit: a sentence, and what the bot last said.
     pub forfeits: Vec<(String, String)>,

@@ -175,6 +175,15 @@ impl<'a> Ranking<'a> {
         )
     }
 
+    /// What two strategies' shots have in common where they are compared game by game.
+    pub(crate) fn pairing_phrase(&self) -> &'static str {
+        if self.run.settings.shares_layouts() {
+            "on the same layout"
+        } else {
+            "in the same game of a match"
+        }
+    }
+
     /// A sentence for each two neighbours. With many strategies there is one for those that are tied
     /// with the best, and one for each group of identical ones.
     pub(crate) fn findings(&self) -> Vec<String> {

@@ -63,6 +63,11 @@ pub(crate) fn sides(comparison: &Comparison) -> [String; 2] {
 /// Says which test was used, and why.
 pub(crate) fn method(comparison: &Comparison) -> String {
     let mut method = match &comparison.why_unpaired {
+        None if !comparison.shares_layouts => {
+            "Paired: both runs had the same seed and placer, and are compared match by match. A \
+             placer that learns gives each its own layouts."
+                .to_owned()
+        }
         None => {
             "Paired: both runs met the same layouts, and the games that they share are compared."
                 .to_owned()

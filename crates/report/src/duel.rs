@@ -1,7 +1,7 @@
 //! One recorded duel, checked against the rules and shown shot by shot.
 //!
-//! A *side* is 0 for the record's player and 1 for its opponent. A [`Duel`] numbers its players by
-//! who moves first, so `side ^ first_mover` converts either way.
+//! A *side* is 0 for the left, which at first is the record's player, and 1 for the right. A [`Duel`]
+//! numbers its players by who moves first, so `side ^ first_mover` converts either way.
 
 use bship_board_view::Picture;
 use bship_core::{Cell, Duel, Game, Rules, Shot, Turns, printable};
@@ -14,6 +14,7 @@ use crate::replay::refused_cell;
 use crate::table::Table;
 
 /// A recorded duel that the referee has checked.
+#[derive(Clone)]
 pub struct DuelReplay {
     pub(crate) title: String,
     /// Each side's label.
@@ -55,6 +56,23 @@ impl DuelReplay {
             replay.play_record(rules, record, winner)?;
         }
         Ok(replay)
+    }
+
+    /// Puts this player's shots on the left, whichever side of the record it is.
+    #[must_use]
+    pub fn seen_by(mut self, player: &str) -> DuelReplay {
+        if self.names[1] != printable(player) {
+            return self;
+        }
+        self.names.swap(0, 1);
+        self.first_mover ^= 1;
+        for fired in &mut self.shots {
+            fired.side ^= 1;
+        }
+        if let Some((side, _)) = &mut self.refused {
+            *side ^= 1;
+        }
+        self
     }
 
     /// Fires the record's shots in the order that the rules give, and checks every answer.
@@ -150,7 +168,7 @@ impl DuelReplay {
     /// What happened in the frame of this index.
     pub(crate) fn caption(&self, frame: usize) -> String {
         if frame == 0 {
-            return "Both fleets are hidden.".to_owned();
+            return "Before the first shot.".to_owned();
         }
         let Some(&FiredShot { side, turn, shot }) = self.shots.get(frame - 1) else {
             return self.title.clone();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bship_core::{Cause, Keyword, printable};
-use bship_run::FirstForfeit;
+use bship_run::{FirstForfeit, Retired};
 
 use crate::figures::{counted, grouped};
 
@@ -41,6 +41,19 @@ pub(crate) fn sentences(
             // Version 0.1.0 stored only the counts.
             text += &format!(" \"{}\" is {}.", printable(cause), meaning(known));
         }
+    }
+    text
+}
+
+/// Says why a player was retired, and what it did the first time for each cause.
+pub(crate) fn retirement(retired: &Retired, firsts: &[FirstForfeit]) -> String {
+    let mut text = format!(
+        "{} was retired: it {}. The standings leave out its games.",
+        printable(&retired.player),
+        printable(&retired.reason)
+    );
+    for first in firsts.iter().filter(|first| first.player == retired.player) {
+        text += &format!(" {}", describe(first));
     }
     text
 }

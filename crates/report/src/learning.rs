@@ -96,6 +96,6 @@ impl<'a> Learning<'a> {
                 None => ABSENT.to_owned(),
             });
         }
-        table
+        table.key_figure()
     }
 }

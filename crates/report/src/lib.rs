@@ -35,8 +35,8 @@ pub use figures::{counted, grouped};
 pub use hardest::hardest_text;
 pub use history::{history_markdown, history_table};
 pub use page::{
-    Feedback, Live, comparison_page, duel_page, entrant_page, history_page, page, public_page,
-    replay_page, review_page, review_sections,
+    Feedback, Live, advice_section, comparison_page, duel_page, entrant_page, history_page, page,
+    public_page, replay_page, review_page, review_sections,
 };
 pub use replay::SoloReplay;
 pub use review::{review_advice, review_json, review_text};

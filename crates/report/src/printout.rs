@@ -108,10 +108,15 @@ impl Printout {
             return;
         }
 
-        let widths = column_widths(columns);
-        self.row(Style::Faint, columns, &widths, |column| &column.header);
-        for row in 0..table.rows.len() {
-            self.row(Style::Plain, columns, &widths, |column| &column.cells[row]);
+        for (index, columns) in parts_that_fit(columns).iter().enumerate() {
+            if index > 0 {
+                self.text.push('\n');
+            }
+            let widths = column_widths(columns);
+            self.row(Style::Faint, columns, &widths, |column| &column.header);
+            for row in 0..table.rows.len() {
+                self.row(Style::Plain, columns, &widths, |column| &column.cells[row]);
+            }
         }
     }
 
@@ -142,7 +147,7 @@ impl Printout {
     fn row(
         &mut self,
         style: Style,
-        columns: &[Column],
+        columns: &[&Column],
         widths: &[usize],
         cell: impl Fn(&Column) -> &str,
     ) {
@@ -183,8 +188,34 @@ fn split_at_edge(text: &str) -> (&str, &str) {
     (text, "")
 }
 
+/// Splits a table whose figures are too wide for one line. Each part starts with the rows' names.
+fn parts_that_fit(columns: &[Column]) -> Vec<Vec<&Column>> {
+    let is_label = |column: &Column| column.kind == ColumnKind::Label;
+    let name_columns = columns
+        .iter()
+        .rposition(is_label)
+        .map_or(0, |last| last + 1);
+    let (names, figures) = columns.split_at(name_columns);
+
+    let mut parts = Vec::new();
+    let mut part: Vec<&Column> = names.iter().collect();
+    for column in figures {
+        let start: usize = part
+            .iter()
+            .map(|column| column_width(column, 0) + GAP)
+            .sum();
+        if start + column_width(column, 0) > WIDTH && part.len() > names.len() {
+            parts.push(part);
+            part = names.iter().collect();
+        }
+        part.push(column);
+    }
+    parts.push(part);
+    parts
+}
+
 /// Makes each column as wide as its cells, but ignores the longest labels until the table fits.
-fn column_widths(columns: &[Column]) -> Vec<usize> {
+fn column_widths(columns: &[&Column]) -> Vec<usize> {
     let mut widths = Vec::new();
     for max_label in (0..WIDTH).rev() {
         widths = columns

@@ -56,7 +56,10 @@ fn write_benchmark(out: &mut Printout, run: &BenchmarkRun) {
 
     let (pairs, note) = ranking.listed_pairs();
     if !pairs.is_empty() {
-        out.heading("Wins and losses of the first named: a win is fewer shots on the same layout");
+        out.heading(&format!(
+            "Wins and losses of the first named: a win is fewer shots {}",
+            ranking.pairing_phrase()
+        ));
         out.table(&pairs_table(&pairs));
         if let Some(note) = note {
             out.prose(Style::Faint, note);

@@ -287,11 +287,7 @@ impl<'a> TournamentReport<'a> {
             }
         }
         for retired in &self.run.retired {
-            let name = printable(&retired.player);
-            let reason = printable(&retired.reason);
-            lines.push(format!(
-                "{name} was retired: it {reason}. The standings leave out its games."
-            ));
+            lines.push(forfeits::retirement(retired, firsts));
         }
         lines
     }

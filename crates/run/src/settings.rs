@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use bship_core::{DEFAULT_PLACER, PlayerSpec, Rules};
+use bship_core::{DEFAULT_PLACER, Keyword, PlayerSpec, RandomPlacement, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -240,6 +240,15 @@ impl BenchmarkSettings {
                 .kept_shots
                 .as_ref()
                 .is_some_and(|kept| kept.has_player(label))
+    }
+
+    /// Whether all strategies are known to meet the same layouts. In a match each has a placer of
+    /// its own, and any but the plain random ones may learn from its shots.
+    pub fn shares_layouts(&self) -> bool {
+        let may_learn = |placer: &String| RandomPlacement::from_keyword(placer).is_err();
+        self.games_in_match() == 1
+            || self.layouts.is_some()
+            || !self.placement.as_ref().is_some_and(may_learn)
     }
 
     /// The numbers of the games that this folder is to hold. A shard has whole matches.

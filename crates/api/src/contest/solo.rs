@@ -167,6 +167,7 @@ impl<'a> Examiner<'a> {
             ..ReviewSpec::default()
         };
         let review = review_with(Some(&self.reviewer), &results, &review_spec, context)?;
+        result.advice = bship_report::advice_section(&review);
         result.review = bship_report::review_sections(&review);
         if let Run::Benchmark(mut run) = results.run {
             result.summary = run.strategies.pop();

@@ -71,7 +71,11 @@ pub(super) fn find(
         ))
     };
     Ok(Replay {
-        game: ReplayedGame::Duel { record, rules },
+        game: ReplayedGame::Duel {
+            record,
+            rules,
+            player: board.labels(pairing)[side].to_owned(),
+        },
         warnings: Vec::new(),
         fresh_forfeit: None,
         check,

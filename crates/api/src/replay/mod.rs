@@ -54,6 +54,8 @@ enum ReplayedGame {
     Duel {
         record: DuelRecord,
         rules: Rules,
+        /// The player that was asked for, whose shots are shown on the left.
+        player: String,
     },
 }
 
@@ -129,9 +131,13 @@ impl Replay {
                 rules,
                 catalog,
             } => Drawing::Solo(Box::new(SoloReplay::new(rules, record, catalog)?)),
-            ReplayedGame::Duel { record, rules } => {
+            ReplayedGame::Duel {
+                record,
+                rules,
+                player,
+            } => {
                 let evidence = record.to_forfeit().map(|forfeit| forfeit.evidence);
-                let replay = duel::referee_again(rules, record)?;
+                let replay = duel::referee_again(rules, record)?.seen_by(player);
                 Drawing::Duel(Box::new(replay), evidence.unwrap_or_default())
             }
         })

@@ -283,9 +283,11 @@ fn a_hostile_name_stays_text(sandbox: &Sandbox, browser: &mut Browser) {
 
     browser.open(&sandbox.path("chart.svg"), WIDE);
     assert_eq!(browser.eval("document.documentElement.localName"), "svg");
+    let text = browser.eval("document.documentElement.textContent");
+    assert!(text.as_str().unwrap().contains("</title></text><img"));
     assert_eq!(
-        browser.eval("document.querySelector('.name').textContent"),
-        NAME
+        browser.eval("document.querySelectorAll('img, script').length"),
+        0
     );
     assert!(browser.complaints().is_empty());
 }

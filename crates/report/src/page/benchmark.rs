@@ -11,7 +11,7 @@ use super::gauge::Gauge;
 use super::learning::learning_section;
 use super::matrix::{MatrixCell, matrix};
 use super::settings::benchmark_settings;
-use super::{Head, document, list_section, section, table, table_with_drawings};
+use super::{Head, document, forfeits_section, plain_remark, section, table, table_with_drawings};
 use crate::benchmark::{
     LUCK_EXPLAINED, Ranking, mean, plain_mean, plain_shots_saved, rules_line, shots_saved,
 };
@@ -32,9 +32,9 @@ pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
     let body = html! {
         @if !ranking.strategies.is_empty() {
             (ranking_section(&ranking))
-            (list_section("forfeits", "Forfeits", &ranking.forfeits()))
+            (forfeits_section(&ranking.forfeits(), true))
             @if ranking.strategies.len() > 1 { (gaps_section(&ranking)) }
-            (learning_section(ranking.learning()))
+            (learning_section(ranking.learning(), plain_remark(run.settings.luck_adjusted)))
             (chart_sections(&ranking))
         }
         @if ranking.strategies.len() > 1 {
@@ -86,10 +86,12 @@ fn chart_sections(ranking: &Ranking<'_>) -> Markup {
         .map(|curve| CurvePair { curve, baseline: 0 })
         .collect();
 
-    let note = "How often each number of shots was needed. The upright line is the mean.";
+    let remark = plain_remark(ranking.run.settings.luck_adjusted);
+    let note =
+        format!("How often each number of shots was needed. The upright line is the mean.{remark}");
     html! {
-        (distributions_section(&rows, note))
-        (curves_section(&series, &against_leader, &series[0].label))
+        (distributions_section(&rows, &note))
+        (curves_section(&series, &against_leader, &series[0].label, remark))
     }
 }
 
@@ -107,9 +109,13 @@ fn matrix_section(ranking: &Ranking<'_>) -> Markup {
         })
     });
 
-    let note = "How often the row's strategy needed fewer shots than the column's on the same \
-        layout, with a draw as half. Blue is ahead, orange behind.";
-    section("matrix", "Wins and losses", note, body)
+    let note = format!(
+        "How often the row's strategy needed fewer shots than the column's {}, with a draw as \
+         half. Blue is ahead, orange behind.{}",
+        ranking.pairing_phrase(),
+        plain_remark(ranking.run.settings.luck_adjusted)
+    );
+    section("matrix", "Wins and losses", &note, body)
 }
 
 fn pairs_section(ranking: &Ranking<'_>) -> Markup {
@@ -120,6 +126,11 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
             .iter()
             .filter_map(|pair| shots_saved(pair).half_width()),
     );
+    let plain_header = if is_adjusted {
+        "shots saved, plain (95%)"
+    } else {
+        "shots saved (95%)"
+    };
     let pairs = Table::of(&pairs)
         .label("strategy", |pair| &pair.strategy)
         .label("opponent", |pair| &pair.opponent)
@@ -130,7 +141,7 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
         .figure_if(is_adjusted, "p, adjusted (Holm)", |pair| {
             p_value(pair.adjusted_p_holm)
         })
-        .figure("shots saved (95%)", |pair| {
+        .figure(plain_header, |pair| {
             plain_shots_saved(pair).with_range(decimals)
         })
         .key_figure()
@@ -140,13 +151,17 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
             Estimate::new(pair.duel_percent, pair.duel_low, pair.duel_high).with_range(1)
         });
 
-    let note = "All from the first strategy's side. Score is its share of the two rates of \
-        hitting. Duel is its chance to win a real game, in which each side shoots at another layout.";
+    let mut note = "All from the first strategy's side. Score is its share of the two rates of \
+        hitting. Duel is its chance to win a real game, in which each side shoots at another layout."
+        .to_owned();
+    if is_adjusted {
+        note += " Only the columns that say so have the luck taken out.";
+    }
     let has_holm = ranking.strategies.len() > 2 && !ranking.run.settings.until_decided;
     let body = html! {
         (table(&pairs))
         @if has_holm { p.note { (HOLM_EXPLAINED) } }
         @if let Some(note) = omission_note { p.note { (note) } }
     };
-    section("pairs", "Pair by pair", note, body)
+    section("pairs", "Pair by pair", &note, body)
 }

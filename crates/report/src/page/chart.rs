@@ -47,6 +47,8 @@ pub(super) struct Series<'a> {
     pub(super) mean: Option<f64>,
     pub(super) colour: &'static str,
     pub(super) dashes: &'static str,
+    /// Whether its line is thin, as an old run's is beside the new.
+    pub(super) is_thin: bool,
 }
 
 impl<'a> Series<'a> {
@@ -58,6 +60,7 @@ impl<'a> Series<'a> {
             mean,
             colour: colour(index),
             dashes: dashes(index),
+            is_thin: false,
         }
     }
 }

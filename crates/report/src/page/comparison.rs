@@ -1,14 +1,14 @@
 //! The page that draws two runs together.
 
 use bship_run::Verdict;
-use bship_store::{Change, Compared, Comparison, NotCompared};
+use bship_store::{Compared, Comparison, NotCompared};
 use maud::{Markup, html};
 
 use super::chart::{self, Series};
 use super::curves::{CurvePair, curves_section};
 use super::distributions::{HistogramRow, distributions_section};
 use super::gauge::Gauge;
-use super::{Head, document, section, table_with_drawings};
+use super::{Head, document, plain_remark, section, table_with_drawings};
 use crate::compare::{difference, is_identical, method, sentences, sides, table};
 use crate::figures::{HOLM_EXPLAINED, fixed, listed};
 
@@ -25,7 +25,7 @@ pub fn comparison_page(comparison: &Comparison) -> String {
 
     let body = html! {
         (changes_section(comparison))
-        (chart_sections(&comparison.strategies))
+        (chart_sections(comparison))
     };
     document(&head, body)
 }
@@ -51,7 +51,10 @@ fn verdict(comparison: &Comparison, covers_all: bool) -> String {
             .collect::<Vec<_>>(),
     );
     if comparison.conditions_differ {
-        return "These runs had other rules or layouts, so they do not show which strategy is better.".to_owned();
+        return format!(
+            "These runs differ in their {}, so they do not show which strategy is better.",
+            differing_conditions(comparison)
+        );
     }
     if changes
         .iter()
@@ -86,6 +89,22 @@ fn verdict(comparison: &Comparison, covers_all: bool) -> String {
     format!("In the new run, {}.", clauses.join("; "))
 }
 
+/// What kinds of setting differ, as in "rules and layouts".
+fn differing_conditions(comparison: &Comparison) -> String {
+    let mut kinds: Vec<String> = Vec::new();
+    for &setting in &comparison.differing {
+        let kind = match setting {
+            "placement" => "layouts",
+            "match" => "length of match",
+            _ => "rules",
+        };
+        if !kinds.iter().any(|known| known == kind) {
+            kinds.push(kind.to_owned());
+        }
+    }
+    listed(&kinds)
+}
+
 fn changes_section(comparison: &Comparison) -> Markup {
     let changes = &comparison.strategies;
     let gauge = Gauge::covering(0.0, changes.iter().map(difference));
@@ -100,12 +119,15 @@ fn changes_section(comparison: &Comparison) -> Markup {
     section("changes", "Changes", note, body)
 }
 
-fn chart_sections(changes: &[Change]) -> Markup {
+fn chart_sections(comparison: &Comparison) -> Markup {
     let mut rows = Vec::new();
-    for (index, change) in changes.iter().enumerate() {
+    for (index, change) in comparison.strategies.iter().enumerate() {
         rows.push(HistogramRow {
-            bars: series(index, &change.new, "new", "none"),
-            outline: Some(series(index, &change.old, "old", "3 4")),
+            bars: series(index, &change.new, "new"),
+            outline: Some(Series {
+                is_thin: true,
+                ..series(index, &change.old, "old")
+            }),
             remark: format!(
                 "mean {}, old {}",
                 fixed(change.new.mean, 2),
@@ -127,18 +149,18 @@ fn chart_sections(changes: &[Change]) -> Markup {
         })
         .collect();
 
-    let note =
-        "The bars are the new run and the outline is the old. The upright line is the new mean.";
+    let remark = plain_remark(comparison.luck_adjusted);
+    let note = format!(
+        "The bars are the new run and the outline is the old. The upright line is the new \
+         mean.{remark}"
+    );
     html! {
-        (distributions_section(&rows, note))
-        (curves_section(&curves, &new_against_old, "the old run"))
+        (distributions_section(&rows, &note))
+        (curves_section(&curves, &new_against_old, "the old run", remark))
     }
 }
 
-fn series<'a>(index: usize, side: &'a Compared, run: &str, dashes: &'static str) -> Series<'a> {
+fn series<'a>(index: usize, side: &'a Compared, run: &str) -> Series<'a> {
     let label = format!("{}, {run}", side.strategy);
-    Series {
-        dashes,
-        ..Series::new(index, &label, &side.distribution, side.mean)
-    }
+    Series::new(index, &label, &side.distribution, side.mean)
 }

@@ -27,7 +27,9 @@ pub struct Feedback<'a> {
     pub solo: Option<&'a Summary>,
     /// The shots that a fixed shooter needs on its fleets, if that was measured.
     pub hiding: Option<&'a Hiding>,
-    /// The HTML of its review, from [`review_sections`](super::review_sections).
+    /// The HTML of its review's advice, from [`advice_section`](super::advice_section).
+    pub advice: &'a str,
+    /// The HTML of the rest of its review, from [`review_sections`](super::review_sections).
     pub review: &'a str,
     /// Some of its own forfeits, each as a sentence and what the bot last said.
     pub forfeits: Vec<(String, String)>,
@@ -51,6 +53,7 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
 
     let body = html! {
         @if let Some(problem) = feedback.problem { (problem_section(problem)) }
+        (PreEscaped(feedback.advice))
         @if !feedback.forfeits.is_empty() { (forfeits_section(standing, feedback)) }
         @if let Some(standing) = standing { (standing_section(&report, standing)) }
         @if feedback.problem.is_none() {
@@ -58,7 +61,7 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
         }
         @if let Some(hiding) = feedback.hiding { (hiding_section(hiding)) }
         (PreEscaped(feedback.review))
-        @if !feedback.duels.is_empty() { (duels_section(&feedback.duels)) }
+        @if !feedback.duels.is_empty() { (duels_section(&feedback.duels, feedback.label)) }
     };
     document(&head, body)
 }
@@ -180,11 +183,11 @@ fn hiding_section(hiding: &Hiding) -> Markup {
     section("hiding", "Your hiding", "", body)
 }
 
-fn duels_section(duels: &[DuelReplay]) -> Markup {
+fn duels_section(duels: &[DuelReplay], entrant: &str) -> Markup {
     let body = html! {
         @for replay in duels {
             h3 { (replay.title) }
-            (duel_player(replay, false))
+            (duel_player(&replay.clone().seen_by(entrant), false))
         }
     };
     html! {

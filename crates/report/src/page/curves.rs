@@ -31,14 +31,17 @@ pub(super) fn curves_section(
     series: &[Series<'_>],
     pairs: &[CurvePair],
     baseline_name: &str,
+    remark: &str,
 ) -> Markup {
     let selectors: Vec<String> = (0..series.len())
         .map(|index| format!("#cumulative:has(#pick{index}:checked) figure .s{index}"))
         .collect();
-    let picked_style = selectors.join(",") + "{opacity:1;stroke-width:3}";
+    let picked_style = selectors.join(",") + "{opacity:1}";
 
-    let note = "The share of games that were over within so many shots. Further left is better. \
-        Tick a name to pick out its curve.";
+    let note = format!(
+        "The share of games that were over within so many shots. Further left is better. Tick a \
+         name to pick out its curve.{remark}"
+    );
     let body = html! {
         style { (PreEscaped(picked_style)) }
         ul.key {
@@ -53,12 +56,12 @@ pub(super) fn curves_section(
         (cumulative(series))
         (differences(series, pairs, baseline_name))
     };
-    section("cumulative", "Games finished", note, body)
+    section("cumulative", "Games finished", &note, body)
 }
 
 fn stroke(index: usize, series: &Series<'_>, path: &str) -> Markup {
     html! {
-        path class={ "curve s" (index) } stroke=(series.colour) stroke-dasharray=(series.dashes) d=(path) {
+        path class={ "curve s" (index) @if series.is_thin { " thin" } } stroke=(series.colour) stroke-dasharray=(series.dashes) d=(path) {
             title { (series.label) }
         }
     }

@@ -4,12 +4,13 @@ use maud::{Markup, html};
 
 use super::chart::{AXIS_HEIGHT, Series, ShotsAxis};
 use super::section;
-use super::table::shortened;
+use super::short_names::short_names;
 
 const ROW_HEIGHT: f64 = 92.0;
 const BARS_HEIGHT: f64 = 56.0;
-/// A long chart repeats the axis' numbers, so that some are always in sight.
-const ROWS_BETWEEN_NUMBERS: usize = 6;
+/// More rows go into further figures, so that an axis is always in sight and a printed page can end
+/// between two of them.
+const MAX_ROWS_IN_FIGURE: usize = 6;
 
 /// A row of the chart: bars, and perhaps the outline of another distribution to compare them with.
 pub(super) struct HistogramRow<'a> {
@@ -27,27 +28,23 @@ impl<'a> HistogramRow<'a> {
 }
 
 pub(super) fn distributions_section(rows: &[HistogramRow<'_>], note: &str) -> Markup {
-    let chart = html! { figure { (histograms(rows)) } };
-    section("distributions", "Shots to finish", note, chart)
-}
-
-/// The height of the chart.
-pub(super) fn height(rows: usize) -> f64 {
-    rows as f64 * ROW_HEIGHT + AXIS_HEIGHT
-}
-
-pub(super) fn histograms(rows: &[HistogramRow<'_>]) -> Markup {
     let axis = ShotsAxis::covering(rows.iter().flat_map(HistogramRow::series));
-    let height = height(rows.len());
+    let names = row_names(rows);
+    let parts = rows
+        .chunks(MAX_ROWS_IN_FIGURE)
+        .zip(names.chunks(MAX_ROWS_IN_FIGURE));
+    let charts = html! { @for (rows, names) in parts { figure { (chart(&axis, rows, names)) } } };
+    section("distributions", "Shots to finish", note, charts)
+}
+
+fn chart(axis: &ShotsAxis, rows: &[HistogramRow<'_>], names: &[Markup]) -> Markup {
+    let height = rows.len() as f64 * ROW_HEIGHT + AXIS_HEIGHT;
     html! {
         svg.chart width="100%" height=(height) role="img"
             aria-label="The share of games that each strategy finished in each number of shots" {
             @for (index, row) in rows.iter().enumerate() {
                 @let bottom = (index + 1) as f64 * ROW_HEIGHT;
-                (histogram(&axis, index, row, bottom))
-                @if (index + 1) % ROWS_BETWEEN_NUMBERS == 0 && index + 1 < rows.len() {
-                    (axis.tick_numbers(bottom - 3.0))
-                }
+                (histogram(axis, &names[index], row, bottom))
             }
             (axis.labels(height - AXIS_HEIGHT, "share of games"))
         }
@@ -55,7 +52,7 @@ pub(super) fn histograms(rows: &[HistogramRow<'_>]) -> Markup {
 }
 
 /// Draws one row. Each has its own vertical scale, or one tall peak would flatten all the others.
-fn histogram(axis: &ShotsAxis, index: usize, row: &HistogramRow<'_>, bottom: f64) -> Markup {
+fn histogram(axis: &ShotsAxis, name: &Markup, row: &HistogramRow<'_>, bottom: f64) -> Markup {
     let top = bottom - BARS_HEIGHT;
     let bars = row.series().flat_map(|series| series.bars);
     let tallest = bars.map(|bar| bar.share).fold(0.0, f64::max);
@@ -71,7 +68,7 @@ fn histogram(axis: &ShotsAxis, index: usize, row: &HistogramRow<'_>, bottom: f64
         text x="-6" y=(top + 9.0) text-anchor="end" { (max_percent) "%" }
         text x="-6" y=(bottom) text-anchor="end" { "0" }
         svg y=(top - 21.0) width="100%" height="20" style="overflow:hidden" {
-            text y="14" { (row_name(index, &row.bars.label)) tspan.remark dx="8" { (row.remark) } }
+            text y="14" { (name) tspan.remark dx="8" { (row.remark) } }
         }
         (axis.plot(top, BARS_HEIGHT, 0.0..max_percent, marks))
         @if let Some(mean) = row.bars.mean {
@@ -111,18 +108,24 @@ fn outline(series: &Series<'_>) -> Markup {
     html! { path.curve style="stroke:var(--ink);stroke-width:1.25" d={ (path) "V0" } {} }
 }
 
-/// A row's name. Text in SVG cannot wrap, so a long one also has a shorter form for a phone.
-fn row_name(index: usize, label: &str) -> Markup {
-    let [wide, narrow] = [80, 34].map(|max_letters| {
-        let short = shortened(label, max_letters);
-        if short == label {
-            short
-        } else {
-            format!("{}. {short}", index + 1)
+/// The rows' names. Text in SVG cannot wrap, so a long one also has a shorter form for a phone.
+fn row_names(rows: &[HistogramRow<'_>]) -> Vec<Markup> {
+    let labels: Vec<&str> = rows.iter().map(|row| row.bars.label.as_str()).collect();
+    let [wide, narrow] = [70, 30].map(|max_width| {
+        let mut names = short_names(&labels, max_width);
+        for (index, name) in names.iter_mut().enumerate() {
+            if name != labels[index] {
+                *name = format!("{}. {name}", index + 1);
+            }
+        }
+        names
+    });
+
+    let names = wide.iter().zip(&narrow).map(|(wide, narrow)| {
+        html! {
+            tspan.name.wide[wide != narrow] { (wide) }
+            @if wide != narrow { tspan.name.narrow { (narrow) } }
         }
     });
-    html! {
-        tspan.name.wide[wide != narrow] { (wide) }
-        @if wide != narrow { tspan.name.narrow { (narrow) } }
-    }
+    names.collect()
 }

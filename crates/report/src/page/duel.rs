@@ -7,6 +7,9 @@ use super::player::{Frame, assets, controls, shot_list, zoom_option};
 use super::{Head, document};
 use crate::duel::DuelReplay;
 
+/// Two boards with more columns than this are too small side by side on a phone.
+const MAX_COLUMNS_SIDE_BY_SIDE: usize = 12;
+
 /// A page with one duel.
 pub fn duel_page(replay: &DuelReplay, warnings: &[String]) -> String {
     let head = Head {
@@ -36,8 +39,11 @@ pub(super) fn duel_player(replay: &DuelReplay, is_whole_page: bool) -> Markup {
         return html! { p.note { "It ended before both fleets were hidden." } };
     };
 
+    let is_large = last.pictures[0].board().columns() > MAX_COLUMNS_SIDE_BY_SIDE;
     html! {
-        div.player.duel.whole-page[is_whole_page] {
+        // A tap anywhere in it gives it the focus, and so the keys.
+        div.player.duel.large[is_large].whole-page[is_whole_page] tabindex="-1" {
+            (zoom_option(&last.pictures[0]))
             div.stage {
                 div.sides {
                     @for (name, picture) in replay.names.iter().zip(&last.pictures) {
@@ -49,7 +55,6 @@ pub(super) fn duel_player(replay: &DuelReplay, is_whole_page: bool) -> Markup {
                 }
                 (controls(&frames, frames.len() - 1, &[]))
             }
-            (zoom_option(&last.pictures[0]))
             (key(None, replay.has_salvos()))
             details {
                 summary { "Every shot" }

@@ -2,7 +2,7 @@
 //! sine, linear near 0 and logarithmic beyond, so that gaps of 0.05 and of 50 shots both show.
 
 use bship_core::printable;
-use bship_run::{HeadToHead, Verdict};
+use bship_run::{BenchmarkSettings, HeadToHead, Verdict};
 use maud::{Markup, html};
 
 use super::chart::{colour, percent};
@@ -11,6 +11,9 @@ use super::table::table_with_drawings;
 use crate::benchmark::{Ranking, are_identical, shots_saved};
 use crate::figures::{Estimate, decimals_for};
 use crate::table::Table;
+
+/// The verdict on a gap whose own interval leaves out 0. A footnote explains it.
+const UNDECIDED_BUT_CLEAR: &str = "cannot tell *";
 
 /// One strategy's gap to the best.
 struct GapRow<'a> {
@@ -33,21 +36,37 @@ pub(super) fn gaps_section(ranking: &Ranking<'_>) -> Markup {
     }
 
     let decimals = decimals_for(rows.iter().filter_map(|row| row.gap.half_width()));
+    let settings = &ranking.run.settings;
+    let header = if settings.luck_adjusted {
+        "extra shots, adjusted (95%)"
+    } else {
+        "extra shots (95%)"
+    };
     let table = Table::of(&rows)
         .figure("#", |row| (row.rank + 1).to_string())
         .label("strategy", |row| &row.pair.opponent)
-        .figure("extra shots (95%)", |row| row.gap.with_range(decimals))
+        .figure(header, |row| row.gap.with_range(decimals))
         .key_figure()
         .text("verdict", |row| verdict(row.pair).to_owned());
     let scale = Scale::covering(&rows);
     let drawing = |index: usize| scale.draw(rows[index].gap, colour(rows[index].rank));
 
     let best = printable(&ranking.strategies[0].strategy);
+    let layouts = if settings.shares_layouts() {
+        " on the same layouts."
+    } else {
+        ". Each had a placer of its own, which gave it other layouts if that placer learns."
+    };
     let note = format!(
-        "The shots that each needs beyond those of {best} on the same layouts. The scale is \
-         stretched near 0, so that small gaps show beside large ones."
+        "The shots that each needs beyond those of {best}{layouts} The scale is stretched near 0, \
+         so that small gaps show beside large ones."
     );
-    let body = html! { div.plot { (table_with_drawings(&table, scale.tick_numbers(), drawing)) } };
+    let body = html! {
+        div.plot { (table_with_drawings(&table, scale.tick_numbers(), drawing)) }
+        @if rows.iter().any(|row| verdict(row.pair) == UNDECIDED_BUT_CLEAR) {
+            p.note { "* Its interval leaves out 0, but " (why_still_undecided(settings)) "." }
+        }
+    };
     section("gaps", "Behind the best", &note, body)
 }
 
@@ -57,7 +76,16 @@ fn verdict(pair: &HeadToHead) -> &'static str {
         _ if are_identical(pair) => "identical",
         Verdict::Better => "worse",
         Verdict::Equal => "as good",
+        _ if shots_saved(pair).excludes_zero() => UNDECIDED_BUT_CLEAR,
         _ => "cannot tell",
+    }
+}
+
+fn why_still_undecided(settings: &BenchmarkSettings) -> &'static str {
+    if settings.until_decided {
+        "a run that may stop early trusts no verdict from so few games"
+    } else {
+        "among this many pairs some would do so by luck alone. A verdict allows for their number"
     }
 }
 

@@ -3,13 +3,19 @@
 use bship_core::printable;
 use maud::{Markup, html};
 
-use super::table::{breakable, shortened};
+use super::short_names::short_names;
+use super::table::breakable;
 use crate::figures::{fixed, grouped};
 
 /// With more players than this, a phone has room for only one figure in a cell.
 const MAX_IN_FULL_ON_A_PHONE: usize = 4;
 /// With more players than this, any screen has room for only one figure in a cell.
 const MAX_IN_FULL: usize = 8;
+/// With more players than this, a row's cells wrap on a phone, each under its column's number.
+const MAX_IN_LINE_ON_A_PHONE: usize = 12;
+/// With more players than this, they wrap on any screen.
+const MAX_IN_LINE: usize = 20;
+const MAX_HEADER_WIDTH: usize = 24;
 
 /// How a row's player did against a column's.
 pub(super) struct MatrixCell {
@@ -26,15 +32,24 @@ pub(super) fn matrix(
     let is_compact = labels.len() > MAX_IN_FULL;
     let is_crowded = labels.len() > MAX_IN_FULL_ON_A_PHONE;
     let labels: Vec<String> = labels.iter().map(|label| printable(label)).collect();
+    let headers = short_names(
+        &labels.iter().map(String::as_str).collect::<Vec<_>>(),
+        MAX_HEADER_WIDTH,
+    );
+    let is_long = labels.len() > MAX_IN_LINE_ON_A_PHONE;
+    let is_wrapped = labels.len() > MAX_IN_LINE;
 
     html! {
+        @if is_long {
+            p.note.phone-only[!is_wrapped] { "The small number above a figure is its column: the opponent's number in this list." }
+        }
         div.scroll tabindex="0" {
-            table.matrix.crowded[is_crowded].compact[is_compact] style={ "--players:" (labels.len()) } {
+            table.matrix.crowded[is_crowded].compact[is_compact].long[is_long].wrapped[is_wrapped] style={ "--players:" (labels.len()) } {
                 thead { tr {
                     th.left { "row against column" }
                     @for (column, label) in labels.iter().enumerate() {
                         th scope="col" { span {
-                            @if is_crowded { (column + 1) ". " (breakable(&shortened(label, 24))) }
+                            @if is_crowded { (column + 1) ". " (breakable(&headers[column])) }
                             @else { (breakable(label)) }
                         } }
                     }

@@ -20,6 +20,7 @@ mod player;
 mod replay;
 mod review;
 mod settings;
+mod short_names;
 mod table;
 mod tournament;
 
@@ -33,7 +34,7 @@ pub use duel::duel_page;
 pub use history::history_page;
 pub use leaderboard::{Live, public_page};
 pub use replay::replay_page;
-pub use review::{review_page, review_sections};
+pub use review::{advice_section, review_page, review_sections};
 use table::{table, table_with_drawings};
 
 /// A run's `report.html`.
@@ -51,6 +52,15 @@ struct Head {
     headline: String,
     details: Vec<String>,
     warnings: Vec<String>,
+}
+
+/// Ends the note of a section that has no adjusted figures, on a page that has some.
+fn plain_remark(is_luck_adjusted: bool) -> &'static str {
+    if is_luck_adjusted {
+        " These are the plain games, with their luck left in."
+    } else {
+        ""
+    }
 }
 
 fn document(head: &Head, body: Markup) -> String {
@@ -105,6 +115,24 @@ fn list_section(id: &str, title: &str, lines: &[String]) -> Markup {
         "",
         html! { ul { @for line in lines { li { (line) } } } },
     )
+}
+
+/// The section that tells of forfeits, or nothing if there were none. `has_log` says whether the
+/// reader has the run's folder.
+fn forfeits_section(lines: &[String], has_log: bool) -> Markup {
+    if lines.is_empty() {
+        return html! {};
+    }
+    let body = html! {
+        ul { @for line in lines { li { (line) } } }
+        @if has_log {
+            p.note {
+                code { "forfeits.log" } " in the run's folder has the first few of each cause, with "
+                "a bot's last exchange and what it wrote to standard error, such as a stack trace."
+            }
+        }
+    };
+    section("forfeits", "Forfeits", "", body)
 }
 
 /// A part that can be folded away. Its body stands after the `details` element and not in it, so

@@ -1,123 +1,227 @@
 "use strict";
-for (const player of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".player"))) {
-  const MILLISECONDS_A_SHOT = 500;
-  /** @param {string} selector */
-  const all = (selector) => /** @type {HTMLElement[]} */ ([...player.querySelectorAll(selector)]);
-  const [squares, rows] = [all(".line b"), all(".shots tbody tr")];
-  const [[stage], [list], [play], [caption]] = [all(".stage"), all(".shots"), all(".play"), all(".caption")];
-  const slider = /** @type {HTMLInputElement} */ (all(".slider input")[0]);
-  const frameOf = (/** @type {HTMLElement} */ row) => Number(row.dataset.frame);
-  const wasted = all("tr.wasted").map(frameOf);
 
-  // The page holds only what has changed, so each frame is built on the one before.
-  let looks = /** @type {string[][]} */ ([]);
-  const frames = all(".frames i").map(({ dataset }) => {
-    looks = [...looks];
-    for (const change of dataset.changes?.split(",").filter(Boolean) ?? []) {
-      const [place, ...look] = change.split(":");
-      looks[Number(place)] = look;
+const MILLISECONDS_A_SHOT = 500;
+
+/** Plays a game back on the boards inside one `.player` element. player.rs writes its markup. */
+class Player {
+  #root;
+  #slider;
+  #list;
+  #squares;
+  #rows;
+  #frames;
+  /** The timer that is playing the game, or 0. */
+  #timer = 0;
+  /** Space presses a control that was reached by Tab. After a click it still means play. */
+  #isTabbing = false;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#slider = /** @type {HTMLInputElement} */ (this.#one(".slider input"));
+    this.#list = this.#one(".shots");
+    this.#squares = this.#all(".line b");
+    this.#rows = this.#all(".shots tbody tr");
+    this.#frames = decodeFrames(this.#all(".frames i"));
+
+    this.#listenToControls();
+    document.addEventListener("pointerdown", () => (this.#isTabbing = false));
+    document.addEventListener("keydown", (event) => this.#onKey(event));
+    document.addEventListener("keyup", (event) => this.#onKey(event));
+
+    if (this.#rows.length > 0) this.#list.removeAttribute("tabindex");
+    for (const part of this.#all(".controls, .keys")) part.hidden = false;
+    this.#show(this.#index);
+  }
+
+  /** @param {string} selector */
+  #all(selector) {
+    return /** @type {HTMLElement[]} */ ([...this.#root.querySelectorAll(selector)]);
+  }
+
+  /** @param {string} selector */
+  #one(selector) {
+    return this.#all(selector)[0];
+  }
+
+  /** The frame that is shown. The slider holds it, and keeps it within the game. */
+  get #index() {
+    return this.#slider.valueAsNumber;
+  }
+
+  get #lastIndex() {
+    return this.#frames.length - 1;
+  }
+
+  #listenToControls() {
+    this.#one(".back").onclick = () => this.#pauseAt(this.#index - 1);
+    this.#one(".next").onclick = () => this.#pauseAt(this.#index + 1);
+    this.#one(".play").onclick = () => this.#playOrPause();
+    this.#one(".next-wasted")?.addEventListener("click", () => this.#pauseAtNextWasted());
+    this.#slider.oninput = () => this.#pauseAt(this.#index);
+
+    for (const row of this.#rows) {
+      row.onclick = () => {
+        this.#pauseAt(frameOf(row));
+        this.#one(".stage").scrollIntoView({ block: "nearest" });
+      };
     }
-    return { looks, caption: dataset.caption ?? "" };
-  });
-  const last = frames.length - 1;
-  let timer = 0;
+    this.#one(".zoom")?.addEventListener("change", () => {
+      for (const board of this.#all(".board")) board.tabIndex = 0;
+      this.#show(this.#index);
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key === "Tab") this.#isTabbing = true;
+
+    const focused = document.activeElement;
+    const hasKeys = this.#root.matches(".whole-page") || this.#root.contains(focused);
+    const pressesControl = event.key === " " && this.#isTabbing && focused?.matches("button, summary, [type=checkbox]");
+    if (!hasKeys || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
+
+    const action = this.#actionFor(event.key.toLowerCase(), this.#list.contains(focused));
+    if (!action) return;
+    event.preventDefault();
+    if (event.type === "keydown") action();
+  }
 
   /**
-   * Scrolls the box alone, since scrollIntoView would move the page too.
-   * @param {Element} box
-   * @param {Element | null | undefined} item
+   * @param {string} key
+   * @param {boolean} isInList
    */
-  const follow = (box, item) => {
-    if (!item) return;
-    const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-    const [left, top] = [inner.left - outer.left, inner.top - outer.top];
-    if (left < 0 || inner.right > outer.right) box.scrollLeft += left - outer.width / 2;
-    if (top < inner.height || inner.bottom > outer.bottom) box.scrollTop += top - outer.height / 2;
-  };
+  #actionFor(key, isInList) {
+    const back = () => this.#pauseAt(this.#index - 1);
+    const next = () => this.#pauseAt(this.#index + 1);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      " ": () => this.#playOrPause(),
+      arrowleft: back,
+      arrowright: next,
+      arrowup: isInList ? back : undefined,
+      arrowdown: isInList ? next : undefined,
+      home: () => this.#pauseAt(0),
+      end: () => this.#pauseAt(this.#lastIndex),
+      w: () => this.#pauseAtNextWasted(),
+      f: () => this.#one(".reveal")?.click(),
+    };
+    return actions[key];
+  }
 
   /** @param {number} index */
-  const show = (index) => {
-    slider.value = String(index);
-    const frame = frames[slider.valueAsNumber];
-    frame.looks.forEach(([classes, text], place) => {
-      if (squares[place].className !== classes) squares[place].className = classes;
-      if (squares[place].textContent !== text) squares[place].textContent = text;
-    });
-    caption.textContent = frame.caption;
-    const current = rows.find((row) => frameOf(row) === slider.valueAsNumber);
-    const nearest = current ?? rows.at(slider.valueAsNumber === 0 ? 0 : -1);
-    const hadFocus = list.contains(document.activeElement);
-    for (const row of rows) {
+  #pauseAt(index) {
+    clearInterval(this.#timer);
+    this.#timer = 0;
+    this.#one(".play").textContent = "Play";
+    this.#one(".caption").ariaLive = "polite";
+    this.#show(index);
+  }
+
+  #pauseAtNextWasted() {
+    const wasted = this.#all("tr.wasted").map(frameOf);
+    this.#pauseAt(wasted.find((index) => index > this.#index) ?? wasted[0] ?? this.#index);
+  }
+
+  #playOrPause() {
+    if (this.#timer) {
+      this.#pauseAt(this.#index);
+      return;
+    }
+
+    this.#one(".play").textContent = "Pause";
+    // A screen reader could not keep up.
+    this.#one(".caption").ariaLive = "off";
+    if (this.#index === this.#lastIndex) this.#show(0);
+    this.#timer = setInterval(() => {
+      if (this.#index + 1 < this.#lastIndex) this.#show(this.#index + 1);
+      else this.#pauseAt(this.#lastIndex);
+    }, MILLISECONDS_A_SHOT);
+  }
+
+  /** @param {number} index */
+  #show(index) {
+    this.#slider.value = String(index);
+    const { looks, caption } = this.#frames[this.#index];
+
+    for (const [place, { classes, text }] of looks.entries()) {
+      const square = this.#squares[place];
+      if (square.className !== classes) square.className = classes;
+      if (square.textContent !== text) square.textContent = text;
+    }
+    for (const board of this.#all(".board")) {
+      markWrecks(board);
+      scrollWithin(board, board.querySelector(".chosen"));
+    }
+    this.#one(".caption").textContent = caption;
+    this.#markCurrentRow();
+  }
+
+  #markCurrentRow() {
+    const current = this.#rows.find((row) => frameOf(row) === this.#index);
+    const nearest = current ?? this.#rows.at(this.#index === 0 ? 0 : -1);
+    const hadFocus = this.#list.contains(document.activeElement);
+    for (const row of this.#rows) {
       row.ariaCurrent = row === current ? "step" : null;
       row.tabIndex = row === nearest ? 0 : -1;
     }
     if (hadFocus) nearest?.focus({ preventScroll: true });
-    follow(list, nearest);
-    for (const board of all(".board")) follow(board, board.querySelector(".chosen"));
-  };
-
-  /** @param {number} index */
-  const go = (index) => {
-    clearInterval(timer);
-    [timer, play.textContent, caption.ariaLive] = [0, "Play", "polite"];
-    show(index);
-  };
-  const back = () => go(slider.valueAsNumber - 1);
-  const next = () => go(slider.valueAsNumber + 1);
-  const nextWasted = () => go(wasted.find((it) => it > slider.valueAsNumber) ?? wasted[0] ?? slider.valueAsNumber);
-  const playOrPause = () => {
-    if (timer) return go(slider.valueAsNumber);
-    // A screen reader could not keep up.
-    [play.textContent, caption.ariaLive] = ["Pause", "off"];
-    if (slider.valueAsNumber === last) show(0);
-    const step = () => (slider.valueAsNumber + 1 < last ? show(slider.valueAsNumber + 1) : go(last));
-    timer = setInterval(step, MILLISECONDS_A_SHOT);
-  };
-
-  const buttons = { ".back": back, ".play": playOrPause, ".next": next, ".next-wasted": nextWasted };
-  for (const [selector, act] of Object.entries(buttons)) all(selector)[0]?.addEventListener("click", act);
-  slider.oninput = () => go(slider.valueAsNumber);
-  for (const row of rows) {
-    row.onclick = () => {
-      go(frameOf(row));
-      stage.scrollIntoView({ block: "nearest" });
-    };
+    scrollWithin(this.#list, nearest);
   }
-  all(".zoom")[0]?.addEventListener("change", () => {
-    for (const board of all(".board")) board.tabIndex = 0;
-    show(slider.valueAsNumber);
-  });
-
-  /** @type {Record<string, () => void>} */
-  const keys = {
-    " ": playOrPause,
-    arrowleft: back,
-    arrowright: next,
-    home: () => go(0),
-    end: () => go(last),
-    w: nextWasted,
-    f: () => all(".reveal")[0]?.click(),
-  };
-  /** @type {Record<string, () => void>} */
-  const keysOfList = { ...keys, arrowup: back, arrowdown: next };
-  // Space presses a control that was reached by Tab. After a click it still means play.
-  let isTabbing = false;
-  document.addEventListener("pointerdown", () => (isTabbing = false));
-  document.addEventListener("keydown", (event) => (isTabbing ||= event.key === "Tab"));
-  /** @param {KeyboardEvent} event */
-  const onKey = (event) => {
-    const focused = document.activeElement;
-    const act = (list.contains(focused) ? keysOfList : keys)[event.key.toLowerCase()];
-    const pressesControl = event.key === " " && isTabbing && focused?.matches("button, summary, [type=checkbox]");
-    const hasKeys = player.matches(".whole-page") || player.contains(focused);
-    if (!act || !hasKeys || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    if (event.type === "keydown") act();
-  };
-  document.addEventListener("keydown", onKey);
-  document.addEventListener("keyup", onKey);
-
-  if (rows.length > 0) list.removeAttribute("tabindex");
-  for (const part of all(".controls, .keys")) part.hidden = false;
-  show(slider.valueAsNumber);
 }
+
+/**
+ * The page holds only the squares that have changed, so each frame is built on the one before.
+ * @param {HTMLElement[]} elements
+ */
+function decodeFrames(elements) {
+  /** @type {{ classes: string, text: string }[]} */
+  const looks = [];
+  return elements.map(({ dataset }) => {
+    for (const change of dataset.changes?.split(",").filter(Boolean) ?? []) {
+      const [place, classes, text] = change.split(":");
+      looks[Number(place)] = { classes, text };
+    }
+    return { looks: [...looks], caption: dataset.caption ?? "" };
+  });
+}
+
+/** @param {HTMLElement} row */
+function frameOf(row) {
+  return Number(row.dataset.frame);
+}
+
+/**
+ * Draws a ship as a wreck only while all of its squares are marked as sunk.
+ * @param {HTMLElement} board
+ */
+function markWrecks(board) {
+  const lines = board.querySelectorAll(".line");
+  for (const ship of /** @type {NodeListOf<HTMLElement>} */ (board.querySelectorAll(".ship"))) {
+    const x = Number(ship.style.getPropertyValue("--x"));
+    const y = Number(ship.style.getPropertyValue("--y"));
+    const length = Number(ship.style.getPropertyValue("--length"));
+    const squares = ship.matches(".down")
+      ? [...lines].slice(y, y + length).map((line) => line.querySelectorAll("b")[x])
+      : [...lines[y].querySelectorAll("b")].slice(x, x + length);
+    const isWreck = squares.every((square) => square.matches(".sunk"));
+    ship.classList.toggle("wreck", isWreck);
+  }
+}
+
+/**
+ * Scrolls a box to an item that is out of sight. scrollIntoView would move the page too.
+ * @param {Element} box
+ * @param {Element | null | undefined} item
+ */
+function scrollWithin(box, item) {
+  if (!item) return;
+  const outer = box.getBoundingClientRect();
+  const inner = item.getBoundingClientRect();
+  const left = inner.left - outer.left;
+  const top = inner.top - outer.top;
+  if (left < 0 || inner.right > outer.right) box.scrollLeft += left - outer.width / 2;
+  if (top < inner.height || inner.bottom > outer.bottom) box.scrollTop += top - outer.height / 2;
+}
+
+for (const root of document.querySelectorAll(".player")) new Player(/** @type {HTMLElement} */ (root));

@@ -86,7 +86,8 @@ fn encode_changes(frames: &[Frame]) -> Vec<String> {
     encoded
 }
 
-/// The checkbox that makes a large board's cells wide enough for their figures.
+/// The checkbox that makes a large board's cells wide enough for their figures. It goes above the
+/// board, whose height it changes.
 pub(super) fn zoom_option(picture: &Picture) -> Markup {
     let side = picture.board().columns().max(picture.board().rows());
     html! {

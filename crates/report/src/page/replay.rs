@@ -51,12 +51,12 @@ fn board_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
     let picture = replay.final_picture().with_fleet(fleet.ships());
     html! {
         section {
+            (zoom_option(&picture))
             div.stage {
                 (board(&picture))
                 (controls(&frames(replay), 0, wasted))
             }
             label.option { input.reveal type="checkbox"; "Show the hidden fleet" }
-            (zoom_option(&picture))
             (key(Some("the best cell"), replay.has_salvos()))
             p.note.keys hidden {
                 "Space plays, ← → step, Home and End jump, W finds a wasted shot, F shows the fleet."

@@ -36,18 +36,43 @@ pub fn review_page(review: &Review) -> String {
     document(&head, body)
 }
 
-/// A review's advice and findings, as HTML to put in another page.
+/// The words of a review that a student may not know.
+const TERMS: [(&str, &str); 3] = [
+    (
+        "The planner",
+        "is a strong built-in player, which your bot is compared with.",
+    ),
+    (
+        "A cost",
+        "is how many shots a choice adds to a game, on average, beside the planner's choice.",
+    ),
+    (
+        "The gap",
+        "is how many more shots your bot needs than the planner to sink the same fleets.",
+    ),
+];
+
+/// A review's advice with its terms explained, as HTML to put at the top of an entrant's page.
+pub fn advice_section(review: &Review) -> String {
+    let body = html! {
+        @for sentence in ReviewReport::of(review).opening() { p.advice { (sentence) } }
+        dl.terms {
+            @for (term, meaning) in TERMS { div { dt { (term) } " " dd { (meaning) } } }
+        }
+    };
+    section("advice", "What to try next", "", body).into_string()
+}
+
+/// A review's findings, as HTML to put in an entrant's page.
 pub fn review_sections(review: &Review) -> String {
     let report = ReviewReport::of(review);
-    let advice: Vec<String> = report.opening().collect();
     let games = report
         .subjects()
         .first()
         .map_or(0, |strategy| strategy.games);
 
     let sections = html! {
-        (list_section("advice", "What to try next", &advice))
-        p.note { "This review covers the first " (games) " of those games, so its figures are rough." }
+        p.note { "The advice and the review below cover the first " (games) " of those games, so their figures are rough." }
         (findings(report))
     };
     sections.into_string()

@@ -93,7 +93,13 @@ fn cell(column: &Column, row: usize) -> Markup {
         Role::Detail if column.kind == ColumnKind::Text => Some("left"),
         Role::Detail => None,
     };
-    html! { td class=[class] { (text) } }
+    // Where a table is too wide, a figure's interval goes on a line of its own.
+    match text.split_once(" (") {
+        Some((figure, interval)) if column.kind == ColumnKind::Figure => html! {
+            td class={ "ranged " (class.unwrap_or_default()) } { (figure) " " span { "(" (interval) } }
+        },
+        _ => html! { td class=[class] { (text) } },
+    }
 }
 
 /// Escapes a text for a CSS string in single quotes.
@@ -111,18 +117,4 @@ fn css_escaped(text: &str) -> String {
 /// A label that may wrap before each of its options.
 pub(super) fn breakable(label: &str) -> Markup {
     html! { @for part in label.split_inclusive([':', '@']) { (part) wbr; } }
-}
-
-/// Shortens a label to at most `max_letters`. It loses its middle, since options differ at the end.
-pub(super) fn shortened(label: &str, max_letters: usize) -> String {
-    let letters: Vec<char> = label.chars().collect();
-    if letters.len() <= max_letters {
-        return label.to_owned();
-    }
-
-    let head_length = max_letters / 3;
-    let tail_length = max_letters - head_length - 1;
-    let head: String = letters[..head_length].iter().collect();
-    let tail: String = letters[letters.len() - tail_length..].iter().collect();
-    format!("{head}…{tail}")
 }

@@ -9,7 +9,7 @@ use super::gauge::Gauge;
 use super::learning::learning_section;
 use super::matrix::{MatrixCell, matrix};
 use super::settings::tournament_settings;
-use super::{Head, document, folded, list_section, section, table, table_with_drawings};
+use super::{Head, document, folded, forfeits_section, section, table, table_with_drawings};
 use crate::benchmark::rules_line;
 use crate::figures::Estimate;
 use crate::tournament::{TournamentReport, VERDICT_EXPLAINED, rating, win_share};
@@ -47,9 +47,9 @@ pub(super) fn head(report: &TournamentReport<'_>) -> Head {
 /// The sections after the standings that anyone may see, which a contest's public page has too.
 pub(super) fn details(report: &TournamentReport<'_>) -> Markup {
     html! {
-        (list_section("forfeits", "Forfeits", &report.forfeits()))
+        (forfeits_section(&report.forfeits(), report.run.settings.contest.is_none()))
         @if !report.run.standings.is_empty() && !report.is_large() {
-            (learning_section(report.learning()))
+            (learning_section(report.learning(), ""))
             @if report.run.settings.gauntlet.is_none() { (matrix_section(report)) }
             (pairings_section(report))
         }

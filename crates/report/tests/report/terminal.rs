@@ -163,3 +163,22 @@ fn a_failed_pairing_is_named_with_its_reason() {
     let expected = "p1 against p3 failed: it exited with 1 no such robot";
     assert_tournament_says(|run| run.failed.push(failed), expected);
 }
+
+#[test]
+fn a_table_of_wide_figures_is_split_between_columns() {
+    let mut run = tournament(&labels(2, "p"));
+    for standing in &mut run.standings {
+        standing.games = u64::MAX;
+        standing.wins = u64::MAX / 2;
+        standing.losses = u64::MAX / 2;
+        standing.forfeits = 1_000_000_000;
+    }
+    let text = tables(&Run::Tournament(run), false);
+    let headers: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(headers.len(), 2, "{text}");
+    assert!(headers[1].starts_with("#  player"), "{text}");
+    assert!(
+        headers[1].ends_with("rating (95%)       forfeits"),
+        "{text}"
+    );
+}

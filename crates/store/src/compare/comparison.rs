@@ -33,6 +33,10 @@ pub struct Comparison {
     pub is_new_run_incomplete: bool,
     /// Whether games were compared layout by layout; otherwise by Welch's test.
     pub paired: bool,
+    /// Whether paired games are known to have had the same layouts, which a placer that learns
+    /// does not give.
+    #[serde(skip)]
+    pub shares_layouts: bool,
     /// A clause such as "the runs have other seeds", safe to print.
     pub why_unpaired: Option<String>,
     /// Whether the verdicts go by figures with the luck taken out.

@@ -100,6 +100,10 @@ fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Resu
         pairs_were_given,
         is_new_run_incomplete: new.run.as_ref().is_some_and(|run| !run.complete),
         paired: why_unpaired.is_none(),
+        shares_layouts: new
+            .run
+            .as_ref()
+            .is_some_and(|run| run.settings.shares_layouts()),
         why_unpaired,
         luck_adjusted: false,
         strategies,
