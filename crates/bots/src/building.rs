@@ -4,6 +4,8 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::time::Duration;
 
+use bship_core::{Setting, message, shown};
+
 use crate::evidence::{Evidence, Tail};
 use crate::process::{Deadline, Process, Processes};
 use crate::program::Program;
@@ -58,6 +60,16 @@ pub fn build(
     }
 
     process.look_for_outside_cause();
+    // rustc does so for every library, which the entry's author cannot help.
+    if process.was_refused_a_move() {
+        let command = command.printable();
+        let folder = shown(folder);
+        processes.fail(message!(
+            "the build `{command}` in {folder} moves a file between folders, which the sandbox can \
+             allow only from Linux 5.19; use a newer kernel, leave that entry out, or give ",
+            Setting::NoSandbox
+        ));
+    }
     let problem = exit
         .describe()
         .unwrap_or_else(|| format!("did not finish within {}", deadline.limit()));

@@ -50,7 +50,7 @@ use bship_core::{message, shown};
 use crate::evidence::Tail;
 use crate::limits::Quota;
 use crate::log::LogBuffer;
-use crate::sandbox::note_on_failure;
+use crate::sandbox::Allowances;
 use crate::size::Size;
 use clock::Clock;
 pub(crate) use deadline::Deadline;
@@ -132,8 +132,8 @@ pub(crate) struct Process {
     private_folder: Option<PathBuf>,
     /// The room that the host owes it, if we chose where it writes.
     disk_needs: Option<Quota>,
-    /// Whether it may signal its children, if it is in a sandbox.
-    may_signal_children: Option<bool>,
+    /// Present if it is in a sandbox.
+    allowances: Option<Allowances>,
     /// The system's count of processes that it has killed for want of memory, as this one started.
     oom_kills_at_start: Option<u64>,
     last_exit_check: Instant,
@@ -312,7 +312,14 @@ impl Process {
     /// Says which wall of its sandbox may be why it failed, if any.
     pub(crate) fn sandbox_note(&self, had_children: bool) -> Option<&'static str> {
         let errors = self.buffers.errors.lines();
-        note_on_failure(self.may_signal_children?, had_children, &errors)
+        self.allowances?.note_on_failure(had_children, &errors)
+    }
+
+    /// Whether it has complained of a move between folders that only an old kernel's sandbox refuses.
+    pub(crate) fn was_refused_a_move(&self) -> bool {
+        let errors = self.buffers.errors.lines();
+        self.allowances
+            .is_some_and(|allowances| allowances.has_refused_a_move(&errors))
     }
 
     /// Adds the lines since the last call to its log, if it has one.

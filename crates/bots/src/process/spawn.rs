@@ -11,7 +11,7 @@ use super::{Buffers, Process, Processes, is_shortage, system};
 use crate::limits::{GroupLimits, Quota};
 use crate::log::LogBuffer;
 use crate::program::Program;
-use crate::sandbox::confine;
+use crate::sandbox::{Allowances, confine};
 use crate::scratch::Scratch;
 
 /// A command that is ready to start, with what its process will need.
@@ -19,7 +19,7 @@ struct Launch {
     command: Command,
     scratch: Option<Scratch>,
     quota: Option<Quota>,
-    may_signal_children: Option<bool>,
+    allowances: Option<Allowances>,
 }
 
 impl Launch {
@@ -33,17 +33,17 @@ impl Launch {
             .stderr(Stdio::piped());
 
         let mut quota = None;
-        let mut may_signal_children = None;
+        let mut allowances = None;
         if let (Some(sandbox), Some(scratch)) = (&program.sandbox, &scratch) {
             let confined = confine(&mut command, program, sandbox, scratch.path())?;
             quota = Some(confined.quota);
-            may_signal_children = Some(confined.may_signal_children);
+            allowances = Some(confined.allowances);
         }
         Ok(Launch {
             command,
             scratch,
             quota,
-            may_signal_children,
+            allowances,
         })
     }
 }
@@ -89,7 +89,7 @@ impl Process {
             is_untrusted: program.is_untrusted(),
             private_folder,
             disk_needs: program.disk_needs(),
-            may_signal_children: launch.may_signal_children,
+            allowances: launch.allowances,
             oom_kills_at_start,
             last_exit_check: Instant::now(),
             has_exited: false,

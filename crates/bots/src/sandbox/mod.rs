@@ -31,7 +31,7 @@ use crate::process::{Deadline, Process, Processes};
 use crate::program::Program;
 use crate::size::Size;
 pub(crate) use enforcement::{confine, restore_modes};
-pub(crate) use notes::note_on_failure;
+pub(crate) use notes::Allowances;
 
 /// What a sandboxed program may read, beside the system and its interpreter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,8 +50,7 @@ pub struct Sandbox {
 /// What goes with a command that will start in a sandbox.
 pub(crate) struct Confined {
     pub(crate) quota: Quota,
-    /// Whether this kernel lets it send signals to the processes that it starts.
-    pub(crate) may_signal_children: bool,
+    pub(crate) allowances: Allowances,
 }
 
 impl Sandbox {

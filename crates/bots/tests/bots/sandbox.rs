@@ -259,6 +259,25 @@ fn a_bot_stops_its_child_or_is_told_why_it_cannot() {
 }
 
 #[test]
+fn a_move_between_its_own_folders_works_or_is_blamed_on_the_kernel() {
+    for class in classes_at(vec![Some(1), Some(2), None], &[]) {
+        let code = "cd $TMPDIR && mkdir a && : >b && ln b a/b";
+        let played = outcome(class.confined(code));
+        let run = Processes::default();
+        let command = shell(code).sandboxed(class.sandbox());
+        let built = build(&run, &command, &class.path("entries/ada"), PATIENT.start);
+
+        if class.max_landlock_abi == Some(1) {
+            assert_has(played.unwrap_err(), "Linux before 5.19");
+            assert_has(failure(&run).unwrap(), "use a newer kernel");
+        } else {
+            assert_eq!(played, Ok(()));
+            built.unwrap();
+        }
+    }
+}
+
+#[test]
 fn of_proc_only_the_memory_map_of_its_first_process_is_open() {
     for class in classes(&[]) {
         assert_eq!(

@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::programs::{puppet, through_shell};
-use crate::support::{Output, Sandbox, may_run, repository};
+use crate::support::{Output, Sandbox, has_tool, may_run, repository};
 
 const SMALL: &str = "--board 5x3 --fleet 3,2 --seed 1";
 
@@ -22,6 +22,53 @@ fn hand_in(class: &Sandbox, name: &str, quirk: &str) {
 fn has_sandbox() -> bool {
     let is_present = bship_bots::Sandbox::probe().is_ok();
     may_run(is_present, "Landlock", "a confined contest")
+}
+
+/// Shoots in reading order, and from its start spins as many threads as its argument says.
+const SPINNER: &str = r#"#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+static void *spin(void *unused) { for (volatile unsigned n = 0;; n++); }
+int main(int count, char **words) {
+    char line[999];
+    pthread_t thread;
+    for (int shots = 0; fgets(line, sizeof line, stdin) && line[0] != 'q'; fflush(stdout)) {
+        if (line[0] == 'g') shots = 0;
+        if (line[0] == 's') printf("%d %d\n", shots % 5, shots / 5), shots++;
+        if (line[0] != 'b') continue;
+        for (int n = atoi(words[1]); n > 0; n--) pthread_create(&thread, 0, spin, 0);
+        puts("ready");
+    }
+}"#;
+
+#[test]
+fn a_rival_that_spins_64_threads_on_the_same_core_changes_no_game() {
+    if !has_sandbox() || !has_tool("cc", "a spinning rival") {
+        return;
+    }
+    let class = Sandbox::new();
+    class.write("rival/bot.c", SPINNER);
+    let built = Command::new("cc")
+        .args(["-pthread", "-o", "bot", "bot.c"])
+        .current_dir(class.path("rival"))
+        .status();
+    assert!(built.unwrap().success());
+
+    let thinker = puppet("case $word$shots in shoot2) perl -e '1 until (times)[0] >= 0.06'; esac");
+    let on_one_core = r#"exec taskset -c "$(cut -d' ' -f39 /proc/self/stat)" "$@""#;
+    for threads in [0, 64] {
+        let call = format!(
+            "tournament {SMALL} --sandbox --games 2 --threads 2 --bot ada={thinker} \
+             --bot ben={thinker} --bot rival='rival/bot {threads}' --out with-{threads}"
+        );
+        let child = through_shell(&class, on_one_core, &call);
+        Output::from(child.wait_with_output().unwrap()).exits(0);
+    }
+    assert!(!class.path("with-64/forfeits.log").exists());
+    assert_eq!(
+        class.read("with-64/duels.csv"),
+        class.read("with-0/duels.csv")
+    );
 }
 
 #[test]

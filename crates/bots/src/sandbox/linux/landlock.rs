@@ -61,6 +61,11 @@ impl Abi {
         Err(io::Error::other(problem))
     }
 
+    /// Whether Landlock can allow moving a file to another folder.
+    pub(super) fn checks_moves(self) -> bool {
+        self.0 >= 2
+    }
+
     pub(super) fn checks_truncation(self) -> bool {
         self.0 >= 3
     }

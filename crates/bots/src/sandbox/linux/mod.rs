@@ -17,7 +17,7 @@ use std::{env, fs, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::{Confined, Sandbox, real_path};
+use super::{Allowances, Confined, Sandbox, real_path};
 use crate::limits::Quota;
 use crate::program::Program;
 pub(crate) use folders::restore_modes;
@@ -78,7 +78,10 @@ pub(crate) fn confine(
     unsafe { command.pre_exec(enter_sandbox) };
     Ok(Confined {
         quota,
-        may_signal_children: abi.scopes_signals(),
+        allowances: Allowances {
+            signals_to_children: abi.scopes_signals(),
+            moves_between_folders: abi.checks_moves(),
+        },
     })
 }
 
