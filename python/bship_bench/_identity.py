@@ -43,7 +43,7 @@ _KNOWN_BY_REPR = (
 )
 _CONTAINERS = (dict, list, tuple, set, frozenset, collections.deque)
 _CALLED_BY_THE_ENGINE = {"shoot", "learn", "place"}
-_NEVER_DECIDES = {"__doc__", "__eq__", "__hash__", "__repr__", "__str__"}
+_NEVER_DECIDES = {"__annotate_func__", "__eq__", "__hash__", "__repr__", "__str__"}
 _CONSTRUCTORS = {"__init__", "__post_init__"}
 _MAX_INLINE_TEXT = 1000
 
@@ -192,6 +192,8 @@ class _Walk:
                 continue
 
         lines = [reading.text]
+        # From Python 3.14 annotations close over all that their class has.
+        variables.pop("__classdict__", None)
         for name, value in variables.items():
             if not self.usage.is_state("variable", name, value):
                 lines.append(f"{name} = {self.binding(name, value)}")
@@ -220,10 +222,13 @@ class _Walk:
         is_extension = not all(map(_is_own_class, kind.__mro__[:-1]))
         lines = [self.describe(base) for base in kind.__bases__]
         for name, value in sorted(vars(kind).items()):
-            is_implicit = name.startswith("__") or is_extension
-            is_used = self.usage.may_read(name, of_own_class=True) or (
-                is_implicit and isinstance(value, FunctionType)
-            )
+            is_method = isinstance(value, FunctionType)
+            if name.startswith("__") and name.endswith("__"):
+                # Python's own notes on a class, such as its first line, are no part of it.
+                is_used = is_method
+            else:
+                is_used = self.usage.may_read(name, of_own_class=True)
+                is_used |= is_method and is_extension
             is_state = self.usage.is_state("attribute", name, value)
             if is_used and not is_state and name not in _NEVER_DECIDES:
                 part = self.binding(name, value, kind.__name__)
