@@ -14,7 +14,9 @@ export function showReview(review) {
   const { shots, isSunk, par, mistakes, luck, planner, costliest } = review;
   const ending = isSunk ? "to sink the fleet" : "without sinking the fleet";
   showTile("#fired", shots === 1 ? "1 shot" : `${shots} shots`, `${ending}; par is ${par.toFixed(0)}`);
-  showTile("#mistakes", `+${mistakes.toFixed(1)} shots`, "beside the planner's choices");
+
+  if (mistakes === null) showTile("#mistakes", "Not costed", "costs do not add up under these rules");
+  else showTile("#mistakes", `+${mistakes.toFixed(1)} shots`, "beside the planner's choices");
 
   if (Math.abs(luck) < 0.05) showTile("#luck", "Even", "it neither helped nor hurt");
   else if (luck < 0) showTile("#luck", `−${(-luck).toFixed(1)} shots`, "saved by good luck");

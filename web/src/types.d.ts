@@ -38,7 +38,7 @@ type Review = {
   shots: number;
   isSunk: boolean;
   par: number;
-  mistakes: number;
+  mistakes: number | null;
   luck: number;
   planner: number[];
   costliest: { board: string; title: string; story: string; remedy: string }[];

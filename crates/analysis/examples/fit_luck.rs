@@ -1,12 +1,19 @@
-//! Fits the luck model's weights for the named rule sets, in about a CPU minute:
+//! Fits the shipped weights that no release depends on, in a few CPU minutes each:
 //!
-//!     cargo run --release -p bship-analysis --example fit_luck -- crates/analysis/src/luck/weights.bin
+//!     cargo run --release -p bship-analysis --example fit_luck -- luck crates/analysis/src/luck/weights.bin
+//!     cargo run --release -p bship-analysis --example fit_luck -- costs crates/analysis/src/luck/planner_weights.bin
 
 use bship_core::Catalog;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::args_os().nth(1).ok_or("name the file to write")?;
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
     let catalog = Catalog::new(bship_strategies::entries());
-    std::fs::write(path, bship_analysis::shipped_weights(&catalog)?)?;
-    Ok(())
+    let (bytes, path) = match &arguments[..] {
+        [what, path] if what == "luck" => (bship_analysis::shipped_weights(&catalog)?, path),
+        [what, path] if what == "costs" => {
+            (bship_analysis::shipped_planner_weights(&catalog)?, path)
+        }
+        _ => return Err("give luck or costs, and the file to write".into()),
+    };
+    Ok(std::fs::write(path, bytes)?)
 }

@@ -1,6 +1,8 @@
 //! Measures the figures of `docs/luck.md`:
 //!
-//!     cargo run --release -p bship-analysis --example luck_figures -- classic 20000 density random
+//!     cargo run --release -p bship-analysis --example luck_figures -- classic uniform 20000 density random
+//!
+//! The rules are a named set, or `sunk` for the classic ones with `--reveal sunk`.
 //!
 //! A strategy's games are the population from which runs are drawn. Its luck is centred there, so
 //! that the population's plain mean is the truth.
@@ -9,9 +11,7 @@ use std::error::Error;
 use std::time::Instant;
 
 use bship_analysis::{LuckModel, luck_streams};
-use bship_core::{
-    Catalog, Game, Keyword, RandomPlacement, RandomPlacer, Rng, RuleSet, Rules, Streams,
-};
+use bship_core::{Catalog, Game, Keyword, Placer, Reveal, Rng, Role, RuleSet, Rules, Streams};
 use bship_stats::{AdjustedTally, Histogram, LUCK_COLUMNS, Luck, Method, Verdict};
 
 /// One game's score and its luck.
@@ -28,19 +28,24 @@ const STOPPED_RUNS: u64 = 1000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [rules, count, strategies @ ..] = &arguments[..] else {
-        return Err("give a rule set, a number of games, and strategies".into());
+    let [rules, placer, count, strategies @ ..] = &arguments[..] else {
+        return Err("give a rule set, a placer, a number of games, and strategies".into());
     };
-    let rules = RuleSet::from_keyword(rules)?.rules();
+    let rules = match rules.as_str() {
+        "sunk" => Rules::classic().with_reveal(Reveal::Sunk),
+        set => RuleSet::from_keyword(set)?.rules(),
+    };
     let catalog = Catalog::new(bship_strategies::entries());
 
     let started = Instant::now();
-    let model = LuckModel::new(&rules, "uniform", &catalog)?;
+    let model = LuckModel::new(&rules, placer, &catalog)?;
     println!("started in {:.1?}", started.elapsed());
 
+    let placer = catalog.choose_as(Role::Placer, placer)?;
+    let placer = placer.prepare_placer(&rules)?;
     let mut first = None;
     for strategy in strategies {
-        let mut games = play(&rules, &catalog, &model, strategy, count.parse()?)?;
+        let mut games = play(&rules, &catalog, &*placer, &model, strategy, count.parse()?)?;
         centre_luck(&mut games);
         let first = first.get_or_insert_with(|| games.clone());
         for size in [30, 200, 2000] {
@@ -57,20 +62,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn play(
     rules: &Rules,
     catalog: &Catalog,
+    placer: &dyn Placer,
     model: &LuckModel,
     name: &str,
     count: u64,
 ) -> Result<Vec<Played>, Box<dyn Error>> {
     let strategy = name.trim_end_matches("+forfeits");
     let player = catalog.choose(strategy)?.prepare(rules)?;
-    let placer = RandomPlacer::new(rules, RandomPlacement::Uniform)?;
 
     let mut game = Game::new(rules);
     let mut games = Vec::new();
     let mut tally = AdjustedTally::new(1);
     let mut times = Vec::new();
     for number in 0..count {
-        game.start(&placer.draw(&mut Streams::layouts(1).game(number)));
+        game.start(&placer.place(&mut Streams::layouts(1).game(number)));
         player.play_solo(&mut game, Streams::players(1).game(number))?;
 
         let mut rng = luck_streams(1).game(number);

@@ -17,9 +17,12 @@ mod replay;
 mod review;
 
 pub use log::{no_layout_fits, view_after};
-pub use luck::{Forecast, LUCK_REVISION, LuckModel, luck_streams, shipped_weights};
+pub use luck::{
+    Forecast, LuckModel, luck_revision, luck_streams, shipped_planner_weights, shipped_weights,
+};
 pub use replay::{Replay, ReplayStep, Shortfall};
 pub use review::{
-    Balance, Cost, Example, Findings, Flaw, FlawCost, LayoutKind, Phase, Review, ReviewTally,
-    Reviewer, ShotReview, StrategyReview, review_shots,
+    Alternative, Balance, Example, Findings, Flaw, Habit, KnownFleets, LayoutKind, Measured,
+    NoCosts, PLANNER, Phase, Reason, Review, ReviewTally, Reviewer, ShotReview, StrategyReview,
+    Study, TrialGround, review_shots,
 };

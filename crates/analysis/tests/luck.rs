@@ -63,6 +63,9 @@ fn the_named_rule_sets_save_as_many_games_as_promised() {
         (RuleSet::Classic, "uniform", "parity-hunt", 35.0),
         (RuleSet::Classic, "uniform", "adjacency-tactics", 20.0),
         (RuleSet::Classic, "spaced", "density", 15.0),
+        (RuleSet::Classic, "sequential", "density", 100.0),
+        (RuleSet::Classic, "edges", "density", 100.0),
+        (RuleSet::Classic, "people", "density", 80.0),
         (RuleSet::Russian, "uniform", "density", 15.0),
         (RuleSet::Salvo, "uniform", "density", 8.0),
     ] {
@@ -72,6 +75,12 @@ fn the_named_rule_sets_save_as_many_games_as_promised() {
             "{strategy} on {placer} fleets, {set:?}: {saving}"
         );
     }
+}
+
+#[test]
+fn a_sinking_that_tells_no_length_still_saves_games() {
+    let rules = Rules::classic().with_reveal(Reveal::Sunk);
+    assert!(saving(&rules, "uniform", "density", 600) > 50.0);
 }
 
 #[test]
@@ -111,7 +120,7 @@ fn a_games_luck_is_the_sum_of_its_shots_and_a_repeat_has_none() {
     let (layout, mut shots) = games(&Rules::classic(), "uniform", "density", 1).remove(0);
     let stream = || luck_streams(1).game(0);
     let whole = model.luck(&layout, &shots, &mut stream());
-    // Stored runs depend on these, on any processor. If they change, raise `LUCK_REVISION`.
+    // Stored runs depend on these, on any processor. If they change, raise `luck_revision`.
     assert_eq!(whole, [-6129, -7964, -6888]);
 
     shots.insert(3, shots[0]);
@@ -152,7 +161,7 @@ fn the_costs_of_a_weak_players_shots_add_up_to_about_its_gap() {
 
 #[test]
 fn a_placer_that_cannot_be_weighed_is_refused() {
-    let refused = LuckModel::new(&Rules::classic(), "edges", &catalog());
+    let refused = LuckModel::new(&Rules::classic(), "evasive", &catalog());
     let text = refused.err().unwrap().with_flags();
-    assert!(text.contains("'edges'; use --placement uniform or spaced"));
+    assert!(text.contains("'evasive' under these rules; use --placement uniform"));
 }

@@ -128,8 +128,9 @@ fn par_mistakes_and_luck_add_up_to_about_a_games_shots() {
     let mut mistakes = 0.0;
     for (number, replay) in (0..).zip(played(&rules, "parity-hunt", 16)) {
         let (_, game) = reviewer.game(&replay, number);
-        squares += (game.shots as f64 - game.par - game.mistakes - game.luck).powi(2) / 16.0;
-        mistakes += game.mistakes / 16.0;
+        let cost = game.mistakes.unwrap();
+        squares += (game.shots as f64 - game.par - cost - game.luck).powi(2) / 16.0;
+        mistakes += cost / 16.0;
     }
     // A game's length varies by 8.6 shots, and `parity-hunt` needs 5.8 more than the planner.
     assert!(

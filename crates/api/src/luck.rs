@@ -2,23 +2,29 @@
 
 use std::sync::Arc;
 
-use bship_analysis::{LUCK_REVISION, LuckModel, luck_streams};
+use bship_analysis::{LuckModel, luck_revision, luck_streams};
 use bship_core::{Catalog, Error, Game, Result, Setting, Streams, message};
 use bship_run::BenchmarkSettings;
 use bship_runner::LuckMeter;
 use bship_stats::Luck;
 
-/// The model for a run's rules and placer. It refuses layouts whose chances are not known.
-pub(crate) fn model_for(settings: &BenchmarkSettings, catalog: &Catalog) -> Result<Arc<LuckModel>> {
+/// The model for a run's rules and placer. It refuses layouts whose chances are not known. A stored
+/// run goes on with the `revision` that it recorded. `catalog` must be today's.
+pub(crate) fn model_for(
+    settings: &BenchmarkSettings,
+    revision: Option<u32>,
+    catalog: &Catalog,
+) -> Result<Arc<LuckModel>> {
     let Some(placer) = &settings.placement else {
         return Err(Error::input(message!(
             Setting::LuckAdjusted,
             " must know each layout's chance, which a file of layouts does not tell; use ",
             Setting::Placement,
-            " uniform or spaced, or keep the plain figures"
+            ", or keep the plain figures"
         )));
     };
-    LuckModel::new(&settings.rules, placer, catalog).map(Arc::new)
+    let revision = revision.unwrap_or(luck_revision(&settings.rules));
+    LuckModel::of_revision(&settings.rules, placer, catalog, revision).map(Arc::new)
 }
 
 /// Measures the luck of the games of a run with this seed.
@@ -42,6 +48,6 @@ impl LuckMeter for Meter {
     }
 
     fn revision(&self) -> u32 {
-        LUCK_REVISION
+        self.model.revision()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bship_analysis::{LUCK_REVISION, Replay};
+use bship_analysis::Replay;
 use bship_core::{Error, Result, Setting, message};
 use bship_run::{BenchmarkRun, BotSpec, GameRecord, Run};
 use bship_runner::{StoredGames, Subject};
@@ -43,17 +43,18 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
         );
         return Err(Error::in_file(folder, problem));
     };
-    if has_luck(folder, &run, LUCK_REVISION) {
+    if has_luck(folder, &run) {
         return open_run(folder);
     }
 
     let settings = &run.settings;
-    let model = luck::model_for(settings, &run.recalling(context.catalog))?;
+    let model = luck::model_for(settings, settings.luck_revision, context.catalog)?;
+    let revision = model.revision();
     let meter = luck::meter(model, settings.seed.0);
     let games = all_games(folder, &run, spec, context)?;
     let first_game = settings.game_numbers().start;
 
-    add_luck(folder, LUCK_REVISION, bship_report::page, |stored| {
+    add_luck(folder, revision, bship_report::page, |stored| {
         context
             .observer
             .progress(stored.first - first_game, run.games());

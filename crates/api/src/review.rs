@@ -3,20 +3,25 @@
 use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
+use std::thread;
 
-use bship_analysis::{Findings, Replay, Review, ReviewTally, Reviewer};
-use bship_core::{Catalog, Error, Result, Rules, Setting, ShotLog, Spelling};
+use bship_analysis::{
+    Findings, KnownFleets, PLANNER, Replay, Review, ReviewTally, Reviewer, Study, TrialGround,
+    luck_streams,
+};
+use bship_core::{Catalog, Error, Result, Role, Rules, Setting, ShotLog, Spelling, Streams};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, Block, BotSpec, GameRecord, MAX_GAMES, Run, Score, check_count,
+    BenchmarkBoard, BenchmarkRun, BenchmarkSettings, Block, BotSpec, GameRecord, MAX_GAMES, Run,
+    Score, check_count,
 };
 use bship_runner::{GameSource, Roster, StoredGames, Subject};
 use bship_store::{has_records, read_games};
 
 use crate::context::Context;
+use crate::luck;
 use crate::results::Results;
 
-const DEFAULT_REFERENCE: &str = "planner";
-/// Stored games are gathered into batches of this many rows, since each batch starts its bots.
+/// Stored games are gathered into batches of this many rows, since each batch starts its threads.
 const BATCH_ROWS: usize = 8192;
 
 /// A review as it was asked for.
@@ -36,7 +41,7 @@ pub struct ReviewSpec {
 
 /// Reviews one game, finished or not.
 pub fn review_log(rules: &Rules, log: &ShotLog, catalog: &Catalog) -> Result<Review> {
-    Reviewer::new(rules, catalog)?.log(&log.shots)
+    Reviewer::new(rules, catalog)?.log(log)
 }
 
 /// Reviews a benchmark's games. A review that is stopped is an error.
@@ -56,32 +61,31 @@ pub(crate) fn review_with(
     let mut roster = context.roster_with_bots(&spec.bots, results.folder().as_slice())?;
     roster.catalog = run.recalling(context.catalog);
     let lineup = Lineup::new(results, run, spec, &roster)?;
-    let mut warnings = lineup.warnings;
 
     let reviewer = match reviewer {
         Some(reviewer) => Arc::clone(reviewer),
-        None => Arc::new(Reviewer::new(&settings.rules, &roster.catalog)?),
+        None => Arc::new(Reviewer::new(&settings.rules, context.catalog)?),
     };
     let (default_games, costed_games) = reviewer.usual_games();
     let wanted = spec.games.unwrap_or(default_games);
     check_count(Setting::Games, wanted, MAX_GAMES)?;
     let first = settings.game_numbers().start;
 
-    let labels: Vec<String> = lineup
-        .subjects
-        .iter()
-        .map(|subject| subject.label.clone())
-        .collect();
-    let is_uniform = settings.placement.as_deref() == Some("uniform");
-    let mut tally = ReviewTally::new(&reviewer, &labels, Some(lineup.reference), is_uniform);
+    let fleets = known_fleets(settings, &reviewer, context.catalog);
+    let ground = Arc::new(TrialGround::new(Arc::clone(&reviewer), fleets));
+    let games_in_match = settings.matches.map_or(1, |length| length.get());
+    let mut tally = ReviewTally::new(
+        &ground,
+        &lineup.labels(),
+        Some(lineup.reference),
+        games_in_match,
+    );
     let controls = context.controls(spec.threads)?;
+    let threads = controls.threads;
+    let mut warnings = lineup.warnings;
     let subjects = lineup.subjects;
     let games = StoredGames::new(settings, subjects, Setting::Record, &roster, controls)?;
-    let examiner = Examiner {
-        rules: settings.rules.clone(),
-        reviewer: Arc::clone(&reviewer),
-        costed: first..first + costed_games,
-    };
+    let examiner = Examiner::new(settings, reviewer, &ground, first..first + costed_games);
 
     let mut review_batch = |stored: Block<Score>, count: u64| {
         let numbers = stored.first..(stored.first + count).min(first + wanted);
@@ -111,9 +115,56 @@ pub(crate) fn review_with(
         review_batch(Block::new(first, Vec::new()), run.games())?;
     }
 
-    let mut review = tally.finish(lineup.reviewed, stored_games.max(run.games()));
+    let studies = study_each(&tally, lineup.reviewed, threads, context)?;
+    let is_uniform = settings.placement.as_deref() == Some("uniform");
+    let mut review = tally.finish(studies, stored_games.max(run.games()), is_uniform);
     review.warnings = warnings;
     Ok(review)
+}
+
+/// How the run's fleets were hidden, unless their chances are not known.
+fn known_fleets(
+    settings: &BenchmarkSettings,
+    reviewer: &Reviewer,
+    catalog: &Catalog,
+) -> Option<KnownFleets> {
+    let label = settings.placement.as_deref()?;
+    let mut luck = reviewer.luck_model();
+    let is_earlier = settings
+        .luck_revision
+        .is_some_and(|revision| revision != luck.revision());
+    if label != "uniform" || is_earlier {
+        luck = luck::model_for(settings, settings.luck_revision, catalog).ok()?;
+    }
+    let choice = catalog.choose_as(Role::Placer, label).ok()?;
+    let placer = choice.prepare_placer(&settings.rules).ok()?;
+    Some(KnownFleets { placer, luck })
+}
+
+/// Studies the tally's first `count` players, as many at once as there are threads.
+fn study_each(
+    tally: &ReviewTally<'_>,
+    count: usize,
+    threads: usize,
+    context: &Context<'_>,
+) -> Result<Vec<Study>> {
+    let mut studies = vec![Study::default(); count];
+    for (first, batch) in (0..).step_by(threads).zip(studies.chunks_mut(threads)) {
+        let mut unstarted = Vec::new();
+        thread::scope(|scope| {
+            for (index, study) in (first..).zip(&mut *batch) {
+                let work = move || *study = tally.study(index);
+                if thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                    unstarted.push(index);
+                }
+            }
+        });
+        for index in unstarted {
+            batch[index - first] = tally.study(index);
+        }
+        context.refuse_if_stopped("Interrupted.")?;
+    }
+    Ok(studies)
 }
 
 fn benchmark_of(results: &Results) -> Result<&BenchmarkRun> {
@@ -186,7 +237,7 @@ impl Lineup {
             }
         }
 
-        let against = spec.against.as_deref().unwrap_or(DEFAULT_REFERENCE);
+        let against = spec.against.as_deref().unwrap_or(PLANNER);
         let other = match roster.position_among(labels, against) {
             Ok(position) => of_run(position)?,
             Err(_) => Subject {
@@ -209,17 +260,40 @@ impl Lineup {
             warnings,
         })
     }
+
+    fn labels(&self) -> Vec<String> {
+        let subjects = self.subjects.iter();
+        subjects.map(|subject| subject.label.clone()).collect()
+    }
 }
 
 #[derive(Clone)]
 struct Examiner {
     rules: Rules,
     reviewer: Arc<Reviewer>,
+    ground: Arc<TrialGround>,
+    /// The run's own, so that the adjusted figures are those of `--luck-adjusted`.
+    luck_streams: Streams,
     /// The games whose shots are given a cost, which is the slow part.
     costed: Range<u64>,
 }
 
 impl Examiner {
+    fn new(
+        settings: &BenchmarkSettings,
+        reviewer: Arc<Reviewer>,
+        ground: &Arc<TrialGround>,
+        costed: Range<u64>,
+    ) -> Examiner {
+        Examiner {
+            rules: settings.rules.clone(),
+            reviewer,
+            ground: Arc::clone(ground),
+            luck_streams: luck_streams(settings.seed.0),
+            costed,
+        }
+    }
+
     fn examine(&self, record: &GameRecord, score: Score) -> Result<Findings> {
         let number = record.game;
         let replay = Replay::of_record(&self.rules, record)?;
@@ -227,7 +301,10 @@ impl Examiner {
             .reviewer
             .shots(&replay, number, self.costed.contains(&number));
         let forfeit_shots = score.forfeit.map(|_| score.shots);
-        Ok(Findings::of(&replay, number, &shots, forfeit_shots))
+        let luck = self
+            .ground
+            .luck(&replay.game, &mut self.luck_streams.game(number));
+        Ok(Findings::of(&replay, number, &shots, forfeit_shots, luck))
     }
 }
 

@@ -22,7 +22,9 @@ pub fn benchmark(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
         RunKind::Benchmark,
         context,
         Games::Scores,
-        |seed, roster| Ok(prepare_benchmark(spec, seed, roster, context)?.into_plan()),
+        |seed, earlier, roster| {
+            Ok(prepare_benchmark(spec, seed, earlier, roster, context)?.into_plan())
+        },
     )
 }
 
@@ -34,22 +36,27 @@ pub fn tournament(spec: &RunSpec, context: &Context<'_>) -> Result<Results> {
         RunKind::Tournament,
         context,
         Games::Duels,
-        |seed, roster| plan_tournament(spec, seed, None, roster),
+        |seed, _, roster| plan_tournament(spec, seed, None, roster),
     )
 }
 
 #[cfg_attr(not(feature = "luck"), expect(unused_mut))]
-#[cfg_attr(not(feature = "folders"), expect(unused_variables))]
+#[cfg_attr(not(feature = "luck"), expect(unused_variables))]
 fn prepare_benchmark(
     spec: &RunSpec,
     seed: u64,
+    earlier: Option<&Run>,
     roster: &Roster<'_>,
     context: &Context<'_>,
 ) -> Result<PreparedBenchmark> {
     let mut benchmark = PreparedBenchmark::new(spec, seed, roster)?;
     #[cfg(feature = "luck")]
     if spec.luck_adjusted {
-        let model = crate::luck::model_for(benchmark.settings(), &roster.catalog)?;
+        let revision = match earlier {
+            Some(Run::Benchmark(run)) => run.settings.luck_revision,
+            _ => None,
+        };
+        let model = crate::luck::model_for(benchmark.settings(), revision, context.catalog)?;
         benchmark.measure_luck(crate::luck::meter(model, seed));
     }
     #[cfg(feature = "folders")]
@@ -65,14 +72,14 @@ fn play<S: Stored>(
     kind: RunKind,
     context: &Context<'_>,
     in_memory: fn(Vec<Block<S::Row>>) -> Games,
-    plan: impl FnOnce(u64, &Roster<'_>) -> Result<Plan<S>>,
+    plan: impl FnOnce(u64, Option<&Run>, &Roster<'_>) -> Result<Plan<S>>,
 ) -> Result<Results> {
     spec.validate(kind)?;
     let (mut results, warnings) = context.keeping_warnings(|context| {
         let controls = context.controls(spec.threads)?;
         let plan = |earlier: Option<&Run>| {
             let seed = seed_of(spec.seed, earlier, spec.default_seed(kind))?;
-            plan(seed, &roster(spec, earlier, context)?)
+            plan(seed, earlier, &roster(spec, earlier, context)?)
         };
 
         #[cfg(feature = "folders")]

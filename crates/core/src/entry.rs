@@ -14,6 +14,7 @@ use crate::options::{OptionKind, OptionSpec, Options, decimal_text};
 use crate::placement::Placer;
 use crate::rng::Rng;
 use crate::rules::Rules;
+use crate::ship::Ship;
 use crate::strategy::{Factory, Player};
 
 /// What an entry is for. A strategy and a placer may share a name.
@@ -118,6 +119,10 @@ impl<P: Placer + Clone> Placer for CheckedPlacer<P> {
 
     fn copy_to_teach(&self) -> Option<Box<dyn Placer>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn ship_by_ship_weights(&self) -> Option<Box<dyn Fn(Ship) -> f64 + '_>> {
+        self.placer.ship_by_ship_weights()
     }
 }
 

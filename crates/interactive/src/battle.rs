@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use bship_analysis::{Replay, Reviewer};
+use bship_analysis::{Balance, Replay, Reviewer, ShotReview};
 use bship_board_view::Picture;
 use bship_core::{
     Cell, Duel, Fault, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Shot, Turns, View,
+    parse_shot_log,
 };
 use bship_solver::Chances;
 
@@ -345,9 +346,11 @@ impl<'a> Battle<'a> {
         log
     }
 
-    /// The person's shots, each with what was known before it. It includes the hidden fleet.
-    pub fn replay(&self) -> Replay {
-        Replay::of_views(self.attack().clone(), self.views.clone())
+    /// The person's shots, each with its review, and their balance. They go by the [log](Battle::log)
+    /// alone, so they are those of `review --log`.
+    pub fn reviewed_shots(&self) -> bship_core::Result<(Replay, Vec<ShotReview>, Balance)> {
+        let log = parse_shot_log(self.setup.rules, &self.log())?;
+        Reviewer::new(self.setup.rules, self.setup.catalog)?.logged_game(&log)
     }
 
     /// A sentence that separates the person's luck from their mistakes, once a shot is answered.
@@ -355,8 +358,7 @@ impl<'a> Battle<'a> {
         if self.view().shots().is_empty() {
             return None;
         }
-        let reviewer = Reviewer::new(self.setup.rules, self.setup.catalog).ok()?;
-        let (_, balance) = reviewer.game(&self.replay(), 1);
+        let (.., balance) = self.reviewed_shots().ok()?;
         Some(balance.to_string())
     }
 

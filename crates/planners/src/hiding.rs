@@ -31,6 +31,14 @@ impl Hider {
         self.anywhere(rng)
     }
 
+    /// Whether [`hide`](Self::hide) can be taken never to give the habit up. If a quarter of the draws
+    /// find room, it does so less than once in 10¹² fleets.
+    pub(crate) fn always_follows(habit: &Habit) -> bool {
+        let mut rng = Rng::seeded(0);
+        let draws = (0..MAX_TRIES).filter_map(|_| habit.draw(&[], &mut rng));
+        draws.count() >= MAX_TRIES / 4
+    }
+
     /// Draws a layout as the placer `sequential` does.
     pub(crate) fn anywhere(&self, rng: &mut Rng) -> Layout {
         self.0.draw(rng)

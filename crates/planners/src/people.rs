@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bship_core::{Entry, Rng, Rules, Ship};
+use bship_core::{Entry, Layout, Placer, Rng, Rules, Ship};
 use bship_solver::{Contact, Habit};
 
 use crate::hiding::Hider;
@@ -34,11 +34,31 @@ pub fn entry() -> Entry {
         "people",
         "ship by ship, covering each cell as often as people did in 59,708 games",
         |rules, _| {
-            let hider = Hider::new(rules)?;
-            let habit = Arc::new(habit(rules, &PREFERENCES));
-            Ok(move |rng: &mut Rng| hider.hide(&habit, rng))
+            Ok(People {
+                hider: Hider::new(rules)?,
+                habit: Arc::new(habit(rules, &PREFERENCES)),
+            })
         },
     )
+}
+
+#[derive(Clone)]
+struct People {
+    hider: Hider,
+    habit: Arc<Habit>,
+}
+
+impl Placer for People {
+    fn place(&self, rng: &mut Rng) -> Layout {
+        self.hider.hide(&self.habit, rng)
+    }
+
+    fn ship_by_ship_weights(&self) -> Option<Box<dyn Fn(Ship) -> f64 + '_>> {
+        if !Hider::always_follows(&self.habit) {
+            return None;
+        }
+        Some(Box::new(|ship| self.habit.map(ship.length())[ship].into()))
+    }
 }
 
 /// The habit in which a placement weighs e to the mean preference of its cells.

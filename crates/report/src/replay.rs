@@ -1,6 +1,6 @@
 //! One recorded solo game, shown shot by shot with each shot's chance, cost and luck.
 
-use bship_analysis::{Balance, Replay, ReplayStep, Reviewer, ShotReview};
+use bship_analysis::{Balance, NoCosts, Replay, ReplayStep, Reviewer, ShotReview};
 use bship_board_view::Picture;
 use bship_core::{Catalog, Cell, Result, Rules, Shot, Streams, Turns, View, printable};
 use bship_run::GameRecord;
@@ -12,7 +12,7 @@ use crate::review::COST_NOTE;
 use crate::table::Table;
 
 /// A shot that costs at least this many shots is called wasted.
-pub(crate) const WASTED_COST: f64 = 0.25;
+const WASTED_COST: f64 = 0.25;
 
 /// A recorded game that the referee has checked.
 pub struct SoloReplay {
@@ -21,6 +21,7 @@ pub struct SoloReplay {
     /// One for each of the steps in `played`.
     reviews: Vec<ShotReview>,
     balance: Balance,
+    no_costs: Option<NoCosts>,
     /// The cell of the shot that forfeited the game.
     refused: Option<Cell>,
 }
@@ -72,22 +73,23 @@ impl SoloReplay {
     pub fn new(rules: &Rules, record: &GameRecord, catalog: &Catalog) -> Result<SoloReplay> {
         let mut played = Replay::of_record(rules, record)?;
         played.find_chances(&mut Streams::new(0, &["replay"]).game(record.game));
-        let (reviews, balance) = Reviewer::new(rules, catalog)?.game(&played, record.game);
+        let reviewer = Reviewer::new(rules, catalog)?;
+        let (reviews, balance) = reviewer.game(&played, record.game);
 
         Ok(SoloReplay {
             title: title(record, played.steps.len()),
             played,
             reviews,
             balance,
+            no_costs: reviewer.no_costs(),
             refused: refused_cell(&record.reason),
         })
     }
 
     /// The board before each shot, as lines for a terminal.
     pub fn frames(&self, colour: bool) -> impl Iterator<Item = String> {
-        let steps = self.played.steps.iter().enumerate();
-        steps.map(move |(index, step)| {
-            let picture = picture_before(&step.before, step.shot, step.chances.as_ref());
+        (0..self.played.steps.len()).map(move |index| {
+            let picture = self.picture(index);
             format!(
                 "{}\n\n{}\n{}\n{}\n",
                 self.title,
@@ -114,6 +116,21 @@ impl SoloReplay {
         }
         out.prose(Style::Faint, &self.method());
         out.text
+    }
+
+    /// The board before the shot of this index, with the better cell that its caption names.
+    pub(crate) fn picture(&self, index: usize) -> Picture {
+        let step = &self.played.steps[index];
+        let better = self.reviews[index].better().map(|better| better.cell);
+        picture_before(&step.before, step.shot, step.chances.as_ref()).with_better(better)
+    }
+
+    /// Says which shots count as wasted.
+    pub(crate) fn wasted_shot(&self) -> String {
+        match self.no_costs {
+            Some(_) => "which could not have hit".to_owned(),
+            None => format!("which cost {WASTED_COST} shots or more"),
+        }
     }
 
     /// The board after the last shot, with a refused shot marked.
@@ -161,47 +178,49 @@ impl SoloReplay {
                 percent(step.best().map(|(_, chance)| chance))
             })
             .key_figure()
-            .text("at", |(step, _)| match step.best() {
-                Some((cell, _)) => cell.to_string(),
+            .text("better", |(_, review)| match review.better() {
+                Some(better) => better.cell.to_string(),
                 None => ABSENT.to_owned(),
             })
-            .figure("cost", |(_, review)| {
-                fixed(review.cost.as_ref().map(|cost| cost.shots), 2)
+            .figure_if(self.no_costs.is_none(), "cost", |(_, review)| {
+                fixed(review.cost, 2)
             })
             .figure("luck", |(_, review)| fixed(review.luck, 2))
     }
 
-    /// Describes the shot of this index: its answer, chance, cost and luck.
+    /// Describes the shot of this index: its answer and chance, any better cell, its cost and its luck.
     pub(crate) fn caption(&self, index: usize) -> String {
-        let review = &self.reviews[index];
-        let cost = match &review.cost {
-            Some(cost) if cost.shots >= 0.005 => {
-                format!("{:.2} beside {}", cost.shots, cost.better)
-            }
-            cost => fixed(cost.as_ref().map(|cost| cost.shots), 2),
-        };
-        let luck = fixed(review.luck, 2);
-        format!("{} Cost {cost}, luck {luck}.", self.chance_caption(index))
-    }
-
-    fn chance_caption(&self, index: usize) -> String {
         let step = &self.played.steps[index];
-        let mut shot = format!("Shot {} of {}", index + 1, self.played.steps.len());
+        let review = &self.reviews[index];
+        let mut caption = format!("Shot {} of {}", index + 1, self.played.steps.len());
         if self.has_salvos() {
-            shot += &format!(", in salvo {}", self.salvo_number(step));
+            caption += &format!(", in salvo {}", self.salvo_number(step));
         }
-        shot += &format!(": {}.", step.shot);
+        caption += &format!(": {}. ", step.shot);
 
-        let own = percent(step.chance());
-        match step.best() {
-            None => format!("{shot} No chances were found for this position."),
-            Some((cell, _)) if cell == step.shot.cell() => {
-                format!("{shot} Its chance was {own}%, the best on the board.")
+        let is_likeliest = step
+            .best()
+            .is_some_and(|(cell, _)| cell == step.shot.cell());
+        caption += &match step.chance() {
+            None => "No chances were found for this position. ".to_owned(),
+            own if is_likeliest => format!(
+                "Its chance was {}%, the highest on the board. ",
+                percent(own)
+            ),
+            own => format!("Its chance was {}%. ", percent(own)),
+        };
+        if let Some(better) = review.better() {
+            caption += &format!("Better was {}", better.cell);
+            if let Some(chances) = &step.chances {
+                caption += &format!(" ({}%)", percent(chances.at(better.cell)));
             }
-            Some((cell, best)) => {
-                let best = percent(best);
-                format!("{shot} Its chance was {own}%; the best was {best}%, at {cell}.")
-            }
+            caption += &format!(", which {}. ", better.reason);
+        }
+
+        let luck = fixed(review.luck, 2);
+        match self.no_costs {
+            Some(_) => format!("{caption}Luck {luck}."),
+            None => format!("{caption}Cost {}, luck {luck}.", fixed(review.cost, 2)),
         }
     }
 
@@ -235,16 +254,20 @@ impl SoloReplay {
         } else {
             "Chances take every layout that fits as equally likely; some are sampled."
         };
+        let costs = self
+            .no_costs
+            .as_ref()
+            .map_or(COST_NOTE.to_owned(), NoCosts::to_string);
         format!(
-            "{chances} {COST_NOTE} Its luck is the shots that its answer added by chance: good luck is below 0."
+            "{chances} The better cell is the planner's. {costs} A shot's luck is the shots that its answer added by chance: good luck is below 0."
         )
     }
 }
 
 /// A shot with no cost counts as wasted if it could not have hit.
 fn is_wasted(review: &ShotReview) -> bool {
-    match &review.cost {
-        Some(cost) => cost.shots >= WASTED_COST,
+    match review.cost {
+        Some(cost) => cost >= WASTED_COST,
         None => review.is_impossible == Some(true),
     }
 }

@@ -157,9 +157,12 @@ impl StoredGames {
             solo,
             remedy,
         };
+        // This also lets a bot's process wait for its next game.
+        let mut workers = Workers::new(controls, supervisor);
+        workers.threads = supervisor.admit_workers(workers.threads);
         Ok(StoredGames {
             source: Arc::new(source),
-            workers: Workers::new(controls, supervisor),
+            workers,
         })
     }
 

@@ -51,9 +51,9 @@ fn parse_luck(cells: &[u8]) -> Option<Luck> {
     Luck::try_from(values?).ok()
 }
 
-/// Whether the folder has its games' luck, from this revision of the luck model.
-pub fn has_luck(folder: &Path, run: &BenchmarkRun, revision: u32) -> bool {
-    run.settings.luck_revision == Some(revision) && folder.join(LUCK_CSV).exists()
+/// Whether the folder has its games' luck.
+pub fn has_luck(folder: &Path, run: &BenchmarkRun) -> bool {
+    run.settings.luck_revision.is_some() && folder.join(LUCK_CSV).exists()
 }
 
 /// Gives a stored run the files that it would have had with `--luck-adjusted`. `luck_of` gets each

@@ -1,6 +1,6 @@
 //! What a person can learn from a game that is over.
 
-use bship_analysis::{Cost, ReplayStep, Reviewer};
+use bship_analysis::{Alternative, Flaw, ReplayStep};
 use bship_board_view::{Picture, percent};
 use bship_core::{Catalog, Cell, Error, Game, Result, Rng, Streams};
 use bship_interactive::Battle;
@@ -8,8 +8,6 @@ use bship_solver::Chances;
 use serde_json::{Value, json};
 
 const COSTLIEST_SHOWN: usize = 5;
-/// A mistake that costs fewer shots than this is not shown.
-const MIN_COST_SHOWN: f64 = 0.05;
 /// The planner's games are limited to this, divided by the board's cells times the ships.
 const PLANNER_BUDGET: usize = 10_000;
 const MAX_PLANNER_GAMES: usize = 20;
@@ -19,22 +17,27 @@ pub(crate) fn review(catalog: &Catalog, battle: &Battle<'_>, seed: u64) -> Resul
     let Some(game) = battle.revealed() else {
         return Err(Error::input("the game is not over"));
     };
-    let replay = battle.replay();
-    let (shots, balance) = Reviewer::new(game.view().rules(), catalog)?.game(&replay, 1);
+    let (replay, shots, balance) = battle.reviewed_shots()?;
 
-    let mut mistakes: Vec<(usize, &Cost)> = Vec::new();
-    for (index, shot) in shots.iter().enumerate() {
-        if let Some(cost) = &shot.cost
-            && cost.shots >= MIN_COST_SHOWN
+    let mut mistakes = Vec::new();
+    for (index, (step, shot)) in replay.steps.iter().zip(&shots).enumerate() {
+        if let Some(better) = shot.better()
+            && let Some(&flaw) = better.flaws.first()
         {
-            mistakes.push((index, cost));
+            mistakes.push(Mistake {
+                number: index + 1,
+                step,
+                flaw,
+                better,
+                cost: shot.cost,
+            });
         }
     }
-    mistakes.sort_by(|(_, a), (_, b)| b.shots.total_cmp(&a.shots));
+    mistakes.sort_by(|one, other| other.severity().total_cmp(&one.severity()));
     let costliest: Vec<Value> = mistakes
         .iter()
         .take(COSTLIEST_SHOWN)
-        .map(|&(index, cost)| describe_mistake(index + 1, &replay.steps[index], cost))
+        .map(Mistake::describe)
         .collect();
 
     Ok(json!({
@@ -48,27 +51,44 @@ pub(crate) fn review(catalog: &Catalog, battle: &Battle<'_>, seed: u64) -> Resul
     }))
 }
 
-fn describe_mistake(number: usize, step: &ReplayStep, cost: &Cost) -> Value {
-    let view = &step.before;
-    let mut picture = Picture::new(view)
-        .with_chosen(step.shot.cell())
-        .with_better(Some(cost.better));
-    if let Some(chances) = Chances::of(view, &mut Rng::seeded(0)) {
-        picture = picture.with_heat(|cell| chances.at(cell));
+struct Mistake<'a> {
+    number: usize,
+    step: &'a ReplayStep,
+    flaw: Flaw,
+    better: &'a Alternative,
+    cost: Option<f64>,
+}
+
+impl Mistake<'_> {
+    fn severity(&self) -> f64 {
+        self.cost.unwrap_or(self.better.extra_chance)
     }
 
-    let fired = name_with_chance(&picture, step.shot.cell());
-    let better = name_with_chance(&picture, cost.better);
-    let (remedy, place) = match cost.flaws.first() {
-        Some(flaw) => flaw.words(view.rules()),
-        None => Default::default(),
-    };
-    json!({
-        "board": picture.html(BOARD_NAME),
-        "title": format!("Shot {number} cost about {:.1} shots", cost.shots),
-        "story": format!("You fired at {fired}, {place}. Better was {better}."),
-        "remedy": remedy,
-    })
+    fn describe(&self) -> Value {
+        let view = &self.step.before;
+        let cell = self.step.shot.cell();
+        let mut picture = Picture::new(view)
+            .with_chosen(cell)
+            .with_better(Some(self.better.cell));
+        if let Some(chances) = Chances::of(view, &mut Rng::seeded(0)) {
+            picture = picture.with_heat(|cell| chances.at(cell));
+        }
+
+        let fired = name_with_chance(&picture, cell);
+        let better = name_with_chance(&picture, self.better.cell);
+        let place = self.flaw.place();
+        let reason = self.better.reason;
+        let title = match self.cost {
+            Some(cost) => format!("Shot {} cost about {cost:.1} shots", self.number),
+            None => format!("Shot {}", self.number),
+        };
+        json!({
+            "board": picture.html(BOARD_NAME),
+            "title": title,
+            "story": format!("You fired at {fired}, {place}. Better was {better}, which {reason}."),
+            "remedy": self.flaw.remedy(view.rules()),
+        })
+    }
 }
 
 fn name_with_chance(picture: &Picture, cell: Cell) -> String {

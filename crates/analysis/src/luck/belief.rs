@@ -6,7 +6,7 @@
 
 use bship_core::{Cell, Detail, Mask, Outcome, Reveal, Shot, announce};
 
-use super::tables::{FleetTables, select};
+use super::tables::{FleetTables, LengthTable, select};
 
 /// The placements on which one ship covers certain hits and no others, and gives their answers.
 #[derive(Clone, Copy)]
@@ -14,6 +14,8 @@ pub(super) struct Domain<const WORDS: usize> {
     pub(super) placements: Mask<WORDS>,
     /// The number of placements.
     pub(super) size: u32,
+    /// The sum of their weights.
+    pub(super) weight: f64,
     pub(super) ship: usize,
     /// How many of the ship's cells have not been hit.
     pub(super) unhit: usize,
@@ -63,6 +65,7 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
                     .iter()
                     .fold(Mask::EMPTY, |all, &some| all | some),
                 size: table.placements.len() as u32,
+                weight: table.placements.len() as f64,
                 ship,
                 unhit: table.length,
                 chance: 1.0,
@@ -228,10 +231,10 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
             } else {
                 &table.through
             };
-            domains[index] = before.narrowed(before.placements & !ruled_out[cell], 0);
+            domains[index] = before.narrowed(table, before.placements & !ruled_out[cell], 0);
             if answers[index] == Some(shot) {
                 struck[index] = domains.len() as u32;
-                domains.push(before.narrowed(before.placements & table.through[cell], 1));
+                domains.push(before.narrowed(table, before.placements & table.through[cell], 1));
             }
         }
         (domains, struck)
@@ -269,7 +272,7 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
         let mut chance = assignment.numberings;
         for (other, &old) in row.iter().enumerate() {
             let domain = if other == ship { domain } else { old };
-            chance *= f64::from(self.domains[domain as usize].size);
+            chance *= self.domains[domain as usize].weight;
             self.rows.push(domain);
         }
         if chance > 0.0 {
@@ -329,10 +332,16 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
 impl<const WORDS: usize> Domain<WORDS> {
     /// The domain with fewer placements, after `new_hits` more hits on its ship.
     #[inline(always)]
-    fn narrowed(self, placements: Mask<WORDS>, new_hits: usize) -> Self {
+    fn narrowed(
+        self,
+        table: &LengthTable<WORDS>,
+        placements: Mask<WORDS>,
+        new_hits: usize,
+    ) -> Self {
         Domain {
             placements,
             size: placements.count(),
+            weight: table.weigh(placements),
             unhit: self.unhit - new_hits,
             chance: 0.0,
             ..self

@@ -10,6 +10,7 @@ use libm::log;
 
 use super::belief::Belief;
 use super::tables::{FleetTables, LengthTable};
+use super::tilt::{HUNT_TILTS, WOUNDED_TILTS, hunt_tilts, wounded_tilts};
 
 /// The number of features that describe the whole position.
 const POSITION_FEATURES: usize = 11;
@@ -30,8 +31,23 @@ const NONE_FREE_BLOCK: usize = SALVO_BLOCK + POSITION_FEATURES;
 const ANY_CLASS_BLOCK: usize = NONE_FREE_BLOCK + POSITION_FEATURES;
 /// The search's features, in a block for each class.
 pub(super) const CLASS_BLOCKS: usize = ANY_CLASS_BLOCK + SEARCH_FEATURES;
+/// The wounded ships' tilts. This and the later blocks are 0 where layouts are uniform.
+const TILT_BLOCKS: usize = CLASS_BLOCKS + CLASS_RANKS * CLASS_COUNTS * SEARCH_FEATURES;
+/// The tilts of the free ships but the shortest, and again by how long their search is beside its.
+const OTHERS_TILT_BLOCKS: usize = TILT_BLOCKS + WOUNDED_TILTS;
+/// The shortest free ship's tilts: a block for each count of others, for the first rank and the rest.
+const SHORTEST_TILT_BLOCKS: usize = OTHERS_TILT_BLOCKS + 2 * HUNT_TILTS;
 
-pub(super) const FEATURES: usize = CLASS_BLOCKS + CLASS_RANKS * CLASS_COUNTS * SEARCH_FEATURES;
+pub(super) const FEATURES: usize = SHORTEST_TILT_BLOCKS + 2 * CLASS_COUNTS * HUNT_TILTS;
+
+/// How many of the features a model has weights for.
+pub(super) fn features_in_use(is_ship_by_ship: bool) -> usize {
+    if is_ship_by_ship {
+        FEATURES
+    } else {
+        TILT_BLOCKS
+    }
+}
 
 pub(super) type Features = [f64; FEATURES];
 
@@ -48,6 +64,7 @@ pub(super) struct Hunt<const WORDS: usize> {
     shots_at_random: f64,
     /// For each cell, the part of `shots` that a miss there would take away.
     progress: Vec<f32>,
+    tilts: [f64; HUNT_TILTS],
 }
 
 impl<const WORDS: usize> Hunt<WORDS> {
@@ -64,6 +81,7 @@ impl<const WORDS: usize> Hunt<WORDS> {
             shots: 0.0,
             shots_at_random: 0.0,
             progress: vec![0.0; density.len()],
+            tilts: [0.0; HUNT_TILTS],
         };
         for placement in placements.members() {
             let mut most = 0;
@@ -81,6 +99,7 @@ impl<const WORDS: usize> Hunt<WORDS> {
                 hunt.progress[cell] += part;
             }
         }
+        hunt.tilts = hunt_tilts(table, placements, &density, hunt.shots);
         hunt
     }
 }
@@ -301,7 +320,41 @@ pub(super) fn features<const WORDS: usize>(
         add(&mut features[ANY_CLASS_BLOCK..], chance, &of_search);
         add(&mut features[class_block..], chance, &of_search);
     }
+    if fleet.is_ship_by_ship() {
+        add_tilts(&mut features, belief, &wounded, hunts);
+    }
     features
+}
+
+#[inline(always)]
+fn add_tilts<const WORDS: usize>(
+    features: &mut Features,
+    belief: &Belief<WORDS>,
+    wounded: &Wounded<WORDS>,
+    hunts: &HuntCache<WORDS>,
+) {
+    let of_wounded = wounded_tilts(belief, &wounded.map);
+    add(&mut features[TILT_BLOCKS..], 1.0, &of_wounded);
+
+    for (free, chance) in belief.free_sets() {
+        let ranks = bits(free).map(|ship| belief.fleet.ships[ship].rank);
+        let mut free_hunts = ranks.filter_map(|rank| Some((rank, hunts[rank].as_ref()?)));
+        let Some((rank, shortest)) = free_hunts.next() else {
+            continue;
+        };
+
+        let mut others = 0;
+        for (_, hunt) in free_hunts {
+            others += 1;
+            let blocks = &mut features[OTHERS_TILT_BLOCKS..];
+            add(blocks, chance, &hunt.tilts);
+            let share = hunt.shots / shortest.shots;
+            add(&mut blocks[HUNT_TILTS..], chance * share, &hunt.tilts);
+        }
+        let class = rank.min(1) * CLASS_COUNTS + others.min(CLASS_COUNTS - 1);
+        let block = SHORTEST_TILT_BLOCKS + class * HUNT_TILTS;
+        add(&mut features[block..], chance, &shortest.tilts);
+    }
 }
 
 #[inline(always)]

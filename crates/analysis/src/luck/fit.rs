@@ -3,16 +3,16 @@
 //! From any position, the shots that followed are the guess there plus the luck of the later shots,
 //! but for the guess's errors. Both are linear in the features, so each position gives one equation.
 
-use bship_core::{Catalog, Game, Layout, Mask, Result, Rng, Role, Streams};
+use bship_core::{Catalog, Game, Layout, Mask, Placer, Result, Rng, Streams};
 use bship_stats::LUCK_COLUMNS;
 
 use super::belief::Belief;
-use super::features::{CLASS_BLOCKS, FEATURES, Features, add, features};
+use super::features::{CLASS_BLOCKS, FEATURES, Features, add, features, features_in_use};
 use super::tables::FleetTables;
 use super::walk::walk;
 
 /// How long a game has to go depends on who plays it, so there is a guess for each of these.
-const TRAINERS: [&str; LUCK_COLUMNS] = ["density", "parity-hunt", "adjacency-tactics"];
+pub(super) const TRAINERS: [&str; LUCK_COLUMNS] = ["density", "parity-hunt", "adjacency-tactics"];
 /// Neighbouring positions give nearly the same equation, so a game gives only about this many.
 const EQUATIONS_PER_GAME: usize = 8;
 /// The whole game's equation is the one that an adjusted mean rests on.
@@ -24,16 +24,22 @@ const CLASS_RIDGE: f64 = 0.7;
 /// The most attempts to draw a layout. A tight fleet is fitted to fewer games, and not for longer.
 const MAX_DRAWS: usize = 20_000_000;
 
-/// Fits the weights for each trainer, and returns them one after another.
+/// Fits the weights for each trainer, and returns them one after another. Without a `placer`, the
+/// layouts are uniform.
 pub(super) fn fit<const WORDS: usize>(
     fleet: &FleetTables<WORDS>,
+    placer: Option<&dyn Placer>,
     games: usize,
     catalog: &Catalog,
 ) -> Result<Vec<f32>> {
     let streams = |purpose| Streams::new(0, &["luck fit", purpose]);
     let player_streams = streams("player");
     let sampler_streams = streams("sample");
-    let layouts = draw_layouts(fleet, games, &streams("layout"));
+    let mut rng = streams("layout").game(0);
+    let layouts = match placer {
+        Some(placer) => (0..games).map(|_| placer.place(&mut rng)).collect(),
+        None => draw_layouts(fleet, games, &mut rng),
+    };
     let opening = features(&Belief::new(fleet), &mut Vec::new());
 
     let mut game = Game::new(&fleet.rules);
@@ -51,22 +57,14 @@ pub(super) fn fit<const WORDS: usize>(
         }
 
         let solution = equations.solve(layouts.len().max(1) as f64);
-        weights.extend(solution.map(|weight| weight as f32));
+        let in_use = &solution[..features_in_use(fleet.is_ship_by_ship())];
+        weights.extend(in_use.iter().map(|&weight| weight as f32));
     }
     Ok(weights)
 }
 
-/// The catalog with the trainers at their first revisions, to which stored runs' luck was fitted.
-pub(super) fn first_trainers(catalog: &Catalog) -> Catalog {
-    let mut catalog = catalog.clone();
-    for trainer in TRAINERS {
-        catalog.recall(Role::Strategy, trainer, 1);
-    }
-    catalog
-}
-
 /// The features and the luck all through one game.
-struct GameTrace {
+pub(super) struct GameTrace {
     /// For each shot that carries luck: its index, the features after it, and its luck.
     steps: Vec<(usize, Features, Features)>,
     /// The number of shots in the game.
@@ -78,7 +76,7 @@ struct GameTrace {
 }
 
 impl GameTrace {
-    fn of<const WORDS: usize>(
+    pub(super) fn of<const WORDS: usize>(
         fleet: &FleetTables<WORDS>,
         game: &Game,
         is_finished: bool,
@@ -105,7 +103,12 @@ impl GameTrace {
 
     /// Adds the equations of the opening and of evenly spaced positions. `offset` shifts those
     /// positions from game to game.
-    fn add_equations(self, equations: &mut NormalEquations, opening: &Features, offset: usize) {
+    pub(super) fn add_equations(
+        self,
+        equations: &mut NormalEquations,
+        opening: &Features,
+        offset: usize,
+    ) {
         let stride = self.shots.div_ceil(EQUATIONS_PER_GAME);
         let mut later_luck = [0.0; FEATURES];
         add(&mut later_luck, -1.0, &self.rest);
@@ -123,12 +126,11 @@ impl GameTrace {
 }
 
 /// Draws uniform layouts by rejection sampling.
-fn draw_layouts<const WORDS: usize>(
+pub(super) fn draw_layouts<const WORDS: usize>(
     fleet: &FleetTables<WORDS>,
     wanted: usize,
-    streams: &Streams,
+    rng: &mut Rng,
 ) -> Vec<Layout> {
-    let mut rng = streams.game(0);
     let mut ships = Vec::new();
     let draw = |_| {
         let mut denied = Mask::EMPTY;
@@ -147,7 +149,7 @@ fn draw_layouts<const WORDS: usize>(
 }
 
 /// The normal equations of a weighted least-squares problem.
-struct NormalEquations {
+pub(super) struct NormalEquations {
     /// The lower triangle of XᵀX.
     products: Vec<Features>,
     /// Xᵀy.
@@ -155,14 +157,14 @@ struct NormalEquations {
 }
 
 impl NormalEquations {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         NormalEquations {
             products: vec![[0.0; FEATURES]; FEATURES],
             targets: [0.0; FEATURES],
         }
     }
 
-    fn add(&mut self, features: &Features, target: f64, weight: f64) {
+    pub(super) fn add(&mut self, features: &Features, target: f64, weight: f64) {
         for (row, &feature) in features.iter().enumerate() {
             if feature != 0.0 {
                 add(&mut self.products[row], weight * feature, &features[..=row]);
@@ -172,7 +174,7 @@ impl NormalEquations {
     }
 
     /// Solves the ridge regression by Cholesky decomposition.
-    fn solve(self, games: f64) -> Features {
+    pub(super) fn solve(self, games: f64) -> Features {
         let dot =
             |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f64>();
         let mut lower = self.products;

@@ -4,11 +4,15 @@
 //! step, however badly it mixes. Each step adds the chances that it draws from, and not the value
 //! that it drew (Rao–Blackwellisation). So that the chain can move between assignments, every domain
 //! that is not in use holds a random placement too (Carlin and Chib's pseudo-priors).
+//!
+//! Where the fleet is hidden ship by ship, a move is proposed by the placements' weights and accepted
+//! by the rest of the layout's chance (Metropolis–Hastings), which keeps the chain exact.
 
 use bship_core::{Mask, PlacementMask, Rng};
 
 use super::belief::Belief;
-use super::tables::select;
+use super::prior::room_factor;
+use super::walk::TrueLayout;
 
 /// The sampler's random draws. The tests go through every way that they can fall.
 pub(super) trait Draws {
@@ -43,11 +47,11 @@ impl Draws for Rng {
 /// Estimates, for each domain, the chance that its ship lies in it and on the cell. The estimates are
 /// unbiased.
 ///
-/// `truth` has each ship's placement, and belongs to the belief's assignment number `assignment`.
+/// `truth` belongs to the belief's assignment number `assignment`.
 #[inline(always)]
 pub(super) fn strike_chances<const WORDS: usize>(
     belief: &Belief<WORDS>,
-    truth: &[usize],
+    truth: &TrueLayout,
     assignment: usize,
     cell: usize,
     sweeps: usize,
@@ -79,28 +83,32 @@ struct Chain<'a, const WORDS: usize> {
     corrections: Vec<f64>,
     /// For each assignment, the sum of its chances over the sweeps.
     shares: Vec<f64>,
+    /// The ships in the order in which they were placed. The chain keeps the true order of twins.
+    order: Vec<usize>,
 
     // Working space.
     weights: Vec<f64>,
     masks: Vec<PlacementMask<WORDS>>,
     afloat: Vec<usize>,
+    blocked: Vec<Mask<WORDS>>,
 }
 
 impl<'a, const WORDS: usize> Chain<'a, WORDS> {
     #[inline(always)]
-    fn new(belief: &'a Belief<WORDS>, truth: &[usize], current: usize, cell: usize) -> Self {
+    fn new(belief: &'a Belief<WORDS>, truth: &TrueLayout, current: usize, cell: usize) -> Self {
         let domains = &belief.domains;
         let rows: Vec<&[u32]> = belief.rows().collect();
 
         let mut placed = vec![0; domains.len()];
-        for (&domain, &placement) in rows[current].iter().zip(truth) {
+        for (&domain, placement) in rows[current].iter().zip(truth.placements()) {
             placed[domain as usize] = placement;
         }
 
         let mut unhindered = Vec::with_capacity(domains.len());
         for domain in domains {
-            let through = domain.placements & belief.fleet.table(domain.ship).through[cell];
-            unhindered.push(f64::from(through.count()) / f64::from(domain.size.max(1)));
+            let table = belief.fleet.table(domain.ship);
+            let through = table.weigh(domain.placements & table.through[cell]);
+            unhindered.push(through / domain.weight.max(f64::MIN_POSITIVE));
         }
 
         Chain {
@@ -113,7 +121,9 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
             shares: vec![0.0; rows.len()],
             weights: vec![0.0; rows.len()],
             masks: vec![PlacementMask::default(); domains.len()],
-            afloat: Vec::with_capacity(truth.len()),
+            order: truth.order(),
+            afloat: Vec::with_capacity(belief.fleet.ships.len()),
+            blocked: Vec::new(),
             rows,
         }
     }
@@ -130,10 +140,11 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
         let belief = self.belief;
         for (index, domain) in belief.domains.iter().enumerate() {
             let is_in_use = self.rows[self.current][domain.ship] as usize == index;
+            let table = belief.fleet.table(domain.ship);
             if !is_in_use && domain.chance > 0.0 {
-                self.placed[index] = select(&domain.placements, draws.uniform(domain.size));
+                self.placed[index] = table.draw(&domain.placements, draws);
             }
-            self.masks[index] = belief.fleet.table(domain.ship).masks[self.placed[index]];
+            self.masks[index] = table.masks[self.placed[index]];
         }
 
         let mut total = 0.0;
@@ -147,6 +158,10 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
                 denied = denied | zone;
             }
             *weight = assignment.chance * f64::from(u8::from(contested.is_empty()));
+            if belief.fleet.is_ship_by_ship() && contested.is_empty() {
+                let placed = |ship: usize| self.placed[row[ship] as usize];
+                *weight *= room_factor(belief.fleet, &self.order, placed, &mut self.blocked);
+            }
             total += *weight;
         }
 
@@ -171,7 +186,9 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
             .extend(row.filter(|&domain| domains[domain].unhit > 0));
 
         let mut surprises = 0.0;
-        for &moving in &self.afloat {
+        let mut factor = self.room_factor();
+        for index in 0..self.afloat.len() {
+            let moving = self.afloat[index];
             let table = fleet.table(domains[moving].ship);
             let mut room = domains[moving].placements;
             for &other in &self.afloat {
@@ -182,14 +199,18 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
                 }
             }
 
-            let size = room.count();
-            let share = |part: Mask<WORDS>| f64::from((room & part).count()) / f64::from(size);
-            self.placed[moving] = select(&room, draws.uniform(size));
+            let weight = table.weigh(room);
+            let share = |part: Mask<WORDS>| table.weigh(room & part) / weight;
+            let before = self.placed[moving];
+            self.placed[moving] = table.draw(&room, draws);
             let is_near = table.near[cell].contains(self.placed[moving]);
             let surprise = f64::from(u8::from(is_near)) - share(table.near[cell]);
             self.corrections[moving] +=
                 share(table.through[cell]) - self.unhindered[moving] * (1.0 + surprise);
             surprises += surprise;
+            if fleet.is_ship_by_ship() {
+                factor = self.accept_or_undo(moving, before, factor, draws);
+            }
         }
 
         // A ship that lands on the cell keeps the others off it. Whether it did, less the chance that
@@ -197,6 +218,48 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
         for &domain in &self.afloat {
             self.corrections[domain] += self.unhindered[domain] * surprises;
         }
+    }
+
+    /// Accepts the move of a domain's ship from `before`, or takes it back. `factor` is the layout's
+    /// [`room_factor`] before the move, and the one that holds afterwards is returned.
+    #[inline(always)]
+    fn accept_or_undo(
+        &mut self,
+        moving: usize,
+        before: usize,
+        factor: f64,
+        draws: &mut impl Draws,
+    ) -> f64 {
+        let proposed = self.room_factor();
+        if proposed >= factor {
+            return proposed;
+        }
+
+        // The sums were given the proposal's chances. They are corrected by the chance of a refusal,
+        // which has far less noise than the refusal itself.
+        let acceptance = proposed / factor;
+        let refusal = 1.0 - acceptance;
+        let table = self.belief.fleet.table(self.belief.domains[moving].ship);
+        let covers = |placement| f64::from(table.through[self.cell].contains(placement));
+        self.corrections[moving] += refusal * (covers(before) - covers(self.placed[moving]));
+
+        if draws.weighted(&[acceptance, refusal], acceptance + refusal) == 0 {
+            return proposed;
+        }
+        self.placed[moving] = before;
+        factor
+    }
+
+    /// The present layout's [`room_factor`], which is 1 where layouts are uniform.
+    #[inline(always)]
+    fn room_factor(&mut self) -> f64 {
+        let fleet = self.belief.fleet;
+        if !fleet.is_ship_by_ship() {
+            return 1.0;
+        }
+        let row = self.rows[self.current];
+        let placed = |ship: usize| self.placed[row[ship] as usize];
+        room_factor(fleet, &self.order, placed, &mut self.blocked)
     }
 
     /// Each domain's mean over the sweeps.

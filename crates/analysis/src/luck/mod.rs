@@ -8,36 +8,44 @@
 //!
 //! [`walk`] goes through a game shot by shot, and keeps a [`belief`] of what the answers leave open.
 //! The guess is linear in that belief's [`features`], and [`gibbs`] estimates each answer's chance. The
-//! features' weights come from [`fit`], or from [`shipped`] for the named rule sets.
+//! features' weights come from [`fit`], or from [`shipped`] for the named rule sets. A placer that
+//! goes ship by ship adds its [`prior`] to the chances, and its [`tilt`]s to the features.
 
 mod belief;
 mod features;
 mod fit;
 mod forecast;
 mod gibbs;
+mod planner_value;
+mod prior;
 mod shipped;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tilt;
 mod walk;
 
 use std::array::from_fn;
 
 use bship_core::{
-    Catalog, Error, Layout, Result, Rng, Rules, Setting, Shot, Streams, Touching, message,
-    printable,
+    Catalog, Error, Layout, Result, Reveal, Rng, Role, Rules, Setting, Ship, Shot, Streams,
+    Touching, message, printable,
 };
 use bship_stats::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 
+use crate::review::QUICK_PLANNER;
 use belief::Belief;
 use features::{FEATURES, Features, add};
 pub use forecast::Forecast;
-pub use shipped::shipped_weights;
+pub use shipped::{shipped_planner_weights, shipped_weights};
 use tables::FleetTables;
 use walk::{ShotLuck, walk};
 
-/// The model's revision. It rises whenever a change gives some game different luck.
-pub const LUCK_REVISION: u32 = 1;
+/// The model's latest revision under these rules. It rises whenever a change gives some game different
+/// luck. The second is fitted to strategies that cope with a sinking whose length is not told.
+pub fn luck_revision(rules: &Rules) -> u32 {
+    if rules.reveal() == Reveal::Sunk { 2 } else { 1 }
+}
 
 /// The words that hold one length's placements: on a board of up to 128 cells, and on any.
 const SMALL: usize = 4;
@@ -79,39 +87,89 @@ pub struct LuckModel {
     fleet: BySize<FleetTables<SMALL>, FleetTables<LARGE>>,
     /// Each column's weights of the features, one column after another.
     weights: Vec<f32>,
+    revision: u32,
 }
 
 impl LuckModel {
-    /// The model for fleets that the built-in placer `uniform` or `spaced` hides. The named rule
-    /// sets take milliseconds; other rules are fitted here, in a few seconds.
+    /// The model for fleets that a built-in placer hides, uniformly or ship by ship. Shipped weights
+    /// take milliseconds; others are fitted here, in a few seconds.
     pub fn new(rules: &Rules, placer: &str, catalog: &Catalog) -> Result<LuckModel> {
-        let touching = match placer {
-            "uniform" => rules.touching(),
-            "spaced" => Touching::None,
+        LuckModel::of_revision(rules, placer, catalog, luck_revision(rules))
+    }
+
+    /// The model as it was in some revision, for a stored run. `catalog` must be today's. A revision that
+    /// is not known gives the latest.
+    pub fn of_revision(
+        rules: &Rules,
+        placer: &str,
+        catalog: &Catalog,
+        revision: u32,
+    ) -> Result<LuckModel> {
+        let revision = revision.clamp(1, luck_revision(rules));
+        LuckModel::build(rules, placer, catalog, revision, None)
+    }
+
+    /// With a number of `games`, it fits the weights even if they are shipped.
+    fn build(
+        rules: &Rules,
+        label: &str,
+        catalog: &Catalog,
+        revision: u32,
+        games: Option<usize>,
+    ) -> Result<LuckModel> {
+        let (touching, placer) = match label {
+            "uniform" => (rules.touching(), None),
+            "spaced" => (Touching::None, None),
             _ => {
-                let placer = printable(placer);
-                return Err(Error::input(message!(
-                    Setting::LuckAdjusted,
-                    " must know each layout's chance, and cannot weigh those of '{placer}'; use ",
-                    Setting::Placement,
-                    " uniform or spaced, or keep the plain figures"
-                )));
+                let choice = catalog.choose_as(Role::Placer, label);
+                let placer = choice
+                    .map_err(|_| cannot_weigh(label))?
+                    .prepare_placer(rules)?;
+                (rules.touching(), Some(placer))
             }
+        };
+        let placer = placer.as_deref();
+        let weight = placer
+            .map(|placer| {
+                placer
+                    .ship_by_ship_weights()
+                    .ok_or_else(|| cannot_weigh(label))
+            })
+            .transpose()?;
+        let fleet = if 2 * rules.board().area() <= 64 * SMALL {
+            BySize::Small(fleet_tables(rules, weight.as_deref(), touching))
+        } else {
+            BySize::Large(fleet_tables(rules, weight.as_deref(), touching))
         };
 
-        let fleet = if 2 * rules.board().area() <= 64 * SMALL {
-            BySize::Small(FleetTables::new(rules, touching))
-        } else {
-            BySize::Large(FleetTables::new(rules, touching))
-        };
-        let weights = match shipped::shipped(rules, touching) {
-            Some(weights) => weights,
-            None => {
-                let trainers = fit::first_trainers(catalog);
-                with_any_size!(&fleet, fleet => fit::fit(fleet, games_to_fit(rules), &trainers))?
-            }
-        };
-        Ok(LuckModel { fleet, weights })
+        if games.is_none()
+            && revision == luck_revision(rules)
+            && let Some(weights) = shipped::shipped(rules, label)
+        {
+            return Ok(LuckModel {
+                fleet,
+                weights,
+                revision,
+            });
+        }
+
+        // A revision of the model is fitted to the same revision of each trainer, for good.
+        let mut trainers = catalog.clone();
+        for trainer in fit::TRAINERS {
+            trainers.recall(Role::Strategy, trainer, revision);
+        }
+        let games = games.unwrap_or_else(|| games_to_fit(rules));
+        let weights = with_any_size!(&fleet, fleet => fit::fit(fleet, placer, games, &trainers))?;
+        Ok(LuckModel {
+            fleet,
+            weights,
+            revision,
+        })
+    }
+
+    /// Its revision, which a run records.
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 
     /// The luck of a game, finished or not. The stream must be one that the player never had.
@@ -143,12 +201,37 @@ impl LuckModel {
 
     /// The forecast before the first shot.
     pub fn forecast(&self) -> Forecast<'_> {
+        self.forecast_by(self.column(0))
+    }
+
+    /// The weights of a guess at the shots that the planner needs, for a model of uniform layouts.
+    pub(crate) fn planner_weights(&self, rules: &Rules, catalog: &Catalog) -> Result<Vec<f32>> {
+        match shipped::planner_weights(rules) {
+            Some(weights) => Ok(weights),
+            // Somebody is waiting, and the quick planner plays nearly as the planner does.
+            None => {
+                self.fit_planner_weights(QUICK_PLANNER, games_to_fit(rules).div_ceil(8), catalog)
+            }
+        }
+    }
+
+    fn fit_planner_weights(
+        &self,
+        planner: &str,
+        games: usize,
+        catalog: &Catalog,
+    ) -> Result<Vec<f32>> {
+        with_any_size!(&self.fleet, fleet => planner_value::fit(fleet, planner, games, catalog))
+    }
+
+    /// The forecast before the first shot, by these weights.
+    pub(crate) fn forecast_by<'a>(&'a self, weights: &'a [f32]) -> Forecast<'a> {
         Forecast {
             belief: match &self.fleet {
                 BySize::Small(fleet) => BySize::Small(Belief::new(fleet)),
                 BySize::Large(fleet) => BySize::Large(Belief::new(fleet)),
             },
-            weights: &self.weights[..FEATURES],
+            weights,
         }
     }
 
@@ -164,8 +247,36 @@ impl LuckModel {
 
     /// Applies each column's weights to the features.
     fn columns(&self, features: &Features) -> [f64; LUCK_COLUMNS] {
-        from_fn(|column| dot(&self.weights[column * FEATURES..], features))
+        from_fn(|column| dot(self.column(column), features))
     }
+
+    fn column(&self, column: usize) -> &[f32] {
+        let features = self.weights.len() / LUCK_COLUMNS;
+        &self.weights[column * features..][..features]
+    }
+}
+
+/// The tables for a fleet that is hidden ship by ship with these weights, or else uniformly with this
+/// spacing.
+fn fleet_tables<const WORDS: usize>(
+    rules: &Rules,
+    weight: Option<&dyn Fn(Ship) -> f64>,
+    touching: Touching,
+) -> FleetTables<WORDS> {
+    match weight {
+        Some(weight) => FleetTables::ship_by_ship(rules, weight),
+        None => FleetTables::new(rules, touching),
+    }
+}
+
+fn cannot_weigh(placer: &str) -> Error {
+    let placer = printable(placer);
+    Error::input(message!(
+        Setting::LuckAdjusted,
+        " must know each layout's chance, and cannot weigh those of '{placer}' under these rules; use ",
+        Setting::Placement,
+        " uniform, spaced, sequential or edges, or keep the plain figures"
+    ))
 }
 
 /// The number of games to fit weights to, where none are shipped.

@@ -1,58 +1,116 @@
-//! Weights that were fitted beforehand, to many games, for the named rule sets.
+//! Weights that were fitted beforehand, to many games, for the usual rules and placers.
 
-use bship_core::{Catalog, Repeats, Result, RuleSet, Rules, Touching, Turns};
+use bship_core::{Catalog, Repeats, Result, Reveal, RuleSet, Rules, Touching, Turns};
 use bship_stats::LUCK_COLUMNS;
 
-use super::SMALL;
-use super::features::FEATURES;
-use super::fit::fit;
-use super::tables::FleetTables;
+use super::features::features_in_use;
+use super::{LuckModel, luck_revision};
+use crate::PLANNER;
 
-/// The rules, and how near the ships really lie.
-const SHIPPED: [(RuleSet, Touching); 5] = [
-    (RuleSet::Classic, Touching::Any),
-    (RuleSet::Classic, Touching::None),
-    (RuleSet::Salvo, Touching::Any),
-    (RuleSet::Salvo, Touching::None),
-    (RuleSet::Russian, Touching::None),
-];
 /// The games that each table is fitted to.
 const GAMES: usize = 5000;
-const TABLE_BYTES: usize = LUCK_COLUMNS * FEATURES * size_of::<f32>();
-/// A table for each of [`SHIPPED`], and then the [`fingerprint`].
+/// The first tables have been released. Stored runs depend on them, so they are never fitted again.
+const RELEASED: usize = 5;
+/// A table for each of [`shipped_models`], and then the [`fingerprint`].
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
+/// A table for each of [`planner_models`]. Only reviews use them, so no stored run depends on them.
+const PLANNER_WEIGHTS: &[u8] = include_bytes!("planner_weights.bin");
 
-/// The shipped weights for these rules and this real spacing of the ships, if there are any.
-pub(super) fn shipped(rules: &Rules, touching: Touching) -> Option<Vec<f32>> {
-    // With nobody shooting back, the other turn rules play alike. A repeat has no luck.
-    let solo = |rules: Rules| match rules.turns() {
+/// The rules and the placer of each table.
+fn shipped_models() -> [(Rules, &'static str); 9] {
+    [
+        (Rules::classic(), "uniform"),
+        (Rules::classic(), "spaced"),
+        (RuleSet::Salvo.rules(), "uniform"),
+        (RuleSet::Salvo.rules(), "spaced"),
+        (Rules::russian(), "uniform"),
+        (Rules::classic(), "sequential"),
+        (Rules::classic(), "edges"),
+        (Rules::classic(), "people"),
+        (Rules::classic().with_reveal(Reveal::Sunk), "uniform"),
+    ]
+}
+
+/// Where the table with this index starts in [`WEIGHTS`].
+fn offset(index: usize) -> usize {
+    let models = shipped_models().into_iter().take(index);
+    let features =
+        models.map(|(_, placer)| features_in_use(!matches!(placer, "uniform" | "spaced")));
+    features.sum::<usize>() * LUCK_COLUMNS * size_of::<f32>()
+}
+
+/// The shipped weights for these rules and this placer, if there are any. They are of the latest
+/// revision.
+pub(super) fn shipped(rules: &Rules, placer: &str) -> Option<Vec<f32>> {
+    let placer = match (placer, rules.touching()) {
+        ("spaced", Touching::None) => "uniform",
+        _ => placer,
+    };
+    let wanted = (solo(rules), placer);
+    let index = shipped_models()
+        .into_iter()
+        .position(|(rules, placer)| (solo(&rules), placer) == wanted)?;
+
+    WEIGHTS.get(offset(index)..offset(index + 1)).map(decoded)
+}
+
+/// The rules as far as the model can tell them apart. With nobody shooting back, the turn rules without
+/// salvos play alike. A repeat has no luck.
+fn solo(rules: &Rules) -> Rules {
+    let rules = rules.clone().with_repeats(Repeats::Forfeit);
+    match rules.turns() {
         Turns::Salvo => rules,
         _ => rules.with_turns(Turns::Alternate),
-    };
-    let wanted = (solo(rules.clone().with_repeats(Repeats::Forfeit)), touching);
-    let index = SHIPPED
+    }
+}
+
+fn decoded(bytes: &[u8]) -> Vec<f32> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+/// The rules of each table in [`PLANNER_WEIGHTS`], and the games of each player that it is fitted to.
+fn planner_models() -> [(Rules, usize); 3] {
+    [
+        (Rules::classic(), 1500),
+        (Rules::classic().with_reveal(Reveal::Sunk), 700),
+        (Rules::russian(), 250),
+    ]
+}
+
+/// The shipped weights of the guess at the planner's shots, if these rules have any.
+pub(super) fn planner_weights(rules: &Rules) -> Option<Vec<f32>> {
+    let index = planner_models()
         .iter()
-        .position(|&(set, touching)| (solo(set.rules()), touching) == wanted)?;
-
-    let (words, _) = WEIGHTS.chunks_exact(TABLE_BYTES).nth(index)?.as_chunks();
-    Some(words.iter().copied().map(f32::from_le_bytes).collect())
+        .position(|(shipped, _)| solo(shipped) == solo(rules))?;
+    let mut tables = PLANNER_WEIGHTS.chunks_exact(features_in_use(false) * size_of::<f32>());
+    tables.nth(index).map(decoded)
 }
 
-/// Fits the shipped weights afresh, and returns their file's bytes.
-pub fn shipped_weights(catalog: &Catalog) -> Result<Vec<u8>> {
-    Ok([tables(GAMES, catalog)?, fingerprint(catalog)?].concat())
-}
-
-/// The bytes of every table, fitted to this number of games.
-fn tables(games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
+/// Fits the guesses at the planner's shots afresh, and returns their file's bytes.
+pub fn shipped_planner_weights(catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    for (set, touching) in SHIPPED {
-        let weights = fit(
-            &FleetTables::<SMALL>::new(&set.rules(), touching),
-            games,
-            catalog,
-        )?;
+    for (rules, games) in planner_models() {
+        let weights = LuckModel::new(&rules, "uniform", catalog)?
+            .fit_planner_weights(PLANNER, games, catalog)?;
         bytes.extend(weights.into_iter().flat_map(f32::to_le_bytes));
+    }
+    Ok(bytes)
+}
+
+/// Fits the tables that have not been released, and returns the bytes of the whole file.
+pub fn shipped_weights(catalog: &Catalog) -> Result<Vec<u8>> {
+    let released = WEIGHTS[..offset(RELEASED)].to_vec();
+    let fitted = tables(&shipped_models()[RELEASED..], GAMES, catalog)?;
+    Ok([released, fitted, fingerprint(catalog)?].concat())
+}
+
+/// The bytes of these models' tables, fitted to this number of games.
+fn tables(models: &[(Rules, &str)], games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for (rules, placer) in models {
+        let model = LuckModel::build(rules, placer, catalog, luck_revision(rules), Some(games))?;
+        bytes.extend(model.weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)
 }
@@ -60,7 +118,7 @@ fn tables(games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
 /// A checksum of a short fit, which changes with anything that would change the long one.
 fn fingerprint(catalog: &Catalog) -> Result<Vec<u8>> {
     let mut checksum = 0u64;
-    for byte in tables(4, catalog)? {
+    for byte in tables(&shipped_models(), 4, catalog)? {
         checksum = checksum.wrapping_mul(257).wrapping_add(byte.into());
     }
     Ok(checksum.to_le_bytes().to_vec())
@@ -70,8 +128,8 @@ fn fingerprint(catalog: &Catalog) -> Result<Vec<u8>> {
 fn the_shipped_weights_are_those_of_the_present_fit() {
     let catalog = Catalog::new(bship_strategies::entries());
     assert_eq!(
-        WEIGHTS[SHIPPED.len() * TABLE_BYTES..],
+        WEIGHTS[offset(shipped_models().len())..],
         fingerprint(&catalog).unwrap(),
-        "run the example fit_luck, and raise LUCK_REVISION if the old weights were released"
+        "run the example fit_luck, and raise the luck's revision if the old weights were released"
     );
 }

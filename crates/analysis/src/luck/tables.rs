@@ -4,6 +4,9 @@ use bship_core::{
     Board, Cell, Mask, PlacementMask, PlacementTable, Reveal, Rules, Ship, Touching, Turns,
 };
 
+use super::gibbs::Draws;
+use super::prior::PlacementWeights;
+
 /// The placements of one length. A mask holds either cells or placements, by their indices.
 pub(super) struct LengthTable<const WORDS: usize> {
     pub(super) length: usize,
@@ -17,6 +20,8 @@ pub(super) struct LengthTable<const WORDS: usize> {
     pub(super) near: Vec<Mask<WORDS>>,
     /// The lattices that no placement avoids. Each consists of every `length`th diagonal.
     pub(super) lattices: Vec<Mask<WORDS>>,
+    /// The placements' weights, if the fleet is hidden ship by ship.
+    pub(super) weights: Option<PlacementWeights>,
 }
 
 impl<const WORDS: usize> LengthTable<WORDS> {
@@ -52,6 +57,25 @@ impl<const WORDS: usize> LengthTable<WORDS> {
             through,
             near,
             lattices: (0..2 * length).map(lattice).collect(),
+            weights: None,
+        }
+    }
+
+    /// The sum of these placements' weights. Where layouts are uniform, that is their number.
+    #[inline(always)]
+    pub(super) fn weigh(&self, placements: Mask<WORDS>) -> f64 {
+        match &self.weights {
+            Some(weights) => weights.sum(&placements),
+            None => placements.count().into(),
+        }
+    }
+
+    /// Draws one of these placements by weight.
+    #[inline(always)]
+    pub(super) fn draw(&self, placements: &Mask<WORDS>, draws: &mut impl Draws) -> usize {
+        match &self.weights {
+            Some(weights) => weights.draw(placements, draws),
+            None => select(placements, draws.uniform(placements.count())),
         }
     }
 
@@ -122,6 +146,21 @@ impl<const WORDS: usize> FleetTables<WORDS> {
             },
             max_assignments: 1024,
         }
+    }
+
+    /// The tables for a placer that goes ship by ship, with these weights.
+    pub(super) fn ship_by_ship(rules: &Rules, weight: &dyn Fn(Ship) -> f64) -> Self {
+        let mut fleet = FleetTables::new(rules, rules.touching());
+        for table in &mut fleet.tables {
+            table.weights = Some(PlacementWeights::new(&table.placements, weight));
+        }
+        fleet
+    }
+
+    /// Whether the fleet is hidden ship by ship, and not uniformly.
+    #[inline(always)]
+    pub(super) fn is_ship_by_ship(&self) -> bool {
+        self.tables[0].weights.is_some()
     }
 
     /// The table for a ship's length.

@@ -1,7 +1,12 @@
 //! The proof that luck has mean zero: every layout of a small board, and every way that the
 //! sampler's draws can fall.
 
-use bship_core::{Board, Cell, Game, Layout, Reveal, Rules, Ship, Touching, View, check_placement};
+use std::collections::HashMap;
+
+use bship_core::{
+    Board, Catalog, Cell, Game, Layout, Reveal, Rng, Role, Rules, Ship, Touching, View,
+    check_placement,
+};
 
 use super::SMALL;
 use super::belief::Belief;
@@ -100,36 +105,94 @@ fn odd_player(view: &View) -> Option<Cell> {
     Some(view.unshot()[hash % view.unshot().len()])
 }
 
-/// The largest mean luck in any feature, over the layouts that keep to `touching`.
-fn bias(rules: &Rules, fleet: &FleetTables<SMALL>, touching: Touching, sweeps: usize) -> f64 {
+/// Each layout that keeps to `touching`, with an even chance.
+fn uniform(rules: &Rules, touching: Touching) -> Vec<(Layout, f64)> {
     let layouts = all_layouts(&rules.clone().with_touching(touching));
-    let mut game = Game::new(rules);
+    let chance = 1.0 / layouts.len() as f64;
+    layouts.into_iter().map(|layout| (layout, chance)).collect()
+}
+
+/// Each layout with its chance under a placer that goes ship by ship, by the definition.
+fn ship_by_ship(rules: &Rules, weight: &dyn Fn(Ship) -> f64) -> Vec<(Layout, f64)> {
+    let mut layouts = Vec::new();
+    for layout in all_layouts(rules) {
+        let mut chance = 1.0;
+        for (index, &ship) in layout.ships().iter().enumerate() {
+            let earlier = &layout.ships()[..index];
+            let left = Ship::all(rules.board(), ship.length())
+                .filter(|&other| check_placement(rules, earlier, other).is_ok());
+            chance *= weight(ship) / left.map(weight).sum::<f64>();
+        }
+        layouts.push((layout, chance));
+    }
+
+    // The placer starts again at a dead end.
+    let total: f64 = layouts.iter().map(|(_, chance)| chance).sum();
+    for (_, chance) in &mut layouts {
+        *chance /= total;
+    }
+    layouts
+}
+
+/// The largest mean luck in any feature, over these layouts.
+fn bias(fleet: &FleetTables<SMALL>, layouts: &[(Layout, f64)], sweeps: usize) -> f64 {
     let mut mean = [0.0; FEATURES];
     let mut largest = 0.0_f64;
-    for layout in &layouts {
-        let mut belief = Some(Belief::new(fleet));
-        let mut truth = TrueLayout::new(fleet, layout).unwrap();
-        let mut hunts = Vec::new();
-        game.start(layout);
-        while !game.is_over()
-            && let Some(before) = belief.take()
-            && let Some(cell) = odd_player(game.view())
-        {
-            let shot = game.fire(cell).unwrap();
-            EveryDraw::each(|draws| {
-                let taken = take_shot(&before, &truth, shot, sweeps, &mut hunts, draws);
-                if let Some(taken) = taken {
-                    add(&mut mean, draws.chance / layouts.len() as f64, &taken.luck);
-                    largest = largest.max(max_magnitude(&taken.luck));
-                    belief = Some(taken.belief);
-                }
+    // A game shuffles its twins. No fleet here has more than two, so there are two ways.
+    let twins = fleet
+        .ships
+        .iter()
+        .map(|ship| ship.twins)
+        .find(|twins| twins.count_ones() > 1);
+    let first_twin = twins.map(|twins| twins.trailing_zeros() as usize);
+    let shuffles = if first_twin.is_some() && fleet.is_ship_by_ship() {
+        vec![None, first_twin]
+    } else {
+        vec![None]
+    };
+
+    for (layout, chance) in layouts {
+        for &swapped in &shuffles {
+            let mut truth = TrueLayout::new(fleet, layout).unwrap();
+            if let Some(first) = swapped {
+                truth.ships.swap(first, first + 1);
+            }
+            for_every_draw(fleet, layout, truth, sweeps, |drawn, luck| {
+                add(&mut mean, drawn * chance / shuffles.len() as f64, luck);
+                largest = largest.max(max_magnitude(luck));
             });
-            truth.strike(fleet, cell);
         }
     }
 
-    assert!(largest > 0.1, "{rules}: no shot had luck");
+    assert!(largest > 0.1, "{}: no shot had luck", fleet.rules);
     max_magnitude(&mean)
+}
+
+/// Plays a game, and visits each shot's luck for every way that the draws can fall, with its chance.
+fn for_every_draw(
+    fleet: &FleetTables<SMALL>,
+    layout: &Layout,
+    mut truth: TrueLayout,
+    sweeps: usize,
+    mut visit: impl FnMut(f64, &[f64]),
+) {
+    let mut game = Game::new(&fleet.rules);
+    let mut belief = Some(Belief::new(fleet));
+    let mut hunts = Vec::new();
+    game.start(layout);
+    while !game.is_over()
+        && let Some(before) = belief.take()
+        && let Some(cell) = odd_player(game.view())
+    {
+        let shot = game.fire(cell).unwrap();
+        EveryDraw::each(|draws| {
+            if let Some(taken) = take_shot(&before, &truth, shot, sweeps, &mut hunts, draws) {
+                visit(draws.chance, &taken.luck);
+                belief = Some(taken.belief);
+            }
+        });
+        truth.strike(fleet, cell);
+    }
 }
 
 fn max_magnitude(values: &[f64]) -> f64 {
@@ -163,12 +226,8 @@ fn luck_has_mean_zero_under_every_rule() {
             (rules(3, 3, &[2, 2]), Touching::None, 1),
         ] {
             let rules = rules.with_reveal(reveal);
-            let bias = bias(
-                &rules,
-                &FleetTables::new(&rules, touching),
-                touching,
-                sweeps,
-            );
+            let fleet = FleetTables::new(&rules, touching);
+            let bias = bias(&fleet, &uniform(&rules, touching), sweeps);
             assert!(
                 bias < 1e-10,
                 "{rules}, hidden with touching {touching:?}: {bias}"
@@ -185,7 +244,7 @@ fn luck_has_mean_zero_when_assignments_are_dropped() {
             max_assignments,
             ..FleetTables::new(&rules, Touching::Any)
         };
-        assert!(bias(&rules, &fleet, Touching::Any, 1) < 1e-10);
+        assert!(bias(&fleet, &uniform(&rules, Touching::Any), 1) < 1e-10);
     }
 }
 
@@ -193,7 +252,64 @@ fn luck_has_mean_zero_when_assignments_are_dropped() {
 fn luck_is_biased_if_the_model_mistakes_the_placer() {
     let rules = rules(5, 1, &[2, 1]);
     let fleet = FleetTables::new(&rules, Touching::Any);
-    assert!(bias(&rules, &fleet, Touching::None, 1) > 0.01);
+    assert!(bias(&fleet, &uniform(&rules, Touching::None), 1) > 0.01);
+    let uneven = |ship: Ship| (1 + ship.start().column()) as f64;
+    assert!(bias(&fleet, &ship_by_ship(&rules, &uneven), 1) > 0.01);
+}
+
+#[test]
+fn luck_has_mean_zero_when_the_fleet_is_hidden_ship_by_ship() {
+    use Reveal::*;
+    let uneven = |ship: Ship| (1 + 3 * ship.start().column() + ship.end().row()) as f64;
+    let weights: [&dyn Fn(Ship) -> f64; 2] = [&|_| 1.0, &uneven];
+    for reveal in [Length, Nothing, Sunk, Cells, EveryHit] {
+        for (rules, sweeps) in [
+            (rules(3, 2, &[3, 2]), 1),
+            (rules(3, 2, &[2, 2]), 1),
+            (rules(5, 1, &[1, 2, 1]), 1),
+            (rules(4, 1, &[1, 2]), 2),
+            (rules(3, 2, &[2, 1]).with_touching(Touching::Corners), 1),
+            (rules(4, 2, &[2, 1]).with_touching(Touching::None), 1),
+        ] {
+            let rules = rules.with_reveal(reveal);
+            for weight in weights {
+                let fleet = FleetTables::ship_by_ship(&rules, weight);
+                let bias = bias(&fleet, &ship_by_ship(&rules, weight), sweeps);
+                assert!(bias < 1e-10, "{rules}: {bias}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_placers_hide_each_layout_as_often_as_their_weights_say() {
+    const FLEETS: usize = 100_000;
+    let rules = rules(4, 3, &[3, 2, 2]);
+    let catalog = Catalog::new(bship_strategies::entries());
+    for label in ["sequential", "edges", "people"] {
+        let placer = catalog.choose_as(Role::Placer, label).unwrap();
+        let placer = placer.prepare_placer(&rules).unwrap();
+        let layouts = ship_by_ship(&rules, &placer.ship_by_ship_weights().unwrap());
+
+        let mut rng = Rng::seeded(1);
+        let mut counts: HashMap<Vec<Ship>, f64> = HashMap::new();
+        for _ in 0..FLEETS {
+            *counts
+                .entry(placer.place(&mut rng).ships().to_vec())
+                .or_default() += 1.0;
+        }
+        let mut chi_squared = 0.0;
+        for (layout, chance) in &layouts {
+            let expected = chance * FLEETS as f64;
+            chi_squared +=
+                (counts.get(layout.ships()).unwrap_or(&0.0) - expected).powi(2) / expected;
+        }
+        let freedom = layouts.len() as f64;
+        assert!(
+            chi_squared < freedom + 4.0 * (2.0 * freedom).sqrt(),
+            "{label}: {chi_squared} for {freedom}"
+        );
+    }
 }
 
 #[test]

@@ -17,6 +17,8 @@ const OPEN_HITS_FACTOR: usize = 8;
 const SWEEPS: usize = 150;
 /// The same once the hits' ships are known, when a sweep has far less noise.
 const SWEEPS_IF_SETTLED: usize = 30;
+/// The sweeps for the last ship afloat, if its moves can be refused.
+const SWEEPS_FOR_LAST_SHIP: usize = 8;
 /// The work of moving a ship, in checks of an assignment.
 const WORK_PER_MOVE: usize = 4;
 
@@ -85,12 +87,15 @@ fn allowance<const WORDS: usize>(fleet: &FleetTables<WORDS>) -> usize {
 }
 
 /// The sweeps of the Gibbs sampler that a shot from this belief deserves.
-fn sweeps<const WORDS: usize>(belief: &Belief<WORDS>) -> usize {
+pub(super) fn sweeps<const WORDS: usize>(belief: &Belief<WORDS>) -> usize {
     let ships_afloat = |row: &[u32]| {
         let domains = row.iter().map(|&domain| &belief.domains[domain as usize]);
         domains.filter(|domain| domain.unhit > 0).count()
     };
     let afloat = belief.rows().map(ships_afloat).max().unwrap_or(0);
+    if afloat <= 1 && belief.fleet.is_ship_by_ship() {
+        return SWEEPS_FOR_LAST_SHIP;
+    }
     // With no ship in another's way, one sweep is exact.
     if afloat <= 1 {
         return 1;
@@ -134,7 +139,7 @@ pub(super) fn take_shot<'a, const WORDS: usize>(
     let strikes = if outcomes.len() == 1 {
         Vec::new()
     } else {
-        strike_chances(belief, &truth.placements, assignment, cell, sweeps, draws)
+        strike_chances(belief, truth, assignment, cell, sweeps, draws)
     };
 
     let mut actual_features = [0.0; FEATURES];
@@ -171,8 +176,8 @@ pub(super) fn take_shot<'a, const WORDS: usize>(
 
 /// The hidden layout, with its twins numbered as a belief numbers them.
 pub(super) struct TrueLayout {
-    /// Each ship's index among the placements of its length.
-    placements: Vec<usize>,
+    /// Each ship's index among the placements of its length, and its index in the layout.
+    pub(super) ships: Vec<(usize, usize)>,
     /// The ships that have been hit, as bits.
     struck: u32,
 }
@@ -184,20 +189,30 @@ impl TrueLayout {
         layout: &Layout,
     ) -> Option<TrueLayout> {
         let placement = |ship: usize| {
-            let hidden = layout.ships().get(fleet.ships[ship].index)?;
-            fleet
-                .table(ship)
-                .placements
-                .iter()
-                .position(|placed| placed == hidden)
+            let index = fleet.ships[ship].index;
+            let hidden = layout.ships().get(index)?;
+            let mut placements = fleet.table(ship).placements.iter();
+            Some((placements.position(|placed| placed == hidden)?, index))
         };
-        let placements = (0..fleet.ships.len())
+        let ships = (0..fleet.ships.len())
             .map(placement)
             .collect::<Option<_>>()?;
-        Some(TrueLayout {
-            placements,
-            struck: 0,
-        })
+        Some(TrueLayout { ships, struck: 0 })
+    }
+
+    /// Each ship's index among the placements of its length.
+    #[inline(always)]
+    pub(super) fn placements(&self) -> impl Iterator<Item = usize> {
+        self.ships.iter().map(|&(placement, _)| placement)
+    }
+
+    /// The ships in the layout's order, in which a placer that goes ship by ship hid them.
+    pub(super) fn order(&self) -> Vec<usize> {
+        let mut order = vec![0; self.ships.len()];
+        for (ship, &(_, index)) in self.ships.iter().enumerate() {
+            order[index] = ship;
+        }
+        order
     }
 
     /// Puts twins in a random order. The chances assume that, whatever order the layout's source gave.
@@ -205,7 +220,7 @@ impl TrueLayout {
         let mut first = 0;
         while let Some(ship) = fleet.ships.get(first) {
             let twins = ship.twins.count_ones() as usize;
-            rng.shuffle(&mut self.placements[first..][..twins]);
+            rng.shuffle(&mut self.ships[first..][..twins]);
             first += twins;
         }
     }
@@ -213,25 +228,25 @@ impl TrueLayout {
     /// The index of the assignment that holds this layout, or `None` if the belief has dropped it.
     #[inline(always)]
     fn assignment<const WORDS: usize>(&self, belief: &Belief<WORDS>) -> Option<usize> {
-        let holds = |(&domain, &placement): (&u32, &usize)| {
+        let holds = |(&domain, placement): (&u32, usize)| {
             belief.domains[domain as usize]
                 .placements
                 .contains(placement)
         };
         belief
             .rows()
-            .position(|row| row.iter().zip(&self.placements).all(holds))
+            .position(|row| row.iter().zip(self.placements()).all(holds))
     }
 
     /// Takes in a shot. A ship that is hit for the first time gets the lowest number of its free twins.
     pub(super) fn strike<const WORDS: usize>(&mut self, fleet: &FleetTables<WORDS>, cell: Cell) {
         let is_first_hit = |&ship: &usize| {
             self.struck & (1 << ship) == 0
-                && fleet.table(ship).placements[self.placements[ship]].covers(cell)
+                && fleet.table(ship).placements[self.ships[ship].0].covers(cell)
         };
         if let Some(ship) = (0..fleet.ships.len()).find(is_first_hit) {
             let first_twin = (fleet.ships[ship].twins & !self.struck).trailing_zeros();
-            self.placements.swap(ship, first_twin as usize);
+            self.ships.swap(ship, first_twin as usize);
             self.struck |= 1 << first_twin;
         }
     }

@@ -1,40 +1,121 @@
-//! What a shot costs: the model's guess at the shots to come after it, less the same for the
-//! planner's cell. This is its advantage, and over a game the advantages add up to the gap between
-//! the two players (the performance difference lemma).
+//! Compares each shot with the planner's: why that is better, and what the difference costs.
+//!
+//! A cost is the model's guess at the shots that the planner needs after the shot, less the same for the planner's
+//! cell. This is its advantage, and over a game the advantages add up to the gap between the two players
+//! (the performance difference lemma), as far as the guess is right. What its errors leave over in a game
+//! is known, and is shared among the shots that differ from the planner's.
 //!
 //! The better cell is the planner's and not the model's own favourite, because that would be the cell
 //! that the model most overrates.
 
-use bship_core::{Cell, Rng};
+use std::fmt;
+
+use bship_core::{Cell, Reveal, Rng, Rules, Turns, View, ships_through};
 use bship_solver::{Counter, Position};
 
-use super::flaw::{Flaw, flaws};
-use super::{Reviewer, ShotReview};
-use crate::{Forecast, Replay};
+use super::habit::Occasion;
+use super::situation::{OPEN, Situation, Stage, Target};
+use super::tracker::Tracker;
+use super::{Flaw, Reviewer, ShotReview};
+use crate::{Forecast, Replay, ReplayStep};
 
-/// How a shot compares with the planner's.
+/// A cell is called likelier than another if its chance is higher by this much.
+pub(super) const LIKELIER_BY: f64 = 0.015;
+
+/// Where the board's cells times the fleet's exceed this, too few games can be played to fit the guess.
+const MAX_SIZE: usize = 7000;
+/// The most that a shot's cost is moved to make its game's costs add up.
+const MAX_CORRECTION: f64 = 0.1;
+
+/// The planner's cell, where it differs from the shot.
 #[derive(Clone, Debug)]
-pub struct Cost {
-    /// The shots that it adds to the game on average, from -1 to 1.
-    pub shots: f64,
-    /// The planner's cell.
-    pub better: Cell,
-    /// Each way in which the shot differs from the planner's.
+pub struct Alternative {
+    /// The cell.
+    pub cell: Cell,
+    /// Its chance of a hit less the shot's.
+    pub extra_chance: f64,
+    /// Why it is better.
+    pub reason: Reason,
+    /// The flaws that the shot has and this cell has not.
     pub flaws: Vec<Flaw>,
 }
 
+/// Why a cell is better than another. It is written as a clause that follows "which".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// It lies in line with two open hits.
+    ExtendsTheLine,
+    /// It lies beside an open hit.
+    BesideAHit,
+    /// Its chance is higher.
+    Likelier,
+    /// It lies on the emptiest lattice of the shortest ship afloat, which has this length.
+    OnTheLattice(usize),
+    /// More placements of the shortest ship afloat cover it.
+    RoomForTheShortest {
+        /// That ship's length.
+        length: usize,
+        /// The placements over the better cell, and over the other.
+        ways: [usize; 2],
+    },
+    /// None of those.
+    Unexplained,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Reason::ExtendsTheLine => f.write_str("extends a line of hits"),
+            Reason::BesideAHit => f.write_str("lies beside a hit on a ship that is afloat"),
+            Reason::Likelier => f.write_str("is likelier to hit"),
+            Reason::OnTheLattice(length) => write!(
+                f,
+                "lies on the emptiest set of diagonals that a ship of {length} cells cannot avoid"
+            ),
+            Reason::RoomForTheShortest {
+                length,
+                ways: [better, own],
+            } => write!(
+                f,
+                "the shortest ship afloat, of {length} cells, can cover in more ways: {better} against {own}"
+            ),
+            Reason::Unexplained => f.write_str("leaves a shorter search, by the model's estimate"),
+        }
+    }
+}
+
+/// Why shots have no costs under these rules, if they have none. `docs/review.md` has the measurements.
+pub(super) fn why_no_costs(rules: &Rules) -> Option<&'static str> {
+    if rules.turns() == Turns::Salvo {
+        Some("in salvos")
+    } else if rules.board().area() * rules.fleet().iter().sum::<usize>() > MAX_SIZE {
+        Some("with a board and a fleet this large")
+    } else if rules.reveal() == Reveal::Nothing {
+        Some("where sinkings are not announced")
+    } else {
+        None
+    }
+}
+
 impl Reviewer {
-    /// Fills in the cost of each shot that the model can judge.
-    pub(super) fn find_costs(&self, replay: &Replay, shots: &mut [ShotReview], rng: &mut Rng) {
+    /// Fills in each shot's alternative, and its cost if the model can judge that.
+    pub(super) fn compare_with_planner(
+        &self,
+        replay: &Replay,
+        shots: &mut [ShotReview],
+        rng: &mut Rng,
+    ) {
         let Ok(mut planner) = self.planner.shooter(Rng::seeded(rng.bits())) else {
             return;
         };
         let mut counter = Counter::new(&self.rules);
         let mut position = Position::new(&self.rules);
+        let mut tracker = Tracker::new(&self.rules, None);
         // It becomes `None` for good once the model loses track of the game.
-        let mut forecast = Some(self.model.forecast());
+        let mut forecast = self.forecast();
+        let mut left_over = 0.0;
 
-        for (step, review) in replay.steps.iter().zip(shots) {
+        for (step, review) in replay.steps.iter().zip(&mut *shots) {
             for &shot in &step.before.shots()[position.shot().len()..] {
                 position.record(shot);
                 if let Some(tracked) = &mut forecast
@@ -43,47 +124,142 @@ impl Reviewer {
                     forecast = None;
                 }
             }
+            let situation = tracker.situation(&step.before);
             let Ok(better) = planner.shoot(&step.before) else {
                 continue;
             };
-
-            let own = step.shot.cell();
-            let cost = if own == better {
-                Some(0.0)
-            } else if review.is_impossible == Some(true) {
-                Some(1.0)
-            } else if let Some(forecast) = &forecast
-                && let Ok(weights) = self.weigher.weigh(&mut counter, &position, rng)
-            {
-                self.advantage(forecast, &weights.cell_chances(), own, better)
-            } else {
-                None
+            let Ok(weights) = self.weigher.weigh(&mut counter, &position, rng) else {
+                continue;
             };
-            review.cost = cost.map(|shots| Cost {
-                shots,
-                better,
-                flaws: flaws(step, review, better, replay.game.layout()),
-            });
+
+            let cells = [step.shot.cell(), better];
+            let chances = weights.cell_chances();
+            let mut chances = cells.map(|cell| chances[self.rules.board().index(cell)].min(1.0));
+            let is_impossible = review.is_impossible == Some(true);
+            if is_impossible {
+                chances[0] = 0.0;
+            }
+            let judged = forecast
+                .as_ref()
+                .and_then(|forecast| judge(forecast, cells, chances));
+            review.cost = match judged {
+                _ if !self.gives_costs() => None,
+                _ if cells[0] == better => Some(0.0),
+                _ if is_impossible => Some(1.0),
+                judged => judged.map(|judged| judged.advantage),
+            };
+            if let Some((judged, cost)) = judged.zip(review.cost) {
+                left_over += judged.shots_added - cost;
+            }
+
+            if cells[0] != better {
+                let occasion = Occasion::new(&situation, &step.before, replay.game.layout());
+                let extra_chance = chances[1] - chances[0];
+                review.alternative = alternative(&occasion, step, review, better, extra_chance);
+            }
         }
+        share_out(left_over, shots);
     }
+}
 
-    /// The shots that firing at `own` adds, compared with `better`. `chances` has each cell's chance of
-    /// a hit.
-    fn advantage(
-        &self,
-        forecast: &Forecast,
-        chances: &[f64],
-        own: Cell,
-        better: Cell,
-    ) -> Option<f64> {
-        let chance = |cell| chances[self.rules.board().index(cell)];
-        let after_own = forecast.shots_after(own, Some(chance(own)))?;
-        let after_better = forecast.shots_after(better, Some(chance(better)))?;
+/// Two estimates of a shot's cost, which would be the same if the guess were right.
+#[derive(Clone, Copy)]
+struct Judged {
+    /// The guess after the shot less that after the planner's. Most of the guess's error cancels.
+    advantage: f64,
+    /// The shot itself and the guess after it, less the guess before. Over a game these add up to its
+    /// shots less par and luck, whatever the guess.
+    shots_added: f64,
+}
 
+/// Judges a shot at the first cell beside one at the second. `chances` are those of a hit.
+fn judge(forecast: &Forecast<'_>, [own, better]: [Cell; 2], chances: [f64; 2]) -> Option<Judged> {
+    let after_own = forecast.shots_after(own, Some(chances[0]))?;
+    let after_better = forecast.shots_after(better, Some(chances[1]))?;
+    Some(Judged {
         // A hit has to be fired some time, and to be told more never hurts. So a shot loses at most
         // itself, and only if it misses.
-        let least = chance(better).min(1.0) - 1.0;
-        let most = 1.0 - chance(own).min(1.0);
-        Some((after_own - after_better).clamp(least, most))
+        advantage: (after_own - after_better).clamp(chances[1] - 1.0, 1.0 - chances[0]),
+        shots_added: 1.0 + after_own - forecast.shots_to_come(),
+    })
+}
+
+/// Shares what a game's costs leave over among the shots whose cost is an estimate.
+fn share_out(left_over: f64, shots: &mut [ShotReview]) {
+    let estimated = shots
+        .iter_mut()
+        .filter(|shot| shot.alternative.is_some() && shot.is_impossible != Some(true));
+    let costs: Vec<&mut f64> = estimated.filter_map(|shot| shot.cost.as_mut()).collect();
+    let correction = (left_over / costs.len().max(1) as f64).clamp(-MAX_CORRECTION, MAX_CORRECTION);
+    for cost in costs {
+        *cost = (*cost + correction).clamp(-1.0, 1.0);
+    }
+}
+
+fn alternative(
+    occasion: &Occasion<'_>,
+    step: &ReplayStep,
+    review: &ShotReview,
+    cell: Cell,
+    extra_chance: f64,
+) -> Option<Alternative> {
+    let situation = occasion.situation;
+    let better = situation.target(cell)?;
+    let Some(own) = situation.target(step.shot.cell()) else {
+        return Some(Alternative {
+            cell,
+            extra_chance,
+            reason: Reason::Likelier,
+            flaws: vec![Flaw::Repeat],
+        });
+    };
+
+    let is_impossible = review.is_impossible == Some(true);
+    // A habit counts only the shot that leaves a ship, but each later one costs too.
+    let stays_away = situation.stage == Stage::Ignoring && better.beside & !own.beside & OPEN != 0;
+    let differs = |&flaw: &Flaw| match flaw {
+        Flaw::LeavesAShip if stays_away => !situation.has_leftover,
+        Flaw::ForgetsAShip if stays_away => situation.has_leftover,
+        Flaw::Impossible => is_impossible,
+        // An impossible shot says nothing of the finer points of a hunt.
+        _ if is_impossible && flaw > Flaw::CountsSunkShips => false,
+        // A flaw of the hunt is shown by a better hunting shot, and not by a ship that was left.
+        _ if !flaw.is_of_the_chase() && occasion.shows(flaw, better).is_none() => false,
+        _ => occasion.shows(flaw, own) == Some(true) && occasion.shows(flaw, better) != Some(true),
+    };
+    Some(Alternative {
+        cell,
+        extra_chance,
+        reason: reason(situation, &step.before, [own, better], extra_chance),
+        flaws: Flaw::all().filter(differs).collect(),
+    })
+}
+
+fn reason(
+    situation: &Situation,
+    view: &View,
+    [own, better]: [&Target; 2],
+    extra_chance: f64,
+) -> Reason {
+    let length = situation.shortest;
+    let ways = [better, own].map(|target| {
+        let placements = ships_through(situation.board, length, target.cell);
+        placements
+            .filter(|ship| ship.cells().all(|cell| view.is_unshot(cell)))
+            .count()
+    });
+
+    if extra_chance > 0.0 && better.in_line & !own.in_line & OPEN != 0 {
+        Reason::ExtendsTheLine
+    } else if extra_chance > 0.0 && better.beside & !own.beside & OPEN != 0 {
+        Reason::BesideAHit
+    } else if extra_chance >= LIKELIER_BY {
+        Reason::Likelier
+    } else if better.is_on_emptiest_lattice && !own.is_on_emptiest_lattice {
+        Reason::OnTheLattice(length)
+    } else if ways[0] > ways[1] {
+        Reason::RoomForTheShortest { length, ways }
+    } else {
+        Reason::Unexplained
     }
 }

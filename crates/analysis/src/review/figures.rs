@@ -4,9 +4,9 @@ use bship_core::{Cell, Layout, Rules, Ship, Shot, Touching, View, conflict};
 use bship_solver::Chances;
 use bship_stats::Difference;
 
-use super::{Flaw, Phase};
+use super::{Flaw, Measured, Phase, Reason, Study};
 
-/// A costly shot.
+/// A shot that shows a flaw.
 #[derive(Clone, Debug)]
 pub struct Example {
     /// The game's number.
@@ -21,23 +21,39 @@ pub struct Example {
     pub flaw: Flaw,
     /// The planner's cell.
     pub better: Cell,
-    /// Its cost, in shots.
-    pub cost: f64,
+    /// Why that is better.
+    pub reason: Reason,
+    /// Its chance of a hit less the shot's.
+    pub extra_chance: f64,
+    /// The shot's cost, if the review has costs.
+    pub cost: Option<f64>,
     /// What the shooter saw.
     pub before: View,
     /// The chances in that view.
     pub chances: Option<Chances>,
 }
 
-/// A player's shots that have one flaw, as means for a game.
+impl Example {
+    /// How plainly it shows its flaw.
+    pub(super) fn severity(&self) -> f64 {
+        self.cost.unwrap_or(self.extra_chance)
+    }
+}
+
+/// A flaw that a player commits again and again.
 #[derive(Clone, Copy, Debug)]
-pub struct FlawCost {
-    /// What they have in common.
+pub struct Habit {
+    /// The flaw.
     pub flaw: Flaw,
-    /// How many they are.
+    /// The shots that have it, as a mean for a game.
     pub shots: f64,
-    /// The sum of their costs.
-    pub cost: f64,
+    /// The games in which it was seen.
+    pub games: u64,
+    /// The shots a game that fixing it alone would save. It is not measured for a single game, or for
+    /// a player who is not behind the planner.
+    pub gain: Option<Measured>,
+    /// The sum of those shots' costs, as a mean for a game, if the review has costs.
+    pub cost: Option<f64>,
 }
 
 /// A trait of a layout. Every layout has one of the first two kinds, and one of the last two.
@@ -90,6 +106,8 @@ pub struct StrategyReview {
     pub games: u64,
     /// The score, which is the fleet's cells, the misses and the shots added for forfeits.
     pub shots: f64,
+    /// The score with the luck taken out, if each layout's chance is known.
+    pub adjusted_shots: Option<f64>,
     /// The misses, by [`Phase`].
     pub misses: [f64; 3],
     /// The games forfeited.
@@ -102,20 +120,29 @@ pub struct StrategyReview {
     pub undecided_shots: f64,
     /// Its shots less those of the reference strategy.
     pub gap: Option<Difference>,
+    /// The same with the luck taken out, if each layout's chance is known.
+    pub adjusted_gap: Option<Difference>,
+    /// Its misses less those of the reference strategy, by [`Phase`].
+    pub phase_gaps: Option<[Difference; 3]>,
     /// The gap on each kind of layout that some of the games have and others do not.
     pub kinds: Vec<(LayoutKind, Difference)>,
     /// Where the gap was widest: the game, its layout and both scores.
     pub layouts: Vec<(u64, Layout, [u16; 2])>,
-    /// How many of the run's first games the costs cover.
+    /// How many of the run's first games were compared with the planner's shot by shot.
     pub costed_games: u64,
     /// The shots of those games that were beyond the model, and have no cost.
     pub uncosted_shots: f64,
-    /// The sum of the shots' costs.
-    pub cost: f64,
-    /// Its flaws, the costliest first.
-    pub flaws: Vec<FlawCost>,
-    /// The flaw to fix first, if any stands clear of chance and of the model's error.
-    pub advice: Option<FlawCost>,
-    /// The costliest shots of the costliest flaws.
+    /// The sum of the shots' costs, if the review has costs.
+    pub cost: Option<Measured>,
+    /// Its habits, and the advice.
+    pub study: Study,
+    /// Shots that show the habit to fix first, or else its other habits.
     pub examples: Vec<Example>,
+}
+
+impl StrategyReview {
+    /// The gap with the luck taken out where that can be done, and otherwise the plain one.
+    pub fn best_gap(&self) -> Option<Difference> {
+        self.adjusted_gap.or(self.gap)
+    }
 }

@@ -1,34 +1,56 @@
 //! Where a player loses its shots. `docs/review.md` defines each figure.
 //!
-//! A [`Reviewer`] judges each shot of a game: its phase, whether it was [`possible`] at all, its
-//! [`cost`] beside the planner's cell, and the [`flaw`]s that explain the cost. [`findings`] sums up
-//! one game, and [`tally`] adds up many into the [`figures`] of a [`Review`].
+//! A [`Reviewer`] judges each shot of a game: its phase, whether it was [`possible`] at all, and its
+//! [`cost`] beside the planner's cell. [`findings`] sums up one game, and [`tally`] adds up many into the
+//! [`figures`] of a [`Review`]. [`one_game`] does the same for a log.
+//!
+//! The [`advice`] comes from an experiment. A [`tracker`] gives the [`situation`] before each shot, in
+//! which [`habit`] looks for each [`flaw`]. An [`imitation`] learns the player's choices, and a
+//! [`trial`] plays a [`stand_in`] that follows it, with each flaw and without.
 
+mod advice;
+mod aspect;
 mod cost;
 mod figures;
 mod findings;
 mod flaw;
+mod habit;
+mod imitation;
+mod one_game;
 mod possible;
+mod room;
+mod situation;
+mod stand_in;
 mod tally;
+mod tracker;
+mod trial;
 
 use std::fmt;
+use std::sync::Arc;
 
-use bship_core::{
-    Catalog, Cell, Error, LoggedShot, Player, Result, Rules, Ship, Streams, printable,
-};
-use bship_solver::{Chances, Counter, Cpu, Position, Weigher};
+use bship_core::{Catalog, Player, Result, Rules, Ship, Streams, printable};
+use bship_solver::{Counter, Cpu, Position, Weigher};
 
-use crate::log::{no_layout_fits, view_after};
-use crate::{LuckModel, Replay, luck_streams};
-pub use cost::Cost;
-pub use figures::{Example, FlawCost, LayoutKind, StrategyReview};
+use crate::{Forecast, LuckModel, Replay};
+pub use advice::Study;
+pub use cost::{Alternative, Reason};
+pub use figures::{Example, Habit, LayoutKind, StrategyReview};
 pub use findings::Findings;
 pub use flaw::Flaw;
+pub use one_game::Balance;
 pub use tally::ReviewTally;
+pub use trial::{KnownFleets, Measured, TrialGround};
+
+/// The strategy whose cells a shot is compared with.
+pub const PLANNER: &str = "planner";
+pub(crate) const QUICK_PLANNER: &str = "planner:effort=quick";
 
 /// A position is counted if that takes at most this many steps, and is sampled otherwise.
 const COUNTING_STEPS: u64 = 100_000;
 const SAMPLES: usize = 4000;
+
+/// A shot that costs less than this is as good as the planner's.
+const MIN_NOTABLE_COST: f64 = 0.05;
 
 /// The planner is quick under rules whose empty board is counted in this many steps.
 const QUICK_STEPS: u64 = 20_000_000;
@@ -58,25 +80,62 @@ pub struct ShotReview {
     pub phase: Phase,
     /// Whether no layout that fits the answers has a ship there. `None` if bounded work cannot tell.
     pub is_impossible: Option<bool>,
-    /// The shot's cost. It is `None` if it was not asked for, or if the position is beyond the model.
-    pub cost: Option<Cost>,
+    /// The planner's cell, if that was asked for and is another.
+    pub alternative: Option<Alternative>,
+    /// The shots that it adds to the game on average, from -1 to 1. It is `None` if it was not asked
+    /// for, under rules that have no costs, or if the position is beyond the model.
+    pub cost: Option<f64>,
     /// The shots that its answer added to the game by chance, if that was asked for.
     pub luck: Option<f64>,
 }
 
-/// One game's luck and its mistakes, in shots added. It is written as a sentence to the player.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Balance {
-    /// The shots fired.
-    pub shots: usize,
-    /// Whether they sank the fleet.
-    pub is_over: bool,
-    /// What a strong player needs on average.
-    pub par: f64,
-    /// The sum of the shots' costs.
-    pub mistakes: f64,
-    /// The sum of their luck.
-    pub luck: f64,
+impl ShotReview {
+    /// The planner's cell, if it is better by enough to point out.
+    pub fn better(&self) -> Option<&Alternative> {
+        let alternative = self.alternative.as_ref()?;
+        let is_notable = match self.cost {
+            Some(cost) => cost >= MIN_NOTABLE_COST,
+            None => alternative.extra_chance >= cost::LIKELIER_BY,
+        };
+        is_notable.then_some(alternative)
+    }
+}
+
+/// Why a review has no costs. It is written as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoCosts {
+    /// They are known not to add up under rules of this kind.
+    Rules(&'static str),
+    /// They do not add up in this review.
+    Mismatch {
+        /// Whose costs do not.
+        strategy: String,
+        /// Their sum for a game.
+        cost: f64,
+        /// Its gap to the planner.
+        gap: f64,
+    },
+}
+
+impl fmt::Display for NoCosts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Shots have no costs here, since ")?;
+        match self {
+            NoCosts::Rules(kind) => write!(
+                f,
+                "{kind} the model's estimates cannot be trusted to add up to the gap."
+            ),
+            NoCosts::Mismatch {
+                strategy,
+                cost,
+                gap,
+            } => write!(
+                f,
+                "the model's estimates for {} add up to {cost:.1} shots a game, and its gap to the planner is {gap:.1}.",
+                printable(strategy)
+            ),
+        }
+    }
 }
 
 /// All that a review finds.
@@ -94,6 +153,8 @@ pub struct Review {
     pub games_in_run: u64,
     /// Whether every layout was as likely as another, as the costs assume.
     pub is_uniform: bool,
+    /// Why the shots have no costs, if they have none.
+    pub no_costs: Option<NoCosts>,
     /// The balance of the one game, if the review is of a log.
     pub balance: Option<Balance>,
     /// What was left out or assumed.
@@ -101,30 +162,73 @@ pub struct Review {
 }
 
 /// Reviews games under one set of rules. Threads may share it.
+#[derive(Clone)]
 pub struct Reviewer {
     rules: Rules,
-    model: LuckModel,
+    model: Arc<LuckModel>,
     planner: Player,
+    quick_planner: Player,
     weigher: Weigher,
+    /// The weights of the guess that costs come from, under rules that have costs.
+    planner_weights: Option<Vec<f32>>,
 }
 
 impl Reviewer {
     /// Prepares the luck model and the planner. That takes milliseconds for the named rule sets, and
     /// a few seconds for other rules.
     pub fn new(rules: &Rules, catalog: &Catalog) -> Result<Reviewer> {
-        Ok(Reviewer {
+        let reviewer = Reviewer {
             rules: rules.clone(),
-            model: LuckModel::new(rules, "uniform", catalog)?,
-            planner: catalog.choose("planner")?.prepare(rules)?,
+            model: Arc::new(LuckModel::new(rules, "uniform", catalog)?),
+            planner: catalog.choose(PLANNER)?.prepare(rules)?,
+            quick_planner: catalog.choose(QUICK_PLANNER)?.prepare(rules)?,
+            planner_weights: None,
             weigher: Weigher::new(Cpu::detect(), COUNTING_STEPS, SAMPLES),
-        })
+        };
+        match cost::why_no_costs(rules) {
+            Some(_) => Ok(reviewer),
+            None => reviewer.with_costs(catalog),
+        }
+    }
+
+    /// The reviewer with costs, also under rules where they do not add up.
+    pub fn with_costs(mut self, catalog: &Catalog) -> Result<Reviewer> {
+        if !self.gives_costs() {
+            self.planner_weights = Some(self.model.planner_weights(&self.rules, catalog)?);
+        }
+        Ok(self)
+    }
+
+    fn gives_costs(&self) -> bool {
+        self.planner_weights.is_some()
+    }
+
+    /// The guess at the planner's shots before the first one, under rules that have costs.
+    fn forecast(&self) -> Option<Forecast<'_>> {
+        Some(self.model.forecast_by(self.planner_weights.as_ref()?))
+    }
+
+    /// Why shots have no costs under these rules, if they have none.
+    pub fn no_costs(&self) -> Option<NoCosts> {
+        let kind = cost::why_no_costs(&self.rules).filter(|_| !self.gives_costs());
+        kind.map(NoCosts::Rules)
+    }
+
+    /// The model of luck against uniform layouts.
+    pub fn luck_model(&self) -> Arc<LuckModel> {
+        Arc::clone(&self.model)
+    }
+
+    /// The board's cells times the ships, which a game's work is roughly in proportion to.
+    fn size(&self) -> usize {
+        self.rules.board().area() * self.rules.fleet().len()
     }
 
     /// How many games can be reviewed in seconds, and how many of them can be given costs.
     pub fn usual_games(&self) -> (u64, u64) {
         let rules = &self.rules;
         let area = rules.board().area();
-        let size = area * rules.fleet().len();
+        let size = self.size();
         let mut counter = Counter::new(rules);
         let is_quick = area <= 100 && counter.count(&Position::new(rules), QUICK_STEPS).is_some();
 
@@ -137,67 +241,15 @@ impl Reviewer {
         (games.min(DEFAULT_GAMES), costed as u64)
     }
 
-    /// What [`review_shots`] finds, and each shot's cost if `with_costs` is set, which takes far
+    /// What [`review_shots`] finds, and each shot's alternative and cost if `with_costs` is set, which takes far
     /// longer. The game's `number` chooses the random streams.
     pub fn shots(&self, replay: &Replay, number: u64, with_costs: bool) -> Vec<ShotReview> {
         let mut shots = review_shots(replay);
         if with_costs {
             let mut rng = Streams::new(0, &["review"]).game(number);
-            self.find_costs(replay, &mut shots, &mut rng);
+            self.compare_with_planner(replay, &mut shots, &mut rng);
         }
         shots
-    }
-
-    /// Reviews each shot of one game with its cost and its luck, and sums those up.
-    pub fn game(&self, replay: &Replay, number: u64) -> (Vec<ShotReview>, Balance) {
-        let game = &replay.game;
-        let mut shots = self.shots(replay, number, true);
-        let mut rng = luck_streams(0).game(number);
-        let luck = self
-            .model
-            .luck_by_shot(game.layout(), game.view().history(), &mut rng);
-        for (shot, luck) in shots.iter_mut().zip(&luck) {
-            shot.luck = Some(luck[0]);
-        }
-
-        let costs = shots.iter().flat_map(|shot| &shot.cost);
-        let balance = Balance {
-            shots: shots.len(),
-            is_over: game.is_over(),
-            par: self.par(),
-            mistakes: costs.fold(0.0, |sum, cost| sum + cost.shots).max(0.0),
-            luck: luck.iter().fold(0.0, |sum, luck| sum + luck[0]),
-        };
-        (shots, balance)
-    }
-
-    /// The review of one game, finished or not, whose layout is not known.
-    pub fn log(&self, shots: &[LoggedShot]) -> Result<Review> {
-        let rules = &self.rules;
-        let mut rng = Streams::new(0, &["review", "layout"]).game(1);
-        // Given the answers, the true layout is one more draw from those that fit.
-        let chances = Chances::of(&view_after(rules, shots), &mut rng);
-        let layout = chances.and_then(|chances| chances.sample(&mut rng));
-        let layout = layout.ok_or_else(|| no_layout_fits(rules, shots))?;
-
-        let cells: Vec<Cell> = shots.iter().map(|logged| logged.shot.cell()).collect();
-        let replay = Replay::new(rules, &layout, &cells).map_err(|fault| {
-            let fault = printable(&fault.to_string());
-            Error::input(format!("the log {fault}; end it with the last hit"))
-        })?;
-
-        let (reviews, balance) = self.game(&replay, 1);
-        let mut tally = ReviewTally::new(self, &["you".to_owned()], None, true);
-        tally.add(vec![Findings::of(&replay, 1, &reviews, None)]);
-        Ok(Review {
-            balance: Some(balance),
-            ..tally.finish(1, 1)
-        })
-    }
-
-    /// The shots that a strong player needs on average.
-    fn par(&self) -> f64 {
-        self.model.forecast().shots_to_come()
     }
 }
 
@@ -206,6 +258,7 @@ pub fn review_shots(replay: &Replay) -> Vec<ShotReview> {
     let review = |(phase, is_impossible)| ShotReview {
         phase,
         is_impossible,
+        alternative: None,
         cost: None,
         luck: None,
     };
@@ -241,30 +294,4 @@ fn phases(replay: &Replay) -> impl Iterator<Item = Phase> {
         }
         phase
     })
-}
-
-impl Balance {
-    /// A clause that gives the mistakes and the luck. `owner` is a possessive such as `your`.
-    pub fn clause(&self, owner: &str) -> String {
-        let luck = match self.luck {
-            0.05.. => format!("bad luck added {:.1}", self.luck),
-            ..=-0.05 => format!("good luck saved {:.1}", -self.luck),
-            _ => "luck was even".to_owned(),
-        };
-        let mistakes = self.mistakes;
-        format!("{owner} mistakes cost about {mistakes:.1} shots, and {luck}")
-    }
-}
-
-impl fmt::Display for Balance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shots = self.shots;
-        let plural = if shots == 1 { "" } else { "s" };
-        if self.is_over {
-            write!(f, "In {shots} shot{plural} (par is {:.0}), ", self.par)?;
-        } else {
-            write!(f, "In {shots} shot{plural} so far, ")?;
-        }
-        write!(f, "{}.", self.clause("your"))
-    }
 }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use bship_analysis::{LuckModel, Reviewer};
+use bship_analysis::Reviewer;
 use bship_bots::Program;
 use bship_contest::{Entrant, SoloResult, forfeit_in_words};
-use bship_core::{Cause, DEFAULT_PLACER, Error, Result, Streams, sha256};
+use bship_core::{Cause, Error, Result, Streams, sha256};
 use bship_run::{BenchmarkBoard, Block, Run, RunSpec, Score, Sink, TournamentRun};
 use bship_runner::{PreparedBenchmark, Programs};
 use bship_store::write_file;
@@ -93,7 +93,6 @@ fn read_cached(path: &Path) -> Option<SoloResult> {
 struct Examiner<'a> {
     contest: &'a RunSpec,
     context: Context<'a>,
-    model: Arc<LuckModel>,
     reviewer: Arc<Reviewer>,
     hiding: HidingMeter,
 }
@@ -108,7 +107,6 @@ impl<'a> Examiner<'a> {
         let rules = contest.rules();
         Ok(Examiner {
             contest,
-            model: Arc::new(LuckModel::new(&rules, DEFAULT_PLACER, context.catalog)?),
             reviewer: Arc::new(Reviewer::new(&rules, context.catalog)?),
             hiding: HidingMeter::new(contest, seed, &context.roster(Programs::default()))?,
             context,
@@ -144,7 +142,7 @@ impl<'a> Examiner<'a> {
             ..RunSpec::default()
         };
         let mut benchmark = PreparedBenchmark::new(&spec, seed, &context.roster(programs))?;
-        benchmark.measure_luck(luck::meter(Arc::clone(&self.model), seed));
+        benchmark.measure_luck(luck::meter(self.reviewer.luck_model(), seed));
         let mut sink = UntilTooSlow::default();
         let played = benchmark
             .into_plan()

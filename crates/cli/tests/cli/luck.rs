@@ -125,6 +125,7 @@ fn report_adds_the_files_that_the_run_would_have_had() {
     for more in [
         "",
         "--record",
+        "--placement people",
         "--rules salvo --placement spaced --shard 2/2",
     ] {
         let sandbox = Sandbox::new();
@@ -181,7 +182,7 @@ fn a_bots_luck_comes_from_its_records_or_from_the_bot() {
     let run = format!("--strategies mine --bot {bot} --games 12");
     sandbox.ok(&format!("{run} --luck-adjusted --out run"));
     sandbox.ok(&format!("{run} --record --out recorded"));
-    sandbox.ok(&format!("{run} --out bare"));
+    sandbox.ok(&format!("{run} --no-record --out bare"));
     sandbox
         .run("report bare --luck-adjusted")
         .exits(2)
@@ -202,7 +203,7 @@ fn layouts_whose_chances_are_not_known_are_refused() {
     sandbox.write("own.txt", sandbox.ok("layouts --games 40").stdout);
     for (flag, reason) in [
         ("--layouts own.txt", "a file of layouts"),
-        ("--placement edges", "cannot weigh those of 'edges'"),
+        ("--placement evasive", "cannot weigh those of 'evasive'"),
     ] {
         sandbox
             .run(&format!("{RUN} {flag} --out run"))

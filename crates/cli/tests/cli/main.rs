@@ -2,6 +2,7 @@
 
 #![allow(clippy::too_many_lines, reason = "a scenario reads best in one piece")]
 
+mod advice;
 mod advise;
 mod benchmark;
 #[cfg(unix)]

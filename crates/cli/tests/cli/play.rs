@@ -59,7 +59,7 @@ fn a_game_ends_with_its_winner_under_every_rule() {
         let review = |game: &str| game.lines().nth_back(1).unwrap().to_owned();
         assert!(last_line(&lost).starts_with("You lose"), "{lost}");
         assert!(
-            review(&lost).contains(" so far, your mistakes cost"),
+            review(&lost).contains(" so far, your ") && review(&lost).contains("mistakes cost"),
             "{lost}"
         );
         assert!(!lost.contains('\x1b'));

@@ -12,12 +12,11 @@ struct Planted(&'static str);
 
 impl Strategy for Planted {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
-        let (board, open, afloat) = (
-            view.rules().board(),
-            view.unexplained_hits(),
-            view.ships_afloat(),
-        );
-        let (mut hunt, mut chase) = (vec![0u64; board.area()], vec![0u64; board.area()]);
+        let board = view.rules().board();
+        let open = view.unexplained_hits();
+        let afloat = view.ships_afloat();
+        let mut hunt = vec![0u64; board.area()];
+        let mut chase = vec![0u64; board.area()];
         for ship in afloat.iter().flat_map(|&length| Ship::all(board, length)) {
             if ship
                 .cells()
@@ -33,40 +32,33 @@ impl Strategy for Planted {
         rng.shuffle(&mut cells);
         let hunted = |cell: Cell| hunt[board.index(cell)];
         let chased = |cell: Cell| chase[board.index(cell)];
-        let best =
-            |key: &dyn Fn(Cell) -> (u64, u64)| *cells.iter().max_by_key(|&&it| key(it)).unwrap();
+        let best = |key: &dyn Fn(Cell) -> (u64, u64)| {
+            *cells.iter().max_by_key(|&&cell| key(cell)).unwrap()
+        };
         let is_chasing = cells.iter().any(|&cell| chased(cell) > 0);
         let on_border = |cell| u64::from(board.neighbours(cell).count() < 4);
         let is_possible = |cell| u64::from(hunted(cell) + chased(cell) > 0);
-        let by_a_hit = |cell| u64::from(board.neighbours(cell).any(|it| open.contains(it)));
-        let was_hit = view.shots().last().is_some_and(|shot| shot.is_hit());
+        let by_a_hit = |cell| u64::from(board.neighbours(cell).any(|cell| open.contains(cell)));
         match self.0 {
             "impossible" if rng.below(4) == 0 => {
-                best(&|it| (1 - is_possible(it), chased(it) << 8 | hunted(it)))
+                best(&|cell| (1 - is_possible(cell), chased(cell) << 8 | hunted(cell)))
             }
-            "abandons" if !was_hit && cells.iter().any(|&it| hunted(it) > 0) => {
-                best(&|it| (hunted(it), 0))
-            }
-            "no-line" if is_chasing => best(&|it| (by_a_hit(it), is_possible(it))),
-            _ if is_chasing => best(&|it| (chased(it), hunted(it))),
-            "no-parity" => best(&|it| (is_possible(it), 0)),
-            "last-ship" if afloat.len() == 1 => best(&|it| (is_possible(it), 0)),
-            "loves-border" => best(&|it| (on_border(it) * is_possible(it), hunted(it))),
-            "shuns-border" => best(&|it| ((1 - on_border(it)) * is_possible(it), hunted(it))),
-            _ => best(&|it| (hunted(it), 0)),
+            "no-line" if is_chasing => best(&|cell| (by_a_hit(cell), is_possible(cell))),
+            _ if is_chasing => best(&|cell| (chased(cell), hunted(cell))),
+            "no-parity" => best(&|cell| (is_possible(cell), 0)),
+            "last-ship" if afloat.len() == 1 => best(&|cell| (is_possible(cell), 0)),
+            "loves-border" => best(&|cell| (on_border(cell) * is_possible(cell), hunted(cell))),
+            _ => best(&|cell| (hunted(cell), 0)),
         }
     }
 }
 
-const PLANTED: [(&str, &str); 8] = [
+const PLANTED: [(&str, &str); 5] = [
     ("no-parity", "should hunt on a checkerboard (parity)"),
     ("impossible", "should skip the impossible cells"),
-    ("abandons", "should finish a wounded ship"),
     ("last-ship", "should search for the last ship"),
     ("loves-border", "should hunt less on the border"),
-    ("shuns-border", "should stop neglecting the border"),
     ("no-line", "should follow the line"),
-    ("sound", "has no flaw that stands out"),
 ];
 
 #[test]
@@ -74,13 +66,13 @@ fn the_first_sentence_names_a_planted_flaw() {
     let entries = PLANTED.map(|(name, _)| Entry::new(name, "has one flaw", move || Planted(name)));
     let run = Benchmark::new(Rules::classic()).entries(entries.clone());
     let run = run
-        .strategies(PLANTED.map(|it| it.0))
+        .strategies(PLANTED.map(|(name, _)| name))
         .games(12)
         .run()
         .unwrap();
     for (name, advice) in PLANTED {
         let review = Review::of(&run).entries(entries.clone()).strategies([name]);
-        let text = review.against("sound").run().unwrap().tables();
+        let text = review.against("density").run().unwrap().tables();
         assert!(text.starts_with(&format!("{name} {advice}")), "{text}");
     }
 }
@@ -105,9 +97,15 @@ fn assert_adds_up(review: &Value, run: &Value) {
         .map(number)
         .sum();
     let reviewed = review["strategies"].as_array().unwrap();
-    let find = |label: &Value| reviewed.iter().find(|it| it["strategy"] == *label).unwrap();
+    let find = |label: &Value| {
+        reviewed
+            .iter()
+            .find(|row| row["strategy"] == *label)
+            .unwrap()
+    };
     for summary in run["strategies"].as_array().unwrap() {
-        let (own, other) = (find(&summary["strategy"]), find(&review["against"]));
+        let own = find(&summary["strategy"]);
+        let other = find(&review["against"]);
         assert_eq!(own["games"], summary["games"]);
         assert!(
             (cells + sum_of_parts(own) - number(&summary["mean"])).abs() < 1e-3,
@@ -159,10 +157,8 @@ fn a_review_is_the_same_from_records_from_play_and_at_any_thread_count() {
         "replay plain --strategy random --game {} --json",
         example["game"]
     ));
-    let (shots, before) = (
-        record.json()["shots"].clone(),
-        example["before"].as_array().unwrap(),
-    );
+    let shots = record.json()["shots"].clone();
+    let before = example["before"].as_array().unwrap();
     assert_eq!(shots.as_array().unwrap()[..before.len()], before[..]);
     assert!(
         shots[before.len()]
@@ -171,7 +167,8 @@ fn a_review_is_the_same_from_records_from_play_and_at_any_thread_count() {
             .starts_with(example["cell"].as_str().unwrap())
     );
 
-    (sandbox.ok("review plain --strategy parity --against random --games 120"))
+    sandbox
+        .ok("review plain --strategy parity --against random --games 120")
         .prints("the first 120 of the run's 130 games")
         .prints("only the first 100");
 }
@@ -255,7 +252,7 @@ fn a_bot_is_played_again_only_by_the_command_that_is_given() {
     let bot =
         shell_words::quote(&format!("mine=python3 {}", quoted("bots/starter.py"))).into_owned();
     sandbox.ok(&format!(
-        "{SMALL} --strategies density --bot {bot} --games 5 --out run"
+        "{SMALL} --strategies density --bot {bot} --games 5 --no-record --out run"
     ));
     sandbox
         .run("review run --strategy mine")
@@ -305,7 +302,8 @@ fn a_log_has_its_luck_and_its_mistakes_apart() {
         review.json()["strategies"][0].clone()
     };
     // The same poor shot, with two answers.
-    let (lucky, unlucky) = (review("A1 hit"), review("A1 miss"));
+    let lucky = review("A1 hit");
+    let unlucky = review("A1 miss");
     assert_eq!(lucky["mistakes"], unlucky["mistakes"]);
     assert!(
         number(&lucky["mistakes"]) > 0.1

@@ -47,9 +47,13 @@ fn it_says_plainly_when_nothing_beat_the_defaults() {
         .prints("Nothing beat the defaults: they are the winner.");
     sandbox
         .ok(&format!(
-            "tune mc:samples=1,2 {SMALL} --placement edges --games 800"
+            "tune mc:samples=1,2 {SMALL} --placement evasive --games 800"
         ))
-        .prints("by plain means")
+        .prints("by plain means");
+    sandbox
+        .ok(&format!(
+            "tune mc:samples=1,2 {SMALL} --placement edges --no-luck-adjusted --games 800"
+        ))
         .prints("Nothing beat the defaults: monte-carlo:samples=1000 is better by");
 }
 
@@ -100,7 +104,7 @@ fn a_wrong_call_is_refused_with_its_remedy_before_anything_is_written() {
         ("mc:samples=0..3", "samples is a whole number from 1"),
         ("mc:samples=1,2 --games 5", "give at least 20"),
         (
-            "mc:samples=1,2 --placement edges --luck-adjusted",
+            "mc:samples=1,2 --placement evasive --luck-adjusted",
             "cannot weigh",
         ),
         (

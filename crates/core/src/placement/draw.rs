@@ -26,7 +26,7 @@ pub(super) struct Candidate<const WORDS: usize> {
     weight: usize,
 }
 
-fn weight(board: Board, ship: Ship, hiding: RandomPlacement) -> usize {
+pub(super) fn weight(board: Board, ship: Ship, hiding: RandomPlacement) -> usize {
     if hiding != RandomPlacement::Edges {
         return 1;
     }

@@ -16,6 +16,7 @@ mod tight;
 
 use std::sync::Arc;
 
+use crate::board::Board;
 use crate::entry::{Entry, Prepare};
 use crate::error::{Error, Result};
 use crate::layout::Layout;
@@ -23,6 +24,7 @@ use crate::learning::PastGame;
 use crate::names::Keyword;
 use crate::rng::Rng;
 use crate::rules::{Rules, Touching, fleet_text};
+use crate::ship::Ship;
 use crate::{Setting, message};
 use draw::FleetTable;
 use tight::TightFleet;
@@ -52,6 +54,14 @@ pub trait Placer: Send + Sync + 'static {
     /// The clone that a match teaches. [`Entry::placer`] supplies it.
     #[doc(hidden)]
     fn copy_to_teach(&self) -> Option<Box<dyn Placer>> {
+        None
+    }
+
+    /// Each placement's weight, if the placer goes ship by ship in fleet order, draws each by weight
+    /// among the placements that are left, and starts again when one finds no room. The luck model
+    /// works out a layout's chance from these.
+    #[doc(hidden)]
+    fn ship_by_ship_weights(&self) -> Option<Box<dyn Fn(Ship) -> f64 + '_>> {
         None
     }
 }
@@ -168,7 +178,11 @@ impl RandomPlacement {
 /// assert_eq!(placer.draw(&mut Rng::seeded(1)), layout);
 /// # Ok::<(), bship_core::Error>(())
 /// ```
-pub struct RandomPlacer(Box<Sampler>);
+pub struct RandomPlacer {
+    sampler: Box<Sampler>,
+    board: Board,
+    hiding: RandomPlacement,
+}
 
 type Sampler = dyn Fn(&mut Rng) -> Layout + Send + Sync;
 
@@ -189,18 +203,31 @@ impl RandomPlacer {
         } else {
             sampler::<LARGE_BOARD_WORDS>(rules, hiding, revision)?
         };
-        Ok(RandomPlacer(sampler))
+        Ok(RandomPlacer {
+            sampler,
+            board: rules.board(),
+            hiding,
+        })
     }
 
     /// Hides a fleet.
     pub fn draw(&self, rng: &mut Rng) -> Layout {
-        self.0(rng)
+        (self.sampler)(rng)
     }
 }
 
 impl Placer for RandomPlacer {
     fn place(&self, rng: &mut Rng) -> Layout {
         self.draw(rng)
+    }
+
+    fn ship_by_ship_weights(&self) -> Option<Box<dyn Fn(Ship) -> f64 + '_>> {
+        if !self.hiding.is_ship_by_ship() {
+            return None;
+        }
+        Some(Box::new(|ship| {
+            draw::weight(self.board, ship, self.hiding) as f64
+        }))
     }
 }
 

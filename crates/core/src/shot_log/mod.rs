@@ -20,7 +20,7 @@ use std::fmt;
 
 use line::{ShotLine, could_be_a_shot};
 use revealed::revealed;
-use sequence::check_sequence;
+use sequence::{check_sequence, salvo_sizes};
 use ship_names::NameLengths;
 use table::Header;
 
@@ -37,6 +37,8 @@ use crate::{CellSet, Error, Message, Spelling, message};
 pub struct ShotLog {
     /// The shots, in the order fired.
     pub shots: Vec<LoggedShot>,
+    /// The number of shots in each salvo, if the rules have salvos and the log numbers them.
+    pub salvos: Option<Vec<usize>>,
     /// The letters that the log has for the columns.
     pub alphabet: Alphabet,
     /// Notes for the user on what the reader skipped, one line each.
@@ -137,6 +139,7 @@ fn read_log(rules: &Rules, text: &str) -> Result<ShotLog, ShotLogError> {
     let notes = [title.note("a title"), remarks.note("a remark")];
     Ok(ShotLog {
         shots,
+        salvos: salvo_sizes(rules, &lines),
         alphabet: alphabet.alphabet(),
         notes: notes.into_iter().flatten().collect(),
     })

@@ -1,7 +1,7 @@
 //! Checks that a log's lines are one player's shots in one game, in the order fired.
 
 use super::line::ShotLine;
-use crate::rules::{Repeats, Reveal, Rules};
+use crate::rules::{Repeats, Reveal, Rules, Turns};
 use crate::shot::Outcome;
 use crate::{Message, Setting, message};
 
@@ -15,6 +15,19 @@ pub(super) fn check_sequence(
     check_order(next, earlier)?;
     check_ship_tallies(rules, next, earlier)?;
     check_cell(rules, next, earlier)
+}
+
+/// The sizes of the salvos, if the shots of each have the same number in front of them. Numbers that
+/// never repeat count the shots, and one that outlasts a salvo counts something else.
+pub(super) fn salvo_sizes(rules: &Rules, lines: &[ShotLine]) -> Option<Vec<usize>> {
+    if rules.turns() != Turns::Salvo || lines.iter().any(|line| line.counter.is_none()) {
+        return None;
+    }
+    let salvos = lines.chunk_by(|one, next| one.counter == next.counter);
+    let sizes: Vec<usize> = salvos.map(<[ShotLine]>::len).collect();
+    let largest = *sizes.iter().max()?;
+    let max_size = rules.salvo().unwrap_or(rules.fleet().len());
+    (2..=max_size).contains(&largest).then_some(sizes)
 }
 
 fn check_same_shooter(next: &ShotLine, earlier: &[ShotLine]) -> Result<(), String> {

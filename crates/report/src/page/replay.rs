@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::board::{board, key};
 use super::player::{Frame, assets, controls, shot_list, zoom_option};
 use super::{Head, document, section};
-use crate::replay::{SoloReplay, WASTED_COST, picture_before};
+use crate::replay::SoloReplay;
 
 /// A page with a game's board, its controls and its shots.
 pub fn replay_page(replay: &SoloReplay, warnings: &[String]) -> String {
@@ -31,11 +31,9 @@ pub fn replay_page(replay: &SoloReplay, warnings: &[String]) -> String {
 /// The board before each shot, and then the final board.
 fn frames(replay: &SoloReplay) -> Vec<Frame> {
     let mut frames = Vec::new();
-    for (index, step) in replay.played.steps.iter().enumerate() {
-        let best_cell = step.best().map(|(cell, _)| cell);
-        let picture = picture_before(&step.before, step.shot, step.chances.as_ref());
+    for index in 0..replay.played.steps.len() {
         frames.push(Frame {
-            pictures: vec![picture.with_better(best_cell)],
+            pictures: vec![replay.picture(index)],
             caption: replay.caption(index),
         });
     }
@@ -57,7 +55,7 @@ fn board_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
                 (controls(&frames(replay), 0, wasted))
             }
             label.option { input.reveal type="checkbox"; "Show the hidden fleet" }
-            (key(Some("the best cell"), replay.has_salvos()))
+            (key(Some("the better cell"), replay.has_salvos()))
             p.note.keys hidden {
                 "Space plays, ← → step, Home and End jump, W finds a wasted shot, F shows the fleet."
             }
@@ -67,7 +65,8 @@ fn board_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
 
 fn shots_section(replay: &SoloReplay, wasted: &[usize]) -> Markup {
     let note = format!(
-        "▲ marks a wasted shot, which cost {WASTED_COST} shots or more. This game has {}.",
+        "▲ marks a wasted shot, {}. This game has {}.",
+        replay.wasted_shot(),
         wasted.len()
     );
     section(

@@ -96,7 +96,7 @@ fn findings(report: ReviewReport<'_>) -> Markup {
 }
 
 fn strategy_section(report: ReviewReport<'_>, index: usize, strategy: &StrategyReview) -> Markup {
-    let flaws = report.flaws_table(strategy);
+    let flaws = report.habits_table(strategy);
     if flaws.is_none() && strategy.examples.is_empty() && strategy.layouts.is_empty() {
         return html! {};
     }
@@ -108,7 +108,7 @@ fn strategy_section(report: ReviewReport<'_>, index: usize, strategy: &StrategyR
     };
     let body = html! {
         @if let Some(flaws) = &flaws {
-            h3 { "Costliest flaws" }
+            h3 { "Habits" }
             div.flaws { (table(flaws)) }
         }
         @if !strategy.examples.is_empty() { (costliest_shots(report, strategy)) }
@@ -119,7 +119,7 @@ fn strategy_section(report: ReviewReport<'_>, index: usize, strategy: &StrategyR
 
 fn costliest_shots(report: ReviewReport<'_>, strategy: &StrategyReview) -> Markup {
     html! {
-        h3 { "Costliest shots" }
+        h3 { "Example shots" }
         div.boards {
             @for example in &strategy.examples {
                 figure {

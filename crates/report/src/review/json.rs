@@ -1,6 +1,6 @@
 //! A review as the document that `--json` prints.
 
-use bship_analysis::{Example, FlawCost, LayoutKind, Review, StrategyReview};
+use bship_analysis::{Example, Habit, LayoutKind, Review, StrategyReview};
 use bship_board_view::Picture;
 use bship_core::{Cell, Keyword, Layout, Ship, Shot};
 use bship_stats::Difference;
@@ -40,9 +40,11 @@ fn strategy_json(report: ReviewReport<'_>, strategy: &StrategyReview) -> Value {
     let mut document = json!({
         "strategy": strategy.strategy,
         "advice": report.advice(strategy),
-        "flaw": strategy.advice.map(|found| found.flaw.keyword()),
+        "flaw": strategy.study.advice.map(|habit| habit.flaw.keyword()),
+        "gain": strategy.study.advice.and_then(|habit| habit.gain).map(|gain| gain.value),
         "games": strategy.games,
         "mean": strategy.shots,
+        "adjusted_mean": strategy.adjusted_shots,
         "misses": by_phase(strategy.misses),
         "forfeits": strategy.forfeits,
         "forfeit_shots": strategy.forfeit_shots,
@@ -52,8 +54,10 @@ fn strategy_json(report: ReviewReport<'_>, strategy: &StrategyReview) -> Value {
         "gap_by_layout": gap_by_layout,
         "layouts": strategy.layouts.iter().map(layout_json).collect::<Value>(),
         "costed_games": strategy.costed_games,
-        "cost": strategy.cost,
-        "flaws": strategy.flaws.iter().map(flaw_json).collect::<Value>(),
+        "cost": strategy.cost.map(|cost| cost.value),
+        "studied_games": strategy.study.games,
+        "stand_in_mean": strategy.study.stand_in_shots,
+        "flaws": strategy.study.habits.iter().map(flaw_json).collect::<Value>(),
         "examples": strategy.examples.iter().map(example_json).collect::<Value>(),
     });
     if let Some(balance) = report.review.balance {
@@ -76,6 +80,16 @@ fn gap_json(report: ReviewReport<'_>, strategy: &StrategyReview) -> Option<Value
     gap["misses"] =
         by_phase([0, 1, 2].map(|phase| strategy.misses[phase] - baseline.misses[phase]));
     gap["forfeit_shots"] = (strategy.forfeit_shots - baseline.forfeit_shots).into();
+
+    let adjusted = strategy.adjusted_gap;
+    let interval = adjusted.and_then(|gap| gap.interval);
+    gap["adjusted_mean"] = adjusted.and_then(|gap| gap.mean).into();
+    gap["adjusted_low"] = interval.map(|interval| interval.low).into();
+    gap["adjusted_high"] = interval.map(|interval| interval.high).into();
+    gap["phases"] = PHASE_KEYS
+        .into_iter()
+        .zip(strategy.phase_gaps?.map(difference_json))
+        .collect();
     Some(gap)
 }
 
@@ -101,8 +115,17 @@ fn layout_json((game, layout, [shots, baseline_shots]): &(u64, Layout, [u16; 2])
     json!({ "game": game, "layout": ships, "shots": shots, "against_shots": baseline_shots })
 }
 
-fn flaw_json(found: &FlawCost) -> Value {
-    json!({ "flaw": found.flaw.keyword(), "shots": found.shots, "cost": found.cost })
+fn flaw_json(habit: &Habit) -> Value {
+    let (low, high) = habit.gain.map(|gain| gain.range()).unzip();
+    json!({
+        "flaw": habit.flaw.keyword(),
+        "shots": habit.shots,
+        "games": habit.games,
+        "cost": habit.cost,
+        "gain": habit.gain.map(|gain| gain.value),
+        "gain_low": low,
+        "gain_high": high,
+    })
 }
 
 fn example_json(example: &Example) -> Value {
@@ -120,6 +143,7 @@ fn example_json(example: &Example) -> Value {
         "chance": chance_at(example, cell),
         "better": example.better.to_string(),
         "better_chance": chance_at(example, example.better),
+        "reason": example.reason.to_string(),
         "cost": example.cost,
         "phase": PHASE_KEYS[example.phase as usize],
         "flaw": example.flaw.keyword(),

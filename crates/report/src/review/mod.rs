@@ -3,9 +3,10 @@
 mod json;
 mod text;
 
-use bship_analysis::{Example, Flaw, FlawCost, LayoutKind, Phase, Review, StrategyReview};
+use bship_analysis::{Example, Habit, LayoutKind, Phase, Review, StrategyReview};
 use bship_board_view::{Picture, percent};
-use bship_core::{Cell, Reveal, Turns, printable};
+use bship_core::{Cell, Reveal, printable};
+use bship_stats::Difference;
 
 use crate::benchmark::rules_line;
 use crate::figures::{Estimate, counted, decimals_for, fixed, grouped};
@@ -20,9 +21,6 @@ const PHASES: [(Phase, &str); 3] = [
     (Phase::Finishing, "finishing"),
     (Phase::LastShip, "last ship"),
 ];
-const MAX_FLAWS_SHOWN: usize = 4;
-/// A flaw that costs fewer shots a game than this is not worth a line.
-const MIN_COST_SHOWN: f64 = 0.1;
 
 pub(crate) const PHASES_NOTE: &str = "Finishing: a ship is hit and not yet sunk. Last ship: one is \
     afloat, and not hit. Hunting: the rest. The impossible shots, which could not have hit, are among \
@@ -103,9 +101,9 @@ impl<'a> ReviewReport<'a> {
             (printable(&strategy.strategy), "it fires")
         };
 
-        let forfeits_cost_most = strategy
-            .advice
-            .is_none_or(|found| found.cost < strategy.forfeit_shots);
+        let advice = strategy.study.advice;
+        let gain = advice.and_then(|habit| habit.gain).map(|gain| gain.value);
+        let forfeits_cost_most = gain.is_none_or(|gain| gain < strategy.forfeit_shots);
         if strategy.forfeits > 0 && forfeits_cost_most {
             return format!(
                 "{name} should first stop forfeiting: it forfeits {} of {}, which adds {} shots to its mean.",
@@ -115,19 +113,48 @@ impl<'a> ReviewReport<'a> {
             );
         }
 
-        let Some(found) = strategy.advice else {
+        let Some(habit) = advice else {
             return self.no_flaw_sentence(strategy);
         };
-        let (remedy, place) = found.flaw.words(&self.review.rules);
-        if found.flaw == Flaw::Impossible {
-            let shots = self.shots_phrase(strategy.impossible_shots);
-            return format!("{name} should {remedy}: {fires} {shots} {place}.");
+        let mut sentence = format!(
+            "{name} should {}: {fires} {} {}",
+            habit.flaw.remedy(&self.review.rules),
+            self.shots_phrase(habit.shots),
+            habit.flaw.place()
+        );
+        sentence += &match (gain, habit.cost) {
+            (Some(gain), _) => format!(
+                ", seen in {} of {}. That change saves about {gain:.1} shots a game.",
+                grouped(habit.games),
+                counted(strategy.study.games, "game")
+            ),
+            (None, Some(cost)) => format!(", at a cost of about {cost:.1} shots."),
+            (None, None) => ".".to_owned(),
+        };
+        if let Some(recipe) = habit.flaw.recipe() {
+            sentence += &format!(" {recipe}");
         }
-        format!(
-            "{name} should {remedy}: {fires} {} {place}, at a cost of about {:.1} shots.",
-            self.shots_phrase(found.shots),
-            found.cost
-        )
+        if let Some(second) = strategy.study.second_advice
+            && let Some(gain) = second.gain
+        {
+            let remedy = second.flaw.remedy(&self.review.rules);
+            sentence += &format!(
+                " It should also {remedy}, which saves about {:.1}.",
+                gain.value
+            );
+        }
+        if let Some(largest) = strategy.study.habits.first()
+            && largest.flaw.needs_counting()
+            && largest.flaw != habit.flaw
+            && let Some(gain) = largest.gain
+        {
+            let remedy = largest.flaw.remedy(&self.review.rules);
+            sentence += &format!(
+                " A larger step, to {remedy}, saves about {:.1}.",
+                gain.value
+            );
+        }
+        sentence
     }
 
     fn no_flaw_sentence(self, strategy: &StrategyReview) -> String {
@@ -136,7 +163,7 @@ impl<'a> ReviewReport<'a> {
         }
 
         let baseline = self.baseline_name();
-        let needs = match strategy.gap.map(Estimate::of) {
+        let needs = match strategy.best_gap().map(Estimate::of) {
             None => self.shots_phrase(strategy.shots),
             Some(gap) if gap.value < Some(0.0) => {
                 format!(
@@ -174,9 +201,13 @@ impl<'a> ReviewReport<'a> {
             .map(|row| row.costed_games)
             .max()
             .unwrap_or(0);
-        if costed < games {
+        let studied = strategies[0].study.games;
+        if studied < games {
+            coverage += &format!(" The habits come from the first {}.", grouped(studied));
+        }
+        if costed < games && costed > 0 {
             coverage += &format!(
-                " The costs, flaws and example shots come from only the first {}.",
+                " The costs and example shots come from only the first {}.",
                 grouped(costed)
             );
         }
@@ -198,6 +229,11 @@ impl<'a> ReviewReport<'a> {
         }
     }
 
+    /// Whether the luck has been taken out.
+    fn has_luck(self) -> bool {
+        self.review.strategies[0].adjusted_shots.is_some()
+    }
+
     fn has_forfeits(self) -> bool {
         self.review.strategies.iter().any(|row| row.forfeits > 0)
     }
@@ -205,6 +241,10 @@ impl<'a> ReviewReport<'a> {
     pub(crate) fn misses_table(self) -> Table<'a, StrategyReview> {
         let mut table = Table::of(&self.review.strategies)
             .label("strategy", |row| &row.strategy)
+            .figure_if(self.has_luck(), "adjusted", |row| {
+                fixed(row.adjusted_shots, 2)
+            })
+            .key_figure()
             .figure("shots", |row| self.count_cell(row.shots))
             .key_figure();
         for (phase, name) in PHASES {
@@ -226,7 +266,7 @@ impl<'a> ReviewReport<'a> {
         }
 
         let title = format!(
-            "Shots more than {} on the same layouts: the phases add up to the gap",
+            "Shots more than {} on the same layouts: the phases add up to the plain gap",
             self.baseline_name()
         );
         Some((title, rows))
@@ -239,19 +279,15 @@ impl<'a> ReviewReport<'a> {
         let baseline = self.baseline();
         let mut table = Table::of(rows)
             .label("strategy", |row| &row.strategy)
-            .figure("gap", |row| {
-                row.gap
-                    .map(|gap| Estimate::of(gap).plus_minus(2))
-                    .unwrap_or_default()
+            .figure_if(self.has_luck(), "adjusted gap", |row| {
+                with_interval(row.adjusted_gap)
             })
+            .key_figure()
+            .figure("plain gap", |row| with_interval(row.gap))
             .key_figure();
         for (phase, name) in PHASES {
-            let phase = phase as usize;
             table = table.figure(name, |row| {
-                fixed(
-                    baseline.map(|baseline| row.misses[phase] - baseline.misses[phase]),
-                    2,
-                )
+                with_interval(row.phase_gaps.map(|gaps| gaps[phase as usize]))
             });
         }
         table.figure_if(self.has_forfeits(), "forfeits", |row| {
@@ -262,63 +298,89 @@ impl<'a> ReviewReport<'a> {
         })
     }
 
-    /// The strategy's costliest flaws, if any is worth showing.
-    pub(crate) fn flaws_table(self, strategy: &'a StrategyReview) -> Option<Table<'a, FlawCost>> {
-        let costliest = strategy.flaws.iter().take(MAX_FLAWS_SHOWN);
-        let shown = costliest
-            .filter(|found| found.cost >= MIN_COST_SHOWN)
-            .count();
-        if shown == 0 {
+    /// The strategy's habits, if it has any. Those that nothing was measured for are no flaws to speak of.
+    pub(crate) fn habits_table(self, strategy: &'a StrategyReview) -> Option<Table<'a, Habit>> {
+        let habits = &strategy.study.habits;
+        let measured = habits
+            .iter()
+            .take_while(|habit| habit.gain.is_some() || self.is_log());
+        let habits = &habits[..measured.count()];
+        if habits.is_empty() {
             return None;
         }
 
-        let decimals = if self.is_log() { 0 } else { 1 };
-        let table = Table::of(&strategy.flaws[..shown])
-            .figure("cost", |found| fixed(found.cost, 1))
-            .figure("shots", |found| fixed(found.shots, decimals))
-            .text("fired", |found| {
-                let (_, place) = found.flaw.words(&self.review.rules);
-                place.to_owned()
-            });
+        let is_run = !self.is_log();
+        let gain = |habit: &Habit| {
+            let (low, high) = habit.gain.map(|gain| gain.range()).unzip();
+            Estimate::new(habit.gain.map(|gain| gain.value), low, high).plus_minus(1)
+        };
+        let table = Table::of(habits)
+            .figure_if(is_run, "a fix saves", gain)
+            .figure_if(!is_run && strategy.cost.is_some(), "cost", |habit| {
+                fixed(habit.cost, 1)
+            })
+            .figure("shots", |habit| fixed(habit.shots, usize::from(is_run)))
+            .figure_if(is_run, "games", |habit| grouped(habit.games))
+            .text("fired", |habit| habit.flaw.place().to_owned());
         Some(table)
     }
 
-    /// Describes a costly shot, and names a better one.
+    /// Describes a shot that shows a flaw, and names a better one with the reason.
     pub(crate) fn caption(self, example: &Example) -> String {
-        let which = if self.is_log() {
+        let mut which = if self.is_log() {
             format!("Shot {}", example.number)
         } else {
             format!("Game {}, shot {}", example.game, example.number)
         };
-        let (_, place) = example.flaw.words(&self.review.rules);
+        if let Some(cost) = example.cost {
+            which += &format!(" cost {cost:.2} shots");
+        }
         format!(
-            "{which} cost {:.1} shots: {} was fired {place}. Better was {}.",
-            example.cost,
+            "{which}: {} was fired {}. Better was {}, which {}.",
             cell_with_chance(example, example.shot.cell()),
-            cell_with_chance(example, example.better)
+            example.flaw.place(),
+            cell_with_chance(example, example.better),
+            example.reason
         )
     }
 
-    /// Says how the costs were found, and what could not be worked out.
+    /// Says how the gains were measured, and whether the luck is out.
+    fn gain_notes(self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let stand_ins = self.subjects().iter().filter_map(|strategy| {
+            let shots = strategy.study.stand_in_shots?;
+            Some(format!(
+                "{shots:.1} shots for {}",
+                printable(&strategy.strategy)
+            ))
+        });
+        let stand_ins: Vec<String> = stand_ins.collect();
+        if !stand_ins.is_empty() {
+            notes.push(format!(
+                "What a fix saves is measured on a stand-in that is learnt from the strategy's shots, and \
+                 played with that habit and without it. The savings do not add up. The stand-in needs {}.",
+                stand_ins.join(", and ")
+            ));
+        }
+        if !self.is_log() && !self.has_luck() {
+            let note = "The luck could not be taken out, which needs each layout's chance and a whole match.";
+            notes.push(note.to_owned());
+        }
+        notes
+    }
+
+    /// Says how the figures were found, and what could not be worked out.
     pub(crate) fn method(self) -> Vec<String> {
         let rules = &self.review.rules;
-        let mut notes = vec![format!("{COST_NOTE} A shot may count under several flaws.")];
-
+        let mut notes = self.gain_notes();
+        notes.push(match &self.review.no_costs {
+            Some(reason) => reason.to_string(),
+            None => COST_NOTE.to_owned(),
+        });
         if !self.review.is_uniform {
-            notes.push(
-                "The costs take all layouts as equally likely, which this run's were not, so no \
-                 advice is given on where ships tend to lie."
-                    .to_owned(),
-            );
-        }
-        if rules.turns() == Turns::Salvo {
-            notes.push(
-                "A cost is rougher in a salvo, since it overlooks the salvo's other shots."
-                    .to_owned(),
-            );
-            if self.is_log() {
-                notes.push("The log's salvos are taken to be as large as at the start.".to_owned());
-            }
+            let note =
+                "The example shots take all layouts as equally likely, which this run's were not.";
+            notes.push(note.to_owned());
         }
         if self.is_log() && matches!(rules.reveal(), Reveal::Nothing | Reveal::Sunk) {
             notes.push(
@@ -352,6 +414,11 @@ impl<'a> ReviewReport<'a> {
         }
         notes
     }
+}
+
+fn with_interval(gap: Option<Difference>) -> String {
+    gap.map(|gap| Estimate::of(gap).plus_minus(2))
+        .unwrap_or_default()
 }
 
 /// The board before a costly shot.

@@ -31,7 +31,7 @@ pub fn review_text(review: &Review, colour: bool) -> String {
     out.text
 }
 
-/// Writes one strategy's costliest flaws, layouts and shots.
+/// Writes one strategy's habits, costliest layouts and example shots.
 fn write_strategy(
     out: &mut Printout,
     report: ReviewReport<'_>,
@@ -44,8 +44,8 @@ fn write_strategy(
         format!(" of {}", printable(&strategy.strategy))
     };
 
-    if let Some(table) = report.flaws_table(strategy) {
-        out.heading(&format!("Costliest flaws{whose}"));
+    if let Some(table) = report.habits_table(strategy) {
+        out.heading(&format!("Habits{whose}"));
         out.table(&table);
     }
 
@@ -63,7 +63,7 @@ fn write_strategy(
     }
 
     if !strategy.examples.is_empty() {
-        out.heading(&format!("Costliest shots{whose}"));
+        out.heading(&format!("Example shots{whose}"));
     }
     for example in &strategy.examples {
         out.paragraph(Style::Plain, [report.caption(example)]);

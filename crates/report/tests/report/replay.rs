@@ -45,8 +45,14 @@ fn chances(set: RuleSet) -> Vec<f64> {
     let replay = replay(set, &record(&SHOTS)).unwrap();
     let text = replay.transcript(false);
     let rows = text.lines().skip(1).take(SHOTS.len());
-    rows.map(|row| row.split_whitespace().nth_back(4).unwrap().parse().unwrap())
-        .collect()
+    // The chance is the first figure that has a decimal point.
+    let chance = |row: &str| {
+        row.split_whitespace()
+            .find(|word| word.contains('.'))?
+            .parse()
+            .ok()
+    };
+    rows.map(|row| chance(row).unwrap()).collect()
 }
 
 /// The percent of layouts with a ship on `cell`, among those with none on the `misses`.
@@ -81,6 +87,30 @@ fn a_shots_chance_comes_from_the_answers_before_it() {
     // The second shot of a salvo does not know the first one's answer.
     assert!((salvo[1] - counted_chance("A1", &[])).abs() < 1.5);
     assert!((single[1] - salvo[1]).abs() > 3.0);
+}
+
+#[test]
+fn a_caption_names_one_better_cell_with_its_reason() {
+    let shots = [
+        "B1 hit",
+        "A1 hit",
+        "A3 miss",
+        "C1 sunk 3",
+        "D2 hit",
+        "D3 sunk 2",
+    ];
+    let replay = replay(RuleSet::Classic, &record(&shots)).unwrap();
+    let frames: Vec<String> = replay.frames(false).collect();
+    assert!(
+        frames[2].contains("Better was C1 (86.7%), which extends a line of hits. Cost"),
+        "{}",
+        frames[2]
+    );
+    assert_eq!(
+        frames[2].matches(" was ").count(),
+        2,
+        "its chance, and one cell"
+    );
 }
 
 #[test]

@@ -12,7 +12,10 @@ impl BenchmarkRun {
     /// without the adjustment. `None` if the run could not be adjusted, or would gain little.
     pub fn games_if_luck_adjusted(&self, pair: [&Summary; 2], plain: u64) -> Option<u64> {
         let settings = &self.settings;
-        let has_luck_model = matches!(settings.placement.as_deref(), Some("uniform" | "spaced"));
+        let has_luck_model = matches!(
+            settings.placement.as_deref(),
+            Some("uniform" | "spaced" | "sequential" | "edges" | "people")
+        );
         if !has_luck_model || settings.matches.is_some() {
             return None;
         }
@@ -48,7 +51,7 @@ impl BenchmarkRun {
 
         let is_classic = rules.turns() != Turns::Salvo
             && rules.clone().with_turns(Turns::Alternate) == Rules::classic()
-            && self.settings.placement.as_deref() == Some("uniform");
+            && self.settings.placement.as_deref() != Some("spaced");
         Some(match share_of_board_shot {
             ..0.46 if is_classic => 100.0,
             ..0.52 if is_classic => 35.0,
