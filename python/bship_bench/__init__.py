@@ -59,11 +59,17 @@ __all__ = [
     "tune",
 ]
 
-if _find_spec("gymnasium"):
-    from gymnasium import register as _register
 
-    _register(
-        "Battleship-v0",
-        entry_point="bship_bench.env:BattleshipEnv",
-        vector_entry_point="bship_bench.env:BattleshipVectorEnv",
-    )
+def _register_environment() -> None:
+    import gymnasium
+
+    if "Battleship-v0" not in gymnasium.registry:
+        gymnasium.register(
+            "Battleship-v0",
+            entry_point="bship_bench.env:BattleshipEnv",
+            vector_entry_point="bship_bench.env:BattleshipVectorEnv",
+        )
+
+
+if _find_spec("gymnasium"):
+    _register_environment()

@@ -39,11 +39,16 @@ PlayGame: TypeAlias = Callable[
 MAX_PROCESSES = 256
 # How long a worker has to flush its files and exit.
 _EXIT_SECONDS = 5
-# The path comes first, as it may be what leads to this package.
-_BOOTSTRAP = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from bship_bench._worker import main; main()"
-)
+# The path comes first, as it may be what leads to this package. Gymnasium is hidden from the
+# package's import, since loading it would be most of a worker's start.
+_BOOTSTRAP = """
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+sys.modules["gymnasium"] = None
+from bship_bench._worker import main
+del sys.modules["gymnasium"]
+main()
+"""
 _CachedFunction = type(functools.cache(int))
 
 

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Mapping
 from typing import Any
 
+from . import _register_environment
 from ._identity import Identity, current_parts
 from ._native import HostedPlayer, Rng, Rules
 from ._serve import take_standard_output
@@ -30,6 +31,8 @@ class Host:
     def identify(self, name: str) -> Identity:
         strategy = pickle.loads(self._pickled[name])
         self._starters[name] = strategy_starter(strategy)
+        if "gymnasium" in sys.modules:
+            _register_environment()
         return current_parts(strategy)
 
     def play(

@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+import gymnasium
 import pytest
 
 import bship_bench as bb
@@ -108,6 +109,14 @@ def test_a_helper_that_was_edited_since_its_import_is_refused(monkeypatch, tmp_p
     Path("stale.py").write_text("def mine(view, rng): return view.unshot[-1]")
     with pytest.raises(ValueError, match="mine differs; reload"):
         bb.benchmark([mine], processes=2)
+
+
+def test_a_strategy_can_make_the_environment_in_a_worker():
+    def mine(view, rng):
+        assert gymnasium.spec("Battleship-v0")
+        return view.unshot[0]
+
+    assert not bb.benchmark([mine], games=2, processes=2, **SMALL).forfeits
 
 
 def test_what_cannot_work_is_refused():
