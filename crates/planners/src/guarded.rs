@@ -1,11 +1,15 @@
 //! The shooter for an opponent who has read this source. It is the planner with random biases, and
 //! with a habit that expects ships where they are hard to find. Its numbers were tuned against
 //! fleets that evolved to beat them.
+//!
+//! A habit's chances let free ships overlap, which is far from the truth for a crowded fleet. There
+//! it applies the same biases to the quick planner's chances.
 
-use bship_core::{Direction, Entry, Rules, Ship};
+use bship_core::{Cpu, Direction, Entry, Player, Rules, Ship};
 use bship_solver::{Contact, Habit};
 
-use crate::planner::{Biases, Habitual};
+use crate::Revision;
+use crate::planner::{Biases, Habitual, quick};
 
 const BIASES: Biases = Biases {
     finishing_noise: 0.285,
@@ -25,15 +29,19 @@ const ALONG_THE_BORDER: f32 = 1.15;
 const ENDING_AT_THE_BORDER: f32 = 1.14;
 
 /// The strategy `guarded`.
-pub fn entry() -> Entry {
+pub fn entry(revision: Revision) -> Entry {
     Entry::prepared(
         "guarded",
         "the planner, with enough luck and suspicion that no fleet is hard for it",
-        |rules, _| {
-            Ok(Habitual {
+        move |rules, _| {
+            if revision.minds_crowding(rules) {
+                return quick::prepare(rules, Cpu::detect(), &revision, Some(BIASES));
+            }
+            Ok(Player::new(Habitual {
                 habit: habit(rules),
                 biases: BIASES,
-            })
+                finishing: revision.finishing(rules),
+            }))
         },
     )
 }

@@ -15,10 +15,8 @@ pub(crate) struct Hider(Arc<RandomPlacer>);
 impl Hider {
     /// Refuses what the placer `sequential` refuses.
     pub(crate) fn new(rules: &Rules) -> Result<Hider, Refusal> {
-        match RandomPlacer::new(rules, RandomPlacement::Sequential) {
-            Ok(placer) => Ok(Hider(Arc::new(placer))),
-            Err(error) => Err(Refusal::new(error.to_string())),
-        }
+        let placer = RandomPlacer::new(rules, RandomPlacement::Sequential)?;
+        Ok(Hider(Arc::new(placer)))
     }
 
     /// Draws a layout by the habit, if it can.

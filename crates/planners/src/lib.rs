@@ -4,7 +4,7 @@
 //!
 //! Each public module has one `entry` function for that list. None of them is generic or inlined,
 //! so every game loop is compiled here, and editing a simple strategy rebuilds none of this crate.
-//! An entry that plays `density` takes it as an argument for the same reason.
+//! An entry that plays `density` takes it as an argument, or in a [`Revision`], for the same reason.
 //!
 //! | module | gets its chances from | and shoots |
 //! | --- | --- | --- |
@@ -28,7 +28,9 @@ mod lateness;
 pub mod monte_carlo;
 pub mod people;
 pub mod planner;
+mod revision;
 mod salvo;
 mod symmetry;
 
 pub use planner::planner_against;
+pub use revision::{Revision, is_crowded};

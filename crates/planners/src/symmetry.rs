@@ -11,6 +11,11 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
+    /// The one that leaves the board as it is.
+    pub(crate) fn identity(board: Board) -> Symmetry {
+        Symmetry { board, bits: 0 }
+    }
+
     /// Draws one, each equally likely.
     pub(crate) fn draw(board: Board, rng: &mut Rng) -> Symmetry {
         let count = if board.columns() == board.rows() {

@@ -23,19 +23,17 @@ pub use deductions::{Deductions, NeighbourOrder};
 
 /// Every built-in strategy, the weakest first, and then the placers.
 pub fn entries() -> Vec<Entry> {
-    // These entries play `density` within their own games, which must not change when it does.
-    let first_density = || revisions::first(density::entry_with);
     vec![
         random::entry(),
-        revisions::second(adjacency_tactics::entry(), adjacency_tactics::entry_with),
-        revisions::second(parity_hunt::entry(), parity_hunt::entry_with),
-        revisions::second(density::entry(), density::entry_with),
+        revisions::simple(adjacency_tactics::entry(), adjacency_tactics::entry_with),
+        revisions::simple(parity_hunt::entry(), parity_hunt::entry_with),
+        revisions::simple(density::entry(), density::entry_with),
         monte_carlo::entry(),
         exact::entry(),
-        planner::entry(first_density()),
-        guarded::entry(),
-        adaptive::entry(first_density()),
+        revisions::planning(planner::entry),
+        revisions::planning(guarded::entry),
+        revisions::planning(adaptive::entry),
         people::entry(),
-        evasive::entry(first_density()),
+        evasive::entry(revisions::first_density()),
     ]
 }

@@ -4,13 +4,14 @@
 use crate::stored::{assert_has_the_files_of, fixtures, holds};
 use crate::support::Sandbox;
 
-const BENCHMARKS: [&str; 6] = [
+const BENCHMARKS: [&str; 7] = [
     "luck",
     "matches",
     "variations",
     "tight",
     "sunk",
     "sunk-luck",
+    "crowded",
 ];
 const TOURNAMENTS: [&str; 4] = ["recorded", "decided", "duel-matches", "named-salvos"];
 /// These have bots, which are shell scripts.

@@ -14,7 +14,8 @@ use bship_core::{
 };
 use bship_solver::{Contact, Habit};
 
-use crate::planner::{self, Biases, HabitShooter, counts_throughout};
+use crate::Revision;
+use crate::planner::{self, Biases, Finishing, HabitShooter, counts_throughout};
 use contacts::ContactModel;
 use features::Features;
 use placement_model::PlacementModel;
@@ -30,9 +31,9 @@ const MAX_FLEETS: usize = 256;
 /// This is enough noise to break ties at random, so that it does not open every game alike.
 const NOISE: f32 = 0.03;
 
-/// The strategy `adaptive`. `density` is its planner's fallback.
-pub fn entry(density: Entry) -> Entry {
-    let planner = planner::entry(density);
+/// The strategy `adaptive`.
+pub fn entry(revision: Revision) -> Entry {
+    let planner = planner::entry(revision.clone());
     Entry::prepared(
         "adaptive",
         "the planner, but it learns through a match where this opponent puts ships",
@@ -44,6 +45,7 @@ pub fn entry(density: Entry) -> Entry {
             };
             Ok(AdaptiveFactory {
                 rules: rules.clone(),
+                finishing: revision.finishing(rules),
                 planner: planner.prepare(effort, rules)?,
             })
         },
@@ -52,6 +54,7 @@ pub fn entry(density: Entry) -> Entry {
 
 struct AdaptiveFactory {
     rules: Rules,
+    finishing: Finishing,
     planner: Player,
 }
 
@@ -66,7 +69,7 @@ impl AdaptiveFactory {
             hunting_noise: NOISE,
             ..Biases::default()
         };
-        HabitShooter::new(&self.rules, biases)
+        HabitShooter::new(&self.rules, biases, self.finishing)
     }
 }
 

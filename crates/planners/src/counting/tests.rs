@@ -22,12 +22,9 @@ fn player_with(variant: Variant, rules: &Rules, cpu: Cpu, memo: usize) -> Player
             Entry::prepared("tested", "", move |rules, _| exact::prepare(rules, memo))
         }
         _ => Entry::prepared("tested", "", move |rules, _| {
-            Ok(planner::prepare(
-                rules,
-                matches!(variant, Variant::Deep),
-                cpu,
-                memo,
-            ))
+            let is_deep = matches!(variant, Variant::Deep);
+            let finishing = planner::Finishing::WhileSearching;
+            Ok(planner::Planner::new(rules, is_deep, finishing, cpu).prepare(rules, memo))
         }),
     };
     entry.prepare("", rules).unwrap()

@@ -4,7 +4,7 @@ use bship_core::{Board, Rng, View};
 
 use super::cell_map::{CellMap, zip_placements};
 use super::chance_maps::ChanceMaps;
-use super::votes::{self, CERTAIN};
+use super::votes::{self, Finishing};
 
 /// Each number is the most that a bias adds to a cell's score, as a share of that score. With all
 /// at 0, the rule is the planner's.
@@ -60,13 +60,14 @@ impl GameBiases {
     pub(super) fn choose<const N: usize>(
         &self,
         mut maps: ChanceMaps<N>,
+        finishing: Finishing,
         view: &View,
     ) -> Option<usize> {
-        let chance = maps.chance();
-        if chance.max() >= CERTAIN {
-            return chance.argmax();
+        if let Some(index) = votes::certain_hit(&maps, finishing) {
+            return Some(index);
         }
 
+        let chance = maps.chance();
         let biases = &self.biases;
         let enclosure = enclosure::<N>(view);
         let is_hunting = maps.is_hunting();
@@ -84,7 +85,7 @@ impl GameBiases {
             shortest.cover = shortest.window.cover(&placed) * maps.open;
         }
 
-        let mut scores = votes::elect_and_score(&maps);
+        let mut scores = votes::elect_and_score(&maps, finishing);
         let factors = if is_hunting {
             let bias = biases.enclosed_cell * f32::from(is_last_length);
             scores = (scores + chance * biases.long_ships) * (enclosure * bias + 1.0);

@@ -6,25 +6,30 @@ use bship_solver::{Cpu, Habit, HabitChances, PlacementMap, Position};
 use super::biases::{Biases, GameBiases};
 use super::cell_map::{ByPlacement, CellMap, Window};
 use super::chance_maps::ChanceMaps;
-use super::{LARGE_MAP, SMALL_MAP};
+use super::{Finishing, LARGE_MAP, SMALL_MAP};
 use crate::counting::most_possible;
+use crate::revision::latest_finishing;
 use crate::salvo::with_supposed_misses;
 
 /// The planner, for an opponent who is known to have this habit.
 pub fn planner_against(habit: Habit) -> Player {
-    let biases = Biases::default();
-    Player::new(Habitual { habit, biases })
+    Player::new(Habitual {
+        finishing: latest_finishing(habit.rules()),
+        habit,
+        biases: Biases::default(),
+    })
 }
 
 /// Makes the players that assume one habit in every game.
 pub(crate) struct Habitual {
     pub habit: Habit,
     pub biases: Biases,
+    pub finishing: Finishing,
 }
 
 impl Factory for Habitual {
     fn start(&self) -> impl Strategy {
-        let shooter = HabitShooter::new(self.habit.rules(), self.biases);
+        let shooter = HabitShooter::new(self.habit.rules(), self.biases, self.finishing);
         HabitualPlayer {
             habit: &self.habit,
             shooter,
@@ -51,15 +56,17 @@ impl Strategy for HabitualPlayer<'_> {
 pub(crate) struct HabitShooter {
     position: Position,
     biases: Biases,
+    finishing: Finishing,
     /// These are drawn at the first shot.
     game_biases: Option<GameBiases>,
 }
 
 impl HabitShooter {
-    pub(crate) fn new(rules: &Rules, biases: Biases) -> HabitShooter {
+    pub(crate) fn new(rules: &Rules, biases: Biases, finishing: Finishing) -> HabitShooter {
         HabitShooter {
             position: Position::new(rules),
             biases,
+            finishing,
             game_biases: None,
         }
     }
@@ -88,8 +95,8 @@ impl HabitShooter {
         let mut taken = self.position.shot().clone();
         taken.extend(view.pending().iter().copied());
         let index = supposed
-            .and_then(|supposed| choose(biases, &supposed, view, &taken))
-            .or_else(|| choose(biases, &chances, view, &taken))?;
+            .and_then(|supposed| choose(biases, self.finishing, &supposed, view, &taken))
+            .or_else(|| choose(biases, self.finishing, &chances, view, &taken))?;
         Some((board.cell(index), chances.favourite))
     }
 
@@ -118,6 +125,7 @@ impl HabitShooter {
 /// The index of the cell to shoot by these chances.
 fn choose(
     biases: &GameBiases,
+    finishing: Finishing,
     chances: &HabitChances,
     view: &View,
     taken: &CellSet,
@@ -127,9 +135,9 @@ fn choose(
         #[inline(always)]
         || {
             if rules.board().area() <= SMALL_MAP {
-                biases.choose::<SMALL_MAP>(chance_maps(chances, rules, taken), view)
+                biases.choose::<SMALL_MAP>(chance_maps(chances, rules, taken), finishing, view)
             } else {
-                biases.choose::<LARGE_MAP>(chance_maps(chances, rules, taken), view)
+                biases.choose::<LARGE_MAP>(chance_maps(chances, rules, taken), finishing, view)
             }
         },
     )

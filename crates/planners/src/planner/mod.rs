@@ -24,15 +24,17 @@ mod sampled;
 mod tests;
 mod votes;
 
-use bship_core::{Cell, CellSet, Entry, Options, Player, Rules};
+use bship_core::{Cell, CellSet, Entry, Options, Player, Rules, Touching};
 use bship_solver::{Counter, Cpu, Position, Weigher, Weights};
 
 use crate::counting::{ChoiceRule, Counting, MEMO_ENTRIES};
+use crate::{Revision, is_crowded};
 pub(crate) use biases::Biases;
 use chance_maps::ChanceMaps;
 use deep::{Policy, Summary};
 pub use habitual::planner_against;
 pub(crate) use habitual::{HabitShooter, Habitual};
+pub(crate) use votes::Finishing;
 
 /// The size of a map for boards up to the classic one.
 const SMALL_MAP: usize = 104;
@@ -46,17 +48,24 @@ const SMALL_BUDGET: u64 = 200_000;
 /// Roughly what one core plays in a minute, under rules that are not counted throughout.
 pub(crate) const GAMES_A_MINUTE: u64 = 3000;
 
-/// The strategy `planner`. `density` shoots for the quick planner where that has no chances.
-pub fn entry(density: Entry) -> Entry {
+/// The strategy `planner`.
+pub fn entry(revision: Revision) -> Entry {
     Entry::prepared(
         "planner",
         "exact chances, and shots that also serve the search for the last ship",
         move |rules, options| {
             let cpu = Cpu::detect();
             Ok(match options.choice("effort") {
-                "quick" => quick::prepare(rules, cpu, &density)?,
-                "max" => max::prepare(rules, cpu, &density)?,
-                effort => Player::new(prepare(rules, effort == "deep", cpu, MEMO_ENTRIES)),
+                "quick" => quick::prepare(rules, cpu, &revision, None)?,
+                "max" => max::prepare(rules, cpu, &revision)?,
+                _ if revision.minds_crowding(rules) && are_samples_too_noisy(rules) => {
+                    quick::prepare(rules, cpu, &revision, None)?
+                }
+                effort => {
+                    let planner =
+                        Planner::new(rules, effort == "deep", revision.finishing(rules), cpu);
+                    Player::new(planner.prepare(rules, MEMO_ENTRIES))
+                }
             })
         },
     )
@@ -74,6 +83,7 @@ fn slowness(rules: &Rules, options: &Options, games: u64) -> Option<&'static str
         "max" if games > GAMES_A_MINUTE / 10 => {
             Some("it searches; effort=deep and effort=quick are nearly as strong")
         }
+        "normal" | "deep" if is_crowded(rules) && are_samples_too_noisy(rules) => None,
         "normal" | "deep" if games > GAMES_A_MINUTE && !counts_throughout(rules) => Some(
             "these rules have too many layouts to count, so it samples; \
              planner:effort=quick is nearly as strong and many times as fast",
@@ -82,21 +92,16 @@ fn slowness(rules: &Rules, options: &Options, games: u64) -> Option<&'static str
     }
 }
 
-/// Prepares the normal or the deep planner.
-pub(crate) fn prepare(
-    rules: &Rules,
-    is_deep: bool,
-    cpu: Cpu,
-    memo_entries: usize,
-) -> Counting<Planner> {
-    let planner = Planner::new(rules, is_deep, cpu);
-    Counting::new(planner, weigher(rules, cpu), rules, memo_entries)
-}
-
 /// Whether every position under these rules is cheap enough to count.
 pub(crate) fn counts_throughout(rules: &Rules) -> bool {
     let mut counter = Counter::new(rules);
     counter.count(&Position::new(rules), FULL_BUDGET).is_some()
+}
+
+/// Whether a crowded fleet would be sampled where ships may touch. The cells' chances are then so
+/// close that the noise of samples breaks up the search, and the quick planner is stronger.
+fn are_samples_too_noisy(rules: &Rules) -> bool {
+    rules.touching() == Touching::Any && !counts_throughout(rules)
 }
 
 fn weigher(rules: &Rules, cpu: Cpu) -> Weigher {
@@ -111,6 +116,7 @@ fn weigher(rules: &Rules, cpu: Cpu) -> Weigher {
 /// The choice of the normal and the deep planner.
 pub(crate) struct Planner {
     cpu: Cpu,
+    finishing: Finishing,
     /// The deep planner's networks, under the rules that they were fitted to.
     policy: Option<Policy>,
 }
@@ -130,13 +136,23 @@ impl ChoiceRule for Planner {
 }
 
 impl Planner {
-    fn new(rules: &Rules, is_deep: bool, cpu: Cpu) -> Planner {
+    pub(crate) fn new(rules: &Rules, is_deep: bool, finishing: Finishing, cpu: Cpu) -> Planner {
         let policy = if is_deep {
             Policy::for_rules(rules)
         } else {
             None
         };
-        Planner { cpu, policy }
+        Planner {
+            cpu,
+            finishing,
+            policy,
+        }
+    }
+
+    /// The maker of the players that choose so.
+    pub(crate) fn prepare(self, rules: &Rules, memo_entries: usize) -> Counting<Planner> {
+        let weigher = weigher(rules, self.cpu);
+        Counting::new(self, weigher, rules, memo_entries)
     }
 
     /// The index of the cell that the voting rule chooses.
@@ -157,7 +173,7 @@ impl Planner {
                         sampled::chance_maps(estimate, position.rules(), taken)
                     }
                 };
-                votes::choose(&maps)
+                votes::choose(&maps, self.finishing)
             },
         )
     }

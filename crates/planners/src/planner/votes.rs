@@ -16,25 +16,55 @@ const VOTE_BONUS: f32 = 0.5;
 const FREE_WEIGHT_BESIDE_A_HIT: f32 = 2.4;
 /// On a small board there is little search to serve, so that weight shrinks with the area.
 const CELLS_PER_WEIGHT: f32 = 30.0;
+/// What the free ships weigh beside a hit under [`Finishing::First`].
+const FREE_WEIGHT_IN_A_CROWD: f32 = 0.5;
 /// A chance this high is 1 but for rounding.
 pub const CERTAIN: f32 = 0.99999;
 
-/// The index of the cell to shoot.
-#[inline(always)]
-pub fn choose<const N: usize>(maps: &ChanceMaps<N>) -> Option<usize> {
-    let chance = maps.chance();
-    if chance.max() >= CERTAIN {
-        return chance.argmax();
-    }
-    elect_and_score(maps).argmax()
+/// How the rule shares its shots between the ships that are hit and the search for the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finishing {
+    /// The search weighs much even while a hit is open.
+    WhileSearching,
+    /// The ships that are hit come first.
+    First,
 }
 
-/// Holds the election, and gives what each cell is worth. No cell may be a certain hit.
+/// The index of the cell to shoot.
 #[inline(always)]
-pub fn elect_and_score<const N: usize>(maps: &ChanceMaps<N>) -> CellMap<N> {
+pub fn choose<const N: usize>(maps: &ChanceMaps<N>, finishing: Finishing) -> Option<usize> {
+    if let Some(index) = certain_hit(maps, finishing) {
+        return Some(index);
+    }
+    elect_and_score(maps, finishing).argmax()
+}
+
+/// The index of a cell that is shot without an election, since it is certain to be a hit.
+#[inline(always)]
+pub fn certain_hit<const N: usize>(maps: &ChanceMaps<N>, finishing: Finishing) -> Option<usize> {
+    let chance = match finishing {
+        Finishing::WhileSearching => maps.chance(),
+        // The approximate chances of many free ships can add up to more than 1.
+        Finishing::First => maps.hit,
+    };
+    if chance.max() >= CERTAIN {
+        chance.argmax()
+    } else {
+        None
+    }
+}
+
+/// Holds the election, and gives what each cell is worth.
+#[inline(always)]
+pub fn elect_and_score<const N: usize>(maps: &ChanceMaps<N>, finishing: Finishing) -> CellMap<N> {
     // A ship of one cell can be anywhere, so no search for it is better than another.
     let Some(smallest) = maps.free.first().filter(|free| free.window.length > 1) else {
-        return maps.chance();
+        return match finishing {
+            Finishing::WhileSearching => maps.chance(),
+            Finishing::First => maps.free.iter().fold(maps.hit, |scores, free| {
+                scores + free.cover * FREE_WEIGHT_IN_A_CROWD
+            }),
+        };
     };
 
     let voters = map_placements(
@@ -45,18 +75,23 @@ pub fn elect_and_score<const N: usize>(maps: &ChanceMaps<N>) -> CellMap<N> {
     for _ in 0..ROUNDS {
         election.hold_round();
     }
-    scores(maps, &election)
+    scores(maps, &election, finishing)
 }
 
 /// What each cell is worth, given the election for the smallest free ship.
 #[inline(always)]
-pub fn scores<const N: usize>(maps: &ChanceMaps<N>, election: &Election<N>) -> CellMap<N> {
+pub fn scores<const N: usize>(
+    maps: &ChanceMaps<N>,
+    election: &Election<N>,
+    finishing: Finishing,
+) -> CellMap<N> {
     let is_hunting = maps.is_hunting();
     let smallest = election.window.length;
     let mut scores = maps.hit;
     for free in &maps.free {
         let ratio = smallest as f32 / free.window.length as f32;
         let weight = match (is_hunting, maps.is_spaced) {
+            (false, _) if finishing == Finishing::First => FREE_WEIGHT_IN_A_CROWD,
             // A long ship clears much water, and a miss beside a hit would be cleared anyway.
             (true, true) => ratio,
             (false, true) => 1.0,

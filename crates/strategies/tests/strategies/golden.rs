@@ -28,8 +28,28 @@ const RULES: [(&str, u64); 7] = [
     ("10x10 4,3,3,2,2,2,1,1,1,1 none length alternate", 2),
 ];
 
+/// The only rules under which the planners' revisions differ.
+const CROWDED_RULES: [(&str, u64); 3] = [
+    ("7x6 3,3,2,2,2,2 any length alternate", 4),
+    ("8x7 4,3,2,2,2,2 corners sunk alternate", 4),
+    ("6x6 2,2,2,2 any sunk salvo", 4),
+];
+
 fn strategy_transcript(catalog: &Catalog, label: &str) -> String {
-    let section = |(text, games): (&str, u64)| {
+    transcript_under(&RULES, catalog, label)
+}
+
+/// It ends with a match, for the sake of a strategy that learns.
+fn crowded_transcript(catalog: &Catalog, label: &str) -> String {
+    let games = transcript_under(&CROWDED_RULES, catalog, label);
+    let rules = rules(CROWDED_RULES[0].0);
+    let mut fixture = Fixture::in_catalog(catalog.clone(), label, &rules).unwrap();
+    fixture.placer = placer(catalog, "edges", &rules);
+    format!("{games}\nedges\n{:?}\n", fixture.play_match(0, 12))
+}
+
+fn transcript_under(rule_sets: &[(&str, u64)], catalog: &Catalog, label: &str) -> String {
+    let section = |&(text, games): &(&str, u64)| {
         let Some(mut fixture) = Fixture::in_catalog(catalog.clone(), label, &rules(text)) else {
             return format!("{text}\nrefused\n");
         };
@@ -40,7 +60,8 @@ fn strategy_transcript(catalog: &Catalog, label: &str) -> String {
             .collect();
         format!("{text}\n{}\n{lengths:?}\n", cells.join(" "))
     };
-    RULES.map(section).join("\n")
+    let sections: Vec<String> = rule_sets.iter().map(section).collect();
+    sections.join("\n")
 }
 
 fn placement_transcript(catalog: &Catalog, name: &str) -> String {
@@ -120,6 +141,13 @@ fn each_strategy_plays_as_its_revision_did() {
 }
 
 #[test]
+fn each_planner_plays_crowded_fleets_as_its_revision_did() {
+    let labels = ["planner", "planner:effort=quick", "guarded", "adaptive"];
+    let of_label = |label: &str| transcripts(Role::Strategy, label.to_owned(), crowded_transcript);
+    check("crowded", labels.into_iter().flat_map(of_label));
+}
+
+#[test]
 fn each_placement_hides_as_its_revision_did() {
     let names: Vec<String> = catalog()
         .listings(Role::Placer)
@@ -131,17 +159,23 @@ fn each_placement_hides_as_its_revision_did() {
 
 #[test]
 fn the_learners_learn_as_their_revisions_did() {
-    let section = |(text, _): (&str, u64)| {
-        let mut fixture = Fixture::new("adaptive", &rules(text)).unwrap();
-        fixture.placer = placer(&catalog(), "evasive", &rules(text));
-        format!("{text}\n{:?}\n", fixture.play_match(0, 12))
+    let match_transcript = |catalog: &Catalog, label: &str| {
+        let section = |(text, _): (&str, u64)| {
+            let mut fixture = Fixture::in_catalog(catalog.clone(), label, &rules(text)).unwrap();
+            fixture.placer = placer(catalog, "evasive", &rules(text));
+            format!("{text}\n{:?}\n", fixture.play_match(0, 12))
+        };
+        RULES.map(section).join("\n")
     };
-    let revision = |role, name| catalog().choose_as(role, name).unwrap().listing().revision;
-    let name = format!("adaptive.r{}.evasive", revision(Role::Strategy, "adaptive"));
-    let transcript = (
-        name,
-        revision(Role::Placer, "evasive"),
-        RULES.map(section).join("\n"),
-    );
-    check("matches", [transcript].into_iter());
+    let catalog = catalog();
+    let evasive = catalog.choose_as(Role::Placer, "evasive").unwrap();
+    let matches = transcripts(Role::Strategy, "adaptive".to_owned(), match_transcript);
+    let named = matches.into_iter().map(|(label, revision, text)| {
+        (
+            format!("{label}.r{revision}.evasive"),
+            evasive.listing().revision,
+            text,
+        )
+    });
+    check("matches", named);
 }

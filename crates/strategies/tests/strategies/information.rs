@@ -53,13 +53,23 @@ fn more_information_costs_no_shots() {
 #[test]
 fn the_named_rule_sets_keep_the_first_revision() {
     let catalog = catalog();
-    for label in SIMPLE {
-        let choice = catalog.choose_as(Role::Strategy, label).unwrap();
-        for set in [RuleSet::Classic, RuleSet::Russian, RuleSet::Salvo] {
-            assert_eq!(choice.revision(&set.rules()), 1, "{label}");
-        }
-        for text in ["6x6 3,2 any sunk alternate", "6x6 3,2 none every-hit salvo"] {
-            assert_eq!(choice.revision(&rules(text)), 2, "{label} on {text}");
+    let ambiguous = ["6x6 3,2 any sunk alternate", "6x6 3,2 none every-hit salvo"];
+    let crowded = [
+        "10x10 5,4,4,3,3,3,2,2,2,2 none length alternate",
+        "9x9 3,3,3,3 any cells salvo",
+    ];
+    for (labels, revised_rules) in [
+        (SIMPLE, ambiguous),
+        (["planner", "guarded", "adaptive"], crowded),
+    ] {
+        for label in labels {
+            let choice = catalog.choose_as(Role::Strategy, label).unwrap();
+            for set in [RuleSet::Classic, RuleSet::Russian, RuleSet::Salvo] {
+                assert_eq!(choice.revision(&set.rules()), 1, "{label}");
+            }
+            for text in revised_rules {
+                assert_eq!(choice.revision(&rules(text)), 2, "{label} on {text}");
+            }
         }
     }
 }

@@ -43,3 +43,23 @@ fn quick_is_far_ahead_of_density_where_that_is_weak() {
         assert!(gap > lead, "{text}: {gap}");
     }
 }
+
+#[test]
+fn the_planners_keep_up_with_density_on_crowded_fleets() {
+    let twelve = "10x10 2,2,2,2,2,2,2,2,2,2,2,2 any length alternate";
+    let apart = "10x10 5,4,4,3,3,3,2,2,2,2 corners length alternate";
+    for (label, text, games) in [
+        ("planner", twelve, 600),
+        (
+            "planner:effort=quick",
+            "8x8 4,4,3,3,3,2,2,2,2 any length alternate",
+            1500,
+        ),
+        ("guarded", apart, 400),
+    ] {
+        let mean = |label| Fixture::new(label, &rules(text)).unwrap().mean_shots(games);
+        let gap = mean(label) - mean("density");
+        // The margin is for noise. Their first revisions are behind by 1.2 to 5.4 shots.
+        assert!(gap < 0.6, "{label} on {text}: {gap}");
+    }
+}

@@ -6,7 +6,7 @@ use bship_solver::{Counts, Cpu, Position};
 use super::ship_search::ShipSearch;
 use super::{CELLS, ClassicMap};
 use crate::planner::chance_maps::ChanceMaps;
-use crate::planner::votes::{self, CERTAIN};
+use crate::planner::votes::{self, CERTAIN, Finishing};
 
 /// The number of phases of a game, each of which has a network of its own.
 pub const PHASES: usize = 4;
@@ -48,7 +48,9 @@ impl Summary {
                 }
 
                 let scores = match searches.first() {
-                    Some(smallest) => votes::scores(&maps, &smallest.election),
+                    Some(smallest) => {
+                        votes::scores(&maps, &smallest.election, Finishing::WhileSearching)
+                    }
                     None => maps.hit,
                 };
                 let phase = match (maps.is_hunting(), free_ships[0] > 0.0) {

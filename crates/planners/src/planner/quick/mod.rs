@@ -8,9 +8,11 @@ mod covers;
 mod fitted;
 mod tables;
 
-use bship_core::{Cell, Cpu, Entry, Factory, Player, Refusal, Rng, Rules, Strategy, View};
+use bship_core::{Cell, Cpu, Factory, Player, Refusal, Rng, Rules, Strategy, View};
 
-use super::{LARGE_MAP, SMALL_MAP, votes};
+use super::biases::GameBiases;
+use super::{Biases, Finishing, LARGE_MAP, SMALL_MAP, votes};
+use crate::Revision;
 use crate::salvo::supposed_miss;
 use crate::symmetry::Symmetry;
 pub use belief::{Belief, Scratch};
@@ -21,23 +23,36 @@ pub use tables::QuickTables;
 struct Quick<const N: usize> {
     tables: QuickTables,
     rule: Option<LinearRule>,
+    finishing: Finishing,
+    biases: Option<Biases>,
     /// This shoots when the hits are too tangled, or a salvo has taken every cell with a chance.
     fallback: Player,
 }
 
-pub(crate) fn prepare(rules: &Rules, cpu: Cpu, density: &Entry) -> Result<Player, Refusal> {
+/// Prepares the quick planner. With `biases` it always plays by the voting rule, and applies them.
+pub(crate) fn prepare(
+    rules: &Rules,
+    cpu: Cpu,
+    revision: &Revision,
+    biases: Option<Biases>,
+) -> Result<Player, Refusal> {
     let tables = QuickTables::new(cpu, rules);
     let rule = LinearRule::for_rules(rules);
-    let fallback = density.prepare("", rules)?;
+    let finishing = revision.finishing(rules);
+    let fallback = revision.density(rules).prepare("", rules)?;
     Ok(match rules.board().area() {
         ..=SMALL_MAP => Player::new(Quick::<SMALL_MAP> {
             tables,
             rule,
+            finishing,
+            biases,
             fallback,
         }),
         _ => Player::new(Quick::<LARGE_MAP> {
             tables,
             rule,
+            finishing,
+            biases,
             fallback,
         }),
     })
@@ -48,6 +63,7 @@ impl<const N: usize> Factory for Quick<N> {
         QuickPlayer {
             shared: self,
             symmetry: None,
+            biases: None,
             belief: Belief::new(&self.tables),
             answered: 0,
             supposed: None,
@@ -61,6 +77,8 @@ struct QuickPlayer<'a, const N: usize> {
     shared: &'a Quick<N>,
     /// This is drawn at the first shot.
     symmetry: Option<Symmetry>,
+    /// So are these, if it has any.
+    biases: Option<GameBiases>,
     /// The belief about the turned board.
     belief: Belief<'a, N>,
     /// How many of the view's answered shots have been seen.
@@ -75,9 +93,14 @@ impl<const N: usize> Strategy for QuickPlayer<'_, N> {
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         let board = view.rules().board();
         let shared = self.shared;
-        let symmetry = *self
-            .symmetry
-            .get_or_insert_with(|| Symmetry::draw(board, rng));
+        let symmetry = *self.symmetry.get_or_insert_with(|| match shared.biases {
+            // Biases vary the games by themselves, and they read the real board.
+            Some(biases) => {
+                self.biases = Some(GameBiases::draw(biases, board, rng));
+                Symmetry::identity(board)
+            }
+            None => Symmetry::draw(board, rng),
+        });
         for &shot in view.shots().iter().skip(self.answered) {
             self.belief.record(symmetry.shot(shot));
             self.supposed = None;
@@ -94,9 +117,10 @@ impl<const N: usize> Strategy for QuickPlayer<'_, N> {
                 if !belief.update_chances(&mut self.scratch) {
                     return None;
                 }
-                match &shared.rule {
-                    Some(rule) => rule.choose(belief),
-                    None => votes::choose(&belief.maps),
+                match (&self.biases, &shared.rule) {
+                    (Some(biases), _) => biases.choose(belief.maps.clone(), shared.finishing, view),
+                    (None, Some(rule)) => rule.choose(belief),
+                    (None, None) => votes::choose(&belief.maps, shared.finishing),
                 }
             },
         );
