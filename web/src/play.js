@@ -21,6 +21,7 @@ export class Play {
   #form;
   #editor = new FleetEditor((ships, isNewGesture) => this.#moveShips(ships, isNewGesture));
   #defaults;
+  #revisions;
   /** @type {Match} */
   #match;
   /** @type {Match[]} What Undo goes back to. It reaches as far as the last shot. */
@@ -37,13 +38,14 @@ export class Play {
   constructor(engine, menu) {
     this.#engine = engine;
     this.#defaults = { ...menu.ruleSets.classic, ...OPPONENTS.strong };
+    this.#revisions = menu.revisions;
     this.#match = { settings: this.#defaults, games: [], draft: null };
     this.#form = new SettingsForm(one("#play-form"), {
       presets: { ...menu.ruleSets, ...OPPONENTS },
       lists: { opponent: menu.strategies, placement: menu.placers },
       onChange: (settings) =>
         engine.runInstead(
-          () => this.#changeSettings(settings),
+          () => this.#changeSettings(this.#withLatestRevision(settings)),
           (problem) => (this.#form.problem = problem),
         ),
     });
@@ -168,13 +170,22 @@ export class Play {
   }
 
   /**
+   * A match keeps its opponent's revision, so that a later version of the page replays the same shots.
+   * @param {Settings} settings
+   * @returns {Settings}
+   */
+  #withLatestRevision(settings) {
+    return { ...settings, revision: this.#revisions[settings.opponent] };
+  }
+
+  /**
    * A match with these settings and a new seed.
    * @param {Settings} settings
    * @returns {Promise<Match>}
    */
   async #newMatch(settings) {
     const seed = String(crypto.getRandomValues(new Uint32Array(1))[0]);
-    const match = { settings: { ...settings, seed }, games: [], draft: null };
+    const match = { settings: { ...this.#withLatestRevision(settings), seed }, games: [], draft: null };
     const { ships } = await this.#deal(match, 1);
     return { ...match, draft: { ships, deals: 1, isUntouched: true } };
   }

@@ -11,7 +11,14 @@ type Moves = { ships: Placement[]; shots: string[] };
 type FleetState = [string, string];
 type Chance = { cell: string; percent: string };
 
-type Menu = { style: string; ruleSets: Record<string, Settings>; strategies: string[]; placers: string[] };
+type Menu = {
+  style: string;
+  ruleSets: Record<string, Settings>;
+  strategies: string[];
+  placers: string[];
+  /** Each strategy's latest revision. */
+  revisions: Record<string, string>;
+};
 /** Names a board's size and the ships' lengths. A fleet can be moved between rules of the same shape. */
 type Shape = string;
 type Arrangement = {

@@ -83,3 +83,55 @@ impl Engine {
         Ok(self.cached_adviser.insert(current))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bship_core::Board;
+
+    use super::*;
+
+    /// The state of a game after 13 turns, for several seeds.
+    fn battles(opponent: &str, revision: Option<&Value>) -> Vec<Value> {
+        // A 2-ship lies across the end of a 3-ship, so its sinking can be misread.
+        let ships = [
+            (4, 0, 3, false),
+            (3, 4, 2, true),
+            (3, 0, 2, false),
+            (2, 3, 1, true),
+        ]
+        .map(|(length, x, y, down)| json!({ "length": length, "x": x, "y": y, "down": down }));
+        let shots: Vec<String> = Board::new(6, 6)
+            .unwrap()
+            .cells()
+            .take(13)
+            .map(|cell| cell.to_string())
+            .collect();
+
+        let mut engine = Engine::new();
+        let mut battles = Vec::new();
+        for seed in 0..20 {
+            let mut settings = json!({
+                "board": "6x6", "fleet": "4,3,3,2", "touching": "any", "reveal": "sunk",
+                "turns": "alternate", "salvo": "", "opponent": opponent, "name": "the computer",
+                "placement": "uniform", "seed": seed.to_string(),
+            });
+            if let Some(revision) = revision {
+                settings["revision"] = revision.clone();
+            }
+            let games = json!([{ "ships": ships, "shots": shots }]);
+            let request =
+                json!({ "ask": "battle", "settings": settings, "games": games, "heat": false });
+            battles.push(engine.answer(request.to_string().as_bytes()).unwrap());
+        }
+        battles
+    }
+
+    #[test]
+    fn a_match_without_a_revision_keeps_the_opponent_of_0_1_1() {
+        let menu = menu::menu(&Engine::new().catalog);
+        let stored = battles("density", None);
+        assert!(stored == battles("density", Some(&json!("1"))));
+        assert!(stored != battles("density", Some(&menu["revisions"]["density"])));
+        assert!(battles("monte-carlo", None) == battles("monte-carlo", Some(&json!("2"))));
+    }
+}

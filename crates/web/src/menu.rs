@@ -12,12 +12,19 @@ pub(crate) fn menu(catalog: &Catalog) -> Value {
     }
     let strategies: Vec<String> = catalog.listings(Role::Strategy).flat_map(labels).collect();
     let placers: Vec<String> = catalog.listings(Role::Placer).flat_map(labels).collect();
+    let mut revisions = Map::new();
+    for listing in catalog.listings(Role::Strategy) {
+        for label in labels(listing) {
+            revisions.insert(label, json!(listing.revision.to_string()));
+        }
+    }
 
     json!({
         "style": bship_board_view::board_style(),
         "ruleSets": rule_sets,
         "strategies": strategies,
         "placers": placers,
+        "revisions": revisions,
     })
 }
 

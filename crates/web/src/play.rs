@@ -59,7 +59,7 @@ impl Prepared {
         let placer = catalog
             .choose_as(Role::Placer, &settings.placement)?
             .prepare_placer(&rules)?;
-        let opponent = catalog.choose(&settings.opponent)?.prepare(&rules)?;
+        let opponent = prepare_opponent(catalog, &settings, &rules)?;
 
         Ok(Prepared {
             settings,
@@ -86,6 +86,17 @@ impl Prepared {
             seed: self.seed,
         }
     }
+}
+
+/// The opponent at the match's revision, since its shots are not stored but worked out again.
+fn prepare_opponent(catalog: &Catalog, settings: &PlaySettings, rules: &Rules) -> Result<Player> {
+    let label = &settings.opponent;
+    let revision_in_0_1_1 = if label == "monte-carlo" { 2 } else { 1 };
+    let revision = settings.revision.parse().unwrap_or(revision_in_0_1_1);
+
+    let mut catalog = catalog.clone();
+    catalog.recall(Role::Strategy, label, revision);
+    catalog.choose(label)?.prepare(rules)
 }
 
 impl Match {

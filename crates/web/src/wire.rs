@@ -86,6 +86,9 @@ pub(crate) struct PlaySettings {
     pub(crate) opponent: String,
     /// What the page calls the opponent, such as "the Admiral".
     pub(crate) name: String,
+    /// The opponent's revision when the match began. Version 0.1.1 stored none.
+    #[serde(default)]
+    pub(crate) revision: String,
     pub(crate) placement: String,
     pub(crate) seed: String,
 }
