@@ -157,10 +157,16 @@ impl<'a> TournamentReport<'a> {
     pub(crate) fn verdict(&self) -> String {
         let player = self.featured_players().next().unwrap_or_default();
         let pairings = self.pairings_of(player);
-        if self.run.settings.limited_opponents().is_some()
+        let has_no_verdict = pairings.iter().all(|row| row.verdict == Verdict::Undecided);
+        let is_close_contest = self.run.settings.contest.is_some()
+            && self.run.settings.gauntlet.is_none()
+            && pairings.len() > 1
+            && has_no_verdict;
+        if (self.run.settings.limited_opponents().is_some() || is_close_contest)
             && let [leader, others @ ..] = &self.run.standings[..]
+            && others.iter().all(|row| row.rank > leader.rank)
         {
-            return league_sentence(leader, others);
+            return leader_sentence(leader, others);
         }
         match pairings[..] {
             [] => return "No pairing has a result.".to_owned(),
@@ -307,8 +313,8 @@ impl<'a> TournamentReport<'a> {
     }
 }
 
-/// A league's pairings are too short for verdicts, so its leader is described by the ratings.
-fn league_sentence(leader: &Standing, others: &[Standing]) -> String {
+/// Describes the leader by the ratings, for a contest whose pairings are too short for verdicts.
+fn leader_sentence(leader: &Standing, others: &[Standing]) -> String {
     let mut sentence = format!(
         "{} tops the standings of {}",
         printable(&leader.player),

@@ -126,6 +126,20 @@ fn an_interval_that_leaves_out_50_is_no_verdict() {
 }
 
 #[test]
+fn a_contest_with_no_verdict_is_summed_up_by_its_ratings() {
+    let mut run = tournament(&labels(3, "p"));
+    run.settings.contest = Some("class".into());
+    for row in &mut run.pairings {
+        row.verdict = Verdict::Undecided;
+    }
+    let text = words(Run::Tournament(run));
+    assert!(
+        text.contains("of 3 players, with 2 others close behind."),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_large_league_shows_its_leaders_and_claims_no_verdict() {
     let mut run = tournament(&labels(70, "p"));
     run.settings.contest = Some("class".into());
