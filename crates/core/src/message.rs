@@ -99,7 +99,11 @@ impl Setting {
         match spelling {
             Spelling::Flag => format!("--{}", self.name()),
             Spelling::Keyword => format!("`{}`", self.name().replace('-', "_")),
-            Spelling::Prose => format!("the {}", self.name()),
+            Spelling::Prose => match self {
+                Setting::Salvo => "the salvo size".to_owned(),
+                Setting::Touching => "whether ships may touch".to_owned(),
+                _ => format!("the {}", self.name()),
+            },
         }
     }
 }
@@ -127,12 +131,22 @@ pub struct Message {
 enum Part {
     Text(String),
     Setting(Setting),
+    /// A message, and the words that replace it in [`Spelling::Prose`].
+    Reworded(Message, &'static str),
 }
 
 impl Message {
     /// Adds text, a setting or another message at the end.
     pub fn push(&mut self, more: impl Into<Message>) {
         self.parts.extend(more.into().parts);
+    }
+
+    /// Gives the browser other words for this message. Its form lacks some settings, and does not
+    /// show the keywords of their values.
+    #[must_use]
+    pub fn in_prose(self, words: &'static str) -> Message {
+        let parts = vec![Part::Reworded(self, words)];
+        Message { parts }
     }
 
     /// The text, with each setting as a front end's users write it.
@@ -142,6 +156,8 @@ impl Message {
             match part {
                 Part::Text(text) => spelled.push_str(text),
                 Part::Setting(setting) => spelled.push_str(&setting.spelled(spelling)),
+                Part::Reworded(_, words) if spelling == Spelling::Prose => spelled.push_str(words),
+                Part::Reworded(message, _) => spelled.push_str(&message.spelled(spelling)),
             }
         }
         spelled

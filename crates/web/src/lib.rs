@@ -134,4 +134,30 @@ mod tests {
         assert!(stored != battles("density", Some(&menu["revisions"]["density"])));
         assert!(battles("monte-carlo", None) == battles("monte-carlo", Some(&json!("2"))));
     }
+
+    #[test]
+    fn a_refusal_speaks_of_the_form_and_not_of_flags() {
+        let cases = [
+            (
+                "B2 sunk",
+                "under these rules a sinking tells the ship's length, as in B2 sunk 3; write it \
+                 so, or change what is revealed, under More choices",
+            ),
+            ("B2 sunk 4", "correct it, or change the fleet"),
+            ("H2 miss", "correct it, or change the board"),
+            ("B2 miss\nB2 miss", "already; keep one"),
+        ];
+        let settings = json!({
+            "board": "5x5", "fleet": "3,2", "touching": "any", "reveal": "length",
+            "turns": "alternate", "salvo": "", "placement": "uniform",
+        });
+        for (log, ending) in cases {
+            let request = json!({ "ask": "advise", "settings": settings, "log": log });
+            let reply = Engine::new().reply(request.to_string().as_bytes());
+            assert!(
+                reply["error"].as_str().unwrap().ends_with(ending),
+                "{reply}"
+            );
+        }
+    }
 }

@@ -279,18 +279,21 @@ fn cannot_hide(rules: &Rules, hiding: RandomPlacement, has_layout: bool) -> Erro
         (true, RandomPlacement::Uniform | RandomPlacement::Spaced) => (
             "is legal in fewer than one draw in ten million",
             message!(
-                "try ",
-                Setting::Placement,
-                " sequential or ",
-                Setting::Layouts,
+                message!(
+                    "try ",
+                    Setting::Placement,
+                    " sequential or ",
+                    Setting::Layouts
+                )
+                .in_prose("choose sequential hiding, under More choices"),
                 or_change_size
             ),
         ),
         (true, _) => (
             "almost never fits ship by ship",
             message!(
-                "list the longest ships first, give ",
-                Setting::Layouts,
+                "list the longest ships first",
+                message!(", give ", Setting::Layouts).in_prose(""),
                 or_change_size
             ),
         ),

@@ -137,8 +137,8 @@ fn check_length(fleet: &[usize], length: usize) -> Result<(), Message> {
 fn not_in_fleet(fleet: &[usize], ship: &str) -> Message {
     let fleet = fleet_text(fleet);
     message!(
-        "the fleet {fleet} has no {ship}; correct it, or give ",
-        Setting::Fleet
+        "the fleet {fleet} has no {ship}; correct it, or ",
+        message!("give ", Setting::Fleet).in_prose("change the fleet")
     )
 }
 
@@ -163,20 +163,11 @@ fn mismatch(reveal: Reveal, line: &ShotLine, told: Told) -> Message {
         (_, Told::Cells(_)) => Some(Reveal::Cells),
     };
 
-    let mut problem = message!(
-        "under ",
-        Setting::Reveal,
-        " ",
-        reveal.keyword(),
-        " {wanted}; write it so"
-    );
+    let rule = message!(Setting::Reveal, " ", reveal.keyword()).in_prose("these rules");
+    let mut problem = message!("under ", rule, " {wanted}; write it so");
     if let Some(other) = fitting {
-        problem.push(message!(
-            ", or give ",
-            Setting::Reveal,
-            " ",
-            other.keyword()
-        ));
+        let remedy = message!(", or give ", Setting::Reveal, " ", other.keyword());
+        problem.push(remedy.in_prose(", or change what is revealed, under More choices"));
     }
     if let (Outcome::Hit, Told::Length(number)) = (outcome, told) {
         problem.push(format!(

@@ -93,7 +93,9 @@ fn check_cell(rules: &Rules, next: &ShotLine, earlier: &[ShotLine]) -> Result<()
         let remedy = match (wastes_repeats, next.answer.outcome) {
             (true, Outcome::Miss) => return Ok(()),
             (true, _) => message!("a repeat is answered as a miss, so write {cell} miss repeat"),
-            (false, Outcome::Miss) => message!("keep one, or give ", Setting::Repeats, " waste"),
+            (false, Outcome::Miss) => {
+                message!("keep one, or give ", Setting::Repeats, " waste").in_prose("keep one")
+            }
             (false, _) => message!("keep one"),
         };
         return Err(message!(
@@ -111,8 +113,8 @@ fn check_cell(rules: &Rules, next: &ShotLine, earlier: &[ShotLine]) -> Result<()
     }
     if !board.contains(cell) {
         return Err(message!(
-            "{cell} is off the {board} board; correct it, or give ",
-            Setting::Board
+            "{cell} is off the {board} board; correct it, or ",
+            message!("give ", Setting::Board).in_prose("change the board")
         ));
     }
     Ok(())

@@ -289,8 +289,8 @@ fn put_letter_before_row(board: Board, row: &mut [Field<'_>]) -> Result<(), Mess
         return Err(message!(
             "the header says that the letters are rows, but on the {board} board they are the ",
             board.columns(),
-            " columns; swap the two headings, and give ",
-            Setting::Board,
+            " columns; swap the two headings, and ",
+            message!("give ", Setting::Board).in_prose("write the board"),
             " as LETTERSxNUMBERS"
         ));
     }
