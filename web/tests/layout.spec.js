@@ -4,7 +4,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { layoutFaults } from "./layout-faults.js";
 import { REPORTS, reportAddress } from "./pages.js";
-import { cellsOf, choose, fire, idle, open, test } from "./support.js";
+import { BETWEEN_TAPS_MS, cellsOf, choose, fire, idle, open, test } from "./support.js";
 
 /** Verdana and its free twin are about a sixth wider than most systems' own fonts. */
 const WIDE_FONT = ':not(code, pre, kbd, textarea) { font-family: "DejaVu Sans", Verdana, sans-serif !important }';
@@ -50,14 +50,19 @@ async function expectStill(name, locators, action) {
   expect.soft(Math.max(...moves), `${name} moved the page, in pixels`).toBeLessThanOrEqual(1);
 }
 
+/** Presses where a control is. In Firefox a locator's own click would scroll the page first. */
+async function pressInPlace(page, control) {
+  const { x, y, width, height } = await control.boundingBox();
+  if (test.info().project.use.hasTouch) await page.touchscreen.tap(x + width / 2, y + height / 2);
+  else await page.mouse.click(x + width / 2, y + height / 2);
+  await idle(page);
+}
+
 /** Presses a control, and expects it to stay where it is, with whatever `others` finds. */
 async function pressStill(page, control, others) {
   await control.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const name = await control.evaluate((element) => element.outerHTML.slice(0, 80));
-  await expectStill(name, others ? [control, page.locator(others)] : [control], async () => {
-    await control[test.info().project.use.hasTouch ? "tap" : "click"]();
-    await idle(page);
-  });
+  await expectStill(name, others ? [control, page.locator(others)] : [control], () => pressInPlace(page, control));
 }
 
 test("the check finds each kind of fault", async ({ page }) => {
@@ -140,7 +145,7 @@ test("a game on the largest board", async ({ page, press }) => {
 });
 
 for (const [name, settings] of Object.entries({ single: { reveal: "cells" }, salvo: { turns: "salvo" } })) {
-  test(`the adviser, for ${name} shots`, async ({ page, press }) => {
+  test(`the adviser, for ${name} shots`, async ({ page }) => {
     await open(page, "#advise");
     await choose(page, settings);
     await page.evaluate(() => scrollTo(0, 0));
@@ -148,7 +153,8 @@ for (const [name, settings] of Object.entries({ single: { reveal: "cells" }, sal
 
     const fixed = [page.locator("#desk .sea, #undo, #answers button:nth-child(-n + 2)")];
     for (const answer of ["miss", "miss", "miss", "miss", "hit", "hit"]) {
-      await expectStill(answer, fixed, () => press(`#answers [value$=${answer}]`));
+      await page.waitForTimeout(BETWEEN_TAPS_MS);
+      await expectStill(answer, fixed, () => pressInPlace(page, page.locator(`#answers [value$=${answer}]`)));
     }
     await expectReadable(page, "adviser");
 

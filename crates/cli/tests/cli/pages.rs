@@ -179,7 +179,8 @@ fn a_comparison_draws_both_runs(sandbox: &Sandbox, browser: &mut Browser) {
 
 fn a_crowd_reads_on_a_phone_and_on_paper(sandbox: &Sandbox, browser: &mut Browser) {
     let crowd = "random,hunt,hunt:memory=off,parity,density";
-    let placed = ["edges", "spaced"].map(|it| crowd.replace(',', &format!("@{it},")) + "@" + it);
+    let placed =
+        ["edges", "spaced"].map(|placer| crowd.replace(',', &format!("@{placer},")) + "@" + placer);
     let [edges, spaced] = &placed;
     sandbox.ok(&format!(
         "tournament --players {crowd},{edges},{spaced} --games 4 --out crowd"
