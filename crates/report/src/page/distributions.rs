@@ -10,7 +10,7 @@ const ROW_HEIGHT: f64 = 92.0;
 const BARS_HEIGHT: f64 = 56.0;
 /// More rows go into further figures, so that an axis is always in sight and a printed page can end
 /// between two of them.
-const MAX_ROWS_IN_FIGURE: usize = 6;
+const MAX_ROWS_IN_FIGURE: usize = 4;
 
 /// A row of the chart: bars, and perhaps the outline of another distribution to compare them with.
 pub(super) struct HistogramRow<'a> {
