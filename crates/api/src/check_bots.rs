@@ -60,7 +60,7 @@ pub fn check_bots(spec: &CheckSpec, context: &Context<'_>) -> Result<Vec<BotChec
     let mut builds = Builds::new()?;
     let mut subjects = commands(spec, builds.folder())?;
     let entries = entries(spec, &mut builds, threads, context);
-    context.refuse_if_stopped("Interrupted.")?;
+    context.check_stopped("Interrupted.")?;
     subjects.extend(entries?);
     subjects.sort_by_key(|subject| subject.position);
 
@@ -88,7 +88,7 @@ pub fn check_bots(spec: &CheckSpec, context: &Context<'_>) -> Result<Vec<BotChec
     let stop = &context.stop;
     let checks = processes.parallel_map(subjects, threads, || stop.is_stopped(), check_one);
 
-    context.refuse_if_stopped("Interrupted.")?;
+    context.check_stopped("Interrupted.")?;
     if let Some(failure) = processes.failure() {
         return Err(Error::failed(failure));
     }

@@ -119,7 +119,7 @@ impl<'a> Context<'a> {
 
     /// The error of a job that has no partial result, if it has been stopped.
     #[cfg(feature = "folders")]
-    pub(crate) fn refuse_if_stopped(&self, message: &str) -> Result<()> {
+    pub(crate) fn check_stopped(&self, message: &str) -> Result<()> {
         if self.stop.is_stopped() {
             return Err(Error::interrupted(message));
         }

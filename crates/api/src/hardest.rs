@@ -67,7 +67,7 @@ pub fn hardest(count: usize, spec: &RunSpec, context: &Context<'_>) -> Result<Ha
             progress.count(block, &labels);
             shots.extend(block.rows.iter().map(|score| score.shots));
         })?;
-        context.refuse_if_stopped(STOPPED)?;
+        context.check_stopped(STOPPED)?;
         Ok(shots)
     };
     let found = bship_tune::hardest(&rules, &*placer, count, budget, seed, &mut play)?;

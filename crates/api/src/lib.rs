@@ -37,6 +37,8 @@ mod idle_bots;
 mod input;
 #[cfg(feature = "luck")]
 mod luck;
+#[cfg(feature = "folders")]
+mod merge;
 #[cfg(feature = "bots")]
 mod programs;
 #[cfg(feature = "folders")]
@@ -71,8 +73,9 @@ pub use {
     compare::{Gates, compare, history},
     hardest::{HardestFleets, MAX_HARDEST_BUDGET, MAX_HARDEST_FLEETS, hardest},
     input::{read_layouts, read_shot_log},
+    merge::{MergeSpec, merge},
     replay::{Drawing, Replay, ReplaySpec, replay},
-    report::{MergeSpec, ReportSpec, merge, report},
+    report::{ReportSpec, report},
     review::{ReviewSpec, review, review_log},
     scratch::{RunSource, compare_runs, history_of_runs, replay_run},
     tune::{TuneSpec, Tuned, tune},

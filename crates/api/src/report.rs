@@ -1,16 +1,18 @@
-//! Jobs that work out a run's figures again from its files: `report` and `merge`.
+//! Works out a stored run's figures again from its files, and can add its games' luck.
+//!
+//! A game's *luck* is an estimate of the shots that chance added to it. Luck-adjusted figures
+//! subtract it from the shots, as a control variate.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use bship_analysis::Replay;
 use bship_core::{Error, Result, Setting, message};
 use bship_run::{BenchmarkRun, BotSpec, GameRecord, Run};
 use bship_runner::{StoredGames, Subject};
-use bship_store::{Folder, add_luck, has_luck, has_records, open_run, read_run};
+use bship_store::{add_luck, has_luck, has_records, open_run, read_run};
 
 use crate::context::Context;
-use crate::folders::destination;
 use crate::luck;
 use crate::results::{Games, Results};
 
@@ -25,7 +27,8 @@ pub struct ReportSpec {
     pub threads: Option<usize>,
 }
 
-/// Opens a run folder, with every figure worked out again from its games.
+/// Opens a run folder, with every figure worked out again from its games. With `luck_adjusted` it
+/// also writes `luck.csv` and the adjusted tables into the folder.
 pub fn report(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Result<Results> {
     let run = if spec.luck_adjusted {
         open_with_luck(folder, spec, context)?
@@ -36,6 +39,7 @@ pub fn report(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Result
 }
 
 fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Result<Run> {
+    // `read_run` reads only `run.json`, whereas `open_run` counts all the games again.
     let Run::Benchmark(run) = read_run(folder)? else {
         let problem = message!(
             "it is a tournament, and only a benchmark's luck can be taken out; leave out ",
@@ -54,28 +58,28 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
     let games = all_games(folder, &run, spec, context)?;
     let first_game = settings.game_numbers().start;
 
-    add_luck(folder, revision, bship_report::page, |stored| {
+    add_luck(folder, revision, bship_report::page, |batch| {
         context
             .observer
-            .progress(stored.first - first_game, run.games());
-        let count = (stored.rows.len() / settings.strategies.len()) as u64;
+            .progress(batch.first - first_game, run.games());
+        let game_count = (batch.rows.len() / settings.strategies.len()) as u64;
         let rules = settings.rules.clone();
         let meter = Arc::clone(&meter);
-        let measure = move |record: &GameRecord, _| {
+        let measure = move |record: &GameRecord, _score| {
             let replay = Replay::of_record(&rules, record)?;
             Ok(meter.measure(&replay.game, record.game))
         };
 
         let mut luck = Vec::new();
         games.examine(
-            stored.clone(),
-            stored.first..stored.first + count,
+            batch.clone(),
+            batch.first..batch.first + game_count,
             measure,
             |block| {
                 luck.extend(block.rows.into_iter().flatten());
             },
         )?;
-        context.refuse_if_stopped("Stopped. The run is as it was.")?;
+        context.check_stopped("Stopped. The run is unchanged.")?;
         Ok(luck)
     })
 }
@@ -88,40 +92,21 @@ fn all_games(
     context: &Context<'_>,
 ) -> Result<StoredGames> {
     let mut roster = context.roster_with_bots(&spec.bots, &[folder])?;
-    roster.catalog = run.recalling(context.catalog);
+    // The games must be played by the revisions that the run recorded.
+    roster.catalog = run.catalog_for_replay(context.catalog);
     let settings = &run.settings;
     let has_records = has_records(folder, run);
-    let remedy = Setting::LuckAdjusted;
+    let setting_to_suggest = Setting::LuckAdjusted;
     let subjects = (0..settings.strategies.len())
-        .map(|position| Subject::of_run(settings, position, has_records, &roster, remedy))
+        .map(|position| {
+            Subject::of_run(settings, position, has_records, &roster, setting_to_suggest)
+        })
         .collect::<Result<_>>()?;
     StoredGames::new(
         settings,
         subjects,
-        remedy,
+        setting_to_suggest,
         &roster,
         context.controls(spec.threads)?,
     )
-}
-
-/// Which shards to merge, and where to.
-#[derive(Clone, Debug, Default)]
-pub struct MergeSpec {
-    /// The shards' folders, in any order.
-    pub shards: Vec<PathBuf>,
-    /// The merged run's folder. The default is a new one.
-    pub out: Option<PathBuf>,
-    /// Whether to replace a run that is there.
-    pub force: bool,
-    /// Whether to go on although the shards have different versions of a player.
-    pub assume_unchanged: bool,
-}
-
-/// Joins shards into one run.
-pub fn merge(spec: &MergeSpec, context: &Context<'_>) -> Result<Results> {
-    let program = context.program.as_deref();
-    let destination = destination(spec.out.as_deref(), spec.force, false, program)?;
-    let mut folder = Folder::new(destination, &());
-    let run = bship_store::merge(&spec.shards, spec.assume_unchanged, &mut folder)?;
-    Ok(Results::in_folder(run, &folder))
 }

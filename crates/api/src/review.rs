@@ -59,7 +59,7 @@ pub(crate) fn review_with(
     let run = benchmark_of(results)?;
     let settings = &run.settings;
     let mut roster = context.roster_with_bots(&spec.bots, results.folder().as_slice())?;
-    roster.catalog = run.recalling(context.catalog);
+    roster.catalog = run.catalog_for_replay(context.catalog);
     let lineup = Lineup::new(results, run, spec, &roster)?;
 
     let reviewer = match reviewer {
@@ -100,7 +100,7 @@ pub(crate) fn review_with(
                 .observer
                 .progress(done, wanted.min(run.games()).max(done));
         })?;
-        context.refuse_if_stopped("Interrupted.")
+        context.check_stopped("Interrupted.")
     };
     let stored_games = for_each_batch(results, run, first..first + wanted, &mut review_batch)?;
     if stored_games == 0 && run.games() == 0 {
@@ -162,7 +162,7 @@ fn study_each(
         for index in unstarted {
             batch[index - first] = tally.study(index);
         }
-        context.refuse_if_stopped("Interrupted.")?;
+        context.check_stopped("Interrupted.")?;
     }
     Ok(studies)
 }

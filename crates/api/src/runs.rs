@@ -120,7 +120,7 @@ fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> R
 
     #[cfg(feature = "folders")]
     if let (Some(earlier), Some(folder)) = (earlier, &spec.out) {
-        roster.catalog = earlier.recalling(context.catalog);
+        roster.catalog = earlier.catalog_for_replay(context.catalog);
         let assumed =
             crate::versions::check_before_resuming(folder, earlier, &roster, spec, context)?;
         roster.versions.assume_unchanged(assumed);

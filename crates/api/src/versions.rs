@@ -125,7 +125,7 @@ impl<'a> ReplayCheck<'a> {
         };
         let hidden = private_paths(self.spec, self.context);
         let mut roster = self.context.roster_with_bots(&bots, &hidden)?;
-        roster.catalog = self.earlier.recalling(self.context.catalog);
+        roster.catalog = self.earlier.catalog_for_replay(self.context.catalog);
         roster.read_layouts = self.context.layouts_reader(self.spec);
         roster.programs.supervisor.admit_workers(1);
         Ok(roster)

@@ -279,9 +279,9 @@ impl Bot {
         if !self.is_learning() {
             return;
         }
-        self.send(wire::fleet_line("enemy", game.layout()));
+        self.send(wire::fleet_line(wire::Owner::Enemy, game.layout()));
         if let Some(own) = game.other_board() {
-            self.send(wire::fleet_line("own", own.layout()));
+            self.send(wire::fleet_line(wire::Owner::Own, own.layout()));
         }
     }
 

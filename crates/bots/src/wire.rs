@@ -36,6 +36,7 @@ pub(crate) fn rules_line(rules: &Rules) -> String {
         rules.reveal().keyword(),
         rules.turns().keyword()
     );
+    // These keys, such as `salvo=3`, are sent only where they differ from the default.
     for (key, value) in rules.variations() {
         line += &format!(" {key}={value}");
     }
@@ -49,12 +50,13 @@ fn shot_line(verb: &str, shot: Shot) -> String {
     format!("{verb} {} {} {outcome}{repeat}", cell.column(), cell.row())
 }
 
+/// The opponent's shot at the bot's own fleet.
 pub(crate) fn enemy_line(shot: Shot) -> String {
     shot_line("enemy", shot)
 }
 
-/// The result of the bot's own shot. The length is sent with whatever implies it, so a bot that knows
-/// only `length` loses nothing where the rules reveal more.
+/// The result of the bot's own shot. Whenever `ship` or `cells` is sent, so is `length`, so a bot
+/// need read only that. Coordinates count from 0, but `ship` counts from 1.
 pub(crate) fn result_line(shot: Shot) -> String {
     let mut line = shot_line("result", shot);
     if let Some(length) = shot.ship_length() {
@@ -74,15 +76,23 @@ pub(crate) fn result_line(shot: Shot) -> String {
     line
 }
 
+/// Whose fleet a bot is shown.
+#[derive(Clone, Copy)]
+pub(crate) enum Owner {
+    Own,
+    Enemy,
+}
+
 /// A fleet that is shown after a game. The ships are written as in an answer to `place`.
-pub(crate) fn fleet_line(owner: &str, fleet: &Layout) -> String {
-    let mut line = format!("fleet {owner}");
+pub(crate) fn fleet_line(owner: Owner, fleet: &Layout) -> String {
+    let mut line = String::from(match owner {
+        Owner::Own => "fleet own",
+        Owner::Enemy => "fleet enemy",
+    });
     for ship in fleet.ships() {
         let start = ship.start();
-        let direction = match ship.direction() {
-            Direction::Across => 'h',
-            _ => 'v',
-        };
+        let is_across = ship.direction() == Direction::Across;
+        let direction = if is_across { 'h' } else { 'v' };
         line += &format!(" {} {} {direction}", start.column(), start.row());
     }
     line
@@ -117,7 +127,9 @@ fn unreadable(line: &str, expected: &str) -> Fault {
 /// The optional parts of the protocol, which a bot asks for after `ready`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Capabilities {
+    /// It hides its own fleet in a duel.
     pub(crate) places: bool,
+    /// It wants to be shown the fleets after each game of a match.
     pub(crate) learns: bool,
 }
 
@@ -143,7 +155,7 @@ pub(crate) struct Point {
 }
 
 impl Point {
-    /// Takes `4 6` or `E7` from the words.
+    /// Takes a point from the words. `4 6` and `E7` are the same one: the letter is the column.
     fn take<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Point> {
         let first = words.next()?;
         if let Ok(x) = first.parse() {
@@ -159,8 +171,9 @@ impl Point {
         })
     }
 
-    /// The point that a bot meant, if it counts from 1.
-    pub(crate) fn counted_from_0(self) -> Point {
+    /// The point that a bot meant, if it counts from 1. Like [`swapped`](Self::swapped), this serves
+    /// only to explain a mistake in `check-bot`. A game never corrects an answer.
+    pub(crate) fn to_zero_based(self) -> Point {
         Point {
             x: self.x.saturating_sub(1),
             y: self.y.saturating_sub(1),
@@ -234,7 +247,11 @@ pub(crate) fn check_layout(raw_ships: &[RawShip], rules: &Rules) -> Result<Layou
     let board = rules.board();
     let fleet = rules.fleet();
     if raw_ships.len() != fleet.len() {
-        let message = format!("placed {} of a fleet of {}", raw_ships.len(), fleet.len());
+        let message = format!(
+            "placed the wrong number of ships: {} for a fleet of {}",
+            raw_ships.len(),
+            fleet.len()
+        );
         return Err(Fault::new(Cause::Illegal, message));
     }
 

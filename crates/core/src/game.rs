@@ -35,6 +35,12 @@ impl<S: Shooter + ?Sized> Shooter for &mut S {
         S::shoot(self, view)
     }
 
+    // The game loop reaches its shooter through a reference, so without this it would get no hint.
+    #[inline(always)]
+    fn index_hint(&self) -> Option<usize> {
+        S::index_hint(self)
+    }
+
     fn on_result(&mut self, shot: Shot) {
         S::on_result(self, shot);
     }

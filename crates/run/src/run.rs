@@ -68,10 +68,10 @@ impl Run {
     }
 
     /// `today`'s catalog, set back to the revisions that the run recorded where those still exist.
-    pub fn recalling(&self, today: &Catalog) -> Catalog {
+    pub fn catalog_for_replay(&self, today: &Catalog) -> Catalog {
         match self {
-            Run::Benchmark(run) => run.recalling(today),
-            Run::Tournament(run) => run.recalling(today),
+            Run::Benchmark(run) => run.catalog_for_replay(today),
+            Run::Tournament(run) => run.catalog_for_replay(today),
         }
     }
 

@@ -47,13 +47,13 @@ pub struct Subject {
 
 impl Subject {
     /// One of the run's strategies. It is refused if it has no records and cannot be played again.
-    /// `remedy` is the setting with which the run would have kept what is needed.
+    /// `setting_to_suggest` is the setting with which the run would have kept what is needed.
     pub fn of_run(
         settings: &BenchmarkSettings,
         position: usize,
         has_records: bool,
         roster: &Roster<'_>,
-        remedy: Setting,
+        setting_to_suggest: Setting,
     ) -> Result<Subject> {
         let label = &settings.strategies[position];
         let has_records = has_records && settings.is_recorded(label);
@@ -72,7 +72,7 @@ impl Subject {
                     "the run has no record of {name}'s shots; ",
                     needed,
                     ", or repeat the run with ",
-                    remedy
+                    setting_to_suggest
                 )));
             }
             _ => GameSource::Records,
@@ -119,7 +119,7 @@ struct Source {
     strategies: usize,
     /// Plays the subjects that have no records, in their order.
     solo: Solo,
-    remedy: Setting,
+    setting_to_suggest: Setting,
 }
 
 impl StoredGames {
@@ -127,7 +127,7 @@ impl StoredGames {
     pub fn new(
         settings: &BenchmarkSettings,
         subjects: Vec<Subject>,
-        remedy: Setting,
+        setting_to_suggest: Setting,
         roster: &Roster<'_>,
         controls: Controls<'_>,
     ) -> Result<StoredGames> {
@@ -155,7 +155,7 @@ impl StoredGames {
             subjects,
             strategies: settings.strategies.len(),
             solo,
-            remedy,
+            setting_to_suggest,
         };
         // This also lets a bot's process wait for its next game.
         let mut workers = Workers::new(controls, supervisor);
@@ -242,7 +242,7 @@ impl<Row> Examination<Row> {
                 Error::input(message!(
                     "the run has no record of game {number} of {name}; give that player so that \
                      it can play again, or repeat the run with ",
-                    source.remedy
+                    source.setting_to_suggest
                 ))
             })?;
 
@@ -255,7 +255,7 @@ impl<Row> Examination<Row> {
                     "game {number} of {name} does not end as in games.csv: the player or the \
                      files have changed, or its randomness does not come from the game's seed; \
                      repeat the run with ",
-                    source.remedy
+                    source.setting_to_suggest
                 )));
             }
         }

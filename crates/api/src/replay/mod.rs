@@ -71,7 +71,7 @@ pub enum Drawing {
 pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result<Replay> {
     let run = read_run(folder)?;
     let mut roster = context.roster_with_bots(&spec.bots, &[folder])?;
-    roster.catalog = run.recalling(context.catalog);
+    roster.catalog = run.catalog_for_replay(context.catalog);
     roster.versions = context.versions(&RunSpec {
         bots: spec.bots.clone(),
         ..RunSpec::default()
@@ -81,7 +81,7 @@ pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result
         Run::Tournament(run) => duel::find(folder, run, spec, &roster, context),
     };
     // A signal ends a bot too, which must not be taken for its crash.
-    context.refuse_if_stopped("Interrupted.")?;
+    context.check_stopped("Interrupted.")?;
     replay
 }
 

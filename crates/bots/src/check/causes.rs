@@ -95,7 +95,7 @@ fn of_shot_off_board(games: &[TestGame], rules: &Rules) -> Vec<String> {
     );
 
     let mut causes = Vec::new();
-    if is_fixed_by(Point::counted_from_0) {
+    if is_fixed_by(Point::to_zero_based) {
         causes.push(format!("counting from 1; {ranges}"));
     }
     if is_fixed_by(Point::swapped) {

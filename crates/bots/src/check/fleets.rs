@@ -47,7 +47,7 @@ impl Mistake {
         match self {
             Mistake::CountsFromOne => {
                 for ship in &mut ships {
-                    ship.start = ship.start.counted_from_0();
+                    ship.start = ship.start.to_zero_based();
                 }
             }
             Mistake::SwapsAxes => {

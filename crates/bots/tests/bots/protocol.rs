@@ -129,7 +129,11 @@ fn a_wrong_fleet_is_a_fault_that_says_why() {
         ("0 0 h 1 0 v", Cause::Illegal, "B1-B2 overlaps A1-C1"),
         ("0 1 v 3 0 h", Cause::Illegal, "3-ship at x=0 y=1"),
         ("-1 0 h 3 0 h", Cause::Illegal, "not all on the 5x3 board"),
-        ("0 0 h", Cause::Illegal, "placed 1 of a fleet of 2"),
+        (
+            "0 0 h",
+            Cause::Illegal,
+            "wrong number of ships: 1 for a fleet of 2",
+        ),
         ("0 0 across 0 1 h", Cause::Protocol, "'x y h' or 'x y v'"),
         ("0 0 h 0 1", Cause::Protocol, "said '0 0 h 0 1'"),
     ] {

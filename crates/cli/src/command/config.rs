@@ -229,6 +229,9 @@ fn keyed_flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {
 }
 
 fn syntax_error(text: &str, error: &toml::de::Error) -> String {
+    if let Some(problem) = bship_contest::pasted_character(text) {
+        return problem;
+    }
     let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
     let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
     format!(

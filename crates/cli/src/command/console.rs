@@ -1,5 +1,5 @@
 //! Standard output for results, and standard error for the rest. `println!` would panic on a closed
-//! pipe, so everything prints through here.
+//! pipe, so everything prints through here. It also keeps the command line, which messages quote.
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -13,11 +13,13 @@ use bship_run::Observer;
 
 static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 
+/// Called once, when the command starts. A process runs only one command.
 pub(super) fn set_arguments(arguments: Vec<OsString>) {
     ARGUMENTS.get_or_init(|| arguments);
 }
 
-/// The command as it was typed. Under Python the process's own arguments are something else.
+/// The command as it was typed. When the Python package launches it, `env::args_os` has the
+/// interpreter's arguments instead.
 pub(super) fn arguments() -> &'static [OsString] {
     ARGUMENTS.get().map_or(&[], Vec::as_slice)
 }
@@ -31,16 +33,17 @@ pub(super) fn program() -> String {
 }
 
 /// Whether results may have colour: not in a pipe, and not with `NO_COLOR`.
-pub(super) fn colour() -> bool {
+pub(super) fn use_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// Whether standard output is a terminal that can be drawn on.
-pub(super) fn is_screen() -> bool {
+pub(super) fn supports_redraw() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
 }
 
-/// Writes a result as it is, with no line end added.
+/// Writes a result as it is, with no line end added. The caller decides by [`use_colour`] whether
+/// it has escape codes.
 pub(super) fn print(text: impl Display) -> Result<()> {
     // `always` passes escape codes through, after readying a Windows console for them.
     let mut output = AutoStream::always(io::stdout().lock());
@@ -50,7 +53,7 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     output.flush().map_err(output_error)
 }
 
-/// Writes the one document of `--json`.
+/// Prints the output of `--json`.
 pub(super) fn print_json(document: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string_pretty(document).map_err(Error::failed)? + "\n")
 }
@@ -72,16 +75,17 @@ pub(super) fn warn(line: impl Display) {
     note(format_args!("warning: {line}"));
 }
 
-/// Prints what a file's reader skipped or assumed, for a job that plays no games.
+/// Prints the notes on a user's file, such as "skipped as a title: line 1". A job that shows a
+/// progress bar has a `Session` as its observer instead.
 pub(super) struct Notes;
 
 impl Observer for Notes {
     fn note(&self, file: &Path, text: &str) {
-        note(format_args!("note: {}: {text}", path(file)));
+        note(format_args!("note: {}: {text}", printable_path(file)));
     }
 }
 
-/// A path as the terminal may show it.
-pub(super) fn path(path: &Path) -> String {
+/// A path with its control characters replaced, so that it cannot drive the terminal.
+pub(super) fn printable_path(path: &Path) -> String {
     path.to_string_lossy().replace(char::is_control, "\u{fffd}")
 }

@@ -35,12 +35,14 @@ fn flags_may_stand_before_or_after_an_unquoted_command() {
         format!("{small} {bot} : --games 3"),
         format!("{small} --games 3 -- {bot} : --games 4"),
     ] {
-        (sandbox.ok(&format!("check-bot {call}"))).prints("sank 3 of 3 fleets, in 2.0 shots");
+        sandbox
+            .ok(&format!("check-bot {call}"))
+            .prints("sank 3 of 3 fleets, in 2.0 shots");
     }
-    (sandbox
+    sandbox
         .run(&format!("check-bot {bot} --games 3 more"))
-        .exits(2))
-    .says("put the flags first");
+        .exits(2)
+        .says("put the flags first");
     sandbox
         .run("check-bot \"it's\"")
         .exits(2)
@@ -89,7 +91,9 @@ fn a_beginners_slips_fail_with_their_likely_cause() {
 
 #[test]
 fn a_command_that_cannot_start_fails_the_handshake() {
-    (Sandbox::new().run("check-bot ./no-such-bot").exits(1))
+    Sandbox::new()
+        .run("check-bot ./no-such-bot")
+        .exits(1)
         .prints("FAIL  handshake: could not be started");
 }
 
@@ -107,7 +111,8 @@ fn an_interrupted_check_blames_nothing_and_leaves_no_process() {
 
 #[test]
 fn many_bots_are_checked_in_one_call() {
-    let (sound, broken) = (puppet(""), puppet("case $word in shoot) exit 1; esac"));
+    let sound = puppet("");
+    let broken = puppet("case $word in shoot) exit 1; esac");
     let output = Sandbox::new().run(&format!("check-bot --games 2 {sound} {broken} {sound}"));
     let output = output.exits(1).says("1 of 3 bots failed");
     assert_eq!(output.stdout.matches("ok    legal shots").count(), 2);
@@ -128,7 +133,9 @@ fn entries_are_built_and_checked_though_the_first_is_executable() {
     std::fs::set_permissions(sandbox.path("entries/ada.sh"), executable).unwrap();
     let confined = bship_bots::Sandbox::probe().map_or("--no-sandbox", |()| "");
     let call = format!("check-bot --games 2 {confined} entries/ada.sh entries/ben entries/cy");
-    (sandbox.run(&call).exits(1))
+    sandbox
+        .run(&call)
+        .exits(1)
         .says("1 of 3 bots failed: entries/cy")
         .prints("FAIL  entry: it has no bot");
     sandbox.ok("check-bot --games 2 --no-sandbox entries/ben");

@@ -67,6 +67,7 @@ fn a_wrong_config_is_named_with_its_key_or_line() {
         ("games = 0", "a.toml: games: give a whole number from 1"),
         ("games = true", "games: write text in quotes or a number"),
         ("record = 'yes'", "record: write true or false"),
+        ("games\u{a0}= 5", "line 1 has a no-break space"),
         ("out = 5", "out: write a path"),
         ("games = 5\nrules = russian", "a.toml: line 2"),
         ("players = ['random']", "bship-bench tournament --config"),

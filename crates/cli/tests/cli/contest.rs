@@ -11,7 +11,10 @@ fn starter() -> String {
 fn column(sandbox: &Sandbox, folder: &str, name: &str) -> String {
     let mut rows = sandbox.rows(&format!("{folder}/grades.csv"));
     rows.sort_by_key(|row| row["entrant"].clone());
-    Vec::from_iter(rows.iter().map(|row| &row[name][..])).join(" ")
+    rows.iter()
+        .map(|row| &row[name][..])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -33,11 +36,13 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
     let commands = page
         .lines()
         .filter_map(|line| line.strip_prefix("bship-bench "));
-    let printed = Vec::from_iter(commands.map(|it| {
-        sandbox
-            .ok(&it.replace("examples/class", &quoted("examples/class")))
-            .stdout
-    }));
+    let printed: Vec<_> = commands
+        .map(|row| {
+            sandbox
+                .ok(&row.replace("examples/class", &quoted("examples/class")))
+                .stdout
+        })
+        .collect();
     assert!(
         printed[1].contains("Played 0 pairings, and kept 10."),
         "{}",
@@ -59,12 +64,12 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
     let own = sandbox
         .files("term1/entrants")
         .into_iter()
-        .map(|it| format!("entrants/{it}/report.html"));
+        .map(|label| format!("entrants/{label}/report.html"));
     for name in own.chain(
         sandbox
             .files("term1/public")
             .iter()
-            .map(|it| format!("public/{it}")),
+            .map(|name| format!("public/{name}")),
     ) {
         let text = sandbox.read(&format!("term1/{name}"));
         for secret in [

@@ -81,12 +81,10 @@ fn a_runs_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut Browse
     };
     let matrix = browser.rows("#matrix");
     for row in sandbox.rows("run/head_to_head.csv") {
-        let (share, wins, losses, draws) = (
-            number(&row, "win_percent"),
-            &row["wins"],
-            &row["losses"],
-            &row["draws"],
-        );
+        let share = number(&row, "win_percent");
+        let wins = &row["wins"];
+        let losses = &row["losses"];
+        let draws = &row["draws"];
         assert_eq!(
             matrix[rank(&row["strategy"])][1 + rank(&row["opponent"])],
             format!("{share:.1}%\n{wins} won\n{losses} lost\n{draws} drawn")
@@ -105,10 +103,8 @@ fn a_runs_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut Browse
                 row["shots"], -percent
             )
         };
-        let (share, sum) = (
-            100.0 * number(row, "share"),
-            100.0 * number(row, "cumulative"),
-        );
+        let share = 100.0 * number(row, "share");
+        let sum = 100.0 * number(row, "cumulative");
         let checks = format!(
             "{} && !{} && {}",
             covers("#distributions", rank, "isPointInFill", share - 0.05),
@@ -129,10 +125,8 @@ fn a_runs_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut Browse
 fn a_tournaments_figures_are_those_of_its_files(sandbox: &Sandbox, browser: &mut Browser) {
     sandbox.ok("tournament --players hunt,parity,parity@edges --games 40 --out cup");
     visit(browser, sandbox, "cup/report.html");
-    let (shown, standings) = (
-        browser.rows("#standings"),
-        sandbox.rows("cup/standings.csv"),
-    );
+    let shown = browser.rows("#standings");
+    let standings = sandbox.rows("cup/standings.csv");
     assert_eq!(shown.len(), 3);
     for (shown, row) in shown.iter().zip(&standings) {
         assert_eq!(
@@ -224,7 +218,8 @@ fn a_replays_controls_work(sandbox: &Sandbox, browser: &mut Browser) {
     let shots = record["shots"].as_array().unwrap();
     visit(browser, sandbox, "game.html");
     let is_before = |browser: &mut Browser, shot: usize| {
-        let (count, text) = (shots.len(), shots[shot - 1].as_str().unwrap());
+        let count = shots.len();
+        let text = shots[shot - 1].as_str().unwrap();
         let caption = browser.text(".caption");
         assert!(
             caption.starts_with(&format!("Shot {shot} of {count}: {text}.")),

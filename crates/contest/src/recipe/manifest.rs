@@ -77,7 +77,7 @@ fn is_odd_space(letter: char) -> bool {
 }
 
 /// Names the first character that a web page or a word processor put for a plain one.
-fn pasted_character(text: &str) -> Option<String> {
+pub fn pasted_character(text: &str) -> Option<String> {
     for (index, line) in text.lines().enumerate() {
         if line.trim_start().starts_with('#') {
             continue;

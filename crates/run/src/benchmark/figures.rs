@@ -48,8 +48,8 @@ impl BenchmarkRun {
         self.strategies.iter().map(version).collect()
     }
 
-    /// See [`Run::recalling`](crate::Run::recalling).
-    pub fn recalling(&self, today: &Catalog) -> Catalog {
+    /// See [`Run::catalog_for_replay`](crate::Run::catalog_for_replay).
+    pub fn catalog_for_replay(&self, today: &Catalog) -> Catalog {
         let mut catalog = today.clone();
         for summary in &self.strategies {
             if let Some(revision) = summary.revision {

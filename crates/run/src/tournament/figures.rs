@@ -47,8 +47,8 @@ pub struct TournamentRun {
 }
 
 impl TournamentRun {
-    /// See [`Run::recalling`](crate::Run::recalling).
-    pub fn recalling(&self, today: &Catalog) -> Catalog {
+    /// See [`Run::catalog_for_replay`](crate::Run::catalog_for_replay).
+    pub fn catalog_for_replay(&self, today: &Catalog) -> Catalog {
         let mut catalog = today.clone();
         for (role, name, revision) in self.players.iter().flat_map(PlayerInfo::entries) {
             if let Some(revision) = revision {

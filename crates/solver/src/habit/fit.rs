@@ -1,4 +1,7 @@
-//! Learns the habit that best explains a placer's fleets.
+//! Fits a [`Habit`], a model of how someone hides ships, to the fleets that they have hidden.
+//!
+//! In the model a layout's chance is proportional to the product of a weight for each ship's
+//! placement, and a weight for each two ships that touch at a side or at a corner.
 
 use std::collections::HashMap;
 
@@ -13,29 +16,36 @@ const PRIOR_FLEETS: f32 = 20.0;
 /// The expected counts vary little from fleet to fleet, so this many ships are enough for them.
 const SHIPS_FOR_EXPECTED_COUNTS: usize = 20_000;
 
+/// The [`separation`] of two ships that share a side, and of two that share only a corner.
+const SIDE: usize = 1;
+const CORNER: usize = 2;
+
 /// How often each placement and each kind of contact occurs: the model's sufficient statistics.
-struct Frequencies {
+struct Counts {
+    /// One map for each distinct length of ship.
     placements: Vec<PlacementMap>,
-    /// Pairs of ships, by their [`separation`].
+    /// Pairs of ships, by their [`separation`]. Only [`SIDE`] and [`CORNER`] have weights to fit.
     contacts: [f64; 4],
 }
 
-impl Frequencies {
-    /// The counts that the prior alone contributes.
-    fn prior(habit: &Habit) -> Frequencies {
+impl Counts {
+    /// The counts of [`PRIOR_FLEETS`] imaginary fleets that follow this habit. They are observed as
+    /// following the uniform habit that the fit starts from, and expected to follow the current
+    /// one, which pulls each round's weights back towards uniform.
+    fn prior(habit: &Habit) -> Counts {
         let mut placements = habit.blank_maps();
         for &length in habit.rules.fleet() {
-            placements[habit.map_index(length)].add(PRIOR_FLEETS, habit.map(length));
+            placements[habit.map_index(length)].add_scaled(PRIOR_FLEETS, habit.map(length));
         }
-        Frequencies {
+        Counts {
             placements,
             contacts: [0.0; 4],
         }
     }
 
-    /// The counts in the fleets themselves.
-    fn observed(habit: &Habit, fleets: &[Layout]) -> Frequencies {
-        let mut observed = Frequencies::prior(habit);
+    /// The counts in the given fleets and in the prior's.
+    fn observed(habit: &Habit, fleets: &[Layout]) -> Counts {
+        let mut observed = Counts::prior(habit);
         for (ship, others) in fleets.iter().flat_map(each_ship_with_the_others) {
             observed.placements[habit.map_index(ship.length())][ship] += 1.0;
             for other in others {
@@ -45,21 +55,21 @@ impl Frequencies {
         observed
     }
 
-    /// The counts that the habit expects if each ship is placed again beside the rest of its fleet.
-    fn expected(habit: &Habit, fleets: &[Layout]) -> Frequencies {
+    /// The counts that the habit expects if each ship is placed again, given the rest of its fleet.
+    fn expected(habit: &Habit, fleets: &[Layout]) -> Counts {
         let ships = fleets.len() * habit.rules.fleet().len();
         let stride = ships.div_ceil(SHIPS_FOR_EXPECTED_COUNTS).max(1);
         let sample = fleets.iter().step_by(stride);
         let fleets_per_sample = fleets.len() as f64 / sample.len() as f64;
 
-        let mut expected = Frequencies::prior(habit);
+        let mut expected = Counts::prior(habit);
         for (ship, others) in sample.flat_map(each_ship_with_the_others) {
-            let mut room = habit.beside(ship.length(), &others);
-            room.scale_to(fleets_per_sample as f32);
-            expected.placements[habit.map_index(ship.length())].add(1.0, &room);
+            let mut conditional = habit.weights_given(ship.length(), &others);
+            conditional.scale_to(fleets_per_sample as f32);
+            expected.placements[habit.map_index(ship.length())].add_scaled(1.0, &conditional);
             for other in others {
-                room.for_each_near(other, |count, separation| {
-                    expected.contacts[separation] += f64::from(*count);
+                conditional.for_each_near(other, |weight, distance| {
+                    expected.contacts[distance] += f64::from(*weight);
                 });
             }
         }
@@ -74,26 +84,26 @@ impl Habit {
     /// others'. They are found by iterative scaling.
     pub fn fit(rules: &Rules, fleets: &[Layout]) -> Habit {
         let mut habit = Habit::new(rules, Contact::INDIFFERENT, |_| 1.0);
-        let observed = Frequencies::observed(&habit, fleets);
+        let observed = Counts::observed(&habit, fleets);
         for _ in 0..ROUNDS {
-            let expected = Frequencies::expected(&habit, fleets);
+            let expected = Counts::expected(&habit, fleets);
             habit = habit.rescaled(&observed, &expected);
         }
         habit.with_favourites(repeated(fleets))
     }
 
     /// One round of iterative scaling: multiplies each weight by its observed over its expected count.
-    fn rescaled(&self, observed: &Frequencies, expected: &Frequencies) -> Habit {
-        // The contacts take half a step, since the placements' weights move at the same time and for
-        // the same reasons.
+    fn rescaled(&self, observed: &Counts, expected: &Counts) -> Habit {
+        // The placements' weights correct a part of the same error, so a full step for the contacts
+        // would overshoot. Adding 1 to both counts keeps the ratio finite when there is no contact.
         let half_step = |separation: usize| {
             let ratio =
                 (observed.contacts[separation] + 1.0) / (expected.contacts[separation] + 1.0);
             ratio.sqrt() as f32
         };
         let contact = Contact {
-            side: self.contact.side * half_step(1),
-            corner: self.contact.corner * half_step(2),
+            side: self.contact.side * half_step(SIDE),
+            corner: self.contact.corner * half_step(CORNER),
         };
 
         Habit::new(&self.rules, contact, |ship| {
@@ -119,7 +129,7 @@ fn each_ship_with_the_others(fleet: &Layout) -> impl Iterator<Item = (Ship, Vec<
 }
 
 /// The fleets that came more than once, with their shares, in the order of their first appearance.
-/// Those that came once leave their share to all new fleets, as in the Good–Turing estimate.
+/// The share of those that came only once estimates the chance of an unseen fleet (Good–Turing).
 fn repeated(fleets: &[Layout]) -> Vec<(Layout, f64)> {
     let mut counts: HashMap<&Layout, u32> = HashMap::new();
     for fleet in fleets {

@@ -86,7 +86,7 @@ impl PlacementMap {
 
     /// Adds another map of this length, multiplied by `times`.
     #[inline]
-    pub fn add(&mut self, times: f32, other: &PlacementMap) {
+    pub fn add_scaled(&mut self, times: f32, other: &PlacementMap) {
         for (value, other) in self.values.iter_mut().zip(&other.values) {
             *value += times * other;
         }

@@ -119,7 +119,7 @@ impl Habit {
     }
 
     /// The weights for one of the fleet's lengths, given that `others` lie where they do.
-    pub fn beside(&self, length: usize, others: &[Ship]) -> PlacementMap {
+    pub fn weights_given(&self, length: usize, others: &[Ship]) -> PlacementMap {
         let mut map = PlacementMap::zero(self.rules.board(), length);
         map.set_beside(self.map(length), others, self.contact);
         map
@@ -136,7 +136,7 @@ impl Habit {
 
         let mut ships = first.to_vec();
         for length in lengths {
-            ships.push(self.beside(length, &ships).draw(rng)?);
+            ships.push(self.weights_given(length, &ships).draw(rng)?);
         }
         Layout::new(&self.rules, &ships).ok()
     }

@@ -11,5 +11,6 @@ pub(super) use output::OutputFlags;
 pub(super) use rules::{LettersFlag, PlacementFlag, RuleFlags};
 pub(super) use run::{PairingFlags, RunFlags, SearchFlags, ThreadsFlag};
 pub(super) use values::{
-    keyword, names_in, number_in, parse_command, parse_games, parse_margin, parse_match, parse_seed,
+    keyword_parser, names_in, number_in, parse_command, parse_games, parse_margin, parse_match,
+    parse_seed,
 };

@@ -27,7 +27,10 @@ pub(crate) struct OutputFlags {
 impl OutputFlags {
     /// Prints the tables or the JSON. The folder's name comes last, alone on its line for scripts.
     pub(crate) fn show(&self, results: &Results) -> Result<()> {
-        let folder = results.folder().map(console::path).unwrap_or_default();
+        let folder = results
+            .folder()
+            .map(console::printable_path)
+            .unwrap_or_default();
         if self.json {
             console::print_json(&results.run)?;
             if self.out.is_none() {
@@ -35,7 +38,7 @@ impl OutputFlags {
             }
             return Ok(());
         }
-        let tables = results.tables(console::colour());
+        let tables = results.tables(console::use_colour());
         let tables = tables.trim_end();
         console::print(format!(
             "{tables}\n\nThe files and report.html are in\n{folder}\n"

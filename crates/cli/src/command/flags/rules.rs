@@ -6,7 +6,7 @@ use bship_core::{
 };
 use bship_store::Letters;
 
-use super::{keyword, number_in};
+use super::{keyword_parser, number_in};
 
 /// clap would take a bare `Vec` for a flag that is repeated.
 #[derive(Clone, PartialEq)]
@@ -20,7 +20,7 @@ fn fleet(text: &str) -> Result<Fleet, FleetError> {
 #[command(next_help_heading = "Rules")]
 pub(crate) struct RuleFlags {
     /// A set of rules, which the flags below override (default: classic)
-    #[arg(long, value_name = "SET", value_parser = keyword::<RuleSet>())]
+    #[arg(long, value_name = "SET", value_parser = keyword_parser::<RuleSet>())]
     rules: Option<RuleSet>,
     /// The board's size, each side from 1 to 26
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_board)]
@@ -29,19 +29,19 @@ pub(crate) struct RuleFlags {
     #[arg(long, value_name = "LENGTHS", value_parser = fleet)]
     fleet: Option<Fleet>,
     /// The contact allowed between ships
-    #[arg(long, value_name = "RULE", value_parser = keyword::<Touching>())]
+    #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Touching>())]
     touching: Option<Touching>,
     /// What is announced beyond hit or miss
-    #[arg(long, value_name = "LEVEL", value_parser = keyword::<Reveal>())]
+    #[arg(long, value_name = "LEVEL", value_parser = keyword_parser::<Reveal>())]
     reveal: Option<Reveal>,
     /// How many shots make a turn
-    #[arg(long, value_name = "RULE", value_parser = keyword::<Turns>())]
+    #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Turns>())]
     turns: Option<Turns>,
     /// Make each turn a salvo of N shots, whatever is afloat
     #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_SALVO as u64))]
     salvo: Option<u64>,
     /// What becomes of a shot at a cell that was shot before (default: forfeit)
-    #[arg(long, value_name = "RULE", value_parser = keyword::<Repeats>())]
+    #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Repeats>())]
     repeats: Option<Repeats>,
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct PlacementFlag {
 #[command(next_help_heading = "Rules")]
 pub(crate) struct LettersFlag {
     /// What the letter of a cell means in a layouts file
-    #[arg(long, value_name = "AXIS", value_parser = keyword::<Letters>())]
+    #[arg(long, value_name = "AXIS", value_parser = keyword_parser::<Letters>())]
     letters: Option<Letters>,
 }
 

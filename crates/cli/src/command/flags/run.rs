@@ -182,7 +182,7 @@ impl RunFlags {
             .filter(|word| word != "--force")
             .collect();
         if let (None, Some(folder)) = (&self.output.out, folder) {
-            words.extend(["--out".to_owned(), console::path(folder)]);
+            words.extend(["--out".to_owned(), console::printable_path(folder)]);
         }
         if !self.resume {
             words.push("--resume".to_owned());

@@ -65,7 +65,7 @@ pub(crate) fn names_in(lists: &[String]) -> Vec<String> {
 }
 
 /// Parses a keyword in any letter case, and lists its spellings for help and completions.
-pub(crate) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
+pub(crate) fn keyword_parser<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
     KeywordParser(PhantomData)
 }
 

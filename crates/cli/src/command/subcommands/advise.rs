@@ -8,7 +8,7 @@ use bship_report::grouped;
 use bship_solver::{Counts, MAX_SAMPLES};
 
 use crate::command::console;
-use crate::command::flags::{LettersFlag, RuleFlags, keyword, number_in};
+use crate::command::flags::{LettersFlag, RuleFlags, keyword_parser, number_in};
 use crate::play::read_line;
 
 const LIKELIEST_SHOWN: usize = 5;
@@ -27,7 +27,7 @@ pub(crate) struct Flags {
     /// (default: ask for them one by one)
     log: Option<PathBuf>,
     /// How to find the chances (default: exact if the layouts can be counted)
-    #[arg(long, value_parser = keyword::<Method>())]
+    #[arg(long, value_parser = keyword_parser::<Method>())]
     method: Option<Method>,
     /// How many layouts monte-carlo draws
     #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MAX_SAMPLES))]
@@ -218,7 +218,7 @@ fn advice_text(advice: &Advice, alphabet: Alphabet, samples: u64) -> String {
         shots += &format!("\n{title}: {}", cells.join(", "));
     }
 
-    let colour = console::colour();
+    let colour = console::use_colour();
     let board = advice.picture.draw(colour);
     let legend = advice.picture.legend(colour);
     format!("{board}\n{legend}\n\nLayouts left: {layouts_left}\n{shots}\n")

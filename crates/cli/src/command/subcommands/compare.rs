@@ -102,7 +102,7 @@ impl Flags {
         } else {
             console::print(bship_report::comparison_table(
                 comparison,
-                console::colour(),
+                console::use_colour(),
             ))
         }
     }
@@ -118,7 +118,7 @@ impl Flags {
         } else if self.markdown {
             console::print(bship_report::history_markdown(history))
         } else {
-            console::print(bship_report::history_table(history, console::colour()))
+            console::print(bship_report::history_table(history, console::use_colour()))
         }
     }
 }

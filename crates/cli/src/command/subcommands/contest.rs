@@ -140,14 +140,14 @@ impl Flags {
             }));
         }
 
-        let tables = bship_report::tables(&Run::Tournament(results.run), console::colour());
+        let tables = bship_report::tables(&Run::Tournament(results.run), console::use_colour());
         let played = counted(results.pairings_played as u64, "pairing");
         let kept = results.pairings_kept;
         console::print(format!(
             "{tables}\nPlayed {played}, and kept {kept}.\nHand out public/ to all, and each folder \
              of entrants/ to its owner alone. Keep the rest private.\nThey and grades.csv are \
              in\n{}\n",
-            console::path(out)
+            console::printable_path(out)
         ))
     }
 }

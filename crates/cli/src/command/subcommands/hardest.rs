@@ -59,8 +59,8 @@ impl Flags {
         }
         console::print(format!(
             "{}\nThe seed was {seed}. The fleets, for --layouts, are in\n{}\n",
-            bship_report::hardest_text(&found, &label, &spec.rules(), console::colour()),
-            console::path(&file)
+            bship_report::hardest_text(&found, &label, &spec.rules(), console::use_colour()),
+            console::printable_path(&file)
         ))
     }
 }

@@ -9,12 +9,12 @@ use crate::command::flags::keyword;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bship-bench list")]
 pub(crate) struct Flags {
-    /// Only this game's
-    #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
+    /// List only the players and rules of this game
+    #[arg(long, value_name = "GAME", value_parser = keyword_parser::<Arena>())]
     arena: Option<Arena>,
 }
 
-/// A name, and the text beside it. A line that goes on from the one above has no name.
+/// A name, and the text beside it. Continuation rows have an empty name.
 type Row<'a> = (&'a str, String);
 
 impl Flags {
@@ -24,11 +24,11 @@ impl Flags {
         if is_wanted(Arena::Battleship) {
             sections.push(section(
                 "Strategies (--strategies name[:key=value]...)",
-                catalog.listings(Role::Strategy).flat_map(entry_rows),
+                catalog.listings(Role::Strategy).flat_map(listing_rows),
             ));
             sections.push(section(
                 "Placers (--placement, or strategy@placer in a tournament)",
-                catalog.listings(Role::Placer).flat_map(entry_rows),
+                catalog.listings(Role::Placer).flat_map(listing_rows),
             ));
             sections.push(section(
                 "Rule sets (--rules)",
@@ -49,7 +49,9 @@ impl Flags {
     }
 }
 
-fn entry_rows(listing: &Listing) -> Vec<Row<'_>> {
+/// The description, the revision and aliases, and two rows for each option. An option is shown as
+/// it is typed after the name, as in `:samples=1..100`.
+fn listing_rows(listing: &Listing) -> Vec<Row<'_>> {
     let mut facts = format!("revision {}", listing.revision);
     if !listing.aliases.is_empty() {
         facts += &format!("; also called {}", listing.aliases.join(", "));

@@ -4,7 +4,7 @@ use bship_api::resolve_seed;
 use bship_core::{Catalog, DEFAULT_PLACER, Error, Keyword, PlayerSpec, Result, Role};
 use bship_run::{Arena, SeedChoice};
 
-use crate::command::flags::{PlacementFlag, RuleFlags, keyword, parse_match, parse_seed};
+use crate::command::flags::{PlacementFlag, RuleFlags, keyword_parser, parse_match, parse_seed};
 use crate::command::{console, signals};
 use crate::play::{Console, Exit, GameSetup, play_by_lines, play_on_screen, play_tic_tac_toe};
 
@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     #[arg(long = "match", value_name = "N", value_parser = parse_match)]
     matches: Option<u64>,
     /// The game
-    #[arg(long, value_parser = keyword::<Arena>(), default_value = "battleship")]
+    #[arg(long, value_parser = keyword_parser::<Arena>(), default_value = "battleship")]
     arena: Arena,
     /// Play by lines, for screen readers and scripts (the default without a terminal)
     #[arg(long)]
@@ -73,12 +73,12 @@ impl Flags {
 
         let has_person = io::stdin().is_terminal();
         let terminal = Console {
-            colour: console::colour(),
+            colour: console::use_colour(),
             sound: has_person && !self.mute,
             stop: signals::stop_flag()?,
         };
         let games = self.matches.unwrap_or(1);
-        let played = if has_person && !self.plain && console::is_screen() {
+        let played = if has_person && !self.plain && console::supports_redraw() {
             play_on_screen(&setup, games, &terminal)
         } else {
             play_by_lines(&setup, games, &terminal, io::stdin(), &mut io::stdout())

@@ -88,15 +88,17 @@ impl Flags {
         }
         match &self.html {
             Some(path) if is_standard_output(path) => Ok(()),
-            Some(path) => console::print(format!("The page is\n{}\n", console::path(path))),
+            Some(path) => {
+                console::print(format!("The page is\n{}\n", console::printable_path(path)))
+            }
             None => self.play_back(replay, session),
         }
     }
 
     fn play_back(&self, replay: &Replay, session: &Session<'_>) -> Result<()> {
         let drawing = replay.draw()?;
-        let colour = console::colour();
-        if console::is_screen() {
+        let colour = console::use_colour();
+        if console::supports_redraw() {
             show_frames(drawing.frames(colour), self.delay.0, || {
                 session.is_stopped()
             })

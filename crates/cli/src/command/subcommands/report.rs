@@ -7,7 +7,7 @@ use bship_run::Run;
 use bship_store::{FileType, REPORT_HTML, export, write_file};
 
 use crate::command::console;
-use crate::command::flags::{BotFlags, ThreadsFlag, keyword};
+use crate::command::flags::{BotFlags, ThreadsFlag, keyword_parser};
 use crate::command::session::Session;
 
 /// Print a run's tables and write its report.html again, from the folder's files
@@ -20,7 +20,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Which chart (default: distribution)
-    #[arg(long, value_name = "KIND", value_parser = keyword::<Chart>(), requires = "svg")]
+    #[arg(long, value_name = "KIND", value_parser = keyword_parser::<Chart>(), requires = "svg")]
     chart: Option<Chart>,
     /// Print the tables as Markdown, for a README or a pull request
     #[arg(long)]
@@ -63,8 +63,11 @@ impl Flags {
             let printed = console::print(bship_report::markdown_tables(&results.run));
             return written.and(printed);
         }
-        let printed = console::print(results.tables(console::colour()));
+        let printed = console::print(results.tables(console::use_colour()));
         written.and(printed)?;
-        console::print(format!("\nThe page is\n{}\n", console::path(&page)))
+        console::print(format!(
+            "\nThe page is\n{}\n",
+            console::printable_path(&page)
+        ))
     }
 }

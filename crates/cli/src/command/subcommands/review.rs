@@ -62,10 +62,13 @@ impl Flags {
             return console::print(review_json(&review));
         }
 
-        let text = review_text(&review, console::colour());
+        let text = review_text(&review, console::use_colour());
         match &self.html {
             Some(path) if is_standard_output(path) => Ok(()),
-            Some(path) => console::print(format!("{text}\nThe page is\n{}\n", console::path(path))),
+            Some(path) => console::print(format!(
+                "{text}\nThe page is\n{}\n",
+                console::printable_path(path)
+            )),
             None => console::print(text),
         }
     }

@@ -2,7 +2,8 @@ use bship_core::{Catalog, Result};
 use bship_run::{Arena, CommandSettings, RunSpec, Timeout};
 
 use crate::command::flags::{
-    BotFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, keyword, names_in, parse_command,
+    BotFlags, PairingFlags, PlacementFlag, RuleFlags, RunFlags, keyword_parser, names_in,
+    parse_command,
 };
 
 /// Play two-sided games, each player against each other
@@ -22,7 +23,7 @@ pub(crate) struct Flags {
     #[arg(long, conflicts_with = "record")]
     no_record: bool,
     /// The game (default: battleship)
-    #[arg(long, value_name = "GAME", value_parser = keyword::<Arena>())]
+    #[arg(long, value_name = "GAME", value_parser = keyword_parser::<Arena>())]
     arena: Option<Arena>,
     /// A program that plays and judges another game
     #[arg(long, value_name = "COMMAND", value_parser = parse_command, conflicts_with = "arena")]

@@ -58,12 +58,12 @@ impl Flags {
         let Tuned { seed, tuning, file } =
             session.run(|context| bship_api::tune(&spec, &context))?;
 
-        let file = console::path(&file.unwrap_or_default());
+        let file = console::printable_path(&file.unwrap_or_default());
         if output.json {
             console::note(file);
             return console::print_json(&tuning_document(&tuning, seed));
         }
-        let tables = bship_report::tuning_tables(&tuning, console::colour());
+        let tables = bship_report::tuning_tables(&tuning, console::use_colour());
         console::print(format!(
             "{tables}\nThe seed was {seed}. Every setting is in\n{file}\n"
         ))
