@@ -37,9 +37,9 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
         .lines()
         .filter_map(|line| line.strip_prefix("bship-bench "));
     let printed: Vec<_> = commands
-        .map(|row| {
+        .map(|command| {
             sandbox
-                .ok(&row.replace("examples/class", &quoted("examples/class")))
+                .ok(&command.replace("examples/class", &quoted("examples/class")))
                 .stdout
         })
         .collect();

@@ -169,7 +169,7 @@ impl Habit {
             if units > 0.0 {
                 for &(index, scale) in &scales {
                     let map = &rooms[index].current;
-                    sums.free[self.map_index(map.length())].add(units * scale, map);
+                    sums.free[self.map_index(map.length())].add_scaled(units * scale, map);
                 }
             }
         }

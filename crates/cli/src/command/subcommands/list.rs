@@ -3,7 +3,7 @@ use bship_run::Arena;
 use bship_tictactoe::Player;
 
 use crate::command::console;
-use crate::command::flags::keyword;
+use crate::command::flags::keyword_parser;
 
 /// List the strategies with their options, the placers and the rule sets
 #[derive(clap::Args)]
