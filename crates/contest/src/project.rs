@@ -16,7 +16,7 @@ use crate::submission::Submission;
 const MAX_BUILD_TIME: Duration = Duration::from_mins(2);
 /// The tools that an entrant may count on. If the host lacks one, that is not the entrant's fault.
 #[rustfmt::skip]
-const USUAL_TOOLS: &[&str] = &[
+const STANDARD_TOOLS: &[&str] = &[
     "c++", "cargo", "cc", "g++", "gcc", "go", "java", "javac", "make", "node", "python3", "ruby",
     "rustc", "sh",
 ];
@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
     pub(crate) fn check_tools(&self, name: &str) -> Result<(), Error> {
         for program in self.recipe.build.iter().chain([&self.recipe.command]) {
             let tool = program.words()[0].as_str();
-            if USUAL_TOOLS.contains(&tool) && !is_installed(tool) {
+            if STANDARD_TOOLS.contains(&tool) && !is_installed(tool) {
                 return Err(Error::failed(format!(
                     "the entry '{}' needs {tool}, which is not on the PATH; install it, or take \
                      that entry out",

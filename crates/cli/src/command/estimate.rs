@@ -17,9 +17,10 @@ struct Mark {
 
 pub(super) struct Estimate {
     start: Mark,
-    /// Each is at least twice as far from the start as the one before.
+    /// Moments at which a game finished, each at least twice as far from the start as the one before.
     marks: Vec<Mark>,
-    last_done: u64,
+    /// When the latest game finished.
+    latest: Mark,
 }
 
 impl Estimate {
@@ -29,30 +30,36 @@ impl Estimate {
         Estimate {
             start,
             marks: vec![start],
-            last_done: done,
+            latest: start,
         }
     }
 
     /// Notes the progress, and returns the time left, unless no game has finished yet.
     pub(super) fn time_left(&mut self, time: Instant, done: u64, total: u64) -> Option<Duration> {
         // The count goes back when a job begins its next stage.
-        if done < self.last_done {
+        if done < self.latest.done {
             *self = Estimate::new(time, done);
         }
-        self.last_done = done;
 
         let start = self.start.time;
         let elapsed = time - start;
+        if done > self.latest.done {
+            self.latest = Mark { time, done };
+            if elapsed >= 2 * (self.marks.last()?.time - start) {
+                self.marks.push(self.latest);
+            }
+        }
         if elapsed < MIN_SPAN {
             return None;
-        }
-        if elapsed >= 2 * (self.marks.last()?.time - start) {
-            self.marks.push(Mark { time, done });
         }
 
         let is_early = |mark: &&Mark| mark.time - start <= elapsed / 2 && mark.done < done;
         let since = self.marks.iter().rfind(is_early)?;
-        let seconds_a_game = (time - since.time).as_secs_f64() / (done - since.done) as f64;
+        let games = (done - since.done) as f64;
+        let pace_so_far = (self.latest.time - since.time).as_secs_f64() / games;
+        // The game that is being played counts once it has taken longer than the others.
+        let pace_with_next = (time - since.time).as_secs_f64() / (games + 1.0);
+        let seconds_a_game = pace_so_far.max(pace_with_next);
         Duration::try_from_secs_f64(seconds_a_game * total.saturating_sub(done) as f64).ok()
     }
 }

@@ -121,7 +121,7 @@ fn what_differs_is_said_before_any_figure() {
     assert!(
         sandbox
             .read("page.html")
-            .contains("<h1>These runs had other rules or layouts")
+            .contains("<h1>These runs differ in their ")
     );
 }
 

@@ -170,7 +170,7 @@ fn a_page_is_written_through_a_link_and_to_standard_output() {
     sandbox
         .run(&format!("{replay} data.html"))
         .exits(2)
-        .says("belongs to a run");
+        .says("a file of another type");
 
     let output = std::fs::File::create(sandbox.path("output.html")).unwrap();
     assert!(

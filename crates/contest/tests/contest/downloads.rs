@@ -308,7 +308,7 @@ fn a_label_never_passes_to_another_entrant() {
 
 #[test]
 fn anonymous_students_all_get_different_labels() {
-    // So many that some of the short endings are the same.
+    // There are enough that some of the short endings are the same.
     let names: Vec<String> = (0..12_000)
         .map(|id| format!("Participant_{id}_assignsubmission_file/bot.py"))
         .collect();

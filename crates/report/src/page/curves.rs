@@ -39,7 +39,7 @@ pub(super) fn curves_section(
     let picked_style = selectors.join(",") + "{opacity:1}";
 
     let note = format!(
-        "The share of games that were over within so many shots. Further left is better. Tick a \
+        "The share of games that were over within each number of shots. Further left is better. Tick a \
          name to pick out its curve.{remark}"
     );
     let body = html! {
@@ -187,7 +187,7 @@ fn differences(series: &[Series<'_>], pairs: &[CurvePair], baseline_name: &str) 
     html! {
         h3 { "Ahead of or behind " (baseline_name) }
         p.note {
-            "Above 0, more of the games were over within so many shots. Small wiggles are luck."
+            "Above 0, more of the games were over within each number of shots. Small wiggles are luck."
             @if close.len() < pairs.len() {
                 " Only the curves that are hard to tell apart are drawn again here."
             }
