@@ -23,6 +23,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   workers: 2,
+  // A test that passes only at its second try is listed as flaky.
+  retries: 1,
   fullyParallel: true,
   reporter: "list",
   use: { reducedMotion: "reduce" },

@@ -26,7 +26,13 @@ test("a ship moves by dragging, by a tap and by keys, and a wrong fleet cannot s
   await press("#editor .line b >> nth=44");
   await expect(short).toHaveAccessibleName("Ship of 2, E5-F5");
 
-  await short.dragTo(page.locator("#editor .line b").first(), { sourcePosition: { x: 8, y: 8 }, force: true });
+  // `dragTo` may scroll the page in the middle of the drag.
+  await page.locator("#editor").evaluate((board) => board.scrollIntoView({ block: "center" }));
+  await short.hover({ position: { x: 8, y: 8 } });
+  const corner = await page.locator("#editor .line b").first().boundingBox();
+  await page.mouse.down();
+  await page.mouse.move(corner.x + corner.width / 2, corner.y + corner.height / 2, { steps: 4 });
+  await page.mouse.up();
   await expect(page.locator("#misplaced")).toContainText("A1-B1");
   await page.locator("#start").dispatchEvent("click");
   await expect(page.locator("#notice")).toBeVisible();

@@ -7,9 +7,11 @@ test("a replay's board and buttons are in sight, and stay put", async ({ page, p
   await expect(page.locator(".play")).toBeInViewport({ ratio: 1 });
   const place = await page.locator(".next").boundingBox();
   for (let shot = 0; shot < 5; shot++) {
-    await press(".next");
+    // A locator's click may scroll the page first, which a finger does not.
+    await page.mouse.click(place.x + place.width / 2, place.y + place.height / 2);
     expect(await page.locator(".next").boundingBox()).toEqual(place);
   }
+  await expect(page.locator(".caption")).toContainText(/Shot [56] of/);
   await page.keyboard.press("Space");
   await expect(page.locator(".play")).toHaveText("Pause");
   await press(".shots tbody tr >> nth=20");
