@@ -1,7 +1,7 @@
 //! The strongest player. It knows the chances, and shoots with an eye to the search for the last
 //! ship. `docs/solver.md` says what each idea is worth.
 //!
-//! Every effort turns a position into [`ChanceMaps`], and then scores the cells:
+//! Every effort turns a position into `ChanceMaps`, and then scores the cells:
 //!
 //! | effort | chances | scores |
 //! | --- | --- | --- |
