@@ -91,7 +91,8 @@ pub(super) fn room_factor<const WORDS: usize>(
 
     let mut shares_left = 1.0;
     for pair in order.windows(2) {
-        let (earlier, ship) = (pair[0], pair[1]);
+        let earlier = pair[0];
+        let ship = pair[1];
         for cell in fleet.table(earlier).cells(placed(earlier)) {
             for (blocked, table) in blocked.iter_mut().zip(&fleet.tables) {
                 *blocked = *blocked | table.near[cell];
