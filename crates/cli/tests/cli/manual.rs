@@ -60,26 +60,16 @@ fn the_commands_of_the_readme_and_the_main_pages_run() {
     }
 }
 
+/// `.ci/docs` checks that the links lead somewhere.
 #[test]
-fn every_link_in_the_docs_leads_to_a_file_and_the_readme_lists_every_page() {
+fn the_readme_and_the_table_of_contents_list_every_page() {
     let readme = page("README.md");
-    let docs = std::fs::read_dir(repository("docs")).unwrap();
-    let docs = docs.map(|file| format!("docs/{}", file.unwrap().file_name().display()));
-    for name in docs
-        .filter(|name| name.ends_with(".md"))
-        .chain(["README.md".into()])
-    {
-        assert!(
-            name == "README.md" || readme.contains(&format!("({name})")),
-            "{name}"
-        );
-        for link in page(&name).split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            let path = repository(&name).parent().unwrap().join(target);
-            assert!(
-                target.starts_with("https://") || path.exists(),
-                "{name}: {target}"
-            );
+    let contents = page("docs/SUMMARY.md");
+    for file in std::fs::read_dir(repository("docs")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".md") && name != "README.md" && name != "SUMMARY.md" {
+            assert!(readme.contains(&format!("(docs/{name})")), "{name}");
+            assert!(contents.contains(&format!("({name})")), "{name}");
         }
     }
 }
