@@ -14,7 +14,7 @@ from ._external import ExchangeLog, ExternalPlayer, Journal
 from ._identity import Identity, identity_of, note_play
 from ._players import Lineup
 from ._processes import PlayGame, Pool
-from ._progress import Progress, Report, reporting
+from ._progress import Line, Progress, Report, reporting
 from ._starters import Start, may_place, placer_starter, strategy_starter
 
 _T = TypeVar("_T")
@@ -51,6 +51,7 @@ class Call(NamedTuple):
     placers: list[Definition]
     settings: dict[str, object]
     progress: Report
+    line: Line | None
     #: The job adds its warnings to this list.
     warnings: list[str]
 
@@ -89,9 +90,9 @@ def call(
             strategies = [
                 _hosted(one, pool) if one.name in moved else one for one in strategies
             ]
-        report = stack.enter_context(reporting(progress))
+        report, line = stack.enter_context(reporting(progress))
         result = job(
-            Call(lineup.labels, aliases, strategies, placers, settings, report, notes)
+            Call(lineup.labels, aliases, strategies, placers, settings, report, line, notes)
         )
 
     for note in dict.fromkeys(notes):

@@ -1,4 +1,4 @@
-"""A line on standard error that says how far a long run has come."""
+"""A line on standard error that says what a long job is doing and how far it has come."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 Report: TypeAlias = Callable[[int, int], object]
+#: It takes a stage's title, the units done, those in all if that is known, and the unit.
+Line: TypeAlias = Callable[[str, int, int | None, str], None]
 Progress: TypeAlias = Report | bool | None
 
 FIRST_AFTER = 1.0
@@ -16,10 +18,10 @@ REDRAW_AFTER = 0.25
 
 
 @contextmanager
-def reporting(progress: Progress) -> Iterator[Report]:
-    """Gives what to call with the games done and the games in all."""
+def reporting(progress: Progress) -> Iterator[tuple[Report, Line | None]]:
+    """Gives what to call with the games done and in all, and the line if one is shown."""
     if callable(progress):
-        yield progress
+        yield progress, None
         return
     if progress is None:
         progress = "ipykernel" in sys.modules or bool(
@@ -28,17 +30,23 @@ def reporting(progress: Progress) -> Iterator[Report]:
     elif not isinstance(progress, bool):
         kind = type(progress).__name__
         raise TypeError(f"`progress` is a bool or a function, not {kind}")
-    due, width = time.monotonic() + FIRST_AFTER, 0
+    if not progress:
+        yield (lambda done, total: None), None
+        return
+    began = time.monotonic()
+    due, width = began + FIRST_AFTER, 0
 
-    def show(done: int, total: int) -> None:
+    def draw(title: str, done: int, total: int | None, unit: str) -> None:
         nonlocal due, width
-        if progress and time.monotonic() >= due:
-            line = f"{done:,} of {total:,} games".ljust(width)
-            due, width = time.monotonic() + REDRAW_AFTER, len(line)
+        now = time.monotonic()
+        if now >= due:
+            counts = "" if total is None else f" {done:,} of {total:,} {unit}"
+            line = f"[{now - began:.0f}s] {title}{counts}".ljust(width)
+            due, width = now + REDRAW_AFTER, len(line)
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
     try:
-        yield show
+        yield (lambda done, total: draw("Playing", done, total, "games")), draw
     finally:
         if width:
             print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)

@@ -1,5 +1,6 @@
 """Ctrl-C, progress and other threads. A test that would fail here hangs until its timeout."""
 
+import io
 import signal
 import subprocess
 import sys
@@ -107,4 +108,23 @@ def test_progress_reaches_the_end_and_is_shown_only_when_wanted(monkeypatch, cap
     bb.benchmark(["random"], games=1000)
     assert capsys.readouterr().err == ""
     bb.benchmark(["random"], games=1000, progress=True)
-    assert "of 1,000 games" in capsys.readouterr().err
+    assert capsys.readouterr().err.startswith("\r[")
+
+
+def test_the_line_names_the_stage_and_a_function_hears_only_of_games(monkeypatch):
+    class Screen(io.StringIO):
+        def write(self, text):
+            if "Fitting the luck model" in text:
+                raise InterruptedError(text)
+            return len(text)
+
+    monkeypatch.setattr("bship_bench._progress.FIRST_AFTER", 0)
+    monkeypatch.setattr("bship_bench._progress.REDRAW_AFTER", 0)
+    monkeypatch.setattr("sys.stderr", Screen())
+    unnamed = {"fleet": [4, 3, 2], "games": 5, "luck_adjusted": True}
+    with pytest.raises(InterruptedError, match="of 3,000 games"):
+        bb.benchmark(["density"], progress=True, **unnamed)
+
+    totals = set()
+    bb.benchmark(["density"], progress=lambda _, total: totals.add(total), **unnamed)
+    assert totals == {5}

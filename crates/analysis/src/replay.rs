@@ -1,7 +1,9 @@
 //! One game, shot by shot, with the chances that the shooter could have known.
 
 use bship_core::{Cell, Fault, Game, Layout, Result, Rng, Rules, Shot, View, printable};
-use bship_run::{GameRecord, damaged_record, recorded_cell, recorded_layout};
+use bship_run::{
+    Controls, GameRecord, Progress, Stage, damaged_record, recorded_cell, recorded_layout,
+};
 use bship_solver::Chances;
 
 /// A game that has been refereed again.
@@ -87,12 +89,19 @@ impl Replay {
     }
 
     /// Works out the chances before each shot, which takes far longer than refereeing.
-    pub fn find_chances(&mut self, rng: &mut Rng) {
-        let views = self.steps.iter().map(|step| &step.before);
+    pub fn find_chances(&mut self, rng: &mut Rng, controls: Controls<'_>) -> Result<()> {
+        let total = self.steps.len() as u64;
+        let report = |done| controls.report(Progress::of(Stage::FindingChances, done, total));
+        let views = (0..)
+            .zip(&self.steps)
+            .map_while(|(done, step)| report(done).ok().and(Some(&step.before)));
         let chances = Chances::of_each(self.game.view().rules(), views, rng);
+        report(chances.len() as u64)?;
+
         for (step, found) in self.steps.iter_mut().zip(chances) {
             step.chances = found;
         }
+        Ok(())
     }
 
     /// Whether no chances were sampled.
@@ -166,7 +175,9 @@ mod tests {
         let mut replay = Replay::new(&rules, &layout, &cells).unwrap();
         assert_eq!(replay.shortfall(), None);
 
-        replay.find_chances(&mut Rng::seeded(1));
+        replay
+            .find_chances(&mut Rng::seeded(1), Controls::unattended())
+            .unwrap();
         let best = replay.steps.iter().map(|step| step.best().unwrap().0);
         assert!(best.eq([cells[0], Cell::new(0, 0), cells[2], cells[3]]));
         let shortfall = Shortfall {

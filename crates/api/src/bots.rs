@@ -11,7 +11,7 @@ use bship_core::{
     Catalog, Error, Fault, Layout, Message, PastGame, Result, Role, Rules, Shooter, check_name,
     fold_name, message,
 };
-use bship_run::{BotSettings, BotSpec, MAX_PLAYERS, Stop, Timeout};
+use bship_run::{BotSettings, BotSpec, Controls, MAX_PLAYERS, Progress, Stage, Stop, Timeout};
 use bship_runner::{Bot, BotPool, Ending, Programs, Supervisor};
 
 use crate::idle_bots::{Budget, IdleBots};
@@ -123,11 +123,10 @@ impl Bots {
     pub(crate) fn drop_non_starters(
         &mut self,
         rules: &Rules,
-        threads: usize,
-        stop: &Stop,
+        mut controls: Controls<'_>,
     ) -> Result<Vec<StartFailure>> {
-        let threads = self.admit_workers(threads);
-        let failures = self.start_each(rules, threads, stop, LentBot::give_back)?;
+        controls.threads = self.admit_workers(controls.threads);
+        let failures = self.start_each(rules, controls, LentBot::give_back)?;
         self.pools
             .retain(|pool| failures.iter().all(|failure| failure.name != pool.name));
         self.have_started = true;
@@ -138,8 +137,7 @@ impl Bots {
     fn start_each(
         &self,
         rules: &Rules,
-        threads: usize,
-        stop: &Stop,
+        controls: Controls<'_>,
         started: impl Fn(LentBot) + Sync,
     ) -> Result<Vec<StartFailure>> {
         let start = |pool: &Arc<Pool>| {
@@ -157,12 +155,14 @@ impl Bots {
         };
         // As many start at once as in the run, so that a slow start here is a slow start there.
         let pools = self.pools.iter().collect();
+        let progress = |done| Progress::of(Stage::Starting, done, self.pools.len() as u64);
+        let is_stopped = |done| controls.report(progress(done)).is_err();
         let tried = self
             .processes
-            .parallel_map(pools, threads, || stop.is_stopped(), start);
+            .parallel_map(pools, controls.threads, is_stopped, start);
 
         // A bot that was ended while it started, or that we could not start, is not to blame.
-        stop.check()?;
+        controls.stop.check()?;
         self.check_health()?;
         Ok(tried.into_iter().flatten().collect())
     }
@@ -191,7 +191,12 @@ impl Supervisor for Bots {
         if self.have_started {
             return Ok(());
         }
-        let failures = self.start_each(rules, threads, stop, drop)?;
+        let controls = Controls {
+            threads,
+            stop,
+            observer: &(),
+        };
+        let failures = self.start_each(rules, controls, drop)?;
         if failures.is_empty() {
             return Ok(());
         }
@@ -218,7 +223,7 @@ impl Supervisor for Bots {
         let idle = self.idle.take_all();
         // Dropping a bot tells it to quit, and waits for that.
         self.processes
-            .parallel_map(idle, threads, || stop.is_stopped(), drop);
+            .parallel_map(idle, threads, |_| stop.is_stopped(), drop);
     }
 
     fn end_all(&self) {

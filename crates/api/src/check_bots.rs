@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bship_bots::{Checklist, Processes, Program, Timeouts, check};
 use bship_contest::{Builds, Harness, Listing, Submission};
 use bship_core::{Error, Result, Role, Setting, message, printable, shown};
-use bship_run::{BotSpec, RunSpec};
+use bship_run::{BotSpec, Controls, Progress, RunSpec, Stage};
 
 use crate::context::Context;
 use crate::programs::{confinement, entry_game_timeout, timeouts};
@@ -55,11 +55,11 @@ pub fn check_bots(spec: &CheckSpec, context: &Context<'_>) -> Result<Vec<BotChec
     let rules = run.rules();
     let choice = context.catalog.choose_as(Role::Placer, run.placement())?;
     let placer = choice.prepare_placer(&rules)?;
-    let threads = context.controls(run.threads)?.threads;
+    let controls = context.controls(run.threads)?;
 
     let mut builds = Builds::new()?;
     let mut subjects = commands(spec, builds.folder())?;
-    let entries = entries(spec, &mut builds, threads, context);
+    let entries = entries(spec, &mut builds, controls);
     context.check_stopped("Interrupted.")?;
     subjects.extend(entries?);
     subjects.sort_by_key(|subject| subject.position);
@@ -85,8 +85,13 @@ pub fn check_bots(spec: &CheckSpec, context: &Context<'_>) -> Result<Vec<BotChec
         };
         BotCheck { name, checklist }
     };
-    let stop = &context.stop;
-    let checks = processes.parallel_map(subjects, threads, || stop.is_stopped(), check_one);
+    let total = subjects.len() as u64;
+    let is_stopped = |done| {
+        controls
+            .report(Progress::of(Stage::CheckingBots, done, total))
+            .is_err()
+    };
+    let checks = processes.parallel_map(subjects, controls.threads, is_stopped, check_one);
 
     context.check_stopped("Interrupted.")?;
     if let Some(failure) = processes.failure() {
@@ -126,12 +131,7 @@ fn commands(spec: &CheckSpec, copies: &Path) -> Result<Vec<Subject>> {
 }
 
 /// Takes in the entries by the same steps as a contest.
-fn entries(
-    spec: &CheckSpec,
-    builds: &mut Builds,
-    threads: usize,
-    context: &Context<'_>,
-) -> Result<Vec<Subject>> {
+fn entries(spec: &CheckSpec, builds: &mut Builds, controls: Controls<'_>) -> Result<Vec<Subject>> {
     let (paths, positions) = entry_paths(&spec.candidates)?;
     let Some(first) = paths.first() else {
         return Ok(Vec::new());
@@ -152,7 +152,7 @@ fn entries(
 
     let listing = Listing::of_paths(&paths);
     if let Some(note) = listing.note() {
-        context
+        controls
             .observer
             .note(first.parent().unwrap_or(first), &note);
     }
@@ -168,13 +168,7 @@ fn entries(
         found.push((position, name_of(submission)));
         submission.label = log_name(position);
     }
-    let entrants = builds.update(
-        submissions,
-        harness.as_ref(),
-        &confinement,
-        threads,
-        &context.stop,
-    )?;
+    let entrants = builds.update(submissions, harness.as_ref(), &confinement, controls)?;
     let subjects = found
         .into_iter()
         .zip(entrants)

@@ -1,12 +1,15 @@
 //! What every job gets from its front end, beside its spec.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bship_core::{Catalog, Error, LayoutList, Result};
-use bship_run::{BotSpec, Identity, Observer, PlayerVersions, RunSpec, SeedChoice, Stop};
-use bship_runner::{Controls, LayoutsReader, Programs, Roster};
+use bship_core::{Catalog, Error, LayoutList, Result, Setting};
+use bship_run::{
+    BotSpec, Controls, Identity, Observer, PlayerVersions, RunSpec, SeedChoice, Stop, check_count,
+};
+use bship_runner::{LayoutsReader, MAX_THREADS, Programs, Roster};
 
 /// The surroundings of a job: who can play, how to stop it, and who is told how it goes.
 #[derive(Clone)]
@@ -47,8 +50,26 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn controls(&self, threads: Option<usize>) -> Result<Controls<'_>> {
-        Controls::new(threads, &self.stop, self.observer)
+    /// Checks the number of threads, which by default is one for each core.
+    pub fn controls(&self, threads: Option<usize>) -> Result<Controls<'_>> {
+        let threads = threads.unwrap_or_else(|| {
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            cores.min(MAX_THREADS)
+        });
+        check_count(Setting::Threads, threads as u64, MAX_THREADS as u64)?;
+        Ok(Controls {
+            threads,
+            ..self.on_one_thread()
+        })
+    }
+
+    /// The controls for work that has no use for more threads.
+    pub fn on_one_thread(&self) -> Controls<'_> {
+        Controls {
+            threads: 1,
+            stop: &self.stop,
+            observer: self.observer,
+        }
     }
 
     /// Everyone who can play: these programs, and the catalog's entries.

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use bship_core::{Error, Result};
-use bship_run::{BenchmarkBoard, Block, Run, RunKind, RunSpec, TournamentBoard};
-use bship_runner::{Controls, Plan};
+use bship_run::{BenchmarkBoard, Block, Controls, Run, RunKind, RunSpec, TournamentBoard};
+use bship_runner::Plan;
 use bship_store::{
     Destination, Folder, RECORDS_JSONL, Stored, load_duel_layouts, load_layouts, read_games,
     read_run, table_in_memory,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bship_analysis::{LuckModel, luck_revision, luck_streams};
 use bship_core::{Catalog, Error, Game, Result, Setting, Streams, message};
-use bship_run::BenchmarkSettings;
+use bship_run::{BenchmarkSettings, Controls};
 use bship_runner::LuckMeter;
 use bship_stats::Luck;
 
@@ -14,6 +14,7 @@ pub(crate) fn model_for(
     settings: &BenchmarkSettings,
     revision: Option<u32>,
     catalog: &Catalog,
+    controls: Controls<'_>,
 ) -> Result<Arc<LuckModel>> {
     let Some(placer) = &settings.placement else {
         return Err(Error::input(message!(
@@ -24,7 +25,7 @@ pub(crate) fn model_for(
         )));
     };
     let revision = revision.unwrap_or(luck_revision(&settings.rules));
-    LuckModel::of_revision(&settings.rules, placer, catalog, revision).map(Arc::new)
+    LuckModel::of_revision(&settings.rules, placer, catalog, revision, controls).map(Arc::new)
 }
 
 /// Measures the luck of the games of a run with this seed.

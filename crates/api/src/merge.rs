@@ -29,6 +29,7 @@ pub fn merge(spec: &MergeSpec, context: &Context<'_>) -> Result<Results> {
     let destination = destination(spec.out.as_deref(), spec.force, resume, program)?;
     // The shards have warned of their forfeits already, so nobody observes this folder.
     let mut folder = Folder::new(destination, &());
-    let run = bship_store::merge(&spec.shards, spec.assume_unchanged, &mut folder)?;
+    let controls = context.on_one_thread();
+    let run = bship_store::merge(&spec.shards, spec.assume_unchanged, &mut folder, controls)?;
     Ok(Results::in_folder(run, &folder))
 }

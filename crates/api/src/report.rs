@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bship_analysis::Replay;
 use bship_core::{Error, Result, Setting, message};
-use bship_run::{BenchmarkRun, BotSpec, GameRecord, Run};
+use bship_run::{BenchmarkRun, BotSpec, GameRecord, Progress, Run, Stage};
 use bship_runner::{StoredGames, Subject};
 use bship_store::{add_luck, has_luck, has_records, open_run, read_run};
 
@@ -52,16 +52,21 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
     }
 
     let settings = &run.settings;
-    let model = luck::model_for(settings, settings.luck_revision, context.catalog)?;
+    let controls = context.controls(spec.threads)?;
+    let model = luck::model_for(settings, settings.luck_revision, context.catalog, controls)?;
     let revision = model.revision();
     let meter = luck::meter(model, settings.seed.0);
     let games = all_games(folder, &run, spec, context)?;
     let first_game = settings.game_numbers().start;
 
     add_luck(folder, revision, bship_report::page, |batch| {
-        context
-            .observer
-            .progress(batch.first - first_game, run.games());
+        let show_progress = |next_game: u64| {
+            let done = next_game - first_game;
+            context
+                .observer
+                .progress(Progress::of(Stage::Examining, done, run.games().max(done)));
+        };
+        show_progress(batch.first);
         let game_count = (batch.rows.len() / settings.strategies.len()) as u64;
         let rules = settings.rules.clone();
         let meter = Arc::clone(&meter);
@@ -76,6 +81,7 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
             batch.first..batch.first + game_count,
             measure,
             |block| {
+                show_progress(block.first + block.rows.len() as u64);
                 luck.extend(block.rows.into_iter().flatten());
             },
         )?;

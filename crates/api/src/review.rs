@@ -3,7 +3,6 @@
 use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
-use std::thread;
 
 use bship_analysis::{
     Findings, KnownFleets, PLANNER, Replay, Review, ReviewTally, Reviewer, Study, TrialGround,
@@ -11,8 +10,8 @@ use bship_analysis::{
 };
 use bship_core::{Catalog, Error, Result, Role, Rules, Setting, ShotLog, Spelling, Streams};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, BenchmarkSettings, Block, BotSpec, GameRecord, MAX_GAMES, Run,
-    Score, check_count,
+    BenchmarkBoard, BenchmarkRun, BenchmarkSettings, Block, BotSpec, Controls, Emit, GameRecord,
+    MAX_GAMES, Progress, Run, Score, Stage, check_count,
 };
 use bship_runner::{GameSource, Roster, StoredGames, Subject};
 use bship_store::{has_records, read_games};
@@ -40,8 +39,15 @@ pub struct ReviewSpec {
 }
 
 /// Reviews one game, finished or not.
-pub fn review_log(rules: &Rules, log: &ShotLog, catalog: &Catalog) -> Result<Review> {
-    Reviewer::new(rules, catalog)?.log(log)
+pub fn review_log(
+    rules: &Rules,
+    log: &ShotLog,
+    catalog: &Catalog,
+    controls: Controls<'_>,
+) -> Result<Review> {
+    let reviewer = Reviewer::for_one_game(rules, catalog, controls)?;
+    controls.report(Progress::begun(Stage::Reviewing))?;
+    reviewer.log(log)
 }
 
 /// Reviews a benchmark's games. A review that is stopped is an error.
@@ -62,31 +68,32 @@ pub(crate) fn review_with(
     roster.catalog = run.catalog_for_replay(context.catalog);
     let lineup = Lineup::new(results, run, spec, &roster)?;
 
+    let controls = context.controls(spec.threads)?;
     let reviewer = match reviewer {
         Some(reviewer) => Arc::clone(reviewer),
-        None => Arc::new(Reviewer::new(&settings.rules, context.catalog)?),
+        None => Arc::new(Reviewer::for_runs(
+            &settings.rules,
+            context.catalog,
+            controls,
+        )?),
     };
     let (default_games, costed_games) = reviewer.usual_games();
     let wanted = spec.games.unwrap_or(default_games);
     check_count(Setting::Games, wanted, MAX_GAMES)?;
     let first = settings.game_numbers().start;
 
-    let fleets = known_fleets(settings, &reviewer, context.catalog);
+    let fleets = known_fleets(settings, &reviewer, context.catalog, controls);
     let ground = Arc::new(TrialGround::new(Arc::clone(&reviewer), fleets));
     let games_in_match = settings.matches.map_or(1, |length| length.get());
-    let mut tally = ReviewTally::new(
-        &ground,
-        &lineup.labels(),
-        Some(lineup.reference),
-        games_in_match,
-    );
-    let controls = context.controls(spec.threads)?;
-    let threads = controls.threads;
+    let labels = lineup.labels();
+    let mut tally = ReviewTally::new(&ground, &labels, Some(lineup.reference), games_in_match);
     let mut warnings = lineup.warnings;
     let subjects = lineup.subjects;
     let games = StoredGames::new(settings, subjects, Setting::Record, &roster, controls)?;
     let examiner = Examiner::new(settings, reviewer, &ground, first..first + costed_games);
 
+    let progress = |done| Progress::of(Stage::Examining, done, wanted.min(run.games()).max(done));
+    controls.report(progress(0))?;
     let mut review_batch = |stored: Block<Score>, count: u64| {
         let numbers = stored.first..(stored.first + count).min(first + wanted);
         let examiner = examiner.clone();
@@ -96,9 +103,7 @@ pub(crate) fn review_with(
             for findings in block.rows {
                 tally.add(findings);
             }
-            context
-                .observer
-                .progress(done, wanted.min(run.games()).max(done));
+            context.observer.progress(progress(done));
         })?;
         context.check_stopped("Interrupted.")
     };
@@ -115,7 +120,7 @@ pub(crate) fn review_with(
         review_batch(Block::new(first, Vec::new()), run.games())?;
     }
 
-    let studies = study_each(&tally, lineup.reviewed, threads, context)?;
+    let studies = study_each(&tally, lineup.reviewed, controls)?;
     let is_uniform = settings.placement.as_deref() == Some("uniform");
     let mut review = tally.finish(studies, stored_games.max(run.games()), is_uniform);
     review.warnings = warnings;
@@ -127,6 +132,7 @@ fn known_fleets(
     settings: &BenchmarkSettings,
     reviewer: &Reviewer,
     catalog: &Catalog,
+    controls: Controls<'_>,
 ) -> Option<KnownFleets> {
     let label = settings.placement.as_deref()?;
     let mut luck = reviewer.luck_model();
@@ -134,7 +140,7 @@ fn known_fleets(
         .luck_revision
         .is_some_and(|revision| revision != luck.revision());
     if label != "uniform" || is_earlier {
-        luck = luck::model_for(settings, settings.luck_revision, catalog).ok()?;
+        luck = luck::model_for(settings, settings.luck_revision, catalog, controls).ok()?;
     }
     let choice = catalog.choose_as(Role::Placer, label).ok()?;
     let placer = choice.prepare_placer(&settings.rules).ok()?;
@@ -142,28 +148,11 @@ fn known_fleets(
 }
 
 /// Studies the tally's first `count` players, as many at once as there are threads.
-fn study_each(
-    tally: &ReviewTally<'_>,
-    count: usize,
-    threads: usize,
-    context: &Context<'_>,
-) -> Result<Vec<Study>> {
-    let mut studies = vec![Study::default(); count];
-    for (first, batch) in (0..).step_by(threads).zip(studies.chunks_mut(threads)) {
-        let mut unstarted = Vec::new();
-        thread::scope(|scope| {
-            for (index, study) in (first..).zip(&mut *batch) {
-                let work = move || *study = tally.study(index);
-                if thread::Builder::new().spawn_scoped(scope, work).is_err() {
-                    unstarted.push(index);
-                }
-            }
-        });
-        for index in unstarted {
-            batch[index - first] = tally.study(index);
-        }
-        context.check_stopped("Interrupted.")?;
-    }
+fn study_each(tally: &ReviewTally<'_>, count: usize, controls: Controls<'_>) -> Result<Vec<Study>> {
+    let mut studies = Vec::new();
+    let study = |player, emit: Emit<'_, Study>| emit(tally.study(player));
+    let stage = (Stage::TryingFixes, count as u64);
+    controls.in_parallel(stage, count, study, |study| studies.push(study))?;
     Ok(studies)
 }
 

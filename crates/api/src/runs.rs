@@ -6,7 +6,7 @@ use std::path::Path;
 use bship_core::{Message, Result, Spelling};
 #[cfg(not(feature = "folders"))]
 use bship_run::Scoreboard as Stored;
-use bship_run::{Block, Observer, Run, RunKind, RunSpec, SeedChoice};
+use bship_run::{Block, Observer, Progress, Run, RunKind, RunSpec, SeedChoice};
 use bship_runner::{Plan, PreparedBenchmark, Roster, plan_tournament};
 #[cfg(feature = "folders")]
 use bship_store::Stored;
@@ -56,7 +56,9 @@ fn prepare_benchmark(
             Some(Run::Benchmark(run)) => run.settings.luck_revision,
             _ => None,
         };
-        let model = crate::luck::model_for(benchmark.settings(), revision, context.catalog)?;
+        let controls = context.controls(spec.threads)?;
+        let model =
+            crate::luck::model_for(benchmark.settings(), revision, context.catalog, controls)?;
         benchmark.measure_luck(crate::luck::meter(model, seed));
     }
     #[cfg(feature = "folders")]
@@ -170,8 +172,8 @@ struct WarningLog<'a> {
 }
 
 impl Observer for WarningLog<'_> {
-    fn progress(&self, done: u64, total: u64) {
-        self.next.progress(done, total);
+    fn progress(&self, progress: Progress) {
+        self.next.progress(progress);
     }
 
     fn warn(&self, warning: &Message) {

@@ -1,7 +1,7 @@
 //! What `tune` and `hardest` share: following a search through its budget of games.
 
 use bship_core::message;
-use bship_run::{Block, Observer, Score};
+use bship_run::{Block, Observer, Progress, Score, Stage};
 
 /// The message of a search that is stopped.
 pub(crate) const STOPPED: &str = "Stopped. Nothing was written.";
@@ -16,6 +16,7 @@ pub(crate) struct SearchProgress<'a> {
 
 impl<'a> SearchProgress<'a> {
     pub(crate) fn new(budget: u64, observer: &'a dyn Observer) -> SearchProgress<'a> {
+        observer.progress(Progress::of(Stage::Playing, 0, budget));
         SearchProgress {
             observer,
             budget,
@@ -45,7 +46,8 @@ impl<'a> SearchProgress<'a> {
         }
         self.forfeits += forfeiters.len();
         self.played += block.rows.len() as u64;
-        self.observer.progress(self.played, self.budget);
+        self.observer
+            .progress(Progress::of(Stage::Playing, self.played, self.budget));
     }
 
     /// Reports how many games were forfeited, if any were.

@@ -4,10 +4,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bship_analysis::LuckModel;
-use bship_core::{Catalog, EntrySpec, Error, Result, Role, Setting, fold_name, message, printable};
+use bship_analysis::{LuckModel, luck_revision};
+use bship_core::{EntrySpec, Error, Result, Role, Setting, fold_name, message, printable};
 use bship_run::{BenchmarkBoard, Block, BotSettings, RunKind, RunSpec, Score, Sink};
-use bship_runner::{Controls, PreparedBenchmark};
+use bship_runner::PreparedBenchmark;
 use bship_store::{tuning_path, write_tuning};
 use bship_tune::{Batch, Candidate, Space, Tuning};
 
@@ -64,7 +64,7 @@ pub fn tune(spec: &TuneSpec, context: &Context<'_>) -> Result<Tuned> {
     }
 
     let is_worth_adjusting = bot.is_some() || budget <= MAX_GAMES_WORTH_ADJUSTING;
-    let luck_model = luck_model(spec, is_worth_adjusting, context.catalog)?;
+    let luck_model = luck_model(spec, is_worth_adjusting, context)?;
     let file = if run.out.is_some() || context.always_stores {
         Some(tuning_path(run.out.clone(), run.force)?)
     } else {
@@ -137,8 +137,9 @@ fn check_placeholders(bot: &BotSettings, candidate: &Candidate) -> Result<()> {
 fn luck_model(
     spec: &TuneSpec,
     is_worth_adjusting: bool,
-    catalog: &Catalog,
+    context: &Context<'_>,
 ) -> Result<Option<Arc<LuckModel>>> {
+    let catalog = context.catalog;
     let rules = spec.run.rules();
     let placer = spec.run.placement();
     // A placer that cannot play is an error of its own, and not a reason to go without the luck.
@@ -146,11 +147,16 @@ fn luck_model(
         .choose_as(Role::Placer, placer)?
         .prepare_placer(&rules)?;
 
-    let fit = || LuckModel::new(&rules, &fold_name(placer), catalog).map(Arc::new);
-    match spec.luck_adjusted {
-        Some(true) => fit().map(Some),
-        None if is_worth_adjusting => Ok(fit().ok()),
-        _ => Ok(None),
+    if !spec.luck_adjusted.unwrap_or(is_worth_adjusting) {
+        return Ok(None);
+    }
+    let controls = context.controls(spec.run.threads)?;
+    let revision = luck_revision(&rules);
+    let model = LuckModel::of_revision(&rules, &fold_name(placer), catalog, revision, controls);
+    context.check_stopped(STOPPED)?;
+    match model {
+        Err(_) if spec.luck_adjusted.is_none() => Ok(None),
+        model => Ok(Some(Arc::new(model?))),
     }
 }
 
@@ -193,7 +199,7 @@ impl BatchPlayer<'_> {
             benchmark.measure_luck(luck::meter(Arc::clone(model), batch.seed));
         }
         // The search as a whole shows its progress, so its benchmarks have no observer.
-        let controls = Controls::new(spec.threads, &self.context.stop, &())?;
+        let controls = self.context.controls(spec.threads)?.unobserved();
         let run = benchmark.into_plan().run(&mut EachBlock(visit), controls)?;
         if !run.is_complete() {
             return Err(Error::interrupted(STOPPED));

@@ -15,8 +15,8 @@ use bship_core::{
     printable, sha256, shown,
 };
 use bship_run::{
-    BenchmarkBoard, BenchmarkSettings, BotSpec, ChangedPlayer, DuelRow, Run, RunSpec, Score,
-    Scoreboard, TournamentBoard, TournamentSettings,
+    BenchmarkBoard, BenchmarkSettings, BotSpec, ChangedPlayer, DuelRow, Progress, Run, RunSpec,
+    Score, Scoreboard, Stage, TournamentBoard, TournamentSettings,
 };
 use bship_runner::{
     GameSource, Programs, Roster, StoredDuels, StoredGames, Subject, duel_ends_alike,
@@ -111,6 +111,9 @@ impl<'a> ReplayCheck<'a> {
         if self.earlier.bots().is_empty() && !self.context.catalog.has_own_entries() {
             return Ok(Vec::new());
         }
+        self.context
+            .observer
+            .progress(Progress::begun(Stage::CheckingPlayers));
         match self.earlier {
             Run::Benchmark(run) => self.in_benchmark(run.settings.clone()),
             Run::Tournament(run) => self.in_tournament(run.settings.clone()),
@@ -221,7 +224,7 @@ impl<'a> ReplayCheck<'a> {
             let count = MAX_GAMES.min(rows.len() as u64);
             changes.extend(self.compare(1..count + 1, budget, |numbers| {
                 let mut replayed = Vec::new();
-                for record in duels.play_again(numbers)? {
+                for record in duels.play_again(numbers, &self.context.stop)? {
                     let outcome = rows[record.game as usize - 1]
                         .outcome
                         .clone()

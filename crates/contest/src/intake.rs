@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use bship_bots::{Confinement, Processes, Program};
 use bship_core::{Catalog, Error, Result, Role};
-use bship_run::{Stop, check_entry_count};
+use bship_run::{Controls, Progress, Stage, check_entry_count};
 use tempfile::TempDir;
 
 use crate::files::no_room;
@@ -68,8 +68,7 @@ impl Intake<'_> {
         &self,
         listing: Listing,
         builds: &mut Builds,
-        threads: usize,
-        stop: &Stop,
+        controls: Controls<'_>,
     ) -> Result<Vec<Entrant>> {
         let harness = self.harness.map(Harness::read).transpose()?;
         let mut confinement = self.confinement.clone();
@@ -83,8 +82,7 @@ impl Intake<'_> {
             listing.submissions,
             harness.as_ref(),
             &confinement,
-            threads,
-            stop,
+            controls,
         )
     }
 }
@@ -130,8 +128,7 @@ impl Builds {
         submissions: Vec<Submission>,
         harness: Option<&Harness>,
         confinement: &Confinement,
-        threads: usize,
-        stop: &Stop,
+        controls: Controls<'_>,
     ) -> Result<Vec<Entrant>> {
         let mut confinement = confinement.clone();
         confinement.hide([self.folder().to_owned()]);
@@ -146,14 +143,23 @@ impl Builds {
         };
         let build =
             |submission: &Submission| builder.build(submission, earlier.get(&submission.label));
-        let must_stop = || stop.is_stopped() || builder.failure.get().is_some();
-        let built =
-            builder
-                .processes
-                .parallel_map(submissions.iter().collect(), threads, must_stop, build);
+        let report = |done| {
+            controls.report(Progress::of(
+                Stage::Building,
+                done,
+                submissions.len() as u64,
+            ))
+        };
+        let must_stop = |done| report(done).is_err() || builder.failure.get().is_some();
+        let built = builder.processes.parallel_map(
+            submissions.iter().collect(),
+            controls.threads,
+            must_stop,
+            build,
+        );
 
         // A build that we ended, or could not start, is not its entrant's fault.
-        stop.check()?;
+        controls.stop.check()?;
         if let Some(error) = builder.failure.into_inner() {
             return Err(error);
         }

@@ -8,6 +8,7 @@ use bship_core::{
     Cell, Duel, Fault, Game, Layout, MatchPlacer, MatchPlayer, PastGame, Shot, Turns, View,
     parse_shot_log,
 };
+use bship_run::{Controls, Progress, Stage};
 use bship_solver::Chances;
 
 use crate::{FleetState, GameSetup, announced_fleet, open_fleet};
@@ -318,11 +319,11 @@ impl<'a> Battle<'a> {
 
     /// The lines that close a game: both boards, the hidden fleet, the review and the verdict.
     /// Scripts rely on the verdict being the last.
-    pub fn ending(&self, colour: bool) -> Option<String> {
+    pub fn ending(&self, colour: bool, controls: Controls<'_>) -> Option<String> {
         let verdict = self.verdict()?;
         let mut lines = self.boards(colour);
         lines += &format!("The computer's fleet was {}.\n", self.attack().layout());
-        if let Some(review) = self.review() {
+        if let Some(review) = self.review(controls) {
             lines += &format!("{review}\n");
         }
         Some(lines + &verdict)
@@ -348,17 +349,22 @@ impl<'a> Battle<'a> {
 
     /// The person's shots, each with its review, and their balance. They go by the [log](Battle::log)
     /// alone, so they are those of `review --log`.
-    pub fn reviewed_shots(&self) -> bship_core::Result<(Replay, Vec<ShotReview>, Balance)> {
+    pub fn reviewed_shots(
+        &self,
+        controls: Controls<'_>,
+    ) -> bship_core::Result<(Replay, Vec<ShotReview>, Balance)> {
         let log = parse_shot_log(self.setup.rules, &self.log())?;
-        Reviewer::new(self.setup.rules, self.setup.catalog)?.logged_game(&log)
+        let reviewer = Reviewer::for_one_game(self.setup.rules, self.setup.catalog, controls)?;
+        controls.report(Progress::begun(Stage::Reviewing))?;
+        reviewer.logged_game(&log)
     }
 
     /// A sentence that separates the person's luck from their mistakes, once a shot is answered.
-    pub fn review(&self) -> Option<String> {
+    pub fn review(&self, controls: Controls<'_>) -> Option<String> {
         if self.view().shots().is_empty() {
             return None;
         }
-        let (.., balance) = self.reviewed_shots().ok()?;
+        let (.., balance) = self.reviewed_shots(controls).ok()?;
         Some(balance.to_string())
     }
 

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bship_core::{Message, Spelling, shown};
-use bship_run::Observer;
+use bship_run::{Observer, Progress, Stage};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -25,14 +25,18 @@ pub(crate) struct Reports(Arc<Mutex<Unread>>);
 
 #[derive(Default)]
 struct Unread {
+    /// The latest progress of any stage. It stays, since the line's clock goes on.
+    progress: Option<Progress>,
     /// The games done and the games in all.
-    progress: Option<(u64, u64)>,
+    games: Option<(u64, u64)>,
     warnings: Vec<String>,
 }
 
 impl Observer for Reports {
-    fn progress(&self, done: u64, total: u64) {
-        self.unread().progress = Some((done, total));
+    fn progress(&self, progress: Progress) {
+        let mut unread = self.unread();
+        unread.progress = Some(progress);
+        unread.games = progress.own_games().or(unread.games);
     }
 
     fn warn(&self, warning: &Message) {
@@ -47,9 +51,17 @@ impl Observer for Reports {
 }
 
 impl Reports {
-    /// Calls `show` with the latest counts, if they have changed.
-    pub(crate) fn show_progress(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
-        let latest = self.unread().progress.take();
+    /// Calls `show` with the stage, its counts and their unit.
+    pub(crate) fn show_stage(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
+        let latest = self.unread().progress;
+        let Progress { stage, done, total } = latest.unwrap_or(Progress::begun(Stage::Preparing));
+        show.call1((stage.title(), done, total, stage.unit()))?;
+        Ok(())
+    }
+
+    /// Calls `show` with the latest counts of games, if they have changed.
+    pub(crate) fn show_games(&self, show: &Bound<'_, PyAny>) -> PyResult<()> {
+        let latest = self.unread().games.take();
         if let Some(counts) = latest {
             show.call1(counts)?;
         }

@@ -34,6 +34,8 @@ pub(crate) struct Call<'py> {
     placers: Vec<Definition<'py>>,
     settings: Bound<'py, PyDict>,
     pub(crate) progress: Bound<'py, PyAny>,
+    /// Draws the progress line, if there is one.
+    line: Option<Bound<'py, PyAny>>,
     warnings: Bound<'py, PyList>,
 }
 
@@ -188,7 +190,10 @@ impl Job {
             work(&context)
         };
 
-        let show = || reports.show_progress(&call.progress);
+        let show = || match &call.line {
+            Some(line) => reports.show_stage(line),
+            None => reports.show_games(&call.progress),
+        };
         let result = in_background(call.progress.py(), &supervisor, show, job)?;
         for warning in reports.take_warnings() {
             call.warnings.append(warning)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bship_analysis::Review;
-use bship_api::{Gates, ReplaySpec, ReviewSpec, RunSource};
+use bship_api::{Context, Gates, ReplaySpec, ReviewSpec, RunSource};
 use bship_bench::built_in_catalog;
 use bship_core::{Error, parse_shot_log};
 use bship_store::{CompareOptions, WantedGame};
@@ -11,10 +11,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use crate::arguments::{Keywords, read, value_error};
-use crate::background::wait_for;
+use crate::background::in_background;
 use crate::call::{Call, Job, take_spec};
 use crate::results::Results;
 use crate::rules::take_rules;
+use crate::supervisor::Supervisor;
 
 /// A job's result in the forms that the command has. Python gets it as a dict.
 #[derive(IntoPyObject)]
@@ -59,10 +60,16 @@ pub(crate) fn review_log(log: String, settings: &Bound<'_, PyDict>) -> PyResult<
     let mut keywords = Keywords::new(Some(settings));
     let rules = take_rules(&mut keywords)?;
     keywords.finish()?;
-    wait_for(settings.py(), move || {
+
+    let supervisor = Supervisor::default();
+    let stop = supervisor.stop.clone();
+    let review = move || {
         let log = parse_shot_log(&rules, &log)?;
-        bship_api::review_log(&rules, &log, &built_in_catalog()).map(Rendered::from)
-    })
+        let catalog = built_in_catalog();
+        let context = Context::new(&catalog, stop, &());
+        bship_api::review_log(&rules, &log, &catalog, context.controls(None)?).map(Rendered::from)
+    };
+    in_background(settings.py(), &supervisor, || Ok(()), review)
 }
 
 #[pyfunction]
@@ -93,10 +100,11 @@ pub(crate) fn replay(
         for warning in &replay.warnings {
             context.observer.warn(&warning.into());
         }
+        let drawing = replay.draw(context.controls(None)?)?;
         Ok(Rendered {
             json: replay.json()?,
-            text: replay.draw()?.transcript(false),
-            page: Some(replay.page()?),
+            text: drawing.transcript(false),
+            page: Some(replay.page(&drawing)),
         })
     })
 }

@@ -3,7 +3,7 @@
 use bship_analysis::{Balance, NoCosts, Replay, ReplayStep, Reviewer, ShotReview};
 use bship_board_view::Picture;
 use bship_core::{Catalog, Cell, Result, Rules, Shot, Streams, Turns, View, printable};
-use bship_run::GameRecord;
+use bship_run::{Controls, GameRecord, Progress, Stage};
 use bship_solver::Chances;
 
 use crate::figures::{ABSENT, counted, fixed};
@@ -70,10 +70,17 @@ fn title(record: &GameRecord, shots: usize) -> String {
 impl SoloReplay {
     /// Checks a record, and works out each shot's chances, cost and luck. That takes far longer
     /// than the game did.
-    pub fn new(rules: &Rules, record: &GameRecord, catalog: &Catalog) -> Result<SoloReplay> {
+    pub fn new(
+        rules: &Rules,
+        record: &GameRecord,
+        catalog: &Catalog,
+        controls: Controls<'_>,
+    ) -> Result<SoloReplay> {
         let mut played = Replay::of_record(rules, record)?;
-        played.find_chances(&mut Streams::new(0, &["replay"]).game(record.game));
-        let reviewer = Reviewer::new(rules, catalog)?;
+        let reviewer = Reviewer::for_one_game(rules, catalog, controls)?;
+        let mut rng = Streams::new(0, &["replay"]).game(record.game);
+        played.find_chances(&mut rng, controls)?;
+        controls.report(Progress::begun(Stage::Reviewing))?;
         let (reviews, balance) = reviewer.game(&played, record.game);
 
         Ok(SoloReplay {

@@ -11,7 +11,7 @@ use std::time::Duration;
 use bship_core::{Error, Message, Result};
 use bship_stats::Luck;
 
-use crate::{Forfeit, GameRecord, Run, Timing};
+use crate::{Forfeit, GameRecord, Progress, Run, Timing};
 
 /// Some consecutive games.
 #[derive(Clone, Debug)]
@@ -107,8 +107,8 @@ impl<S: Scoreboard> Sink<S> for Vec<Block<S::Row>> {
 
 /// Receives a run's progress and warnings.
 pub trait Observer {
-    /// Called after each block is stored, with the games `done` and the `total` planned.
-    fn progress(&self, _done: u64, _total: u64) {}
+    /// Called as the job goes on, on the thread that runs it. It may be called very often.
+    fn progress(&self, _progress: Progress) {}
     /// Called with something that the user should know before the run ends.
     fn warn(&self, _warning: &Message) {}
     /// Called with something that the reader of a user's file skipped or assumed.

@@ -17,6 +17,7 @@
 mod arena;
 mod benchmark;
 mod contestant;
+mod match_games;
 mod panics;
 mod plan;
 mod programs;
@@ -30,7 +31,7 @@ mod tournament;
 mod trials;
 
 pub use benchmark::PreparedBenchmark;
-pub use plan::{Controls, MAX_THREADS, Plan};
+pub use plan::{MAX_THREADS, Plan};
 pub use programs::{Bot, BotPool, Ending, Programs, Referee, Supervisor};
 pub use roster::{LayoutsReader, Roster};
 pub use solo::LuckMeter;

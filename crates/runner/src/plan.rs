@@ -1,50 +1,19 @@
 //! The one way in which any run is played: check the sink, start the bots, take up earlier games,
 //! play the rest in order, and close the sink.
 
-use std::num::NonZero;
+use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::time::Instant;
 
-use bship_core::{Message, Result, Rules, Setting};
-use bship_run::{Observer, Run, Scoreboard, Sink, Stop, check_count};
+use bship_core::{Message, Result, Rules};
+use bship_run::{Controls, Observer, Progress, Run, Scoreboard, Sink, Stage};
 
 use crate::programs::Supervisor;
 use crate::schedule::{Work, Workers};
 
 /// The most workers in a run.
 pub const MAX_THREADS: usize = 1024;
-
-/// What may differ between two runs that give the same games.
-#[derive(Clone, Copy)]
-pub struct Controls<'a> {
-    /// How many workers play.
-    pub threads: usize,
-    /// Once it is signalled, the run keeps its finished games and returns.
-    pub stop: &'a Stop,
-    /// Receives progress and warnings.
-    pub observer: &'a dyn Observer,
-}
-
-impl<'a> Controls<'a> {
-    /// Checks the number of threads, which by default is one for each core.
-    pub fn new(
-        threads: Option<usize>,
-        stop: &'a Stop,
-        observer: &'a dyn Observer,
-    ) -> Result<Controls<'a>> {
-        let threads = threads.unwrap_or_else(|| {
-            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-            cores.min(MAX_THREADS)
-        });
-        check_count(Setting::Threads, threads as u64, MAX_THREADS as u64)?;
-        Ok(Controls {
-            threads,
-            stop,
-            observer,
-        })
-    }
-}
 
 /// Work whose results go onto a scoreboard.
 pub(crate) trait Job<S: Scoreboard>: Work<S::Row> {
@@ -53,6 +22,9 @@ pub(crate) trait Job<S: Scoreboard>: Work<S::Row> {
 
     /// Called after each block, so that the workers can skip units that are no longer wanted.
     fn update(&self, _board: &S) {}
+
+    /// The games that the workers have played in matches, handed over or not.
+    fn match_games(&self) -> u64;
 }
 
 /// A run that has been checked, with its players prepared.
@@ -86,6 +58,7 @@ impl<S: Scoreboard> Plan<S> {
         let mut workers = Workers::new(controls, &self.supervisor);
         if self.job.may_stall() {
             workers.threads = self.supervisor.admit_workers(workers.threads);
+            controls.observer.progress(Progress::begun(Stage::Starting));
         }
         if let Some(rules) = &self.rules {
             self.supervisor
@@ -97,6 +70,7 @@ impl<S: Scoreboard> Plan<S> {
         if !self.board.is_complete() {
             play_the_rest(self.job, &mut self.board, sink, &workers, controls.observer)?;
         }
+        controls.observer.progress(Progress::begun(Stage::Writing));
         let run = self.board.to_run();
         sink.close(&run)?;
         self.supervisor.dismiss_bots(workers.threads, controls.stop);
@@ -112,21 +86,30 @@ fn play_the_rest<S: Scoreboard>(
     workers: &Workers,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let show_progress = |board: &S| {
-        let (done, total) = board.progress();
-        observer.progress(done, total);
-    };
     let units = job.units_left(board);
     let job: Arc<dyn Job<S>> = Arc::from(job);
     let began = Instant::now();
-    show_progress(board);
 
-    workers.play_in_order(job.clone(), units, |mut block| {
+    let (earlier_games, _) = board.progress();
+    let stored = Cell::new(board.progress());
+    let shown = Cell::new(None);
+    let show_progress = || {
+        let (done, total) = stored.get();
+        let played = total.min(earlier_games + job.match_games());
+        let progress = Progress::of(Stage::Playing, done.max(played), total);
+        if shown.replace(Some(progress)) != Some(progress) {
+            observer.progress(progress);
+        }
+    };
+    show_progress();
+
+    workers.play_in_order(job.clone(), units, &show_progress, |mut block| {
         sink.supply(board, &mut block)?;
         board.add(&mut block);
         job.update(board);
         sink.keep(board, block)?;
-        show_progress(board);
+        stored.set(board.progress());
+        show_progress();
         if board.is_complete() {
             Ok(ControlFlow::Break(()))
         } else {

@@ -182,6 +182,10 @@ impl Job<TournamentBoard> for Rounds {
         0..self.pairings.len() as u64
     }
 
+    fn match_games(&self) -> u64 {
+        self.game.match_games()
+    }
+
     fn update(&self, board: &TournamentBoard) {
         let (_, planned) = board.progress();
         if self.planned_games.swap(planned, Relaxed) == planned {

@@ -20,11 +20,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bship_core::{Error, Result};
-use bship_run::{Block, Stop};
+use bship_run::{Block, Controls, Stop};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::panics;
-use crate::plan::Controls;
 use crate::programs::Supervisor;
 use crate::queue::Queue;
 
@@ -89,10 +88,12 @@ impl Workers {
 
     /// Plays `units` and gives each block to `write` in order, until they are done, `write` breaks,
     /// or the run is stopped. After a stop or an error it does not wait for the games in play.
+    /// It calls `meanwhile` every so often while no block arrives.
     pub(crate) fn play_in_order<Row: Send + 'static>(
         &self,
         work: Arc<dyn Work<Row>>,
         units: Range<u64>,
+        meanwhile: &dyn Fn(),
         write: impl FnMut(Block<Row>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         if units.is_empty() {
@@ -110,7 +111,7 @@ impl Workers {
         let shared_queue = Arc::clone(&queue);
         pool.spawn_broadcast(move |_| workers.run_worker(&*work, &shared_queue, &sender));
 
-        let written = self.write_in_order(&receiver, &queue, units.start, write);
+        let written = self.write_in_order(&receiver, &queue, units.start, meanwhile, write);
         queue.close();
         written?;
         self.wait_for_workers(&receiver);
@@ -164,6 +165,7 @@ impl Workers {
         receiver: &Receiver<Report<Row>>,
         queue: &Queue,
         first_unit: u64,
+        meanwhile: &dyn Fn(),
         mut write: impl FnMut(Block<Row>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let mut next_unit = first_unit;
@@ -172,7 +174,10 @@ impl Workers {
             let played = match receiver.recv_timeout(STOP_POLL) {
                 Ok(Report::Played(played)) => played,
                 Ok(Report::Failed(error)) => return Err(error),
-                Err(RecvTimeoutError::Timeout) if !self.stop.is_stopped() => continue,
+                Err(RecvTimeoutError::Timeout) if !self.stop.is_stopped() => {
+                    meanwhile();
+                    continue;
+                }
                 Err(_) => return Ok(()),
             };
             early.insert(played.units.start, played);
@@ -206,6 +211,28 @@ impl Workers {
             }
         }
     }
+}
+
+/// Plays on this thread. A stop ends the bots' processes, so that a slow game does not hold it up.
+pub(crate) fn play_here<T>(
+    supervisor: &dyn Supervisor,
+    stop: &Stop,
+    play: impl FnOnce() -> T,
+) -> T {
+    let (is_playing, has_ended) = mpsc::channel::<()>();
+    let watch = move || {
+        while has_ended.recv_timeout(STOP_POLL) == Err(RecvTimeoutError::Timeout) {
+            if stop.is_stopped() {
+                supervisor.end_all();
+            }
+        }
+    };
+    thread::scope(|scope| {
+        // Without this thread, a stop only has to wait for the games.
+        let _ = thread::Builder::new().spawn_scoped(scope, watch);
+        let _is_playing = is_playing;
+        panics::quietly(play)
+    })
 }
 
 /// Fewer threads play the same games, so a system that refuses some is asked for half as many.

@@ -17,6 +17,7 @@ use bship_run::{
 use bship_stats::Luck;
 
 use crate::contestant::{Contestant, Instance};
+use crate::match_games::MatchGames;
 use crate::panics;
 use crate::plan::Job;
 use crate::programs::Ending;
@@ -54,6 +55,7 @@ pub(crate) struct Solo {
     rules: Rules,
     pub(crate) layouts: Layouts,
     matches: Option<MatchLength>,
+    match_games: Arc<MatchGames>,
     contestants: Vec<Contestant>,
     player_streams: Streams,
     bot_streams: Streams,
@@ -87,6 +89,7 @@ impl Solo {
             rules: settings.rules.clone(),
             layouts,
             matches: settings.matches,
+            match_games: Arc::new(MatchGames::new()),
             contestants,
             player_streams: Streams::players(seed),
             bot_streams: Streams::new(seed, &["bot"]),
@@ -180,6 +183,9 @@ impl Solo {
                 // A match's games before the block are played only for what they teach.
                 stopwatch = Stopwatch::start();
                 continue;
+            }
+            if self.matches.is_some() {
+                self.match_games.add_one();
             }
 
             let row = (number - block.first) as usize * self.contestants.len() + player;
@@ -288,6 +294,11 @@ impl Work<Score> for Solo {
 impl Job<BenchmarkBoard> for Solo {
     fn units_left(&mut self, board: &BenchmarkBoard) -> Range<u64> {
         board.to_play()
+    }
+
+    fn match_games(&self) -> u64 {
+        // A game is done once every strategy has played it.
+        self.match_games.count() / self.contestants.len().max(1) as u64
     }
 }
 

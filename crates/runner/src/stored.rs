@@ -10,16 +10,14 @@ use std::sync::Arc;
 
 use bship_core::{Error, Keyword, Message, Result, Role, Rules, Setting, message, printable};
 use bship_run::{
-    BenchmarkSettings, Block, DuelOutcome, DuelRecord, Forfeit, GameRecord, Score,
+    BenchmarkSettings, Block, Controls, DuelOutcome, DuelRecord, Forfeit, GameRecord, Score, Stop,
     TournamentSettings,
 };
 
 use crate::arena::{self, DuelDetails, PreparedGame};
-use crate::panics;
-use crate::plan::Controls;
 use crate::programs::Supervisor;
 use crate::roster::Roster;
-use crate::schedule::{Work, Worker, Workers};
+use crate::schedule::{Work, Worker, Workers, play_here};
 use crate::solo::Solo;
 
 /// Examining a game is slow, so small blocks keep the threads evenly loaded.
@@ -182,17 +180,19 @@ impl StoredGames {
             examine: Box::new(examine),
         };
         self.workers
-            .play_in_order(Arc::new(work), numbers, |block| {
+            .play_in_order(Arc::new(work), numbers, &|| (), |block| {
                 visit(block);
                 Ok(ControlFlow::Continue(()))
             })
     }
 
     /// Plays some games again, on this thread. Returns a record for each game and each subject that
-    /// is played again, and the details of any forfeits.
+    /// is played again, and the details of any forfeits. After a stop they are worthless.
     pub fn play_again(&self, numbers: Range<u64>) -> Result<(Vec<GameRecord>, Vec<Forfeit>)> {
-        let block = panics::quietly(|| self.source.solo.worker()(numbers))?;
-        self.workers.supervisor.check_health()?;
+        let supervisor = &*self.workers.supervisor;
+        let play = || self.source.solo.worker()(numbers);
+        let block = play_here(supervisor, &self.workers.stop, play)?;
+        supervisor.check_health()?;
         Ok((block.records, block.forfeits))
     }
 }
@@ -348,10 +348,11 @@ impl StoredDuels {
         Ok(StoredDuels { game, supervisor })
     }
 
-    /// Plays these duels on this thread, and returns a record of each.
-    pub fn play_again(&self, games: Range<u64>) -> Result<Vec<DuelRecord>> {
+    /// Plays these duels on this thread, and returns a record of each. After a stop they are worthless.
+    pub fn play_again(&self, games: Range<u64>, stop: &Stop) -> Result<Vec<DuelRecord>> {
         let mut details = DuelDetails::default();
-        panics::quietly(|| self.game.pairing_player()([0, 1], games, &mut details));
+        let play = || self.game.pairing_player()([0, 1], games, &mut details);
+        play_here(&*self.supervisor, stop, play);
         self.supervisor.check_health()?;
         Ok(details.records)
     }

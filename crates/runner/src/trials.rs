@@ -4,10 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bship_core::{Layout, Result};
-use bship_run::{Block, Score};
+use bship_run::{Block, Controls, Score};
 
 use crate::benchmark::PreparedBenchmark;
-use crate::plan::Controls;
 use crate::schedule::Workers;
 use crate::solo::{Layouts, Solo};
 
@@ -53,7 +52,7 @@ impl FleetTrials {
         self.solo.layouts = Layouts::Listed(Arc::new(layout_of));
         let work = Arc::new(self.solo.clone());
         self.workers
-            .play_in_order(work, first..self.next_game, |block| {
+            .play_in_order(work, first..self.next_game, &|| (), |block| {
                 visit(&block);
                 Ok(ControlFlow::Continue(()))
             })

@@ -5,7 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, Setting, message, shown};
-use bship_run::{BenchmarkBoard, BenchmarkRun, Block, ChangedPlayer, Run, Score, Shard, Timing};
+use bship_run::{
+    BenchmarkBoard, BenchmarkRun, Block, ChangedPlayer, Controls, Progress, Run, Score, Shard,
+    Stage, Timing,
+};
 
 use crate::files::{FORFEITS_LOG, MIB, RECORDS_JSONL, read_run, read_text, write_file};
 use crate::folder::Folder;
@@ -15,18 +18,35 @@ use crate::stored::read_games;
 
 /// Joins the shards in `folders`, given in any order. Nothing is written unless all are whole,
 /// and were played by the same versions of their players or are assumed to have been.
-pub fn merge(folders: &[PathBuf], assume_unchanged: bool, into: &mut Folder<'_>) -> Result<Run> {
+pub fn merge(
+    folders: &[PathBuf],
+    assume_unchanged: bool,
+    into: &mut Folder<'_>,
+    controls: Controls<'_>,
+) -> Result<Run> {
     if let Some(out) = into.path() {
         refuse_merging_into_a_shard(folders, out)?;
     }
     let (mut whole, shards) = gather(folders, assume_unchanged)?;
     load_layouts(&folders[0], &mut whole.settings)?;
 
+    let games = whole.settings.games;
+    let strategies = whole.settings.strategies.len().max(1);
+    let report = |stage, block: &Block<Score>| {
+        let done = block.first - 1 + (block.rows.len() / strategies) as u64;
+        controls.report(Progress::of(stage, done, games))
+    };
+
     // A first pass finds any damage before anything is written.
-    read_blocks(&shards, &mut |_| Ok(()))?;
+    read_blocks(&shards, &mut |block| report(Stage::Reading, &block))?;
     let board = BenchmarkBoard::new(whole.settings.clone(), whole.versions());
     let run = into.save(board, &Run::Benchmark(whole), |keep| {
-        read_blocks(&shards, keep)
+        read_blocks(&shards, &mut |block| {
+            report(Stage::Merging, &block).map_err(half_merged)?;
+            keep(block)
+        })?;
+        controls.observer.progress(Progress::begun(Stage::Writing));
+        Ok(())
     })?;
 
     let log = join_forfeit_logs(&shards)?;
@@ -36,6 +56,15 @@ pub fn merge(folders: &[PathBuf], assume_unchanged: bool, into: &mut Folder<'_>)
         write_file(&out.join(FORFEITS_LOG), log.as_bytes())?;
     }
     Ok(run)
+}
+
+fn half_merged(stop: Error) -> Error {
+    Error::interrupted(message!(
+        stop.message(),
+        " The shards are unchanged, and the merged run is incomplete; merge them again with ",
+        Setting::Force,
+        "."
+    ))
 }
 
 fn refuse_merging_into_a_shard(folders: &[PathBuf], out: &Path) -> Result<()> {

@@ -4,6 +4,7 @@ use bship_analysis::{Alternative, Flaw, ReplayStep};
 use bship_board_view::{Picture, percent};
 use bship_core::{Catalog, Cell, Error, Game, Result, Rng, Streams};
 use bship_interactive::Battle;
+use bship_run::Controls;
 use bship_solver::Chances;
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ pub(crate) fn review(catalog: &Catalog, battle: &Battle<'_>, seed: u64) -> Resul
     let Some(game) = battle.revealed() else {
         return Err(Error::input("the game is not over"));
     };
-    let (replay, shots, balance) = battle.reviewed_shots()?;
+    let (replay, shots, balance) = battle.reviewed_shots(Controls::unattended())?;
 
     let mut mistakes = Vec::new();
     for (index, (step, shot)) in replay.steps.iter().zip(&shots).enumerate() {

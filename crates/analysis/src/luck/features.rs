@@ -9,8 +9,9 @@ use bship_core::{Mask, bits};
 use libm::log;
 
 use super::belief::Belief;
-use super::tables::{FleetTables, LengthTable};
-use super::tilt::{HUNT_TILTS, WOUNDED_TILTS, hunt_tilts, wounded_tilts};
+use super::hunt::Hunt;
+use super::tables::FleetTables;
+use super::tilt::{HUNT_TILTS, WOUNDED_TILTS, wounded_tilts};
 
 /// The number of features that describe the whole position.
 const POSITION_FEATURES: usize = 11;
@@ -51,59 +52,6 @@ pub(super) fn features_in_use(is_ship_by_ship: bool) -> usize {
 
 pub(super) type Features = [f64; FEATURES];
 
-/// How hard it is to find one free ship of some length.
-#[derive(Clone)]
-pub(super) struct Hunt<const WORDS: usize> {
-    placements: Mask<WORDS>,
-    /// The cells that some placement covers.
-    reach: Mask<WORDS>,
-    /// The sum over the placements of 1 ÷ the most placements through any of its cells. That is about
-    /// the number of shots that would meet them all.
-    shots: f64,
-    /// The same with the mean in place of the most.
-    shots_at_random: f64,
-    /// For each cell, the part of `shots` that a miss there would take away.
-    progress: Vec<f32>,
-    tilts: [f64; HUNT_TILTS],
-}
-
-impl<const WORDS: usize> Hunt<WORDS> {
-    #[inline(always)]
-    fn new(table: &LengthTable<WORDS>, placements: Mask<WORDS>) -> Self {
-        let mut density = vec![0u8; table.through.len()];
-        for (density, &through) in density.iter_mut().zip(&table.through) {
-            *density = (placements & through).count() as u8;
-        }
-
-        let mut hunt = Hunt {
-            placements,
-            reach: Mask::EMPTY,
-            shots: 0.0,
-            shots_at_random: 0.0,
-            progress: vec![0.0; density.len()],
-            tilts: [0.0; HUNT_TILTS],
-        };
-        for placement in placements.members() {
-            let mut most = 0;
-            let mut sum = 0;
-            for cell in table.cells(placement) {
-                most = density[cell].max(most);
-                sum += u32::from(density[cell]);
-            }
-
-            let part = 1.0 / f32::from(most);
-            hunt.reach = hunt.reach | table.masks[placement].body;
-            hunt.shots += f64::from(part);
-            hunt.shots_at_random += f64::from(table.length as f32 / sum as f32);
-            for cell in table.cells(placement) {
-                hunt.progress[cell] += part;
-            }
-        }
-        hunt.tilts = hunt_tilts(table, placements, &density, hunt.shots);
-        hunt
-    }
-}
-
 /// For each length by rank, the hunt that was last computed. A shot's answers most often share it.
 pub(super) type HuntCache<const WORDS: usize> = Vec<Option<Hunt<WORDS>>>;
 
@@ -117,12 +65,10 @@ fn refresh_hunts<const WORDS: usize>(belief: &Belief<WORDS>, hunts: &mut HuntCac
         .iter()
         .filter(|domain| domain.chance > 0.0)
     {
-        let hunt = &mut hunts[fleet.ships[domain.ship].rank];
-        let is_stale = hunt
-            .as_ref()
-            .is_none_or(|hunt| hunt.placements != domain.placements);
-        if is_stale {
-            *hunt = Some(Hunt::new(fleet.table(domain.ship), domain.placements));
+        let table = fleet.table(domain.ship);
+        let hunt = hunts[fleet.ships[domain.ship].rank].get_or_insert_with(|| Hunt::empty(table));
+        if hunt.placements != domain.placements {
+            hunt.update(table, domain.placements);
         }
     }
 }
@@ -209,9 +155,10 @@ impl<'a, const WORDS: usize> ShortestShip<'a, WORDS> {
         rank: usize,
         hunt: &'a Hunt<WORDS>,
     ) -> Self {
+        let table = &belief.fleet.tables[rank];
         let mut lattice = u32::MAX;
         let mut open_lattice = u32::MAX;
-        for &cells in &belief.fleet.tables[rank].lattices {
+        for &cells in &table.lattices {
             lattice = lattice.min((cells & hunt.reach).count());
             open_lattice = open_lattice.min((cells & belief.open).count());
         }
@@ -219,7 +166,7 @@ impl<'a, const WORDS: usize> ShortestShip<'a, WORDS> {
         let mut progress_by_hits = 0.0;
         let mut progress_by_misses = 0.0;
         for cell in wounded.front.members() {
-            let progress = f64::from(hunt.progress[cell]);
+            let progress = f64::from(hunt.progress(table, cell));
             let chance = wounded.map[cell];
             progress_by_hits += progress * chance;
             progress_by_misses += progress * chance * (1.0 - chance);

@@ -3,10 +3,12 @@
 //! From any position, the shots that followed are the guess there plus the luck of the later shots,
 //! but for the guess's errors. Both are linear in the features, so each position gives one equation.
 
-use bship_core::{Catalog, Game, Layout, Mask, Placer, Result, Rng, Streams};
+use bship_core::{Catalog, Cpu, Game, Layout, Mask, Placer, Result, Rng, Streams};
+use bship_run::{Controls, Emit, Stage};
 use bship_stats::LUCK_COLUMNS;
 
 use super::belief::Belief;
+use super::cache::FitKey;
 use super::features::{CLASS_BLOCKS, FEATURES, Features, add, features, features_in_use};
 use super::tables::FleetTables;
 use super::walk::walk;
@@ -24,51 +26,116 @@ const CLASS_RIDGE: f64 = 0.7;
 /// The most attempts to draw a layout. A tight fleet is fitted to fewer games, and not for longer.
 const MAX_DRAWS: usize = 20_000_000;
 
-/// Fits the weights for each trainer, and returns them one after another. Without a `placer`, the
-/// layouts are uniform.
+/// The games that a guess is fitted to.
+pub(super) struct Training<'a> {
+    /// The label of the placer, and the placer itself unless the layouts are uniform.
+    pub(super) placer: (&'a str, Option<&'a dyn Placer>),
+    /// The number of games of each trainer.
+    pub(super) games: usize,
+    /// It has the trainers, in the revisions that are to play.
+    pub(super) catalog: &'a Catalog,
+}
+
+/// The weights for each of these trainers. It fits those that this process has not fitted before.
+pub(super) fn weights<const WORDS: usize>(
+    fleet: &FleetTables<WORDS>,
+    trainers: &[&str],
+    training: &Training<'_>,
+    controls: Controls<'_>,
+) -> Result<Vec<Vec<f32>>> {
+    let (label, _) = training.placer;
+    let key = |trainer| FitKey::new(fleet, label, &[trainer], training.games, training.catalog);
+    let mut columns = Vec::new();
+    let mut missing = Vec::new();
+    for (column, &trainer) in trainers.iter().enumerate() {
+        let known = key(trainer).and_then(|key| key.recall());
+        if known.is_none() {
+            missing.push(column);
+        }
+        columns.push(known.unwrap_or_default());
+    }
+    if missing.is_empty() {
+        return Ok(columns);
+    }
+
+    let labels: Vec<&str> = missing.iter().map(|&column| trainers[column]).collect();
+    for (column, weights) in missing
+        .into_iter()
+        .zip(fit(fleet, &labels, training, controls)?)
+    {
+        if let Some(key) = key(trainers[column]) {
+            key.remember(&weights);
+        }
+        columns[column] = weights;
+    }
+    Ok(columns)
+}
+
+/// Fits the weights for each of these trainers. The games are played in parallel, and their
+/// equations are added in order, so the number of threads changes no bit.
 pub(super) fn fit<const WORDS: usize>(
     fleet: &FleetTables<WORDS>,
-    placer: Option<&dyn Placer>,
-    games: usize,
-    catalog: &Catalog,
-) -> Result<Vec<f32>> {
+    trainers: &[&str],
+    training: &Training<'_>,
+    controls: Controls<'_>,
+) -> Result<Vec<Vec<f32>>> {
     let streams = |purpose| Streams::new(0, &["luck fit", purpose]);
     let player_streams = streams("player");
     let sampler_streams = streams("sample");
     let mut rng = streams("layout").game(0);
-    let layouts = match placer {
-        Some(placer) => (0..games).map(|_| placer.place(&mut rng)).collect(),
-        None => draw_layouts(fleet, games, &mut rng),
+    let layouts = match training.placer {
+        (_, Some(placer)) => (0..training.games)
+            .map(|_| placer.place(&mut rng))
+            .collect(),
+        (_, None) => draw_layouts(fleet, training.games, &mut rng),
     };
     let opening = features(&Belief::new(fleet), &mut Vec::new());
-
-    let mut game = Game::new(&fleet.rules);
-    let mut weights = Vec::new();
-    for trainer in TRAINERS {
-        let player = catalog.choose(trainer)?.prepare(&fleet.rules)?;
-        let mut equations = NormalEquations::new();
-        for (number, layout) in (0..).zip(&layouts) {
-            game.start(layout);
-            let is_finished = player
-                .play_solo(&mut game, player_streams.game(number))
-                .is_ok();
-            let trace = GameTrace::of(fleet, &game, is_finished, &mut sampler_streams.game(number));
-            trace.add_equations(&mut equations, &opening, number as usize);
-        }
-
-        let solution = equations.solve(layouts.len().max(1) as f64);
-        let in_use = &solution[..features_in_use(fleet.is_ship_by_ship())];
-        weights.extend(in_use.iter().map(|&weight| weight as f32));
+    let mut players = Vec::new();
+    let mut sums = Vec::new();
+    for trainer in trainers {
+        players.push(training.catalog.choose(trainer)?.prepare(&fleet.rules)?);
+        sums.push(NormalEquations::new());
     }
-    Ok(weights)
+
+    // The trainers take turns, which keeps the pace even.
+    let play = |task: usize, emit: Emit<'_, (usize, Vec<Equation>)>| {
+        let trainer = task % players.len();
+        let number = task / players.len();
+        let mut game = Game::new(&fleet.rules);
+        game.start(&layouts[number]);
+        let played = players[trainer].play_solo(&mut game, player_streams.game(number as u64));
+        let mut rng = sampler_streams.game(number as u64);
+        let trace = GameTrace::of(fleet, &game, played.is_ok(), number, &mut rng);
+        emit((trainer, trace.equations(&opening)))
+    };
+    let tasks = layouts.len() * players.len();
+    let stage = (Stage::FittingLuck, tasks as u64);
+    controls.in_parallel(stage, tasks, play, |(trainer, equations)| {
+        sums[trainer].add_all(&equations);
+    })?;
+
+    let solve = |sums: NormalEquations| {
+        let solution = sums.solve(layouts.len().max(1) as f64);
+        let in_use = &solution[..features_in_use(fleet.is_ship_by_ship())];
+        in_use.iter().map(|&weight| weight as f32).collect()
+    };
+    Ok(sums.into_iter().map(solve).collect())
+}
+
+/// One row of a weighted least-squares problem.
+#[derive(Clone)]
+pub(super) struct Equation {
+    pub(super) features: Features,
+    pub(super) target: f64,
+    pub(super) weight: f64,
 }
 
 /// The features and the luck all through one game.
 pub(super) struct GameTrace {
-    /// For each shot that carries luck: its index, the features after it, and its luck.
-    steps: Vec<(usize, Features, Features)>,
-    /// The number of shots in the game.
-    shots: usize,
+    /// For each shot that carries luck: its index and its luck.
+    lucks: Vec<(usize, Features)>,
+    /// For those of these shots that give an equation: the index, and the features after it.
+    positions: Vec<(usize, Features)>,
     /// The number of shots that the equations cover.
     end: usize,
     /// The features that stand for the shots after `end`.
@@ -76,52 +143,64 @@ pub(super) struct GameTrace {
 }
 
 impl GameTrace {
+    /// Evenly spaced positions give an equation. `offset` shifts them from game to game.
     pub(super) fn of<const WORDS: usize>(
         fleet: &FleetTables<WORDS>,
         game: &Game,
         is_finished: bool,
+        offset: usize,
         rng: &mut Rng,
     ) -> GameTrace {
         let shots = game.view().shots();
-        let mut steps = Vec::new();
+        let stride = shots.len().div_ceil(EQUATIONS_PER_GAME);
+        let mut lucks = Vec::with_capacity(shots.len());
+        let mut positions = Vec::with_capacity(EQUATIONS_PER_GAME);
+        let mut last_guess = [0.0; FEATURES];
         let walked = walk(fleet, game.layout(), shots, rng, &mut |shot| {
-            steps.push((shot.index, *shot.after, *shot.luck));
+            lucks.push((shot.index, *shot.luck));
+            if (shot.index + offset).is_multiple_of(stride) {
+                positions.push((shot.index, *shot.after));
+            }
+            last_guess = *shot.after;
         });
 
         // Where the walk stopped short, its last guess stands for the shots that followed.
-        let (end, rest) = match steps.last() {
-            Some(&(index, after, _)) if is_finished && walked.is_none() => (index + 1, after),
+        let (end, rest) = match lucks.last() {
+            Some(&(index, _)) if is_finished && walked.is_none() => (index + 1, last_guess),
             _ => (shots.len(), [0.0; FEATURES]),
         };
         GameTrace {
-            steps,
-            shots: shots.len(),
+            lucks,
+            positions,
             end,
             rest,
         }
     }
 
-    /// Adds the equations of the opening and of evenly spaced positions. `offset` shifts those
-    /// positions from game to game.
-    pub(super) fn add_equations(
-        self,
-        equations: &mut NormalEquations,
-        opening: &Features,
-        offset: usize,
-    ) {
-        let stride = self.shots.div_ceil(EQUATIONS_PER_GAME);
+    /// The equations of its positions, from the last, and then that of the opening.
+    pub(super) fn equations(mut self, opening: &Features) -> Vec<Equation> {
+        let mut equations = Vec::with_capacity(self.positions.len() + 1);
         let mut later_luck = [0.0; FEATURES];
         add(&mut later_luck, -1.0, &self.rest);
-        for (index, mut after, luck) in self.steps.into_iter().rev() {
-            if (index + offset).is_multiple_of(stride) {
+        for (index, luck) in self.lucks.iter().rev() {
+            if let Some((_, mut after)) = self.positions.pop_if(|(shot, _)| shot == index) {
                 add(&mut after, 1.0, &later_luck);
-                equations.add(&after, (self.end - 1 - index) as f64, 1.0);
+                equations.push(Equation {
+                    features: after,
+                    target: (self.end - 1 - index) as f64,
+                    weight: 1.0,
+                });
             }
-            add(&mut later_luck, 1.0, &luck);
+            add(&mut later_luck, 1.0, luck);
         }
 
         add(&mut later_luck, 1.0, opening);
-        equations.add(&later_luck, self.end as f64, OPENING_WEIGHT);
+        equations.push(Equation {
+            features: later_luck,
+            target: self.end as f64,
+            weight: OPENING_WEIGHT,
+        });
+        equations
     }
 }
 
@@ -164,7 +243,19 @@ impl NormalEquations {
         }
     }
 
-    pub(super) fn add(&mut self, features: &Features, target: f64, weight: f64) {
+    pub(super) fn add_all(&mut self, equations: &[Equation]) {
+        Cpu::detect().run(
+            #[inline(always)]
+            || {
+                for equation in equations {
+                    self.add(&equation.features, equation.target, equation.weight);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add(&mut self, features: &Features, target: f64, weight: f64) {
         for (row, &feature) in features.iter().enumerate() {
             if feature != 0.0 {
                 add(&mut self.products[row], weight * feature, &features[..=row]);

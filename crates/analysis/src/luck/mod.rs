@@ -8,14 +8,17 @@
 //!
 //! [`walk`] goes through a game shot by shot, and keeps a [`belief`] of what the answers leave open.
 //! The guess is linear in that belief's [`features`], and [`gibbs`] estimates each answer's chance. The
-//! features' weights come from [`fit`], or from [`shipped`] for the named rule sets. A placer that
-//! goes ship by ship adds its [`prior`] to the chances, and its [`tilt`]s to the features.
+//! features' weights come from [`fit`], or from [`shipped`] for the named rule sets, and a
+//! [`cache`] keeps those that were fitted. A placer that goes ship by ship adds its [`prior`] to the
+//! chances, and its [`tilt`]s to the features.
 
 mod belief;
+mod cache;
 mod features;
 mod fit;
 mod forecast;
 mod gibbs;
+mod hunt;
 mod planner_value;
 mod prior;
 mod shipped;
@@ -31,11 +34,13 @@ use bship_core::{
     Catalog, Error, Layout, Result, Reveal, Rng, Role, Rules, Setting, Ship, Shot, Streams,
     Touching, message, printable,
 };
+use bship_run::Controls;
 use bship_stats::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 
 use crate::review::QUICK_PLANNER;
 use belief::Belief;
 use features::{FEATURES, Features, add};
+use fit::{TRAINERS, Training};
 pub use forecast::Forecast;
 pub use shipped::{shipped_planner_weights, shipped_weights};
 use tables::FleetTables;
@@ -90,11 +95,21 @@ pub struct LuckModel {
     revision: u32,
 }
 
+/// Which of the trainers' guesses a model needs.
+#[derive(Clone, Copy)]
+enum Guesses {
+    First,
+    All,
+    /// All of them, fitted to this number of games even if they are shipped.
+    FittedTo(usize),
+}
+
 impl LuckModel {
     /// The model for fleets that a built-in placer hides, uniformly or ship by ship. Shipped weights
-    /// take milliseconds; others are fitted here, in a few seconds.
+    /// take milliseconds. Others are fitted here on one thread, the first time that they are needed.
     pub fn new(rules: &Rules, placer: &str, catalog: &Catalog) -> Result<LuckModel> {
-        LuckModel::of_revision(rules, placer, catalog, luck_revision(rules))
+        let revision = luck_revision(rules);
+        LuckModel::of_revision(rules, placer, catalog, revision, Controls::unattended())
     }
 
     /// The model as it was in some revision, for a stored run. `catalog` must be today's. A revision that
@@ -104,18 +119,37 @@ impl LuckModel {
         placer: &str,
         catalog: &Catalog,
         revision: u32,
+        controls: Controls<'_>,
     ) -> Result<LuckModel> {
         let revision = revision.clamp(1, luck_revision(rules));
-        LuckModel::build(rules, placer, catalog, revision, None)
+        LuckModel::build(rules, placer, catalog, revision, Guesses::All, controls)
     }
 
-    /// With a number of `games`, it fits the weights even if they are shipped.
+    /// The model of uniform layouts for a caller that needs only the first column, which is that for a
+    /// strong player. The others may be 0.
+    pub(crate) fn for_strong_player(
+        rules: &Rules,
+        catalog: &Catalog,
+        controls: Controls<'_>,
+    ) -> Result<LuckModel> {
+        let revision = luck_revision(rules);
+        LuckModel::build(
+            rules,
+            "uniform",
+            catalog,
+            revision,
+            Guesses::First,
+            controls,
+        )
+    }
+
     fn build(
         rules: &Rules,
         label: &str,
         catalog: &Catalog,
         revision: u32,
-        games: Option<usize>,
+        guesses: Guesses,
+        controls: Controls<'_>,
     ) -> Result<LuckModel> {
         let (touching, placer) = match label {
             "uniform" => (rules.touching(), None),
@@ -136,13 +170,9 @@ impl LuckModel {
                     .ok_or_else(|| cannot_weigh(label))
             })
             .transpose()?;
-        let fleet = if 2 * rules.board().area() <= 64 * SMALL {
-            BySize::Small(fleet_tables(rules, weight.as_deref(), touching))
-        } else {
-            BySize::Large(fleet_tables(rules, weight.as_deref(), touching))
-        };
+        let fleet = fleet_of_any_size(rules, weight.as_deref(), touching);
 
-        if games.is_none()
+        if !matches!(guesses, Guesses::FittedTo(_))
             && revision == luck_revision(rules)
             && let Some(weights) = shipped::shipped(rules, label)
         {
@@ -154,12 +184,24 @@ impl LuckModel {
         }
 
         // A revision of the model is fitted to the same revision of each trainer, for good.
-        let mut trainers = catalog.clone();
-        for trainer in fit::TRAINERS {
-            trainers.recall(Role::Strategy, trainer, revision);
+        let mut catalog = catalog.clone();
+        for trainer in TRAINERS {
+            catalog.recall(Role::Strategy, trainer, revision);
         }
-        let games = games.unwrap_or_else(|| games_to_fit(rules));
-        let weights = with_any_size!(&fleet, fleet => fit::fit(fleet, placer, games, &trainers))?;
+        let (trainers, games) = match guesses {
+            Guesses::First => (&TRAINERS[..1], games_to_fit(rules)),
+            Guesses::All => (&TRAINERS[..], games_to_fit(rules)),
+            Guesses::FittedTo(games) => (&TRAINERS[..], games),
+        };
+        let training = Training {
+            placer: (label, placer),
+            games,
+            catalog: &catalog,
+        };
+        let columns =
+            with_any_size!(&fleet, fleet => fit::weights(fleet, trainers, &training, controls))?;
+        let mut weights = columns.concat();
+        weights.resize(LUCK_COLUMNS * columns[0].len(), 0.0);
         Ok(LuckModel {
             fleet,
             weights,
@@ -205,14 +247,18 @@ impl LuckModel {
     }
 
     /// The weights of a guess at the shots that the planner needs, for a model of uniform layouts.
-    pub(crate) fn planner_weights(&self, rules: &Rules, catalog: &Catalog) -> Result<Vec<f32>> {
-        match shipped::planner_weights(rules) {
-            Some(weights) => Ok(weights),
-            // Somebody is waiting, and the quick planner plays nearly as the planner does.
-            None => {
-                self.fit_planner_weights(QUICK_PLANNER, games_to_fit(rules).div_ceil(8), catalog)
-            }
+    pub(crate) fn planner_weights(
+        &self,
+        rules: &Rules,
+        catalog: &Catalog,
+        controls: Controls<'_>,
+    ) -> Result<Vec<f32>> {
+        if let Some(weights) = shipped::planner_weights(rules) {
+            return Ok(weights);
         }
+        // Somebody is waiting, and the quick planner plays nearly as the planner does.
+        let games = games_to_fit(rules).div_ceil(8);
+        self.fit_planner_weights(QUICK_PLANNER, games, catalog, controls)
     }
 
     fn fit_planner_weights(
@@ -220,8 +266,11 @@ impl LuckModel {
         planner: &str,
         games: usize,
         catalog: &Catalog,
+        controls: Controls<'_>,
     ) -> Result<Vec<f32>> {
-        with_any_size!(&self.fleet, fleet => planner_value::fit(fleet, planner, games, catalog))
+        with_any_size!(&self.fleet, fleet => {
+            planner_value::weights(fleet, planner, games, catalog, controls)
+        })
     }
 
     /// The forecast before the first shot, by these weights.
@@ -253,6 +302,18 @@ impl LuckModel {
     fn column(&self, column: usize) -> &[f32] {
         let features = self.weights.len() / LUCK_COLUMNS;
         &self.weights[column * features..][..features]
+    }
+}
+
+fn fleet_of_any_size(
+    rules: &Rules,
+    weight: Option<&dyn Fn(Ship) -> f64>,
+    touching: Touching,
+) -> BySize<FleetTables<SMALL>, FleetTables<LARGE>> {
+    if 2 * rules.board().area() <= 64 * SMALL {
+        BySize::Small(fleet_tables(rules, weight, touching))
+    } else {
+        BySize::Large(fleet_tables(rules, weight, touching))
     }
 }
 

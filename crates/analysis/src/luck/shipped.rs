@@ -1,10 +1,11 @@
 //! Weights that were fitted beforehand, to many games, for the usual rules and placers.
 
 use bship_core::{Catalog, Repeats, Result, Reveal, RuleSet, Rules, Touching, Turns};
+use bship_run::Controls;
 use bship_stats::LUCK_COLUMNS;
 
 use super::features::features_in_use;
-use super::{LuckModel, luck_revision};
+use super::{Guesses, LuckModel, luck_revision};
 use crate::PLANNER;
 
 /// The games that each table is fitted to.
@@ -91,8 +92,12 @@ pub(super) fn planner_weights(rules: &Rules) -> Option<Vec<f32>> {
 pub fn shipped_planner_weights(catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for (rules, games) in planner_models() {
-        let weights = LuckModel::new(&rules, "uniform", catalog)?
-            .fit_planner_weights(PLANNER, games, catalog)?;
+        let weights = LuckModel::new(&rules, "uniform", catalog)?.fit_planner_weights(
+            PLANNER,
+            games,
+            catalog,
+            Controls::unattended(),
+        )?;
         bytes.extend(weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)
@@ -109,7 +114,10 @@ pub fn shipped_weights(catalog: &Catalog) -> Result<Vec<u8>> {
 fn tables(models: &[(Rules, &str)], games: usize, catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for (rules, placer) in models {
-        let model = LuckModel::build(rules, placer, catalog, luck_revision(rules), Some(games))?;
+        let revision = luck_revision(rules);
+        let guesses = Guesses::FittedTo(games);
+        let controls = Controls::unattended();
+        let model = LuckModel::build(rules, placer, catalog, revision, guesses, controls)?;
         bytes.extend(model.weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)

@@ -4,16 +4,19 @@
 use std::collections::HashMap;
 
 use bship_core::{
-    Board, Catalog, Cell, Game, Layout, Reveal, Rng, Role, Rules, Ship, Touching, View,
-    check_placement,
+    Board, Catalog, Cell, Game, Layout, Reveal, Rng, Role, RuleSet, Rules, Setup, Ship, Touching,
+    View, check_placement,
 };
+use bship_run::{Controls, Observer, Progress};
 
-use super::SMALL;
 use super::belief::Belief;
 use super::features::{FEATURES, add};
+use super::fit::{TRAINERS, Training};
 use super::gibbs::Draws;
 use super::tables::{FleetTables, select};
 use super::walk::{TrueLayout, take_shot};
+use super::{Guesses, LuckModel, SMALL, fit, planner_value};
+use crate::review::QUICK_PLANNER;
 
 /// Goes through all sequences of draws as an odometer does.
 #[derive(Default)]
@@ -317,4 +320,65 @@ fn select_finds_each_member() {
     let mask = bship_core::Mask([(1 << 63) | 5, 0, u64::MAX, 0x0f00_1234_0000_8001]);
     let selected = (0..mask.count()).map(|rank| select(&mask, rank));
     assert!(selected.eq(mask.members()));
+}
+
+/// Counts the reports of progress.
+#[derive(Default)]
+struct Reports(std::cell::Cell<u64>);
+
+impl Observer for Reports {
+    fn progress(&self, _: Progress) {
+        self.0.set(self.0.get() + 1);
+    }
+}
+
+fn unnamed_rules(fleet: &[usize]) -> Rules {
+    let setup = Setup {
+        board: Board::new(6, 5).unwrap(),
+        fleet: fleet.to_vec(),
+        ..RuleSet::Classic.setup()
+    };
+    setup.check().unwrap()
+}
+
+#[test]
+fn any_number_of_threads_fits_the_same_bits() {
+    let catalog = Catalog::new(bship_strategies::entries());
+    let fleet = FleetTables::<SMALL>::new(&unnamed_rules(&[4, 3, 2]), Touching::Any);
+    let training = Training {
+        placer: ("uniform", None),
+        games: 40,
+        catalog: &catalog,
+    };
+    let [alone, two, seven] = [1, 2, 7].map(|threads| {
+        let controls = Controls {
+            threads,
+            ..Controls::unattended()
+        };
+        let luck = fit::fit(&fleet, &TRAINERS, &training, controls).unwrap();
+        let costs = planner_value::fit(&fleet, QUICK_PLANNER, 10, &catalog, controls).unwrap();
+        (luck, costs)
+    });
+    assert!(alone == two && alone == seven);
+}
+
+#[test]
+fn a_process_fits_each_guess_once() {
+    let catalog = Catalog::new(bship_strategies::entries());
+    let rules = unnamed_rules(&[3, 2]);
+    let games_fitted = |guesses, placer| {
+        let reports = Reports::default();
+        let controls = Controls {
+            observer: &reports,
+            ..Controls::unattended()
+        };
+        LuckModel::build(&rules, placer, &catalog, 1, guesses, controls).unwrap();
+        // The first report comes before any game.
+        reports.0.get().saturating_sub(1)
+    };
+
+    assert_eq!(games_fitted(Guesses::First, "uniform"), 1000);
+    assert_eq!(games_fitted(Guesses::All, "uniform"), 2000);
+    assert_eq!(games_fitted(Guesses::All, "uniform"), 0);
+    assert_eq!(games_fitted(Guesses::First, "spaced"), 1000);
 }

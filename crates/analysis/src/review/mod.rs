@@ -29,9 +29,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use bship_core::{Catalog, Player, Result, Rules, Ship, Streams, printable};
+use bship_run::Controls;
 use bship_solver::{Counter, Cpu, Position, Weigher};
 
-use crate::{Forecast, LuckModel, Replay};
+use crate::{Forecast, LuckModel, Replay, luck_revision};
 pub use advice::Study;
 pub use cost::{Alternative, Reason};
 pub use figures::{Example, Habit, LayoutKind, StrategyReview};
@@ -174,27 +175,55 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    /// Prepares the luck model and the planner. That takes milliseconds for the named rule sets, and
-    /// a few seconds for other rules.
+    /// Prepares the luck model and the planner. That takes milliseconds for the named rule sets. For other
+    /// rules it takes a second or so, the first time in a process.
     pub fn new(rules: &Rules, catalog: &Catalog) -> Result<Reviewer> {
-        let reviewer = Reviewer {
+        Reviewer::for_runs(rules, catalog, Controls::unattended())
+    }
+
+    /// As [`new`](Self::new), with the caller's threads, progress and stop.
+    pub fn for_runs(rules: &Rules, catalog: &Catalog, controls: Controls<'_>) -> Result<Reviewer> {
+        let model =
+            LuckModel::of_revision(rules, "uniform", catalog, luck_revision(rules), controls)?;
+        Reviewer::with_model(model, rules, catalog, controls)
+    }
+
+    /// A reviewer of single games and logs, which need only a third of the luck model.
+    pub fn for_one_game(
+        rules: &Rules,
+        catalog: &Catalog,
+        controls: Controls<'_>,
+    ) -> Result<Reviewer> {
+        let model = LuckModel::for_strong_player(rules, catalog, controls)?;
+        Reviewer::with_model(model, rules, catalog, controls)
+    }
+
+    fn with_model(
+        model: LuckModel,
+        rules: &Rules,
+        catalog: &Catalog,
+        controls: Controls<'_>,
+    ) -> Result<Reviewer> {
+        let planner_weights = match cost::why_no_costs(rules) {
+            Some(_) => None,
+            None => Some(model.planner_weights(rules, catalog, controls)?),
+        };
+        Ok(Reviewer {
             rules: rules.clone(),
-            model: Arc::new(LuckModel::new(rules, "uniform", catalog)?),
+            model: Arc::new(model),
             planner: catalog.choose(PLANNER)?.prepare(rules)?,
             quick_planner: catalog.choose(QUICK_PLANNER)?.prepare(rules)?,
-            planner_weights: None,
+            planner_weights,
             weigher: Weigher::new(Cpu::detect(), COUNTING_STEPS, SAMPLES),
-        };
-        match cost::why_no_costs(rules) {
-            Some(_) => Ok(reviewer),
-            None => reviewer.with_costs(catalog),
-        }
+        })
     }
 
     /// The reviewer with costs, also under rules where they do not add up.
     pub fn with_costs(mut self, catalog: &Catalog) -> Result<Reviewer> {
         if !self.gives_costs() {
-            self.planner_weights = Some(self.model.planner_weights(&self.rules, catalog)?);
+            let controls = Controls::unattended();
+            let weights = self.model.planner_weights(&self.rules, catalog, controls)?;
+            self.planner_weights = Some(weights);
         }
         Ok(self)
     }

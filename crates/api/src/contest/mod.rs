@@ -14,8 +14,8 @@ use bship_contest::{
 };
 use bship_core::{Error, Result, Setting, Spelling, message};
 use bship_report::Live;
-use bship_run::{Run, RunKind, RunSpec, SeedChoice, TournamentRun};
-use bship_runner::{Controls, Roster, plan_tournament};
+use bship_run::{Controls, Progress, Run, RunKind, RunSpec, SeedChoice, Stage, TournamentRun};
+use bship_runner::{Roster, plan_tournament};
 use bship_store::Destination;
 
 use crate::bots::Bots;
@@ -122,9 +122,7 @@ impl<'a> Contest<'a> {
             self.context.observer.note(&self.spec.entries, &note);
         }
         let controls = self.controls;
-        let mut entrants = self
-            .intake
-            .build(listing, builds, controls.threads, controls.stop)?;
+        let mut entrants = self.intake.build(listing, builds, controls)?;
         let roster = start_entries(&mut entrants, &self.run_spec, controls, self.context)?;
         Ok(Field { entrants, roster })
     }
@@ -149,6 +147,7 @@ impl<'a> Contest<'a> {
 
         let out = &self.spec.out;
         let solos = solo::play_each(&field.entrants, &run, &run_spec, out, self.context)?;
+        self.controls.report(Progress::begun(Stage::Writing))?;
         Ok(ContestResults {
             grades: write_handout(out, &run, &field.entrants, &solos, live(&run))?,
             pairings_played: folder.pairings_played(),
@@ -197,7 +196,7 @@ fn start_entries<'a>(
         .filter_map(|entrant| Some((entrant.label().to_owned(), entrant.program.clone().ok()?)))
         .collect();
     let mut bots = Bots::new(programs, timeouts(&spec.bots), context.catalog)?;
-    for failure in bots.drop_non_starters(&spec.rules(), controls.threads, controls.stop)? {
+    for failure in bots.drop_non_starters(&spec.rules(), controls)? {
         if let Some(entrant) = entrants
             .iter_mut()
             .find(|entrant| entrant.label() == failure.name)

@@ -9,7 +9,7 @@ use bship_analysis::Reviewer;
 use bship_bots::Program;
 use bship_contest::{Entrant, SoloResult, forfeit_in_words};
 use bship_core::{Cause, Error, Result, Streams, sha256};
-use bship_run::{BenchmarkBoard, Block, Run, RunSpec, Score, Sink, TournamentRun};
+use bship_run::{BenchmarkBoard, Block, Progress, Run, RunSpec, Score, Sink, Stage, TournamentRun};
 use bship_runner::{PreparedBenchmark, Programs};
 use bship_store::write_file;
 
@@ -64,13 +64,12 @@ pub(super) fn play_each(
             continue;
         }
 
-        context
-            .observer
-            .progress(index as u64 * GAMES, entrants.len() as u64 * GAMES);
         let examiner = match &mut examiner {
             Some(examiner) => examiner,
             None => examiner.insert(Examiner::new(spec, settings.seed.0, context)?),
         };
+        let progress = Progress::of(Stage::Grading, index as u64, entrants.len() as u64);
+        context.on_one_thread().report(progress)?;
         // The review shows layouts, which the entry's next version must not meet.
         let seed = Streams::new(settings.seed.0, &["solo", label, hash])
             .game(1)
@@ -99,15 +98,17 @@ struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     fn new(contest: &'a RunSpec, seed: u64, context: &Context<'a>) -> Result<Examiner<'a>> {
+        let rules = contest.rules();
+        let controls = context.controls(contest.threads)?;
+        let reviewer = Reviewer::for_runs(&rules, context.catalog, controls)?;
         // The progress is counted by entrants, so their own runs have no observer.
         let context = Context {
             observer: &(),
             ..context.clone()
         };
-        let rules = contest.rules();
         Ok(Examiner {
             contest,
-            reviewer: Arc::new(Reviewer::new(&rules, context.catalog)?),
+            reviewer: Arc::new(reviewer),
             hiding: HidingMeter::new(contest, seed, &context.roster(Programs::default()))?,
             context,
         })
@@ -117,7 +118,7 @@ impl<'a> Examiner<'a> {
         let context = &self.context;
         let named = vec![(label.to_owned(), program.clone())];
         let mut bots = Bots::new(named, timeouts(&self.contest.bots), context.catalog)?;
-        bots.drop_non_starters(&self.contest.rules(), 1, &context.stop)?;
+        bots.drop_non_starters(&self.contest.rules(), context.on_one_thread())?;
         let programs = bots.into_programs();
         let Some(pool) = programs.pools.first() else {
             return Ok(SoloResult::default());

@@ -12,7 +12,7 @@ use std::{iter, thread};
 use bship_contest::Builds;
 use bship_core::{Error, ErrorKind, Result, message};
 use bship_report::Live;
-use bship_run::{Run, Stop, TournamentRun};
+use bship_run::{Progress, Run, Stage, Stop, TournamentRun};
 
 use super::{Contest, ContestResults, ContestSpec};
 use crate::context::Context;
@@ -61,6 +61,7 @@ impl ContestWatch {
         let spec = self.spec.clone();
         let mut restarts = 0;
         loop {
+            context.observer.progress(Progress::begun(Stage::Watching));
             let Some(settled) = self.wait_for_change(&context.stop) else {
                 return Ok(None);
             };

@@ -36,12 +36,11 @@ pub(super) fn find(
             let labels = board.labels(pairing);
             refuse_absent_bots(&run.settings, labels, roster).map_err(in_folder)?;
             load_duel_layouts(folder, &mut run.settings)?;
-            roster
-                .programs
-                .supervisor
-                .check_handshakes(&rules, 1, &context.stop)?;
+            let supervisor = &roster.programs.supervisor;
+            supervisor.check_handshakes(&rules, 1, &context.stop)?;
             let duels = StoredDuels::new(&run.settings, labels, roster)?;
-            let played = duels.play_again(stored.game..stored.game + 1)?.pop();
+            let games = stored.game..stored.game + 1;
+            let played = duels.play_again(games, &context.stop)?.pop();
             let record = played.ok_or_else(|| Error::failed("the duel left no record"))?;
             (record, PLAYED_AGAIN)
         }

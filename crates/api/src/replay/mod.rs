@@ -8,8 +8,8 @@ use std::path::Path;
 use bship_core::{Catalog, Error, Result, Rules};
 use bship_report::{DuelReplay, SoloReplay, duel_page, replay_page};
 use bship_run::{
-    BotSettings, BotSpec, ChangedPlayer, DuelRecord, Forfeit, GameRecord, PlayerVersions, Run,
-    RunSpec,
+    BotSettings, BotSpec, ChangedPlayer, Controls, DuelRecord, Forfeit, GameRecord, PlayerVersions,
+    Run, RunSpec,
 };
 use bship_runner::Roster;
 use bship_store::{WantedGame, read_run};
@@ -123,14 +123,14 @@ impl Replay {
         .map_err(Error::failed)
     }
 
-    /// Works out what each frame shows, which on a large board takes seconds.
-    pub fn draw(&self) -> Result<Drawing> {
+    /// Works out what each frame shows, which on a large board takes a second or two.
+    pub fn draw(&self, controls: Controls<'_>) -> Result<Drawing> {
         Ok(match &self.game {
             ReplayedGame::Solo {
                 record,
                 rules,
                 catalog,
-            } => Drawing::Solo(Box::new(SoloReplay::new(rules, record, catalog)?)),
+            } => Drawing::Solo(Box::new(SoloReplay::new(rules, record, catalog, controls)?)),
             ReplayedGame::Duel {
                 record,
                 rules,
@@ -144,13 +144,13 @@ impl Replay {
     }
 
     /// A page that plays the game back. It shows the warnings, and any difference from the run.
-    pub fn page(&self) -> Result<String> {
+    pub fn page(&self, drawing: &Drawing) -> String {
         let mut warnings = self.warnings.clone();
         warnings.extend(self.check.clone().err());
-        Ok(match self.draw()? {
-            Drawing::Solo(replay) => replay_page(&replay, &warnings),
-            Drawing::Duel(replay, _) => duel_page(&replay, &warnings),
-        })
+        match drawing {
+            Drawing::Solo(replay) => replay_page(replay, &warnings),
+            Drawing::Duel(replay, _) => duel_page(replay, &warnings),
+        }
     }
 }
 

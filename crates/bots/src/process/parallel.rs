@@ -11,11 +11,12 @@ const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(5);
 impl Processes {
     /// Calls `action` on each item, on at most `threads` threads, and returns the results in order.
     /// Once `is_stopped`, it ends all programs, so that the remaining calls return soon.
+    /// That is asked on this thread, and is told how many calls have returned.
     pub fn parallel_map<T: Send, R: Send>(
         &self,
         items: Vec<T>,
         threads: usize,
-        is_stopped: impl Fn() -> bool,
+        is_stopped: impl Fn(u64) -> bool,
         action: impl Fn(T) -> R + Sync,
     ) -> Vec<R> {
         if items.is_empty() {
@@ -40,7 +41,8 @@ impl Processes {
                 .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
                 .collect();
             while workers.iter().any(|worker| !worker.is_finished()) {
-                if is_stopped() {
+                let finished = lock(&results).len();
+                if is_stopped(finished as u64) {
                     self.end_all();
                 }
                 thread::sleep(STOP_CHECK_INTERVAL);

@@ -11,6 +11,8 @@ use anstream::{AutoStream, ColorChoice};
 use bship_core::{Error, ErrorKind, Result};
 use bship_run::Observer;
 
+use super::progress_line;
+
 static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// Called once, when the command starts. A process runs only one command.
@@ -68,15 +70,16 @@ pub(super) fn output_error(cause: io::Error) -> Error {
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(super) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    progress_line::suspend(|| {
+        let _ = writeln!(io::stderr(), "{line}");
+    });
 }
 
 pub(super) fn warn(line: impl Display) {
     note(format_args!("warning: {line}"));
 }
 
-/// Prints the notes on a user's file, such as "skipped as a title: line 1". A job that shows a
-/// progress bar has a `Session` as its observer instead.
+/// Prints the notes on a user's file, such as "skipped as a title: line 1".
 pub(super) struct Notes;
 
 impl Observer for Notes {

@@ -1,4 +1,4 @@
-//! The time that a job has left, for its progress bar.
+//! The time that a job has left, for its progress line.
 //!
 //! Games finish in bursts: those of a slow bot take minutes each, and those that a folder already
 //! has take no time. So the pace is the mean over the later half or more of the time so far, which
@@ -36,7 +36,7 @@ impl Estimate {
 
     /// Notes the progress, and returns the time left, unless no game has finished yet.
     pub(super) fn time_left(&mut self, time: Instant, done: u64, total: u64) -> Option<Duration> {
-        // The count goes back when a job begins its next stage.
+        // The count goes back when a stage starts over, as on the next file.
         if done < self.latest.done {
             *self = Estimate::new(time, done);
         }

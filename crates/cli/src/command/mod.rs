@@ -7,7 +7,8 @@ mod console;
 mod estimate;
 mod flags;
 mod help;
-mod session;
+mod progress_line;
+pub(crate) mod session;
 mod signals;
 mod subcommands;
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -10,18 +10,27 @@ use bship_core::{Error, Result};
 use bship_run::Stop;
 use signal_hook::consts::signal::*;
 
+use super::{console, progress_line};
+
 /// The exit status after a signal.
 pub(super) const INTERRUPTED: u8 = 130;
 
 /// How long a command has to wind up before the process ends without it.
 const GRACE: Duration = Duration::from_millis(1500);
-const STOP_POLL: Duration = Duration::from_millis(100);
+const STOP_POLL: Duration = Duration::from_millis(50);
+/// How long the last message may take. Standard error may be a pipe that nobody reads.
+const TIME_TO_SAY_SO: Duration = Duration::from_millis(100);
 
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static HAS_GRACE: AtomicBool = AtomicBool::new(true);
 
 /// From now on a signal sets the returned flag. The command should then wind up and return an
-/// `Interrupted` error. Call it once.
+/// `Interrupted` error.
 pub(super) fn stop_flag() -> Result<&'static AtomicBool> {
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_WATCHING.swap(true, Ordering::SeqCst) {
+        return Ok(&STOP);
+    }
     for signal in [SIGINT, SIGTERM].into_iter().chain(other_stops()) {
         signal_hook::flag::register(signal, Arc::clone(&STOP))
             .map_err(|cause| Error::failed(format!("cannot watch for signals: {cause}")))?;
@@ -32,11 +41,29 @@ pub(super) fn stop_flag() -> Result<&'static AtomicBool> {
         while !is_stopped() {
             thread::sleep(STOP_POLL);
         }
-        thread::sleep(GRACE);
-        crate::play::restore_terminal();
-        std::process::exit(INTERRUPTED.into());
+        if HAS_GRACE.load(Ordering::SeqCst) {
+            thread::sleep(GRACE);
+        }
+        exit_interrupted();
     });
     Ok(&STOP)
+}
+
+/// Lets a signal end the process at once, for a command that has nothing to wind up.
+pub(super) fn waive_grace() {
+    HAS_GRACE.store(false, Ordering::SeqCst);
+}
+
+fn exit_interrupted() -> ! {
+    crate::play::restore_terminal();
+    let (sender, receiver) = mpsc::channel();
+    let _ = thread::Builder::new().spawn(move || {
+        progress_line::clear();
+        console::note("Stopped.");
+        sender.send(())
+    });
+    let _ = receiver.recv_timeout(TIME_TO_SAY_SO);
+    std::process::exit(INTERRUPTED.into());
 }
 
 /// As [`stop_flag`], for a run.

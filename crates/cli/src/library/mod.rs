@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use benchmark::{Benchmark, BenchmarkResults, GameResult};
 use bship_api::{Context, Results};
 use bship_core::{Cause, Entry, Error, Keyword, Result};
-use bship_run::{Observer, RunSpec, Stop};
+use bship_run::{Observer, Progress, RunSpec, Stop};
 pub use tournament::{DuelResult, Tournament, TournamentResults};
 #[cfg(feature = "folders")]
 pub use {
@@ -79,8 +79,10 @@ impl Caller {
 }
 
 impl Observer for Caller {
-    fn progress(&self, done: u64, total: u64) {
-        if let Some(report) = &self.progress {
+    fn progress(&self, progress: Progress) {
+        if let Some(report) = &self.progress
+            && let Some((done, total)) = progress.own_games()
+        {
             report(done, total);
         }
     }

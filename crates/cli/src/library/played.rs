@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bship_api::{Gates, ReplaySpec, RunSource};
+use bship_api::{Drawing, Gates, ReplaySpec, RunSource};
 use bship_core::{Error, Result};
 use bship_run::{BotSpec, Verdict};
 use bship_store::{CompareOptions, Comparison, WantedGame};
@@ -312,11 +312,15 @@ impl ReplayResults {
 
     /// Every shot as text, and then the final boards. Its wording and layout may change.
     pub fn transcript(&self) -> Result<String> {
-        Ok(self.0.draw()?.transcript(false))
+        Ok(self.draw()?.transcript(false))
     }
 
     /// The page that `replay --html` writes, which plays the game back.
     pub fn page(&self) -> Result<String> {
-        self.0.page()
+        Ok(self.0.page(&self.draw()?))
+    }
+
+    fn draw(&self) -> Result<Drawing> {
+        Caller::default().run(|context| self.0.draw(context.controls(None)?))
     }
 }

@@ -37,7 +37,11 @@ impl Review {
     /// Reviews one game, finished or not, from its shots: one to a line, as in `F6 sunk 3`.
     pub fn of_log(rules: &Rules, log: &str) -> Result<ReviewResults> {
         let log = parse_shot_log(rules, log)?;
-        bship_api::review_log(rules, &log, &crate::built_in_catalog()).map(ReviewResults)
+        Caller::default()
+            .run(|context| {
+                bship_api::review_log(rules, &log, context.catalog, context.controls(None)?)
+            })
+            .map(ReviewResults)
     }
 
     /// Whose games to review.

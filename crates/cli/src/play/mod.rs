@@ -14,6 +14,9 @@ mod tic_tac_toe;
 
 use std::sync::atomic::AtomicBool;
 
+use bship_run::Controls;
+
+use crate::command::session::Session;
 pub(crate) use bship_interactive::GameSetup;
 pub(crate) use frames::show_frames;
 pub(crate) use input::read_line;
@@ -29,6 +32,16 @@ pub(crate) struct Console<'a> {
     pub(crate) sound: bool,
     /// Set from outside to end the game, as on Ctrl-C.
     pub(crate) stop: &'a AtomicBool,
+    /// Shows the progress of a game's review.
+    pub(crate) session: &'a Session<'a>,
+}
+
+impl Console<'_> {
+    /// Works out a text with a review in it, which under unnamed rules takes a second or more.
+    fn reviewing(&self, text: impl FnOnce(Controls<'_>) -> Option<String>) -> Option<String> {
+        let reviewed = self.session.run(|context| context.controls(None).map(text));
+        reviewed.ok().flatten()
+    }
 }
 
 /// How a game ended.

@@ -43,7 +43,7 @@ pub(crate) fn play_by_lines(
 
         let mut battle = Battle::after(previous, setup, &fleet);
         if let Some(exit) = play_battle(&mut battle, console, &input, out)? {
-            review_unfinished(&battle, exit, out)?;
+            review_unfinished(&battle, exit, console, out)?;
             return Ok(exit);
         }
 
@@ -59,10 +59,11 @@ pub(crate) fn play_by_lines(
 pub(crate) fn review_unfinished(
     battle: &Battle<'_>,
     exit: Exit,
+    console: &Console<'_>,
     out: &mut impl Write,
 ) -> io::Result<()> {
     if exit == Exit::Done
-        && let Some(review) = battle.review()
+        && let Some(review) = console.reviewing(|controls| battle.review(controls))
     {
         writeln!(out, "{review}")?;
     }
@@ -101,7 +102,10 @@ fn play_battle(
 ) -> io::Result<Option<Exit>> {
     let mut speaker = Speaker::new(console.sound);
     loop {
-        if let Some(ending) = battle.ending(console.colour) {
+        if battle.is_over()
+            && let Some(ending) =
+                console.reviewing(|controls| battle.ending(console.colour, controls))
+        {
             writeln!(out, "{ending}")?;
             speaker.finish();
             return Ok(None);

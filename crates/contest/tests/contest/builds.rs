@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bship_bots::ConfinementOptions;
 use bship_contest::{Builds, Harness};
-use bship_run::Stop;
+use bship_run::Controls;
 
 use crate::support::{folder_of, list, write, zip_of};
 
@@ -16,7 +16,15 @@ fn update(builds: &mut Builds, download: &Path, harness: Option<&Harness>) -> Ve
         .unwrap();
     let submissions = list(download).submissions;
     let entrants = builds
-        .update(submissions, harness, &confinement, 2, &Stop::default())
+        .update(
+            submissions,
+            harness,
+            &confinement,
+            Controls {
+                threads: 2,
+                ..Controls::unattended()
+            },
+        )
         .unwrap();
     entrants
         .into_iter()

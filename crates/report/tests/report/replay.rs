@@ -2,7 +2,7 @@
 
 use bship_core::{Board, Catalog, Result, RuleSet, Rules, Setup, Ship, Touching, conflict};
 use bship_report::{SoloReplay, replay_page};
-use bship_run::GameRecord;
+use bship_run::{Controls, GameRecord};
 
 use crate::runs::HOSTILE;
 
@@ -37,7 +37,7 @@ fn record(shots: &[&str]) -> GameRecord {
 
 fn replay(set: RuleSet, record: &GameRecord) -> Result<SoloReplay> {
     let catalog = Catalog::new(bship_strategies::entries());
-    SoloReplay::new(&small_rules(set), record, &catalog)
+    SoloReplay::new(&small_rules(set), record, &catalog, Controls::unattended())
 }
 
 /// Each shot's chance in percent, as the transcript has it.

@@ -15,6 +15,7 @@ use bship_run::{
 use super::duel::{Duellist, play_duel};
 use super::{DuelDetails, Entrants, PairingPlayer, Prepared, PreparedGame};
 use crate::contestant::Contestant;
+use crate::match_games::MatchGames;
 use crate::roster::{Roster, prepare_placer};
 
 struct Battleship {
@@ -22,6 +23,7 @@ struct Battleship {
     rules: Rules,
     keeps_records: bool,
     matches: Option<MatchLength>,
+    match_games: MatchGames,
     retirement_rule: Option<RetirementRule>,
     /// Whether a bot must gain nothing by remembering an opponent: in a contest without matches.
     forbids_memory: bool,
@@ -105,6 +107,7 @@ pub(super) fn prepare(settings: &TournamentSettings, roster: &Roster<'_>) -> Res
         rules: rules.clone(),
         keeps_records: settings.has_records(),
         matches: settings.matches,
+        match_games: MatchGames::new(),
         retirement_rule: RetirementRule::of(settings),
         forbids_memory: settings.contest.is_some() && settings.matches.is_none(),
         has_uniform_placer: infos
@@ -154,6 +157,10 @@ impl PreparedGame for Battleship {
         self.players
             .iter()
             .any(|(contestant, _)| contestant.is_bot())
+    }
+
+    fn match_games(&self) -> u64 {
+        self.match_games.count()
     }
 
     fn pairing_player(&self) -> PairingPlayer<'_> {
@@ -226,13 +233,8 @@ impl Battleship {
         let mut flow = ControlFlow::Continue(());
         for game in games {
             if game < results.first_game {
-                play_duel(
-                    game,
-                    &mut duellists,
-                    targets,
-                    &mut DuelDetails::default(),
-                    false,
-                );
+                let mut unwanted = DuelDetails::default();
+                play_duel(game, &mut duellists, targets, &mut unwanted, false);
                 continue;
             }
             let outcome = play_duel(
@@ -243,6 +245,9 @@ impl Battleship {
                 self.keeps_records,
             );
             results.outcomes.push(Ok(outcome));
+            if self.matches.is_some() {
+                self.match_games.add_one();
+            }
             if let Some(rule) = retirement_rule {
                 stalls[0].add(&outcome, 0);
                 stalls[1].add(&outcome, 1);

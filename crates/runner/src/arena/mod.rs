@@ -49,6 +49,11 @@ pub(crate) trait PreparedGame: Send + Sync {
 
     /// Called once on each thread.
     fn pairing_player(&self) -> PairingPlayer<'_>;
+
+    /// The duels that have been played in matches so far.
+    fn match_games(&self) -> u64 {
+        0
+    }
 }
 
 /// Plays a range of one pairing's games, and returns an outcome for each. A referee returns one

@@ -143,7 +143,8 @@ impl RunFlags {
         spec: &RunSpec,
         catalog: &Catalog,
     ) -> Result<()> {
-        let session = Session::start(catalog, self.output.quiet)?;
+        let mut session = Session::start(catalog, self.output.quiet)?;
+        session.may_end_early = spec.until_decided;
         let played = session.run(|mut context| {
             context.private.extend(self.config.clone());
             job(spec, &context)

@@ -5,10 +5,13 @@ use bship_core::typed::Alphabet;
 use bship_core::{Catalog, Cell, Error, FleetSource, Keyword, Layout, Result};
 use bship_interactive::{Advice, Adviser, Method, TypedCommand};
 use bship_report::grouped;
+use bship_run::Stage;
 use bship_solver::{Counts, MAX_SAMPLES};
 
 use crate::command::console;
 use crate::command::flags::{LettersFlag, RuleFlags, keyword_parser, number_in};
+use crate::command::session::Session;
+use crate::command::signals;
 use crate::play::read_line;
 
 const LIKELIEST_SHOWN: usize = 5;
@@ -50,6 +53,18 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
+        let session = Session::start(catalog, false)?;
+        signals::waive_grace();
+        let adviser = session.wait_for(Stage::Preparing, || self.adviser(catalog))?;
+        match &self.log {
+            Some(path) => self.advise_on_log(adviser, path, &session),
+            None => session
+                .wait_for(Stage::FindingChances, || self.start_dialogue(adviser))?
+                .run(&session),
+        }
+    }
+
+    fn adviser(&self, catalog: &Catalog) -> Result<Adviser> {
         let rules = self.rules.check()?;
         let mut adviser = Adviser::new(catalog, &rules, self.method, self.samples)?;
         match catalog.fleet_source(&self.placement)? {
@@ -61,10 +76,7 @@ impl Flags {
             }
             FleetSource::Placer(_) => adviser.assume_placer(catalog, &self.placement)?,
         }
-        match &self.log {
-            Some(path) => self.advise_on_log(adviser, path),
-            None => self.start_dialogue(adviser)?.run(),
-        }
+        Ok(adviser)
     }
 
     fn start_dialogue(&self, mut adviser: Adviser) -> Result<Dialogue> {
@@ -80,14 +92,22 @@ impl Flags {
         })
     }
 
-    fn advise_on_log(&self, mut adviser: Adviser, path: &Path) -> Result<()> {
+    fn advise_on_log(
+        &self,
+        mut adviser: Adviser,
+        path: &Path,
+        session: &Session<'_>,
+    ) -> Result<()> {
         let log = bship_api::read_shot_log(path, adviser.view().rules(), &console::Notes)?;
-        let mut advice = adviser
-            .load(&log.shots)
-            .map_err(|error| Error::in_file(path, error.message()))?;
-        if let Some(ships) = self.afloat {
-            advice = adviser.set_ships_afloat(ships)?;
-        }
+        let advice = session.wait_for(Stage::FindingChances, || {
+            let advice = adviser
+                .load(&log.shots)
+                .map_err(|error| Error::in_file(path, error.message()))?;
+            match self.afloat {
+                Some(ships) => adviser.set_ships_afloat(ships),
+                None => Ok(advice),
+            }
+        })?;
         if self.json {
             console::print_json(&Document::of(&advice))
         } else {
@@ -106,7 +126,7 @@ struct Dialogue {
 }
 
 impl Dialogue {
-    fn run(mut self) -> Result<()> {
+    fn run(mut self, session: &Session<'_>) -> Result<()> {
         let mut reply = format!("{}\n{}", self.board(), self.help());
         loop {
             let number = self.adviser.view().history().len() + 1;
@@ -120,8 +140,8 @@ impl Dialogue {
                 Ok(TypedCommand::Quit) => return Ok(()),
                 Ok(TypedCommand::Help | TypedCommand::Hint) => Ok(self.help()),
                 Ok(TypedCommand::Board) => Ok(self.board()),
-                Ok(TypedCommand::Undo) => self.undo(),
-                _ => self.obey(&line),
+                Ok(TypedCommand::Undo) => session.wait_for(Stage::FindingChances, || self.undo()),
+                _ => session.wait_for(Stage::FindingChances, || self.obey(&line)),
             };
             reply = answer.unwrap_or_else(|error| format!("Try again: {}.\n", error.with_flags()));
         }

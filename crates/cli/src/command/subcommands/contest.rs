@@ -85,7 +85,8 @@ impl Flags {
             },
         };
 
-        let session = Session::start(catalog, self.run.output.quiet)?;
+        let mut session = Session::start(catalog, self.run.output.quiet)?;
+        session.may_end_early = spec.run.until_decided;
         if !self.watch {
             let results = self.hold(&session, |context| bship_api::contest(&spec, context))?;
             return self.show(results, out);

@@ -1,10 +1,12 @@
+use std::fs;
 use std::io::{BufWriter, Write};
 
 use bship_core::{Catalog, DEFAULT_PLACER, Result, Role, Streams};
-use bship_run::SeedChoice;
+use bship_run::{Progress, SeedChoice, Stage};
 
 use crate::command::console;
 use crate::command::flags::{PlacementFlag, RuleFlags, parse_games, parse_seed};
+use crate::command::session::Session;
 
 /// Print the layouts that a run would play, in the form that --layouts reads
 #[derive(clap::Args)]
@@ -38,12 +40,18 @@ impl Flags {
             console::note(format_args!("The seed is {seed}."));
         }
 
-        let streams = Streams::layouts(seed);
-        let mut output = BufWriter::new(std::io::stdout().lock());
-        for game in 1..=self.games {
-            let layout = placer.place(&mut streams.game(game));
-            writeln!(output, "{layout}").map_err(console::output_error)?;
-        }
-        output.flush().map_err(console::output_error)
+        // A terminal shows the layouts themselves, and a pipe may lead to a pager that has the terminal.
+        let is_redirected = fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file());
+        Session::start(catalog, !is_redirected)?.run(|context| {
+            let streams = Streams::layouts(seed);
+            let mut output = BufWriter::new(std::io::stdout().lock());
+            for done in 0..self.games {
+                let progress = Progress::of(Stage::Hiding, done, self.games);
+                context.on_one_thread().report(progress)?;
+                let layout = placer.place(&mut streams.game(done + 1));
+                writeln!(output, "{layout}").map_err(console::output_error)?;
+            }
+            output.flush().map_err(console::output_error)
+        })
     }
 }

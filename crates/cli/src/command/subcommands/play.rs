@@ -5,6 +5,7 @@ use bship_core::{Catalog, DEFAULT_PLACER, Error, Keyword, PlayerSpec, Result, Ro
 use bship_run::{Arena, SeedChoice};
 
 use crate::command::flags::{PlacementFlag, RuleFlags, keyword_parser, parse_match, parse_seed};
+use crate::command::session::Session;
 use crate::command::{console, signals};
 use crate::play::{Console, Exit, GameSetup, play_by_lines, play_on_screen, play_tic_tac_toe};
 
@@ -76,6 +77,7 @@ impl Flags {
             colour: console::use_colour(),
             sound: has_person && !self.mute,
             stop: signals::stop_flag()?,
+            session: &Session::start(catalog, false)?,
         };
         let games = self.matches.unwrap_or(1);
         let played = if has_person && !self.plain && console::supports_redraw() {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bship_api::{Replay, ReplaySpec};
+use bship_api::{Drawing, Replay, ReplaySpec};
 use bship_core::{Catalog, Error, ErrorKind, Result, fold_name, printable};
 use bship_run::Timeout;
 use bship_store::{FileType, WantedGame, export, is_standard_output};
@@ -60,7 +60,7 @@ impl Flags {
             game: self.game,
             bots: self.bots.spec(),
         };
-        let session = Session::start(catalog, true)?;
+        let session = Session::start(catalog, false)?;
         let replay = session.run(|context| bship_api::replay(&self.run, &spec, &context))?;
         if let Some(forfeit) = &replay.fresh_forfeit {
             let player = printable(&forfeit.player);
@@ -81,7 +81,7 @@ impl Flags {
     /// Writes the page if it is wanted, and prints the record, the page's name, or else the game.
     fn show(&self, replay: &Replay, session: &Session<'_>) -> Result<()> {
         if let Some(path) = &self.html {
-            export(path, FileType::Html, &replay.page()?)?;
+            export(path, FileType::Html, &replay.page(&draw(replay, session)?))?;
         }
         if self.json {
             return console::print(replay.json()? + "\n");
@@ -96,7 +96,7 @@ impl Flags {
     }
 
     fn play_back(&self, replay: &Replay, session: &Session<'_>) -> Result<()> {
-        let drawing = replay.draw()?;
+        let drawing = draw(replay, session)?;
         let colour = console::use_colour();
         if console::supports_redraw() {
             show_frames(drawing.frames(colour), self.delay.0, || {
@@ -114,4 +114,8 @@ impl Flags {
         }
         console::print(text)
     }
+}
+
+fn draw(replay: &Replay, session: &Session<'_>) -> Result<Drawing> {
+    session.run(|context| replay.draw(context.controls(None)?))
 }

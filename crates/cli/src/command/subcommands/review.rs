@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use bship_analysis::Review;
 use bship_api::{Results, ReviewSpec};
-use bship_core::{Catalog, Error, Result};
+use bship_core::{Catalog, Error, ErrorKind, Result};
 use bship_report::{review_json, review_page, review_text};
 use bship_store::{FileType, export, is_standard_output};
 
@@ -76,8 +76,15 @@ impl Flags {
     fn review_log(&self, path: &Path, catalog: &Catalog) -> Result<Review> {
         let rules = self.rules.check()?;
         let log = bship_api::read_shot_log(path, &rules, &console::Notes)?;
-        bship_api::review_log(&rules, &log, catalog)
-            .map_err(|error| Error::in_file(path, error.message()))
+        let session = Session::start(catalog, false)?;
+        let reviewed = session.run(|context| {
+            let controls = context.controls(self.threads.get())?;
+            bship_api::review_log(&rules, &log, catalog, controls)
+        });
+        reviewed.map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => error,
+            _ => Error::in_file(path, error.message()),
+        })
     }
 
     fn review_run(&self, folder: &Path, catalog: &Catalog) -> Result<Review> {
@@ -90,7 +97,6 @@ impl Flags {
             let problem = "it is a file; give a run's folder, or --log before a file of shots";
             return Err(Error::in_file(folder, problem));
         }
-        let results = Results::open(folder)?;
         let spec = ReviewSpec {
             strategies: names_in(&self.strategy),
             against: self.against.clone(),
@@ -98,6 +104,7 @@ impl Flags {
             bots: self.bots.spec(),
             threads: self.threads.get(),
         };
-        Session::start(catalog, false)?.run(|context| bship_api::review(&results, &spec, &context))
+        Session::start(catalog, false)?
+            .run(|context| bship_api::review(&Results::open(folder)?, &spec, &context))
     }
 }

@@ -43,12 +43,12 @@ pub(crate) fn play_on_screen(
         setup.label, setup.seed
     )?;
     let battle = state.battle();
-    if let Some(ending) = battle.and_then(|battle| battle.ending(console.colour)) {
+    if let Some(ending) = console.reviewing(|controls| battle?.ending(console.colour, controls)) {
         writeln!(out, "{ending}")?;
     } else {
         writeln!(out, "You left the game.")?;
         if let Some(battle) = battle {
-            review_unfinished(battle, exit, &mut out)?;
+            review_unfinished(battle, exit, console, &mut out)?;
         }
     }
     if let Some(standing) = state.standing() {

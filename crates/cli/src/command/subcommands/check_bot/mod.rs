@@ -66,7 +66,7 @@ impl Flags {
             confines_entries: !self.no_sandbox,
             run,
         };
-        let session = Session::start(catalog, true)?;
+        let session = Session::start(catalog, false)?;
         report(&session.run(|context| bship_api::check_bots(&spec, &context))?)?;
 
         let board = spec.run.rules().board();
