@@ -106,7 +106,9 @@ def read_exchanges(folder: Path) -> list[Exchange]:
         except ValueError:
             entry = None
         if not _is_exchange(entry):
-            raise ValueError(f"{path}: line {number} is no exchange; restore the file")
+            raise ValueError(
+                f"{path}: line {number} is not a valid exchange; restore the file"
+            )
         entries.append(entry)
     return entries
 

@@ -65,7 +65,9 @@ class Lineup:
         if label is None:
             label = name_of(player)
         if not isinstance(label, str):
-            raise TypeError(f"a player's name is a str, not {type(label).__name__}")
+            raise TypeError(
+                f"a player's name must be a str, not {type(label).__name__}"
+            )
 
         name = label.partition("@")[0]
         if not isinstance(player, str):

@@ -32,7 +32,7 @@ class _NotebookFigure(Figure):
 def plot_benchmark(run: dict[str, Any], chart: str, axes: Axes | None) -> Figure:
     if chart not in ("distribution", "cumulative", "intervals"):
         raise ValueError(
-            f"a chart is 'distribution', 'cumulative' or 'intervals', not {chart!r}"
+            f"a chart must be 'distribution', 'cumulative' or 'intervals', not {chart!r}"
         )
     summaries = [summary for summary in run["strategies"] if summary["games"]]
     if not summaries:

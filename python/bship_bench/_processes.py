@@ -65,10 +65,12 @@ class Pool:
     def checked_size(given: Any) -> int:
         if isinstance(given, bool) or not hasattr(given, "__index__"):
             raise TypeError(
-                f"`processes` is a whole number, not {type(given).__name__}"
+                f"`processes` must be a whole number, not {type(given).__name__}"
             )
         if not 1 <= given <= MAX_PROCESSES:
-            raise ValueError(f"`processes` is from 1 to {MAX_PROCESSES}, not {given}")
+            raise ValueError(
+                f"`processes` must be from 1 to {MAX_PROCESSES}, not {given}"
+            )
         return operator.index(given)
 
     def __enter__(self) -> Self:

@@ -29,7 +29,7 @@ def reporting(progress: Progress) -> Iterator[tuple[Report, Line | None]]:
         )
     elif not isinstance(progress, bool):
         kind = type(progress).__name__
-        raise TypeError(f"`progress` is a bool or a function, not {kind}")
+        raise TypeError(f"`progress` must be a bool or a function, not {kind}")
     if not progress:
         yield (lambda done, total: None), None
         return

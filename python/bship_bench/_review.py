@@ -71,7 +71,7 @@ def review(
     """
     if not isinstance(results, BenchmarkResults):
         kind = type(results).__name__
-        raise TypeError(f"a review is of a benchmark's results, not {kind}")
+        raise TypeError(f"a review needs a benchmark's results, not {kind}")
     lineup = _with_placer(Lineup.of(strategies), placement).over(results._lineup)
     keywords = {**results._play_settings, **settings, "against": against}
     if "processes" in settings:
@@ -102,7 +102,7 @@ def replay(
     """
     if not isinstance(results, Results | str | PathLike):
         kind = type(results).__name__
-        raise TypeError(f"a replay is of a run's results or its folder, not {kind}")
+        raise TypeError(f"a replay needs a run's results or its folder, not {kind}")
     player_label, lineup = _one_player(player)
     opponent_label, other = _one_player(opponent)
     lineup = _with_placer(lineup.over(other), placement)
@@ -144,7 +144,7 @@ def _side(run: object) -> _native.Results | AnyPath:
     if isinstance(run, str | PathLike):
         return run
     kind = type(run).__name__
-    raise TypeError(f"a run to compare is a benchmark's results or a path, not {kind}")
+    raise TypeError(f"compare needs a benchmark's results or a path, not {kind}")
 
 
 def _with_placer(lineup: Lineup, placer: Placer | None) -> Lineup:

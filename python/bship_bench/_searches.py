@@ -125,7 +125,7 @@ def hardest(
 def _one_player(strategy: Any) -> Lineup:
     lineup = Lineup.of(strategy)
     if len(lineup.labels or []) != 1:
-        raise ValueError("a search is for one strategy; give one")
+        raise ValueError("a search takes exactly one strategy; give one")
     return lineup
 
 
@@ -157,7 +157,9 @@ def _values_text(key: str, values: Any) -> str:
     words = [str(value) for value in _choices(key, values)]
     for word in words:
         if ":" in word or "," in word:
-            raise ValueError(f"a value of {key} has no ':' or ','; change {word!r}")
+            raise ValueError(
+                f"a value of {key} cannot contain ':' or ','; change {word!r}"
+            )
     return ",".join(words)
 
 

@@ -55,7 +55,7 @@ def built_in(label: str) -> Callable[[View, Rng], Cell]:
     It remembers each game by itself, so one serves every game and all rules.
     """
     if not isinstance(label, str):
-        raise TypeError(f"a label is a str, not {type(label).__name__}")
+        raise TypeError(f"a label must be a str, not {type(label).__name__}")
     return functools.partial(ask_built_in, label)
 
 
@@ -65,7 +65,7 @@ def as_strategy(policy: BatchedPolicy, *, chances: bool = False) -> Shoot:
     With `chances` its observations have the sixth plane.
     """
     if not callable(policy):
-        raise TypeError(f"a policy is a function, not {type(policy).__name__}")
+        raise TypeError(f"a policy must be a function, not {type(policy).__name__}")
     strategy = functools.partial(ask_policy, policy, chances)
     vars(strategy)["__name__"] = name_of(policy)
     return strategy
@@ -133,7 +133,7 @@ def _starter(given: Any, method: str) -> Start:
         )
     if not callable(given):
         raise TypeError(
-            f"a {kind} is a class or a function, not {type(given).__name__}"
+            f"a {kind} must be a class or a function, not {type(given).__name__}"
         )
     if not inspect.isclass(_unwrapped(given)) and _takes_arguments(given, 2):
         methods = Methods(**{method: given})

@@ -50,7 +50,7 @@ class _Games:
     ):
         if render_mode not in (None, *_METADATA["render_modes"]):
             raise ValueError(
-                f"`render_mode` is 'ansi' or 'rgb_array', not {render_mode!r}"
+                f"`render_mode` must be 'ansi' or 'rgb_array', not {render_mode!r}"
             )
         self.batch = Batch(count, with_fleets(settings, placer_starter), max_steps)
         # Until it is given a seed it plays fleets that no run has.
@@ -141,7 +141,7 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         if mode not in ("NextStep", "SameStep", "Disabled"):
             raise ValueError(
-                f"`autoreset_mode` is 'NextStep', 'SameStep' or 'Disabled', not {mode!r}"
+                f"`autoreset_mode` must be 'NextStep', 'SameStep' or 'Disabled', not {mode!r}"
             )
         self._games = games = _Games(num_envs, render_mode, settings, max_episode_steps)
         self.metadata = _METADATA | {"autoreset_mode": AutoresetMode(mode)}
@@ -181,7 +181,7 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
         mask = np.asarray(options.get("reset_mask", [True] * self.num_envs))
         if mask.dtype != bool or mask.shape != (self.num_envs,):
             raise ValueError(
-                f"'reset_mask' is a boolean array of shape ({self.num_envs},), not of "
+                f"'reset_mask' must be a boolean array of shape ({self.num_envs},), not of "
                 f"{mask.dtype} and shape {mask.shape}"
             )
         return mask

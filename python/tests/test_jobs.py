@@ -185,7 +185,7 @@ def test_a_loaded_run_with_a_python_placer_is_reviewed():
         ("bb.tune(careless, {'slips': 0.1})", ValueError, "several values"),
         ("bb.tune(careless, {'slips': [0, 1]}, match=2)", TypeError, "'match'"),
         ("bb.tune(['random', 'density'])", ValueError, "one strategy"),
-        ("bb.tune('planner', {'effort': ['a:b']})", ValueError, "no ':'"),
+        ("bb.tune('planner', {'effort': ['a:b']})", ValueError, "contain ':'"),
         ("bb.hardest('random', count=0)", ValueError, "`count`"),
         ("bb.hardest('random', placement='edges')", TypeError, "'placement'"),
         ("bb.replay(run, game=9)", ValueError, "^the run: it has no game 9"),

@@ -82,11 +82,11 @@ def test_a_layout_may_take_any_form(layout):
         ("A1-C1", ValueError, "the fleet is 3,2"),
         ("A1-C1 C1-D1", ValueError, "overlaps"),
         ("A1-C1 E9-E10", ValueError, "not all on"),
-        ([["A1", "C1", "E1"], "A2-B2"], ValueError, "no ship"),
+        ([["A1", "C1", "E1"], "A2-B2"], ValueError, "not form a ship"),
         ([["A1", "B2"], "A3-C3"], ValueError, "A1-B2"),
         ([[], "A2-B2"], ValueError, "at least one cell"),
-        (None, TypeError, "a layout is"),
-        ([3, 2], TypeError, "a ship is"),
+        (None, TypeError, "a layout must be"),
+        ([3, 2], TypeError, "a ship must be"),
     ],
 )
 def test_a_bad_layout_is_named(layout, error, says):

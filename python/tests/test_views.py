@@ -100,7 +100,7 @@ def policy(observations, masks):
         ("bb.benchmark([lambda view, rng: (1, 2)])", TypeError, "not tuple"),
         ("bb.benchmark([lambda view, rng: 100])", ValueError, "from 0 to 99"),
         ("bb.benchmark({'a,b': 'random'})", ValueError, "cannot be a name"),
-        ("bb.benchmark(games=0)", ValueError, "`games` is from 1"),
+        ("bb.benchmark(games=0)", ValueError, "`games` must be from 1"),
         ("bb.benchmark(games=-1)", ValueError, "`games`"),
         ("bb.benchmark(games=1e3)", TypeError, "`games`"),
         ("bb.benchmark(gaems=3)", TypeError, "did you mean 'games'"),

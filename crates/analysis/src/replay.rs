@@ -79,11 +79,14 @@ impl Replay {
         let mut answers = played.steps.iter().map(|step| step.shot.to_string());
         for shot in &record.shots {
             if answers.next().as_ref() != Some(shot) {
-                return Err(format!("its layout does not give '{}'", printable(shot)));
+                return Err(format!(
+                    "the recorded shot '{}' does not match its layout",
+                    printable(shot)
+                ));
             }
         }
         if played.game.is_over() == record.forfeit.is_some() {
-            return Err("its shots do not end the game as it says".to_owned());
+            return Err("its shots do not match its recorded outcome".to_owned());
         }
         Ok(played)
     }

@@ -66,7 +66,7 @@ impl Gates {
             && !(0.0..=MAX_MARGIN).contains(&margin)
         {
             return Err(Error::input(format!(
-                "a gate's margin is from 0 to {MAX_MARGIN} shots, not {margin}"
+                "a gate's margin must be from 0 to {MAX_MARGIN} shots, not {margin}"
             )));
         }
         if self.not_worse || self.within.is_some() {
@@ -104,7 +104,7 @@ fn refuse_unless_checkable(comparison: &Comparison) -> Result<()> {
         return Ok(());
     };
     Err(Error::failed(message!(
-        "the gate fails on what it cannot check: ",
+        "the gate fails because it cannot check these runs: ",
         problem
     )))
 }
@@ -131,7 +131,9 @@ fn refuse_unless_within(comparison: &Comparison, margin: f64) -> Result<()> {
         let name = printable(&change.strategy);
         match change.at_worst() {
             None => doubts.push(format!("{name} has too few games")),
-            Some(worst) if worst > margin => doubts.push(format!("{name} may be {worst:.3} worse")),
+            Some(worst) if worst > margin => {
+                doubts.push(format!("{name} may be up to {worst:.3} shots worse"))
+            }
             Some(_) => {}
         }
     }

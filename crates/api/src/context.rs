@@ -152,8 +152,11 @@ impl<'a> Context<'a> {
 pub fn resolve_seed(choice: SeedChoice) -> Result<u64> {
     match choice {
         SeedChoice::Fixed(seed) => Ok(seed),
-        SeedChoice::Random => getrandom::u64()
-            .map_err(|cause| Error::failed(format!("cannot draw a seed: {cause}; give one"))),
+        SeedChoice::Random => getrandom::u64().map_err(|cause| {
+            Error::failed(format!(
+                "cannot generate a random seed: {cause}; give a number as the seed"
+            ))
+        }),
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn model_for(
     let Some(placer) = &settings.placement else {
         return Err(Error::input(message!(
             Setting::LuckAdjusted,
-            " must know each layout's chance, which a file of layouts does not tell; use ",
+            " needs the probability of each layout, which a layouts file does not give; use ",
             Setting::Placement,
             ", or keep the plain figures"
         )));

@@ -42,7 +42,7 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
     // `read_run` reads only `run.json`, whereas `open_run` counts all the games again.
     let Run::Benchmark(run) = read_run(folder)? else {
         let problem = message!(
-            "it is a tournament, and only a benchmark's luck can be taken out; leave out ",
+            "it is a tournament, and only a benchmark can be luck-adjusted; leave out ",
             Setting::LuckAdjusted
         );
         return Err(Error::in_file(folder, problem));

@@ -160,10 +160,10 @@ fn benchmark_of(results: &Results) -> Result<&BenchmarkRun> {
     match (&results.run, results.folder()) {
         (Run::Benchmark(run), _) => Ok(run),
         (Run::Tournament(_), Some(folder)) => {
-            let problem = "it is a tournament; give the folder of a solo run of its players";
+            let problem = "it is a tournament; run a benchmark of its players, and review that";
             Err(Error::in_file(folder, problem))
         }
-        (Run::Tournament(_), None) => Err(Error::input("a review is of a benchmark's results")),
+        (Run::Tournament(_), None) => Err(Error::input("a review needs a benchmark's results")),
     }
 }
 

@@ -126,7 +126,7 @@ fn check_placeholders(bot: &BotSettings, candidate: &Candidate) -> Result<()> {
         {
             let placeholder = printable(&placeholder);
             return Err(Error::input(format!(
-                "the bot's command has no {placeholder}; put that where the value goes"
+                "the bot's command has no {placeholder}; add it where the option's value should go"
             )));
         }
     }

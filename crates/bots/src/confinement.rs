@@ -37,7 +37,7 @@ impl ConfinementOptions {
         if !is_sandboxed && !self.sandbox_read.is_empty() {
             return Err(Error::input(message!(
                 Setting::SandboxRead,
-                " is for the sandbox, which is off; turn it on, or leave this out"
+                " applies only to the sandbox, which is off; turn the sandbox on, or leave this out"
             )));
         }
         if self.memory_limit.is_some() && !cfg!(target_os = "linux") {

@@ -199,7 +199,7 @@ impl PairingResult {
             (None, None) => (points(wins), points(losses)),
             (Some(own), Some(other)) if own >= 0.0 && other >= 0.0 => (own, other),
             (Some(_), Some(_)) => return Err("a score is negative".to_owned()),
-            _ => return Err("score and opponent_score go together".to_owned()),
+            _ => return Err("it needs both score and opponent_score, or neither".to_owned()),
         };
 
         self.wins = self.wins.saturating_add(wins);

@@ -31,7 +31,7 @@ impl<R: Read + Seek> Archive<R> {
         let archive = ZipArchive::new(reader);
         archive
             .map(Archive)
-            .map_err(|cause| format!("is no ZIP file, or is cut short ({cause})"))
+            .map_err(|cause| format!("is not a ZIP file, or is truncated ({cause})"))
     }
 
     /// Its regular files, without links and litter.

@@ -29,7 +29,7 @@ pub fn refuse_foreign_grades(out: &Path, destination: &Destination) -> Result<()
     }
     Err(Error::in_file(
         existing,
-        "the contest would write over this; choose another --out, or add --force",
+        "the contest would overwrite this; choose another --out, or add --force",
     ))
 }
 

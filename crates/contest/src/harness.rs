@@ -217,7 +217,7 @@ impl Harness {
                 found.is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64);
             if !has_size || fs::read(&copy).is_ok_and(|now| now != bytes) {
                 return Err(format!(
-                    "its build changed '{}', which is the harness's; leave it as it is",
+                    "its build changed '{}', which belongs to the harness; do not change that file",
                     shown(path)
                 ));
             }

@@ -56,7 +56,7 @@ impl Intake<'_> {
         if listing.submissions.is_empty() {
             return Err(Error::in_file(
                 self.entries,
-                "it has no entry; give it a file or a folder for each entrant",
+                "it has no entries; put one file or folder in it for each entrant",
             ));
         }
         check_entry_count(listing.submissions.len())?;

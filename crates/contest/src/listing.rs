@@ -95,7 +95,7 @@ impl Listing {
             names.push(format!("and {} more", self.left_out.len() - MAX_NAMES));
         }
         Some(format!(
-            "left out as no entry, or as unpacked already: {}",
+            "skipped, because they are not entries or are already unpacked: {}",
             names.join(", ")
         ))
     }

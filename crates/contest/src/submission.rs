@@ -101,8 +101,8 @@ impl Reader {
         self.count += 1;
         if self.bytes > MAX_BYTES.0 || self.count > MAX_FILES {
             return Err(format!(
-                "it has more than {MAX_BYTES} or {MAX_FILES} files; leave out environments and \
-                 what a build makes"
+                "it has more than {MAX_BYTES} or {MAX_FILES} files; leave out virtual environments \
+                 and build output"
             ));
         }
         Ok(())

@@ -229,8 +229,8 @@ impl<'a> Trial<'a> {
         for trial in fresh.iter().chain([self]) {
             for (number, game) in games.iter().rev() {
                 if trial.solo(*number)?.view().shots() != game.view().shots() {
-                    let fault = "played differently the second time; take all luck from `rng`, \
-                        and let no game change another's shots";
+                    let fault = "played differently the second time; take all randomness from \
+                        `rng`, and let no game change another's shots";
                     return Err(self.failure(*number, fault));
                 }
             }

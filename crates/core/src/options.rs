@@ -82,7 +82,7 @@ impl OptionSpec {
         value: &str,
     ) -> String {
         format!(
-            "{} is a {kind} from {} to {}, not '{}'",
+            "{} must be a {kind} from {} to {}, not '{}'",
             self.key,
             range.start(),
             range.end(),

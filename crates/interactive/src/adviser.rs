@@ -136,7 +136,7 @@ impl Adviser {
     pub fn assume_fleets(&mut self, fleets: &[Layout]) -> Result<()> {
         if self.method == Some(Method::Exact) {
             return Err(Error::input(message!(
-                "a habit's chances are sampled; leave out ",
+                "the chances for an assumed placer can only be sampled; leave out ",
                 Setting::Method,
                 " exact or ",
                 Setting::Placement

@@ -233,8 +233,8 @@ impl<'a> Battle<'a> {
     /// The computer's board with the chance of a hit on each cell, from what the person knows.
     pub fn hint(&self) -> Result<Picture, String> {
         let mut rng = self.setup.rng("hint", self.game_number);
-        let chances =
-            Chances::of(self.view(), &mut rng).ok_or("no chances were found for this position")?;
+        let chances = Chances::of(self.view(), &mut rng)
+            .ok_or("the hit chances could not be computed for this position")?;
         Ok(self.enemy_picture().with_heat(|cell| chances.at(cell)))
     }
 

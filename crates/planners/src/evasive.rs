@@ -50,7 +50,7 @@ const STYLES: [Style; 3] = [Style::Anywhere, Style::Late, Style::Sheltered];
 pub fn entry(density: Entry) -> Entry {
     Entry::placer(
         "evasive",
-        "where this opponent has looked last, learning through a match",
+        "learns during a match, and hides ships where the opponent shoots last",
         move |rules, _| Evasive::new(rules, &density),
     )
 }

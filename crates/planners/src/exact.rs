@@ -10,7 +10,7 @@ use crate::planner::{self, GAMES_A_MINUTE};
 pub fn entry() -> Entry {
     Entry::prepared(
         "exact",
-        "the cell under the most layouts that fit, counted exactly",
+        "the likeliest cell, found by counting every layout that fits the shots",
         |rules, _| prepare(rules, MEMO_ENTRIES),
     )
     .warn_if_slow(|rules, _, games| {

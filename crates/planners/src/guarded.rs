@@ -32,7 +32,7 @@ const ENDING_AT_THE_BORDER: f32 = 1.14;
 pub fn entry(revision: Revision) -> Entry {
     Entry::prepared(
         "guarded",
-        "the planner, with enough luck and suspicion that no fleet is hard for it",
+        "like planner, but randomised and cautious, so that no fleet is hard for it",
         move |rules, _| {
             if revision.minds_crowding(rules) {
                 return quick::prepare(rules, Cpu::detect(), &revision, Some(BIASES));

@@ -24,7 +24,7 @@ pub fn entry() -> Entry {
 fn entry_with(tries_rejection: bool) -> Entry {
     Entry::prepared(
         "monte-carlo",
-        "the cell under the most sampled layouts that fit everything announced",
+        "the likeliest cell, estimated by sampling layouts that fit the shots",
         move |rules, options| {
             let rejection = if tries_rejection {
                 Some(Arc::new(RejectionSampler::on(Cpu::detect(), rules)))

@@ -26,7 +26,7 @@ pub(crate) fn value_error(message: impl Display) -> PyErr {
 /// The error "`what` is `wanted`, not ...", for a value of the wrong type.
 pub(crate) fn type_error(what: &str, wanted: &str, given: &Bound<'_, PyAny>) -> PyErr {
     match given.get_type().name() {
-        Ok(kind) => PyTypeError::new_err(format!("{what} is {wanted}, not {kind}")),
+        Ok(kind) => PyTypeError::new_err(format!("{what} must be {wanted}, not {kind}")),
         Err(error) => error,
     }
 }

@@ -68,7 +68,7 @@ impl Batch {
     ) -> PyResult<Batch> {
         if !(1..=MAX_GAMES).contains(&count) {
             return Err(value_error(format!(
-                "`num_envs` is from 1 to {MAX_GAMES}, not {count}"
+                "`num_envs` must be from 1 to {MAX_GAMES}, not {count}"
             )));
         }
         let series = Series {
@@ -228,7 +228,7 @@ impl Batch {
             batch.max_steps = read("max_episode_steps", max_steps)?;
         }
         if batch.max_steps == 0 {
-            return Err(value_error("`max_episode_steps` is at least 1"));
+            return Err(value_error("`max_episode_steps` must be at least 1"));
         }
         Ok(batch)
     }

@@ -229,7 +229,7 @@ fn take_exceptions_forfeit(keywords: &mut Keywords<'_>) -> PyResult<bool> {
         None | Some("raise") => Ok(false),
         Some("forfeit") => Ok(true),
         Some(other) => Err(value_error(format!(
-            "`on_error` is 'raise' or 'forfeit', not {other:?}"
+            "`on_error` must be 'raise' or 'forfeit', not {other:?}"
         ))),
     }
 }

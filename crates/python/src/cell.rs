@@ -77,7 +77,7 @@ impl PyCell {
         if column >= MAX_SIDE || row >= MAX_SIDE {
             let last = MAX_SIDE - 1;
             return Err(value_error(format!(
-                "a column and a row are from 0 to {last}"
+                "a column and a row must be from 0 to {last}"
             )));
         }
         Ok(PyCell(Cell::new(column, row)))

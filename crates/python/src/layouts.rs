@@ -95,7 +95,7 @@ fn read_ship(given: &Bound<'_, PyAny>, rules: &Rules) -> PyResult<Ship> {
     let ship: Ship = format!("{first}-{last}").parse().map_err(exception)?;
     if cells.len() != 2 && !ship.cells().eq(cells.iter().copied()) {
         return Err(value_error(format!(
-            "the cells {cells:?} are no ship; give all of its cells, or its two ends"
+            "the cells {cells:?} do not form a ship; give all of its cells, or its two ends"
         )));
     }
     Ok(ship)

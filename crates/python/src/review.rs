@@ -118,7 +118,7 @@ fn read_wanted_game(game: &Bound<'_, PyAny>) -> PyResult<WantedGame> {
         "median" => Ok(WantedGame::Median),
         "worst" => Ok(WantedGame::Worst),
         other => Err(value_error(format!(
-            "`game` is a number, 'best', 'median' or 'worst', not {other:?}"
+            "`game` must be a number, 'best', 'median' or 'worst', not {other:?}"
         ))),
     }
 }

@@ -39,7 +39,7 @@ impl PyRng {
     /// A whole number from 0 up to but not including `bound`.
     fn below(&mut self, bound: &Bound<'_, PyAny>) -> PyResult<usize> {
         match read("bound", bound)? {
-            0 => Err(value_error("`bound` is at least 1")),
+            0 => Err(value_error("`bound` must be at least 1")),
             bound => Ok(self.0.below(bound)),
         }
     }

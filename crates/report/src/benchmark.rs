@@ -19,10 +19,10 @@ const MAX_FOR_ALL_PAIRS: usize = 8;
 /// With more strategies than this, one summary replaces the sentence for each pair of neighbours.
 const MAX_FOR_SENTENCES: usize = 5;
 
-pub(crate) const LUCK_EXPLAINED: &str = "After each shot we work out how much better or worse its \
-    answer was than could be expected, and take that luck out of the game's shots. Luck averages \
-    zero for any player, so the adjusted mean estimates the same number as the plain one, from far \
-    fewer games.";
+pub(crate) const LUCK_EXPLAINED: &str = "After each shot we estimate how much better or worse its \
+    result was than expected, and subtract that luck from the game's shots. Luck averages zero for \
+    any player, so the adjusted mean estimates the same number as the plain one, from far fewer \
+    games.";
 
 /// Whether two strategies took the same shots in every game, and in too many for it to be chance.
 pub(crate) fn are_identical(pair: &HeadToHead) -> bool {
@@ -323,7 +323,7 @@ impl<'a> Ranking<'a> {
         } else if !saved.excludes_zero() {
             format!("the gap of {gap} shots may be luck")
         } else if self.run.settings.until_decided {
-            "--until-decided trusts no verdict from so few games".to_owned()
+            "--until-decided needs more games before it gives a verdict".to_owned()
         } else {
             format!("the gap of {gap} shots may be luck, since many pairs are tested")
         }
@@ -335,7 +335,7 @@ impl<'a> Ranking<'a> {
             return String::new();
         };
         format!(
-            "; if it is real, about {} would tell{}",
+            "; if it is real, about {} would show it{}",
             counted(needed, "game"),
             luck_adjusted_clause(self.games_if_luck_adjusted(pair, needed))
         )
@@ -362,7 +362,9 @@ impl<'a> Ranking<'a> {
         let margin = self.run.settings.margin.unwrap_or_default();
         let reason = match self.run.stopped? {
             _ if self.run.settings.stopped_by_plain => {
-                format!("Stopped after {games} by its plain figures; the luck was taken out later.")
+                format!(
+                    "Stopped after {games} based on its plain figures; luck was taken out later."
+                )
             }
             StopReason::Decided => format!(
                 "Stopped after {games}, because every pair is decided: one is ahead, or they are \
@@ -398,7 +400,7 @@ impl<'a> Ranking<'a> {
         if let Some(count) = self.run.repeated_layouts() {
             let layouts = counted(count, "layout");
             warnings.push(format!(
-                "The games go round {layouts}, so the intervals count layouts, not games. More \
+                "The games reuse {layouts}, so the intervals count layouts, not games. More \
                  layouts would narrow them."
             ));
         }

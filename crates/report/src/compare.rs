@@ -69,7 +69,7 @@ pub(crate) fn method(comparison: &Comparison) -> String {
                 .to_owned()
         }
         None => {
-            "Paired: both runs met the same layouts, and the games that they share are compared."
+            "Paired: both runs used the same layouts, and the games that they share are compared."
                 .to_owned()
         }
         Some(reason) => format!("Unpaired, by Welch's test: {reason}."),
@@ -150,10 +150,14 @@ fn sentence(change: &Change, comparison: &Comparison) -> String {
 
     match change.verdict {
         Verdict::Better if comparison.conditions_differ => {
-            format!("{name} needs {gap} fewer shots a game than {before}, under other conditions.")
+            format!(
+                "{name} needs {gap} fewer shots a game than {before}, under different conditions."
+            )
         }
         Verdict::Worse if comparison.conditions_differ => {
-            format!("{name} needs {gap} more shots a game than {before}, under other conditions.")
+            format!(
+                "{name} needs {gap} more shots a game than {before}, under different conditions."
+            )
         }
         Verdict::Better => format!("{name} is better than {before} by {gap} shots a game."),
         Verdict::Worse => format!("{name} is worse than {before} by {gap} shots a game."),
@@ -163,11 +167,12 @@ fn sentence(change: &Change, comparison: &Comparison) -> String {
         _ => {
             let mut text = format!("These runs cannot tell whether {name} is better than {before}");
             if difference(change).excludes_zero() {
-                text += ", as one of several strategies compared";
+                text += ", after correcting for the number of strategies compared";
             }
             if let Some(games) = change.games_needed {
                 let games = counted(games, "game");
-                text += &format!("; if the gap of {gap} shots is real, about {games} would");
+                text +=
+                    &format!("; if the gap of {gap} shots is real, about {games} would show it");
             }
             text += &luck_adjusted_clause(change.games_if_luck_adjusted);
             text + "."

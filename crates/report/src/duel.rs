@@ -98,7 +98,10 @@ impl DuelReplay {
             let ends_turn = duel.shoot(cell).map_err(blame)?.ends_turn;
             let shot = answering[side].shoot(cell).map_err(blame)?.answered[0];
             if shot.to_string() != *text {
-                return Err(format!("its layouts do not give '{}'", printable(text)));
+                return Err(format!(
+                    "the recorded shot '{}' does not match its layouts",
+                    printable(text)
+                ));
             }
 
             self.shots.push(FiredShot {
@@ -113,7 +116,7 @@ impl DuelReplay {
 
         let ends_as_recorded = answering[winner].is_over() == record.forfeit.is_none();
         if !ends_as_recorded || remaining.iter().any(|shots| shots.len() > 0) {
-            return Err("its shots do not end the game as it says".to_owned());
+            return Err("its shots do not match its recorded outcome".to_owned());
         }
         Ok(())
     }
@@ -212,7 +215,7 @@ impl DuelReplay {
                 out.table(&self.table());
                 out.text += &format!("\n{}", self.side_by_side(last, colour));
             }
-            None => out.prose(Style::Plain, "It ended before both fleets were hidden."),
+            None => out.prose(Style::Plain, "It ended before both fleets were placed."),
         }
         out.heading(&self.title);
         out.text

@@ -7,8 +7,8 @@ use bship_stats::{Difference, Interval};
 /// What a table shows for a figure that does not exist.
 pub(crate) const ABSENT: &str = "-";
 
-pub(crate) const HOLM_EXPLAINED: &str = "Each interval is for its own pair. Among many pairs, some \
-    would leave out 0 by luck alone, so Holm's adjustment raises each p to allow for their number, \
+pub(crate) const HOLM_EXPLAINED: &str = "Each interval is for one pair alone. Among many pairs, \
+    some would exclude 0 by chance, so Holm's adjustment raises each p to allow for their number, \
     and only a p below 0.05 gives a verdict.";
 
 /// A number with its thousands set apart: `12,345`.

@@ -209,7 +209,7 @@ impl SoloReplay {
             .best()
             .is_some_and(|(cell, _)| cell == step.shot.cell());
         caption += &match step.chance() {
-            None => "No chances were found for this position. ".to_owned(),
+            None => "The hit chances could not be computed for this position. ".to_owned(),
             own if is_likeliest => format!(
                 "Its chance was {}%, the highest on the board. ",
                 percent(own)
@@ -257,7 +257,7 @@ impl SoloReplay {
     /// Explains the chances, the cost and the luck.
     pub(crate) fn method(&self) -> String {
         let chances = if self.played.is_exact() {
-            "Chances are counted exactly, with every layout that fits as likely as another."
+            "Chances are counted exactly, taking every layout that fits as equally likely."
         } else {
             "Chances take every layout that fits as equally likely; some are sampled."
         };
@@ -266,7 +266,8 @@ impl SoloReplay {
             .as_ref()
             .map_or(COST_NOTE.to_owned(), NoCosts::to_string);
         format!(
-            "{chances} The better cell is the planner's. {costs} A shot's luck is the shots that its answer added by chance: good luck is below 0."
+            "{chances} The better cell is the planner's. {costs} A shot's luck is the number of \
+             shots that its result added by chance, so good luck is negative."
         )
     }
 }

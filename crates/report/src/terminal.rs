@@ -93,7 +93,7 @@ fn write_ranking(out: &mut Printout, ranking: &Ranking<'_>) {
     if ranking.run.settings.luck_adjusted {
         out.prose(
             Style::Faint,
-            "The ranking and the verdicts go by the adjusted means, which have the luck taken out.",
+            "The ranking and the verdicts use the adjusted means, which have the luck taken out.",
         );
     }
 }

@@ -13,8 +13,8 @@ use crate::table::Table;
 /// With more pairings than this that repeat their games, one warning covers them all.
 const MAX_NAMED_REPEATS: usize = 3;
 
-pub(crate) const VERDICT_EXPLAINED: &str = "Each interval is for its own pairing. A verdict allows \
-    for the number of pairings, so it takes more than an interval that leaves out 50.";
+pub(crate) const VERDICT_EXPLAINED: &str = "Each interval is for one pairing alone. Verdicts are \
+    corrected for the number of pairings, so an interval can exclude 50 without giving a verdict.";
 
 /// A tournament, indexed for describing it.
 pub(crate) struct TournamentReport<'a> {
@@ -199,7 +199,7 @@ impl<'a> TournamentReport<'a> {
             Verdict::Better => format!("{name} beats {other}, {share}."),
             Verdict::Worse => format!("{name} loses to {other}, {share}."),
             Verdict::Equal => {
-                format!("{name} is level with {other} within the margin, {share}.")
+                format!("{name} is equal to {other} within the margin, {share}.")
             }
             _ => {
                 format!("These games cannot tell {name}, {share}, from {other}.")
@@ -229,10 +229,10 @@ impl<'a> TournamentReport<'a> {
             clause += &format!("; it loses to {lost}");
         }
         if level > 0 {
-            clause += &format!("; it is level with {level}");
+            clause += &format!("; it is equal to {level} within the margin");
         }
         if undecided > 0 {
-            clause += &format!("; against {undecided} the games cannot tell");
+            clause += &format!("; it is undecided against {undecided}");
         }
         clause
     }

@@ -21,11 +21,11 @@ pub fn tuning_tables(tuning: &Tuning, colour: bool) -> String {
             Estimate::of(trial.result).plus_minus(2)
         })
         .count("games", |trial| trial.result.games);
-    out.heading("The settings that lasted longest");
+    out.heading("The best settings in the search");
     out.table(&leaders);
     out.prose(
         Style::Faint,
-        "They were picked for these means, which therefore flatter them.",
+        "These means are optimistic, because the settings were selected for them.",
     );
 
     for effect in &tuning.effects {
@@ -96,7 +96,8 @@ fn verdict(tuning: &Tuning) -> String {
             extra.plus_minus(2)
         ),
         _ => format!(
-            "Nothing beat the defaults: beside {defaults} it saves {} shots a game, which may be chance.",
+            "Nothing beat the defaults: compared with {defaults} it saves {} shots a game, which \
+             may be chance.",
             saved.with_range(2)
         ),
     }

@@ -24,7 +24,7 @@ impl TryFrom<u64> for MatchLength {
         if !(1..=max).contains(&games) {
             return Err(Error::input(message!(
                 Setting::Match,
-                " is from 1 to {max}, not {games}"
+                " must be from 1 to {max}, not {games}"
             )));
         }
         Ok(MatchLength(games))
@@ -48,14 +48,14 @@ impl MatchLength {
             return Err(Error::input(message!(
                 "with {players} players ",
                 Setting::Match,
-                " is at most {max_length}; shorten it, or have fewer"
+                " can be at most {max_length}; use shorter matches or fewer players"
             )));
         }
 
         if !games.is_multiple_of(length) {
             let whole = MatchLength::round_up(Some(self), games);
             return Err(Error::input(message!(
-                "{games} games are not whole matches of {length}; give ",
+                "{games} games do not divide into matches of {length}; give ",
                 Setting::Games,
                 " {whole}"
             )));

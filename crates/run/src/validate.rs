@@ -73,7 +73,7 @@ pub fn check_pairing_count(players: usize, opponents: u64) -> Result<()> {
         return refuse(message!(
             "with {players} players ",
             Setting::Opponents,
-            " is at most {max}; for closer ratings, raise ",
+            " can be at most {max}; for more precise ratings, raise ",
             Setting::Games
         ));
     }
@@ -83,7 +83,7 @@ pub fn check_pairing_count(players: usize, opponents: u64) -> Result<()> {
 /// Refuses a count that is not from 1 to `max`.
 pub fn check_count(setting: Setting, count: u64, max: u64) -> Result<()> {
     if !(1..=max).contains(&count) {
-        return refuse(message!(setting, " is from 1 to {max}, not {count}"));
+        return refuse(message!(setting, " must be from 1 to {max}, not {count}"));
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ impl RunSpec {
         if self.margin.is_some() && !self.until_decided {
             return refuse(message!(
                 Setting::Margin,
-                " is for ",
+                " applies only with ",
                 Setting::UntilDecided,
                 "; add that, or leave ",
                 Setting::Margin,
@@ -115,7 +115,7 @@ impl RunSpec {
         if self.assume_unchanged && !self.resume {
             return refuse(message!(
                 Setting::AssumeUnchanged,
-                " is for ",
+                " applies only with ",
                 Setting::Resume,
                 "; add that, or leave it out"
             ));
@@ -161,7 +161,7 @@ impl RunSpec {
         match self.margin {
             Some(margin) if !(0.0..=max).contains(&margin) => refuse(message!(
                 Setting::Margin,
-                " is from 0 to {max} {unit}, not {margin}"
+                " must be from 0 to {max} {unit}, not {margin}"
             )),
             _ => Ok(()),
         }
@@ -181,7 +181,7 @@ impl RunSpec {
         }
         if self.seed.is_none() && self.default_seed(RunKind::Benchmark) == SeedChoice::Random {
             return refuse(message!(
-                "a sandboxed run draws its seed, but all shards need the same one; give ",
+                "a sandboxed run picks a random seed, but all shards need the same one; give ",
                 Setting::Seed,
                 " a number that the bots' authors do not know"
             ));
@@ -196,12 +196,15 @@ impl RunSpec {
     }
 
     fn validate_tournament(&self) -> Result<()> {
-        self.validate_margin(MAX_WIN_MARGIN, "points of the win percent")?;
+        self.validate_margin(MAX_WIN_MARGIN, "percentage points")?;
         if let Some(games) = self.retire_after {
             check_count(Setting::RetireAfter, games, MAX_GAMES)?;
         }
         if self.opponents.is_some_and(|count| count < MIN_OPPONENTS) {
-            return refuse(message!(Setting::Opponents, " is at least {MIN_OPPONENTS}"));
+            return refuse(message!(
+                Setting::Opponents,
+                " must be at least {MIN_OPPONENTS}"
+            ));
         }
         if self.opponents.is_some() && self.gauntlet.is_some() {
             let both = message!(Setting::Gauntlet, " or ", Setting::Opponents);
@@ -210,7 +213,7 @@ impl RunSpec {
         if self.match_timeout.is_some() && self.referee.is_none() {
             return refuse(message!(
                 Setting::MatchTimeout,
-                " is for ",
+                " applies only with ",
                 Setting::Referee,
                 "; bots take ",
                 Setting::MoveTimeout
@@ -233,7 +236,7 @@ impl RunSpec {
         if !arena.has_matches && self.matches.is_some() {
             return refuse(message!(
                 Setting::Match,
-                " is for Battleship, whose players can learn; leave it out"
+                " applies only to Battleship, whose players can learn; leave it out"
             ));
         }
         Ok(())
@@ -243,13 +246,13 @@ impl RunSpec {
         if self.rules.is_some() || self.placement.is_some() {
             return refuse(message!(
                 Setting::Placement,
-                " and the rules' flags are for Battleship; leave them out"
+                " and the rule flags apply only to Battleship; leave them out"
             ));
         }
         if self.layouts.is_some() {
             return refuse(message!(
                 Setting::Layouts,
-                " is for Battleship; leave it out"
+                " applies only to Battleship; leave it out"
             ));
         }
         if self.record || self.retire_after.is_some() {
@@ -259,7 +262,7 @@ impl RunSpec {
                 Setting::Layouts,
                 " and ",
                 Setting::RetireAfter,
-                " are for Battleship; leave them out"
+                " apply only to Battleship; leave them out"
             ));
         }
         Ok(())
@@ -278,13 +281,13 @@ impl BotSpec {
                 Setting::StartTimeout,
                 " and ",
                 Setting::MoveTimeout,
-                " are from 1ms to 24h"
+                " must be from 1ms to 24h"
             ));
         }
         if let Some(timeout) = self.game_timeout
             && !Timeout::RANGE.contains(&timeout.0)
         {
-            return refuse(message!(Setting::GameTimeout, " is from 1ms to 24h"));
+            return refuse(message!(Setting::GameTimeout, " must be from 1ms to 24h"));
         }
         Ok(())
     }
@@ -297,11 +300,11 @@ impl BotSpec {
                 Setting::MemoryLimit,
                 " and ",
                 Setting::BotLog,
-                " are for bots, and do not reach a referee; leave them out"
+                " apply only to bots, not to a referee; leave them out"
             ));
         }
         if !self.commands.is_empty() {
-            return refuse("bots are for Battleship; leave them out");
+            return refuse("bots can play only Battleship; leave them out");
         }
         Ok(())
     }

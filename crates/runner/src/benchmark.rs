@@ -152,7 +152,7 @@ fn refuse_too_small(settings: &BenchmarkSettings) -> Result<()> {
     if u64::from(shards) > units {
         let unit = settings.matches.map_or("games", |_| "matches");
         return Err(Error::input(format!(
-            "{units} {unit} cannot fill {shards} shards; use fewer"
+            "{units} {unit} cannot fill {shards} shards; use fewer shards"
         )));
     }
     Ok(())

@@ -77,7 +77,8 @@ impl Roster<'_> {
         if let FleetSource::File(path) = &source
             && (text.contains([',', ';', '"', '#']) || printable(text) != text)
         {
-            let problem = "a path in a player's name is short, and has no , ; \" or #; rename it";
+            let problem =
+                "a path in a player's name must be short, and have no , ; \" or #; rename the file";
             return Err(Error::in_file(path, problem));
         }
         Ok(source.to_string())

@@ -93,7 +93,7 @@ fn missing_player(
     if is_bot && roster.programs.find_bot(label).is_none() {
         let name = printable(label);
         return Some(message!(
-            "a command in a run folder is never run, so give ",
+            "commands stored in a run folder are never run, so give ",
             Setting::Bot,
             " {name}=COMMAND"
         ));

@@ -151,7 +151,7 @@ fn warnings(
         warnings.push(message!(
             "a bot could know the layouts of seed 0; leave out ",
             Setting::Seed,
-            " to have one drawn"
+            " to get a random one"
         ));
     }
     warnings

@@ -23,7 +23,7 @@ pub fn check_hardest_path(out: &Path, force: bool) -> Result<PathBuf> {
     };
 
     if path.is_file() && !force {
-        let problem = message!("it is there already; ", overwrite_remedy());
+        let problem = message!("it already exists; ", overwrite_remedy());
         return Err(Error::in_file(&path, problem));
     }
     if let Some(folder) = path.parent()

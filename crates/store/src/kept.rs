@@ -135,7 +135,7 @@ impl EarlierTournament {
 
             let mut block = self.board.read(&mut self.readers, BLOCK_GAMES)?;
             if block.rows.is_empty() {
-                let problem = "it has lost games; run the command again";
+                let problem = "some of its games are missing; run the command again";
                 return Err(Error::in_file(&self.folder, problem));
             }
             self.board.add(&mut block);
@@ -145,7 +145,7 @@ impl EarlierTournament {
 }
 
 fn not_a_tournament(folder: &Path) -> Error {
-    Error::in_file(folder, "it is no tournament; remove it")
+    Error::in_file(folder, "it is not a tournament; remove it")
 }
 
 /// Whether a player is the same version, with the same fleets, in both tournaments.

@@ -92,7 +92,8 @@ pub fn add_luck(
 
     let run = board.to_run();
     if run.games() != plain.games() || (recorded.is_complete() && !run.is_complete()) {
-        let problem = "by today's luck it would have stopped at another game; play it again";
+        let problem = "with this version's luck model it would have stopped at a different game; \
+            play it again";
         return Err(Error::in_file(folder, problem));
     }
 

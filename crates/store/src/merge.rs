@@ -101,7 +101,7 @@ fn gather(folders: &[PathBuf], assume_unchanged: bool) -> Result<(BenchmarkRun, 
         }
         if !found.is_empty() {
             let problem = format!(
-                "shard {shard} is not of the same run as {}: {}; leave one of them out",
+                "shard {shard} does not belong to the same run as {}: {}; leave one of them out",
                 shown(first),
                 found.join("; ")
             );
@@ -210,7 +210,7 @@ fn join_forfeit_logs(shards: &[&Path]) -> Result<String> {
 
 /// Reads a complete shard. Its `shard` setting is moved out, which leaves those of the whole run.
 fn read_shard(folder: &Path) -> Result<(BenchmarkRun, Shard)> {
-    let not_a_shard = || Error::in_file(folder, "this run is no shard; leave it out");
+    let not_a_shard = || Error::in_file(folder, "this run is not a shard; leave it out");
     let Run::Benchmark(mut run) = read_run(folder)? else {
         return Err(not_a_shard());
     };

@@ -134,7 +134,9 @@ pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
 pub(crate) fn differences(here: &Run, there: &Run) -> Vec<String> {
     match (here, there) {
         (Run::Benchmark(_), Run::Tournament(_)) => return vec!["it is a tournament".to_owned()],
-        (Run::Tournament(_), Run::Benchmark(_)) => return vec!["it is no tournament".to_owned()],
+        (Run::Tournament(_), Run::Benchmark(_)) => {
+            return vec!["it is not a tournament".to_owned()];
+        }
         _ => {}
     }
     let mut found = Vec::new();

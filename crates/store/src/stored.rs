@@ -87,7 +87,7 @@ pub fn read_games<S: Stored>(
         let short_journal = readers.iter().find(|reader| reader.has_ended());
         let path = short_journal.map_or(folder, JournalReader::path);
         let problem = message!(
-            "it has lost games since the run ended; the run's command with ",
+            "some of its games have gone missing since the run ended; the run's command with ",
             Setting::Resume,
             " plays them again"
         );

@@ -25,7 +25,7 @@ pub fn tuning_path(folder: Option<PathBuf>, force: bool) -> Result<PathBuf> {
 
     let path = folder.join(TUNE_CSV);
     if path.exists() && !force {
-        let problem = message!("it is there already; ", overwrite_remedy());
+        let problem = message!("it already exists; ", overwrite_remedy());
         return Err(Error::in_file(&path, problem));
     }
     fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, cause))?;

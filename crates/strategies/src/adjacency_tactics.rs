@@ -25,7 +25,7 @@ pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     .alias("hunt")
     .choice_option(
         "memory",
-        "after a sinking, go back to the hits that it does not explain",
+        "after sinking a ship, go back to any hits on other ships",
         &["on", "off"],
     )
 }

@@ -17,7 +17,7 @@ pub(crate) fn entry() -> Entry {
 pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     Entry::prepared(
         "parity-hunt",
-        "the same tactics, hunting on a lattice that the smallest ship cannot avoid",
+        "like adjacency-tactics, but searches on a checkerboard-like pattern",
         move |rules, _| {
             let mut lattices = vec![Vec::new(); MAX_SIDE + 1];
             for length in distinct_lengths(rules) {

@@ -30,7 +30,9 @@ impl Axis {
                 let high = check_value(high, spec)?;
                 range(&low, &high, spec).ok_or_else(|| {
                     let text = printable(text);
-                    format!("{key}={text} is no range; give the lesser number first, as in 0.5..2")
+                    format!(
+                        "{key}={text} is not a range; give the smaller number first, as in 0.5..2"
+                    )
                 })?
             }
             _ => list(text, spec)?,

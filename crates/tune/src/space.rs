@@ -34,7 +34,7 @@ impl Space {
         if budget < MIN_BUDGET {
             return Err(Error::input(message!(
                 bship_core::Setting::Games,
-                " is the whole budget; give at least {MIN_BUDGET}"
+                " is the total for the whole search; give at least {MIN_BUDGET}"
             )));
         }
 

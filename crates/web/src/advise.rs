@@ -117,7 +117,7 @@ fn cell_with_chance(advice: &Advice, cell: Cell) -> Value {
 fn answer_lines(adviser: &Adviser, cell: Cell) -> Result<Vec<String>> {
     if !adviser.view().is_unshot(cell) {
         return Err(Error::input(format!(
-            "{cell} has its answer; undo to change it"
+            "{cell} already has an answer; undo to change it"
         )));
     }
 

@@ -52,7 +52,7 @@ impl Prepared {
         let rules = settings.rules.check()?;
         let Ok(seed) = settings.seed.trim().parse() else {
             return Err(Error::input(format!(
-                "a seed is a whole number from 0 to {}",
+                "a seed must be a whole number from 0 to {}",
                 u64::MAX
             )));
         };

@@ -148,7 +148,7 @@ impl RuleFields {
         }
         match text.parse() {
             Ok(size) => Ok(Some(size)),
-            Err(_) => Err(Error::input("a salvo's size is a whole number, or nothing")),
+            Err(_) => Err(Error::input("a salvo size must be a whole number or empty")),
         }
     }
 }

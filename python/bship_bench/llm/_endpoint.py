@@ -44,7 +44,7 @@ class Endpoint:
         is_local = base_url or os.environ.get("OPENAI_BASE_URL")
         if not self._key and (key_variable != DEFAULT_KEY_VARIABLE or not is_local):
             raise Abort(
-                f"there is no key; set {key_variable}, or give a local server's URL"
+                f"there is no API key; set {key_variable}, or give a local server's URL"
             )
         self._client = openai.OpenAI(
             base_url=base_url,

@@ -59,7 +59,7 @@ class ChatPlayer(ExternalPlayer):
         **request_options: Any,
     ) -> None:
         if not isinstance(model, str):
-            raise TypeError(f"`model` is a name, not {type(model).__name__}")
+            raise TypeError(f"`model` must be a name, not {type(model).__name__}")
         check_prompt(prompt)
         _check_count("retries", retries, 0)
         _check_count("concurrency", concurrency, 1)
@@ -67,7 +67,9 @@ class ChatPlayer(ExternalPlayer):
         if token_budget is not None:
             _check_count("token_budget", token_budget, 1)
         if not timeout > 0:
-            raise ValueError(f"`timeout` is a number of seconds above 0, not {timeout}")
+            raise ValueError(
+                f"`timeout` must be a number of seconds above 0, not {timeout}"
+            )
         for key, remedy in _REFUSED_OPTIONS.items():
             if key in request_options:
                 raise TypeError(f"a ChatPlayer takes no `{key}`; {remedy}")
@@ -240,6 +242,6 @@ def _shot_before(view: View) -> Cell:
 
 def _check_count(name: str, value: object, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, int):
-        raise TypeError(f"`{name}` is a whole number, not {type(value).__name__}")
+        raise TypeError(f"`{name}` must be a whole number, not {type(value).__name__}")
     if value < least:
-        raise ValueError(f"`{name}` is at least {least}, not {value}")
+        raise ValueError(f"`{name}` must be at least {least}, not {value}")

@@ -115,7 +115,9 @@ def check_prompt(prompt: object) -> None:
     if callable(prompt):
         return
     if not isinstance(prompt, str):
-        raise TypeError(f"`prompt` is a str or a function, not {type(prompt).__name__}")
+        raise TypeError(
+            f"`prompt` must be a str or a function, not {type(prompt).__name__}"
+        )
     names = set(_PLACEHOLDER.findall(prompt))
     if unknown := sorted(names - set(_FILLERS)):
         known = ", ".join(f"{{{name}}}" for name in _FILLERS)

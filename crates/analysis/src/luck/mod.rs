@@ -334,7 +334,8 @@ fn cannot_weigh(placer: &str) -> Error {
     let placer = printable(placer);
     Error::input(message!(
         Setting::LuckAdjusted,
-        " must know each layout's chance, and cannot weigh those of '{placer}' under these rules; use ",
+        " needs the probability of each layout, which is unknown for '{placer}' under these rules; \
+         use ",
         Setting::Placement,
         " uniform, spaced, sequential or edges, or keep the plain figures"
     ))

@@ -44,7 +44,7 @@ impl Sink<TournamentBoard> for ContestFolder<'_> {
             if let Err(cause) = close_to_others(path) {
                 let folder = shown(path);
                 let warning = format!(
-                    "cannot close {folder} to other users ({cause}); it holds the seed and the \
+                    "cannot make {folder} private ({cause}); it holds the seed and the \
                      grades, so check who can read it"
                 );
                 self.observer.warn(&warning.into());

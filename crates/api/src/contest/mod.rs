@@ -213,7 +213,7 @@ fn start_entries<'a>(
     if starters == 0 || starters + opponents < 2 {
         let all = entrants.len();
         let mut text = message!(
-            "a contest needs an entry that starts, and another or some ",
+            "a contest needs two entries that start, or one and a built-in opponent from ",
             Setting::Players,
             "; {starters} of {all} started"
         );

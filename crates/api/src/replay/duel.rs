@@ -145,7 +145,7 @@ fn refuse_absent_bots(
         return Ok(());
     }
     Err(Error::input(message!(
-        "it has no record of this duel, and a command in a run folder is never run, so give",
+        "it has no record of this duel, and commands stored in a run folder are never run, so give",
         needed,
         ", or repeat the run with ",
         Setting::Record

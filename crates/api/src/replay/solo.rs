@@ -21,7 +21,7 @@ pub(super) fn find(
 ) -> Result<Replay> {
     let in_folder = |error: Error| Error::in_file(folder, error.message());
     if spec.opponent.is_some() {
-        let problem = message!("it is no tournament; leave out ", Setting::Opponent);
+        let problem = message!("it is not a tournament; leave out ", Setting::Opponent);
         return Err(Error::in_file(folder, problem));
     }
     let labels = &run.settings.strategies;
@@ -139,7 +139,7 @@ fn check(stored: &StoredGame, game: &GameRecord) -> Result<(), String> {
     let difference = match (other_ending, &stored.record) {
         (Some(difference), _) => difference,
         (None, Some(record)) if record.shots != game.shots => {
-            "its shots are not the record's".to_owned()
+            "its shots differ from the record".to_owned()
         }
         _ => return Ok(()),
     };

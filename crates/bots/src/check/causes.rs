@@ -11,7 +11,7 @@ const TOO_SLOW: &str =
     "it loops for ever, or thinks for longer than --move-timeout or --game-timeout";
 const NOT_FLUSHED: &str = "output is not flushed after each line (in Python, print with \
     flush=True), or it waits for a line that has not been sent";
-const OVER_LIMIT: &str = "it uses too much, or keeps more with every game";
+const OVER_LIMIT: &str = "it needs more than the limit allows, or leaks with every game";
 const ABORTS: &str = "something that it needs is missing; 'abort' stops a run, and in a contest \
     forfeits the game";
 const CRASHES: &str =
@@ -25,12 +25,13 @@ const REPEATS: &str = "it does not remember its shots, or it reads 'result x y' 
 const REPEATS_IN_SALVO: &str = "it marks a cell only when its result comes, but a salvo's results \
     come after its last shot; mark the cell when you shoot it";
 
-pub(super) const UNSEEDED: &str = "its luck does not all come from the seed on the 'game' line (in \
-    Python, use random.Random(seed), and do not depend on the order of a set of strings)";
+pub(super) const UNSEEDED: &str = "some of its randomness does not come from the seed on the \
+    'game' line (in Python, use random.Random(seed), and do not depend on the order of a set of \
+    strings)";
 pub(super) const REMEMBERS: &str = "it keeps something from one game to the next; start afresh, and \
     seed again, on each 'game' line (a bot that means to learn says 'ready learn')";
-pub(super) const NEVER_FORGETS: &str = "it keeps something from one match to the next; forget all \
-    on each 'match' line, and seed again on each 'game' line";
+pub(super) const NEVER_FORGETS: &str = "it keeps something from one match to the next; forget \
+    everything on each 'match' line, and seed again on each 'game' line";
 pub(super) const FAILS_IN_MATCH: &str =
     "it fails on a 'fleet' line, or on what it learned from an earlier game";
 pub(super) const FAILS_BETWEEN_GAMES: &str = "it exits, fails or answers on a game's last 'result' \

@@ -139,7 +139,7 @@ impl Checker<'_> {
         if !self.has_no_forfeit() {
             return Verdict::Skip;
         }
-        Verdict::Pass("one process played them all".to_owned())
+        Verdict::Pass("one process played all the games".to_owned())
     }
 
     fn judge_speed(&self, limit: Duration) -> Verdict {

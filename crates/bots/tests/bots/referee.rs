@@ -56,7 +56,7 @@ fn nothing_nonsense_and_a_miscount_each_have_their_message() {
         ("{}", "it has no wins, losses or draws"),
         (r#"{"wins": 11, "losses": -1}"#, "-1"),
         (r#"{"wins": 9.5, "losses": 0.5}"#, "9.5"),
-        (r#"{"wins": 10, "score": 5}"#, "go together"),
+        (r#"{"wins": 10, "score": 5}"#, "or neither"),
         (
             r#"{"wins": 10, "score": 5, "opponent_score": -5}"#,
             "negative",

@@ -12,8 +12,8 @@ use super::{console, help, subcommands};
 
 /// Tells which Battleship strategy is better, by how much, and how sure that is
 ///
-/// With no command, each strategy plays the same seeded layouts. The ranking is printed, and the
-/// games and tables are kept in a run folder.
+/// With no subcommand it runs a benchmark: each strategy shoots at the same seeded layouts (hidden
+/// fleets). It prints a ranking, and saves the games and tables in a run folder.
 #[derive(Parser)]
 #[command(name = "bship-bench", version, args_conflicts_with_subcommands = true)]
 #[command(max_term_width = 100, after_help = help::EXAMPLES)]

@@ -81,7 +81,7 @@ impl Reader<'_> {
         // Only the main job's command has subcommands.
         match self.command.find_subcommand("tournament") {
             Some(tournament) if find(tournament).is_some() => Err(format!(
-                "{key} is a tournament's key; run `bship-bench tournament --config`"
+                "{key} applies only to a tournament; run `bship-bench tournament --config`"
             )),
             None if key == "strategies" => Err("a tournament calls its strategies `players`; \
                 rename the key, or leave `tournament` out of the command"
@@ -200,7 +200,8 @@ impl Reader<'_> {
                 let mut text = format!("{}: {problem}", printable(name));
                 if !command.is_array() && !command.is_str() {
                     text +=
-                        "; a key that is no bot goes above [bot], and a name with a dot in quotes";
+                        "; put other settings above [bot], and put a bot's name in quotes if it \
+                         has a dot";
                 }
                 text
             })?;

@@ -8,7 +8,10 @@ pub(super) const EXAMPLES: &str = "Examples:
   bship-bench --strategies density,planner --until-decided --luck-adjusted";
 
 const AUDIENCES: [(&str, &[&str]); 5] = [
-    ("To read a run", &["report", "compare", "replay"]),
+    (
+        "To examine a finished run",
+        &["report", "compare", "replay"],
+    ),
     (
         "For a strategy's author",
         &["list", "review", "tune", "hardest", "check-bot"],

@@ -28,7 +28,7 @@ macro_rules! player_methods {
             self
         }
 
-        /// How long a bot has for each answer: 2 seconds unless given.
+        /// Time limit for each of a bot's answers: 2 seconds unless given.
         #[cfg(feature = "bots")]
         pub fn move_timeout(mut self, timeout: std::time::Duration) -> Self {
             self.spec.bots.move_timeout = Some(bship_run::Timeout(timeout));
@@ -156,7 +156,7 @@ macro_rules! run_methods {
             self
         }
 
-        /// What the letter of a cell means in a layouts file: `columns` or `rows`.
+        /// Whether the letters in a layouts file name columns or rows: `columns` or `rows`.
         #[cfg(feature = "folders")]
         pub fn letters(mut self, axis: impl Into<String>) -> Self {
             self.spec.letters = Some(axis.into());

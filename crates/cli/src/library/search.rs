@@ -18,7 +18,7 @@ macro_rules! search_methods {
     () => {
         play_methods!();
 
-        /// The budget: all the games that may be played. It is the command's unless given.
+        /// The total number of games that the search may play. It is the command's unless given.
         pub fn games(mut self, budget: u64) -> Self {
             self.spec.games = Some(budget);
             self

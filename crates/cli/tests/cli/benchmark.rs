@@ -231,7 +231,7 @@ fn bad_input_gets_one_message_and_nothing_is_written() {
         ("--strategies mc:sample=5", "did you mean 'samples'?"),
         (
             "--strategies mc:samples=99999999999",
-            "samples is a whole number from 1 to",
+            "samples must be a whole number from 1 to",
         ),
         (
             "--strategies hunt,Adjacency_Tactics",
@@ -255,7 +255,7 @@ fn bad_input_gets_one_message_and_nothing_is_written() {
         ("--layouts absent.txt", "cannot read absent.txt"),
         ("--out bad.txt", "this is a file"),
         ("--resume", "add --out"),
-        ("--margin 1", "--margin is for --until-decided"),
+        ("--margin 1", "--margin applies only with --until-decided"),
         ("--until-decided --margin NaN", "from 0 to 1000"),
         ("--until-decided --strategies random", "at least two"),
         ("--shard 3/2", "I from 1 to N"),

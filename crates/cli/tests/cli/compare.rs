@@ -79,7 +79,7 @@ fn other_seeds_take_welchs_test_whatever_the_file() {
     let sandbox = runs(&format!("{BOTH} --seed 1"));
     sandbox
         .ok("compare old new")
-        .prints("Welch's test: the runs have other seeds");
+        .prints("Welch's test: the runs have different seeds");
     sandbox.write("alone.csv", sandbox.read("new/games.csv"));
     let expected = compare(&sandbox, "old new");
     for name in ["alone.csv", "new/distribution.csv"] {
@@ -117,7 +117,7 @@ fn what_differs_is_said_before_any_figure() {
         .ok("compare old new --markdown --html page.html")
         .prints("\n> The runs differ")
         .prints("| strategy | games | old | new |")
-        .prints("fewer shots a game than before, under other conditions");
+        .prints("fewer shots a game than before, under different conditions");
     assert!(
         sandbox
             .read("page.html")

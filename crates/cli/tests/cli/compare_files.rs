@@ -129,7 +129,7 @@ fn what_holds_no_games_is_refused() {
     sandbox
         .run("compare old new/games.csv")
         .exits(2)
-        .says("game 7 of random is there twice");
+        .says("game 7 of random appears twice");
 }
 
 #[test]
@@ -280,7 +280,7 @@ fn what_could_pass_for_games_is_refused_with_its_cause() {
         ("1,60\n2,62\n", "--shots-column 2"),
         (
             "a,40\na,44\nstrategy,shots\nz,50\n",
-            "a row stands above the header",
+            "a data row comes before the header",
         ),
         ("game,strategy,shots\n#1,a,40\n", "starts with #"),
     ] {

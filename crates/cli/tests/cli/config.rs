@@ -77,7 +77,7 @@ fn a_wrong_config_is_named_with_its_key_or_line() {
             "a.toml: the argument '--force' cannot be used with",
         ),
         ("bot = 'a=b'", "write a [bot] table"),
-        ("[bot]\nmine = 'true'\ngames = 5", "goes above [bot]"),
+        ("[bot]\nmine = 'true'\ngames = 5", "settings above [bot]"),
         ("[bot]\nmine = []", "mine: the command is empty"),
         ("\"\\u001b[2J\" = 1", "unknown key '\\u{1b}[2J'"),
         (&"#".repeat((1 << 20) + 1), "the limit of 1 MiB"),

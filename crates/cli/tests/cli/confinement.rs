@@ -73,7 +73,7 @@ fn flags_that_would_confine_nothing_are_refused() {
     for (call, message) in [
         (
             "tournament --referee true --players a,b --sandbox",
-            "do not reach a referee",
+            "not to a referee",
         ),
         ("--sandbox-read .", "which is off"),
         ("--sandbox --sandbox-read missing", "no such file or folder"),

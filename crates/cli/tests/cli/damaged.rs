@@ -22,7 +22,7 @@ fn a_complete_run_that_has_lost_games_is_refused_until_it_is_resumed() {
         sandbox
             .run(command)
             .exits(2)
-            .says("games.csv: it has lost games");
+            .says("games.csv: some of its games have gone missing");
     }
     sandbox.ok(&format!("{SOLO} --out run --resume"));
     assert_eq!(sandbox.read("run/games.csv"), games);

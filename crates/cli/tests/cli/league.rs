@@ -154,9 +154,9 @@ fn a_contest_that_cannot_be_held_is_refused_before_any_build() {
         &format!("--players {}", ["random"; 65].join(",")),
         "at most 64",
     );
-    assert_refused("--opponents 1", "--opponents is at least 2");
-    assert_refused("--opponents 399", "--opponents is at most 250");
-    assert_refused("--match 1000", "--match is at most 250");
+    assert_refused("--opponents 1", "--opponents must be at least 2");
+    assert_refused("--opponents 399", "--opponents can be at most 250");
+    assert_refused("--match 1000", "--match can be at most 250");
     enter(400..1001);
     assert_refused("", "entries, not 1");
 }

@@ -131,11 +131,14 @@ fn a_tournament_in_memory_has_the_commands_games_and_figures() {
 fn every_check_is_made_for_the_library_too_and_names_no_flag() {
     let two = || benchmark(&["random", "density"], 10);
     for (asked, message) in [
-        (two().games(0), "`games` is from 1 to 1000000000000, not 0"),
-        (two().threads(0), "`threads` is from 1 to 1024, not 0"),
+        (
+            two().games(0),
+            "`games` must be from 1 to 1000000000000, not 0",
+        ),
+        (two().threads(0), "`threads` must be from 1 to 1024, not 0"),
         (
             two().until_decided(f64::NAN),
-            "`margin` is from 0 to 1000 shots, not NaN",
+            "`margin` must be from 0 to 1000 shots, not NaN",
         ),
         (
             two().until_decided(0.1).shard(1, 2),
@@ -151,7 +154,7 @@ fn every_check_is_made_for_the_library_too_and_names_no_flag() {
         (two().bot("random", "true"), "a strategy is called 'random'"),
         (
             two().move_timeout(Default::default()),
-            "`move_timeout` are from 1ms",
+            "`move_timeout` must be from 1ms",
         ),
         (benchmark(&[], 10), "no strategy is named"),
     ] {

@@ -87,7 +87,7 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
     sandbox
         .run("report resumed")
         .exits(2)
-        .says("luck.csv: it has lost games");
+        .says("luck.csv: some of its games have gone missing");
     let without = sandbox.run(&format!("{PLAIN} --record --out resumed --resume"));
     without
         .exits(2)
@@ -117,7 +117,7 @@ fn until_decided_stops_by_the_adjusted_figures() {
         .prints("planner is better than density");
     sandbox
         .ok("report plain")
-        .prints("Stopped after 400 games by its plain figures");
+        .prints("Stopped after 400 games based on its plain figures");
 }
 
 #[test]
@@ -202,8 +202,8 @@ fn layouts_whose_chances_are_not_known_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("own.txt", sandbox.ok("layouts --games 40").stdout);
     for (flag, reason) in [
-        ("--layouts own.txt", "a file of layouts"),
-        ("--placement evasive", "cannot weigh those of 'evasive'"),
+        ("--layouts own.txt", "a layouts file does not give"),
+        ("--placement evasive", "unknown for 'evasive'"),
     ] {
         sandbox
             .run(&format!("{RUN} {flag} --out run"))
@@ -226,7 +226,7 @@ fn compare_takes_the_luck_out_when_both_runs_have_it() {
     let compare = |new: &str| format!("compare old {new} --pair planner=density --fail-if-worse");
     let plain = sandbox
         .ok(&compare("new"))
-        .prints("the new side lacks its games' luck");
+        .prints("the new side is not luck-adjusted");
     assert!(plain.stdout.replace('\n', " ").contains(", or about "));
     sandbox.ok("report new --luck-adjusted");
     sandbox

@@ -265,8 +265,11 @@ fn games_that_do_not_fit_their_matches_are_refused() {
             "at most 9090",
         ),
         ("tournament --match 3 --games 10", "give --games 12"),
-        ("tournament --match 2 --arena tic-tac-toe", "for Battleship"),
-        ("play --match 2 --arena tic-tac-toe", "for Battleship"),
+        (
+            "tournament --match 2 --arena tic-tac-toe",
+            "only to Battleship",
+        ),
+        ("play --match 2 --arena tic-tac-toe", "only to Battleship"),
     ] {
         sandbox.run(call).exits(2).says(remedy);
     }

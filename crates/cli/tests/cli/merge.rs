@@ -44,10 +44,10 @@ fn a_missing_short_empty_or_foreign_shard_is_named_and_nothing_is_written() {
     for (flags, message) in [
         (
             "--shard 2/3 --seed 1",
-            "other: shard 2/3 is not of the same run as s1: seed is 1",
+            "other: shard 2/3 does not belong to the same run as s1: seed is 1",
         ),
         ("--shard 2/4", "the number of shards is 4 here but 3 there"),
-        ("", "other: this run is no shard"),
+        ("", "other: this run is not a shard"),
     ] {
         sandbox.ok(&format!("{RUN} {flags} --out other --force"));
         refuses("other", message);
@@ -55,9 +55,15 @@ fn a_missing_short_empty_or_foreign_shard_is_named_and_nothing_is_written() {
     for file in ["s2/records.jsonl", "s2/games.csv"] {
         let whole = sandbox.read(file);
         sandbox.write(file, &whole[..=whole.trim_end().rfind('\n').unwrap()]);
-        refuses("s2", &format!("{file}: it has lost games"));
+        refuses(
+            "s2",
+            &format!("{file}: some of its games have gone missing"),
+        );
         sandbox.write(file, "");
-        refuses("s2", &format!("{file}: it has lost games"));
+        refuses(
+            "s2",
+            &format!("{file}: some of its games have gone missing"),
+        );
         sandbox.write(file, whole);
     }
     sandbox

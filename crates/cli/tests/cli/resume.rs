@@ -164,7 +164,10 @@ fn other_settings_revisions_or_layouts_are_refused_by_name() {
             format!("{run} --strategies parity"),
             "strategies is random,adjacency-tactics,parity-hunt",
         ),
-        (format!("{DUELS} --out run --resume"), "it is no tournament"),
+        (
+            format!("{DUELS} --out run --resume"),
+            "it is not a tournament",
+        ),
     ] {
         sandbox.run(&arguments).exits(2).says(message);
     }

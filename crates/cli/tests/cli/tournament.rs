@@ -150,8 +150,11 @@ fn a_wrong_tournament_is_refused_with_nothing_written() {
             "--arena tic-tac-toe --players random,minmax",
             "did you mean 'minimax'?",
         ),
-        ("--arena tic-tac-toe --board 8x8", "are for Battleship"),
-        ("--match-timeout 1s", "is for --referee"),
+        (
+            "--arena tic-tac-toe --board 8x8",
+            "apply only to Battleship",
+        ),
+        ("--match-timeout 1s", "applies only with --referee"),
         ("--referee true", "needs two players"),
         ("--referee true --players 'a,=SUM(A1)'", "formula"),
         ("--referee true --players 'a,b;=SUM(A1)'", "end a cell"),

@@ -100,12 +100,12 @@ fn a_wrong_call_is_refused_with_its_remedy_before_anything_is_written() {
         ("density", "it has no options to tune"),
         ("mc:sample=1,2", "did you mean 'samples'?"),
         ("mc:samples", "samples needs values"),
-        ("mc:samples=9..3", "give the lesser number first"),
-        ("mc:samples=0..3", "samples is a whole number from 1"),
+        ("mc:samples=9..3", "give the smaller number first"),
+        ("mc:samples=0..3", "samples must be a whole number from 1"),
         ("mc:samples=1,2 --games 5", "give at least 20"),
         (
             "mc:samples=1,2 --placement evasive --luck-adjusted",
-            "cannot weigh",
+            "needs the probability of each layout",
         ),
         (
             "mine:a=0..1 --bot 'mine=bot {b}'",

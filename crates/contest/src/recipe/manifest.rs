@@ -108,7 +108,7 @@ fn parse_command(value: &Value) -> Result<Program, String> {
         let needs_shell = |word: &String| word == "&&" || word.starts_with("*.");
         if program.words().iter().any(needs_shell) {
             return Err(
-                "a command has no shell for && or *; write sh -c '...' around it".to_owned(),
+                "there is no shell, so && and * do not work; wrap it in sh -c '...'".to_owned(),
             );
         }
         return Ok(program);

@@ -80,7 +80,7 @@ fn an_archive_is_bounded_in_size_count_and_depth() {
 fn a_students_damaged_archive_is_their_problem_alone() {
     let mut cut = zip_of(&[("bot.js", "")]);
     cut.truncate(cut.len() / 2);
-    assert!(describe_zip(cut).starts_with("'ada.zip' is no ZIP file, or is cut short"));
+    assert!(describe_zip(cut).starts_with("'ada.zip' is not a ZIP file, or is truncated"));
 }
 
 #[test]

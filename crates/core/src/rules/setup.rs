@@ -92,13 +92,13 @@ impl Setup {
         let ships = self.fleet.len();
         if !(1..=MAX_SHIPS).contains(&ships) {
             return Err(message!(
-                "a fleet has 1 to {MAX_SHIPS} ships, not {ships}; change ",
+                "a fleet must have 1 to {MAX_SHIPS} ships, not {ships}; change ",
                 Setting::Fleet
             ));
         }
         if self.fleet.contains(&0) {
             return Err(message!(
-                "a ship has at least one cell; take the 0 out of ",
+                "a ship needs at least one cell; remove the 0 from ",
                 Setting::Fleet
             ));
         }
@@ -128,7 +128,7 @@ impl Setup {
         };
         if !(1..=MAX_SALVO).contains(&shots) {
             return Err(message!(
-                "a salvo has 1 to {MAX_SALVO} shots, not {shots}; change ",
+                "a salvo must have 1 to {MAX_SALVO} shots, not {shots}; change ",
                 Setting::Salvo
             ));
         }

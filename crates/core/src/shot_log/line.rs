@@ -184,7 +184,7 @@ fn start_of_remark(words: &[Word<'_>], understood: usize) -> Result<usize, Strin
         Some(start) if !could_be_an_answer(&words[start..]) => Ok(start),
         _ => Err(format!(
             "'{}' is not a ship's length, name, number or two ends; write one shot to a line, \
-             and # before a remark",
+             and # before a comment",
             printable(&text_of(&words[understood..]))
         )),
     }

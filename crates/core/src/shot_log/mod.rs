@@ -163,8 +163,8 @@ fn read_lines(
         if let Some(rest) = after_number_sign(whole_text)
             && ShotLine::read(board, line, without_comment(rest), alphabet).is_ok()
         {
-            let problem = "a shot follows a number or word that starts with #; \
-                take the # out, or put a space after it to make the line a remark";
+            let problem = "this line starts with # but holds a shot; remove the # to keep the \
+                shot, or put a space after the # to make the line a comment";
             return Err(ShotLogError::new(line, problem));
         }
         let text = without_comment(whole_text);

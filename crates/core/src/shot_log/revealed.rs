@@ -64,7 +64,9 @@ pub(super) fn revealed(
 
     match (rules.reveal(), answer.outcome, told) {
         (_, Outcome::Miss, Told::Nothing) => Ok(Detail::None),
-        (_, Outcome::Miss, _) => Err(message!("a miss tells of no ship; put # before a remark")),
+        (_, Outcome::Miss, _) => Err(message!(
+            "a miss cannot name a ship; if this is a comment, put # before it"
+        )),
 
         (Reveal::EveryHit, _, Told::Number(number)) => {
             if !(1..=fleet.len()).contains(&number) {

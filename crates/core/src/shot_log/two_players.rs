@@ -50,7 +50,7 @@ pub(super) fn check_remarks(lines: &[ShotLine]) -> Result<(), ShotLogError> {
         if let Some(second) = second_player(lines, &names) {
             let problem = format!(
                 "'{}' and '{}' take turns after the shots, like two players; keep one player's shots, \
-                 or if these are remarks, put # before them or head their column 'notes'",
+                 or if these are comments, put # before them or head their column 'notes'",
                 printable(names[0]),
                 printable(names[second])
             );

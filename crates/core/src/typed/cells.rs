@@ -174,7 +174,7 @@ impl AlphabetInUse {
         if first.alphabet != alphabet {
             return Err(format!(
                 "{written} has a {alphabet:?} letter, but {} on line {} has a {:?} one; \
-                 the two alphabets number the columns differently, so keep to one",
+                 the two alphabets number the columns differently, so use only one of them",
                 first.written, first.line, first.alphabet
             ));
         }

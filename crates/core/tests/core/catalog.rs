@@ -53,16 +53,16 @@ fn each_mistake_is_named_with_its_remedy() {
         ),
         (
             "po:edge=nan",
-            "picky-one: edge is a number from -2 to 2.5, not 'nan'",
+            "picky-one: edge must be a number from -2 to 2.5, not 'nan'",
         ),
         (
             "po:edge=-2.01",
-            "picky-one: edge is a number from -2 to 2.5, not '-2.01'",
+            "picky-one: edge must be a number from -2 to 2.5, not '-2.01'",
         ),
         ("po:depth", "picky-one: depth needs a value, as in depth=3"),
         (
             "po:depth=0",
-            "picky-one: depth is a whole number from 1 to 5000, not '0'",
+            "picky-one: depth must be a whole number from 1 to 5000, not '0'",
         ),
         (
             "po:depth=1:depth=2",

@@ -421,7 +421,7 @@ fn a_bad_line_is_named_with_its_cause() {
         ("A1 miss\nA1 hit", "line 2: A1 was shot on line 1 already"),
         ("2 A1 miss\n1 B1 hit", "shot 1 comes after shot 2"),
         ("A1 miss, B1 hit", "write one shot to a line"),
-        ("#1 A1 miss", "line 1: a shot follows a number"),
+        ("#1 A1 miss", "line 1: this line starts with #"),
         ("#N/A,A1,miss", "starts with #"),
         ("A1,sunk,frigate", "'frigate' is not a ship's name"),
         ("[\n {\n  \"cell\": \"A1\",", "line 2: a JSON log has one"),
@@ -429,7 +429,7 @@ fn a_bad_line_is_named_with_its_cause() {
             "[{'cell':'A1','hit':1}, {'cell':'B1','hit':1}]",
             "a JSON log has one",
         ),
-        ("A1 miss 3", "a miss tells of no ship"),
+        ("A1 miss 3", "a miss cannot name a ship"),
         ("A1 sunk 258", "has no 258-ship"),
         ("A1 miss x\u{1b}c", "'x\\u{1b}c' is not a ship"),
     ] {

@@ -93,16 +93,16 @@ impl Problem {
                 message!("there are no layouts; write one on each line, as in {EXAMPLE}")
             }
             Problem::Text(text) => message!(
-                "'{text}' is no layout; write one as a picture or by its ships' ends, as in \
-                 {EXAMPLE}, and # before a remark"
+                "'{text}' is not a layout; write one as a picture or by its ships' ends, as in \
+                 {EXAMPLE}, and # before a comment"
             ),
             Problem::TwoNumbers => message!(
                 "{TWO_NUMBERS}, or give each cell a line, under a header such as ship,row,col"
             ),
             Problem::TooLong => message!("the line is far too long; write one layout to a line"),
             Problem::NumberSign => message!(
-                "a layout follows a # that may be a part of its name; take the # out, or start \
-                 the line with # and a space to make it a remark"
+                "a layout follows a #, which may be part of its name or start a comment; remove \
+                 the #, or start the line with # and a space to make it a comment"
             ),
             Problem::Unreadable(text) => message!("{text}"),
             Problem::Bent(ship) => {
@@ -165,7 +165,8 @@ impl Problem {
                 "too many ships with one symbol touch to tell them apart; give each its own symbol"
             ),
             Problem::NotTheFleet { cells, fleet } => message!(
-                "the {cells} ship cells of the picture that starts here do not make its ships: \
+                "the {cells} ship cells of the picture that starts here do not form the right \
+                 ships: \
                  the fleet is {fleet}; correct the picture, or give the rules that it was made for"
             ),
             Problem::Width { found, board } => message!(

@@ -11,7 +11,7 @@ use super::{MAX_STRATEGIES, Row};
 use crate::heading::Heading;
 
 /// Why a summary cannot be compared. It follows the summary's name.
-pub(super) const TOTALS: &str = "holds totals or means, which tell nothing of how the games vary; \
+pub(super) const TOTALS: &str = "holds totals or means, which do not show how the games vary; \
     give a row for each game, or for each number of shots";
 
 /// A column in which a strategy repeats up to this many values may sort its games into kinds.

@@ -156,12 +156,12 @@ fn no_header(top: &[Line]) -> Message {
     let lines = (0..top.len()).rev().map(|index| cells_at(top, index));
     let Some(headings) = lines.max_by_key(Vec::len).filter(|cells| cells.len() > 1) else {
         return message!(
-            "no header has a column of shots; give a solo run's folder, or a CSV file with the \
+            "no header has a column of shots; give a benchmark's folder, or a CSV file with the \
              columns strategy and shots and a row for each game"
         );
     };
     if is_a_list(&headings, top) {
-        return message!("its numbers run along a line; give each game a line of its own");
+        return message!("its numbers are all on one line; put each game on its own line");
     }
     let found = listed(&headings);
     if headings.iter().any(|name| names_an_aggregate(name)) {

@@ -180,7 +180,8 @@ impl TableReader {
         let has_label_first = self.columns.strategy == Some(0);
 
         let problem = if is_set_apart && !cells.iter().any(is_data) {
-            "this is no row of the table above, so the file holds several tables or a footer; \
+            "this line does not belong to the table above, so the file holds several tables or a \
+             footer; \
              save the table of games by itself"
         } else if !has_label_first && names_a_total(&cells[0]) {
             &format!("the row {TOTALS}")
@@ -252,7 +253,7 @@ impl TableReader {
             match self.columns.strategy.map(|column| &cells[column]) {
                 Some(label) if !labels.contains(label) => labels.push(label.clone()),
                 _ => {
-                    let problem = "a row stands above the header; move the header to the top";
+                    let problem = "a data row comes before the header; move the header to the top";
                     return Err(message!("line ", line.number, ": {problem}"));
                 }
             }

@@ -206,7 +206,7 @@ fn a_header_counts_even_if_the_columns_are_named_by_number() {
 fn a_printed_list_of_games_is_not_one_row() {
     let shots: Vec<u16> = (40..60).collect();
     for flags in ["", "shots=2"] {
-        assert_refused(&format!("mine\n{shots:?}\n"), flags, "run along a line");
+        assert_refused(&format!("mine\n{shots:?}\n"), flags, "all on one line");
     }
 }
 
@@ -261,7 +261,7 @@ fn what_is_not_one_table_of_games_is_refused_with_its_cause() {
         ("1,60\n2,62\n", "--shots-column 2"),
         (
             "a,40\na,44\nstrategy,shots\nz,50\n",
-            "line 2: a row stands above the header",
+            "line 2: a data row comes before the header",
         ),
         ("game,strategy,shots\n#1,a,40\n", "starts with #"),
         (

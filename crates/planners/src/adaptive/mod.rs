@@ -36,7 +36,7 @@ pub fn entry(revision: Revision) -> Entry {
     let planner = planner::entry(revision.clone());
     Entry::prepared(
         "adaptive",
-        "the planner, but it learns through a match where this opponent puts ships",
+        "like planner, but learns during a match where the opponent puts ships",
         move |rules, _| {
             let effort = if rules.turns() != Turns::Salvo && counts_throughout(rules) {
                 "effort=deep"

@@ -52,7 +52,7 @@ pub(crate) const GAMES_A_MINUTE: u64 = 3000;
 pub fn entry(revision: Revision) -> Entry {
     Entry::prepared(
         "planner",
-        "exact chances, and shots that also serve the search for the last ship",
+        "exact hit chances, plus planning ahead for the search for the last ship",
         move |rules, options| {
             let cpu = Cpu::detect();
             Ok(match options.choice("effort") {
@@ -72,7 +72,7 @@ pub fn entry(revision: Revision) -> Entry {
     .warn_if_slow(slowness)
     .choice_option(
         "effort",
-        "quick has near chances, deep adds a fitted network, and max searches too",
+        "quick approximates, deep adds a neural network, max adds a search",
         &["normal", "quick", "deep", "max"],
     )
 }
@@ -80,9 +80,9 @@ pub fn entry(revision: Revision) -> Entry {
 /// Why this many games would be slow, if they would.
 fn slowness(rules: &Rules, options: &Options, games: u64) -> Option<&'static str> {
     match options.choice("effort") {
-        "max" if games > GAMES_A_MINUTE / 10 => {
-            Some("it searches; effort=deep and effort=quick are nearly as strong")
-        }
+        "max" if games > GAMES_A_MINUTE / 10 => Some(
+            "it runs a search for its shots; effort=deep and effort=quick are nearly as strong",
+        ),
         "normal" | "deep" if is_crowded(rules) && are_samples_too_noisy(rules) => None,
         "normal" | "deep" if games > GAMES_A_MINUTE && !counts_throughout(rules) => Some(
             "these rules have too many layouts to count, so it samples; \

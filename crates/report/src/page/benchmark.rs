@@ -87,8 +87,9 @@ fn chart_sections(ranking: &Ranking<'_>) -> Markup {
         .collect();
 
     let remark = plain_remark(ranking.run.settings.luck_adjusted);
-    let note =
-        format!("How often each number of shots was needed. The upright line is the mean.{remark}");
+    let note = format!(
+        "How often each number of shots was needed. The vertical line is the mean.{remark}"
+    );
     html! {
         (distributions_section(&rows, &note))
         (curves_section(&series, &against_leader, &series[0].label, remark))
@@ -151,8 +152,9 @@ fn pairs_section(ranking: &Ranking<'_>) -> Markup {
             Estimate::new(pair.duel_percent, pair.duel_low, pair.duel_high).with_range(1)
         });
 
-    let mut note = "All from the first strategy's side. Score is its share of the two rates of \
-        hitting. Duel is its chance to win a real game, in which each side shoots at another layout."
+    let mut note = "All figures are for the first strategy. Score is the opponent's share of all \
+        the shots that the two fired, so above 50 is better. Duel is the chance to win a real \
+        game, in which the two sides shoot at different layouts."
         .to_owned();
     if is_adjusted {
         note += " Only the columns that say so have the luck taken out.";

@@ -151,7 +151,7 @@ fn chart_sections(comparison: &Comparison) -> Markup {
 
     let remark = plain_remark(comparison.luck_adjusted);
     let note = format!(
-        "The bars are the new run and the outline is the old. The upright line is the new \
+        "The bars are the new run and the outline is the old. The vertical line is the new \
          mean.{remark}"
     );
     html! {

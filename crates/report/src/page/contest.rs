@@ -109,7 +109,7 @@ fn forfeits_section(standing: Option<&Standing>, feedback: &Feedback<'_>) -> Mar
             causes(&standing.forfeits_by_cause)
         );
     }
-    note += "A forfeit loses the game, so mend these first. Here are some.";
+    note += "A forfeit loses the game, so fix these first. Here are some examples.";
 
     let body = html! {
         @for (index, (sentence, evidence)) in feedback.forfeits.iter().enumerate() {

@@ -183,7 +183,7 @@ fn differences(series: &[Series<'_>], pairs: &[CurvePair], baseline_name: &str) 
         .map(|lead| stroke(lead.curve, &series[lead.curve], &lead.path(&axis)))
         .collect();
 
-    let description = "The same curves less that of their base, in percentage points";
+    let description = "The difference of each curve from the reference curve, in percentage points";
     html! {
         h3 { "Ahead of or behind " (baseline_name) }
         p.note {

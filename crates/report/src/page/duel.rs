@@ -36,7 +36,7 @@ pub(super) fn duel_player(replay: &DuelReplay, is_whole_page: bool) -> Markup {
         });
     }
     let Some(last) = frames.last() else {
-        return html! { p.note { "It ended before both fleets were hidden." } };
+        return html! { p.note { "It ended before both fleets were placed." } };
     };
 
     let is_large = last.pictures[0].board().columns() > MAX_COLUMNS_SIDE_BY_SIDE;

@@ -58,13 +58,14 @@ pub(super) fn gaps_section(ranking: &Ranking<'_>) -> Markup {
         ". Each had a placer of its own, which gave it other layouts if that placer learns."
     };
     let note = format!(
-        "The shots that each needs beyond those of {best}{layouts} The scale is stretched near 0, \
+        "How many more shots each strategy needs than {best}{layouts} The scale is stretched near \
+         0, \
          so that small gaps show beside large ones."
     );
     let body = html! {
         div.plot { (table_with_drawings(&table, scale.tick_numbers(), drawing)) }
         @if rows.iter().any(|row| verdict(row.pair) == UNDECIDED_BUT_CLEAR) {
-            p.note { "* Its interval leaves out 0, but " (why_still_undecided(settings)) "." }
+            p.note { "* Its interval excludes 0, but " (why_still_undecided(settings)) "." }
         }
     };
     section("gaps", "Behind the best", &note, body)
@@ -83,9 +84,10 @@ fn verdict(pair: &HeadToHead) -> &'static str {
 
 fn why_still_undecided(settings: &BenchmarkSettings) -> &'static str {
     if settings.until_decided {
-        "a run that may stop early trusts no verdict from so few games"
+        "a run that may stop early needs more games before it gives a verdict"
     } else {
-        "among this many pairs some would do so by luck alone. A verdict allows for their number"
+        "among this many pairs some would do so by chance. Verdicts are corrected for the number \
+         of pairs"
     }
 }
 

@@ -57,7 +57,7 @@ struct Head {
 /// Ends the note of a section that has no adjusted figures, on a page that has some.
 fn plain_remark(is_luck_adjusted: bool) -> &'static str {
     if is_luck_adjusted {
-        " These are the plain games, with their luck left in."
+        " These are the plain games, without luck adjustment."
     } else {
         ""
     }

@@ -62,7 +62,7 @@ fn standings_section(report: &TournamentReport<'_>) -> Markup {
     let drawing = |row: usize| gauge.draw(rating(&standings[row]), chart::colour(0));
 
     let note = "Score is the player's share of all points. Ratings are on the Elo scale with mean \
-        0, higher is better; they only sum up the pairings, which tell more.";
+        0, higher is better; they only summarise the pairings, which give more detail.";
     let body = table_with_drawings(&report.standings(), html! {}, drawing);
     section("standings", "Standings", note, body)
 }

@@ -94,7 +94,7 @@ fn a_gap_clear_of_zero_with_no_verdict_is_explained_under_its_table() {
     run.head_to_head[0].verdict = Verdict::Undecided;
     let page = page(&Run::Benchmark(run));
     assert!(section(&page, "gaps").contains("cannot tell *"));
-    assert!(section(&page, "gaps").contains("* Its interval leaves out 0, but among this many"));
+    assert!(section(&page, "gaps").contains("* Its interval excludes 0, but among this many"));
 }
 
 #[test]

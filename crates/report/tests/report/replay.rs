@@ -116,10 +116,10 @@ fn a_caption_names_one_better_cell_with_its_reason() {
 #[test]
 fn a_record_that_breaks_the_rules_is_refused() {
     let cases: [(&[&str], &str); 5] = [
-        (&["B2 hit"], "does not give 'B2 hit'"),
+        (&["B2 hit"], "'B2 hit' does not match its layout"),
         (&["B2 miss", "B2 miss"], "twice"),
         (&["Z9 miss"], "off the 4x3 board"),
-        (&SHOTS[..5], "do not end the game"),
+        (&SHOTS[..5], "do not match its recorded outcome"),
         (
             &[&SHOTS[..], &["A3 miss"]].concat(),
             "A3 after the fleet had sunk",

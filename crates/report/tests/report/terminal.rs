@@ -73,7 +73,7 @@ fn each_verdict_has_its_sentence() {
         run.head_to_head[0].games_needed = Some(45_000);
     };
     assert_solo_says(undecided, "cannot tell s1 from s2 yet");
-    assert_solo_says(undecided, "about 45,000 games would tell");
+    assert_solo_says(undecided, "about 45,000 games would show it");
     let equal = |run: &mut BenchmarkRun| {
         run.head_to_head[0].verdict = Verdict::Equal;
         run.settings.margin = Some(0.1);

@@ -69,8 +69,8 @@ fn add_what_it_would_save(comparison: &mut Comparison, old: &Side, new: &Side, p
     if has_luck(old) || has_luck(new) {
         let lacking = if has_luck(old) { "new" } else { "old" };
         comparison.notes.push(format!(
-            "These are the plain figures, since the {lacking} side lacks its games' luck; \
-             `report` with --luck-adjusted adds that to a run's folder."
+            "These are the plain figures, since the {lacking} side is not luck-adjusted; `report` \
+             with --luck-adjusted adds the adjustment to a run's folder."
         ));
     }
     for (change, pair) in comparison.strategies.iter_mut().zip(pairs) {

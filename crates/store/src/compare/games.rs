@@ -139,8 +139,7 @@ fn next_table_game(
                 .iter()
                 .find(|strategy| strategy.index == index);
             let label = printable(strategy.map_or("", |strategy| &strategy.label));
-            let problem =
-                format!("game {number} of {label} is there twice; remove one of the rows");
+            let problem = format!("game {number} of {label} appears twice; remove one of the rows");
             return Err(Error::in_file(&side.path, problem));
         }
     }

@@ -68,7 +68,8 @@ pub fn history(runs: &[PathBuf], options: &CompareOptions, catalog: &Catalog) ->
             Setting::Pair,
             " ",
             printable(text),
-            ": no run has the first label with the second in the next run; check their spelling"
+            ": no run with the first label is followed by a run with the second; check their \
+             spelling"
         )));
     }
     Ok(History { steps })

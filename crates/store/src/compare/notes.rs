@@ -20,7 +20,9 @@ pub(super) fn why_unpaired(old: &Side, new: &Side) -> Option<String> {
     let (Some(old), Some(new)) = (settings(old), settings(new)) else {
         let side = if old.run.is_none() { old } else { new };
         let path = shown(&side.path);
-        return Some(format!("no run.json tells which layouts {path} met"));
+        return Some(format!(
+            "{path} has no run.json to say which layouts it used"
+        ));
     };
 
     let reason = if old.games_in_match() != new.games_in_match() {
@@ -28,11 +30,11 @@ pub(super) fn why_unpaired(old: &Side, new: &Side) -> Option<String> {
     } else if old.layouts.is_some() && layouts_source(old) == layouts_source(new) {
         return None;
     } else if layouts_source(old) != layouts_source(new) {
-        "the runs met other layouts"
+        "the runs used different layouts"
     } else if old.rules != new.rules {
-        "the runs have other rules"
+        "the runs have different rules"
     } else if old.seed != new.seed {
-        "the runs have other seeds"
+        "the runs have different seeds"
     } else {
         return None;
     };
@@ -125,7 +127,8 @@ pub(super) fn before_the_figures(
             })
             .collect();
         notes.push(format!(
-            "The runs differ: {}. The figures show this too, and not the strategies alone.",
+            "The runs differ: {}. The figures reflect this as well as any change in the \
+             strategies.",
             clauses.join("; ")
         ));
     }
@@ -165,7 +168,8 @@ fn cautions(age: &str, side: &Side, compared: &[&Strategy]) -> Vec<String> {
     }
     if run.settings.until_decided {
         cautions.push(format!(
-            "The {age} run stopped by its own results, which these intervals do not allow for."
+            "The {age} run stopped early because of its results, which these intervals do not \
+             allow for."
         ));
     }
     if let Some(layouts) = run.repeated_layouts() {

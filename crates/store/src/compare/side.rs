@@ -84,7 +84,7 @@ impl Input {
 
     fn of_folder(folder: &Path) -> Result<Input> {
         let refusal =
-            |problem| Error::in_file(folder, format!("{problem}; give a solo run's folder"));
+            |problem| Error::in_file(folder, format!("{problem}; give a benchmark's folder"));
         let mut tables = [GAMES_CSV, DISTRIBUTION]
             .map(|name| folder.join(name))
             .into_iter();

@@ -22,7 +22,7 @@ pub(crate) fn entry() -> Entry {
 pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
     Entry::prepared(
         "density",
-        "the cell under the most placements, weighted by the hits that they cover",
+        "the cell that most ship placements cover, favouring those through hits",
         move |rules, _| {
             let board = rules.board();
             let deductions = new_deductions(rules);

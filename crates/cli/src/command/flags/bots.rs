@@ -11,7 +11,7 @@ use super::parse_command;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct BotFlags {
-    /// Another program as a player, as in mine="python3 bot.py"; may be repeated
+    /// Add an external program as a player, as in mine="python3 bot.py"; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = parse_bot)]
     bot: Vec<BotSettings>,
     #[command(flatten)]
@@ -47,7 +47,7 @@ fn parse_bot(text: &str) -> Result<BotSettings, String> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct SandboxFlag {
-    /// Keep each bot from the run, your files, the network and other processes (Linux only)
+    /// Deny bots access to the run folder, your files, the network and other processes (Linux only)
     #[arg(long)]
     pub(crate) sandbox: bool,
 }
@@ -55,22 +55,23 @@ pub(crate) struct SandboxFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Bots")]
 pub(crate) struct LimitFlags {
-    /// One more file or folder that sandboxed bots may read; may be repeated
+    /// An extra file or folder that sandboxed bots may read; may be repeated
     #[arg(long, value_name = "PATH")]
     sandbox_read: Vec<PathBuf>,
-    /// How long a bot has to say "ready" (default: 10s)
+    /// Time limit for a bot to start and print "ready" (default: 10s)
     #[arg(long, value_name = "TIME")]
     start_timeout: Option<Timeout>,
-    /// How long a bot has for each answer (default: 2s)
+    /// Time limit for each of a bot's answers (default: 2s)
     #[arg(long, value_name = "TIME")]
     move_timeout: Option<Timeout>,
-    /// How long a bot has for all its answers in a game (default: 20s for a contest's entry, or else any)
+    /// Time limit for all of a bot's answers in one game (default: 20s for a contest entry,
+    /// otherwise none)
     #[arg(long, value_name = "TIME")]
     game_timeout: Option<Timeout>,
-    /// The memory that a bot may use, as in 256MB (default: 512MB in the sandbox, or else any)
+    /// Memory limit for each bot, as in 256MB (default: 512MB in the sandbox, otherwise none)
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<Size>,
-    /// Keep each bot's exchange and standard error in DIR/NAME.log, up to 16 MB
+    /// Log the lines to and from each bot, and its standard error, in DIR/NAME.log (up to 16 MB)
     #[arg(long, value_name = "DIR")]
     bot_log: Option<PathBuf>,
 }

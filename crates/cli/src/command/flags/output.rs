@@ -10,16 +10,16 @@ use crate::command::console;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputFlags {
-    /// The run's folder (default: a new one under results/)
+    /// The folder to save the run in (default: a new one under results/)
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
-    /// Replace a run that is in the folder
+    /// Overwrite an existing run in the folder
     #[arg(long)]
     pub(crate) force: bool,
     /// Print run.json and nothing else
     #[arg(long)]
     pub(crate) json: bool,
-    /// Show no progress
+    /// Do not show progress
     #[arg(long, short)]
     pub(crate) quiet: bool,
 }

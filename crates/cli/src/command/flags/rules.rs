@@ -19,28 +19,28 @@ fn fleet(text: &str) -> Result<Fleet, FleetError> {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct RuleFlags {
-    /// A set of rules, which the flags below override (default: classic)
+    /// A preset of rules; the flags below override parts of it (default: classic)
     #[arg(long, value_name = "SET", value_parser = keyword_parser::<RuleSet>())]
     rules: Option<RuleSet>,
     /// The board's size, each side from 1 to 26
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_board)]
     board: Option<Board>,
-    /// Up to 32 ships' lengths, as in 5,4,3,3,2
+    /// The lengths of up to 32 ships, as in 5,4,3,3,2
     #[arg(long, value_name = "LENGTHS", value_parser = fleet)]
     fleet: Option<Fleet>,
-    /// The contact allowed between ships
+    /// Whether ships may touch: anywhere, only at corners, or not at all
     #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Touching>())]
     touching: Option<Touching>,
-    /// What is announced beyond hit or miss
+    /// What the shooter is told besides hit or miss, such as the length of a sunk ship
     #[arg(long, value_name = "LEVEL", value_parser = keyword_parser::<Reveal>())]
     reveal: Option<Reveal>,
     /// How many shots make a turn
     #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Turns>())]
     turns: Option<Turns>,
-    /// Make each turn a salvo of N shots, whatever is afloat
+    /// Make each turn a salvo of N shots, however many ships are afloat
     #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_SALVO as u64))]
     salvo: Option<u64>,
-    /// What becomes of a shot at a cell that was shot before (default: forfeit)
+    /// Whether shooting a cell again forfeits the game or only wastes the shot (default: forfeit)
     #[arg(long, value_name = "RULE", value_parser = keyword_parser::<Repeats>())]
     repeats: Option<Repeats>,
 }
@@ -75,7 +75,7 @@ impl RuleFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct PlacementFlag {
-    /// Who hides the fleets: uniform, sequential, edges, spaced, or another placer that `list`
+    /// How fleets are placed: uniform, sequential, edges, spaced, or another placer that `list`
     /// shows (default: uniform)
     #[arg(long, value_name = "PLACER")]
     pub(crate) placement: Option<String>,
@@ -84,7 +84,7 @@ pub(crate) struct PlacementFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct LettersFlag {
-    /// What the letter of a cell means in a layouts file
+    /// Whether the letters in a layouts file name columns or rows
     #[arg(long, value_name = "AXIS", value_parser = keyword_parser::<Letters>())]
     letters: Option<Letters>,
 }

@@ -14,7 +14,7 @@ use crate::command::session::Session;
 
 #[derive(clap::Args)]
 pub(crate) struct ThreadsFlag {
-    /// How many games to play at once; it changes no result (default: one for each core)
+    /// How many games to play in parallel; results do not depend on it (default: one for each core)
     #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_THREADS as u64))]
     threads: Option<u64>,
 }
@@ -28,7 +28,7 @@ impl ThreadsFlag {
 // What `tune` and `hardest` share. A doc comment here would become their help text.
 #[derive(clap::Args)]
 pub(crate) struct SearchFlags {
-    /// What all randomness comes from: a number, or "random" (default: 0, or random with --sandbox)
+    /// The random seed: a number, or "random" (default: 0, or random with --sandbox)
     #[arg(long, value_parser = parse_seed)]
     seed: Option<SeedChoice>,
     #[command(flatten)]
@@ -52,28 +52,28 @@ impl SearchFlags {
 // What a tournament and a contest share.
 #[derive(clap::Args)]
 pub(crate) struct PairingFlags {
-    /// Play only this player's pairings
+    /// Play only this player against each of the others
     #[arg(long, value_name = "PLAYER")]
     gauntlet: Option<String>,
     /// Games for each pairing (default: 1000; with --until-decided, a cap of a million)
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
     games: Option<u64>,
-    /// Play the games in matches of N, through which players and placers keep their memory
+    /// Group the games into matches of N; players and placers remember the earlier games of a match
     #[arg(long = "match", value_name = "N", value_parser = parse_match, allow_negative_numbers = true)]
     matches: Option<u64>,
-    /// Draw the fleets from this file, for the players that name no placer
+    /// Draw fleets at random from this file, for players without an @placer
     #[arg(long, value_name = "FILE", conflicts_with = "placement")]
     layouts: Option<PathBuf>,
-    /// Keep every shot, in records.jsonl
+    /// Save every shot in records.jsonl
     #[arg(long)]
     record: bool,
-    /// Stop each pairing once it has a winner or is level within --margin
+    /// Stop each pairing once one player is significantly better, or they are equal within --margin
     #[arg(long)]
     until_decided: bool,
-    /// The distance from a win % of 50 that does not matter, for --until-decided (default: 2)
+    /// With --until-decided, a win % within this many points of 50 counts as equal (default: 2)
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     margin: Option<f64>,
-    /// Retire a player after N timeouts or crashes in a row, or ten times as many timeouts in all
+    /// Retire (drop) a player after N timeouts or crashes in a row, or 10 x N timeouts in total
     #[arg(long, value_name = "N", value_parser = parse_games)]
     retire_after: Option<u64>,
 }
@@ -97,19 +97,19 @@ impl PairingFlags {
 // What the main job, a tournament and a contest share.
 #[derive(clap::Args)]
 pub(crate) struct RunFlags {
-    /// What all randomness comes from: a number, or "random" (default: 0, or random for bots that
+    /// The random seed: a number, or "random" (default: 0, or random for bots that
     /// are sandboxed or in a tournament)
     #[arg(long, value_parser = parse_seed)]
     seed: Option<SeedChoice>,
     #[command(flatten)]
     threads: ThreadsFlag,
-    /// A TOML file whose keys are these flags' names; flags win over it
+    /// Read settings from a TOML file whose keys are these flags' names; flags override it
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
-    /// Go on with the run in --out: start it, finish it, or extend it to more --games
+    /// Continue the run in --out, or extend it to more --games; start it if there is none
     #[arg(long, conflicts_with = "force")]
     resume: bool,
-    /// With --resume, keep the earlier games although a player has changed since
+    /// With --resume, keep the earlier games even if a player has changed since
     #[arg(long)]
     assume_unchanged: bool,
     /// The config's layouts files, by the paths that it gives for them.
@@ -150,7 +150,7 @@ impl RunFlags {
             job(spec, &context)
         });
         let command = self.resume_command(session.folder());
-        let go_on = format!("The finished games are kept. To go on:\n  {command}");
+        let go_on = format!("The finished games are kept. To continue:\n  {command}");
         let results = match played {
             Ok(results) => results,
             Err(error) if session.has_begun() => {
@@ -169,7 +169,7 @@ impl RunFlags {
             let failed = bship_report::counted(run.failed.len() as u64, "pairing");
             let first = run.failed.first().map_or("", |failure| &failure.reason);
             return Err(Error::failed(format!(
-                "{failed} failed. First of all, {first}\n{go_on}"
+                "{failed} failed. The first failure: {first}\n{go_on}"
             )));
         }
         Err(Error::interrupted(format!("Stopped. {go_on}")))

@@ -15,8 +15,8 @@ use crate::command::signals;
 use crate::play::read_line;
 
 const LIKELIEST_SHOWN: usize = 5;
-const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 sunk 3. For the \
-    planner's shot the\nanswer is enough. Or type undo, board, log or quit.\n";
+const HELP: &str = "Give each shot and its answer, as in B2 miss, B2 hit or B2 sunk 3. If you \
+    fired the planner's\nshot, the answer alone is enough. Or type undo, board, log or quit.\n";
 const AFLOAT_HELP: &str = "When a ship of yours sinks, type how many are left, as in afloat 4: a salvo has that many shots.\n";
 
 /// Show the chance of a hit on each cell, in the middle of a real game
@@ -26,20 +26,20 @@ const AFLOAT_HELP: &str = "When a ship of yours sinks, type how many are left, a
   bship-bench advise shots.txt --placement people
   printf 'E5 miss\\nF6 hit\\n' | bship-bench advise - --rules russian")]
 pub(crate) struct Flags {
-    /// The shots so far, one to a line, as in "B2 miss" or "C4 sunk 3"; - is standard input
-    /// (default: ask for them one by one)
+    /// A file of the shots so far, one per line, as in "B2 miss" or "C4 sunk 3"; - reads standard
+    /// input (default: prompt for each shot)
     log: Option<PathBuf>,
-    /// How to find the chances (default: exact if the layouts can be counted)
+    /// Count all possible layouts, or sample them (default: exact if they can be counted)
     #[arg(long, value_parser = keyword_parser::<Method>())]
     method: Option<Method>,
-    /// How many layouts monte-carlo draws
+    /// How many layouts monte-carlo samples
     #[arg(long, value_name = "N", default_value_t = Adviser::SAMPLES, value_parser = number_in(1..=MAX_SAMPLES))]
     samples: u64,
-    /// Assume that the opponent hides fleets as this placer does, such as people, or as a layouts
-    /// file has them
+    /// Assume that the opponent places ships like this placer (such as `people`), or like the
+    /// fleets in this layouts file
     #[arg(long, value_name = "PLACER", default_value = "uniform")]
     placement: String,
-    /// Your own ships afloat, where a salvo has a shot for each (default: the whole fleet)
+    /// With --turns salvo, how many of your own ships are afloat (default: the whole fleet)
     #[arg(long, value_name = "N")]
     afloat: Option<usize>,
     /// Print one JSON document

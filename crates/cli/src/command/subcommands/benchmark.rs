@@ -11,35 +11,35 @@ use crate::command::flags::{
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// What to compare, each as name[:key=value]... (default:
+    /// The strategies to compare, each as name[:key=value]... (default:
     /// random,adjacency-tactics,parity-hunt,monte-carlo)
     #[arg(long, value_name = "A,B", num_args = 1..)]
     strategies: Vec<String>,
     /// Games for each strategy (default: 10000; with --until-decided, a cap of a million)
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
     games: Option<u64>,
-    /// Play the games in matches of N, through which players and placers keep their memory
+    /// Group the games into matches of N; players and placers remember the earlier games of a match
     #[arg(long = "match", value_name = "N", value_parser = parse_match, allow_negative_numbers = true)]
     matches: Option<u64>,
     /// Play the layouts in this file, in order
     #[arg(long, value_name = "FILE", conflicts_with = "placement")]
     layouts: Option<PathBuf>,
-    /// Keep every shot, in records.jsonl
+    /// Save every shot in records.jsonl
     #[arg(long)]
     record: bool,
-    /// Keep no shots, not even those of bots, which reviews and replays need
+    /// Save no shots (by default, some games of bots are saved for `review` and `replay`)
     #[arg(long, conflicts_with = "record")]
     no_record: bool,
-    /// Take the luck out of the means, so that far fewer games tell two strategies apart
+    /// Subtract each game's estimated luck, so that far fewer games tell two strategies apart
     #[arg(long)]
     luck_adjusted: bool,
-    /// Stop once each pair has a winner or is equal within --margin
+    /// Stop once every pair of strategies differs significantly, or is equal within --margin
     #[arg(long)]
     until_decided: bool,
-    /// The difference that does not matter, for --until-decided (default: 0.1)
+    /// With --until-decided, means within this many shots count as equal (default: 0.1)
     #[arg(long, value_name = "SHOTS", value_parser = parse_margin, allow_negative_numbers = true)]
     margin: Option<f64>,
-    /// Play only the I-th of N blocks of the games, for `merge` to join
+    /// Split the games into N shards and play only shard I; `merge` joins the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]

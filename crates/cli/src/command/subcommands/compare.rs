@@ -18,18 +18,18 @@ pub(crate) struct Flags {
     old: PathBuf,
     /// The same, for the new run
     new: PathBuf,
-    /// Later runs, which make a history: each run is compared with the one before
+    /// Further runs, oldest first; each is compared with the one before
     later: Vec<PathBuf>,
     /// Compare these two strategies instead of those with the same label; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     pair: Vec<String>,
-    /// The CSV files' column of shots, by name or number; OLD=NEW gives one for each file
+    /// The CSV column with each game's shots, by name or number; OLD=NEW gives one for each file
     #[arg(long, value_name = "NAME")]
     shots_column: Option<String>,
-    /// The same for the column of strategies; none takes all rows as one strategy
+    /// The CSV column with the strategy's name; "none" treats all rows as one strategy
     #[arg(long, value_name = "NAME")]
     strategy_column: Option<String>,
-    /// The same for the column that counts games; none takes each row as one game
+    /// The CSV column with the number of games in each row; "none" treats each row as one game
     #[arg(long, value_name = "NAME")]
     count_column: Option<String>,
     /// Exit with status 1 if a strategy is significantly worse in the new run
@@ -41,10 +41,10 @@ pub(crate) struct Flags {
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
-    /// Print it as Markdown, for a README or a pull request
+    /// Print the comparison as Markdown, for a README or a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
-    /// Also write a page that draws the two runs together
+    /// Also write an HTML page that charts the runs together
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }

@@ -5,11 +5,11 @@ use clap_complete::Shell;
 use crate::command::command_line::CommandLine;
 use crate::command::console;
 
-/// Print the script that lets a shell complete this command
+/// Print a tab-completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bship-bench completions bash > bship-bench.bash")]
 pub(crate) struct Flags {
-    /// The shell that will read it
+    /// The shell to print the script for
     #[arg(ignore_case = true)]
     shell: Shell,
 }

@@ -12,39 +12,41 @@ use crate::command::flags::{
 };
 use crate::command::session::Session;
 
-const HOW_TO_GO_ON: &str =
-    "The finished games and any earlier grades are kept. To go on, run it again without --force.";
+const HOW_TO_GO_ON: &str = "The finished games and any earlier grades are kept. To continue, run \
+    it again without --force.";
 
-/// Hold a class's contest, with grades and a page for each entrant
+/// Run a contest for a class, with grades and a page for each entrant
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench contest submissions.zip --out term1
   bship-bench contest entries --out term2 --players parity-hunt --repeats waste
   bship-bench contest entries --out night --watch")]
 #[command(
-    mut_arg("out", |flag| flag.help("The contest's folder, which is needed; only what has changed is played again")),
-    mut_arg("seed", |flag| flag.help("What all randomness comes from (default: the folder's, or else a random one)")),
+    mut_arg("out", |flag| flag.help("The contest's folder (required); a rerun plays only the games of changed entries")),
+    mut_arg("seed", |flag| flag.help("The random seed (default: the one stored in --out, otherwise random)")),
     mut_arg("games", |flag| flag.help("Games for each pairing (default: 100, or 200 shared among --opponents; with --until-decided, a cap of 1000)")),
-    mut_arg("retire_after", |flag| flag.help("Retire an entry whose timeouts and crashes outnumber its other games by N, early on (default: 5)")),
+    mut_arg("retire_after", |flag| flag.help("Retire (drop) an entry if, early on, its timeouts and crashes outnumber its other games by N (default: 5)")),
     mut_arg("json", |flag| flag.help("Print the standings and grades as one JSON document")),
     mut_arg("resume", |flag| flag.hide(true))
 )]
 pub(crate) struct Flags {
-    /// A course system's download, as a ZIP file or a folder; or a folder with an entry for each entrant
+    /// The submissions: a download from a course system such as Canvas (a ZIP file or a folder), or
+    /// a folder with one file or subfolder for each entrant
     entries: Option<PathBuf>,
-    /// The course's own files, which are laid over each entry and speak the protocol for it
+    /// A folder of course code that is copied over each entry and handles the bot protocol for it
     #[arg(long, value_name = "DIR")]
     harness: Option<PathBuf>,
     /// Built-in opponents, each as strategy[@placer]
     #[arg(long, value_name = "A,B")]
     players: Vec<String>,
-    /// Let each player meet about K others (default: all of up to 64 players, and otherwise 50)
+    /// Pair each player with about K others (default: everyone if there are at most 64 players,
+    /// otherwise 50)
     #[arg(long, value_name = "K", value_parser = parse_games, allow_negative_numbers = true)]
     opponents: Option<u64>,
     /// Keep running, and play again whenever the entries change
     #[arg(long)]
     watch: bool,
-    /// Run the entries with all of your rights
+    /// Run the entries without the sandbox, with full access to your files and the network
     #[arg(long)]
     no_sandbox: bool,
     /// The sandbox is on already
@@ -145,9 +147,9 @@ impl Flags {
         let played = counted(results.pairings_played as u64, "pairing");
         let kept = results.pairings_kept;
         console::print(format!(
-            "{tables}\nPlayed {played}, and kept {kept}.\nHand out public/ to all, and each folder \
-             of entrants/ to its owner alone. Keep the rest private.\nThey and grades.csv are \
-             in\n{}\n",
+            "{tables}\nPlayed {played}, and kept {kept}.\nShare public/ with the class, and each \
+             folder of entrants/ only with its owner. Keep the rest private.\nThese folders and \
+             grades.csv are in\n{}\n",
             console::printable_path(out)
         ))
     }

@@ -14,17 +14,17 @@ use crate::command::session::Session;
   bship-bench hardest --bot mine=\"python3 bot.py\" --games 10000")]
 #[command(
     mut_arg("out", |flag| flag.value_name("FILE").help("The layouts file to write (default: hardest.txt in a new folder under results/)")),
-    mut_arg("force", |flag| flag.help("Replace a file that is there")),
+    mut_arg("force", |flag| flag.help("Overwrite an existing file")),
     mut_arg("json", |flag| flag.help("Print one JSON document"))
 )]
 pub(crate) struct Flags {
-    /// The player, as name[:key=value]...; a bot needs no naming here
+    /// The strategy to test, as name[:key=value]...; leave it out if you give --bot
     #[arg(long, value_name = "STRATEGY")]
     strategy: Option<String>,
     /// How many fleets to find
     #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_HARDEST_FLEETS), default_value = "10")]
     count: u64,
-    /// The budget: all the games that may be played
+    /// The total number of games that the search may play
     #[arg(long, value_name = "BUDGET", value_parser = number_in(1..=MAX_HARDEST_BUDGET), default_value = "100000")]
     games: u64,
     #[command(flatten)]

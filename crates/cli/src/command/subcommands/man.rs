@@ -10,7 +10,7 @@ use crate::command::console;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bship-bench man > bship-bench.1")]
 pub(crate) struct Flags {
-    /// Write it into this folder instead, with a page for each subcommand
+    /// Write the man page, and one for each subcommand, into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }

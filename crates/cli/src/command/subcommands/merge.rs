@@ -6,7 +6,7 @@ use bship_core::{Catalog, Result};
 use crate::command::flags::OutputFlags;
 use crate::command::session::Session;
 
-/// Join shards into the files of one run
+/// Join the shards of a run into one run folder
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   bship-bench --strategies density --shard 1/2 --out part-1
@@ -16,7 +16,7 @@ pub(crate) struct Flags {
     /// The shards' folders, in any order
     #[arg(value_name = "RUN", required = true)]
     shards: Vec<PathBuf>,
-    /// Join them although they were played by different versions of a player
+    /// Merge the shards even if they were played by different versions of a player
     #[arg(long)]
     assume_unchanged: bool,
     #[command(flatten)]

@@ -19,19 +19,20 @@ pub(crate) struct Flags {
     /// The computer's strategy, as name[:key=value][@placer]
     #[arg(long, value_name = "STRATEGY", default_value = "monte-carlo")]
     opponent: String,
-    /// Play a match of N games, through which the computer keeps its memory
+    /// Play a match of N games, in which the computer remembers the earlier games
     #[arg(long = "match", value_name = "N", value_parser = parse_match)]
     matches: Option<u64>,
     /// The game
     #[arg(long, value_parser = keyword_parser::<Arena>(), default_value = "battleship")]
     arena: Arena,
-    /// Play by lines, for screen readers and scripts (the default without a terminal)
+    /// Use plain text instead of the full screen, for screen readers and scripts (the default
+    /// without a terminal)
     #[arg(long)]
     plain: bool,
-    /// Make no sound
+    /// Turn the sound off
     #[arg(long)]
     mute: bool,
-    /// A number, to repeat a game
+    /// The random seed; the same seed and moves give the same game
     #[arg(long, value_parser = parse_seed, default_value = "random")]
     seed: SeedChoice,
     #[command(flatten)]
@@ -91,7 +92,8 @@ impl Flags {
     fn tic_tac_toe(&self) -> Result<Exit> {
         if self.rules.any_given() || self.placement.placement.is_some() || self.matches.is_some() {
             return Err(Error::input(
-                "--match and the rules' flags are for Battleship; leave them out for tic-tac-toe",
+                "--match and the rule flags apply only to Battleship; leave them out for \
+                 tic-tac-toe",
             ));
         }
         let opponent = Keyword::from_keyword(&self.opponent)?;

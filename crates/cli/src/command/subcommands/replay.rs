@@ -19,19 +19,19 @@ use crate::play::show_frames;
 pub(crate) struct Flags {
     /// The run's folder
     run: PathBuf,
-    /// Whose game; needed unless the run has only one strategy
+    /// The strategy or player whose game to show; required unless the run has only one strategy
     #[arg(long, visible_alias = "player", value_name = "STRATEGY")]
     strategy: Option<String>,
-    /// In a tournament, the other side; needed unless there is only one
+    /// In a tournament, the opponent; required unless there is only one
     #[arg(long, value_name = "PLAYER")]
     opponent: Option<String>,
     /// The game's number, or best, median or worst
     #[arg(long, value_name = "N", value_parser = parse_wanted_game, default_value = "1")]
     game: WantedGame,
-    /// Write a page that plays the game back, in place of showing it here
+    /// Write an HTML page that plays the game back, instead of showing it in the terminal
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Print the game's record and nothing else
+    /// Print only the game's record, as JSON
     #[arg(long)]
     json: bool,
     /// How long each shot is shown in a terminal

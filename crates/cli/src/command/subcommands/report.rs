@@ -10,22 +10,22 @@ use crate::command::console;
 use crate::command::flags::{BotFlags, ThreadsFlag, keyword_parser};
 use crate::command::session::Session;
 
-/// Print a run's tables and write its report.html again, from the folder's files
+/// Print a saved run's tables, and rebuild its report.html
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bship-bench report results/mine --svg shots.svg")]
 pub(crate) struct Flags {
     /// The folder of a run or a tournament
     run: PathBuf,
-    /// Also write a chart as an image, for a paper or a slide
+    /// Also write a chart as an SVG image, for a paper or a slide
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Which chart (default: distribution)
+    /// The chart that --svg writes (default: distribution)
     #[arg(long, value_name = "KIND", value_parser = keyword_parser::<Chart>(), requires = "svg")]
     chart: Option<Chart>,
     /// Print the tables as Markdown, for a README or a pull request
     #[arg(long)]
     markdown: bool,
-    /// Add the figures with the luck taken out to the run, from its records or by playing it again
+    /// Add luck-adjusted figures to the run, from its recorded shots or by playing it again
     #[arg(long)]
     luck_adjusted: bool,
     #[command(flatten)]

@@ -20,19 +20,21 @@ pub(crate) struct Flags {
     /// The run's folder
     #[arg(required_unless_present = "log")]
     run: Option<PathBuf>,
-    /// Review one game in place of a run: its shots, as advise reads them; - is standard input
+    /// Review one game instead of a run, from a file of shots as `advise` reads it; - reads
+    /// standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["run", "strategy", "against", "games", "bot"])]
     log: Option<PathBuf>,
-    /// Whose games; may be repeated (default: every strategy of the run)
+    /// The strategy to review; may be repeated (default: every strategy of the run)
     #[arg(long, value_name = "STRATEGY")]
     strategy: Vec<String>,
-    /// The strategy to measure them against; it need not be in the run (default: planner)
+    /// The baseline to compare with; it need not be in the run (default: planner)
     #[arg(long, value_name = "STRATEGY")]
     against: Option<String>,
-    /// Cover at most the first N games (default: 10,000, or fewer under costly rules)
+    /// Review at most the first N games (default: 10,000, or fewer under rules that are slow to
+    /// analyse)
     #[arg(long, value_name = "N", value_parser = parse_games)]
     games: Option<u64>,
-    /// Also write the review as a page
+    /// Also write the review as an HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Print one JSON document
@@ -90,11 +92,12 @@ impl Flags {
     fn review_run(&self, folder: &Path, catalog: &Catalog) -> Result<Review> {
         if self.rules.any_given() {
             return Err(Error::input(
-                "a run has its own rules; give the rules' flags only with --log",
+                "a run is reviewed under its own rules; the rule flags apply only with --log",
             ));
         }
         if folder.is_file() {
-            let problem = "it is a file; give a run's folder, or --log before a file of shots";
+            let problem =
+                "it is a file; give a run's folder, or use --log to review a file of shots";
             return Err(Error::in_file(folder, problem));
         }
         let spec = ReviewSpec {

@@ -6,29 +6,29 @@ use crate::command::flags::{
     parse_command,
 };
 
-/// Play two-sided games, each player against each other
+/// Play a round robin of two-player games, and rate the players
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bship-bench tournament --players parity-hunt,density,density@edges --games 1000
   bship-bench tournament --gauntlet mine --bot mine=\"python3 bot.py\"
   bship-bench tournament --arena tic-tac-toe")]
 pub(crate) struct Flags {
-    /// Who plays, each as strategy[@placer] or a bot's name (default: the bots if there are
-    /// several, and otherwise the main job's strategies too)
+    /// The players, each as strategy[@placer] or a bot's name (default: the bots, plus a
+    /// benchmark's default strategies if there are fewer than two bots)
     #[arg(long, value_name = "A,B", num_args = 1..)]
     players: Vec<String>,
     #[command(flatten)]
     pairings: PairingFlags,
-    /// Keep no shots, not even some duels of the bots for replays
+    /// Save no shots (by default, some duels of bots are saved for `replay`)
     #[arg(long, conflicts_with = "record")]
     no_record: bool,
     /// The game (default: battleship)
     #[arg(long, value_name = "GAME", value_parser = keyword_parser::<Arena>())]
     arena: Option<Arena>,
-    /// A program that plays and judges another game
+    /// An external program that plays and judges the games, to rank the players of any other game
     #[arg(long, value_name = "COMMAND", value_parser = parse_command, conflicts_with = "arena")]
     pub(crate) referee: Option<CommandSettings>,
-    /// How long the referee has for one pairing (default: 10min)
+    /// Time limit for the referee to play one pairing (default: 10min)
     #[arg(long, value_name = "TIME")]
     match_timeout: Option<Timeout>,
     #[command(flatten)]

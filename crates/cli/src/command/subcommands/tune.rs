@@ -14,19 +14,19 @@ use crate::command::session::Session;
   bship-bench tune 'mine:edge=0..1:depth=1,2,3' --bot mine=\"python3 bot.py {edge} {depth}\"")]
 #[command(
     mut_arg("out", |flag| flag.help("The folder for tune.csv (default: a new one under results/)")),
-    mut_arg("force", |flag| flag.help("Replace a tune.csv that is there")),
+    mut_arg("force", |flag| flag.help("Overwrite an existing tune.csv")),
     mut_arg("json", |flag| flag.help("Print one JSON document"))
 )]
 pub(crate) struct Flags {
     /// The player and the values to try, as lists and ranges: name:key=1,2,3:other=0.5..2
     player: String,
-    /// The budget: all the games that may be played
+    /// The total number of games that the search may play
     #[arg(long, value_name = "BUDGET", value_parser = parse_games, default_value = "20000")]
     games: u64,
-    /// Take the luck out, whatever the budget (default: for a bot, or up to 200,000 games)
+    /// Always compare luck-adjusted means (default: only for a bot, or up to 200,000 games)
     #[arg(long)]
     luck_adjusted: bool,
-    /// Go by plain means
+    /// Compare plain means, without luck adjustment
     #[arg(long, conflicts_with = "luck_adjusted")]
     no_luck_adjusted: bool,
     #[command(flatten)]

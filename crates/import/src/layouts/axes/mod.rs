@@ -136,7 +136,7 @@ impl<'a> NamedAxes<'a> {
         let problem = Problem::Ambiguous {
             one: format!("{} if the numbers count from 1", from_one.cyclic(0)),
             other: format!("{} if they count from 0", from_zero.cyclic(0)),
-            remedy: "no ship shows which, so write the layout in that notation",
+            remedy: "the file does not show which is meant, so write the right one this way",
         };
         Err(problem.at(points.first().map_or(1, |point| point.line)))
     }

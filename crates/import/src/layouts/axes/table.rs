@@ -282,7 +282,7 @@ impl<'a> ShipTable<'a> {
         layout_of(rules, &marks).map_err(|problem| {
             let problem = match problem {
                 Problem::NotTheFleet { cells, .. } => Problem::Unreadable(format!(
-                    "the {cells} cells from here on do not make the fleet {}; give a row for each \
+                    "the {cells} cells from here on do not form the fleet {}; give a row for each \
                      cell of each ship, or add a column direction, or give the rules that the file \
                      was made for",
                     fleet_text(rules.fleet())

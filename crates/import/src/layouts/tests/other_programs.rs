@@ -134,7 +134,7 @@ fn a_table_of_other_things_is_not_told_to_change_the_board() {
         &"1082,1050,1148,1139,1156,1123,1110,1122,1048,1009\n".repeat(10),
     ] {
         let message = classic(text).unwrap_err();
-        assert!(message.contains("is no layout"), "{message}");
+        assert!(message.contains("is not a layout"), "{message}");
     }
 }
 

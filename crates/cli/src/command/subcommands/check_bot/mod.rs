@@ -13,7 +13,7 @@ use crate::command::session::Session;
 
 const MAX_GAMES: u64 = 1000;
 
-/// Try bots against the protocol, and say what is wrong with them
+/// Test that bots follow the protocol, and explain any faults
 #[derive(Args)]
 #[command(after_help = "Examples:
   bship-bench check-bot python3 bot.py
@@ -21,20 +21,21 @@ const MAX_GAMES: u64 = 1000;
   bship-bench check-bot entries/*
   bship-bench check-bot --harness harnesses/python player.py")]
 pub(crate) struct Flags {
-    /// The bot's command; quote it, or put it after --, if it has flags named like these. Or many
-    /// bots, each a quoted command or an entry's file, folder or ZIP file
+    /// The bot's command. If it has flags with the same names as these, quote it or put it after
+    /// --. To check several bots, give a quoted command, file, folder or ZIP file for each
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
-    /// Solo games to play, and then as many duels (default: 1000, or as many as fit in 20 seconds)
+    /// How many solo games to play, followed by as many duels (default: 1000, or as many as fit in
+    /// 20 seconds)
     #[arg(long, value_name = "N", value_parser = number_in(1..=MAX_GAMES))]
     games: Option<u64>,
-    /// Try matches of N games too (default: 10, for a bot that says "ready learn")
+    /// Also test matches of N games (default: 10, for a bot that says "ready learn")
     #[arg(long = "match", value_name = "N", value_parser = number_in(1..=MAX_GAMES))]
     matches: Option<u64>,
-    /// The course's own files, which are laid over each entry and speak the protocol for it
+    /// A folder of course code that is copied over each entry and handles the bot protocol for it
     #[arg(long, value_name = "DIR")]
     harness: Option<PathBuf>,
-    /// Run entries with all of your rights, and not in the sandbox as a contest does
+    /// Run entries without the contest's sandbox, with full access to your files and the network
     #[arg(long, conflicts_with = "sandbox")]
     no_sandbox: bool,
     #[command(flatten)]
