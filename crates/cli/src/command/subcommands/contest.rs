@@ -22,7 +22,7 @@ const HOW_TO_GO_ON: &str = "The finished games and any earlier grades are kept. 
   bship-bench contest entries --out term2 --players parity-hunt --repeats waste
   bship-bench contest entries --out night --watch")]
 #[command(
-    mut_arg("out", |flag| flag.help("The contest's folder (required); a rerun plays only the games of changed entries")),
+    mut_arg("out", |flag| flag.help("The contest's folder (required); a rerun plays only what has changed")),
     mut_arg("seed", |flag| flag.help("The random seed (default: the one stored in --out, otherwise random)")),
     mut_arg("games", |flag| flag.help("Games for each pairing (default: 100, or 200 shared among --opponents; with --until-decided, a cap of 1000)")),
     mut_arg("retire_after", |flag| flag.help("Retire (drop) an entry if, early on, its timeouts and crashes outnumber its other games by N (default: 5)")),

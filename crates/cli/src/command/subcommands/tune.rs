@@ -10,8 +10,8 @@ use crate::command::session::Session;
 /// Search for the best options of a strategy or a bot
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  bship-bench tune 'monte-carlo:samples=10,100,1000' --games 2000
-  bship-bench tune 'mine:edge=0..1:depth=1,2,3' --bot mine=\"python3 bot.py {edge} {depth}\"")]
+  bship-bench tune monte-carlo:samples=10,100,1000 --games 2000
+  bship-bench tune mine:edge=0..1:depth=1,2,3 --bot mine=\"python3 bot.py {edge} {depth}\"")]
 #[command(
     mut_arg("out", |flag| flag.help("The folder for tune.csv (default: a new one under results/)")),
     mut_arg("force", |flag| flag.help("Overwrite an existing tune.csv")),
