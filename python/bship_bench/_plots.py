@@ -12,7 +12,7 @@ try:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 except ModuleNotFoundError as error:
-    message = 'plots need matplotlib; pip install "bship-bench[plot]"'
+    message = "plots need matplotlib; run pip install matplotlib"
     raise ModuleNotFoundError(message, name=error.name) from error
 
 _LINE_STYLES = ("solid", "dashed", "dotted", "dashdot")

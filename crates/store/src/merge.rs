@@ -96,7 +96,7 @@ fn gather(folders: &[PathBuf], assume_unchanged: bool) -> Result<(BenchmarkRun, 
         if shard.count() != count {
             let here = shard.count();
             found.push(format!(
-                "the number of shards is {here} here but {count} there"
+                "the number of shards is {here} here but {count} in that run"
             ));
         }
         if !found.is_empty() {

@@ -129,8 +129,8 @@ pub(crate) fn is_regrouped(planned: &Run, earlier: &Run) -> bool {
     new.settings.referee.is_none() && !is_same
 }
 
-/// Names each setting in which two runs differ, as in "seed is 1 here but 2 there". If there is
-/// none, it names each difference in their players' versions.
+/// Names each setting in which two runs differ, as in "seed is 1 here but 2 in that run". If there
+/// is none, it names each difference in their players' versions.
 pub(crate) fn differences(here: &Run, there: &Run) -> Vec<String> {
     match (here, there) {
         (Run::Benchmark(_), Run::Tournament(_)) => return vec!["it is a tournament".to_owned()],
@@ -212,7 +212,7 @@ fn compare(name: &str, here: &Value, there: &Value, found: &mut Vec<String>) {
             }
         }
         _ if here != there => found.push(format!(
-            "{} is {} here but {} there",
+            "{} is {} here but {} in that run",
             printable(name),
             describe(here),
             describe(there)
@@ -223,7 +223,7 @@ fn compare(name: &str, here: &Value, there: &Value, found: &mut Vec<String>) {
 
 fn describe(value: &Value) -> String {
     match value {
-        Value::Null => "absent".to_owned(),
+        Value::Null => "not set".to_owned(),
         Value::String(text) => printable(text),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::Array(items) => items.iter().map(describe).collect::<Vec<_>>().join(","),

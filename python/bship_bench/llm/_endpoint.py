@@ -12,7 +12,7 @@ from ._prompt import Messages
 try:
     import openai
 except ModuleNotFoundError as error:
-    message = 'a ChatPlayer needs the openai package; pip install "bship-bench[llm]"'
+    message = "a ChatPlayer needs the openai package; run pip install openai"
     raise ModuleNotFoundError(message, name=error.name) from error
 
 DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"

@@ -100,7 +100,11 @@ fn unseeded_randomness_is_told_from_memory() {
     let padded = |width: &str| {
         format!("case $word in end) played=$((played + 1));; shoot) printf \"%0{width}d\" 0; esac")
     };
-    assert_finds(&padded("$(($$ % 1000 + 1))"), item, "its luck");
+    assert_finds(
+        &padded("$(($$ % 1000 + 1))"),
+        item,
+        "some of its randomness",
+    );
     assert_finds(&padded("$((played + 1))"), item, "it keeps something");
 }
 

@@ -74,7 +74,12 @@ fn a_beginners_slips_fail_with_their_likely_cause() {
             "--board 12x6",
             "likely cause: x and y are swapped",
         ),
-        ("int(keys[\"seed\"])", "", "", "likely cause: its luck"),
+        (
+            "int(keys[\"seed\"])",
+            "",
+            "",
+            "likely cause: some of its randomness",
+        ),
     ] {
         let sandbox = Sandbox::new();
         assert!(starter.contains(right));

@@ -234,5 +234,5 @@ fn too_few_games_cannot_pass_the_gate_of_a_margin() {
     sandbox
         .run("compare both both --pair parity=hunt --fail-unless-within 5")
         .exits(1)
-        .says("not shown to be within 5 shots: adjacency-tactics may be 1");
+        .says("not shown to be within 5 shots: adjacency-tactics may be up to 1");
 }

@@ -146,7 +146,7 @@ fn a_run_records_every_option_and_will_not_resume_under_another_default() {
     sandbox
         .run(command)
         .exits(2)
-        .says("memory is on here but off there");
+        .says("memory is on here but off in that run");
 }
 
 #[cfg(unix)]

@@ -91,7 +91,7 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
     let without = sandbox.run(&format!("{PLAIN} --record --out resumed --resume"));
     without
         .exits(2)
-        .says("luck_adjusted is absent here but true there");
+        .says("luck_adjusted is not set here but true in that run");
     sandbox.ok(&format!("{run} --out resumed --resume"));
     sandbox.assert_same_run("whole", "resumed");
 }

@@ -70,7 +70,7 @@ fn threads_shards_and_a_resume_within_a_match_give_the_same_bytes() {
     sandbox
         .run(&format!("{other} --games 42 --out resumed --resume"))
         .exits(2)
-        .says("match is 7 here but 6 there");
+        .says("match is 7 here but 6 in that run");
 
     let curve = sandbox.read("whole/learning.csv");
     assert!(curve.starts_with("strategy,game_in_match,mean,ci_low,ci_high\ndensity,1,"));

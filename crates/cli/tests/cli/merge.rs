@@ -46,7 +46,10 @@ fn a_missing_short_empty_or_foreign_shard_is_named_and_nothing_is_written() {
             "--shard 2/3 --seed 1",
             "other: shard 2/3 does not belong to the same run as s1: seed is 1",
         ),
-        ("--shard 2/4", "the number of shards is 4 here but 3 there"),
+        (
+            "--shard 2/4",
+            "the number of shards is 4 here but 3 in that run",
+        ),
         ("", "other: this run is not a shard"),
     ] {
         sandbox.ok(&format!("{RUN} {flags} --out other --force"));

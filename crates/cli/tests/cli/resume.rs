@@ -150,15 +150,21 @@ fn other_settings_revisions_or_layouts_are_refused_by_name() {
     sandbox.ok(run);
     let before = sandbox.read("run/run.json");
     for (arguments, message) in [
-        (format!("{run} --seed 4"), "seed is 4 here but 0 there"),
-        (format!("{run} --games 3"), "games is 3 here but 9 there"),
+        (
+            format!("{run} --seed 4"),
+            "seed is 4 here but 0 in that run",
+        ),
+        (
+            format!("{run} --games 3"),
+            "games is 3 here but 9 in that run",
+        ),
         (
             format!("{run} --reveal sunk"),
-            "reveal is sunk here but length there",
+            "reveal is sunk here but length in that run",
         ),
         (
             format!("{run} --record"),
-            "record is true here but false there",
+            "record is true here but false in that run",
         ),
         (
             format!("{run} --strategies parity"),
@@ -180,7 +186,7 @@ fn other_settings_revisions_or_layouts_are_refused_by_name() {
         .run(run)
         .exits(2)
         .says("random's revision is")
-        .says("but 99 there");
+        .says("but 99 in that run");
     sandbox.write("own.txt", sandbox.ok("layouts --games 9 --seed 1").stdout);
     sandbox.run(run).exits(2).says("layouts sha256 is");
     changed["format"] = 2.into();

@@ -45,7 +45,7 @@ fn wasted_repeats_count_as_shots_and_a_forfeit_is_still_worse() {
     sandbox
         .run(&run.replace("--repeats waste", ""))
         .exits(2)
-        .says("repeats is absent here");
+        .says("repeats is not set here");
 }
 
 #[test]

@@ -89,8 +89,8 @@ fn headline(run: &TournamentRun, standing: Option<&Standing>, feedback: &Feedbac
 
 fn problem_section(problem: &str) -> Markup {
     let (cause, printed) = problem.split_once('\n').unwrap_or((problem, ""));
-    let note =
-        "To see the same on your own computer, give your file or folder to bship-bench check-bot.";
+    let note = "To see the same on your own computer, give your file or folder to bship-bench \
+        check-bot, with the course's --harness and rule flags if it has any.";
     let body = html! {
         p { (cause) }
         @if !printed.is_empty() { pre { (printed) } }

@@ -68,7 +68,7 @@ impl Flags {
     pub(crate) fn run(self, catalog: &Catalog) -> Result<()> {
         let (Some(entries), Some(out)) = (&self.entries, &self.run.output.out) else {
             return Err(Error::input(
-                "give the entries' folder and --out, as in contest entries --out term1",
+                "a contest needs both the entries and --out, as in contest entries --out term1",
             ));
         };
         let spec = ContestSpec {
