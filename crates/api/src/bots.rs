@@ -94,13 +94,13 @@ impl Bots {
         }
     }
 
-    /// What the run records: each bot with the hash of its files, and the limits that all share.
+    /// What the run records: each bot, with its hash if it is a contest's entry, and the limits that all share.
     fn spec_in_force(&self) -> BotSpec {
         let Some(first) = self.pools.first() else {
             return BotSpec::default();
         };
         let commands = self.pools.iter().map(|pool| BotSettings {
-            files: pool.program.files_hash(),
+            files: pool.program.files_hash().map(str::to_owned),
             ..BotSettings::new(&pool.name, command_of(&pool.program))
         });
         let sandbox = first.program.sandbox();

@@ -1,19 +1,21 @@
 //! Compares two runs, and decides whether the new one passes.
 
-use std::path::{Path, PathBuf};
-
 use bship_core::{Catalog, Error, Result, Setting, message, printable};
 use bship_run::{MAX_MARGIN, Observer, Verdict};
-use bship_store::{CompareOptions, Comparison, History};
+use bship_store::{CompareOptions, Comparison, History, Source};
 
-/// Compares each strategy of a new run with the old run's. Each side is a run folder or a table.
+use crate::source::RunSource;
+
+/// Compares each strategy of a new run with the old run's.
 pub fn compare(
-    old: &Path,
-    new: &Path,
+    old: &RunSource,
+    new: &RunSource,
     options: &CompareOptions,
     catalog: &Catalog,
     observer: &dyn Observer,
 ) -> Result<Comparison> {
+    let old = old.named("the old results");
+    let new = new.named("the new results");
     let comparison = bship_store::compare(old, new, options, catalog)?;
     for (file, note) in &comparison.reading_notes {
         observer.note(file, note);
@@ -23,12 +25,20 @@ pub fn compare(
 
 /// Compares each of several runs with the one before it.
 pub fn history(
-    runs: &[PathBuf],
+    runs: &[RunSource],
     options: &CompareOptions,
     catalog: &Catalog,
     observer: &dyn Observer,
 ) -> Result<History> {
-    let history = bship_store::history(runs, options, catalog)?;
+    let names: Vec<String> = (1..=runs.len())
+        .map(|number| format!("results {number}"))
+        .collect();
+    let sources: Vec<Source<'_>> = runs
+        .iter()
+        .zip(&names)
+        .map(|(run, name)| run.named(name))
+        .collect();
+    let history = bship_store::history(&sources, options, catalog)?;
     // A file in the middle is read for two steps.
     let mut told = Vec::new();
     for note in history.steps.iter().flat_map(|step| &step.reading_notes) {

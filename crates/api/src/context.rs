@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use bship_core::{Catalog, Error, LayoutList, Result, Setting};
 use bship_run::{
-    BotSpec, Controls, Identity, Observer, PlayerVersions, RunSpec, SeedChoice, Stop, check_count,
+    BotSpec, CommandSettings, Controls, Identity, Observer, PlayerVersions, Run, RunSpec,
+    SeedChoice, Stop, check_count,
 };
 use bship_runner::{LayoutsReader, MAX_THREADS, Programs, Roster};
 
@@ -110,16 +111,19 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The versions of the front end's own players, and of the spec's bots and referee.
-    #[cfg_attr(not(feature = "bots"), expect(unused_mut, unused_variables))]
-    pub(crate) fn versions(&self, spec: &RunSpec) -> Result<PlayerVersions> {
-        let mut identities = self.identities.clone();
+    /// Gives a roster the versions of the front end's own players, its bots and the referee.
+    /// `earlier` is the stored run that they are to be compared with.
+    #[cfg_attr(not(feature = "bots"), expect(unused_variables))]
+    pub(crate) fn identify(
+        &self,
+        roster: &mut Roster<'_>,
+        referee: Option<&CommandSettings>,
+        earlier: Option<&Run>,
+    ) -> Result<()> {
+        roster.versions.identities = self.identities.clone();
         #[cfg(feature = "bots")]
-        identities.extend(crate::programs::identities(spec)?);
-        Ok(PlayerVersions {
-            identities,
-            ..PlayerVersions::default()
-        })
+        crate::programs::identify(roster, referee, earlier)?;
+        Ok(())
     }
 
     /// A roster with the bots of `spec`. A sandbox hides the `hidden` paths from them.

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use bship_core::{Error, Result};
-use bship_run::{BenchmarkBoard, Block, Controls, Run, RunKind, RunSpec, TournamentBoard};
+use bship_run::{
+    BenchmarkBoard, Block, Controls, LayoutsSettings, Run, RunKind, RunSpec, TournamentBoard,
+};
 use bship_runner::Plan;
 use bship_store::{
     Destination, Folder, RECORDS_JSONL, Stored, load_duel_layouts, load_layouts, read_games,
@@ -98,6 +100,27 @@ impl Results {
             fs::remove_file(&records).map_err(|cause| Error::writing(&records, cause))?;
         }
         Ok(())
+    }
+
+    /// Writes into an empty folder what [`Results::load`] needs to give these results again.
+    /// Unlike [`Results::save`] it also takes results that were loaded without their games.
+    pub fn write_copy(&self, folder: &Path) -> Result<()> {
+        if !self.scores().is_empty() || !self.duels().is_empty() {
+            return self.save(folder, false);
+        }
+        let write = |name: &str, content: String| {
+            let path = folder.join(name);
+            fs::write(&path, content).map_err(|cause| Error::writing(&path, cause))
+        };
+        let layouts = match &self.run {
+            Run::Benchmark(run) => &run.settings.layouts,
+            Run::Tournament(run) => &run.settings.layouts,
+        };
+        if let Some(list) = layouts.as_ref().and_then(|layouts| layouts.list.as_ref()) {
+            write("layouts.txt", LayoutsSettings::text(list))?;
+        }
+        let json = serde_json::to_string(&self.run).map_err(Error::failed)?;
+        write("run.json", json)
     }
 
     /// The content of one of the run's CSV files, if a folder of this run would have it.

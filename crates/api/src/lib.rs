@@ -8,9 +8,9 @@
 //! | `contest`, `ContestWatch` | `ContestSpec` | `ContestResults` |
 //! | `report`, `merge` | run folders | [`Results`] |
 //! | `review`, `review_log` | [`Results`] or a shot log | `Review` |
-//! | `replay` | a run folder and `ReplaySpec` | `Replay` |
+//! | `replay` | a `RunSource` and `ReplaySpec` | `Replay` |
 //! | `tune`, `hardest` | a player and a `RunSpec` | `Tuned`, `HardestFleets` |
-//! | `compare` | two run folders or tables | `Comparison` |
+//! | `compare` | two of `RunSource`: results, run folders or tables | `Comparison` |
 //! | `check_bots` | commands or entries | a `Checklist` for each |
 //!
 //! The strategies come from the caller, in the [`Context`]'s catalog. So this crate does not depend
@@ -50,9 +50,9 @@ mod results;
 mod review;
 mod runs;
 #[cfg(feature = "folders")]
-mod scratch;
-#[cfg(feature = "folders")]
 mod search;
+#[cfg(feature = "folders")]
+mod source;
 #[cfg(feature = "folders")]
 mod tune;
 #[cfg(feature = "folders")]
@@ -77,6 +77,6 @@ pub use {
     replay::{Drawing, Replay, ReplaySpec, replay},
     report::{ReportSpec, report},
     review::{ReviewSpec, review, review_log},
-    scratch::{RunSource, compare_runs, history_of_runs, replay_run},
+    source::RunSource,
     tune::{TuneSpec, Tuned, tune},
 };

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bship_bots::{Confinement, ConfinementOptions, Processes, Program, Timeouts};
+use bship_bots::{Confinement, ConfinementOptions, Processes, Program, ProgramVersion, Timeouts};
 use bship_core::{Catalog, Error, Message, Result, Setting, message};
-use bship_run::{
-    BotSpec, CommandSettings, DuelOutcome, Identity, REFEREE, RunSpec, Timeout, figure,
-};
-use bship_runner::{Programs, Referee};
+use bship_run::{BotSpec, CommandSettings, DuelOutcome, REFEREE, Run, RunSpec, Timeout, figure};
+use bship_runner::{Programs, Referee, Roster};
 
 use crate::bots::Bots;
 
@@ -37,17 +35,26 @@ pub(crate) fn program_of(command: &CommandSettings) -> Result<Program> {
     })
 }
 
-/// The version of each of the spec's bots, and of its referee.
-pub(crate) fn identities(spec: &RunSpec) -> Result<Vec<(String, Identity)>> {
-    let bots = spec
-        .bots
-        .commands
-        .iter()
-        .map(|bot| (bot.name.as_str(), &bot.program));
-    let referee = spec.referee.iter().map(|command| (REFEREE, command));
-    bots.chain(referee)
-        .map(|(name, command)| Ok((name.to_owned(), program_of(command)?.identity())))
-        .collect()
+/// Hashes each of the roster's bots, and the referee. See [`Program::version`] for `earlier`.
+pub(crate) fn identify(
+    roster: &mut Roster<'_>,
+    referee: Option<&CommandSettings>,
+    earlier: Option<&Run>,
+) -> Result<()> {
+    let version_of = |name: &str, command: &CommandSettings| -> Result<ProgramVersion> {
+        let earlier = earlier.and_then(|run| run.player_versions().identities.get(name));
+        Ok(program_of(command)?.version(earlier))
+    };
+    let identities = &mut roster.versions.identities;
+    for bot in &mut roster.programs.spec.commands {
+        let version = version_of(&bot.name, &bot.program)?;
+        identities.insert(bot.name.clone(), version.identity);
+        bot.files = version.files_hash;
+    }
+    if let Some(command) = referee {
+        identities.insert(REFEREE.to_owned(), version_of(REFEREE, command)?.identity);
+    }
+    Ok(())
 }
 
 pub(crate) fn timeouts(spec: &BotSpec) -> Timeouts {

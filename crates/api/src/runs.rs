@@ -109,13 +109,12 @@ pub(crate) fn seed_of(
 }
 
 /// Everyone who can play. A resumed run is played by the versions that it recorded.
-#[cfg_attr(not(feature = "folders"), expect(unused_variables))]
 fn roster<'a>(spec: &RunSpec, earlier: Option<&Run>, context: &Context<'a>) -> Result<Roster<'a>> {
     let mut roster = context.roster_with_bots(&spec.bots, &private_paths(spec, context))?;
     #[cfg(feature = "bots")]
     crate::programs::add_referee(&mut roster.programs, spec)?;
     roster.read_layouts = context.layouts_reader(spec);
-    roster.versions = context.versions(spec)?;
+    context.identify(&mut roster, spec.referee.as_ref(), earlier)?;
     if !spec.record && !spec.no_record && spec.referee.is_none() {
         roster.recorded = roster.versions.identities.keys().cloned().collect();
     }

@@ -11,18 +11,19 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bship_core::{
-    Cause, DEFAULT_PLACER, EntrySpec, Error, Keyword, PlayerSpec, Result, Setting, message,
-    printable, sha256, shown,
+    Catalog, Cause, DEFAULT_PLACER, EntrySpec, Error, Keyword, PlayerSpec, Result, Rules, Setting,
+    message, printable, sha256, shown,
 };
 use bship_run::{
-    BenchmarkBoard, BenchmarkSettings, BotSpec, ChangedPlayer, DuelRow, Progress, Run, RunSpec,
-    Score, Scoreboard, Stage, TournamentBoard, TournamentSettings,
+    BenchmarkBoard, BenchmarkSettings, BotSpec, ChangedPlayer, DuelOutcome, DuelRecord, DuelRow,
+    LayoutsSettings, Progress, Run, RunSpec, Score, Scoreboard, Stage, TournamentBoard,
+    TournamentSettings,
 };
 use bship_runner::{
     GameSource, Programs, Roster, StoredDuels, StoredGames, Subject, duel_ends_alike,
     solo_difference,
 };
-use bship_store::{first_games, load_duel_layouts, load_layouts};
+use bship_store::first_games;
 
 use crate::context::Context;
 use crate::runs::private_paths;
@@ -37,7 +38,8 @@ const TIME_BUDGET: Duration = Duration::from_secs(1);
 const PROBE_GAMES: Range<u64> = 1..17;
 
 /// Refuses to resume `earlier` with players that have changed, unless the spec assumes that they
-/// have not. Returns all the players of which that has been assumed.
+/// have not. Returns all the players of which that has been assumed, now or before. An earlier
+/// assumption excuses nothing: each resume holds a player to the run's first games.
 pub(crate) fn check_before_resuming(
     folder: &Path,
     earlier: &Run,
@@ -129,22 +131,40 @@ impl<'a> ReplayCheck<'a> {
         let hidden = private_paths(self.spec, self.context);
         let mut roster = self.context.roster_with_bots(&bots, &hidden)?;
         roster.catalog = self.earlier.catalog_for_replay(self.context.catalog);
-        roster.read_layouts = self.context.layouts_reader(self.spec);
-        roster.programs.supervisor.admit_workers(1);
+        // The run itself reads the same files, and passes on their notes.
+        let silent = Context {
+            observer: &(),
+            ..self.context.clone()
+        };
+        roster.read_layouts = silent.layouts_reader(self.spec);
         Ok(roster)
+    }
+
+    /// Gives a stored run its layouts, and returns whether the spec has the same ones. If not, the
+    /// run is refused later for its settings. The folder's own copy may be damaged, and is not read.
+    fn supply_layouts(
+        &self,
+        recorded: &mut Option<LayoutsSettings>,
+        rules: &Rules,
+        roster: &Roster<'_>,
+    ) -> bool {
+        let Some(recorded) = recorded else {
+            return true;
+        };
+        let path = self.spec.layouts.as_ref();
+        let given = path.and_then(|path| (roster.read_layouts)(path, rules).ok());
+        match given.map(LayoutsSettings::of) {
+            Some(given) if given.sha256 == recorded.sha256 => {
+                *recorded = given;
+                true
+            }
+            _ => false,
+        }
     }
 
     /// Whether a strategy or bot of the stored run is at hand, and may be played again.
     fn can_play(&self, shooter: &str, roster: &Roster<'_>) -> bool {
-        let is_assumed = self
-            .earlier
-            .player_versions()
-            .assumed_unchanged
-            .iter()
-            .any(|name| name == shooter);
-        roster.shooter_label(shooter).is_ok()
-            && !is_assumed
-            && !self.context.never_replayed.contains(shooter)
+        roster.shooter_label(shooter).is_ok() && !self.context.never_replayed.contains(shooter)
     }
 
     fn is_bot(&self, shooter: &str) -> bool {
@@ -153,30 +173,38 @@ impl<'a> ReplayCheck<'a> {
 
     /// A built-in strategy has a revision, so only a bot or the user's own code can change unseen.
     fn is_own(&self, shooter: &str) -> bool {
-        let name = EntrySpec::parse(shooter).name;
-        self.is_bot(shooter) || self.context.catalog.own_strategies().any(|own| own == name)
+        self.is_bot(shooter) || is_own_strategy(self.context.catalog, shooter)
     }
 
-    /// Whether the placer that a label or setting names could be the user's own.
-    fn may_be_own(&self, placer: Option<&str>) -> bool {
-        self.context.catalog.has_own_entries()
-            && placer.is_some_and(|placer| placer != DEFAULT_PLACER)
+    /// Whether a bot timed out or crashed, which a busy machine can cause. A strategy in our own
+    /// process does neither by accident.
+    fn is_accident(&self, shooter: &str, forfeit: Option<&str>) -> bool {
+        let accidents = [Cause::Timeout, Cause::Crash].map(Keyword::keyword);
+        self.is_bot(shooter) && forfeit.is_some_and(|cause| accidents.contains(&cause))
+    }
+
+    /// Whether the loser of a duel had an accident, in the run or now.
+    fn has_accident(&self, labels: [&str; 2], stored: &DuelOutcome, now: &DuelRecord) -> bool {
+        let shooters = labels.map(|label| PlayerSpec::parse(label).shooter);
+        let loser_then = usize::from(stored.winner() == Some(0));
+        let loser_now = usize::from(now.winner == now.player);
+        self.is_accident(&shooters[loser_then], stored.forfeit.map(Keyword::keyword))
+            || self.is_accident(&shooters[loser_now], now.forfeit.as_deref())
     }
 
     fn in_benchmark(&self, mut settings: BenchmarkSettings) -> Result<Vec<ChangedPlayer>> {
         let roster = self.roster()?;
         let labels = settings.strategies.clone();
-        let has_own_placer = self.may_be_own(settings.placement.as_deref());
+        let has_own_placer = may_be_own_placer(self.context.catalog, settings.placement.as_deref());
         let positions: Vec<usize> = (0..labels.len())
             .filter(|&position| has_own_placer || self.is_own(&labels[position]))
             .filter(|&position| self.can_play(&labels[position], &roster))
             .collect();
         let stored: Vec<Score> =
             first_games::<BenchmarkBoard>(self.folder, self.earlier, MAX_GAMES)?;
-        // If the folder's copy of the layouts is damaged, the resumed run writes it again.
         if positions.is_empty()
             || stored.is_empty()
-            || load_layouts(self.folder, &mut settings).is_err()
+            || !self.supply_layouts(&mut settings.layouts, &settings.rules, &roster)
         {
             return Ok(Vec::new());
         }
@@ -191,8 +219,12 @@ impl<'a> ReplayCheck<'a> {
             let mut replayed = Vec::new();
             for (record, &position) in records.into_iter().zip(positions.iter().cycle()) {
                 let score = stored[(record.game - first) as usize * labels.len() + position];
-                let is_accident = self.is_bot(&record.strategy)
-                    && has_accident(score.forfeit, record.forfeit.as_deref());
+                let is_accident = [
+                    score.forfeit.map(Keyword::keyword),
+                    record.forfeit.as_deref(),
+                ]
+                .into_iter()
+                .any(|forfeit| self.is_accident(&record.strategy, forfeit));
                 let difference = solo_difference(&record, score).filter(|_| !is_accident);
                 replayed.push(Replayed {
                     difference: difference.map(|how| format!("in game {} {how}", record.game)),
@@ -205,13 +237,16 @@ impl<'a> ReplayCheck<'a> {
     }
 
     fn in_tournament(&self, mut settings: TournamentSettings) -> Result<Vec<ChangedPlayer>> {
-        let (Some(board), Some(_)) = (TournamentBoard::like(self.earlier), &settings.rules) else {
+        let (Some(board), Some(rules)) = (TournamentBoard::like(self.earlier), &settings.rules)
+        else {
             return Ok(Vec::new());
         };
-        if load_duel_layouts(self.folder, &mut settings).is_err() {
+        let roster = self.roster()?;
+        if !self.supply_layouts(&mut settings.layouts, rules, &roster) {
             return Ok(Vec::new());
         }
-        let roster = self.roster()?;
+        // This lets a bot's process wait for its next game.
+        roster.programs.supervisor.admit_workers(1);
         let stored = first_games::<TournamentBoard>(self.folder, self.earlier, MAX_DUELS_READ)?;
         let pairings = self.telling_pairings(&board, &roster);
         let budget = TIME_BUDGET / pairings.len().max(1) as u32;
@@ -230,7 +265,7 @@ impl<'a> ReplayCheck<'a> {
                         .clone()
                         .unwrap_or_default();
                     let is_alike = duel_ends_alike(&record, &outcome)
-                        || has_accident(outcome.forfeit, record.forfeit.as_deref());
+                        || self.has_accident(labels, &outcome, &record);
                     let between = labels.map(printable).join(" against ");
                     let game = record.game;
                     replayed.push(Replayed {
@@ -259,7 +294,8 @@ impl<'a> ReplayCheck<'a> {
                 .placer
                 .as_ref()
                 .or(board.settings().placement.as_ref());
-            self.is_own(&player.shooter) || self.may_be_own(placer.map(String::as_str))
+            self.is_own(&player.shooter)
+                || may_be_own_placer(self.context.catalog, placer.map(String::as_str))
         };
 
         let mut best: BTreeMap<&str, (bool, usize)> = BTreeMap::new();
@@ -324,11 +360,14 @@ impl<'a> ReplayCheck<'a> {
     }
 }
 
-/// Whether a bot timed out or crashed, then or now. A busy machine can cause either.
-fn has_accident(stored: Option<Cause>, now: Option<&str>) -> bool {
-    [Cause::Timeout, Cause::Crash]
-        .into_iter()
-        .any(|cause| stored == Some(cause) || now == Some(cause.keyword()))
+fn is_own_strategy(catalog: &Catalog, label: &str) -> bool {
+    let name = EntrySpec::parse(label).name;
+    catalog.own_strategies().any(|own| own == name)
+}
+
+/// Whether the placer that a label or setting names could be the user's own.
+fn may_be_own_placer(catalog: &Catalog, placer: Option<&str>) -> bool {
+    catalog.has_own_entries() && placer.is_some_and(|placer| placer != DEFAULT_PLACER)
 }
 
 fn playing_again<'a>(
@@ -352,18 +391,25 @@ fn playing_again<'a>(
     )
 }
 
-/// The [probes](bship_run::PlayerVersions::probes) of a shard's strategies. A user's own placer shows in those
-/// of the built-in strategies.
+/// The [probes](bship_run::PlayerVersions::probes) of a shard's own strategies. One built-in
+/// strategy is probed too if the placer may be the user's, since that shows in its games.
 pub(crate) fn probes(
     settings: &BenchmarkSettings,
     context: &Context<'_>,
 ) -> Result<BTreeMap<String, String>> {
-    let labels: Vec<&String> = settings
+    let (mut labels, built_in): (Vec<&String>, Vec<&String>) = settings
         .strategies
         .iter()
         .filter(|&label| settings.bots.iter().all(|bot| bot.name != *label))
         .filter(|&label| !context.never_replayed.contains(label))
-        .collect();
+        .partition(|label| is_own_strategy(context.catalog, label));
+    if may_be_own_placer(context.catalog, settings.placement.as_deref()) {
+        labels.extend(built_in.first());
+    }
+    if labels.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+
     let roster = context.roster(Programs::default());
     let games = playing_again(settings, labels.iter().copied(), &roster, context)?;
     let (first_pass, _) = games.play_again(PROBE_GAMES)?;

@@ -48,6 +48,7 @@ pub use building::{BuildError, build};
 pub use check::{Checklist, check};
 pub use confinement::{Confinement, ConfinementOptions};
 pub use evidence::Evidence;
+pub use identity::ProgramVersion;
 pub use identity::lexer::{Token, tokenize};
 pub use log::MAX_LOG_SIZE;
 pub use process::Processes;

@@ -29,7 +29,7 @@ pub struct Program {
     /// If it is a contest's entry, the folder of its files.
     entry_folder: Option<PathBuf>,
     /// The hash of a contest entry's files.
-    pub(crate) files_hash: Option<String>,
+    files_hash: Option<String>,
 }
 
 /// Text that is not a command.
@@ -142,6 +142,11 @@ impl Program {
     pub fn with_files_hash(self, hash: String) -> Program {
         let files_hash = Some(hash);
         Program { files_hash, ..self }
+    }
+
+    /// The hash that it was given by [`with_files_hash`](Program::with_files_hash).
+    pub fn files_hash(&self) -> Option<&str> {
+        self.files_hash.as_deref()
     }
 
     /// Its sandbox, if it has one.

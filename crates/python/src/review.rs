@@ -95,7 +95,7 @@ pub(crate) fn replay(
     job.never_replayed = job.strategies.keys().cloned().collect();
     let run = RunSource::from(run);
     job.run(&call, move |context| {
-        let replay = bship_api::replay_run(&run, &spec, context)?;
+        let replay = bship_api::replay(&run, &spec, context)?;
         replay.check.clone().map_err(Error::failed)?;
         for warning in &replay.warnings {
             context.observer.warn(&warning.into());
@@ -157,7 +157,8 @@ pub(crate) fn compare(runs: Vec<GivenRun<'_>>, call: Call<'_>) -> PyResult<Rende
     let runs: Vec<RunSource> = runs.into_iter().map(RunSource::from).collect();
     job.run(&call, move |context| {
         if let [old, new] = &runs[..] {
-            let comparison = bship_api::compare_runs(old, new, &options, context)?;
+            let comparison =
+                bship_api::compare(old, new, &options, context.catalog, context.observer)?;
             gates.check(&comparison)?;
             return Ok(Rendered {
                 json: serde_json::to_string(&comparison).map_err(Error::failed)?,
@@ -165,7 +166,7 @@ pub(crate) fn compare(runs: Vec<GivenRun<'_>>, call: Call<'_>) -> PyResult<Rende
                 page: Some(bship_report::comparison_page(&comparison)),
             });
         }
-        let history = bship_api::history_of_runs(&runs, &options, context)?;
+        let history = bship_api::history(&runs, &options, context.catalog, context.observer)?;
         gates.check_each_step(&history)?;
         Ok(Rendered {
             json: serde_json::to_string(&history).map_err(Error::failed)?,

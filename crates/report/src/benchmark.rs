@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bship_core::{Rules, printable};
-use bship_run::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict};
+use bship_run::{BenchmarkRun, HeadToHead, StopReason, Summary, Verdict, listed};
 
 use crate::figures::{
     Estimate, assumed_unchanged, counted, decimals_for, fixed, grouped, luck_adjusted_clause,
@@ -203,10 +203,10 @@ impl<'a> Ranking<'a> {
     fn leader_sentence(&self) -> String {
         let count = self.strategies.len();
         let leader = printable(&self.strategies[0].strategy);
-        let tied: Vec<String> = self
+        let tied: Vec<&String> = self
             .pairs_below(0)
             .filter(|pair| pair.verdict != Verdict::Better)
-            .map(|pair| printable(&pair.opponent))
+            .map(|pair| &pair.opponent)
             .collect();
         let beaten = count - 1 - tied.len();
 
@@ -217,13 +217,8 @@ impl<'a> Ranking<'a> {
                 "All {count} are tied for best: these games cannot tell {leader} from any other."
             )
         } else {
-            let tied = match &tied[..] {
-                [others @ .., last] if !others.is_empty() => {
-                    format!(", {} and {last}", others.join(", "))
-                }
-                _ => format!(" and {}", tied.concat()),
-            };
-            format!("{leader}{tied} are tied for best. {leader} is better than the other {beaten}.")
+            let best = listed([&self.strategies[0].strategy].into_iter().chain(tied));
+            format!("{best} are tied for best. {leader} is better than the other {beaten}.")
         }
     }
 

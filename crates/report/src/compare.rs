@@ -149,12 +149,12 @@ fn sentence(change: &Change, comparison: &Comparison) -> String {
     let gap = fixed(gap, decimals_for(gap));
 
     match change.verdict {
-        Verdict::Better if comparison.conditions_differ => {
+        Verdict::Better if !comparison.differing.is_empty() => {
             format!(
                 "{name} needs {gap} fewer shots a game than {before}, under different conditions."
             )
         }
-        Verdict::Worse if comparison.conditions_differ => {
+        Verdict::Worse if !comparison.differing.is_empty() => {
             format!(
                 "{name} needs {gap} more shots a game than {before}, under different conditions."
             )

@@ -1,4 +1,4 @@
-//! Formats numbers and lists for people to read.
+//! Formats numbers for people to read.
 
 use bship_core::printable;
 use bship_run::PlayerVersions;
@@ -154,19 +154,12 @@ pub(crate) fn speed(rate: Option<f64>) -> String {
     format!("{rate:.decimals$}{unit}")
 }
 
-/// Joins labels as `a`, `a and b` or `a, b and c`. A long list ends in `and 7 more`.
-pub(crate) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
-    const MAX_ITEMS: usize = 5;
-
-    let mut names: Vec<String> = labels.into_iter().map(|label| printable(label)).collect();
-    if names.len() > MAX_ITEMS {
-        let unnamed = names.split_off(MAX_ITEMS - 1);
-        names.push(format!("{} more", unnamed.len()));
-    }
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+/// The smallest round number, such as 0.5, 1, 2, 5 or 10, that is at least `size` and `minimum`.
+pub(crate) fn round_step(size: f64, minimum: f64) -> f64 {
+    let size = size.max(minimum);
+    let unit = 10f64.powf(size.log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit);
+    steps.find(|&step| step >= size).unwrap_or(10.0 * unit)
 }
 
 /// A warning for each player whose games are from more than one version.

@@ -80,7 +80,7 @@ pub(crate) fn rows(history: &History) -> Vec<HistoryRow<'_>> {
     for (run, step) in (2..).zip(&history.steps) {
         for change in &step.strategies {
             let verdict = match change.verdict {
-                _ if step.conditions_differ => "other settings",
+                _ if !step.differing.is_empty() => "other settings",
                 Verdict::Better => "better",
                 Verdict::Worse => "worse",
                 _ if is_identical(change, step) => "identical",

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use bship_core::printable;
-use bship_run::{MAX_PLAYERS, Pairing, Standing, TournamentRun, Verdict};
+use bship_run::{MAX_PLAYERS, Pairing, Standing, TournamentRun, Verdict, listed};
 
-use crate::figures::{Estimate, counted, fixed, grouped, listed};
+use crate::figures::{Estimate, counted, fixed, grouped};
 use crate::forfeits;
 use crate::learning::{Learning, Measure, in_matches};
 use crate::table::Table;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bship_core::{printable, sha256};
+use bship_core::printable;
 use serde::{Deserialize, Serialize};
+
+use crate::listed;
 
 /// The key of a referee among a run's [`identities`](PlayerVersions::identities).
 pub const REFEREE: &str = "referee";
@@ -46,7 +48,7 @@ pub struct Identity {
     pub source: Vec<SourceFile>,
 }
 
-/// One file of a [`Identity`].
+/// One file of an [`Identity`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The file's path within the bot's folder. It is for messages, and no part of the identity.
@@ -56,58 +58,33 @@ pub struct SourceFile {
 }
 
 impl Identity {
-    /// A hash of the command and of all the files.
-    pub fn hash(&self) -> String {
-        let mut text = String::new();
-        for word in &self.command {
-            text += &sha256(word.as_bytes());
-        }
-        text.push(' ');
-        for file in &self.source {
-            text += &file.sha256;
-        }
-        sha256(text.as_bytes())
-    }
-
-    /// Whether it has the content of all of the other's files, in the same order.
-    fn includes(&self, other: &Identity) -> bool {
-        let mut own = self.source.iter();
-        other
-            .source
-            .iter()
-            .all(|wanted| own.any(|file| file.sha256 == wanted.sha256))
-    }
-
     /// Says how this version differs from another, as in "helper.py differs", if it does.
     pub fn difference_from(&self, other: &Identity) -> Option<String> {
-        const MAX_NAMED_FILES: usize = 3;
-        // A file that only one of the two has, while all else is equal, is one that the command
-        // names as its output. It did not exist when the run began.
-        let has_same_source = self.includes(other) || other.includes(self);
-        if self.command == other.command && has_same_source {
-            return None;
-        }
         if self.command != other.command {
             let here = printable(&self.command.join(" "));
             let there = printable(&other.command.join(" "));
             return Some(format!("its command is `{here}` here but `{there}` there"));
         }
 
+        if self.hashes().eq(other.hashes()) {
+            return None;
+        }
+
         let mut names = Vec::new();
         for file in self.source.iter().chain(&other.source) {
-            let name = printable(&file.name);
             let is_in_both = self.source.contains(file) && other.source.contains(file);
-            if !is_in_both && !names.contains(&name) {
-                names.push(name);
+            if !is_in_both && !names.contains(&&file.name) {
+                names.push(&file.name);
             }
         }
-        Some(match &names[..] {
-            [] => "its files are read in another order".to_owned(),
-            [name] => format!("{name} differs"),
-            [first @ .., last] if names.len() <= MAX_NAMED_FILES => {
-                format!("{} and {last} differ", first.join(", "))
-            }
-            [first, rest @ ..] => format!("{first} and {} other files differ", rest.len()),
+        Some(match names.len() {
+            0 => "its files are read in another order".to_owned(),
+            1 => format!("{} differs", listed(names)),
+            _ => format!("{} differ", listed(names)),
         })
+    }
+
+    fn hashes(&self) -> impl Iterator<Item = &String> {
+        self.source.iter().map(|file| &file.sha256)
     }
 }

@@ -20,6 +20,7 @@ mod rule_keys;
 mod run;
 mod settings;
 mod sink;
+mod text;
 mod tournament;
 mod validate;
 mod values;
@@ -45,6 +46,7 @@ pub use rule_keys::rule_flags;
 pub use run::{FORMAT, Run, Timing, Version, ends, figure, p_value};
 pub use settings::{BenchmarkSettings, DEFAULT_PARENT, Resolved, RunSpec, TournamentSettings};
 pub use sink::{Block, Observer, Scoreboard, Sink, Stop};
+pub use text::listed;
 pub use tournament::figures::{
     DuelRecord, FailedPairing, Pairing, PlayerInfo, RepeatedGames, Retired, Standing, TournamentRun,
 };

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use bship_core::{Error, Result, Setting, message};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, DuelRow, GameRecord, Run, Score, TournamentBoard, TournamentRun,
+    BenchmarkBoard, BenchmarkRun, Block, DuelRow, GameRecord, Run, Score, TournamentBoard,
+    TournamentRun,
 };
 
 use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
 use crate::games::RecordKey;
 use crate::journal::{JournalReader, RECORDS};
-use crate::stored::read_games;
+use crate::source::Source;
+use crate::stored::{Stored, read_games};
 
 /// Which game to find. Among equal games the first is taken. Duels are ranked by the lead in
 /// points, not by shots.
@@ -103,24 +105,35 @@ pub fn has_kept_shots(folder: &Path, run: &Run) -> bool {
 
 /// Looks up a game of the strategy that has this index in `settings.strategies`.
 pub fn find_game(
-    folder: &Path,
+    source: Source<'_>,
     run: &BenchmarkRun,
     strategy: usize,
     wanted: WantedGame,
 ) -> Result<StoredGame> {
     let strategy_count = run.settings.strategies.len();
     let mut picker = GamePicker::new(wanted);
-    read_games::<BenchmarkBoard>(folder, Run::Benchmark(run.clone()), false, |block| {
+    let mut add = |block: &Block<Score>| {
         let scores = block.rows.iter().skip(strategy).step_by(strategy_count);
         for (number, &score) in (block.first..).zip(scores) {
             picker.add(number, score.shots.into(), (number, score));
         }
-        Ok(())
-    })?;
+    };
+    let has_scores = match source {
+        Source::Path(folder) => {
+            visit_blocks::<BenchmarkBoard>(folder, Run::Benchmark(run.clone()), false, add)?;
+            folder.join(GAMES_CSV).exists()
+        }
+        Source::Memory(memory) => {
+            for block in memory.scores {
+                add(block);
+            }
+            !memory.scores.is_empty() || run.games() == 0
+        }
+    };
 
-    // Without `games.csv`, any of the planned games can still be played again by its number.
+    // Without the scores, any of the planned games can still be played again by its number.
     let mut numbers = run.settings.game_numbers();
-    if folder.join(GAMES_CSV).exists() {
+    if has_scores {
         numbers.end = numbers.start + picker.games;
     }
 
@@ -128,7 +141,7 @@ pub fn find_game(
         return Ok(StoredGame {
             number,
             score: Some(score),
-            record: find_record(folder, run, strategy, number)?,
+            record: find_record(source, run, strategy, number)?,
         });
     }
 
@@ -152,12 +165,25 @@ pub fn find_game(
             " a number"
         ),
     };
-    Err(Error::in_file(folder, problem))
+    Err(source.error(problem))
 }
 
-/// The record of a strategy's game, if the run kept records and the folder still has this one.
-fn find_record(
+fn visit_blocks<S: Stored>(
     folder: &Path,
+    run: Run,
+    with_records: bool,
+    mut visit: impl FnMut(&Block<S::Row>),
+) -> Result<()> {
+    read_games::<S>(folder, run, with_records, |block| {
+        visit(&block);
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// The record of a strategy's game, if the run kept records and still has this one.
+fn find_record(
+    source: Source<'_>,
     run: &BenchmarkRun,
     strategy: usize,
     number: u64,
@@ -167,6 +193,15 @@ fn find_record(
     if !settings.is_recorded(label) {
         return Ok(None);
     }
+
+    let folder = match source {
+        Source::Path(folder) => folder,
+        Source::Memory(memory) => {
+            let mut records = memory.scores.iter().flat_map(|block| &block.records);
+            let found = records.find(|record| record.game == number && record.strategy == *label);
+            return Ok(found.cloned());
+        }
+    };
 
     let mut records = JournalReader::open(folder, &RECORDS, true)?;
     if settings.record {
@@ -203,26 +238,33 @@ fn find_record(
 /// Looks up a duel of the pairing that has this index. `side`, 0 or 1, says for which of its two
 /// players the duel is to be the best or the worst.
 pub fn find_duel(
-    folder: &Path,
+    source: Source<'_>,
     run: &TournamentRun,
     (pairing, side): (usize, usize),
     wanted: WantedGame,
 ) -> Result<DuelRow> {
     let mut picker = GamePicker::new(wanted);
-    read_games::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, |block| {
-        for duel in block.rows {
-            if duel.pairing == pairing {
-                let scores = duel.outcome.clone().unwrap_or_default().scores;
-                let deficit = (scores[1 - side] - scores[side]) as i64;
-                picker.add(duel.game, deficit, duel);
+    let mut add = |block: &Block<DuelRow>| {
+        for duel in block.rows.iter().filter(|duel| duel.pairing == pairing) {
+            let scores = duel.outcome.clone().unwrap_or_default().scores;
+            let deficit = (scores[1 - side] - scores[side]) as i64;
+            picker.add(duel.game, deficit, duel.clone());
+        }
+    };
+    match source {
+        Source::Path(folder) => {
+            visit_blocks::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, add)?;
+        }
+        Source::Memory(memory) => {
+            for block in memory.duels {
+                add(block);
             }
         }
-        Ok(())
-    })?;
+    }
 
     let problem = match picker.games {
         0 => format!("it has no game of this pairing in {DUELS_CSV}; resume the tournament first"),
         games => format!("this pairing has no such game; choose from 1 to {games}"),
     };
-    picker.pick().ok_or_else(|| Error::in_file(folder, problem))
+    picker.pick().ok_or_else(|| source.error(problem))
 }

@@ -1,41 +1,38 @@
 //! Finds one of a tournament's duels.
 
-use std::path::Path;
-
 use bship_core::{Error, Message, PlayerSpec, Result, Rules, Setting, message, printable};
 use bship_report::DuelReplay;
 use bship_run::{DuelRecord, TournamentBoard, TournamentRun, TournamentSettings, damaged_record};
 use bship_runner::{Roster, StoredDuels, duel_ends_alike};
-use bship_store::{find_duel, load_duel_layouts};
+use bship_store::{Source, find_duel, load_duel_layouts};
 
-use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, change_since};
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, doubt_about};
 use crate::context::Context;
 
 /// Takes the duel's record, or plays it again if it has none.
 pub(super) fn find(
-    folder: &Path,
+    source: Source<'_>,
     mut run: TournamentRun,
     spec: &ReplaySpec,
     roster: &Roster<'_>,
     context: &Context<'_>,
 ) -> Result<Replay> {
-    let in_folder = |error: Error| Error::in_file(folder, error.message());
+    let in_run = |error: Error| source.error(error.message());
     let Some(rules) = run.settings.rules.clone() else {
-        return Err(Error::in_file(
-            folder,
-            "only a game of Battleship can be replayed",
-        ));
+        return Err(source.error("only a game of Battleship can be replayed"));
     };
     let board = TournamentBoard::new(run.settings.clone(), Vec::new());
-    let (pairing, side) = find_pairing(folder, &board, spec, roster)?;
-    let stored = find_duel(folder, &run, (pairing, side), spec.game)?;
+    let (pairing, side) = find_pairing(source, &board, spec, roster)?;
+    let stored = find_duel(source, &run, (pairing, side), spec.game)?;
 
     let (record, how) = match stored.record {
         Some(record) => (*record, FROM_RECORD),
         None => {
             let labels = board.labels(pairing);
-            refuse_absent_bots(&run.settings, labels, roster).map_err(in_folder)?;
-            load_duel_layouts(folder, &mut run.settings)?;
+            refuse_absent_bots(&run.settings, labels, roster).map_err(in_run)?;
+            if let Some(folder) = source.path() {
+                load_duel_layouts(folder, &mut run.settings)?;
+            }
             let supervisor = &roster.programs.supervisor;
             supervisor.check_handshakes(&rules, 1, &context.stop)?;
             let duels = StoredDuels::new(&run.settings, labels, roster)?;
@@ -45,18 +42,19 @@ pub(super) fn find(
             (record, PLAYED_AGAIN)
         }
     };
-    referee_again(&rules, &record).map_err(in_folder)?;
+    referee_again(&rules, &record).map_err(in_run)?;
     let shooters = board
         .labels(pairing)
         .map(|label| PlayerSpec::parse(label).shooter);
-    let change = change_since(
-        (&run.settings.bots, &run.settings.versions),
+    let doubt = doubt_about(
         &shooters,
+        &run.settings.bots,
+        &run.settings.versions,
         roster,
     );
 
-    let check = if let (Some(change), PLAYED_AGAIN) = (change, how) {
-        Err(format!("this may not be the run's game, since {change}"))
+    let check = if let (Some(doubt), PLAYED_AGAIN) = (doubt, how) {
+        Err(doubt)
     } else if stored
         .outcome
         .is_ok_and(|outcome| duel_ends_alike(&record, &outcome))
@@ -88,7 +86,7 @@ pub(super) fn referee_again(rules: &Rules, record: &DuelRecord) -> Result<DuelRe
 
 /// The one pairing that fits the spec, and the side in it of the spec's player.
 fn find_pairing(
-    folder: &Path,
+    source: Source<'_>,
     board: &TournamentBoard,
     spec: &ReplaySpec,
     roster: &Roster<'_>,
@@ -117,7 +115,7 @@ fn find_pairing(
         [only] => Ok(only),
         [] => {
             let problem = message!("these two did not meet; choose another ", Setting::Opponent);
-            Err(Error::in_file(folder, problem))
+            Err(source.error(problem))
         }
         _ => {
             let labels = printable(&labels.join(", "));

@@ -3,18 +3,17 @@
 mod duel;
 mod solo;
 
-use std::path::Path;
-
 use bship_core::{Catalog, Error, Result, Rules};
 use bship_report::{DuelReplay, SoloReplay, duel_page, replay_page};
 use bship_run::{
     BotSettings, BotSpec, ChangedPlayer, Controls, DuelRecord, Forfeit, GameRecord, PlayerVersions,
-    Run, RunSpec,
+    Run,
 };
 use bship_runner::Roster;
-use bship_store::{WantedGame, read_run};
+use bship_store::{Source, WantedGame, read_run};
 
 use crate::context::Context;
+use crate::source::RunSource;
 
 const FROM_RECORD: &str = "This is the run's record of the game.";
 const PLAYED_AGAIN: &str = "Played again, it ends as recorded.";
@@ -67,42 +66,43 @@ pub enum Drawing {
     Duel(Box<DuelReplay>, String),
 }
 
-/// Finds a game in a run folder, from its record or by playing it again.
-pub fn replay(folder: &Path, spec: &ReplaySpec, context: &Context<'_>) -> Result<Replay> {
-    let run = read_run(folder)?;
-    let mut roster = context.roster_with_bots(&spec.bots, &[folder])?;
+/// Finds a game of a run, from its record or by playing it again.
+pub fn replay(run: &RunSource, spec: &ReplaySpec, context: &Context<'_>) -> Result<Replay> {
+    let source = run.named("the run");
+    let run = match source {
+        Source::Path(folder) => read_run(folder)?,
+        Source::Memory(memory) => memory.run.clone(),
+    };
+    let mut roster = context.roster_with_bots(&spec.bots, source.path().as_slice())?;
     roster.catalog = run.catalog_for_replay(context.catalog);
-    roster.versions = context.versions(&RunSpec {
-        bots: spec.bots.clone(),
-        ..RunSpec::default()
-    })?;
+    context.identify(&mut roster, None, Some(&run))?;
     let replay = match run {
-        Run::Benchmark(run) => solo::find(folder, run, spec, &roster, context),
-        Run::Tournament(run) => duel::find(folder, run, spec, &roster, context),
+        Run::Benchmark(run) => solo::find(source, run, spec, &roster, context),
+        Run::Tournament(run) => duel::find(source, run, spec, &roster, context),
     };
     // A signal ends a bot too, which must not be taken for its crash.
     context.check_stopped("Interrupted.")?;
     replay
 }
 
-/// Says how any of these players differs from the version that a run recorded.
-fn change_since(
-    recorded: (&[BotSettings], &PlayerVersions),
+/// If any of these players differs from the version that a run recorded, says why a game that they
+/// play again is in doubt.
+fn doubt_about(
     players: &[String],
+    bots: &[BotSettings],
+    versions: &PlayerVersions,
     roster: &Roster<'_>,
 ) -> Option<String> {
     let today = (&roster.programs.spec.commands[..], &roster.versions);
-    let mut changes = ChangedPlayer::between(today, recorded);
-    let (
-        _,
-        PlayerVersions {
-            assumed_unchanged, ..
-        },
-    ) = recorded;
+    let mut changes = ChangedPlayer::between(today, (bots, versions));
     changes.retain(|change| {
-        players.contains(&change.player) && !assumed_unchanged.contains(&change.player)
+        players.contains(&change.player) && !versions.assumed_unchanged.contains(&change.player)
     });
-    (!changes.is_empty()).then(|| ChangedPlayer::describe(&changes))
+    if changes.is_empty() {
+        return None;
+    }
+    let changes = ChangedPlayer::describe(&changes);
+    Some(format!("this may not be the run's game, since {changes}"))
 }
 
 impl Replay {

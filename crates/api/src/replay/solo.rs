@@ -1,46 +1,50 @@
 //! Finds one of a benchmark's games.
 
-use std::path::Path;
-
 use bship_core::{Catalog, Error, Result, Role, Setting, message, printable};
 use bship_run::{BenchmarkRun, GameRecord};
 use bship_runner::{Roster, StoredGames, Subject, solo_difference};
-use bship_store::{StoredGame, find_game, load_layouts};
+use bship_store::{Source, StoredGame, find_game, load_layouts};
 
-use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, change_since};
+use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, doubt_about};
 use crate::context::Context;
 
 /// Plays the game again if its player is at hand and unchanged, which also checks that the run can
 /// be repeated. Otherwise it takes the game's record.
 pub(super) fn find(
-    folder: &Path,
+    source: Source<'_>,
     mut run: BenchmarkRun,
     spec: &ReplaySpec,
     roster: &Roster<'_>,
     context: &Context<'_>,
 ) -> Result<Replay> {
-    let in_folder = |error: Error| Error::in_file(folder, error.message());
+    let in_run = |error: Error| source.error(error.message());
     if spec.opponent.is_some() {
         let problem = message!("it is not a tournament; leave out ", Setting::Opponent);
-        return Err(Error::in_file(folder, problem));
+        return Err(source.error(problem));
     }
     let labels = &run.settings.strategies;
-    let position = position_of_player(folder, labels, spec, roster)?;
-    let stored = find_game(folder, &run, position, spec.game)?;
+    let position = position_of_player(source, labels, spec, roster)?;
+    let stored = find_game(source, &run, position, spec.game)?;
     let warnings = revisions_since(&run, &labels[position], &roster.catalog);
-    let recorded = (&run.settings.bots[..], &run.settings.versions);
-    let change = change_since(recorded, &labels[position..=position], roster);
+    let doubt = doubt_about(
+        &labels[position..=position],
+        &run.settings.bots,
+        &run.settings.versions,
+        roster,
+    );
     let to_play = Subject::of_run(&run.settings, position, false, roster, Setting::Record);
 
-    let is_changed = !warnings.is_empty() || change.is_some();
+    let is_changed = !warnings.is_empty() || doubt.is_some();
     let is_spared = context.never_replayed.contains(&labels[position]);
     let (record, fresh_forfeit, how) = match &stored.record {
         Some(record) if to_play.is_err() || is_changed || is_spared => {
             (record.clone(), None, FROM_RECORD)
         }
         _ => {
-            let subjects = vec![to_play.map_err(in_folder)?];
-            load_layouts(folder, &mut run.settings)?;
+            let subjects = vec![to_play.map_err(in_run)?];
+            if let Some(folder) = source.path() {
+                load_layouts(folder, &mut run.settings)?;
+            }
             let controls = context.controls(Some(1))?;
             let games =
                 StoredGames::new(&run.settings, subjects, Setting::Record, roster, controls)?;
@@ -54,11 +58,9 @@ pub(super) fn find(
     };
 
     let rules = run.settings.rules;
-    bship_analysis::Replay::of_record(&rules, &record).map_err(in_folder)?;
-    let check = match change {
-        Some(change) if how != FROM_RECORD => {
-            Err(format!("this may not be the run's game, since {change}"))
-        }
+    bship_analysis::Replay::of_record(&rules, &record).map_err(in_run)?;
+    let check = match doubt {
+        Some(doubt) if how != FROM_RECORD => Err(doubt),
         _ => check(&stored, &record).map(|()| how),
     };
     Ok(Replay {
@@ -75,7 +77,7 @@ pub(super) fn find(
 
 /// The position of the spec's player among the run's `labels`.
 fn position_of_player(
-    folder: &Path,
+    source: Source<'_>,
     labels: &[String],
     spec: &ReplaySpec,
     roster: &Roster<'_>,
@@ -83,7 +85,7 @@ fn position_of_player(
     match &spec.player {
         Some(text) => roster
             .position_among(labels, text)
-            .map_err(|error| Error::in_file(folder, error.message())),
+            .map_err(|error| source.error(error.message())),
         None if labels.len() <= 1 => Ok(0),
         None => {
             let labels = printable(&labels.join(", "));

@@ -269,6 +269,11 @@ impl SourceFinder {
             _ => None,
         };
 
+        if path.is_file() && self.was_missing(path, word, state) {
+            self.outputs.extend(path.canonicalize());
+            return None;
+        }
+
         let is_found = if path.is_file() {
             // A script may have no extension, but Java's source always has one.
             let assumed = interpreted.filter(|&language| language != Language::Java);
@@ -293,6 +298,23 @@ impl SourceFinder {
 
         state.finish();
         Some(file_name(Path::new(word)))
+    }
+
+    /// Whether the earlier version had this word too, but no such file.
+    fn was_missing(&self, path: &Path, word: &str, state: &CommandState<'_>) -> bool {
+        let Some(earlier) = &self.earlier else {
+            return false;
+        };
+        // A script's words are not recorded. If they have changed, its own hash shows that.
+        let had_word = state.script_folder.is_some()
+            || earlier.command.iter().any(|known| has_word(known, word));
+        let real_path = path.canonicalize().unwrap_or_default();
+        let had_file = earlier.source.iter().any(|file| {
+            [path, &real_path]
+                .iter()
+                .any(|path| path.file_name() == Path::new(&file.name).file_name())
+        });
+        had_word && !had_file
     }
 
     /// Adds a file that is run or loaded by its path, unless it is the system's or the bot builds it.
@@ -377,6 +399,16 @@ impl CommandState<'_> {
         self.has_code = true;
         self.launcher = None;
     }
+}
+
+/// Whether a command's argument is this word, or holds it as an option's value or in shell code.
+fn has_word(argument: &str, word: &str) -> bool {
+    let is_separator = |c: char| c.is_whitespace() || "=;&|<>()'\"".contains(c);
+    argument == word
+        || argument
+            .split_once('=')
+            .is_some_and(|(_, value)| value == word)
+        || argument.split(is_separator).any(|part| part == word)
 }
 
 /// Whether the text before a `=` is an option's or a variable's name.

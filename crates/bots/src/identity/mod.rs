@@ -17,7 +17,7 @@ pub(crate) mod lexer;
 mod python;
 mod scripts;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -37,22 +37,21 @@ const MAX_FILES: usize = 10_000;
 /// A larger file is hashed, but not searched for imports.
 const MAX_SEARCHED_SIZE: Size = Size::megabytes(16);
 
-impl Program {
-    /// The version of the program that is on disk now.
-    pub fn identity(&self) -> Identity {
-        if let Some(hash) = &self.files_hash {
-            let entry = SourceFile {
-                name: "its entry".to_owned(),
-                sha256: hash.clone(),
-            };
-            return Identity {
-                command: self.words().to_vec(),
-                source: vec![entry],
-            };
-        }
+/// The version of a program that is on disk now.
+#[derive(Clone, Debug)]
+pub struct ProgramVersion {
+    /// Its command and its source.
+    pub identity: Identity,
+    /// One hash of the files that its command names, if any. It is all that release 0.1.1 stored.
+    pub files_hash: Option<String>,
+}
 
+impl Program {
+    /// Hashes the program's files. `earlier` is its identity in a run that it has already played
+    /// in. A file that its command names, but which did not exist then, is taken to be its output.
+    pub fn version(&self, earlier: Option<&Identity>) -> ProgramVersion {
         let (folder, words) = self.folder_and_words();
-        let mut finder = SourceFinder::new(folder, words);
+        let mut finder = SourceFinder::new(folder, words, earlier);
         let mut command = finder.read_bot_command(words);
         finder.follow_imports();
         let source = finder.hash_files();
@@ -60,28 +59,10 @@ impl Program {
             // The folders in the command are then all that tells two bots apart.
             command = words.to_vec();
         }
-        Identity { command, source }
-    }
-
-    /// The hash that release 0.1.1 stored in place of an [identity](Program::identity): the one that
-    /// the program was given, or else one of the files that its command names, if any.
-    pub fn files_hash(&self) -> Option<String> {
-        const MAX_FILE_SIZE: Size = Size::megabytes(256);
-        if let Some(hash) = &self.files_hash {
-            return Some(hash.clone());
+        ProgramVersion {
+            identity: Identity { command, source },
+            files_hash: finder.hash_together(&named_paths(self)),
         }
-
-        // A log that the command names did not exist yet when the stored hash was made.
-        let (folder, words) = self.folder_and_words();
-        let mut finder = SourceFinder::new(folder, words);
-        finder.read_bot_command(words);
-
-        named_paths(self)
-            .into_iter()
-            .filter(|path| !finder.outputs.contains(path) && is_file_within(path, MAX_FILE_SIZE))
-            .filter_map(|path| fs::read(path).ok())
-            .map(|bytes| sha256(&bytes))
-            .reduce(|earlier, next| sha256((earlier + &next).as_bytes()))
     }
 }
 
@@ -103,6 +84,10 @@ struct SourceFinder {
     class_path: Vec<PathBuf>,
     /// Whether the bot compiles itself as it starts, so that its executables and classes are outputs.
     builds_itself: bool,
+    /// The bot's identity when its run began.
+    earlier: Option<Identity>,
+    /// The hash of each file that has been read byte for byte, by its real path.
+    raw_hashes: HashMap<PathBuf, String>,
 }
 
 #[derive(Clone)]
@@ -116,7 +101,7 @@ struct FoundFile {
 }
 
 impl SourceFinder {
-    fn new(folder: PathBuf, arguments: &[String]) -> SourceFinder {
+    fn new(folder: PathBuf, arguments: &[String], earlier: Option<&Identity>) -> SourceFinder {
         SourceFinder {
             files: Vec::new(),
             seen: HashSet::new(),
@@ -126,6 +111,8 @@ impl SourceFinder {
             python_path: Vec::new(),
             class_path: Vec::new(),
             builds_itself: false,
+            earlier: earlier.cloned(),
+            raw_hashes: HashMap::new(),
         }
     }
 
@@ -204,16 +191,41 @@ impl SourceFinder {
     }
 
     /// Hashes each file. One that cannot be read is left out, as the bot cannot read it either.
-    fn hash_files(&self) -> Vec<SourceFile> {
-        let first_folder = self.files.first().and_then(|file| file.path.parent());
+    fn hash_files(&mut self) -> Vec<SourceFile> {
+        let files = self.files.clone();
+        let first_folder = files.first().and_then(|file| file.path.parent());
         let mut hashed = Vec::new();
-        for file in &self.files {
-            if let Ok(sha256) = hash_file(file) {
+        for file in &files {
+            if let Some(sha256) = hash_as_source(file).or_else(|| self.raw_hash(&file.path)) {
                 let name = display_name(&file.path, first_folder);
                 hashed.push(SourceFile { name, sha256 });
             }
         }
         hashed
+    }
+
+    /// One hash of those of these files that are not outputs, as release 0.1.1 made it.
+    fn hash_together(&mut self, paths: &[PathBuf]) -> Option<String> {
+        const MAX_FILE_SIZE: Size = Size::megabytes(256);
+        let mut hashes = Vec::new();
+        for path in paths {
+            if !self.outputs.contains(path) && is_file_within(path, MAX_FILE_SIZE) {
+                hashes.extend(self.raw_hash(path));
+            }
+        }
+        hashes
+            .into_iter()
+            .reduce(|earlier, next| sha256((earlier + &next).as_bytes()))
+    }
+
+    /// The hash of a file's bytes. A large file, such as a model's weights, is read only once.
+    fn raw_hash(&mut self, path: &Path) -> Option<String> {
+        if let Some(hash) = self.raw_hashes.get(path) {
+            return Some(hash.clone());
+        }
+        let hash = hash_bytes(path).ok()?;
+        self.raw_hashes.insert(path.to_owned(), hash.clone());
+        Some(hash)
     }
 }
 
@@ -234,16 +246,17 @@ fn file_name(path: &Path) -> String {
 }
 
 /// Source is hashed with Unix's line endings, since a checkout on Windows changes them.
-fn hash_file(file: &FoundFile) -> io::Result<String> {
-    if file.language.is_some_and(Language::is_text)
-        && let Some(bytes) = read_searchable(&file.path)
-        && let Ok(text) = String::from_utf8(bytes)
-    {
-        return Ok(sha256(text.replace("\r\n", "\n").as_bytes()));
+fn hash_as_source(file: &FoundFile) -> Option<String> {
+    if !file.language.is_some_and(Language::is_text) {
+        return None;
     }
+    let text = String::from_utf8(read_searchable(&file.path)?).ok()?;
+    Some(sha256(text.replace("\r\n", "\n").as_bytes()))
+}
 
-    // A model's weights may be larger than our memory.
-    let mut reader = File::open(&file.path)?;
+/// Reads in chunks, since a model's weights may be larger than our memory.
+fn hash_bytes(path: &Path) -> io::Result<String> {
+    let mut reader = File::open(path)?;
     let mut hasher = Sha256::new();
     let mut chunk = Vec::new();
     while reader.by_ref().take(1 << 20).read_to_end(&mut chunk)? > 0 {

@@ -52,7 +52,7 @@ fn bot_in(folder: &Path, command: &str) -> Program {
 }
 
 fn identity(folder: &Path, command: &str) -> Identity {
-    bot_in(folder, command).identity()
+    bot_in(folder, command).version(None).identity
 }
 
 fn names(identity: &Identity) -> Vec<&str> {
@@ -340,10 +340,8 @@ fn a_java_class_counts_with_the_classes_that_it_uses() {
     let bytes = fs::read(&main).unwrap();
     for length in 0..bytes.len() {
         fs::write(&main, &bytes[..length]).unwrap();
-        assert_ne!(
-            identity(&folder, "java -cp out bots.Main").hash(),
-            found.hash()
-        );
+        let damaged = identity(&folder, "java -cp out bots.Main");
+        assert!(damaged.difference_from(&found).is_some());
     }
 }
 
@@ -354,7 +352,7 @@ fn the_command_counts_but_not_its_folders_or_line_endings() {
     write_all(&folder, &[("ada/bot.py", "import os\r\nimport sys\r\n")]);
     for same in ["/usr/bin/python3 ./ada/bot.py", "env -C ada python3 bot.py"] {
         let same = identity(&folder, &format!("{same} --rate 1/2"));
-        assert_eq!(same.hash(), before.hash());
+        assert_eq!(same.difference_from(&before), None);
     }
 
     let other = identity(&folder, "python3 ada/bot.py --rate 3/2");
@@ -362,8 +360,9 @@ fn the_command_counts_but_not_its_folders_or_line_endings() {
         other.difference_from(&before).unwrap(),
         "its command is `python3 bot.py --rate 3/2` here but `python3 bot.py --rate 1/2` there"
     );
-    let hash = |command| identity(&folder, command).hash();
-    assert_ne!(hash("java -cp one Missing"), hash("java -cp two Missing"));
+    let [one, two] =
+        ["java -cp one Missing", "java -cp two Missing"].map(|command| identity(&folder, command));
+    assert!(one.difference_from(&two).is_some());
     assert!(identity(&folder, "cat /dev/stderr").source.is_empty());
 }
 
@@ -372,10 +371,30 @@ fn the_hash_of_earlier_runs_is_kept_and_leaves_out_a_named_log() {
     let (_temporary, folder) = folder_with(&[("bot.py", "a"), ("weights", "b")]);
     let bot = bot_in(&folder, "python3 bot.py weights --log moves.txt");
     let stored = sha256((sha256(b"a") + &sha256(b"b")).as_bytes());
-    assert_eq!(bot.files_hash().as_ref(), Some(&stored));
+    assert_eq!(bot.version(None).files_hash.as_ref(), Some(&stored));
 
     write_all(&folder, &[("moves.txt", "A1")]);
-    assert_eq!(bot.files_hash(), Some(stored));
+    assert_eq!(bot.version(None).files_hash, Some(stored));
+}
+
+#[test]
+fn a_file_that_was_missing_when_the_run_began_is_an_output() {
+    let files = [("bot.py", ""), ("run.sh", "cc bot.c && ./a.out")];
+    let (_temporary, folder) = folder_with(&files);
+    for (command, output, content) in [
+        ("python3 bot.py out/moves.txt", "out/moves.txt", "A1"),
+        ("python3 bot.py --save=HERE/seen", "seen", "A1"),
+        ("sh run.sh", "a.out", "\x7fELF"),
+    ] {
+        let bot = bot_in(&folder, command);
+        let first = bot.version(None);
+        write_all(&folder, &[(output, content)]);
+        assert_ne!(bot.version(None).identity, first.identity);
+
+        let later = bot.version(Some(&first.identity));
+        assert_eq!(later.identity, first.identity);
+        assert_eq!(later.files_hash, first.files_hash);
+    }
 }
 
 #[test]

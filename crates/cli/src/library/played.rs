@@ -115,7 +115,13 @@ impl Compare {
     /// Compares the runs, and checks the gates.
     pub fn run(self) -> Result<CompareResults> {
         let (comparison, warnings) = Caller::default().run_with_warnings(|context| {
-            bship_api::compare_runs(&self.old.0, &self.new.0, &self.options, context)
+            bship_api::compare(
+                &self.old.0,
+                &self.new.0,
+                &self.options,
+                context.catalog,
+                context.observer,
+            )
         })?;
         self.gates.check(&comparison)?;
         Ok(CompareResults {
@@ -284,7 +290,7 @@ impl Replay {
     pub fn run(self) -> Result<ReplayResults> {
         let replay = self
             .caller
-            .run(|context| bship_api::replay_run(&self.run.0, &self.spec, context))?;
+            .run(|context| bship_api::replay(&self.run.0, &self.spec, context))?;
         replay.check.clone().map_err(Error::failed)?;
         Ok(ReplayResults(Arc::new(replay)))
     }

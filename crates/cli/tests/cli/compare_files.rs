@@ -235,10 +235,15 @@ fn tables_without_labels_are_set_against_each_other() {
         .ok("compare old.csv new.csv")
         .prints("new is better than old by 10.00")
         .says("old.csv: skipped as a title: line 1 'Tuesday's run'");
-    sandbox.write("wide.csv", "game,random,hunt\n1,95,60\n2,97,62\n");
-    let change =
-        &compare(&sandbox, "wide.csv wide.csv --shots-column random=hunt")["strategies"][0];
-    assert_eq!(change["difference"], -35.0);
+    for wide in [
+        "game,random,hunt\n1,95,60\n2,97,62\n",
+        "random,hunt\n95,60\n97,62\n",
+        "random,hunt,density\n95,60,44\n97,62,41\n",
+    ] {
+        sandbox.write("wide.csv", wide);
+        let comparison = compare(&sandbox, "wide.csv wide.csv --shots-column random=hunt");
+        assert_eq!(comparison["strategies"][0]["difference"], -35.0);
+    }
     sandbox
         .run("compare old.csv new.csv --shots-column mvoes")
         .exits(2)

@@ -1,7 +1,8 @@
 //! The builders of `tune`, `hardest`, `compare` and `replay` give the command's figures.
 
 use bship_bench::{
-    Benchmark, Board, Compare, ErrorKind, Hardest, Replay, Rules, Tournament, Tune, Verdict,
+    Benchmark, BenchmarkResults, Board, Compare, ErrorKind, Hardest, Replay, Rules, Tournament,
+    Tune, Verdict,
 };
 use serde_json::Value;
 
@@ -83,4 +84,46 @@ fn a_duel_in_memory_replays_as_from_its_folder() {
     assert_eq!(parsed(&ours.json().unwrap()), theirs.json());
     let error = replay.game(10).run().unwrap_err().to_string();
     assert!(error.starts_with("the run: "), "{error}");
+}
+
+#[test]
+fn luck_matches_and_shards_in_memory_compare_as_their_folders_do() {
+    let run = |seed| {
+        let run = Benchmark::new(Rules::classic()).strategies(["parity-hunt", "density"]);
+        run.games(24).seed(seed).luck_adjusted(true)
+    };
+    for (old, new) in [
+        (run(1), run(1).shard(2, 2)),
+        (run(1).matches_of(4), run(2).matches_of(4)),
+    ] {
+        let sandbox = Sandbox::new();
+        let [old, new] = [(old, "old"), (new, "new")].map(|(run, folder)| {
+            let results = run.run().unwrap();
+            results.save(sandbox.path(folder), false).unwrap();
+            results
+        });
+        let theirs = sandbox.ok("compare old new --pair parity-hunt=density --json");
+        let ours = Compare::of(&old, &new).pair("parity-hunt", "density");
+        assert_eq!(parsed(&ours.run().unwrap().json()), theirs.json());
+        assert_eq!(theirs.json()["luck_adjusted"], true);
+    }
+}
+
+#[test]
+fn results_without_their_games_compare_and_replay_by_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fleets.txt", "A1-C1 A3-B3\nF1-F3 A6-B6\n");
+    sandbox.ok(&format!(
+        "--strategies density --layouts fleets.txt --out run {SMALL}"
+    ));
+    let theirs = sandbox.ok("replay run --game 2 --json").json();
+    std::fs::remove_file(sandbox.path("run/games.csv")).unwrap();
+    let results = BenchmarkResults::load(sandbox.path("run")).unwrap();
+    std::fs::remove_dir_all(sandbox.path("run")).unwrap();
+
+    let ours = Replay::of(&results).game(2).run().unwrap();
+    assert_eq!(parsed(&ours.json().unwrap()), theirs);
+    assert!(Replay::of(&results).worst_game().run().is_err());
+    let comparison = parsed(&Compare::of(&results, &results).run().unwrap().json());
+    assert_eq!(comparison["paired"], false);
 }

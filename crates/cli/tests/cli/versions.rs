@@ -66,12 +66,82 @@ fn an_edit_to_an_imported_file_stops_a_resume_unless_it_is_assumed_harmless() {
                 "{run} --games 40 --out run --resume --assume-unchanged"
             ))
             .prints(warning);
-        sandbox.ok(&format!("{run} --games 60 --out run --resume"));
         assert_eq!(
             sandbox.json("run/run.json")["settings"]["assumed_unchanged"][0],
             "mine"
         );
         assert!(sandbox.read("run/report.html").contains(warning));
+    }
+}
+
+#[test]
+fn a_player_that_was_assumed_unchanged_is_still_checked() {
+    for run in [SOLO, DUELS] {
+        let Some(sandbox) = with_bot(FROM_A_DATA_FILE) else {
+            return;
+        };
+        let run = format!("{run} --seed 3 --out run --resume --games");
+        sandbox.write("step.txt", "1");
+        sandbox.ok(&format!("{run} 10"));
+        sandbox.write("helper.py", format!("{FROM_A_DATA_FILE} # A comment."));
+        sandbox.ok(&format!("{run} 20 --assume-unchanged"));
+        sandbox.ok(&format!("{run} 30"));
+
+        sandbox.write("step.txt", "-1");
+        sandbox.run(&format!("{run} 40")).exits(2).says("game 1 ");
+    }
+}
+
+#[test]
+fn a_module_that_comes_or_goes_is_a_change() {
+    let Some(sandbox) = with_bot(&format!("try: import extra\nexcept: pass\n{UNSEEDED}")) else {
+        return;
+    };
+    let run = |folder: &str| sandbox.run(&format!("{SOLO} --games 4 --out {folder} --resume"));
+    run("without").exits(0);
+    sandbox.write("extra.py", "");
+    run("without").exits(2).says("(extra.py differs)");
+    run("with").exits(0);
+    std::fs::remove_file(sandbox.path("extra.py")).unwrap();
+    run("with").exits(2).says("(extra.py differs)");
+}
+
+#[test]
+fn a_file_that_the_bot_creates_never_counts() {
+    let note_process = "import os, sys\nopen(sys.argv[1], 'a').write(str(os.getpid()))";
+    for output in ["moves.txt", "./moves.txt"] {
+        let Some(sandbox) = with_bot(&format!("{note_process}\n{FORWARDS}")) else {
+            return;
+        };
+        let bot = format!("bot.py {output}");
+        let run = SOLO.replace("bot.py", &bot);
+        for games in [2, 4, 6] {
+            sandbox.ok(&format!(
+                "{run} --games {games} --no-record --out run --resume"
+            ));
+        }
+        sandbox.ok(&format!(
+            "replay run --strategy mine --bot 'mine=python3 -B {bot}' --json"
+        ));
+    }
+}
+
+#[test]
+fn games_are_checked_although_the_copy_of_the_layouts_is_damaged() {
+    for run in [SOLO, DUELS] {
+        let Some(sandbox) = with_bot(FROM_A_DATA_FILE) else {
+            return;
+        };
+        let run = format!("{run} --layouts fleets.txt --seed 3 --out run --resume --games");
+        sandbox.write("fleets.txt", "A1-B1\nA2-A3\n");
+        sandbox.write("step.txt", "1");
+        sandbox.ok(&format!("{run} 10"));
+
+        sandbox.write("run/layouts.txt", "A1-");
+        sandbox.write("step.txt", "-1");
+        sandbox.run(&format!("{run} 20")).exits(2).says("game 1 ");
+        sandbox.write("step.txt", "1");
+        sandbox.ok(&format!("{run} 20"));
     }
 }
 
@@ -219,4 +289,36 @@ fn shards_of_two_versions_of_a_rust_strategy_do_not_merge() {
         .run("merge one edited --out mixed")
         .exits(2)
         .says("mine has changed (it plays the same games differently)");
+}
+
+#[test]
+fn a_shard_probes_no_built_in_strategy() {
+    let sandbox = Sandbox::new();
+    let shard = rust_benchmark(0).games(20).shard(1, 2);
+    shard.out(sandbox.path("one")).run().unwrap();
+    let probes = &sandbox.json("one/run.json")["settings"]["probes"];
+    assert!(probes["mine"].is_string() && probes["random"].is_null());
+}
+
+struct Broken;
+
+impl Strategy for Broken {
+    fn shoot(&mut self, _: &View, _: &mut Rng) -> Cell {
+        panic!("not written yet");
+    }
+}
+
+#[test]
+fn a_rust_strategy_that_starts_or_stops_panicking_has_changed() {
+    let broken = || [Entry::new("mine", "", || Broken)];
+    for (before, after) in [(broken(), sweep(0)), (sweep(0), broken())] {
+        let sandbox = Sandbox::new();
+        let duels = Tournament::new(Rules::classic())
+            .players(["mine", "random"])
+            .out(sandbox.path("duels"))
+            .resume(true);
+        duels.clone().entries(before).games(4).run().unwrap();
+        let error = duels.entries(after).games(8).run().unwrap_err();
+        assert!(error.to_string().contains("mine has changed"), "{error}");
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bship_core::typed::truth_in;
 use bship_core::{Cause, Keyword, MAX_SIDE, Message, Setting, message, printable};
 
-use super::columns::{Columns, SHOTS, STRATEGY, listed, names_a_count, numbers_games};
+use super::columns::{Columns, SHOTS, STRATEGY, names_a_count, numbers_games, shown_headings};
 use super::numbers::is_number;
 use super::{MAX_STRATEGIES, Row};
 use crate::heading::Heading;
@@ -125,7 +125,10 @@ impl Checks {
             let is_index = heading.means("id index idx no nr unnamed", "0")
                 || column == 0 && heading.word_count() == 0 && headings.len() > 2;
             let is_detail = (heading.has(DETAILS) || heading.has(SHOTS)) && !heading.has(CUT_OFF);
-            let is_read = columns.taken().any(|taken| taken == column);
+            let is_read = columns
+                .taken()
+                .chain(columns.other_shots)
+                .any(|taken| taken == column);
             let is_harmless = is_read || is_index || is_detail || numbers_games(name);
             if !is_harmless || columns.count == Some(column) {
                 watched.push(Watched {
@@ -165,7 +168,7 @@ impl Checks {
         let mut doubts = Vec::new();
         for watched in &self.watched {
             if let Some(value) = watched.sign_of_cut_off().map(printable) {
-                let name = listed([&self.headings[watched.column]]);
+                let name = shown_headings([&self.headings[watched.column]]);
                 doubts.push(message!(
                     "the column {name} has '{value}', so some games were cut off with too few \
                      shots (play them to their end, or remove the column if it means otherwise)"
@@ -184,7 +187,7 @@ impl Checks {
             doubts.push(message!("the column {names} {problem}, or ", remedy));
         }
 
-        let found = listed(&self.headings);
+        let found = shown_headings(&self.headings);
         match doubts.into_iter().reduce(|a, b| message!(a, "; ", b)) {
             Some(doubts) => Err(message!(doubts, ". Its columns are {found}")),
             None => Ok(()),
@@ -200,7 +203,7 @@ impl Checks {
     /// The headings of the columns that are in doubt, as in `level or mode`.
     fn names_of(&self, is_in_doubt: impl Fn(&Watched) -> bool) -> Option<String> {
         let doubtful = self.watched.iter().filter(|watched| is_in_doubt(watched));
-        let names = doubtful.map(|watched| listed([&self.headings[watched.column]]));
+        let names = doubtful.map(|watched| shown_headings([&self.headings[watched.column]]));
         names.reduce(|one, next| format!("{one} or {next}"))
     }
 
@@ -244,6 +247,9 @@ impl Checks {
             names_a_count(heading) && watched.varies()
         } else if heading.has(COUNTS) {
             true
+        } else if columns.other_shots.is_some() {
+            // Two columns of shots make no histogram, and a third is one more strategy's.
+            false
         } else if heading.word_count() == 0 && watched.column == 0 {
             // pandas writes a histogram with the shots as its index, and no game takes 0 or 1.
             watched.cells().all(|cell| truth_in(cell).is_none())

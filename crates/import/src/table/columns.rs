@@ -19,6 +19,8 @@ const GAME: &str = "game trial run episode match round iteration simulation sim 
 
 pub(super) struct Columns {
     pub(super) shots: usize,
+    /// The other side's shots, in a table that has a column for each strategy.
+    pub(super) other_shots: Option<usize>,
     pub(super) strategy: Option<usize>,
     pub(super) count: Option<usize>,
     /// A column called exactly `game`, by which games can be paired.
@@ -66,8 +68,10 @@ impl Columns {
         let game = find("game").filter(|_| count.is_none());
         let following = find("outcome").max(find("share"));
         let needed = [strategy, count, game, following].into_iter().flatten();
+        let other_shots = names.other_shots.as_deref().and_then(find);
         Ok(Columns {
             shots,
+            other_shots: other_shots.filter(|&column| column != shots),
             strategy,
             count,
             game,
@@ -140,7 +144,7 @@ fn sole(
     columns: Vec<usize>,
     setting: Setting,
 ) -> Result<Option<usize>, Message> {
-    let found = listed(columns.iter().map(|&column| &headings[column]));
+    let found = shown_headings(columns.iter().map(|&column| &headings[column]));
     match columns[..] {
         [one, other, ..] if headings[one].eq_ignore_ascii_case(&headings[other]) => {
             let name = printable(&headings[one]);
@@ -155,7 +159,7 @@ fn sole(
 }
 
 /// Headings as a message shows them.
-pub(super) fn listed<'a>(headings: impl IntoIterator<Item = &'a String>) -> String {
+pub(super) fn shown_headings<'a>(headings: impl IntoIterator<Item = &'a String>) -> String {
     let shown = headings.into_iter().map(|heading| match heading.as_str() {
         "" => "(no heading)".to_owned(),
         heading => printable(heading),

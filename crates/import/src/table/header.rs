@@ -4,7 +4,7 @@ use bship_core::{Message, Setting, message};
 
 use super::ColumnNames;
 use super::checks::{TOTALS, names_an_aggregate};
-use super::columns::{listed, shots_columns};
+use super::columns::{shots_columns, shown_headings};
 use super::lines::Line;
 use super::numbers::is_number;
 use crate::fields::{fields, separator_of};
@@ -163,7 +163,7 @@ fn no_header(top: &[Line]) -> Message {
     if is_a_list(&headings, top) {
         return message!("its numbers are all on one line; put each game on its own line");
     }
-    let found = listed(&headings);
+    let found = shown_headings(&headings);
     if headings.iter().any(|name| names_an_aggregate(name)) {
         return message!("it {TOTALS}. Its columns are {found}");
     }

@@ -34,6 +34,8 @@ const TOP_LINES: usize = 200;
 pub struct ColumnNames {
     /// The heading of the shots, or their column's number.
     pub shots: Option<String>,
+    /// The same for the other side's shots, which this table may hold too.
+    pub other_shots: Option<String>,
     /// The same for the strategies, or `none` if all rows are of one strategy.
     pub strategy: Option<String>,
     /// The same for the count of games, or `none` if each row is one game.
@@ -82,6 +84,7 @@ impl TableReader {
         let heading_for = |name: &Option<String>| Some(header.heading_for(name.as_ref()?));
         let names = ColumnNames {
             shots: heading_for(&names.shots),
+            other_shots: heading_for(&names.other_shots),
             strategy: heading_for(&names.strategy),
             count: heading_for(&names.count),
         };

@@ -17,6 +17,7 @@ fn rows(content: impl AsRef<[u8]>, flags: &str) -> Result<Vec<(String, Row)>, St
     };
     let names = ColumnNames {
         shots: name("shots="),
+        other_shots: None,
         strategy: name("strategy="),
         count: name("count="),
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::figures::fixed;
+use crate::figures::{fixed, round_step};
 
 const MIN_WIDTH: f64 = 720.0;
 /// The space to the left of a plot, for its ticks and the name of its axis.
@@ -18,9 +18,11 @@ const GRID: &str = "#dddddd";
 const COLUMN_WIDTH: f64 = 8.4;
 const CAPTION_COLUMN_WIDTH: f64 = 6.6;
 
-/// An upper estimate of the width of a text.
-pub(super) fn text_width(text: &str) -> f64 {
-    text.width() as f64 * COLUMN_WIDTH
+/// An upper estimate of the width of the widest of these texts.
+pub(super) fn widest(texts: impl Iterator<Item = impl AsRef<str>>) -> f64 {
+    texts
+        .map(|text| text.as_ref().width() as f64 * COLUMN_WIDTH)
+        .fold(0.0, f64::max)
 }
 
 /// A coordinate to a hundredth of a pixel.
@@ -42,10 +44,7 @@ impl Scale {
 
     /// At most about `count` round values with their texts, at least `min_step` apart.
     fn ticks(&self, count: f64, min_step: f64) -> Vec<(f64, String)> {
-        let rough = ((self.values.end - self.values.start) / count).max(min_step);
-        let unit = 10f64.powf(rough.log10().floor());
-        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit);
-        let step = steps.find(|&step| step >= rough).unwrap_or(10.0 * unit);
+        let step = round_step((self.values.end - self.values.start) / count, min_step);
         let decimals = (-step.log10().floor()).max(0.0) as usize;
 
         let first = (self.values.start / step).ceil() as i64;

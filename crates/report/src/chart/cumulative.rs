@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::canvas::{Canvas, LEFT_MARGIN, LINE_HEIGHT, MARGIN, Scale, pixels, text_width};
-use super::{Row, range_of_shots};
+use super::canvas::{Canvas, LEFT_MARGIN, LINE_HEIGHT, MARGIN, Scale, pixels, widest};
+use super::{Row, shots_axis};
 use crate::page::{colour, dashes};
 
 const PLOT_HEIGHT: f64 = 300.0;
@@ -11,17 +11,9 @@ const PLOT_HEIGHT: f64 = 300.0;
 const SAMPLE_WIDTH: f64 = 48.0;
 
 pub(super) fn draw(rows: &[Row<'_>]) -> Canvas {
-    let key = |row: &Row<'_>| format!("{}: mean {}", row.name, row.figures);
-    let widest = rows
-        .iter()
-        .map(|row| text_width(&key(row)))
-        .fold(0.0, f64::max);
-    let mut canvas = Canvas::new(LEFT_MARGIN + SAMPLE_WIDTH + widest + MARGIN);
-    let (fewest, most) = range_of_shots(rows);
-    let x = Scale {
-        values: fewest - 1.0..most + 1.0,
-        pixels: LEFT_MARGIN..canvas.width - MARGIN,
-    };
+    let headings = widest(rows.iter().map(Row::heading));
+    let mut canvas = Canvas::new(LEFT_MARGIN + SAMPLE_WIDTH + headings + MARGIN);
+    let x = shots_axis(rows, &canvas);
     let y = Scale {
         values: 0.0..100.0,
         pixels: MARGIN + PLOT_HEIGHT..MARGIN,
@@ -50,7 +42,7 @@ pub(super) fn draw(rows: &[Row<'_>]) -> Canvas {
         canvas.text(
             (LEFT_MARGIN + SAMPLE_WIDTH, canvas.bottom),
             "start",
-            &key(row),
+            &row.heading(),
         );
     }
     canvas.bottom += 10.0;

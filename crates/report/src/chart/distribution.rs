@@ -2,8 +2,8 @@
 
 use maud::html;
 
-use super::canvas::{Canvas, INK, LEFT_MARGIN, LINE_HEIGHT, MARGIN, Scale, pixels, text_width};
-use super::{Row, range_of_shots};
+use super::canvas::{Canvas, INK, LEFT_MARGIN, LINE_HEIGHT, MARGIN, Scale, pixels, widest};
+use super::{Row, shots_axis};
 use crate::benchmark::mean;
 use crate::page::colour;
 
@@ -12,21 +12,13 @@ const BARS_HEIGHT: f64 = 60.0;
 const BAR_WIDTH: f64 = 0.86;
 
 pub(super) fn draw(rows: &[Row<'_>]) -> Canvas {
-    let heading = |row: &Row<'_>| format!("{}: mean {}", row.name, row.figures);
-    let widest = rows
-        .iter()
-        .map(|row| text_width(&heading(row)))
-        .fold(0.0, f64::max);
-    let mut canvas = Canvas::new(LEFT_MARGIN + widest + MARGIN);
-    let (fewest, most) = range_of_shots(rows);
-    let x = Scale {
-        values: fewest - 1.0..most + 1.0,
-        pixels: LEFT_MARGIN..canvas.width - MARGIN,
-    };
+    let headings = widest(rows.iter().map(Row::heading));
+    let mut canvas = Canvas::new(LEFT_MARGIN + headings + MARGIN);
+    let x = shots_axis(rows, &canvas);
 
     for (rank, row) in rows.iter().enumerate() {
         canvas.bottom += LINE_HEIGHT;
-        canvas.text((LEFT_MARGIN, canvas.bottom), "start", &heading(row));
+        canvas.text((LEFT_MARGIN, canvas.bottom), "start", &row.heading());
         canvas.bottom += 8.0;
         histogram(&mut canvas, &x, row, colour(rank));
     }

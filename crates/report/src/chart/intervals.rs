@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::Row;
-use super::canvas::{Canvas, INK, MARGIN, Scale, pixels, text_width};
+use super::canvas::{Canvas, INK, MARGIN, Scale, pixels, widest};
 use crate::benchmark::mean;
 use crate::page::colour;
 
@@ -14,14 +14,8 @@ const MIN_SPAN: f64 = 0.01;
 const MIN_STEP: f64 = 0.001;
 
 pub(super) fn draw(rows: &[Row<'_>]) -> Canvas {
-    let names = rows
-        .iter()
-        .map(|row| text_width(&row.name))
-        .fold(0.0, f64::max);
-    let figures = rows
-        .iter()
-        .map(|row| text_width(&row.figures))
-        .fold(0.0, f64::max);
+    let names = widest(rows.iter().map(|row| &row.name));
+    let figures = widest(rows.iter().map(|row| &row.figures));
     let mut canvas = Canvas::new(names + MIN_PLOT_WIDTH + figures + 4.0 * MARGIN);
 
     let points = || rows.iter().flat_map(|row| mean(row.summary).points());

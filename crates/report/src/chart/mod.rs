@@ -12,6 +12,7 @@ use bship_core::{Keyword, printable};
 use bship_run::{BenchmarkRun, Summary};
 
 use crate::benchmark::{Ranking, mean, rules_line};
+use canvas::{Canvas, LEFT_MARGIN, MARGIN, Scale};
 
 /// Which chart to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +41,12 @@ struct Row<'a> {
     name: String,
     /// The mean and its interval, as the ranking's table has them.
     figures: String,
+}
+
+impl Row<'_> {
+    fn heading(&self) -> String {
+        format!("{}: mean {}", self.name, self.figures)
+    }
 }
 
 /// Draws a chart. Its caption gives the games, the layouts and the rules.
@@ -79,10 +86,13 @@ pub fn chart_svg(run: &BenchmarkRun, chart: Chart) -> String {
     canvas.into_svg(&format!("Shots to sink the fleet: {description}"))
 }
 
-/// The fewest and the most shots that any game took.
-fn range_of_shots(rows: &[Row<'_>]) -> (f64, f64) {
+/// A horizontal axis across the canvas, with room for the shots of every game.
+fn shots_axis(rows: &[Row<'_>], canvas: &Canvas) -> Scale {
     let bars = rows.iter().flat_map(|row| &row.summary.distribution);
     let fewest = bars.clone().map(|bar| bar.shots).min().unwrap_or(0);
     let most = bars.map(|bar| bar.shots).max().unwrap_or(0);
-    (fewest.into(), most.into())
+    Scale {
+        values: f64::from(fewest) - 1.0..f64::from(most) + 1.0,
+        pixels: LEFT_MARGIN..canvas.width - MARGIN,
+    }
 }

@@ -9,6 +9,8 @@ use bship_core::printable;
 use bship_run::Bar;
 use maud::{Markup, html};
 
+use crate::figures::round_step;
+
 /// These follow Okabe and Ito's palette for colour-blind readers. Each reads on white and on black.
 const COLOURS: [&str; 7] = [
     "#1c80c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f8f33",
@@ -65,13 +67,6 @@ impl<'a> Series<'a> {
     }
 }
 
-/// The smallest of 1, 2, 5, 10, 20 and so on that is at least `size`.
-pub(super) fn round_step(size: f64) -> f64 {
-    let unit = 10f64.powf(size.max(1.0).log10().floor());
-    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit);
-    steps.find(|&step| step >= size).unwrap_or(10.0 * unit)
-}
-
 /// A share of the width, from 0 to 1, as an SVG length.
 pub(super) fn percent(share: f64) -> String {
     format!("{:.2}%", share * 100.0)
@@ -104,7 +99,7 @@ impl ShotsAxis {
         let shots: Vec<u32> = shots.collect();
         let min = f64::from(shots.iter().copied().min().unwrap_or(0));
         let max = f64::from(shots.iter().copied().max().unwrap_or(0));
-        let step = round_step((max - min) / 10.0);
+        let step = round_step((max - min) / 10.0, 1.0);
         ShotsAxis {
             low: (((min - 1.0) / step).floor() * step).max(0.0),
             high: max + 1.0,

@@ -1,6 +1,6 @@
 //! The page that draws two runs together.
 
-use bship_run::Verdict;
+use bship_run::{Verdict, listed};
 use bship_store::{Compared, Comparison, NotCompared};
 use maud::{Markup, html};
 
@@ -10,7 +10,7 @@ use super::distributions::{HistogramRow, distributions_section};
 use super::gauge::Gauge;
 use super::{Head, document, plain_remark, section, table_with_drawings};
 use crate::compare::{difference, is_identical, method, sentences, sides, table};
-use crate::figures::{HOLM_EXPLAINED, fixed, listed};
+use crate::figures::{HOLM_EXPLAINED, fixed};
 
 /// The page of `compare --html`.
 pub fn comparison_page(comparison: &Comparison) -> String {
@@ -37,20 +37,15 @@ fn headline(comparison: &Comparison) -> String {
     if comparison.pairs_were_given || old.is_empty() || new.is_empty() {
         return verdict;
     }
-    let unmatched = listed(old.iter().chain(new).collect::<Vec<_>>());
+    let unmatched = listed(old.iter().chain(new));
     format!("{verdict} {unmatched} were not compared; --pair matches them.")
 }
 
 /// A verdict speaks of the whole runs only if it `covers_all` their strategies.
 fn verdict(comparison: &Comparison, covers_all: bool) -> String {
     let changes = &comparison.strategies;
-    let compared = listed(
-        changes
-            .iter()
-            .map(|change| &change.strategy)
-            .collect::<Vec<_>>(),
-    );
-    if comparison.conditions_differ {
+    let compared = listed(changes.iter().map(|change| &change.strategy));
+    if !comparison.differing.is_empty() {
         return format!(
             "These runs differ in their {}, so they do not show which strategy is better.",
             differing_conditions(comparison)

@@ -5,9 +5,10 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::chart::{AXIS_HEIGHT, Series, ShotsAxis, round_step};
+use super::chart::{AXIS_HEIGHT, Series, ShotsAxis};
 use super::section;
 use super::table::breakable;
+use crate::figures::round_step;
 
 const TOP: f64 = 10.0;
 /// Curves that are anywhere more percentage points apart than this can be told apart as they are.
@@ -199,7 +200,7 @@ fn differences(series: &[Series<'_>], pairs: &[CurvePair], baseline_name: &str) 
 /// Round ticks that cover all the leads and 0, with at most three on each side of 0.
 fn lead_ticks(leads: impl Iterator<Item = f64> + Clone, widest: f64) -> Vec<(f64, String)> {
     // Counting in tenths keeps a tick such as 0.3 exact when it is printed.
-    let step_in_tenths = round_step(widest * 10.0 / 3.0);
+    let step_in_tenths = round_step(widest * 10.0 / 3.0, 1.0);
     let steps = leads.map(|lead| lead * 10.0 / step_in_tenths);
     let lowest = steps.clone().fold(0.0, f64::min).floor() as i32;
     let highest = steps.fold(0.0, f64::max).ceil() as i32;

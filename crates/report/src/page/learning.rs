@@ -6,10 +6,10 @@
 
 use maud::{Markup, html};
 
-use super::chart::{AXIS_HEIGHT, Series, axis_names, percent, round_step};
+use super::chart::{AXIS_HEIGHT, Series, axis_names, percent};
 use super::table::breakable;
 use super::{section, table};
-use crate::figures::fixed;
+use crate::figures::{fixed, round_step};
 use crate::learning::{Curve, Learning, Measure};
 
 const TOP: f64 = 10.0;
@@ -164,7 +164,7 @@ impl Line {
 
 /// The multiples of a round step from `low` to `high`: at most six, so that a phone has room.
 fn round_ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
-    let step = round_step((high - low) / 5.0);
+    let step = round_step((high - low) / 5.0, 1.0);
     let multiples = (0..6).map(move |index| ((low / step).ceil() + f64::from(index)) * step);
     multiples.filter(move |&tick| tick <= high)
 }

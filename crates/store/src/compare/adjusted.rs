@@ -55,11 +55,13 @@ pub(super) fn adjust(
 }
 
 fn has_luck(side: &Side) -> bool {
-    matches!(side.numbered, Some(NumberedGames::Folder(_)))
-        && side
-            .run
-            .as_ref()
-            .is_some_and(|run| run.settings.luck_adjusted)
+    matches!(
+        side.numbered,
+        Some(NumberedGames::Folder(_) | NumberedGames::Memory(_))
+    ) && side
+        .run
+        .as_ref()
+        .is_some_and(|run| run.settings.luck_adjusted)
 }
 
 fn add_what_it_would_save(comparison: &mut Comparison, old: &Side, new: &Side, pairs: &[Pair<'_>]) {
@@ -126,7 +128,7 @@ fn tally_of(side: &Side, strategy: &Strategy) -> Result<AdjustedTally> {
     Ok(tally)
 }
 
-/// A folder's game has the shots and the luck of every strategy.
+/// A run's game has the shots and the luck of every strategy.
 fn result_in(game: &Game, strategy: &Strategy) -> (u16, Luck) {
     (
         game.shots[strategy.index].unwrap_or_default(),

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use bship_core::printable;
 use bship_run::{Bar, Verdict};
 use serde::Serialize;
 
@@ -17,9 +16,6 @@ pub struct Comparison {
     /// The old side and the new, each in a line that is safe to print.
     #[serde(skip)]
     pub sides: [String; 2],
-    /// Whether any setting is [`differing`](Self::differing), so that a gap is not the strategies' own.
-    #[serde(skip)]
-    pub conditions_differ: bool,
     /// The settings that bear on the shots and differ, by their flags' names: the rules, `placement`
     /// for any source of layouts, and `match`.
     pub differing: Vec<&'static str>,
@@ -138,10 +134,4 @@ impl Change {
         let games = self.new.games.min(self.old.games);
         Some(high + 3.0 * variance.sqrt().max(1.0) / games as f64)
     }
-}
-
-/// Labels with commas between them, safe to print.
-pub(super) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
-    let labels: Vec<String> = labels.into_iter().map(|label| printable(label)).collect();
-    labels.join(", ")
 }

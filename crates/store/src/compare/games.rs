@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bship_core::{Error, Result, printable};
 use bship_import::ColumnNames;
-use bship_run::{BenchmarkBoard, BenchmarkRun, Scoreboard};
+use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Score, Scoreboard};
 use bship_stats::Luck;
 
 use super::side::{NumberedGames, Side, open_table};
@@ -18,7 +18,7 @@ pub(super) struct Game {
     pub(super) number: u64,
     /// A table may lack some strategies' rows.
     pub(super) shots: Vec<Option<u16>>,
-    /// Empty unless the side is a folder that has its games' luck.
+    /// Empty unless the side is a run that has its games' luck.
     pub(super) luck: Vec<Luck>,
 }
 
@@ -28,6 +28,7 @@ type Stream<'a, T> = Box<dyn Iterator<Item = Result<T>> + 'a>;
 pub(super) fn games_of(side: &Side) -> Result<Stream<'_, Game>> {
     match (&side.numbered, &side.run) {
         (Some(NumberedGames::Folder(folder)), Some(run)) => of_folder(folder, run),
+        (Some(NumberedGames::Memory(games)), Some(run)) => Ok(of_memory(games, run)),
         (Some(NumberedGames::Table { names, is_in_order }), _) => {
             let mut rows = table_rows(&side.path, names, *is_in_order)?.peekable();
             let games = iter::from_fn(move || next_table_game(side, &mut rows).transpose());
@@ -83,6 +84,19 @@ fn of_folder<'a>(folder: &Path, run: &BenchmarkRun) -> Result<Stream<'a, Game>> 
         })
     });
     Ok(Box::new(games))
+}
+
+fn of_memory<'a>(games: &'a Block<Score>, run: &BenchmarkRun) -> Stream<'a, Game> {
+    let strategies = run.settings.strategies.len();
+    let mut luck = games.luck.chunks(strategies);
+    let numbered = (games.first..).zip(games.rows.chunks(strategies));
+    Box::new(numbered.map(move |(number, scores)| {
+        Ok(Game {
+            number,
+            shots: scores.iter().map(|score| Some(score.shots)).collect(),
+            luck: luck.next().unwrap_or_default().to_vec(),
+        })
+    }))
 }
 
 /// A table's row in 16 bytes, since a table that is out of order is sorted in memory.

@@ -13,11 +13,10 @@ mod notes;
 mod plain;
 mod side;
 
-use std::path::{Path, PathBuf};
-
 use bship_core::{Catalog, Error, Result, Setting, message, printable};
 use bship_import::ColumnNames;
 
+use crate::source::Source;
 pub use comparison::{Change, Compared, Comparison, History, NotCompared};
 use matching::Pair;
 use side::{Input, Side};
@@ -35,11 +34,10 @@ pub struct CompareOptions {
     pub count_column: Option<String>,
 }
 
-/// Compares the strategies of two sides. Each is a run's folder or a CSV file. The catalog only
-/// resolves the aliases in the pairs.
+/// Compares the strategies of two sides. The catalog only resolves the aliases in the pairs.
 pub fn compare(
-    old: &Path,
-    new: &Path,
+    old: Source<'_>,
+    new: Source<'_>,
     options: &CompareOptions,
     catalog: &Catalog,
 ) -> Result<Comparison> {
@@ -49,18 +47,22 @@ pub fn compare(
 }
 
 /// Compares each run with the one before. A pair applies to the steps that have both of its labels.
-pub fn history(runs: &[PathBuf], options: &CompareOptions, catalog: &Catalog) -> Result<History> {
+pub fn history(
+    runs: &[Source<'_>],
+    options: &CompareOptions,
+    catalog: &Catalog,
+) -> Result<History> {
     let mut unused = options.pairs.clone();
     let mut steps = Vec::new();
-    for paths in runs.windows(2) {
-        let [old, new] = read_sides([&paths[0], &paths[1]], options)?;
+    for sources in runs.windows(2) {
+        let [old, new] = read_sides([sources[0], sources[1]], options)?;
         let mut fitting = options.pairs.clone();
         fitting.retain(|text| matching::fits(&old, &new, text, catalog));
         unused.retain(|text| !fitting.contains(text));
 
         let pairs = matching::as_given(&old, &new, &fitting, catalog)?;
         let step = compare_sides(&old, &new, pairs);
-        steps.push(step.map_err(|error| Error::in_file(&paths[1], error.message()))?);
+        steps.push(step.map_err(|error| sources[1].error(error.message()))?);
     }
 
     if let Some(text) = unused.first() {
@@ -95,7 +97,6 @@ fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Resu
         notes,
         reading_notes: notes::on_reading(old, new),
         sides: [old, new].map(notes::described),
-        conditions_differ: !differences.is_empty(),
         differing: differences.iter().map(|differs| differs.setting).collect(),
         not_compared,
         pairs_were_given,
@@ -113,15 +114,19 @@ fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Resu
     Ok(comparison)
 }
 
-fn read_sides(paths: [&Path; 2], options: &CompareOptions) -> Result<[Side; 2]> {
+fn read_sides(sources: [Source<'_>; 2], options: &CompareOptions) -> Result<[Side; 2]> {
     let open = |side: usize| {
         let name = |text: &Option<String>| Some(name_on_side(text.as_deref()?, side).to_owned());
         let names = ColumnNames {
             shots: name(&options.shots_column),
+            other_shots: options
+                .shots_column
+                .as_deref()
+                .map(|text| name_on_side(text, 1 - side).to_owned()),
             strategy: name(&options.strategy_column),
             count: name(&options.count_column),
         };
-        Input::open(paths[side], names)
+        Input::open(sources[side], names)
     };
     let inputs = [open(0)?, open(1)?];
     for text in [
@@ -132,7 +137,7 @@ fn read_sides(paths: [&Path; 2], options: &CompareOptions) -> Result<[Side; 2]> 
     .into_iter()
     .flatten()
     {
-        check_column_exists(text, paths, &inputs)?;
+        check_column_exists(text, sources, &inputs)?;
     }
     let [old, new] = inputs;
     let mut old = old.read()?;
@@ -154,7 +159,7 @@ fn name_on_side(text: &str, side: usize) -> &str {
 }
 
 /// A single name need only be on one side, since the other may be a run.
-fn check_column_exists(text: &str, paths: [&Path; 2], inputs: &[Input; 2]) -> Result<()> {
+fn check_column_exists(text: &str, sources: [Source<'_>; 2], inputs: &[Input; 2]) -> Result<()> {
     let lacks_it = |&side: &usize| {
         let name = name_on_side(text, side).trim().to_lowercase();
         name != "none" && !inputs[side].has_column(&name)
@@ -174,5 +179,5 @@ fn check_column_exists(text: &str, paths: [&Path; 2], inputs: &[Input; 2]) -> Re
     let name = printable(name_on_side(text, side));
     let found = printable(&inputs[side].headings().join(", "));
     let problem = format!("it has no column {name}; name one of {found}");
-    Err(Error::in_file(paths[side], problem))
+    Err(sources[side].error(problem))
 }

@@ -6,9 +6,9 @@
 use std::path::PathBuf;
 
 use bship_core::{printable, shown};
-use bship_run::{BenchmarkSettings, rule_flags};
+use bship_run::{BenchmarkSettings, listed, rule_flags};
 
-use super::comparison::{NotCompared, listed};
+use super::comparison::NotCompared;
 use super::matching::Pair;
 use super::side::{Side, Strategy};
 

@@ -1,4 +1,4 @@
-//! One side of a comparison: from a path to its strategies' games and, if known, its settings.
+//! One side of a comparison: from a path or a run in memory to its strategies' games and, if known, its settings.
 //!
 //! A run's folder is read by the strict reader that resuming and reporting use. Any other file is a
 //! table for `bship-import`.
@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, fold_name, printable};
 use bship_import::{ColumnNames, TableReader};
-use bship_run::{BenchmarkRun, Run, Summary};
+use bship_run::{BenchmarkRun, Block, Run, Score, Summary};
 use bship_stats::{Histogram, Units};
 
 use crate::files::{GAMES_CSV, RUN_JSON, read_run};
+use crate::source::{InMemory, Source};
 use crate::stored::open_run;
 use crate::tables::{DISTRIBUTION, TABLES};
 
 pub(super) struct Side {
-    /// The file that holds the games.
+    /// The file that holds the games, or the name of a run in memory.
     pub(super) path: PathBuf,
     /// Where the games can be read again by their numbers, if they have any.
     pub(super) numbered: Option<NumberedGames>,
@@ -34,6 +35,8 @@ pub(super) struct Side {
 
 pub(super) enum NumberedGames {
     Folder(PathBuf),
+    /// The scores and the luck of a run in memory.
+    Memory(Block<Score>),
     Table {
         names: ColumnNames,
         /// Whether the games' numbers never fall.
@@ -55,7 +58,30 @@ pub(super) enum Input {
 }
 
 impl Input {
-    pub(super) fn open(path: &Path, names: ColumnNames) -> Result<Input> {
+    pub(super) fn open(source: Source<'_>, names: ColumnNames) -> Result<Input> {
+        match source {
+            Source::Path(path) => Input::of_path(path, names),
+            Source::Memory(memory) => Input::of_memory(memory),
+        }
+    }
+
+    fn of_memory(memory: InMemory<'_>) -> Result<Input> {
+        let name = PathBuf::from(memory.name);
+        let Run::Benchmark(run) = memory.run else {
+            let problem = "a tournament has no shots to compare; give a benchmark's results";
+            return Err(Error::in_file(&name, problem));
+        };
+        let mut games = Block::new(run.settings.game_numbers().start, Vec::new());
+        for block in memory.scores {
+            games.rows.extend(&block.rows);
+            games.luck.extend(&block.luck);
+        }
+        let has_games = !games.rows.is_empty();
+        let numbered = has_games.then_some(NumberedGames::Memory(games));
+        Ok(Input::of_run(name, run.clone(), numbered))
+    }
+
+    fn of_path(path: &Path, names: ColumnNames) -> Result<Input> {
         if path.is_dir() {
             return Input::of_folder(path);
         }
@@ -100,22 +126,27 @@ impl Input {
             ));
         };
         let path = table.unwrap_or_else(|| folder.join(RUN_JSON));
+        let has_games = path.ends_with(GAMES_CSV);
+        let numbered = has_games.then(|| NumberedGames::Folder(folder.to_owned()));
+        Ok(Input::of_run(path, run, numbered))
+    }
+
+    fn of_run(path: PathBuf, run: BenchmarkRun, numbered: Option<NumberedGames>) -> Input {
         let summaries = run.strategies.iter().take(run.settings.strategies.len());
         let strategies = summaries.enumerate().map(|(index, summary)| Strategy {
             label: summary.strategy.clone(),
             index,
             games: histogram_of(summary),
         });
-        let has_games = path.ends_with(GAMES_CSV);
-        Ok(Input::Run(Box::new(Side {
+        Input::Run(Box::new(Side {
             path,
-            numbered: has_games.then(|| NumberedGames::Folder(folder.to_owned())),
+            numbered,
             strategies: strategies.collect(),
             run: Some(run),
             has_labels: true,
             miscount: None,
             notes: Vec::new(),
-        })))
+        }))
     }
 
     pub(super) fn is_run(&self) -> bool {

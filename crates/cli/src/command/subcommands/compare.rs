@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bship_api::Gates;
+use bship_api::{Gates, RunSource};
 use bship_core::{Catalog, Result};
 use bship_store::{CompareOptions, Comparison, FileType, History, export, is_standard_output};
 
@@ -62,15 +62,16 @@ impl Flags {
             within: self.fail_unless_within,
         };
 
+        let paths = [&self.old, &self.new].into_iter().chain(&self.later);
+        let runs: Vec<RunSource> = paths.cloned().map(RunSource::Path).collect();
+
         // The gates come before any error of printing: a closed pipe must not open them.
-        if self.later.is_empty() {
-            let comparison =
-                bship_api::compare(&self.old, &self.new, &options, catalog, &console::Notes)?;
+        if let [old, new] = &runs[..] {
+            let comparison = bship_api::compare(old, new, &options, catalog, &console::Notes)?;
             self.export(|| bship_report::comparison_page(&comparison))?;
             let printed = self.print_comparison(&comparison);
             gates.check(&comparison).and(printed)
         } else {
-            let runs = [&[self.old.clone(), self.new.clone()], &self.later[..]].concat();
             let history = bship_api::history(&runs, &options, catalog, &console::Notes)?;
             self.export(|| bship_report::history_page(&history))?;
             let printed = self.print_history(&history);

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bship_api::{Drawing, Replay, ReplaySpec};
+use bship_api::{Drawing, Replay, ReplaySpec, RunSource};
 use bship_core::{Catalog, Error, ErrorKind, Result, fold_name, printable};
 use bship_run::Timeout;
 use bship_store::{FileType, WantedGame, export, is_standard_output};
@@ -60,8 +60,9 @@ impl Flags {
             game: self.game,
             bots: self.bots.spec(),
         };
+        let run = RunSource::Path(self.run.clone());
         let session = Session::start(catalog, false)?;
-        let replay = session.run(|context| bship_api::replay(&self.run, &spec, &context))?;
+        let replay = session.run(|context| bship_api::replay(&run, &spec, &context))?;
         if let Some(forfeit) = &replay.fresh_forfeit {
             let player = printable(&forfeit.player);
             console::note(format!("{player} {}\n{}", forfeit.reason, forfeit.evidence).trim_end());
