@@ -68,6 +68,8 @@ mod second_release;
 mod second_release_api;
 mod stored;
 mod support;
+mod third_release;
+mod third_release_api;
 mod tournament;
 mod tune;
 mod variations;

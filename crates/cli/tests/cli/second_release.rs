@@ -1,8 +1,9 @@
 //! The kinds of folder that version 0.1.1 added. Each is kept without its pages, beside the config
 //! that made it.
 
-use crate::stored::{assert_has_the_files_of, fixtures, holds};
-use crate::support::Sandbox;
+use crate::stored::{
+    assert_compares_and_replays, assert_reports_as_it_did, assert_resumes, fixtures,
+};
 
 const BENCHMARKS: [&str; 7] = [
     "luck",
@@ -17,70 +18,35 @@ const TOURNAMENTS: [&str; 4] = ["recorded", "decided", "duel-matches", "named-sa
 /// These have bots, which are shell scripts.
 const WITH_BOTS: [&str; 3] = ["confined", "retired", "contest"];
 
-fn labels(sandbox: &Sandbox, folder: &str, key: &str) -> Vec<String> {
-    let settings = &sandbox.json(&format!("{folder}/run.json"))["settings"];
-    serde_json::from_value(settings[key].clone()).unwrap()
-}
-
-/// Cuts a journal short, so that even a complete run has to play.
-fn lose_half(sandbox: &Sandbox, journal: &str) {
-    let games = sandbox.read(journal);
-    sandbox.write(journal, &games[..games.len() / 2]);
-}
-
 #[test]
 fn every_folder_reports_with_the_figures_that_it_had() {
     let sandbox = fixtures("0.1.1");
     for name in [&BENCHMARKS[..], &TOURNAMENTS, &WITH_BOTS].concat() {
-        sandbox.ok(&format!("report {name}"));
-        let now = bship_store::open_run(&sandbox.path(name)).unwrap();
-        let then = sandbox.json(&format!("kept/{name}/run.json"));
-        assert!(holds(&serde_json::to_value(now).unwrap(), &then), "{name}");
+        assert_reports_as_it_did(&sandbox, name);
     }
 }
 
 #[test]
 fn every_run_resumes_to_its_own_bytes() {
     let sandbox = fixtures("0.1.1");
-    for (names, command, journal) in [
-        (&BENCHMARKS[..], "", "games.csv"),
-        (&TOURNAMENTS[..], "tournament", "duels.csv"),
-    ] {
-        for name in names {
-            lose_half(&sandbox, &format!("{name}/{journal}"));
-            sandbox.ok(&format!("{command} --config {name}.toml --resume"));
-            assert_has_the_files_of(&sandbox, name, name);
-        }
+    for name in [&BENCHMARKS[..], &TOURNAMENTS].concat() {
+        assert_resumes(&sandbox, name);
     }
 }
 
 #[test]
 fn every_run_compares_and_replays() {
     let sandbox = fixtures("0.1.1");
-    for name in BENCHMARKS {
-        let comparison = sandbox
-            .ok(&format!("compare {name} kept/{name} --json"))
-            .json();
-        assert_eq!(comparison["strategies"][0]["difference"], 0.0, "{name}");
-        for label in labels(&sandbox, name, "strategies") {
-            sandbox.ok(&format!(
-                "replay {name} --strategy {label} --game worst --json"
-            ));
-        }
-    }
-    for name in TOURNAMENTS.into_iter().chain(["contest"]) {
-        let players = labels(&sandbox, name, "players");
-        let pair = format!("--player {} --opponent {}", players[0], players[1]);
-        assert_eq!(
-            sandbox.ok(&format!("replay {name} {pair} --json")).json()["game"],
-            1
-        );
+    for name in [&BENCHMARKS[..], &TOURNAMENTS, &["contest"]].concat() {
+        assert_compares_and_replays(&sandbox, name);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_contest_keeps_its_pairings_and_its_grades() {
+    use crate::stored::assert_has_the_files_of;
+
     let sandbox = fixtures("0.1.1");
     let held = sandbox
         .ok("contest entries --config contest.toml --json")

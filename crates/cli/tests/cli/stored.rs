@@ -26,6 +26,60 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &str) {
     }
 }
 
+#[track_caller]
+pub fn assert_reports_as_it_did(sandbox: &Sandbox, name: &str) {
+    sandbox.ok(&format!("report {name}"));
+    let now = bship_store::open_run(&sandbox.path(name)).unwrap();
+    let then = sandbox.json(&format!("kept/{name}/run.json"));
+    assert!(holds(&serde_json::to_value(now).unwrap(), &then), "{name}");
+}
+
+/// Cuts a run's journal short, so that even a complete run has to play, and resumes it by its config.
+#[track_caller]
+pub fn assert_resumes(sandbox: &Sandbox, name: &str) {
+    let (command, journal) = if is_tournament(sandbox, name) {
+        ("tournament", format!("{name}/duels.csv"))
+    } else {
+        ("", format!("{name}/games.csv"))
+    };
+    let games = sandbox.read(&journal);
+    sandbox.write(&journal, &games[..games.len() / 2]);
+    sandbox.ok(&format!("{command} --config {name}.toml --resume"));
+    assert_has_the_files_of(sandbox, name, name);
+}
+
+#[track_caller]
+pub fn assert_compares_and_replays(sandbox: &Sandbox, name: &str) {
+    if is_tournament(sandbox, name) {
+        let players = labels(sandbox, name, "players");
+        let pair = format!("--player {} --opponent {}", players[0], players[1]);
+        let replayed = sandbox.ok(&format!("replay {name} {pair} --json"));
+        assert_eq!(replayed.json()["game"], 1, "{name}");
+        return;
+    }
+
+    let comparison = sandbox.ok(&format!("compare {name} kept/{name} --json"));
+    assert_eq!(
+        comparison.json()["strategies"][0]["difference"],
+        0.0,
+        "{name}"
+    );
+    for label in labels(sandbox, name, "strategies") {
+        sandbox.ok(&format!(
+            "replay {name} --strategy {label} --game worst --json"
+        ));
+    }
+}
+
+fn is_tournament(sandbox: &Sandbox, folder: &str) -> bool {
+    sandbox.json(&format!("{folder}/run.json"))["kind"] == "tournament"
+}
+
+fn labels(sandbox: &Sandbox, folder: &str, key: &str) -> Vec<String> {
+    let settings = &sandbox.json(&format!("{folder}/run.json"))["settings"];
+    serde_json::from_value(settings[key].clone()).unwrap()
+}
+
 /// The tables that have gained columns since a release. Every other file keeps its bytes.
 const WIDENED_TABLES: [&str; 2] = ["pairings.csv", "grades.csv"];
 
