@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, Setting, message, sha256, shown};
+use bship_run::listed;
 
 use crate::files::{Files, common_folder, folder_of, is_called, with_slashes};
 use crate::problem::Problem;
@@ -150,8 +151,14 @@ impl Harness {
             .iter()
             .map(|path| format!("'{}'", shown(path)))
             .collect();
+        let found: Vec<String> = entry.iter().map(|(path, _)| with_slashes(path)).collect();
+        let found = if found.is_empty() {
+            "no file of its own".to_owned()
+        } else {
+            listed(&found)
+        };
         Err(format!(
-            "the harness needs {}; name your files as in the starter",
+            "the harness needs {}, but the entry has {found}; name your files as in the starter",
             names.join(" and ")
         ))
     }

@@ -47,7 +47,9 @@ pub use hardest::{
     check_default_hardest_path, check_hardest_path, hardest_document, write_hardest,
 };
 pub use layouts::{load_duel_layouts, load_layouts, read_layouts};
-pub use lookup::{StoredGame, WantedGame, find_duel, find_game, has_kept_shots, has_records};
+pub use lookup::{
+    StoredDuel, StoredGame, WantedGame, find_duel, find_game, has_kept_shots, has_records,
+};
 pub use luck::{add_luck, has_luck};
 pub use merge::merge;
 pub use source::{InMemory, Source};

@@ -235,6 +235,14 @@ fn find_record(
     Ok(Some(record))
 }
 
+/// What a run knows of one duel.
+pub struct StoredDuel {
+    /// Its outcome, and its record if it has one.
+    pub row: DuelRow,
+    /// The numbers of the pairing's first few duels that have records.
+    pub recorded: Vec<u64>,
+}
+
 /// Looks up a duel of the pairing that has this index. `side`, 0 or 1, says for which of its two
 /// players the duel is to be the best or the worst.
 pub fn find_duel(
@@ -242,13 +250,19 @@ pub fn find_duel(
     run: &TournamentRun,
     (pairing, side): (usize, usize),
     wanted: WantedGame,
-) -> Result<DuelRow> {
+) -> Result<StoredDuel> {
+    const MAX_RECORDED: usize = 10;
+
+    let mut recorded = Vec::new();
     let mut picker = GamePicker::new(wanted);
     let mut add = |block: &Block<DuelRow>| {
         for duel in block.rows.iter().filter(|duel| duel.pairing == pairing) {
             let scores = duel.outcome.clone().unwrap_or_default().scores;
             let deficit = (scores[1 - side] - scores[side]) as i64;
             picker.add(duel.game, deficit, duel.clone());
+            if duel.record.is_some() && recorded.len() < MAX_RECORDED {
+                recorded.push(duel.game);
+            }
         }
     };
     match source {
@@ -266,5 +280,6 @@ pub fn find_duel(
         0 => format!("it has no game of this pairing in {DUELS_CSV}; resume the tournament first"),
         games => format!("this pairing has no such game; choose from 1 to {games}"),
     };
-    picker.pick().ok_or_else(|| source.error(problem))
+    let row = picker.pick().ok_or_else(|| source.error(problem))?;
+    Ok(StoredDuel { row, recorded })
 }

@@ -222,6 +222,13 @@ fn start_entries<'a>(
                 text.push(format!("\n{}: {problem}", entrant.label()));
             }
         }
+        if starters == 0 && spec.bots.harness.is_none() {
+            text.push(message!(
+                "\nIf the entries were written for a harness, give its folder with ",
+                Setting::Harness,
+                "."
+            ));
+        }
         return Err(Error::failed(text));
     }
     let mut roster = context.roster(bots.into_programs());

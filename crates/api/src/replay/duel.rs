@@ -4,7 +4,7 @@ use bship_core::{Error, Message, PlayerSpec, Result, Rules, Setting, message, pr
 use bship_report::DuelReplay;
 use bship_run::{DuelRecord, TournamentBoard, TournamentRun, TournamentSettings, damaged_record};
 use bship_runner::{Roster, StoredDuels, duel_ends_alike};
-use bship_store::{Source, find_duel, load_duel_layouts};
+use bship_store::{Source, StoredDuel, find_duel, load_duel_layouts};
 
 use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, doubt_about};
 use crate::context::Context;
@@ -23,22 +23,20 @@ pub(super) fn find(
     };
     let board = TournamentBoard::new(run.settings.clone(), Vec::new());
     let (pairing, side) = find_pairing(source, &board, spec, roster)?;
-    let stored = find_duel(source, &run, (pairing, side), spec.game)?;
+    let StoredDuel {
+        row: stored,
+        recorded,
+    } = find_duel(source, &run, (pairing, side), spec.game)?;
 
     let (record, how) = match stored.record {
         Some(record) => (*record, FROM_RECORD),
         None => {
             let labels = board.labels(pairing);
-            refuse_absent_bots(&run.settings, labels, roster).map_err(in_run)?;
+            refuse_absent_bots(&run.settings, labels, &recorded, roster).map_err(in_run)?;
             if let Some(folder) = source.path() {
                 load_duel_layouts(folder, &mut run.settings)?;
             }
-            let supervisor = &roster.programs.supervisor;
-            supervisor.check_handshakes(&rules, 1, &context.stop)?;
-            let duels = StoredDuels::new(&run.settings, labels, roster)?;
-            let games = stored.game..stored.game + 1;
-            let played = duels.play_again(games, &context.stop)?.pop();
-            let record = played.ok_or_else(|| Error::failed("the duel left no record"))?;
+            let record = play_again(&run.settings, &rules, labels, stored.game, roster, context)?;
             (record, PLAYED_AGAIN)
         }
     };
@@ -77,6 +75,21 @@ pub(super) fn find(
         fresh_forfeit: None,
         check,
     })
+}
+
+fn play_again(
+    settings: &TournamentSettings,
+    rules: &Rules,
+    labels: [&str; 2],
+    game: u64,
+    roster: &Roster<'_>,
+    context: &Context<'_>,
+) -> Result<DuelRecord> {
+    let supervisor = &roster.programs.supervisor;
+    supervisor.check_handshakes(rules, 1, &context.stop)?;
+    let duels = StoredDuels::new(settings, labels, roster)?;
+    let played = duels.play_again(game..game + 1, &context.stop)?.pop();
+    played.ok_or_else(|| Error::failed("the duel left no record"))
 }
 
 /// Plays a record's shots by the rules, and refuses a record that no game could have left.
@@ -125,9 +138,11 @@ fn find_pairing(
     }
 }
 
+/// `recorded` has duels of the same pairing that can be shown without its bots.
 fn refuse_absent_bots(
     settings: &TournamentSettings,
     labels: [&str; 2],
+    recorded: &[u64],
     roster: &Roster<'_>,
 ) -> Result<()> {
     let shooters = labels.map(|label| PlayerSpec::parse(label).shooter);
@@ -141,6 +156,20 @@ fn refuse_absent_bots(
     }
     if needed == Message::default() {
         return Ok(());
+    }
+
+    // A contest's bots are built from its entries, so its teacher has no commands to give.
+    if settings.contest.is_some() && !recorded.is_empty() {
+        let numbers: Vec<String> = recorded.iter().map(u64::to_string).collect();
+        let numbers = numbers.join(" or ");
+        return Err(Error::input(message!(
+            "a contest records only some duels, and not this one; give ",
+            Setting::Game,
+            " {numbers}, or play the whole contest again with ",
+            Setting::Force,
+            " and ",
+            Setting::Record
+        )));
     }
     Err(Error::input(message!(
         "it has no record of this duel, and commands stored in a run folder are never run, so give",

@@ -70,6 +70,7 @@ fn a_canvas_download_goes_under_a_harness_to_grades_and_pages_without_our_paths(
     );
     let page = sandbox.read("term1/entrants/dee/report.html");
     assert!(page.contains("player.py") && page.contains("OSError"));
+    assert!(page.contains("check-bot --harness HARNESS_FOLDER --board 5x4 --fleet 3,2 YOUR"));
     let home = format!("{}/", std::env::home_dir().unwrap().display());
     for text in [
         page,
@@ -85,6 +86,12 @@ fn a_canvas_download_goes_under_a_harness_to_grades_and_pages_without_our_paths(
         .run(&format!("check-bot submissions.zip {flags}"))
         .exits(1)
         .says("1 of 3 bots failed: dee");
+    sandbox.write("bare/ada.py", &player);
+    sandbox.write("bare/ben.py", &player);
+    sandbox
+        .run(&format!("contest bare {SMALL} --out forgot"))
+        .exits(1)
+        .says("give its folder with --harness");
 }
 
 /// Checks a shipped harness with its starter, which is changed to place its own fleet and to print.

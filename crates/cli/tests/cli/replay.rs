@@ -170,3 +170,12 @@ fn a_wrong_call_names_the_remedy() {
         sandbox.run(&format!("replay {call}")).exits(2).says(remedy);
     }
 }
+
+#[test]
+fn a_contest_names_the_duels_that_it_can_show() {
+    let sandbox = crate::stored::fixtures("0.1.1");
+    sandbox
+        .run("replay contest --player rows --opponent density --game 4")
+        .exits(2)
+        .says("give --game 1");
+}

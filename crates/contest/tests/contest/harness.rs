@@ -39,7 +39,7 @@ fn the_students_file_is_found_wherever_it_lies() {
             ),
             (
                 &[("a.py", ""), ("b.py", "")],
-                "the harness needs 'player.py'; name your files as in the starter",
+                "the harness needs 'player.py', but the entry has a.py and b.py; name your files",
             ),
             (&[("harness.py", "")], "the harness needs 'player.py'"),
         ],

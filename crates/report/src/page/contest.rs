@@ -1,7 +1,7 @@
-//! The page that a contest hands to each entrant. It has no seed, command or path.
+//! The page that a contest hands to each entrant. It has no seed, no path and no bot's command.
 
-use bship_core::printable;
-use bship_run::{Hiding, Standing, Summary, TournamentRun};
+use bship_core::{Rules, printable};
+use bship_run::{Hiding, Standing, Summary, TournamentRun, TournamentSettings, rule_flags};
 use maud::{Markup, PreEscaped, html};
 
 use super::duel::duel_player;
@@ -52,7 +52,7 @@ pub fn entrant_page(run: &TournamentRun, feedback: &Feedback<'_>) -> String {
     };
 
     let body = html! {
-        @if let Some(problem) = feedback.problem { (problem_section(problem)) }
+        @if let Some(problem) = feedback.problem { (problem_section(problem, &run.settings)) }
         (PreEscaped(feedback.advice))
         @if !feedback.forfeits.is_empty() { (forfeits_section(standing, feedback)) }
         @if let Some(standing) = standing { (standing_section(&report, standing)) }
@@ -87,15 +87,29 @@ fn headline(run: &TournamentRun, standing: Option<&Standing>, feedback: &Feedbac
     }
 }
 
-fn problem_section(problem: &str) -> Markup {
+/// How an entrant checks their bot under the contest's rules. Words in capitals stand for paths.
+fn check_command(settings: &TournamentSettings) -> String {
+    let mut command = "bship-bench check-bot".to_owned();
+    if settings.harness.is_some() {
+        command += " --harness HARNESS_FOLDER";
+    }
+    let defaults = rule_flags(&Rules::classic());
+    for flag in settings.rules.iter().flat_map(rule_flags) {
+        if !defaults.contains(&flag) {
+            command += &format!(" --{} {}", flag.0, flag.1);
+        }
+    }
+    command + " YOUR_FILE_OR_FOLDER"
+}
+
+fn problem_section(problem: &str, settings: &TournamentSettings) -> Markup {
     let (cause, printed) = problem.split_once('\n').unwrap_or((problem, ""));
-    let note = "To see the same on your own computer, give your file or folder to bship-bench \
-        check-bot, with the course's --harness and rule flags if it has any.";
     let body = html! {
         p { (cause) }
         @if !printed.is_empty() { pre { (printed) } }
+        p { "To see the same on your own computer, run " code { (check_command(settings)) } "." }
     };
-    section("problem", "What went wrong", note, body)
+    section("problem", "What went wrong", "", body)
 }
 
 fn forfeits_section(standing: Option<&Standing>, feedback: &Feedback<'_>) -> Markup {
