@@ -7,6 +7,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use bship_core::{Error, Result, printable};
+use bship_journal::{DUELS_CSV, GAMES_CSV, LUCK_CSV, RECORDS_JSONL};
 use bship_run::{FORMAT, MAX_ENTRIES, MAX_GAMES, MAX_PLAYERS, Run, check_pairing_count};
 
 use crate::tables::TABLES;
@@ -14,12 +15,7 @@ use crate::tables::TABLES;
 pub(crate) const RUN_JSON: &str = "run.json";
 /// The name of a run's page in its folder.
 pub const REPORT_HTML: &str = "report.html";
-pub(crate) const GAMES_CSV: &str = "games.csv";
-pub(crate) const LUCK_CSV: &str = "luck.csv";
-/// The name of the file with a run's shots.
-pub const RECORDS_JSONL: &str = "records.jsonl";
 pub(crate) const LAYOUTS_TXT: &str = "layouts.txt";
-pub(crate) const DUELS_CSV: &str = "duels.csv";
 pub(crate) const FORFEITS_LOG: &str = "forfeits.log";
 /// The Python package writes it, for a player such as a language model.
 const EXCHANGES_JSONL: &str = "exchanges.jsonl";

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use bship_core::{Error, Result};
+use bship_journal::{JournalReader, JournalWriter};
 use bship_run::{Block, Observer, Run, Sink, Stop};
 
 use crate::destination::Destination;
 use crate::files::{REPORT_HTML, RUN_JSON, write_file};
 use crate::forfeit_log::ForfeitLog;
-use crate::journal::{JournalReader, JournalWriter};
 use crate::kept::{self, KeptGames};
 use crate::layouts;
 use crate::lock::LockedFolder;

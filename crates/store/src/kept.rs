@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io, vec};
 
 use bship_core::{Error, Result};
+use bship_journal::{JournalReader, Journaled};
 use bship_run::{Block, DuelRow, Run, Scoreboard, TournamentBoard};
 
 use crate::files::{FORFEITS_LOG, RUN_JSON, read_run, write_file};
-use crate::journal::JournalReader;
-use crate::stored::{BLOCK_GAMES, Stored, open_journals, read_back};
+use crate::stored::{BLOCK_GAMES, open_journals, read_back};
 
 /// This folder has a numbered one for each tournament set aside, until a new one is complete.
 const SET_ASIDE: &str = ".earlier";
@@ -227,6 +227,9 @@ impl KeptGames {
         board: &TournamentBoard,
         block: &mut Block<DuelRow>,
     ) -> Result<()> {
+        if self.tournaments.is_empty() {
+            return Ok(());
+        }
         for duel in &mut block.rows {
             if duel.game > board.kept()[duel.pairing] {
                 continue;

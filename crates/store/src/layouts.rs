@@ -45,9 +45,13 @@ fn as_played(path: &Path, rules: &Rules) -> Option<LayoutList> {
 /// Parses our own copy, which has one layout on each line, such as `A1-C1 D2-D3`.
 fn parse_copy(rules: &Rules, text: &str) -> Option<LayoutList> {
     let mut layouts = LayoutList::new(rules);
+    let mut ships: Vec<Ship> = Vec::new();
     for line in text.lines() {
-        let ships: Option<Vec<Ship>> = line.split(' ').map(|ship| ship.parse().ok()).collect();
-        layouts.push(&Layout::new(rules, &ships?).ok()?);
+        ships.clear();
+        for ship in line.split(' ') {
+            ships.push(ship.parse().ok()?);
+        }
+        layouts.push(&Layout::new(rules, &ships).ok()?);
     }
     if layouts.count() == 0 {
         return None;

@@ -4,6 +4,7 @@
 //!
 //! - **Journals** (`games.csv`, `luck.csv`, `duels.csv`, `records.jsonl`) only grow. A [`Folder`]
 //!   appends each block of games to them as it is played, so a killed run loses little.
+//!   `bship-journal` writes and reads their lines.
 //! - **Derived files** (the other tables, `report.html`, `run.json`) are replaced whole when the
 //!   run ends. `run.json` goes last, and its figures serve as a checksum of the journals.
 //!
@@ -14,13 +15,10 @@
 
 mod compare;
 mod destination;
-mod duels;
 mod files;
 mod folder;
 mod forfeit_log;
-mod games;
 mod hardest;
-mod journal;
 mod kept;
 mod layouts;
 mod lock;
@@ -34,13 +32,13 @@ mod tables;
 mod tuning;
 
 pub use bship_import::Letters;
+pub use bship_journal::RECORDS_JSONL;
 pub use compare::{
     Change, CompareOptions, Compared, Comparison, History, NotCompared, compare, history,
 };
 pub use destination::Destination;
 pub use files::{
-    FileType, MIB, RECORDS_JSONL, REPORT_HTML, export, is_standard_output, read_run, read_text,
-    write_file,
+    FileType, MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file,
 };
 pub use folder::Folder;
 pub use hardest::{

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bship_core::{Error, Result, Setting, message};
+use bship_journal::{DUELS_CSV, GAMES_CSV, JournalReader, RECORDS, RECORDS_JSONL, RecordKey};
 use bship_run::{
     BenchmarkBoard, BenchmarkRun, Block, DuelRow, GameRecord, Run, Score, TournamentBoard,
     TournamentRun,
 };
 
-use crate::files::{DUELS_CSV, GAMES_CSV, RECORDS_JSONL};
-use crate::games::RecordKey;
-use crate::journal::{JournalReader, RECORDS};
 use crate::source::Source;
 use crate::stored::{Stored, read_games};
 
@@ -214,8 +212,7 @@ fn find_record(
         }
     } else {
         let is_other = |line: &[u8]| {
-            serde_json::from_slice::<RecordKey>(line)
-                .is_ok_and(|key| key.game != number || key.strategy != *label)
+            RecordKey::of(line).is_some_and(|key| key.game != number || key.strategy != *label)
         };
         while records.peek_line()?.is_some_and(is_other) {
             records.next_line()?;

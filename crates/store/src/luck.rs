@@ -1,55 +1,19 @@
-//! A benchmark's journal of luck, `luck.csv`, and adding it to a run that has none. A game's luck
-//! is three control variates, which luck-adjusted figures subtract from its shots.
+//! Adds `luck.csv` to a benchmark that was played without it.
 
 use std::io::Write;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
-use bship_core::{Error, Result, Setting, message, printable};
+use bship_core::{Error, Result, Setting, message};
+use bship_journal::{GAMES_CSV, LUCK, LUCK_CSV, write_luck};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Run, Score, Scoreboard};
 use bship_stats::Luck;
 
 use crate::destination::Destination;
-use crate::files::{GAMES_CSV, LUCK_CSV, read_run};
+use crate::files::read_run;
 use crate::folder::write_figures;
-use crate::journal::{JournalFile, JournalReader, strip_cells};
 use crate::lock::LockedFolder;
 use crate::stored::read_games;
-
-pub(crate) const LUCK: JournalFile = JournalFile {
-    name: LUCK_CSV,
-    header: "game,strategy,luck_1,luck_2,luck_3",
-    is_bulky: false,
-};
-
-pub(crate) fn write_luck(block: &Block<Score>, labels: &[String], lines: &mut Vec<u8>) {
-    for (game, row) in (block.first..).zip(block.luck.chunks(labels.len())) {
-        for (label, [first, second, third]) in labels.iter().zip(row) {
-            lines.extend(format!("{game},{label},{first},{second},{third}\n").bytes());
-        }
-    }
-}
-
-/// Reads the next row, which must be of this game and strategy. Returns `None` at the file's end.
-pub(crate) fn read_luck(
-    journal: &mut JournalReader,
-    game: &str,
-    label: &str,
-) -> Result<Option<Luck>> {
-    let Some(row) = journal.next_line()? else {
-        return Ok(None);
-    };
-    match strip_cells(row, &[game, label]).and_then(parse_luck) {
-        Some(luck) => Ok(Some(luck)),
-        None => Err(journal.unexpected(format!("game {game} of {}", printable(label)))),
-    }
-}
-
-fn parse_luck(cells: &[u8]) -> Option<Luck> {
-    let cells = str::from_utf8(cells).ok()?.split(',');
-    let values: Option<Vec<i32>> = cells.map(|cell| cell.parse().ok()).collect();
-    Luck::try_from(values?).ok()
-}
 
 /// Whether the folder has its games' luck.
 pub fn has_luck(folder: &Path, run: &BenchmarkRun) -> bool {

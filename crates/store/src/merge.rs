@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, Setting, message, shown};
+use bship_journal::RECORDS_JSONL;
 use bship_run::{
     BenchmarkBoard, BenchmarkRun, Block, ChangedPlayer, Controls, Progress, Run, Score, Shard,
     Stage, Timing,
 };
 
-use crate::files::{FORFEITS_LOG, MIB, RECORDS_JSONL, read_run, read_text, write_file};
+use crate::files::{FORFEITS_LOG, MIB, read_run, read_text, write_file};
 use crate::folder::Folder;
 use crate::layouts::load_layouts;
 use crate::mismatch::differences;

@@ -4,27 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bship_core::{Error, Result, Setting, message};
-use bship_run::{BenchmarkBoard, Block, Run, Scoreboard, TournamentBoard};
+use bship_journal::{JournalFile, JournalReader, Journaled, LUCK_CSV};
+use bship_run::{BenchmarkBoard, Block, DuelRow, Run, TournamentBoard};
 
-use crate::files::{LUCK_CSV, read_run};
-use crate::journal::{JournalFile, JournalReader};
+use crate::files::read_run;
 use crate::kept::KeptGames;
 
 /// The number of games read at a time. It is small so that their records take little memory.
 pub(crate) const BLOCK_GAMES: u64 = 256;
 
 /// A kind of run whose games a folder can hold.
-pub trait Stored: Scoreboard {
-    /// The files that its games go to, the main one first.
-    fn journals(&self) -> Vec<JournalFile>;
-
-    /// Appends a block's lines to `lines`, which has one buffer for each of the journals.
-    fn write(&self, block: &Block<Self::Row>, lines: &mut [Vec<u8>]);
-
-    /// Reads at most `max_games` whole games, which follow those already counted. `journals` is in
-    /// the order of [`journals`](Self::journals), and may leave out a bulky one.
-    fn read(&self, journals: &mut [JournalReader], max_games: u64) -> Result<Block<Self::Row>>;
-
+pub trait Stored: Journaled {
     /// Finds the games that the folder has set aside, and notes that they need not be played.
     fn find_kept(&mut self, _folder: &Path) -> Result<KeptGames> {
         Ok(KeptGames::default())
@@ -33,6 +23,18 @@ pub trait Stored: Scoreboard {
     /// Fills in those games of a block that [`find_kept`](Self::find_kept) found.
     fn supply(&self, _kept: &mut KeptGames, _block: &mut Block<Self::Row>) -> Result<()> {
         Ok(())
+    }
+}
+
+impl Stored for BenchmarkBoard {}
+
+impl Stored for TournamentBoard {
+    fn find_kept(&mut self, folder: &Path) -> Result<KeptGames> {
+        KeptGames::find(folder, self)
+    }
+
+    fn supply(&self, kept: &mut KeptGames, block: &mut Block<DuelRow>) -> Result<()> {
+        kept.supply(self, block)
     }
 }
 

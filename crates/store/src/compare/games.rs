@@ -6,12 +6,11 @@ use std::path::Path;
 
 use bship_core::{Error, Result, printable};
 use bship_import::ColumnNames;
+use bship_journal::{JournalReader, Journaled};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Score, Scoreboard};
 use bship_stats::Luck;
 
 use super::side::{NumberedGames, Side, open_table};
-use crate::journal::JournalReader;
-use crate::stored::Stored;
 
 /// What each strategy did on one layout. Both lists go by [`Strategy::index`](super::side::Strategy).
 pub(super) struct Game {

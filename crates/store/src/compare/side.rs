@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use bship_core::{Error, Result, fold_name, printable};
 use bship_import::{ColumnNames, TableReader};
+use bship_journal::GAMES_CSV;
 use bship_run::{BenchmarkRun, Block, Run, Score, Summary};
 use bship_stats::{Histogram, Units};
 
-use crate::files::{GAMES_CSV, RUN_JSON, read_run};
+use crate::files::{RUN_JSON, read_run};
 use crate::source::{InMemory, Source};
 use crate::stored::open_run;
 use crate::tables::{DISTRIBUTION, TABLES};

@@ -11,8 +11,8 @@ use bship_core::{Cause, Error, Keyword, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 
-use crate::files::RECORDS_JSONL;
-
+/// The name of the file with a run's shots.
+pub const RECORDS_JSONL: &str = "records.jsonl";
 /// The `outcome` of a game that was not forfeited.
 const FINISHED: &str = "finished";
 /// This is far above the longest record. It keeps a file with no line ends from filling the memory.
@@ -21,15 +21,16 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 /// The name and format of one of a run's journals.
 #[derive(Clone, Copy, Debug)]
 pub struct JournalFile {
-    pub(crate) name: &'static str,
+    /// Its name in the run's folder.
+    pub name: &'static str,
     /// A CSV file's header, or empty for JSON lines. No cell has a quote or a separator in it.
-    pub(crate) header: &'static str,
+    pub header: &'static str,
     /// A bulky journal is large and no figure depends on it, so it is read only when asked for.
-    pub(crate) is_bulky: bool,
+    pub is_bulky: bool,
 }
 
 /// The shots of each game, which both benchmarks and tournaments can keep.
-pub(crate) const RECORDS: JournalFile = JournalFile {
+pub const RECORDS: JournalFile = JournalFile {
     name: RECORDS_JSONL,
     header: "",
     is_bulky: true,
@@ -41,7 +42,7 @@ impl JournalFile {
     }
 
     /// The header with its line end, or nothing if the file has none.
-    pub(crate) fn header_line(&self) -> String {
+    fn header_line(&self) -> String {
         if self.is_table() {
             format!("{}\n", self.header)
         } else {
@@ -81,14 +82,14 @@ pub(crate) fn write_json_line(lines: &mut Vec<u8>, record: &impl Serialize) {
 }
 
 /// Appends to a journal.
-pub(crate) struct JournalWriter {
+pub struct JournalWriter {
     path: PathBuf,
     file: File,
 }
 
 impl JournalWriter {
     /// Opens the file and cuts it to `valid_length` bytes. If that is 0, it writes the header.
-    pub(crate) fn open(folder: &Path, journal: &JournalFile, valid_length: u64) -> Result<Self> {
+    pub fn open(folder: &Path, journal: &JournalFile, valid_length: u64) -> Result<Self> {
         let path = folder.join(journal.name);
         let file =
             open_at(&path, journal, valid_length).map_err(|cause| Error::writing(&path, cause))?;
@@ -96,14 +97,14 @@ impl JournalWriter {
     }
 
     /// Writes the lines unbuffered: when this returns, a kill cannot lose them.
-    pub(crate) fn append(&mut self, lines: &[u8]) -> Result<()> {
+    pub fn append(&mut self, lines: &[u8]) -> Result<()> {
         self.file
             .write_all(lines)
             .map_err(|cause| Error::writing(&self.path, cause))
     }
 
     /// Waits for the disk, which is also when a network file system reports that it is full.
-    pub(crate) fn sync(&self) -> Result<()> {
+    pub fn sync(&self) -> Result<()> {
         self.file
             .sync_data()
             .map_err(|cause| Error::writing(&self.path, cause))
@@ -155,7 +156,7 @@ enum Peeked {
 impl JournalReader {
     /// Opens the file and checks its header. If the run is complete, no line can be half written,
     /// so the last one counts even without a line end.
-    pub(crate) fn open(folder: &Path, journal: &JournalFile, is_complete: bool) -> Result<Self> {
+    pub fn open(folder: &Path, journal: &JournalFile, is_complete: bool) -> Result<Self> {
         let path = folder.join(journal.name);
         let file: Box<dyn Read> = match File::open(&path) {
             Ok(file) => {
@@ -191,7 +192,7 @@ impl JournalReader {
 
     /// Opens a file that is about to grow. If another program has saved it, it is first rewritten
     /// in our format, which the new lines will have.
-    pub(crate) fn open_to_resume(folder: &Path, journal: &JournalFile) -> Result<Self> {
+    pub fn open_to_resume(folder: &Path, journal: &JournalFile) -> Result<Self> {
         let reader = JournalReader::open(folder, journal, false)?;
         if !is_in_foreign_format(&reader.path, journal) {
             return Ok(reader);
@@ -220,7 +221,7 @@ impl JournalReader {
     }
 
     /// The next whole line that is not empty, as the run wrote it but without its line end.
-    pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>> {
+    pub fn next_line(&mut self) -> Result<Option<&[u8]>> {
         let peeked = match self.peeked.take() {
             Some(peeked) => peeked,
             None => self.read_line()?,
@@ -238,7 +239,7 @@ impl JournalReader {
     }
 
     /// The line that [`next_line`](Self::next_line) will return.
-    pub(crate) fn peek_line(&mut self) -> Result<Option<&[u8]>> {
+    pub fn peek_line(&mut self) -> Result<Option<&[u8]>> {
         if self.peeked.is_none() {
             self.peeked = Some(self.read_line()?);
         }
@@ -285,20 +286,22 @@ impl JournalReader {
     }
 
     /// The length of the file up to the end of its last whole game.
-    pub(crate) fn valid_length(&self) -> u64 {
+    pub fn valid_length(&self) -> u64 {
         self.valid_length
     }
 
-    pub(crate) fn has_ended(&self) -> bool {
+    /// Whether a line was asked for that the file does not have.
+    pub fn has_ended(&self) -> bool {
         self.has_ended
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    /// The file's path.
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
     /// The error to give when the last line read is not what the run wrote there.
-    pub(crate) fn unexpected(&self, expected: impl Display) -> Error {
+    pub fn unexpected(&self, expected: impl Display) -> Error {
         let line = self.lines_read;
         let remedy = "restore the file as the run wrote it, or play the run again";
         Error::in_file(

@@ -1,17 +1,16 @@
 //! A tournament's journals: `duels.csv` and `records.jsonl`. A tournament that an external referee
 //! plays has none, since the referee reports only each pairing's totals.
 
-use std::path::Path;
-
 use bship_core::{Result, printable};
 use bship_run::{Block, DuelOutcome, DuelRecord, DuelRow, TournamentBoard, first_mover};
 
-use crate::files::DUELS_CSV;
-use crate::journal::{
+use crate::Journaled;
+use crate::file::{
     JournalFile, JournalReader, RECORDS, outcome_text, read_outcome, strip_cells, write_json_line,
 };
-use crate::kept::KeptGames;
-use crate::stored::Stored;
+
+/// The name of the file with a tournament's results.
+pub const DUELS_CSV: &str = "duels.csv";
 
 const DUELS: JournalFile = JournalFile {
     name: DUELS_CSV,
@@ -28,7 +27,7 @@ const DUELS_OF_BOTS: JournalFile = JournalFile {
 /// No game gives this many points, so a score as high is damage.
 const SCORE_LIMIT: f64 = 1e6;
 
-impl Stored for TournamentBoard {
+impl Journaled for TournamentBoard {
     fn journals(&self) -> Vec<JournalFile> {
         let mut journals = Vec::new();
         if self.has_fingerprints() {
@@ -86,14 +85,6 @@ impl Stored for TournamentBoard {
             }
         }
         Ok(Block::new(0, duels))
-    }
-
-    fn find_kept(&mut self, folder: &Path) -> Result<KeptGames> {
-        KeptGames::find(folder, self)
-    }
-
-    fn supply(&self, kept: &mut KeptGames, block: &mut Block<DuelRow>) -> Result<()> {
-        kept.supply(self, block)
     }
 }
 

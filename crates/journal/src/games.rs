@@ -5,12 +5,14 @@
 use bship_core::{Result, Rules, printable};
 use bship_run::{BenchmarkBoard, BenchmarkSettings, Block, GameRecord, Score, Scoreboard};
 
-use crate::files::GAMES_CSV;
-use crate::journal::{
+use crate::Journaled;
+use crate::file::{
     JournalFile, JournalReader, RECORDS, outcome_text, read_outcome, strip_cells, write_json_line,
 };
 use crate::luck::{LUCK, read_luck, write_luck};
-use crate::stored::Stored;
+
+/// The name of the file with a benchmark's scores.
+pub const GAMES_CSV: &str = "games.csv";
 
 const GAMES: JournalFile = JournalFile {
     name: GAMES_CSV,
@@ -18,7 +20,7 @@ const GAMES: JournalFile = JournalFile {
     is_bulky: false,
 };
 
-impl Stored for BenchmarkBoard {
+impl Journaled for BenchmarkBoard {
     fn journals(&self) -> Vec<JournalFile> {
         let mut journals = vec![GAMES];
         if self.settings().luck_adjusted {
@@ -152,23 +154,27 @@ fn has_record(
     }
 
     // Of the later games only a few are kept. A damaged line is passed on, to be refused.
-    Ok(
-        match records
-            .peek_line()?
-            .map(serde_json::from_slice::<RecordKey>)
-        {
-            None => false,
-            Some(Ok(next)) => next.game < number || (next.game == number && next.strategy == label),
-            Some(Err(_)) => true,
-        },
-    )
+    Ok(match records.peek_line()?.map(RecordKey::of) {
+        None => false,
+        Some(Some(next)) => next.game < number || (next.game == number && next.strategy == label),
+        Some(None) => true,
+    })
 }
 
 /// The part of a record that says which game it is.
 #[derive(serde::Deserialize)]
-pub(crate) struct RecordKey {
-    pub(crate) game: u64,
-    pub(crate) strategy: String,
+pub struct RecordKey {
+    /// The game's number.
+    pub game: u64,
+    /// The strategy's label.
+    pub strategy: String,
+}
+
+impl RecordKey {
+    /// The key of a line of `records.jsonl`, or `None` if the line is damaged.
+    pub fn of(line: &[u8]) -> Option<RecordKey> {
+        serde_json::from_slice(line).ok()
+    }
 }
 
 /// Parses the `shots` and `outcome` cells. Returns `None` unless the rules allow such a score.
