@@ -8,7 +8,7 @@ mod bench;
 mod corpus;
 
 use bship_analysis::{Flaw, Reviewer};
-use bship_core::{Catalog, Rules};
+use bship_core::{Catalog, Reveal, Rules};
 
 use bench::Bench;
 
@@ -68,20 +68,54 @@ fn the_planner_gets_no_advice() {
     }
 }
 
-#[test]
-fn costs_add_up_to_the_gap_to_the_planner() {
-    // The gaps are those of `docs/performance.md`.
-    for (rules, strategy, games, gap) in [
-        (Rules::classic(), "density", 30, 0.53),
-        (Rules::classic(), "guarded", 30, 1.55),
-        (Rules::russian(), "parity-hunt", 8, 3.8),
-    ] {
-        let bench = Bench::new(&rules, Reviewer::new(&rules, &catalog()).unwrap());
-        let player = catalog().choose(strategy).unwrap().prepare(&rules).unwrap();
-        let (low, high) = bench.review(&player, 2, games, true).cost.unwrap().range();
+/// Holds each strategy's summed costs to its gap, within a quarter of that or the interval of the sum.
+fn check_costs(rules: &Rules, games: u64, gaps: &[(&str, f64)]) {
+    let bench = Bench::new(rules, Reviewer::new(rules, &catalog()).unwrap());
+    for &(strategy, gap) in gaps {
+        let player = catalog().choose(strategy).unwrap().prepare(rules).unwrap();
+        let cost = bench.review(&player, 2, games, true).cost.unwrap();
+        let allowed = (gap.abs() / 4.0).max(2.0 * cost.error);
         assert!(
-            low > 0.0 && low < gap && gap < high,
-            "{strategy}: {low} to {high}"
+            (cost.value - gap).abs() <= allowed,
+            "{strategy}: {cost:?} for {gap}"
         );
     }
+}
+
+// The gaps in these tests are from the means of `docs/performance.md` and `docs/strategies.md`.
+
+#[test]
+fn costs_add_up_to_the_gap_to_the_planner() {
+    let gaps = [
+        ("density", 0.53),
+        ("exact", 0.66),
+        ("guarded", 1.55),
+        ("planner:effort=deep", -0.31),
+    ];
+    check_costs(&Rules::classic(), 30, &gaps);
+}
+
+#[test]
+fn costs_add_up_for_strategies_that_the_guess_was_not_fitted_to() {
+    let gaps = [
+        ("planner:effort=quick", -0.01),
+        ("monte-carlo", 0.87),
+        ("adjacency-tactics:memory=off", 20.16),
+    ];
+    check_costs(&Rules::classic(), 30, &gaps);
+}
+
+#[test]
+fn costs_add_up_where_a_sinking_does_not_tell_the_length() {
+    let rules = Rules::classic().with_reveal(Reveal::Sunk);
+    check_costs(&rules, 30, &[("density", 0.5), ("parity-hunt", 5.6)]);
+}
+
+#[test]
+fn costs_add_up_under_the_russian_rules() {
+    check_costs(
+        &Rules::russian(),
+        8,
+        &[("density", 1.7), ("parity-hunt", 3.5)],
+    );
 }

@@ -65,7 +65,8 @@ fn the_named_rule_sets_save_as_many_games_as_promised() {
         (RuleSet::Classic, "spaced", "density", 15.0),
         (RuleSet::Classic, "sequential", "density", 100.0),
         (RuleSet::Classic, "edges", "density", 100.0),
-        (RuleSet::Classic, "people", "density", 80.0),
+        (RuleSet::Classic, "people", "density", 100.0),
+        (RuleSet::Classic, "people", "planner", 100.0),
         (RuleSet::Russian, "uniform", "density", 15.0),
         (RuleSet::Salvo, "uniform", "density", 8.0),
     ] {

@@ -138,3 +138,18 @@ fn par_mistakes_and_luck_add_up_to_about_a_games_shots() {
         "{squares} {mistakes}"
     );
 }
+
+#[test]
+fn a_shots_cost_does_not_depend_on_the_later_shots() {
+    let rules = Rules::classic();
+    let reviewer = Reviewer::new(&rules, &catalog()).unwrap();
+    let costs = |replay: &Replay| -> Vec<f64> {
+        let shots = reviewer.shots(replay, 1, true);
+        shots.iter().map(|shot| shot.cost.unwrap()).collect()
+    };
+    for whole in played(&rules, "guarded", 3) {
+        let cells: Vec<Cell> = whole.steps.iter().map(|step| step.shot.cell()).collect();
+        let start = Replay::new(&rules, whole.game.layout(), &cells[..20]).unwrap();
+        assert_eq!(costs(&whole)[..20], costs(&start));
+    }
+}

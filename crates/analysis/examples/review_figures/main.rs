@@ -2,11 +2,12 @@
 //!
 //!     cargo run --release -p bship-analysis --example review_figures -- advice 10 development
 //!     cargo run --release -p bship-analysis --example review_figures -- advice 10 held-out
-//!     cargo run --release -p bship-analysis --example review_figures -- costs classic 60 density random
+//!     cargo run --release -p bship-analysis --example review_figures -- costs classic 100 1000 density random
 //!     cargo run --release -p bship-analysis --example review_figures -- last-shot 4000
 //!
 //! `advice` takes a number of seeds, and parts of the corpus or names of its players. `costs` takes a
-//! named rule set or a level of `--reveal`, a number of games, and strategies.
+//! named rule set or a level of `--reveal` or `--touching`, the games for the costs and those for the gap,
+//! and strategies or players of the corpus.
 
 mod bench;
 mod corpus;
@@ -15,7 +16,7 @@ mod density;
 use std::error::Error;
 
 use bship_analysis::{Flaw, Measured, PLANNER, Reviewer};
-use bship_core::{Catalog, Keyword, Player, Reveal, RuleSet, Rules};
+use bship_core::{Catalog, Keyword, Player, Reveal, RuleSet, Rules, Touching};
 
 use bench::Bench;
 use corpus::{DEVELOPMENT, HELD_OUT, Natural};
@@ -33,9 +34,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let bench = Bench::new(&classic, Reviewer::new(&classic, &catalog)?);
     match arguments[..] {
         ["advice", seeds, ref names @ ..] => advice(&bench, seeds.parse()?, names),
-        ["costs", rules, games, ref strategies @ ..] => {
-            costs(&catalog, rules, games.parse()?, strategies)?
-        }
+        ["costs", rules, costed, measured, ref names @ ..] => costs(
+            &catalog,
+            &rules_of(rules)?,
+            [costed.parse()?, measured.parse()?],
+            names,
+        )?,
         ["last-shot", games] => last_shot(&bench, games.parse()?),
         _ => return Err("give advice, costs or last-shot; see the top of this example".into()),
     }
@@ -127,32 +131,42 @@ fn judge(bench: &Bench, natural: &Natural, seeds: u64, passed: &mut [Passed]) {
     println!();
 }
 
-/// Sets each strategy's summed costs beside its gap to the planner, on the same layouts.
+/// A named rule set, or the classic one with this level of `--reveal` or `--touching`.
+fn rules_of(word: &str) -> Result<Rules, Box<dyn Error>> {
+    if let Ok(reveal) = Reveal::from_keyword(word) {
+        return Ok(Rules::classic().with_reveal(reveal));
+    }
+    if let Ok(touching) = Touching::from_keyword(word) {
+        return Ok(Rules::classic().with_touching(touching));
+    }
+    Ok(RuleSet::from_keyword(word)?.rules())
+}
+
+/// Sets each player's summed costs beside its gap to the planner, which is measured on other layouts.
 fn costs(
     catalog: &Catalog,
-    rules: &str,
-    games: u64,
-    strategies: &[&str],
+    rules: &Rules,
+    [costed, measured]: [u64; 2],
+    names: &[&str],
 ) -> Result<(), Box<dyn Error>> {
-    let rules = match RuleSet::from_keyword(rules) {
-        Ok(set) => set.rules(),
-        Err(_) => Rules::classic().with_reveal(Reveal::from_keyword(rules)?),
-    };
-    let bench = Bench::new(&rules, Reviewer::new(&rules, catalog)?.with_costs(catalog)?);
-    let mean_games = 4 * games;
-    let planner = bench.mean(&catalog.choose(PLANNER)?.prepare(&rules)?, mean_games);
-    for strategy in strategies {
-        let player = catalog.choose(strategy)?.prepare(&rules)?;
-        let gap = less(bench.mean(&player, mean_games), planner);
+    let bench = Bench::new(rules, Reviewer::new(rules, catalog)?.with_costs(catalog)?);
+    let planner = bench.mean(&catalog.choose(PLANNER)?.prepare(rules)?, measured);
+    for &name in names {
+        let mut corpus = DEVELOPMENT.iter().chain(&HELD_OUT);
+        let player = match corpus.find(|natural| natural.name == name) {
+            Some(natural) => natural.player(rules, None),
+            None => catalog.choose(name)?.prepare(rules)?,
+        };
+        let gap = less(bench.mean(&player, measured), planner);
         let cost = bench
-            .review(&player, 1, games, true)
+            .review(&player, 1, costed, true)
             .cost
             .unwrap_or_default();
         let miss = less(cost, gap);
         let agrees = miss.value.abs() <= (2.0 * miss.error).max(gap.value.abs() / 4.0);
         let verdict = if agrees { "agree" } else { "DIFFER" };
         println!(
-            "{strategy}: costs {}, gap {}: {verdict}",
+            "{name}: costs {}, gap {}: {verdict}",
             shown(cost),
             shown(gap)
         );

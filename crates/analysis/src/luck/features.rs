@@ -5,11 +5,12 @@
 //! of them. Their order is that of the shipped weights, and the order of their sums fixes the luck in
 //! stored runs.
 
-use bship_core::{Mask, bits};
+use bship_core::{Cpu, Mask, bits};
 use libm::log;
 
 use super::belief::Belief;
 use super::hunt::Hunt;
+use super::search::SEARCH_FIGURES;
 use super::tables::FleetTables;
 use super::tilt::{HUNT_TILTS, WOUNDED_TILTS, wounded_tilts};
 
@@ -32,19 +33,24 @@ const NONE_FREE_BLOCK: usize = SALVO_BLOCK + POSITION_FEATURES;
 const ANY_CLASS_BLOCK: usize = NONE_FREE_BLOCK + POSITION_FEATURES;
 /// The search's features, in a block for each class.
 pub(super) const CLASS_BLOCKS: usize = ANY_CLASS_BLOCK + SEARCH_FEATURES;
-/// The wounded ships' tilts. This and the later blocks are 0 where layouts are uniform.
-const TILT_BLOCKS: usize = CLASS_BLOCKS + CLASS_RANKS * CLASS_COUNTS * SEARCH_FEATURES;
-/// The tilts of the free ships but the shortest, and again by how long their search is beside its.
-const OTHERS_TILT_BLOCKS: usize = TILT_BLOCKS + WOUNDED_TILTS;
-/// The shortest free ship's tilts: a block for each count of others, for the first rank and the rest.
-const SHORTEST_TILT_BLOCKS: usize = OTHERS_TILT_BLOCKS + 2 * HUNT_TILTS;
+/// The wounded ships' tilts. All tilts are 0 where layouts are uniform.
+pub(super) const TILT_BLOCKS: usize = CLASS_BLOCKS + CLASS_RANKS * CLASS_COUNTS * SEARCH_FEATURES;
+/// The free ships' tilts.
+const FREE_TILT_BLOCKS: usize = TILT_BLOCKS + WOUNDED_TILTS;
+/// The figures of the free ships' searches, where those are played out.
+pub(super) const PLAYED_OUT_BLOCKS: usize = FREE_TILT_BLOCKS + BLOCKS_OF_HUNTS * HUNT_TILTS;
 
-pub(super) const FEATURES: usize = SHORTEST_TILT_BLOCKS + 2 * CLASS_COUNTS * HUNT_TILTS;
+/// The number of blocks that [`add_by_hunt`] fills.
+const BLOCKS_OF_HUNTS: usize = 2 + 2 * CLASS_COUNTS;
+
+pub(super) const FEATURES: usize = PLAYED_OUT_BLOCKS + BLOCKS_OF_HUNTS * SEARCH_FIGURES;
 
 /// How many of the features a model has weights for.
-pub(super) fn features_in_use(is_ship_by_ship: bool) -> usize {
-    if is_ship_by_ship {
+pub(super) fn features_in_use<const WORDS: usize>(fleet: &FleetTables<WORDS>) -> usize {
+    if fleet.has_searches() {
         FEATURES
+    } else if fleet.is_ship_by_ship() {
+        PLAYED_OUT_BLOCKS
     } else {
         TILT_BLOCKS
     }
@@ -221,8 +227,20 @@ impl OtherShips {
 }
 
 /// The features of a belief. All are 0 once the fleet is sunk.
-#[inline(always)]
+// It is large, so each caller must not get its own copy.
+#[inline(never)]
 pub(super) fn features<const WORDS: usize>(
+    belief: &Belief<WORDS>,
+    hunts: &mut HuntCache<WORDS>,
+) -> Features {
+    Cpu::detect().run(
+        #[inline(always)]
+        || compute_features(belief, hunts),
+    )
+}
+
+#[inline(always)]
+fn compute_features<const WORDS: usize>(
     belief: &Belief<WORDS>,
     hunts: &mut HuntCache<WORDS>,
 ) -> Features {
@@ -268,39 +286,50 @@ pub(super) fn features<const WORDS: usize>(
         add(&mut features[class_block..], chance, &of_search);
     }
     if fleet.is_ship_by_ship() {
-        add_tilts(&mut features, belief, &wounded, hunts);
+        let of_wounded = wounded_tilts(belief, &wounded.map);
+        add(&mut features[TILT_BLOCKS..], 1.0, &of_wounded);
+        add_by_hunt(&mut features[FREE_TILT_BLOCKS..], belief, hunts, |hunt| {
+            &hunt.tilts
+        });
+    }
+    if fleet.has_searches() {
+        add_by_hunt(&mut features[PLAYED_OUT_BLOCKS..], belief, hunts, |hunt| {
+            &hunt.searches
+        });
     }
     features
 }
 
-#[inline(always)]
-fn add_tilts<const WORDS: usize>(
-    features: &mut Features,
+/// Adds some figures of each free ship's hunt to their blocks. The first block has those of all ships but
+/// the shortest, and the second has them again, by how long their search is beside its. The shortest ship
+/// has a block for each count of others, for the first rank and for the rest.
+fn add_by_hunt<const WORDS: usize>(
+    blocks: &mut [f64],
     belief: &Belief<WORDS>,
-    wounded: &Wounded<WORDS>,
     hunts: &HuntCache<WORDS>,
+    figures_of: fn(&Hunt<WORDS>) -> &[f64],
 ) {
-    let of_wounded = wounded_tilts(belief, &wounded.map);
-    add(&mut features[TILT_BLOCKS..], 1.0, &of_wounded);
-
     for (free, chance) in belief.free_sets() {
         let ranks = bits(free).map(|ship| belief.fleet.ships[ship].rank);
         let mut free_hunts = ranks.filter_map(|rank| Some((rank, hunts[rank].as_ref()?)));
         let Some((rank, shortest)) = free_hunts.next() else {
             continue;
         };
+        let width = figures_of(shortest).len();
 
         let mut others = 0;
         for (_, hunt) in free_hunts {
             others += 1;
-            let blocks = &mut features[OTHERS_TILT_BLOCKS..];
-            add(blocks, chance, &hunt.tilts);
+            add(blocks, chance, figures_of(hunt));
             let share = hunt.shots / shortest.shots;
-            add(&mut blocks[HUNT_TILTS..], chance * share, &hunt.tilts);
+            add(&mut blocks[width..], chance * share, figures_of(hunt));
         }
         let class = rank.min(1) * CLASS_COUNTS + others.min(CLASS_COUNTS - 1);
-        let block = SHORTEST_TILT_BLOCKS + class * HUNT_TILTS;
-        add(&mut features[block..], chance, &shortest.tilts);
+        add(
+            &mut blocks[(2 + class) * width..],
+            chance,
+            figures_of(shortest),
+        );
     }
 }
 

@@ -12,6 +12,7 @@ use super::cache::FitKey;
 use super::features::{CLASS_BLOCKS, FEATURES, Features, add, features, features_in_use};
 use super::tables::FleetTables;
 use super::walk::walk;
+use crate::review::QUICK_PLANNER;
 
 /// How long a game has to go depends on who plays it, so there is a guess for each of these.
 pub(super) const TRAINERS: [&str; LUCK_COLUMNS] = ["density", "parity-hunt", "adjacency-tactics"];
@@ -36,18 +37,30 @@ pub(super) struct Training<'a> {
     pub(super) catalog: &'a Catalog,
 }
 
+/// For each column, the strategies that take turns to play its games.
+pub(super) fn trainers<const WORDS: usize>(
+    fleet: &FleetTables<WORDS>,
+) -> [Vec<&'static str>; LUCK_COLUMNS] {
+    let mut trainers = TRAINERS.map(|trainer| vec![trainer]);
+    // Strong players differ in which placements they meet late, and uneven weights make that matter.
+    if fleet.has_searches() {
+        trainers[0].push(QUICK_PLANNER);
+    }
+    trainers
+}
+
 /// The weights for each of these trainers. It fits those that this process has not fitted before.
 pub(super) fn weights<const WORDS: usize>(
     fleet: &FleetTables<WORDS>,
-    trainers: &[&str],
+    trainers: &[Vec<&str>],
     training: &Training<'_>,
     controls: Controls<'_>,
 ) -> Result<Vec<Vec<f32>>> {
     let (label, _) = training.placer;
-    let key = |trainer| FitKey::new(fleet, label, &[trainer], training.games, training.catalog);
+    let key = |team: &[&str]| FitKey::new(fleet, label, team, training.games, training.catalog);
     let mut columns = Vec::new();
     let mut missing = Vec::new();
-    for (column, &trainer) in trainers.iter().enumerate() {
+    for (column, trainer) in trainers.iter().enumerate() {
         let known = key(trainer).and_then(|key| key.recall());
         if known.is_none() {
             missing.push(column);
@@ -58,12 +71,15 @@ pub(super) fn weights<const WORDS: usize>(
         return Ok(columns);
     }
 
-    let labels: Vec<&str> = missing.iter().map(|&column| trainers[column]).collect();
+    let labels: Vec<_> = missing
+        .iter()
+        .map(|&column| trainers[column].clone())
+        .collect();
     for (column, weights) in missing
         .into_iter()
         .zip(fit(fleet, &labels, training, controls)?)
     {
-        if let Some(key) = key(trainers[column]) {
+        if let Some(key) = key(&trainers[column]) {
             key.remember(&weights);
         }
         columns[column] = weights;
@@ -75,7 +91,7 @@ pub(super) fn weights<const WORDS: usize>(
 /// equations are added in order, so the number of threads changes no bit.
 pub(super) fn fit<const WORDS: usize>(
     fleet: &FleetTables<WORDS>,
-    trainers: &[&str],
+    trainers: &[Vec<&str>],
     training: &Training<'_>,
     controls: Controls<'_>,
 ) -> Result<Vec<Vec<f32>>> {
@@ -92,8 +108,9 @@ pub(super) fn fit<const WORDS: usize>(
     let opening = features(&Belief::new(fleet), &mut Vec::new());
     let mut players = Vec::new();
     let mut sums = Vec::new();
-    for trainer in trainers {
-        players.push(training.catalog.choose(trainer)?.prepare(&fleet.rules)?);
+    for team in trainers {
+        let prepare = |label: &&str| training.catalog.choose(label)?.prepare(&fleet.rules);
+        players.push(team.iter().map(prepare).collect::<Result<Vec<_>>>()?);
         sums.push(NormalEquations::new());
     }
 
@@ -103,7 +120,9 @@ pub(super) fn fit<const WORDS: usize>(
         let number = task / players.len();
         let mut game = Game::new(&fleet.rules);
         game.start(&layouts[number]);
-        let played = players[trainer].play_solo(&mut game, player_streams.game(number as u64));
+        let team = &players[trainer];
+        let played =
+            team[number % team.len()].play_solo(&mut game, player_streams.game(number as u64));
         let mut rng = sampler_streams.game(number as u64);
         let trace = GameTrace::of(fleet, &game, played.is_ok(), number, &mut rng);
         emit((trainer, trace.equations(&opening)))
@@ -114,10 +133,9 @@ pub(super) fn fit<const WORDS: usize>(
         sums[trainer].add_all(&equations);
     })?;
 
-    let solve = |sums: NormalEquations| {
-        let solution = sums.solve(layouts.len().max(1) as f64);
-        let in_use = &solution[..features_in_use(fleet.is_ship_by_ship())];
-        in_use.iter().map(|&weight| weight as f32).collect()
+    let solve = |mut sums: NormalEquations| {
+        sums.add_ridge(CLASS_RIDGE, layouts.len());
+        sums.solve(features_in_use(fleet))
     };
     Ok(sums.into_iter().map(solve).collect())
 }
@@ -264,21 +282,27 @@ impl NormalEquations {
         add(&mut self.targets, weight * target, features);
     }
 
-    /// Solves the ridge regression by Cholesky decomposition.
-    pub(super) fn solve(self, games: f64) -> Features {
+    /// Pulls each weight towards 0, in proportion to the equations so far, which are of so many `games`.
+    pub(super) fn add_ridge(&mut self, class_ridge: f64, games: usize) {
+        for (row, products) in self.products.iter_mut().enumerate() {
+            let ridge = if row < CLASS_BLOCKS {
+                RIDGE
+            } else {
+                class_ridge
+            };
+            products[row] += 1.0 + ridge * products[row] / games.max(1) as f64;
+        }
+    }
+
+    /// The weights of the first `count` features, by Cholesky decomposition. It needs a ridge.
+    pub(super) fn solve(self, count: usize) -> Vec<f32> {
         let dot =
             |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f64>();
         let mut lower = self.products;
         let mut weights = self.targets;
 
         // Decompose row by row, and substitute forwards on the way.
-        for row in 0..FEATURES {
-            let ridge = if row < CLASS_BLOCKS {
-                RIDGE
-            } else {
-                CLASS_RIDGE
-            };
-            lower[row][row] += 1.0 + ridge * lower[row][row] / games;
+        for row in 0..count {
             for column in 0..=row {
                 let rest = lower[row][column] - dot(&lower[row][..column], &lower[column]);
                 lower[row][column] = if column < row {
@@ -291,11 +315,14 @@ impl NormalEquations {
         }
 
         // Substitute backwards.
-        for row in (0..FEATURES).rev() {
+        for row in (0..count).rev() {
             weights[row] /= lower[row][row];
             let weight = weights[row];
             add(&mut weights[..row], -weight, &lower[row]);
         }
-        weights
+        weights[..count]
+            .iter()
+            .map(|&weight| weight as f32)
+            .collect()
     }
 }

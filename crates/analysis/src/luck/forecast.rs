@@ -1,10 +1,10 @@
 //! The model's guess at the shots still to come, for a game whose layout need not be known.
 
-use bship_core::{Cell, Cpu, Shot};
+use bship_core::{Cell, Shot};
 
 use super::belief::Belief;
 use super::features::{HuntCache, features};
-use super::{BySize, LARGE, SMALL, dot, with_any_size};
+use super::{AnyFleet, BySize, LARGE, SMALL, dot, with_any_size};
 
 /// A position, and the shots that a strong player needs from there. It comes from
 /// [`LuckModel::forecast`](super::LuckModel::forecast).
@@ -14,7 +14,16 @@ pub struct Forecast<'a> {
     pub(super) weights: &'a [f32],
 }
 
-impl Forecast<'_> {
+impl<'a> Forecast<'a> {
+    /// The forecast before the first shot.
+    pub(super) fn new(fleet: &'a AnyFleet, weights: &'a [f32]) -> Self {
+        let belief = match fleet {
+            BySize::Small(fleet) => BySize::Small(Belief::new(fleet)),
+            BySize::Large(fleet) => BySize::Large(Belief::new(fleet)),
+        };
+        Forecast { belief, weights }
+    }
+
     /// Takes in an answered shot. Returns false, and changes nothing, if its cell has been shot or
     /// if the model finds no layout that gives the answer. With very many open hits it can miss one.
     #[must_use]
@@ -69,16 +78,11 @@ fn shots_after<const WORDS: usize>(
     let mut miss = AnswerSums::default();
     let mut hit = AnswerSums::default();
     let mut hunts = HuntCache::new();
-    Cpu::detect().run(
-        #[inline(always)]
-        || {
-            for (shot, after) in belief.outcomes(cell, &belief.answers(cell)) {
-                let sums = if shot.is_hit() { &mut hit } else { &mut miss };
-                sums.layouts += after.weight;
-                sums.shots += after.weight * dot(weights, &features(&after, &mut hunts));
-            }
-        },
-    );
+    for (shot, after) in belief.outcomes(cell, &belief.answers(cell)) {
+        let sums = if shot.is_hit() { &mut hit } else { &mut miss };
+        sums.layouts += after.weight;
+        sums.shots += after.weight * dot(weights, &features(&after, &mut hunts));
+    }
 
     if miss.layouts == 0.0 && hit.layouts == 0.0 {
         return None;

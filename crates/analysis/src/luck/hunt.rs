@@ -5,6 +5,7 @@
 
 use bship_core::Mask;
 
+use super::search::{SEARCH_FIGURES, searches};
 use super::tables::LengthTable;
 use super::tilt::{HUNT_TILTS, hunt_tilts};
 
@@ -20,6 +21,8 @@ pub(super) struct Hunt<const WORDS: usize> {
     /// The same with the mean in place of the most.
     pub(super) shots_at_random: f64,
     pub(super) tilts: [f64; HUNT_TILTS],
+    /// The figures of its [`searches`], which are 0 unless its table asks for them.
+    pub(super) searches: [f64; SEARCH_FIGURES],
     /// For each cell, the number of placements through it.
     density: Vec<u8>,
     /// For each placement of the table, its terms of the two sums.
@@ -41,6 +44,7 @@ impl<const WORDS: usize> Hunt<WORDS> {
             shots: 0.0,
             shots_at_random: 0.0,
             tilts: [0.0; HUNT_TILTS],
+            searches: [0.0; SEARCH_FIGURES],
             density: vec![0; table.through.len()],
             terms: vec![Terms::default(); table.placements.len()],
         }
@@ -77,6 +81,9 @@ impl<const WORDS: usize> Hunt<WORDS> {
             self.set_terms(placement, Terms::of(table, placement, &self.density));
         }
         self.tilts = hunt_tilts(table, placements, &self.density, self.shots);
+        if table.is_searched {
+            self.searches = searches(table, placements, &self.density);
+        }
     }
 
     #[inline(always)]

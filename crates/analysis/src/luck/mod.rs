@@ -10,7 +10,8 @@
 //! The guess is linear in that belief's [`features`], and [`gibbs`] estimates each answer's chance. The
 //! features' weights come from [`fit`], or from [`shipped`] for the named rule sets, and a
 //! [`cache`] keeps those that were fitted. A placer that goes ship by ship adds its [`prior`] to the
-//! chances, and its [`tilt`]s to the features.
+//! chances, and its [`tilt`]s to the features. If it prefers some placements, the features also play out
+//! the [`search`] for each short ship, as those of the [`planner_value`] do.
 
 mod belief;
 mod cache;
@@ -21,6 +22,7 @@ mod gibbs;
 mod hunt;
 mod planner_value;
 mod prior;
+mod search;
 mod shipped;
 mod tables;
 #[cfg(test)]
@@ -37,11 +39,10 @@ use bship_core::{
 use bship_run::Controls;
 use bship_stats::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 
-use crate::review::QUICK_PLANNER;
-use belief::Belief;
 use features::{FEATURES, Features, add};
-use fit::{TRAINERS, Training};
+use fit::Training;
 pub use forecast::Forecast;
+pub(crate) use planner_value::PlannerValue;
 pub use shipped::{shipped_planner_weights, shipped_weights};
 use tables::FleetTables;
 use walk::{ShotLuck, walk};
@@ -70,6 +71,8 @@ enum BySize<Small, Large> {
     Large(Large),
 }
 
+type AnyFleet = BySize<FleetTables<SMALL>, FleetTables<LARGE>>;
+
 /// Evaluates `$body` with `$inner` bound to the value in a [`BySize`], whichever its size.
 macro_rules! with_any_size {
     ($value:expr, $inner:ident => $body:expr) => {
@@ -89,7 +92,7 @@ pub fn luck_streams(seed: u64) -> Streams {
 
 /// Estimates the luck of games under one set of rules. It depends only on the rules and the placer.
 pub struct LuckModel {
-    fleet: BySize<FleetTables<SMALL>, FleetTables<LARGE>>,
+    fleet: AnyFleet,
     /// Each column's weights of the features, one column after another.
     weights: Vec<f32>,
     revision: u32,
@@ -185,13 +188,14 @@ impl LuckModel {
 
         // A revision of the model is fitted to the same revision of each trainer, for good.
         let mut catalog = catalog.clone();
-        for trainer in TRAINERS {
+        let trainers = with_any_size!(&fleet, fleet => fit::trainers(fleet));
+        for trainer in trainers.concat() {
             catalog.recall(Role::Strategy, trainer, revision);
         }
         let (trainers, games) = match guesses {
-            Guesses::First => (&TRAINERS[..1], games_to_fit(rules)),
-            Guesses::All => (&TRAINERS[..], games_to_fit(rules)),
-            Guesses::FittedTo(games) => (&TRAINERS[..], games),
+            Guesses::First => (&trainers[..1], games_to_fit(rules)),
+            Guesses::All => (&trainers[..], games_to_fit(rules)),
+            Guesses::FittedTo(games) => (&trainers[..], games),
         };
         let training = Training {
             placer: (label, placer),
@@ -243,45 +247,7 @@ impl LuckModel {
 
     /// The forecast before the first shot.
     pub fn forecast(&self) -> Forecast<'_> {
-        self.forecast_by(self.column(0))
-    }
-
-    /// The weights of a guess at the shots that the planner needs, for a model of uniform layouts.
-    pub(crate) fn planner_weights(
-        &self,
-        rules: &Rules,
-        catalog: &Catalog,
-        controls: Controls<'_>,
-    ) -> Result<Vec<f32>> {
-        if let Some(weights) = shipped::planner_weights(rules) {
-            return Ok(weights);
-        }
-        // Somebody is waiting, and the quick planner plays nearly as the planner does.
-        let games = games_to_fit(rules).div_ceil(8);
-        self.fit_planner_weights(QUICK_PLANNER, games, catalog, controls)
-    }
-
-    fn fit_planner_weights(
-        &self,
-        planner: &str,
-        games: usize,
-        catalog: &Catalog,
-        controls: Controls<'_>,
-    ) -> Result<Vec<f32>> {
-        with_any_size!(&self.fleet, fleet => {
-            planner_value::weights(fleet, planner, games, catalog, controls)
-        })
-    }
-
-    /// The forecast before the first shot, by these weights.
-    pub(crate) fn forecast_by<'a>(&'a self, weights: &'a [f32]) -> Forecast<'a> {
-        Forecast {
-            belief: match &self.fleet {
-                BySize::Small(fleet) => BySize::Small(Belief::new(fleet)),
-                BySize::Large(fleet) => BySize::Large(Belief::new(fleet)),
-            },
-            weights,
-        }
+        Forecast::new(&self.fleet, self.column(0))
     }
 
     fn walk(
@@ -309,7 +275,7 @@ fn fleet_of_any_size(
     rules: &Rules,
     weight: Option<&dyn Fn(Ship) -> f64>,
     touching: Touching,
-) -> BySize<FleetTables<SMALL>, FleetTables<LARGE>> {
+) -> AnyFleet {
     if 2 * rules.board().area() <= 64 * SMALL {
         BySize::Small(fleet_tables(rules, weight, touching))
     } else {

@@ -39,6 +39,11 @@ impl PlacementWeights {
         }
     }
 
+    /// Whether some placement is preferred to another.
+    pub(super) fn are_uneven(&self) -> bool {
+        self.each.windows(2).any(|pair| pair[0] != pair[1])
+    }
+
     /// The sum of these placements' weights.
     #[inline(always)]
     pub(super) fn sum<const WORDS: usize>(&self, placements: &Mask<WORDS>) -> f64 {

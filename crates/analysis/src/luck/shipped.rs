@@ -4,9 +4,11 @@ use bship_core::{Catalog, Repeats, Result, Reveal, RuleSet, Rules, Touching, Tur
 use bship_run::Controls;
 use bship_stats::LUCK_COLUMNS;
 
-use super::features::features_in_use;
+use super::features::{FEATURES, PLAYED_OUT_BLOCKS, TILT_BLOCKS};
+use super::planner_value::{CostTraining, fit_afresh};
 use super::{Guesses, LuckModel, luck_revision};
 use crate::PLANNER;
+use crate::review::QUICK_PLANNER;
 
 /// The games that each table is fitted to.
 const GAMES: usize = 5000;
@@ -35,8 +37,11 @@ fn shipped_models() -> [(Rules, &'static str); 9] {
 /// Where the table with this index starts in [`WEIGHTS`].
 fn offset(index: usize) -> usize {
     let models = shipped_models().into_iter().take(index);
-    let features =
-        models.map(|(_, placer)| features_in_use(!matches!(placer, "uniform" | "spaced")));
+    let features = models.map(|(_, placer)| match placer {
+        "uniform" | "spaced" => TILT_BLOCKS,
+        "sequential" => PLAYED_OUT_BLOCKS,
+        _ => FEATURES,
+    });
     features.sum::<usize>() * LUCK_COLUMNS * size_of::<f32>()
 }
 
@@ -70,12 +75,22 @@ fn decoded(bytes: &[u8]) -> Vec<f32> {
     words.iter().copied().map(f32::from_le_bytes).collect()
 }
 
-/// The rules of each table in [`PLANNER_WEIGHTS`], and the games of each player that it is fitted to.
-fn planner_models() -> [(Rules, usize); 3] {
+/// The rules of each table in [`PLANNER_WEIGHTS`], and the games that it is fitted to.
+fn planner_models() -> [(Rules, CostTraining); 3] {
+    let training = |rivals, games| CostTraining {
+        planner: PLANNER,
+        rivals,
+        games,
+    };
+    let rivals = &["guarded", "exact", "planner:effort=deep"];
     [
-        (Rules::classic(), 1500),
-        (Rules::classic().with_reveal(Reveal::Sunk), 700),
-        (Rules::russian(), 250),
+        (Rules::classic(), training(rivals, 1500)),
+        (
+            Rules::classic().with_reveal(Reveal::Sunk),
+            training(rivals, 1000),
+        ),
+        // `exact` refuses these rules, and the deep planner plays as the plain one.
+        (Rules::russian(), training(&["guarded", QUICK_PLANNER], 400)),
     ]
 }
 
@@ -84,20 +99,15 @@ pub(super) fn planner_weights(rules: &Rules) -> Option<Vec<f32>> {
     let index = planner_models()
         .iter()
         .position(|(shipped, _)| solo(shipped) == solo(rules))?;
-    let mut tables = PLANNER_WEIGHTS.chunks_exact(features_in_use(false) * size_of::<f32>());
+    let mut tables = PLANNER_WEIGHTS.chunks_exact(FEATURES * size_of::<f32>());
     tables.nth(index).map(decoded)
 }
 
 /// Fits the guesses at the planner's shots afresh, and returns their file's bytes.
 pub fn shipped_planner_weights(catalog: &Catalog) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    for (rules, games) in planner_models() {
-        let weights = LuckModel::new(&rules, "uniform", catalog)?.fit_planner_weights(
-            PLANNER,
-            games,
-            catalog,
-            Controls::unattended(),
-        )?;
+    for (rules, training) in planner_models() {
+        let weights = fit_afresh(&rules, &training, catalog)?;
         bytes.extend(weights.into_iter().flat_map(f32::to_le_bytes));
     }
     Ok(bytes)

@@ -6,6 +6,7 @@ use bship_core::{
 
 use super::gibbs::Draws;
 use super::prior::PlacementWeights;
+use super::search::SEARCHED_LENGTHS;
 
 /// The placements of one length. A mask holds either cells or placements, by their indices.
 pub(super) struct LengthTable<const WORDS: usize> {
@@ -22,6 +23,8 @@ pub(super) struct LengthTable<const WORDS: usize> {
     pub(super) lattices: Vec<Mask<WORDS>>,
     /// The placements' weights, if the fleet is hidden ship by ship.
     pub(super) weights: Option<PlacementWeights>,
+    /// Whether the [`search`](super::search) for a ship of this length is played out.
+    pub(super) is_searched: bool,
 }
 
 impl<const WORDS: usize> LengthTable<WORDS> {
@@ -58,6 +61,7 @@ impl<const WORDS: usize> LengthTable<WORDS> {
             near,
             lattices: (0..2 * length).map(lattice).collect(),
             weights: None,
+            is_searched: false,
         }
     }
 
@@ -154,7 +158,28 @@ impl<const WORDS: usize> FleetTables<WORDS> {
         for table in &mut fleet.tables {
             table.weights = Some(PlacementWeights::new(&table.placements, weight));
         }
-        fleet
+
+        // The searches take time, and even weights save enough games without them.
+        let mut weights = fleet.tables.iter().flat_map(|table| &table.weights);
+        if weights.any(PlacementWeights::are_uneven) {
+            fleet.with_searches()
+        } else {
+            fleet
+        }
+    }
+
+    /// The same tables, for a guess that plays out the searches for the short ships.
+    pub(super) fn with_searches(mut self) -> Self {
+        for table in &mut self.tables {
+            table.is_searched = SEARCHED_LENGTHS.contains(&table.length);
+        }
+        self
+    }
+
+    /// Whether the search for some ship is played out.
+    #[inline(always)]
+    pub(super) fn has_searches(&self) -> bool {
+        self.tables.iter().any(|table| table.is_searched)
     }
 
     /// Whether the fleet is hidden ship by ship, and not uniformly.

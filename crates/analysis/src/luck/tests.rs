@@ -11,8 +11,9 @@ use bship_run::{Controls, Observer, Progress};
 
 use super::belief::Belief;
 use super::features::{FEATURES, add};
-use super::fit::{TRAINERS, Training};
+use super::fit::Training;
 use super::gibbs::Draws;
+use super::planner_value::CostTraining;
 use super::tables::{FleetTables, select};
 use super::walk::{TrueLayout, take_shot};
 use super::{Guesses, LuckModel, SMALL, fit, planner_value};
@@ -350,13 +351,18 @@ fn any_number_of_threads_fits_the_same_bits() {
         games: 40,
         catalog: &catalog,
     };
+    let cost_training = CostTraining {
+        planner: QUICK_PLANNER,
+        rivals: &[],
+        games: 10,
+    };
     let [alone, two, seven] = [1, 2, 7].map(|threads| {
         let controls = Controls {
             threads,
             ..Controls::unattended()
         };
-        let luck = fit::fit(&fleet, &TRAINERS, &training, controls).unwrap();
-        let costs = planner_value::fit(&fleet, QUICK_PLANNER, 10, &catalog, controls).unwrap();
+        let luck = fit::fit(&fleet, &fit::trainers(&fleet), &training, controls).unwrap();
+        let costs = planner_value::fit(&fleet, &cost_training, &catalog, controls).unwrap();
         (luck, costs)
     });
     assert!(alone == two && alone == seven);

@@ -19,6 +19,8 @@ const SWEEPS: usize = 150;
 const SWEEPS_IF_SETTLED: usize = 30;
 /// The sweeps for the last ship afloat, if its moves can be refused.
 const SWEEPS_FOR_LAST_SHIP: usize = 8;
+/// A guess that plays out the searches is close enough for the noise of the chances to matter more.
+const SWEEPS_FACTOR_WITH_SEARCHES: usize = 2;
 /// The work of moving a ship, in checks of an assignment.
 const WORK_PER_MOVE: usize = 4;
 
@@ -47,32 +49,31 @@ pub(super) fn walk<const WORDS: usize>(
     let mut truth = TrueLayout::new(fleet, layout)?;
     truth.shuffle_twins(fleet, rng);
 
+    let factor = if fleet.has_searches() {
+        SWEEPS_FACTOR_WITH_SEARCHES
+    } else {
+        1
+    };
     let allowance = allowance(fleet);
     let mut left = allowance;
     let mut hunts = HuntCache::new();
-    Cpu::detect().run(
-        #[inline(always)]
-        || {
-            for (index, &shot) in shots.iter().enumerate() {
-                if !belief.is_unshot(shot.cell()) {
-                    continue;
-                }
-                left =
-                    left.checked_sub(belief.assignments.len() + belief.struck_domains().len())?;
-                let sweeps = (sweeps(&belief) * left).div_ceil(allowance).max(1);
+    for (index, &shot) in shots.iter().enumerate() {
+        if !belief.is_unshot(shot.cell()) {
+            continue;
+        }
+        left = left.checked_sub(belief.assignments.len() + belief.struck_domains().len())?;
+        let sweeps = (factor * sweeps(&belief) * left).div_ceil(allowance).max(1);
 
-                let taken = take_shot(&belief, &truth, shot, sweeps, &mut hunts, rng)?;
-                visit(ShotLuck {
-                    index,
-                    after: &taken.features,
-                    luck: &taken.luck,
-                });
-                belief = taken.belief;
-                truth.strike(fleet, shot.cell());
-            }
-            Some(())
-        },
-    )
+        let taken = take_shot(&belief, &truth, shot, sweeps, &mut hunts, rng)?;
+        visit(ShotLuck {
+            index,
+            after: &taken.features,
+            luck: &taken.luck,
+        });
+        belief = taken.belief;
+        truth.strike(fleet, shot.cell());
+    }
+    Some(())
 }
 
 /// The work that one game may take.
@@ -122,8 +123,24 @@ pub(super) struct TakenShot<'a, const WORDS: usize> {
 }
 
 /// Finds a shot's luck. Returns `None` if the belief has dropped the true assignment.
-#[inline(always)]
+// It is large, so each caller must not get its own copy.
+#[inline(never)]
 pub(super) fn take_shot<'a, const WORDS: usize>(
+    belief: &Belief<'a, WORDS>,
+    truth: &TrueLayout,
+    shot: Shot,
+    sweeps: usize,
+    hunts: &mut HuntCache<WORDS>,
+    draws: &mut impl Draws,
+) -> Option<TakenShot<'a, WORDS>> {
+    Cpu::detect().run(
+        #[inline(always)]
+        || compute_shot(belief, truth, shot, sweeps, hunts, draws),
+    )
+}
+
+#[inline(always)]
+fn compute_shot<'a, const WORDS: usize>(
     belief: &Belief<'a, WORDS>,
     truth: &TrueLayout,
     shot: Shot,

@@ -2,8 +2,8 @@
 //!
 //! A cost is the model's guess at the shots that the planner needs after the shot, less the same for the planner's
 //! cell. This is its advantage, and over a game the advantages add up to the gap between the two players
-//! (the performance difference lemma), as far as the guess is right. What its errors leave over in a game
-//! is known, and is shared among the shots that differ from the planner's.
+//! (the performance difference lemma), as far as the guess is right. Nothing makes them add up: each cost
+//! depends only on its own position, so the sum is a test of the guess.
 //!
 //! The better cell is the planner's and not the model's own favourite, because that would be the cell
 //! that the model most overrates.
@@ -24,8 +24,6 @@ pub(super) const LIKELIER_BY: f64 = 0.015;
 
 /// Where the board's cells times the fleet's exceed this, too few games can be played to fit the guess.
 const MAX_SIZE: usize = 7000;
-/// The most that a shot's cost is moved to make its game's costs add up.
-const MAX_CORRECTION: f64 = 0.1;
 
 /// The planner's cell, where it differs from the shot.
 #[derive(Clone, Debug)]
@@ -113,9 +111,8 @@ impl Reviewer {
         let mut tracker = Tracker::new(&self.rules, None);
         // It becomes `None` for good once the model loses track of the game.
         let mut forecast = self.forecast();
-        let mut left_over = 0.0;
 
-        for (step, review) in replay.steps.iter().zip(&mut *shots) {
+        for (step, review) in replay.steps.iter().zip(shots) {
             for &shot in &step.before.shots()[position.shot().len()..] {
                 position.record(shot);
                 if let Some(tracked) = &mut forecast
@@ -139,18 +136,13 @@ impl Reviewer {
             if is_impossible {
                 chances[0] = 0.0;
             }
-            let judged = forecast
-                .as_ref()
-                .and_then(|forecast| judge(forecast, cells, chances));
-            review.cost = match judged {
+            review.cost = match &forecast {
                 _ if !self.gives_costs() => None,
                 _ if cells[0] == better => Some(0.0),
                 _ if is_impossible => Some(1.0),
-                judged => judged.map(|judged| judged.advantage),
+                Some(forecast) => advantage(forecast, cells, chances),
+                None => None,
             };
-            if let Some((judged, cost)) = judged.zip(review.cost) {
-                left_over += judged.shots_added - cost;
-            }
 
             if cells[0] != better {
                 let occasion = Occasion::new(&situation, &step.before, replay.game.layout());
@@ -158,42 +150,17 @@ impl Reviewer {
                 review.alternative = alternative(&occasion, step, review, better, extra_chance);
             }
         }
-        share_out(left_over, shots);
     }
 }
 
-/// Two estimates of a shot's cost, which would be the same if the guess were right.
-#[derive(Clone, Copy)]
-struct Judged {
-    /// The guess after the shot less that after the planner's. Most of the guess's error cancels.
-    advantage: f64,
-    /// The shot itself and the guess after it, less the guess before. Over a game these add up to its
-    /// shots less par and luck, whatever the guess.
-    shots_added: f64,
-}
-
-/// Judges a shot at the first cell beside one at the second. `chances` are those of a hit.
-fn judge(forecast: &Forecast<'_>, [own, better]: [Cell; 2], chances: [f64; 2]) -> Option<Judged> {
+/// The guess after a shot at the first cell, less that after one at the second. `chances` are those of
+/// a hit.
+fn advantage(forecast: &Forecast<'_>, [own, better]: [Cell; 2], chances: [f64; 2]) -> Option<f64> {
     let after_own = forecast.shots_after(own, Some(chances[0]))?;
     let after_better = forecast.shots_after(better, Some(chances[1]))?;
-    Some(Judged {
-        // A hit has to be fired some time, and to be told more never hurts. So a shot loses at most
-        // itself, and only if it misses.
-        advantage: (after_own - after_better).clamp(chances[1] - 1.0, 1.0 - chances[0]),
-        shots_added: 1.0 + after_own - forecast.shots_to_come(),
-    })
-}
-
-/// Shares what a game's costs leave over among the shots whose cost is an estimate.
-fn share_out(left_over: f64, shots: &mut [ShotReview]) {
-    let estimated = shots
-        .iter_mut()
-        .filter(|shot| shot.alternative.is_some() && shot.is_impossible != Some(true));
-    let costs: Vec<&mut f64> = estimated.filter_map(|shot| shot.cost.as_mut()).collect();
-    let correction = (left_over / costs.len().max(1) as f64).clamp(-MAX_CORRECTION, MAX_CORRECTION);
-    for cost in costs {
-        *cost = (*cost + correction).clamp(-1.0, 1.0);
-    }
+    // A hit has to be fired some time, and to be told more never hurts. So a shot loses at most itself,
+    // and only if it misses.
+    Some((after_own - after_better).clamp(chances[1] - 1.0, 1.0 - chances[0]))
 }
 
 fn alternative(

@@ -32,6 +32,7 @@ use bship_core::{Catalog, Player, Result, Rules, Ship, Streams, printable};
 use bship_run::Controls;
 use bship_solver::{Counter, Cpu, Position, Weigher};
 
+use crate::luck::PlannerValue;
 use crate::{Forecast, LuckModel, Replay, luck_revision};
 pub use advice::Study;
 pub use cost::{Alternative, Reason};
@@ -170,8 +171,8 @@ pub struct Reviewer {
     planner: Player,
     quick_planner: Player,
     weigher: Weigher,
-    /// The weights of the guess that costs come from, under rules that have costs.
-    planner_weights: Option<Vec<f32>>,
+    /// The guess that costs come from, under rules that have costs.
+    planner_value: Option<Arc<PlannerValue>>,
 }
 
 impl Reviewer {
@@ -204,16 +205,16 @@ impl Reviewer {
         catalog: &Catalog,
         controls: Controls<'_>,
     ) -> Result<Reviewer> {
-        let planner_weights = match cost::why_no_costs(rules) {
+        let planner_value = match cost::why_no_costs(rules) {
             Some(_) => None,
-            None => Some(model.planner_weights(rules, catalog, controls)?),
+            None => Some(Arc::new(PlannerValue::new(rules, catalog, controls)?)),
         };
         Ok(Reviewer {
             rules: rules.clone(),
             model: Arc::new(model),
             planner: catalog.choose(PLANNER)?.prepare(rules)?,
             quick_planner: catalog.choose(QUICK_PLANNER)?.prepare(rules)?,
-            planner_weights,
+            planner_value,
             weigher: Weigher::new(Cpu::detect(), COUNTING_STEPS, SAMPLES),
         })
     }
@@ -221,20 +222,19 @@ impl Reviewer {
     /// The reviewer with costs, also under rules where they do not add up.
     pub fn with_costs(mut self, catalog: &Catalog) -> Result<Reviewer> {
         if !self.gives_costs() {
-            let controls = Controls::unattended();
-            let weights = self.model.planner_weights(&self.rules, catalog, controls)?;
-            self.planner_weights = Some(weights);
+            let value = PlannerValue::new(&self.rules, catalog, Controls::unattended())?;
+            self.planner_value = Some(Arc::new(value));
         }
         Ok(self)
     }
 
     fn gives_costs(&self) -> bool {
-        self.planner_weights.is_some()
+        self.planner_value.is_some()
     }
 
     /// The guess at the planner's shots before the first one, under rules that have costs.
     fn forecast(&self) -> Option<Forecast<'_>> {
-        Some(self.model.forecast_by(self.planner_weights.as_ref()?))
+        Some(self.planner_value.as_ref()?.forecast())
     }
 
     /// Why shots have no costs under these rules, if they have none.
