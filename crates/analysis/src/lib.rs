@@ -18,7 +18,8 @@ mod review;
 
 pub use log::{no_layout_fits, view_after};
 pub use luck::{
-    Forecast, LuckModel, luck_revision, luck_streams, shipped_planner_weights, shipped_weights,
+    Forecast, LuckModel, ShotChances, luck_revision, luck_streams, shipped_planner_weights,
+    shipped_weights,
 };
 pub use replay::{Replay, ReplayStep, Shortfall};
 pub use review::{

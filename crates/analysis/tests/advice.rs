@@ -68,13 +68,17 @@ fn the_planner_gets_no_advice() {
     }
 }
 
-/// Holds each strategy's summed costs to its gap, within a quarter of that or the interval of the sum.
+/// The standard error of the measured gaps, where they are small enough for it to matter.
+const GAP_ERROR: f64 = 0.02;
+
+/// Holds each strategy's summed costs to its gap, within a quarter of that or three standard errors. With
+/// two, one of these dozen checks would often fail by chance.
 fn check_costs(rules: &Rules, games: u64, gaps: &[(&str, f64)]) {
     let bench = Bench::new(rules, Reviewer::new(rules, &catalog()).unwrap());
     for &(strategy, gap) in gaps {
         let player = catalog().choose(strategy).unwrap().prepare(rules).unwrap();
         let cost = bench.review(&player, 2, games, true).cost.unwrap();
-        let allowed = (gap.abs() / 4.0).max(2.0 * cost.error);
+        let allowed = (gap.abs() / 4.0).max(3.0 * cost.error.hypot(GAP_ERROR));
         assert!(
             (cost.value - gap).abs() <= allowed,
             "{strategy}: {cost:?} for {gap}"
@@ -82,7 +86,7 @@ fn check_costs(rules: &Rules, games: u64, gaps: &[(&str, f64)]) {
     }
 }
 
-// The gaps in these tests are from the means of `docs/performance.md` and `docs/strategies.md`.
+// The gaps in these tests were measured on far more games: see `docs/performance.md` and `docs/review.md`.
 
 #[test]
 fn costs_add_up_to_the_gap_to_the_planner() {
@@ -108,7 +112,15 @@ fn costs_add_up_for_strategies_that_the_guess_was_not_fitted_to() {
 #[test]
 fn costs_add_up_where_a_sinking_does_not_tell_the_length() {
     let rules = Rules::classic().with_reveal(Reveal::Sunk);
-    check_costs(&rules, 30, &[("density", 0.5), ("parity-hunt", 5.6)]);
+    check_costs(
+        &rules,
+        30,
+        &[
+            ("density", 0.54),
+            ("planner:effort=quick", 0.02),
+            ("parity-hunt", 5.7),
+        ],
+    );
 }
 
 #[test]
@@ -116,6 +128,6 @@ fn costs_add_up_under_the_russian_rules() {
     check_costs(
         &Rules::russian(),
         8,
-        &[("density", 1.7), ("parity-hunt", 3.5)],
+        &[("density", 1.83), ("parity-hunt", 3.63)],
     );
 }

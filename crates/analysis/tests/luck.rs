@@ -64,9 +64,6 @@ fn the_named_rule_sets_save_as_many_games_as_promised() {
         (RuleSet::Classic, "uniform", "adjacency-tactics", 20.0),
         (RuleSet::Classic, "spaced", "density", 15.0),
         (RuleSet::Classic, "sequential", "density", 100.0),
-        (RuleSet::Classic, "edges", "density", 100.0),
-        (RuleSet::Classic, "people", "density", 100.0),
-        (RuleSet::Classic, "people", "planner", 100.0),
         (RuleSet::Russian, "uniform", "density", 15.0),
         (RuleSet::Salvo, "uniform", "density", 8.0),
     ] {
@@ -75,6 +72,18 @@ fn the_named_rule_sets_save_as_many_games_as_promised() {
             saving >= least,
             "{strategy} on {placer} fleets, {set:?}: {saving}"
         );
+    }
+}
+
+#[test]
+fn placers_that_prefer_some_placements_save_a_hundred_times_the_games() {
+    for (placer, strategy, games) in [
+        ("edges", "planner", 150),
+        ("people", "density", 600),
+        ("people", "planner", 600),
+    ] {
+        let saving = saving(&Rules::classic(), placer, strategy, games);
+        assert!(saving >= 100.0, "{strategy} on {placer} fleets: {saving}");
     }
 }
 

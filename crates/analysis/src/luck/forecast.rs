@@ -1,6 +1,6 @@
 //! The model's guess at the shots still to come, for a game whose layout need not be known.
 
-use bship_core::{Cell, Shot};
+use bship_core::{Cell, Outcome, Shot};
 
 use super::belief::Belief;
 use super::features::{HuntCache, features};
@@ -12,6 +12,15 @@ use super::{AnyFleet, BySize, LARGE, SMALL, dot, with_any_size};
 pub struct Forecast<'a> {
     pub(super) belief: BySize<Belief<'a, SMALL>, Belief<'a, LARGE>>,
     pub(super) weights: &'a [f32],
+}
+
+/// The chances of a shot's outcomes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShotChances {
+    /// The chance that it hits, with or without a sinking.
+    pub hit: f64,
+    /// The chance that it is answered with a sinking.
+    pub sinking: f64,
 }
 
 impl<'a> Forecast<'a> {
@@ -40,9 +49,9 @@ impl<'a> Forecast<'a> {
     /// `None` if the cell may not be shot. A cell's cost is this figure less that of the best cell.
     ///
     /// The model's own chances overlook that ships stand in each other's way. That matters on a
-    /// crowded board: give the true `hit_chance` there.
-    pub fn shots_after(&self, cell: Cell, hit_chance: Option<f64>) -> Option<f64> {
-        with_any_size!(&self.belief, belief => shots_after(belief, self.weights, cell, hit_chance))
+    /// crowded board: give the true `chances` there.
+    pub fn shots_after(&self, cell: Cell, chances: Option<ShotChances>) -> Option<f64> {
+        with_any_size!(&self.belief, belief => shots_after(belief, self.weights, cell, chances))
     }
 }
 
@@ -57,7 +66,7 @@ fn record<const WORDS: usize>(belief: &mut Belief<WORDS>, shot: Shot) -> bool {
     true
 }
 
-/// The answers on one side of a shot: the miss, or all the hits.
+/// The answers that have one outcome.
 #[derive(Default)]
 struct AnswerSums {
     layouts: f64,
@@ -69,28 +78,40 @@ fn shots_after<const WORDS: usize>(
     belief: &Belief<WORDS>,
     weights: &[f32],
     cell: Cell,
-    hit_chance: Option<f64>,
+    chances: Option<ShotChances>,
 ) -> Option<f64> {
     if !belief.is_unshot(cell) {
         return None;
     }
 
-    let mut miss = AnswerSums::default();
-    let mut hit = AnswerSums::default();
+    let [mut miss, mut hit, mut sinking] = <[AnswerSums; 3]>::default();
     let mut hunts = HuntCache::new();
     for (shot, after) in belief.outcomes(cell, &belief.answers(cell)) {
-        let sums = if shot.is_hit() { &mut hit } else { &mut miss };
+        let sums = match shot.outcome() {
+            Outcome::Miss => &mut miss,
+            Outcome::Sunk => &mut sinking,
+            _ => &mut hit,
+        };
         sums.layouts += after.weight;
         sums.shots += after.weight * dot(weights, &features(&after, &mut hunts));
     }
 
-    if miss.layouts == 0.0 && hit.layouts == 0.0 {
-        return None;
-    }
-    Some(match hit_chance {
-        Some(chance) if miss.layouts > 0.0 && hit.layouts > 0.0 => {
-            (1.0 - chance) * miss.shots / miss.layouts + chance * hit.shots / hit.layouts
+    let outcomes = [miss, hit, sinking];
+    let own_shares = outcomes.each_ref().map(|sums| sums.layouts);
+    let shares = chances.map_or(own_shares, |chances| {
+        [
+            1.0 - chances.hit,
+            chances.hit - chances.sinking,
+            chances.sinking,
+        ]
+    });
+    let mut total = 0.0;
+    let mut shots = 0.0;
+    for (sums, share) in outcomes.iter().zip(shares) {
+        if sums.layouts > 0.0 && share > 0.0 {
+            total += share;
+            shots += share * sums.shots / sums.layouts;
         }
-        _ => (miss.shots + hit.shots) / (miss.layouts + hit.layouts),
-    })
+    }
+    (total > 0.0).then(|| shots / total)
 }

@@ -41,7 +41,7 @@ use bship_stats::{LUCK_COLUMNS, LUCK_PER_SHOT, Luck};
 
 use features::{FEATURES, Features, add};
 use fit::Training;
-pub use forecast::Forecast;
+pub use forecast::{Forecast, ShotChances};
 pub(crate) use planner_value::PlannerValue;
 pub use shipped::{shipped_planner_weights, shipped_weights};
 use tables::FleetTables;

@@ -12,6 +12,7 @@ use crate::review::QUICK_PLANNER;
 
 /// The games that each table is fitted to.
 const GAMES: usize = 5000;
+const DEEP_PLANNER: &str = "planner:effort=deep";
 /// The first tables have been released. Stored runs depend on them, so they are never fitted again.
 const RELEASED: usize = 5;
 /// A table for each of [`shipped_models`], and then the [`fingerprint`].
@@ -82,12 +83,14 @@ fn planner_models() -> [(Rules, CostTraining); 3] {
         rivals,
         games,
     };
-    let rivals = &["guarded", "exact", "planner:effort=deep"];
     [
-        (Rules::classic(), training(rivals, 1500)),
+        (
+            Rules::classic(),
+            training(&["guarded", "exact", DEEP_PLANNER], 1500),
+        ),
         (
             Rules::classic().with_reveal(Reveal::Sunk),
-            training(rivals, 1000),
+            training(&["guarded", "exact", DEEP_PLANNER, QUICK_PLANNER], 1000),
         ),
         // `exact` refuses these rules, and the deep planner plays as the plain one.
         (Rules::russian(), training(&["guarded", QUICK_PLANNER], 400)),

@@ -8,16 +8,17 @@
 //! The better cell is the planner's and not the model's own favourite, because that would be the cell
 //! that the model most overrates.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use bship_core::{Cell, Reveal, Rng, Rules, Turns, View, ships_through};
-use bship_solver::{Counter, Position};
+use bship_solver::{Counter, Position, Weights};
 
 use super::habit::Occasion;
 use super::situation::{OPEN, Situation, Stage, Target};
 use super::tracker::Tracker;
 use super::{Flaw, Reviewer, ShotReview};
-use crate::{Forecast, Replay, ReplayStep};
+use crate::{Forecast, Replay, ReplayStep, ShotChances};
 
 /// A cell is called likelier than another if its chance is higher by this much.
 pub(super) const LIKELIER_BY: f64 = 0.015;
@@ -130,11 +131,10 @@ impl Reviewer {
             };
 
             let cells = [step.shot.cell(), better];
-            let chances = weights.cell_chances();
-            let mut chances = cells.map(|cell| chances[self.rules.board().index(cell)].min(1.0));
+            let mut chances = cells.map(|cell| shot_chances(&weights, &step.before, cell));
             let is_impossible = review.is_impossible == Some(true);
             if is_impossible {
-                chances[0] = 0.0;
+                chances[0] = ShotChances::default();
             }
             review.cost = match &forecast {
                 _ if !self.gives_costs() => None,
@@ -146,21 +146,47 @@ impl Reviewer {
 
             if cells[0] != better {
                 let occasion = Occasion::new(&situation, &step.before, replay.game.layout());
-                let extra_chance = chances[1] - chances[0];
+                let extra_chance = chances[1].hit - chances[0].hit;
                 review.alternative = alternative(&occasion, step, review, better, extra_chance);
             }
         }
     }
 }
 
-/// The guess after a shot at the first cell, less that after one at the second. `chances` are those of
-/// a hit.
-fn advantage(forecast: &Forecast<'_>, [own, better]: [Cell; 2], chances: [f64; 2]) -> Option<f64> {
+/// The true chances of a shot at the cell. The guess's own are far off on a crowded board, above all
+/// that of a sinking.
+fn shot_chances(weights: &Weights<'_>, view: &View, cell: Cell) -> ShotChances {
+    let rules = view.rules();
+    let hit = weights.cell_chances()[rules.board().index(cell)].min(1.0);
+    if rules.reveal() == Reveal::Nothing {
+        return ShotChances { hit, sinking: 0.0 };
+    }
+
+    let mut sinking = 0.0;
+    for &length in rules.fleet().iter().collect::<BTreeSet<_>>() {
+        for ship in ships_through(rules.board(), length, cell) {
+            if ship
+                .cells()
+                .all(|part| part == cell || view.hits().contains(part))
+            {
+                sinking += weights.placement_chance(ship);
+            }
+        }
+    }
+    ShotChances { hit, sinking }
+}
+
+/// The guess after a shot at the first cell, less that after one at the second.
+fn advantage(
+    forecast: &Forecast<'_>,
+    [own, better]: [Cell; 2],
+    chances: [ShotChances; 2],
+) -> Option<f64> {
     let after_own = forecast.shots_after(own, Some(chances[0]))?;
     let after_better = forecast.shots_after(better, Some(chances[1]))?;
     // A hit has to be fired some time, and to be told more never hurts. So a shot loses at most itself,
     // and only if it misses.
-    Some((after_own - after_better).clamp(chances[1] - 1.0, 1.0 - chances[0]))
+    Some((after_own - after_better).clamp(chances[1].hit - 1.0, 1.0 - chances[0].hit))
 }
 
 fn alternative(
