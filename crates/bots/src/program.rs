@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bship_core::{printable, shown};
+use bship_run::{join_command, split_command};
 
 use crate::limits::Quota;
 use crate::log::LogFile;
+use crate::lookup::{executable, windows_command};
 use crate::process::is_shortage;
 use crate::sandbox::Sandbox;
 use crate::size::Size;
@@ -38,8 +40,15 @@ pub struct Program {
 pub enum ProgramError {
     #[error("the command is empty; name a program, as in 'python3 bot.py'")]
     Empty,
-    #[error("the command `{0}` opens a quote and does not close it; close or escape the quote")]
+    #[error(
+        "the command `{0}` opens a quote and does not close it; close it, or put it in quotes of the other kind"
+    )]
     OpenQuote(String),
+    #[error(
+        "the command `{0}` has a control character, as TOML makes of \\b and \\f between double \
+         quotes; write its paths with /"
+    )]
+    EscapedPath(String),
 }
 
 impl Program {
@@ -47,6 +56,9 @@ impl Program {
     pub fn new(words: Vec<String>) -> Result<Program, ProgramError> {
         if words.first().is_none_or(String::is_empty) {
             return Err(ProgramError::Empty);
+        }
+        if words.iter().any(|word| word.contains(['\x08', '\x0c'])) {
+            return Err(ProgramError::EscapedPath(printable(&words.join(" "))));
         }
         Ok(Program {
             words,
@@ -61,10 +73,9 @@ impl Program {
         })
     }
 
-    /// Splits a command by POSIX quoting.
+    /// Splits a command by POSIX quoting, except that on Windows a backslash escapes nothing.
     pub fn parse(text: &str) -> Result<Program, ProgramError> {
-        let words =
-            shell_words::split(text).map_err(|_| ProgramError::OpenQuote(printable(text)))?;
+        let words = split_command(text).ok_or_else(|| ProgramError::OpenQuote(printable(text)))?;
         Program::new(words)
     }
 
@@ -190,11 +201,29 @@ impl Program {
     /// Its working folder and its words, after any `env -C FOLDER` at their start. The command that
     /// repeats a run names a config's folder in that way.
     pub(crate) fn folder_and_words(&self) -> (PathBuf, &[String]) {
+        match self.split_off_env() {
+            Some((folder, words)) => (self.working_folder().join(folder), words),
+            None => (self.working_folder().to_owned(), &self.words),
+        }
+    }
+
+    fn split_off_env(&self) -> Option<(&str, &[String])> {
         match &self.words[..] {
             [env, flag, folder, rest @ ..] if env == "env" && flag == "-C" && !rest.is_empty() => {
-                (self.working_folder().join(folder), rest)
+                Some((folder, rest))
             }
-            words => (self.working_folder().to_owned(), words),
+            _ => None,
+        }
+    }
+
+    /// The folder and the words to start from `folder`. Windows has no `env`, so there we obey
+    /// `env -C` ourselves.
+    fn to_start(&self, folder: Option<&Path>) -> (Option<PathBuf>, &[String]) {
+        match self.split_off_env() {
+            Some((within, words)) if cfg!(windows) => {
+                (Some(folder.unwrap_or(Path::new("")).join(within)), words)
+            }
+            _ => (folder.map(Path::to_owned), &self.words),
         }
     }
 
@@ -205,18 +234,16 @@ impl Program {
 
     /// The command that runs it in `folder`, which is its own or a copy of that.
     pub(crate) fn command(&self, folder: Option<&Path>) -> io::Result<Command> {
-        let name = Path::new(&self.words[0]);
-        // Systems differ on which folder a relative path starts from, so none is left to them.
-        let mut command = match folder {
-            Some(folder) if name.components().count() > 1 => {
-                Command::new(std::path::absolute(folder.join(name))?)
-            }
-            _ => Command::new(name),
-        };
-        command.args(&self.words[1..]);
+        let (folder, words) = self.to_start(folder);
+        let mut command = bare_command(&words[0], folder.as_deref())?;
+        command.args(&words[1..]);
 
         if let Some(folder) = folder {
             command.current_dir(folder);
+        }
+        // Python on Windows writes to a pipe in a code page, and fails on a letter that it lacks.
+        if cfg!(windows) && std::env::var_os("PYTHONIOENCODING").is_none() {
+            command.env("PYTHONIOENCODING", "utf-8");
         }
         if let Some(heap) = self.java_heap_option() {
             let given = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
@@ -231,24 +258,59 @@ impl Program {
             return format!("could not be started: {error}");
         }
 
-        let name = printable(&self.words[0]);
-        let remedy = if self.working_folder().join(&self.words[0]).is_file() {
-            format!(
+        format!("could not be started: {error}; {}", self.remedy())
+    }
+
+    fn remedy(&self) -> String {
+        let (folder, words) = self.to_start(self.folder());
+        let path_of = |word: &str| folder.as_deref().unwrap_or(Path::new(".")).join(word);
+        let name = printable(&words[0]);
+        if path_of(&words[0]).is_file() {
+            return format!(
                 "put its interpreter first, as in 'python3 {name}', or give the path of an \
                  executable file, as in './bot'"
-            )
-        } else if let Some(folder) = &self.folder {
-            let folder = shown(folder);
-            format!("check that '{name}' is installed, or is a path from {folder}")
-        } else {
-            format!("check that '{name}' is installed, or is the program's path")
-        };
-        format!("could not be started: {error}; {remedy}")
+            );
+        }
+
+        let mut joined = (2..=words.len()).map(|count| words[..count].join(" "));
+        if let Some(path) = joined.find(|path| executable(&path_of(path)).is_some()) {
+            let path = printable(&path);
+            return format!("a path with spaces needs quotes of its own, as in \"'{path}'\"");
+        }
+        match &folder {
+            Some(folder) => {
+                let folder = shown(folder);
+                format!("check that '{name}' is installed, or is a path from {folder}")
+            }
+            None => format!("check that '{name}' is installed, or is the program's path"),
+        }
+    }
+}
+
+/// The command for a program's name or path, before its arguments.
+fn bare_command(word: &str, folder: Option<&Path>) -> io::Result<Command> {
+    if cfg!(windows) {
+        if let Some(command) = windows_command(word, folder.unwrap_or(Path::new("."))) {
+            return Ok(command);
+        }
+        // The system would start the alias that points to the Microsoft Store.
+        if matches!(word, "python3" | "python") {
+            let problem = "none of python3, python and py on the PATH starts Python 3";
+            return Err(io::Error::new(io::ErrorKind::NotFound, problem));
+        }
+    }
+
+    // Systems differ on which folder a relative path starts from, so none is left to them.
+    match folder {
+        Some(folder) if Path::new(word).components().count() > 1 => {
+            Ok(Command::new(std::path::absolute(folder.join(word))?))
+        }
+        _ => Ok(Command::new(word)),
     }
 }
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&shell_words::join(&self.words))
+        f.write_str(&join_command(&self.words))
     }
 }

@@ -19,6 +19,11 @@ const MAX_COPIED_FILES: usize = 500;
 const MAX_COPIED_SIZE: Size = Size::megabytes(16);
 /// Making a link needs special rights on Windows, so everything is copied there.
 const CAN_LINK: bool = cfg!(unix);
+/// Windows removes no file that a dying process or a virus scanner still has open.
+const MAX_REMOVAL_ATTEMPTS: usize = if cfg!(windows) { 50 } else { 3 };
+
+/// The environment variable that names the temporary folder.
+pub const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// The folder is removed when this is dropped.
 pub(crate) struct Scratch {
@@ -38,7 +43,7 @@ impl Scratch {
             }
             let temporary = shown(&std::env::temp_dir());
             io::Error::other(format!(
-                "cannot make its folder in {temporary}: {error}; make room there, or set TMPDIR"
+                "cannot make its folder in {temporary}: {error}; make room there, or set {TEMP_VARIABLE}"
             ))
         })?;
         Ok(Some(scratch))
@@ -79,7 +84,7 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // The program may have made folders that are closed to us, and its last processes may still
         // be dying.
-        for _ in 0..3 {
+        for _ in 0..MAX_REMOVAL_ATTEMPTS {
             if fs::remove_dir_all(self.path()).is_ok() {
                 return;
             }

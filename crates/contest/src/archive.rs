@@ -44,7 +44,14 @@ impl<R: Read + Seek> Archive<R> {
             let file = self.0.by_index_data(index).map_err(unreadable)?;
             let Some(path) = file.enclosed_name() else {
                 let name = printable(&String::from_utf8_lossy(file.name_raw()));
-                return Err(format!("has the path '{name}', which leaves its folder"));
+                let or_else = if cfg!(windows) {
+                    " or is not allowed on Windows"
+                } else {
+                    ""
+                };
+                return Err(format!(
+                    "has the path '{name}', which leaves its folder{or_else}"
+                ));
             };
             let is_wanted = !path.iter().any(|name| is_litter(&name.to_string_lossy()));
             if file.is_file() && is_wanted && path.file_name().is_some() {

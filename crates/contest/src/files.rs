@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bship_bots::TEMP_VARIABLE;
 use bship_core::{Error, sha256, shown};
 
 use crate::problem::Problem;
@@ -222,7 +223,7 @@ fn unwritable(folder: &Path, within: &Path, cause: &io::Error) -> Problem {
 /// The error of a temporary folder that cannot be written.
 pub(crate) fn no_room(folder: &Path, cause: &io::Error) -> Error {
     Error::failed(format!(
-        "cannot write to {}: {cause}; make room in the temporary folder, or set TMPDIR to another",
+        "cannot write to {}: {cause}; make room in the temporary folder, or set {TEMP_VARIABLE} to another",
         shown(folder)
     ))
 }

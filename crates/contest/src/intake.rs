@@ -1,7 +1,7 @@
 //! Lists a contest's entries, and builds each in a folder and a sandbox of its own.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use std::sync::OnceLock;
 use std::{env, fs};
 
@@ -51,7 +51,7 @@ impl Intake<'_> {
     pub fn list(&self) -> Result<Listing> {
         let mut private = self.private.clone();
         private.extend(self.harness.map(Path::to_owned));
-        let is_taken = |label: &str| self.catalog.knows(Role::Strategy, label);
+        let is_taken = |label: &str| self.catalog.knows(Role::Strategy, label) || is_device(label);
         let listing = Listing::of_download(self.entries, &private, &is_taken)?;
         if listing.submissions.is_empty() {
             return Err(Error::in_file(
@@ -85,6 +85,12 @@ impl Intake<'_> {
             controls,
         )
     }
+}
+
+/// Whether Windows takes a name, such as `con` or `aux`, for a device. A label must name a folder.
+fn is_device(label: &str) -> bool {
+    cfg!(windows)
+        && std::path::absolute(label).is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"))
 }
 
 /// The entries' built copies, which must be kept for as long as they play.
@@ -240,7 +246,10 @@ pub(crate) fn without_paths(text: &str) -> String {
         text = without_folder(&text, &parent.join(SCRATCH), |name| name == "entry");
     }
     match env::home_dir().filter(|home| home.parent().is_some()) {
-        Some(home) => text.replace(&format!("{}/", home.display()), "~/"),
+        Some(home) => {
+            let prefix = format!("{}{MAIN_SEPARATOR}", home.display());
+            text.replace(&prefix, &format!("~{MAIN_SEPARATOR}"))
+        }
         None => text,
     }
 }

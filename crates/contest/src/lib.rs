@@ -40,6 +40,6 @@ pub use listing::Listing;
 pub use problem::Problem;
 pub use project::Project;
 pub use recipe::Recipe;
-pub use recipe::pasted_character;
+pub use recipe::cause_of_syntax_error;
 pub use solo::SoloResult;
 pub use submission::Submission;

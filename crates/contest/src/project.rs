@@ -1,10 +1,9 @@
 //! An entry that has been read and understood, and how it becomes a program.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bship_bots::{Processes, Program, build};
+use bship_bots::{Processes, Program, build, is_program};
 use bship_core::{Error, printable};
 
 use crate::files::{Files, with_slashes};
@@ -74,7 +73,7 @@ impl<'a> Project<'a> {
     pub(crate) fn check_tools(&self, name: &str) -> Result<(), Error> {
         for program in self.recipe.build.iter().chain([&self.recipe.command]) {
             let tool = program.words()[0].as_str();
-            if STANDARD_TOOLS.contains(&tool) && !is_installed(tool) {
+            if STANDARD_TOOLS.contains(&tool) && !is_program(tool) {
                 return Err(Error::failed(format!(
                     "the entry '{}' needs {tool}, which is not on the PATH; install it, or take \
                      that entry out",
@@ -115,10 +114,4 @@ fn with_remedy(mut problem: String) -> String {
         );
     }
     problem
-}
-
-fn is_installed(tool: &str) -> bool {
-    let name = format!("{tool}{}", env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders).any(|folder| folder.join(&name).is_file())
 }

@@ -217,6 +217,8 @@ impl JournalReader {
         let copy = copy
             .into_inner()
             .map_err(|error| failed(error.into_error()))?;
+        // Windows may refuse to replace a file that is open.
+        drop(self);
         copy.commit().map_err(failed)
     }
 

@@ -19,8 +19,9 @@ pub struct DuelReplay {
     pub(crate) title: String,
     /// Each side's label.
     pub(crate) names: [String; 2],
-    /// The duel before any shot, or `None` if it was forfeited before both fleets were hidden.
-    start: Option<Duel>,
+    /// The duel before any shot, or `None` if it was forfeited before both fleets were hidden. It is
+    /// boxed since it is large, and a main thread on Windows has little stack.
+    start: Option<Box<Duel>>,
     /// The side that moves first.
     first_mover: usize,
     /// Both sides' shots, in the order fired.
@@ -85,7 +86,7 @@ impl DuelReplay {
         let mut targets_in_turn_order = targets(rules, record)?;
         targets_in_turn_order.swap(0, self.first_mover);
         let mut duel = Duel::new(targets_in_turn_order);
-        self.start = Some(duel.clone());
+        self.start = Some(Box::new(duel.clone()));
 
         // The duel holds a salvo's answers back, so these games give each shot's answer at once.
         let mut answering = targets(&rules.clone().with_turns(Turns::Alternate), record)?;

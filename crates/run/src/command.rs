@@ -10,6 +10,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::quoting::{join_command, shell_line};
 use crate::{Arena, BenchmarkSettings, BotSettings, BotSpec, CommandSettings, Run, RunSpec};
 
 /// The keys whose list is one value with commas. Any other list repeats its flag.
@@ -132,7 +133,7 @@ impl CommandSettings {
             words.extend(["env", "-C", folder].map(String::from));
         }
         words.extend_from_slice(&self.command);
-        shell_line(&words)
+        join_command(&words).replace(char::is_control, "\u{fffd}")
     }
 }
 
@@ -196,21 +197,5 @@ impl BenchmarkSettings {
             words.extend(spec.arguments());
         }
         words
-    }
-}
-
-/// Joins words into a line for a POSIX shell, quoting only those that need it.
-pub fn shell_line(words: &[String]) -> String {
-    let quoted: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
-    // A control code in an argument must not reach the terminal.
-    quoted.join(" ").replace(char::is_control, "\u{fffd}")
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,:=/@".contains(letter);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        shell_words::quote(word).into_owned()
     }
 }

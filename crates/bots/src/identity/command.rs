@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::language::{Language, without_version};
 use super::scripts::package_json;
 use super::{MAX_FILES, SourceFinder, file_name, has_extension, sorted_entries};
+use crate::lookup::find_program;
 
 /// What lies in these folders belongs to the system, and is no bot.
 const SYSTEM_FOLDERS: [&str; 5] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/lib"];
@@ -88,7 +89,7 @@ impl SourceFinder {
         let has_code = self.files.iter().any(|file| file.language.is_some());
         if !has_code
             && Launcher::named(&words[0]).is_none()
-            && let Some(file) = find_on_path(&words[0])
+            && let Some(file) = find_program(&words[0], &self.folder)
         {
             self.add_program_file(&file, Language::of_file(&file));
         }
@@ -432,11 +433,4 @@ fn is_named_like_a_log(path: &Path) -> bool {
         .map_or(name.as_str(), |(stem, _)| stem);
     let is_log = name.ends_with(".log") || stem.rsplit(['_', '-', '.']).next() == Some("log");
     is_log && name.contains('.') && Language::of_extension(path).is_none()
-}
-
-fn find_on_path(name: &str) -> Option<PathBuf> {
-    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(&name))
-        .find(|file| file.is_file())
 }

@@ -287,7 +287,7 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
     extensions
         .iter()

@@ -51,6 +51,7 @@ use crate::evidence::Tail;
 use crate::limits::Quota;
 use crate::log::LogBuffer;
 use crate::sandbox::Allowances;
+use crate::scratch::TEMP_VARIABLE;
 use crate::size::Size;
 use clock::Clock;
 pub(crate) use deadline::Deadline;
@@ -271,7 +272,7 @@ impl Process {
         for folder in &quota.folders {
             if system::lacks_room(folder, needed) {
                 self.group.processes.fail(format!(
-                    "`{}` failed, but {} has less than {needed} free; make room there, or set TMPDIR",
+                    "`{}` failed, but {} has less than {needed} free; make room there, or set {TEMP_VARIABLE}",
                     self.name,
                     shown(folder)
                 ));
@@ -288,7 +289,11 @@ impl Process {
     /// The last lines of its standard error, with its own files named from its working folder.
     pub(crate) fn error_lines(&self) -> Vec<String> {
         let mut lines = self.buffers.errors.lines();
-        if let Some(folder) = &self.private_folder {
+        let Some(folder) = &self.private_folder else {
+            return lines;
+        };
+        // A program may have resolved the links in its path, and macOS has one in `/var`.
+        for folder in folder.canonicalize().iter().chain([folder]) {
             let prefix = format!("{}{MAIN_SEPARATOR}", folder.display());
             for line in &mut lines {
                 *line = line

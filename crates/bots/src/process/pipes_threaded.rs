@@ -9,9 +9,14 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::{Buffers, PipeEnds, lock};
-use crate::evidence::Tail;
 
 const READ_SIZE: usize = 64 * 1024;
+/// Input that waits for the writer counts as delivered up to this size, as it would in a pipe.
+/// Otherwise we would often wait for the writer's own bookkeeping, which wakes nobody, and the
+/// shortest timed wait on Windows takes a clock tick of about 16 ms.
+const INPUT_BUFFER_SIZE: usize = 64 * 1024;
+/// At least this much of standard error is kept between two exchanges. A log takes no more of a game.
+const KEPT_ERROR_BYTES: usize = 1 << 20;
 /// The longest sleep while there is no output to wait for.
 const IDLE_SLEEP: Duration = Duration::from_millis(1);
 
@@ -19,7 +24,7 @@ pub(super) struct Pipes {
     input: Option<Sender<Vec<u8>>>,
     unwritten: Arc<AtomicUsize>,
     output: Receiver<Vec<u8>>,
-    errors: Arc<Mutex<Tail>>,
+    errors: Arc<Mutex<Vec<u8>>>,
     error_reader: Option<JoinHandle<()>>,
 }
 
@@ -42,10 +47,14 @@ impl Pipes {
             output_sender.send(bytes.to_vec()).is_ok()
         })?;
 
-        let errors = Arc::new(Mutex::new(Tail::default()));
-        let tail = Arc::clone(&errors);
+        let errors = Arc::new(Mutex::new(Vec::new()));
+        let shared_errors = Arc::clone(&errors);
         let error_reader = read_in_thread(ends.errors, move |bytes| {
-            lock(&tail).push(bytes);
+            let mut errors = lock(&shared_errors);
+            if errors.len() > 2 * KEPT_ERROR_BYTES {
+                errors.drain(..KEPT_ERROR_BYTES);
+            }
+            errors.extend_from_slice(bytes);
             true
         })?;
 
@@ -89,13 +98,14 @@ impl Pipes {
 
         self.error_reader.take_if(|reader| reader.is_finished());
         let errors = std::mem::take(&mut *lock(&self.errors));
-        buffers.push_errors(errors.bytes());
+        buffers.push_errors(&errors);
         Ok(got_output)
     }
 
-    /// The bytes that have not even fitted into the pipe.
+    /// The bytes that have not even fitted into the pipe and the buffer before it.
     pub(super) fn unread(&self) -> usize {
-        self.unwritten.load(Ordering::Relaxed)
+        let unwritten = self.unwritten.load(Ordering::Relaxed);
+        unwritten.saturating_sub(INPUT_BUFFER_SIZE)
     }
 
     pub(super) fn close_input(&mut self) {
@@ -120,4 +130,37 @@ fn read_in_thread(
             }
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use super::super::group::Group;
+    use super::*;
+
+    /// Whatever counts as unread is waited for on a timer, after each answer and before each game.
+    #[test]
+    fn a_few_lines_never_count_as_unread_but_a_backlog_does() {
+        // The shell stops reading while its output is not taken.
+        let mut command = Command::new("cmd");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let (mut group, ends) = Group::spawn(command).unwrap();
+        let mut pipes = Pipes::new(ends.unwrap()).unwrap();
+        let mut buffers = Buffers::default();
+        let mut unread_after = |lines: usize| {
+            buffers.outbox = b"echo\n".repeat(lines);
+            pipes.exchange(&mut buffers, Duration::ZERO).unwrap();
+            pipes.unread()
+        };
+
+        for _ in 0..20 {
+            assert_eq!(unread_after(100), 0);
+        }
+        assert!(unread_after(1_000_000) > 0);
+        group.end();
+    }
 }

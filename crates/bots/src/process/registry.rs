@@ -88,10 +88,15 @@ impl Processes {
 
     /// Records a failure for want of files, processes or memory, with the remedy.
     pub(crate) fn fail_for_shortage(&self, problem: String) {
+        let remedy = if cfg!(windows) {
+            "close other programs"
+        } else {
+            "raise the limits on open files (ulimit -n), processes (ulimit -u) or memory"
+        };
         self.fail(message!(
             "{problem}; lower ",
             Setting::Threads,
-            ", or raise the limits on open files (ulimit -n), processes (ulimit -u) or memory"
+            ", or {remedy}"
         ));
     }
 

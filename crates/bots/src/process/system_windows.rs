@@ -1,10 +1,14 @@
-//! The system's limits. Windows has few, and ends no job by signalling its processes one by one.
+//! The system's limits. Windows has few.
 
 use std::io;
 use std::path::Path;
 use std::process::ExitStatus;
 
 use bship_core::Message;
+use windows_sys::Win32::Foundation::{
+    ERROR_COMMITMENT_LIMIT, ERROR_NO_SYSTEM_RESOURCES, ERROR_TOO_MANY_OPEN_FILES,
+    STATUS_CONTROL_C_EXIT,
+};
 
 use crate::size::Size;
 
@@ -26,13 +30,11 @@ pub(super) fn lacks_room(folder: &Path, needed: Size) -> bool {
 }
 
 pub(crate) fn is_shortage(error: &io::Error) -> bool {
-    const TOO_MANY_OPEN_FILES: i32 = 4;
-    const NO_SYSTEM_RESOURCES: i32 = 1450;
-    const COMMITMENT_LIMIT: i32 = 1455;
+    let code = error.raw_os_error().map(i32::cast_unsigned);
     error.kind() == io::ErrorKind::OutOfMemory
         || matches!(
-            error.raw_os_error(),
-            Some(TOO_MANY_OPEN_FILES | NO_SYSTEM_RESOURCES | COMMITMENT_LIMIT)
+            code,
+            Some(ERROR_TOO_MANY_OPEN_FILES | ERROR_NO_SYSTEM_RESOURCES | ERROR_COMMITMENT_LIMIT)
         )
 }
 
@@ -40,8 +42,9 @@ pub(super) fn is_host_failure(error: &io::Error) -> bool {
     is_shortage(error)
 }
 
-pub(super) fn was_signalled(_: ExitStatus) -> bool {
-    false
+/// Ctrl-Break and the closing of the console reach every process on it, whatever its group.
+pub(super) fn was_signalled(status: ExitStatus) -> bool {
+    status.code() == Some(STATUS_CONTROL_C_EXIT)
 }
 
 pub(super) fn oom_kills() -> Option<u64> {

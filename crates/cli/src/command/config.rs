@@ -230,7 +230,7 @@ fn keyed_flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {
 }
 
 fn syntax_error(text: &str, error: &toml::de::Error) -> String {
-    if let Some(problem) = bship_contest::pasted_character(text) {
+    if let Some(problem) = bship_contest::cause_of_syntax_error(text, error) {
         return problem;
     }
     let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];

@@ -1,6 +1,8 @@
 //! The signals that shells and schedulers send.
 
+#[cfg(unix)]
 use std::ffi::c_int;
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, mpsc};
 use std::thread;
@@ -8,6 +10,7 @@ use std::time::Duration;
 
 use bship_core::{Error, Result};
 use bship_run::Stop;
+#[cfg(unix)]
 use signal_hook::consts::signal::*;
 
 use super::{console, progress_line};
@@ -31,10 +34,7 @@ pub(super) fn stop_flag() -> Result<&'static AtomicBool> {
     if IS_WATCHING.swap(true, Ordering::SeqCst) {
         return Ok(&STOP);
     }
-    for signal in [SIGINT, SIGTERM].into_iter().chain(other_stops()) {
-        signal_hook::flag::register(signal, Arc::clone(&STOP))
-            .map_err(|cause| Error::failed(format!("cannot watch for signals: {cause}")))?;
-    }
+    catch_stops().map_err(|cause| Error::failed(format!("cannot watch for signals: {cause}")))?;
     // This thread ends the process if the command takes too long. If it cannot be started, a stop
     // still works, only without that limit.
     let _ = thread::Builder::new().spawn(|| {
@@ -75,17 +75,40 @@ fn is_stopped() -> bool {
     STOP.load(Ordering::SeqCst)
 }
 
-/// The other signals that stop a job. One that our parent left ignored stays ignored, which is how
-/// `nohup` works.
+/// Catches the signals that stop a job. Apart from the first two, one that our parent left ignored
+/// stays ignored, which is how `nohup` works.
 #[cfg(unix)]
-fn other_stops() -> impl Iterator<Item = c_int> {
-    let signals = [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU];
-    signals.into_iter().filter(|&signal| !is_ignored(signal))
+fn catch_stops() -> io::Result<()> {
+    let others = [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU];
+    let others = others.into_iter().filter(|&signal| !is_ignored(signal));
+    for signal in [SIGINT, SIGTERM].into_iter().chain(others) {
+        signal_hook::flag::register(signal, Arc::clone(&STOP))?;
+    }
+    Ok(())
 }
 
+/// Catches Ctrl-C, Ctrl-Break and the closing of the console.
 #[cfg(windows)]
-fn other_stops() -> impl Iterator<Item = c_int> {
-    [SIGBREAK].into_iter()
+#[allow(unsafe_code)]
+fn catch_stops() -> io::Result<()> {
+    use windows_sys::Win32::Foundation::{FALSE, TRUE};
+    use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+
+    /// Windows calls this on a thread of its own.
+    extern "system" fn on_event(event: u32) -> windows_sys::core::BOOL {
+        STOP.store(true, Ordering::SeqCst);
+        // After this event the process ends as soon as the handler returns.
+        if event == CTRL_CLOSE_EVENT {
+            thread::sleep(GRACE);
+        }
+        TRUE
+    }
+
+    // SAFETY: the handler is a plain function, and touches only a static.
+    if unsafe { SetConsoleCtrlHandler(Some(on_event), TRUE) } == FALSE {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
 }
 
 /// Makes a write past `ulimit -f` an error like any other, and keeps our children's exit statuses,

@@ -136,6 +136,7 @@ fn where_costs_do_not_add_up_none_are_shown() {
     assert!(!replay.contains("cost about"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bot_is_started_once_for_all_the_games_that_it_plays_again() {
     if !has_tool("python3", "review of a bot") {

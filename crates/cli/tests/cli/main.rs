@@ -51,6 +51,7 @@ mod pages;
 mod play;
 #[cfg(unix)]
 mod play_on_screen;
+mod portable;
 #[cfg(unix)]
 mod programs;
 #[cfg(unix)]
@@ -74,4 +75,6 @@ mod tournament;
 mod tune;
 mod variations;
 mod versions;
+#[cfg(windows)]
+mod windows;
 mod workspace;

@@ -1,9 +1,8 @@
 //! The docs and the help say what the program does.
 
-use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Output, Sandbox, has_tool, repository};
+use crate::support::{Output, Sandbox, example, has_tool, repository};
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(repository(name)).unwrap()
@@ -116,17 +115,12 @@ fn every_subcommand_has_an_audience_an_example_a_completion_and_a_man_page() {
 #[test]
 fn the_guides_strategy_is_ranked_through_the_stable_api() {
     assert!(page("docs/own-strategy.md").contains(&page("crates/cli/examples/own_strategy.rs")));
-    let binary = Path::new(env!("CARGO_BIN_EXE_bship-bench"));
-    let example = binary.with_file_name("examples").join("own_strategy");
     let sandbox = Sandbox::new();
-    let mut command = Command::new(example);
+    let mut command = Command::new(example("own_strategy"));
     command
         .args(["--games", "200"])
         .current_dir(sandbox.path("."));
-    let output = command
-        .output()
-        .expect("`cargo test` or `cargo build --examples` builds it");
-    let ranked = Output::from(output)
+    let ranked = Output::from(command.output().unwrap())
         .exits(0)
         .prints("checkers is better than random");
     assert_eq!(ranked.stderr, "");

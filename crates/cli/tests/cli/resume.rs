@@ -3,7 +3,9 @@ use std::process::Child;
 
 use bship_core::Streams;
 
-use crate::support::{Output, Sandbox, wait_until};
+#[cfg(unix)]
+use crate::support::Output;
+use crate::support::{Sandbox, wait_until};
 
 const SOLO: &str = "--strategies random,hunt --record";
 const DUELS: &str = "tournament --players random,hunt,parity";

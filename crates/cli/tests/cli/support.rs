@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -40,7 +40,7 @@ impl Output {
     #[track_caller]
     pub fn says(self, text: &str) -> Output {
         assert!(
-            self.stderr.contains(text),
+            has_text(&self.stderr, text),
             "no {text:?} in:\n{}",
             self.stderr
         );
@@ -51,7 +51,7 @@ impl Output {
     #[track_caller]
     pub fn prints(self, text: &str) -> Output {
         assert!(
-            self.stdout.contains(text),
+            has_text(&self.stdout, text),
             "no {text:?} in:\n{}",
             self.stdout
         );
@@ -62,6 +62,11 @@ impl Output {
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+}
+
+/// A path in the expected text may have `/` where Windows prints a backslash.
+fn has_text(output: &str, text: &str) -> bool {
+    output.contains(text) || (cfg!(windows) && output.replace('\\', "/").contains(text))
 }
 
 impl Sandbox {
@@ -133,9 +138,21 @@ impl Sandbox {
 
 /// A file of the repository, such as `bots/starter.py`.
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .join(path)
+    // Under Wine the path lacks its drive, which is not that of a sandbox.
+    let package = std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap();
+    package.join("../..").join(path)
+}
+
+/// The program that a file in `examples` is built to.
+pub fn example(name: &str) -> PathBuf {
+    let command = std::path::absolute(env!("CARGO_BIN_EXE_bship-bench")).unwrap();
+    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let example = command.with_file_name("examples").join(file);
+    assert!(
+        example.exists(),
+        "`cargo test` or `cargo build --examples` builds {name}"
+    );
+    example
 }
 
 /// A file of the repository, quoted for `Sandbox::run`.
@@ -145,12 +162,14 @@ pub fn quoted(path: &str) -> String {
 
 /// Whether a program can be run, as [`may_run`] judges it.
 pub fn has_tool(program: &str, test: &str) -> bool {
-    let version = Command::new(program).arg("--version").output();
-    may_run(
-        version.is_ok_and(|output| output.status.success()),
-        program,
-        test,
-    )
+    // The command finds Python under its other names on Windows.
+    let is_found = if cfg!(windows) {
+        bship_bots::is_program(program)
+    } else {
+        let version = Command::new(program).arg("--version").output();
+        version.is_ok_and(|output| output.status.success())
+    };
+    may_run(is_found, program, test)
 }
 
 /// Returns `found`. Without the tool, it says that `test` is skipped, or fails where

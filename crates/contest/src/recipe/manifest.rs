@@ -46,7 +46,7 @@ pub(super) fn find(files: &Files) -> Result<Option<PathBuf>, String> {
 pub(super) fn parse(bytes: &[u8]) -> Result<Recipe, String> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     let table: Table = text.parse().map_err(|error: toml::de::Error| {
-        pasted_character(&text)
+        cause_of_syntax_error(&text, &error)
             .unwrap_or_else(|| format!("{}; write {EXAMPLE}", printable(error.message())))
     })?;
     if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
@@ -76,8 +76,27 @@ fn is_odd_space(letter: char) -> bool {
     (letter.is_whitespace() && !letter.is_ascii()) || letter == '\u{200b}'
 }
 
+/// Names the cause of an error in a TOML file, if it is a pasted character or a Windows path.
+pub fn cause_of_syntax_error(text: &str, error: &toml::de::Error) -> Option<String> {
+    if let Some(problem) = pasted_character(text) {
+        return Some(problem);
+    }
+    let before = text.get(..error.span()?.start)?;
+    let line = before.rsplit('\n').next()?;
+    // The error lies just after `\s`, or a little further into `\Users`.
+    let (_, escape) = line.rsplit_once('\\')?;
+    if escape.len() > "U12345678".len() || escape.contains('"') {
+        return None;
+    }
+    let number = before.matches('\n').count() + 1;
+    Some(format!(
+        "line {number} has a backslash between double quotes, where it starts an escape; write \
+         the path with /, or put the value in single quotes"
+    ))
+}
+
 /// Names the first character that a web page or a word processor put for a plain one.
-pub fn pasted_character(text: &str) -> Option<String> {
+fn pasted_character(text: &str) -> Option<String> {
     for (index, line) in text.lines().enumerate() {
         if line.trim_start().starts_with('#') {
             continue;

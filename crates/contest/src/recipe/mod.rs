@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use bship_bots::Program;
 pub(crate) use java::Declarations;
 
-pub use self::manifest::pasted_character;
+pub use self::manifest::cause_of_syntax_error;
 use crate::files::{Content, Files, common_folder, folder_of, with_slashes};
 use crate::source::{Language, Source, sources};
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::{Plan, Survey, words};
 use crate::files::{folder_of, with_slashes};
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// On Windows this name starts whichever Python 3 is installed.
+const PYTHON: &str = "python3";
 
 pub(super) fn plan(survey: &Survey<'_>) -> Plan {
     let Some(root) = import_root(survey) else {

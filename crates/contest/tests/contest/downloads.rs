@@ -3,7 +3,7 @@ use std::path::Path;
 
 use bship_contest::{Listing, Project};
 
-use crate::support::{describe, folder_of, list, only_entry, write, zip_of};
+use crate::support::{describe, folder_of, list, only_entry, zip_of};
 
 const READY: &str = "import helper\nprint('ready')";
 
@@ -351,7 +351,7 @@ fn the_hash_follows_names_and_contents_but_no_litter_or_packing() {
 #[test]
 fn a_link_out_of_an_entry_is_not_followed() {
     let download = folder_of(&[("ada/notes.txt", "")]);
-    write(download.path(), ".secret", "command = 'secret'");
+    crate::support::write(download.path(), ".secret", "command = 'secret'");
     std::os::unix::fs::symlink("../.secret", download.path().join("ada/bot.toml")).unwrap();
     assert!(describe(&only_entry(&download), None).starts_with("it has no bot"));
 }

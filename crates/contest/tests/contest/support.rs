@@ -74,7 +74,11 @@ pub fn describe(submission: &Submission, harness: Option<&Harness>) -> String {
 #[track_caller]
 pub fn assert_each(cases: &[(Tree<'_>, &str)], harness: Option<&Harness>) {
     for (files, expected) in cases {
-        let found = describe(&only_entry(&entry_of(files)), harness);
+        let mut found = describe(&only_entry(&entry_of(files)), harness);
+        if cfg!(windows) {
+            // It has other separators, between folders and in Java's class path.
+            found = found.replace('\\', "/").replace(";./", ":./");
+        }
         assert!(
             found.contains(expected),
             "{files:?}\nexpected {expected}\nfound    {found}"

@@ -1,10 +1,9 @@
 //! Which bots the words after `check-bot` stand for.
 
-use std::fs::Metadata;
 use std::path::Path;
 
 use bship_api::Candidate;
-use bship_bots::Program;
+use bship_bots::{Program, is_program};
 use bship_contest::Listing;
 use bship_core::{Error, Result};
 
@@ -41,34 +40,6 @@ fn of_word(word: &str) -> Result<Candidate> {
     Program::parse(word)
         .map(Candidate::Command)
         .map_err(Error::input)
-}
-
-/// Whether the system could run this word: as a path, or as a name on the `PATH`.
-fn is_program(word: &str) -> bool {
-    let can_run = |path: &Path| {
-        path.metadata()
-            .is_ok_and(|file| file.is_file() && is_executable(path, &file))
-    };
-    let path = Path::new(word);
-    if path.components().count() > 1 {
-        return can_run(path);
-    }
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&folders).any(|folder| can_run(&folder.join(path)))
-}
-
-#[cfg(unix)]
-fn is_executable(_: &Path, file: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0
-}
-
-/// Without an executable bit, any file counts but the source files that need an interpreter.
-#[cfg(not(unix))]
-fn is_executable(path: &Path, _: &Metadata) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    !["py", "js", "java"]
-        .iter()
-        .any(|source| extension == *source)
 }
 
 /// Whether the words are what the shell makes of `entries/*`, whose first may be executable.
