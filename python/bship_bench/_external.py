@@ -6,7 +6,7 @@ import abc
 import json
 import threading
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -137,3 +137,22 @@ def _is_exchange(entry: object) -> bool:
 
 def _line(entry: Exchange) -> bytes:
     return json.dumps(entry).encode() + b"\n"
+
+
+def warnings_on_answers(entries: Sequence[Exchange]) -> Iterator[str]:
+    """A warning for each player whose figures mostly reflect answers that we could not read."""
+    for player, counts in count_by_player(entries).items():
+        unreadable, requests = counts.get("unreadable", 0), counts.get("requests", 0)
+        if 2 * unreadable <= requests:
+            continue
+        own = [entry for entry in entries if entry["player"] == player]
+        cut_off = sum(entry.get("finish_reason") == "length" for entry in own)
+        remedy = (
+            "they were cut off, so allow more tokens"
+            if 2 * cut_off > unreadable
+            else "look at its answers in the exchanges, and adjust the prompt"
+        )
+        yield (
+            f"{unreadable:,} of {requests:,} answers of {player} were unreadable, so its "
+            f"figures and its review say little about its strategy; {remedy}"
+        )

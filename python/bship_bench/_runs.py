@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from . import _native
 from ._calls import Call, call, folder_of, with_rules_for
-from ._external import ExchangeLog, read_exchanges
+from ._external import ExchangeLog, read_exchanges, warnings_on_answers
 from ._players import Duellists, Lineup, Player, Players
 from ._progress import Progress
 from ._results import BenchmarkResults, Results, Table, TournamentResults
@@ -149,4 +149,6 @@ def _play(
     results = kind(native, lineup, settings, log.entries)
     if results.forfeits and settings.get("on_error") != "forfeit":
         warnings.warn(results.forfeits[0], RuntimeWarning, stacklevel=3)
+    for warning in warnings_on_answers(log.entries):
+        warnings.warn(warning, RuntimeWarning, stacklevel=3)
     return results

@@ -186,6 +186,7 @@ def test_a_slip_is_asked_about_again_and_only_the_third_wastes_a_shot(server):
 
 
 @pytest.mark.parametrize("rules", [{}, {"salvo": 2}, {"repeats": "forfeit"}])
+@pytest.mark.filterwarnings("ignore:.*were unreadable")
 def test_a_model_that_only_talks_nonsense_still_finishes(server, rules):
     server.script = lambda number: "Lovely weather."
     results = server.play(3, rules, retries=0)
@@ -299,3 +300,13 @@ def test_the_docs_example_runs(server):
         block = block.replace("http://127.0.0.1:8080/v1", server.url)
         exec(block.replace("games=30", "games=1, board=4, fleet=[2]"), names)
     assert names["results"].counts["llm"]["requests"]
+
+
+@pytest.mark.parametrize(
+    ("finish_reason", "remedy"), [("length", "more tokens"), ("stop", "the prompt")]
+)
+def test_mostly_unreadable_answers_get_a_warning(server, finish_reason, remedy):
+    choice = {"message": {"content": "Let me"}, "finish_reason": finish_reason}
+    server.script = lambda number: json.dumps({"choices": [choice]}).encode()
+    with pytest.warns(RuntimeWarning, match=f"of llm were unreadable.*{remedy}"):
+        server.play(retries=0)

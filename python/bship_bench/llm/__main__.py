@@ -53,7 +53,8 @@ def main() -> int:
         print("Stopped. Add --resume to go on.", file=sys.stderr)
         return 130
     except bb.Abort as error:
-        print(f"error: {error}\nAdd --resume to go on.", file=sys.stderr)
+        remedy = "Add --resume to go on, or --force to start again with another model."
+        print(f"error: {error}\n{remedy}", file=sys.stderr)
         return 1
     except (OSError, RuntimeError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
