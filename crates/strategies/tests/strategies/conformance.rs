@@ -1,8 +1,10 @@
 //! What every strategy must do under every set of rules that it does not refuse.
 
-use bship_core::{Factory, Role, Rules, Strategy, conflict};
+use std::collections::BTreeMap;
 
-use crate::support::{Fixture, catalog, labels, rules};
+use bship_core::{Catalog, Factory, Role, Rules, Strategy, conflict};
+
+use crate::support::{Fixture, labels, rules};
 
 fn few_rules() -> [Rules; 4] {
     [
@@ -35,16 +37,15 @@ fn for_each_fixture(rules: &[Rules], mut check: impl FnMut(&str, Fixture)) {
 
 #[test]
 fn every_strategy_conforms() {
-    let catalog = catalog();
-    let entries = bship_strategies::entries();
-    let names: Vec<_> = catalog
-        .listings(Role::Strategy)
-        .map(|listing| &listing.name)
-        .collect();
+    let mut entries = BTreeMap::new();
+    for entry in bship_strategies::entries() {
+        for listing in Catalog::new([entry.clone()]).listings(Role::Strategy) {
+            entries.insert(listing.name.clone(), entry.clone());
+        }
+    }
     for label in labels() {
         let (name, options) = label.split_once(':').unwrap_or((&label, ""));
-        let entry = &entries[names.iter().position(|known| *known == name).unwrap()];
-        assert_eq!(entry.check_conformance(options), Ok(()), "{label}");
+        assert_eq!(entries[name].check_conformance(options), Ok(()), "{label}");
     }
 }
 
