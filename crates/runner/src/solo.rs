@@ -297,7 +297,7 @@ impl Job<BenchmarkBoard> for Solo {
     }
 
     fn match_games(&self) -> u64 {
-        // A game is done once every strategy has played it.
+        // The strategies play a match one after another, and a run's game is one of each.
         self.match_games.count() / self.contestants.len().max(1) as u64
     }
 }

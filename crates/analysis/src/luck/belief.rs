@@ -222,7 +222,9 @@ impl<'a, const WORDS: usize> Belief<'a, WORDS> {
         answers: &[Option<Shot>],
     ) -> (Vec<Domain<WORDS>>, Vec<u32>) {
         let cell = self.fleet.rules.board().index(shot.cell());
-        let mut domains = self.domains.clone();
+        let striking = answers.iter().filter(|&&answer| answer == Some(shot));
+        let mut domains = Vec::with_capacity(self.domains.len() + striking.count());
+        domains.extend_from_slice(&self.domains);
         let mut struck = vec![0; domains.len()];
         for (index, &before) in self.domains.iter().enumerate() {
             let table = self.fleet.table(before.ship);

@@ -8,10 +8,13 @@
 //! Where the fleet is hidden ship by ship, a move is proposed by the placements' weights and accepted
 //! by the rest of the layout's chance (Metropolis–Hastings), which keeps the chain exact.
 
+use std::ops::Range;
+
 use bship_core::{Mask, PlacementMask, Rng};
 
 use super::belief::Belief;
 use super::prior::room_factor;
+use super::tables::LengthTable;
 use super::walk::TrueLayout;
 
 /// The sampler's random draws. The tests go through every way that they can fall.
@@ -187,26 +190,34 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
 
         let mut surprises = 0.0;
         let mut factor = self.room_factor();
+        let rank = |domain: usize| fleet.ships[domains[domain].ship].rank;
+        // Ships of one length move one after another, so they share what the other lengths leave them.
+        let mut same_length = 0..0;
+        let mut shared_room = Mask::EMPTY;
         for index in 0..self.afloat.len() {
             let moving = self.afloat[index];
             let table = fleet.table(domains[moving].ship);
-            let mut room = domains[moving].placements;
-            for &other in &self.afloat {
-                if other != moving {
-                    for taken in fleet.table(domains[other].ship).cells(self.placed[other]) {
-                        room = room & !table.near[taken];
-                    }
+            if index == same_length.end {
+                let mut end = index + 1;
+                while end < self.afloat.len() && rank(self.afloat[end]) == rank(moving) {
+                    end += 1;
                 }
+                shared_room = self.clear_of(0..index, table, !Mask::EMPTY);
+                shared_room = self.clear_of(end..self.afloat.len(), table, shared_room);
+                same_length = index..end;
             }
+            let mut room = domains[moving].placements & shared_room;
+            room = self.clear_of(same_length.start..index, table, room);
+            room = self.clear_of(index + 1..same_length.end, table, room);
 
             let weight = table.weigh(room);
-            let share = |part: Mask<WORDS>| table.weigh(room & part) / weight;
+            let share_near = table.weigh(room & table.near[cell]) / weight;
+            let share_through = table.weigh(room & table.through[cell]) / weight;
             let before = self.placed[moving];
             self.placed[moving] = table.draw(&room, draws);
             let is_near = table.near[cell].contains(self.placed[moving]);
-            let surprise = f64::from(u8::from(is_near)) - share(table.near[cell]);
-            self.corrections[moving] +=
-                share(table.through[cell]) - self.unhindered[moving] * (1.0 + surprise);
+            let surprise = f64::from(u8::from(is_near)) - share_near;
+            self.corrections[moving] += share_through - self.unhindered[moving] * (1.0 + surprise);
             surprises += surprise;
             if fleet.is_ship_by_ship() {
                 factor = self.accept_or_undo(moving, before, factor, draws);
@@ -218,6 +229,23 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
         for &domain in &self.afloat {
             self.corrections[domain] += self.unhindered[domain] * surprises;
         }
+    }
+
+    /// Those of the table's placements in `room` that conflict with none of these ships afloat.
+    #[inline(always)]
+    fn clear_of(
+        &self,
+        others: Range<usize>,
+        table: &LengthTable<WORDS>,
+        mut room: Mask<WORDS>,
+    ) -> Mask<WORDS> {
+        let Belief { fleet, domains, .. } = self.belief;
+        for &other in &self.afloat[others] {
+            for taken in fleet.table(domains[other].ship).cells(self.placed[other]) {
+                room = room & !table.near[taken];
+            }
+        }
+        room
     }
 
     /// Accepts the move of a domain's ship from `before`, or takes it back. `factor` is the layout's

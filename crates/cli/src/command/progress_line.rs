@@ -1,25 +1,40 @@
 //! The line on standard error that says what the command is doing, and how far it has come.
 //!
 //! A thread of its own draws it, with a clock. So it moves even while the work reports nothing.
+//!
+//! The line stops short of the right edge. The terminal echoes Ctrl-C as `^C`, and after a full line,
+//! such as indicatif draws, that would wrap and leave the line behind.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use bship_report::grouped;
+use bship_report::{counted, grouped};
 use bship_run::{Progress, Stage};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use terminal_size::{Width, terminal_size_of};
 
 use super::estimate::Estimate;
 
 /// Work that ends sooner than this shows no line.
 const FIRST_AFTER: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(200);
+/// The columns that are left free for the echo of two Ctrl-Cs.
+const MARGIN: usize = 5;
+const MIN_BAR_WIDTH: usize = 5;
+const DEFAULT_WIDTH: usize = 80;
 
-/// The line that is on the terminal now.
-static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static SCREEN: Mutex<Screen> = Mutex::new(Screen::Clear);
+
+/// What the terminal's last row holds.
+#[derive(PartialEq)]
+enum Screen {
+    Clear,
+    Drawn,
+    /// The process is ending, so nothing more may be drawn.
+    Closed,
+}
 
 /// Dropping it clears the line.
 pub(super) struct ProgressLine {
@@ -45,7 +60,8 @@ impl ProgressLine {
         let state = Arc::new(Mutex::new(state));
 
         let mut drawing = None;
-        if io::stderr().is_terminal() {
+        if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+        {
             let (sender, receiver) = mpsc::channel();
             let shared = Arc::clone(&state);
             let started = thread::Builder::new().spawn(move || draw(&shared, &receiver));
@@ -77,54 +93,61 @@ impl Drop for ProgressLine {
     }
 }
 
-/// Takes any line off the terminal while `write` writes there.
+/// Takes any line off the terminal while `write` writes there. The next redraw brings it back.
 pub(super) fn suspend(write: impl FnOnce()) {
-    match &*lock(&SHOWN) {
-        Some(bar) => bar.suspend(write),
-        None => write(),
-    }
+    let mut screen = lock(&SCREEN);
+    screen.erase();
+    write();
 }
 
 /// Takes any line off the terminal for good.
-pub(super) fn clear() {
-    if let Some(bar) = lock(&SHOWN).take() {
-        bar.finish_and_clear();
-    }
+pub(super) fn close() {
+    let mut screen = lock(&SCREEN);
+    screen.erase();
+    *screen = Screen::Closed;
 }
 
 fn draw(state: &Mutex<State>, has_ended: &Receiver<()>) {
-    let goes_on_after = |pause| has_ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout);
-    if !goes_on_after(FIRST_AFTER) {
-        return;
+    let mut pause = FIRST_AFTER;
+    while has_ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+        let line = lock(state).line(Instant::now(), terminal_width().saturating_sub(MARGIN));
+        lock(&SCREEN).show(&line);
+        pause = REDRAW;
     }
-    *lock(&SHOWN) = Some(ProgressBar::no_length());
-    loop {
-        let (progress, text) = {
-            let mut state = lock(state);
-            (state.progress, state.describe(Instant::now()))
-        };
-        if let Some(bar) = &*lock(&SHOWN) {
-            redraw(bar, progress, text);
+    lock(&SCREEN).erase();
+}
+
+/// It uses no escape codes, which some Windows consoles lack. Errors mean that the terminal has gone.
+impl Screen {
+    fn show(&mut self, line: &str) {
+        if *self != Screen::Closed {
+            let _ = io::stderr().write_all(format!("\r{line}").as_bytes());
+            *self = Screen::Drawn;
         }
-        if !goes_on_after(REDRAW) {
-            return clear();
+    }
+
+    fn erase(&mut self) {
+        if *self == Screen::Drawn {
+            let blank = " ".repeat(terminal_width().saturating_sub(1));
+            let _ = io::stderr().write_all(format!("\r{blank}\r").as_bytes());
+            *self = Screen::Clear;
         }
     }
 }
 
-fn redraw(bar: &ProgressBar, progress: Progress, text: String) {
-    let template = match progress.total {
-        Some(_) => "{msg} {wide_bar}",
-        None => "{msg}",
+fn terminal_width() -> usize {
+    terminal_size_of(io::stderr()).map_or(DEFAULT_WIDTH, |(Width(width), _)| width.into())
+}
+
+/// A time in its largest sensible unit, and at least a second.
+fn roughly(time: Duration) -> String {
+    let (unit, name) = match time.as_secs() {
+        ..90 => (1.0, "second"),
+        90..5400 => (60.0, "minute"),
+        5400..172_800 => (3600.0, "hour"),
+        _ => (86_400.0, "day"),
     };
-    if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style);
-    }
-    bar.set_message(text);
-    bar.update(|state| {
-        state.set_len(progress.total.unwrap_or(0));
-        state.set_pos(progress.done);
-    });
+    counted((time.as_secs_f64() / unit).round().max(1.0) as u64, name)
 }
 
 impl State {
@@ -135,6 +158,21 @@ impl State {
             estimate: Estimate::new(now, progress.done),
             may_end_early: false,
         }
+    }
+
+    /// The description, and a bar if there is room for one, in exactly `width` columns.
+    fn line(&mut self, now: Instant, width: usize) -> String {
+        let mut line = self.describe(now) + " ";
+        let room = width.saturating_sub(line.len());
+        if let Some(total) = self.progress.total
+            && room >= MIN_BAR_WIDTH
+        {
+            let share = self.progress.done.min(total) as f64 / total.max(1) as f64;
+            let filled = (share * room as f64) as usize;
+            line += &"█".repeat(filled);
+            line += &"░".repeat(room - filled);
+        }
+        format!("{line:width$.width$}")
     }
 
     /// As in "Playing: 1,200 of 10,000 games in 12s, 2 minutes left".
@@ -152,13 +190,12 @@ impl State {
 
         let counts = format!("{} of {} {unit}", grouped(done), grouped(total));
         let mut text = format!("{title}: {counts} in {spent}");
-        // The bar's own estimate follows the last few seconds, and so says nothing true of slow games.
         if let Some(left) = self.estimate.time_left(now, done, total)
             && done < total
         {
             let is_bound = self.may_end_early && stage == Stage::Playing;
             let bound = if is_bound { "at most " } else { "" };
-            let left = HumanDuration(left.max(Duration::from_secs(1)));
+            let left = roughly(left);
             text += &format!(", {bound}{left} left");
         }
         text
@@ -172,6 +209,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_line_has_its_width_on_any_terminal() {
+        let now = Instant::now();
+        let mut state = State::new(Progress::of(Stage::Building, 1, 4), now);
+        assert_eq!(
+            state.line(now, 39),
+            "Building: 1 of 4 entries in 0s ██░░░░░░"
+        );
+        for width in 0..100 {
+            assert_eq!(state.line(now, width).chars().count(), width);
+        }
+    }
 
     #[test]
     fn the_time_left_is_told_only_while_it_is_known_and_never_as_zero() {

@@ -58,7 +58,7 @@ fn exit_interrupted() -> ! {
     crate::play::restore_terminal();
     let (sender, receiver) = mpsc::channel();
     let _ = thread::Builder::new().spawn(move || {
-        progress_line::clear();
+        progress_line::close();
         console::note("Stopped.");
         sender.send(())
     });

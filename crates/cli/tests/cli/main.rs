@@ -55,6 +55,8 @@ mod portable;
 #[cfg(unix)]
 mod programs;
 #[cfg(unix)]
+mod progress;
+#[cfg(unix)]
 mod pseudo_terminal;
 #[cfg(unix)]
 mod referees;
