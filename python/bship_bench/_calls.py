@@ -92,7 +92,16 @@ def call(
             ]
         report, line = stack.enter_context(reporting(progress))
         result = job(
-            Call(lineup.labels, aliases, strategies, placers, settings, report, line, notes)
+            Call(
+                lineup.labels,
+                aliases,
+                strategies,
+                placers,
+                settings,
+                report,
+                line,
+                notes,
+            )
         )
 
     for note in dict.fromkeys(notes):

@@ -1,9 +1,10 @@
 //! Compares two runs, and decides whether the new one passes.
 
-use bship_core::{Catalog, Error, Result, Setting, message, printable};
-use bship_run::{MAX_MARGIN, Observer, Verdict};
+use bship_core::{Error, Result, Setting, message, printable};
+use bship_run::{MAX_MARGIN, Verdict};
 use bship_store::{CompareOptions, Comparison, History, Source};
 
+use crate::context::Context;
 use crate::source::RunSource;
 
 /// Compares each strategy of a new run with the old run's.
@@ -11,14 +12,14 @@ pub fn compare(
     old: &RunSource,
     new: &RunSource,
     options: &CompareOptions,
-    catalog: &Catalog,
-    observer: &dyn Observer,
+    context: &Context<'_>,
 ) -> Result<Comparison> {
     let old = old.named("the old results");
     let new = new.named("the new results");
-    let comparison = bship_store::compare(old, new, options, catalog)?;
+    let comparison =
+        bship_store::compare(old, new, options, context.catalog, context.on_one_thread())?;
     for (file, note) in &comparison.reading_notes {
-        observer.note(file, note);
+        context.observer.note(file, note);
     }
     Ok(comparison)
 }
@@ -27,8 +28,7 @@ pub fn compare(
 pub fn history(
     runs: &[RunSource],
     options: &CompareOptions,
-    catalog: &Catalog,
-    observer: &dyn Observer,
+    context: &Context<'_>,
 ) -> Result<History> {
     let names: Vec<String> = (1..=runs.len())
         .map(|number| format!("results {number}"))
@@ -38,12 +38,13 @@ pub fn history(
         .zip(&names)
         .map(|(run, name)| run.named(name))
         .collect();
-    let history = bship_store::history(&sources, options, catalog)?;
+    let history =
+        bship_store::history(&sources, options, context.catalog, context.on_one_thread())?;
     // A file in the middle is read for two steps.
     let mut told = Vec::new();
     for note in history.steps.iter().flat_map(|step| &step.reading_notes) {
         if !told.contains(&note) {
-            observer.note(&note.0, &note.1);
+            context.observer.note(&note.0, &note.1);
             told.push(note);
         }
     }

@@ -33,7 +33,7 @@ pub fn report(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Result
     let run = if spec.luck_adjusted {
         open_with_luck(folder, spec, context)?
     } else {
-        open_run(folder)?
+        open_run(folder, context.on_one_thread())?
     };
     Ok(Results::new(run, Games::Folder(folder.to_owned())))
 }
@@ -48,7 +48,7 @@ fn open_with_luck(folder: &Path, spec: &ReportSpec, context: &Context<'_>) -> Re
         return Err(Error::in_file(folder, problem));
     };
     if has_luck(folder, &run) {
-        return open_run(folder);
+        return open_run(folder, context.on_one_thread());
     }
 
     let settings = &run.settings;

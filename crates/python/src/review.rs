@@ -157,8 +157,7 @@ pub(crate) fn compare(runs: Vec<GivenRun<'_>>, call: Call<'_>) -> PyResult<Rende
     let runs: Vec<RunSource> = runs.into_iter().map(RunSource::from).collect();
     job.run(&call, move |context| {
         if let [old, new] = &runs[..] {
-            let comparison =
-                bship_api::compare(old, new, &options, context.catalog, context.observer)?;
+            let comparison = bship_api::compare(old, new, &options, context)?;
             gates.check(&comparison)?;
             return Ok(Rendered {
                 json: serde_json::to_string(&comparison).map_err(Error::failed)?,
@@ -166,7 +165,7 @@ pub(crate) fn compare(runs: Vec<GivenRun<'_>>, call: Call<'_>) -> PyResult<Rende
                 page: Some(bship_report::comparison_page(&comparison)),
             });
         }
-        let history = bship_api::history(&runs, &options, context.catalog, context.observer)?;
+        let history = bship_api::history(&runs, &options, context)?;
         gates.check_each_step(&history)?;
         Ok(Rendered {
             json: serde_json::to_string(&history).map_err(Error::failed)?,

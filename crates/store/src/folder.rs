@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bship_core::{Error, Result};
 use bship_journal::{JournalReader, JournalWriter};
-use bship_run::{Block, Observer, Run, Sink, Stop};
+use bship_run::{Block, Controls, Observer, Run, Sink, Stop};
 
 use crate::destination::Destination;
 use crate::files::{REPORT_HTML, RUN_JSON, write_file};
@@ -13,7 +13,7 @@ use crate::kept::{self, KeptGames};
 use crate::layouts;
 use crate::lock::LockedFolder;
 use crate::mismatch::{is_regrouped, refuse_unless_resumable};
-use crate::stored::{Stored, read_back};
+use crate::stored::{ReadingProgress, Stored, read_back};
 use crate::tables::{TABLES, tables};
 
 /// Writes a run's games as they come, and its tables and page at the end.
@@ -125,7 +125,14 @@ impl<S: Stored> Sink<S> for Folder<'_> {
         let mut valid_lengths = vec![0; board.journals().len()];
         match self.run_to_resume(&planned)? {
             Some(earlier) if is_regrouped(&planned, &earlier) => kept::set_aside(folder)?,
-            Some(earlier) => valid_lengths = resume(folder, &earlier, board, stop)?,
+            Some(earlier) => {
+                let controls = Controls {
+                    threads: 1,
+                    stop,
+                    observer: self.observer,
+                };
+                valid_lengths = resume(folder, &earlier, board, controls)?;
+            }
             None => {
                 kept::discard(folder)?;
                 locked.clear(has_layouts)?;
@@ -210,14 +217,22 @@ impl<S: Stored> Sink<S> for Folder<'_> {
 
 /// Counts the earlier run's games on the empty scoreboard. Returns the length of each journal up
 /// to its last whole game, which is where the run goes on writing.
-fn resume<S: Stored>(folder: &Path, earlier: &Run, board: &mut S, stop: &Stop) -> Result<Vec<u64>> {
+fn resume<S: Stored>(
+    folder: &Path,
+    earlier: &Run,
+    board: &mut S,
+    controls: Controls<'_>,
+) -> Result<Vec<u64>> {
     // The earlier run says which columns its journals have.
     board.inherit(earlier);
     let mut readers = Vec::new();
     for file in board.journals() {
         readers.push(JournalReader::open_to_resume(folder, &file)?);
     }
-    read_back(folder, earlier, board, &mut readers, |_| stop.check())?;
+    let mut progress = ReadingProgress::new(earlier, controls);
+    read_back(folder, earlier, board, &mut readers, |block| {
+        progress.add(&block)
+    })?;
     Ok(readers.iter().map(JournalReader::valid_length).collect())
 }
 

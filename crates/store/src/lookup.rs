@@ -6,12 +6,12 @@ use std::path::Path;
 use bship_core::{Error, Result, Setting, message};
 use bship_journal::{DUELS_CSV, GAMES_CSV, JournalReader, RECORDS, RECORDS_JSONL, RecordKey};
 use bship_run::{
-    BenchmarkBoard, BenchmarkRun, Block, DuelRow, GameRecord, Run, Score, TournamentBoard,
-    TournamentRun,
+    BenchmarkBoard, BenchmarkRun, Block, Controls, DuelRow, GameRecord, Run, Score,
+    TournamentBoard, TournamentRun,
 };
 
 use crate::source::Source;
-use crate::stored::{Stored, read_games};
+use crate::stored::{ReadingProgress, Stored, read_games};
 
 /// Which game to find. Among equal games the first is taken. Duels are ranked by the lead in
 /// points, not by shots.
@@ -107,6 +107,7 @@ pub fn find_game(
     run: &BenchmarkRun,
     strategy: usize,
     wanted: WantedGame,
+    controls: Controls<'_>,
 ) -> Result<StoredGame> {
     let strategy_count = run.settings.strategies.len();
     let mut picker = GamePicker::new(wanted);
@@ -118,7 +119,13 @@ pub fn find_game(
     };
     let has_scores = match source {
         Source::Path(folder) => {
-            visit_blocks::<BenchmarkBoard>(folder, Run::Benchmark(run.clone()), false, add)?;
+            visit_blocks::<BenchmarkBoard>(
+                folder,
+                Run::Benchmark(run.clone()),
+                false,
+                controls,
+                add,
+            )?;
             folder.join(GAMES_CSV).exists()
         }
         Source::Memory(memory) => {
@@ -170,11 +177,13 @@ fn visit_blocks<S: Stored>(
     folder: &Path,
     run: Run,
     with_records: bool,
+    controls: Controls<'_>,
     mut visit: impl FnMut(&Block<S::Row>),
 ) -> Result<()> {
+    let mut progress = ReadingProgress::new(&run, controls);
     read_games::<S>(folder, run, with_records, |block| {
         visit(&block);
-        Ok(())
+        progress.add(&block)
     })?;
     Ok(())
 }
@@ -247,6 +256,7 @@ pub fn find_duel(
     run: &TournamentRun,
     (pairing, side): (usize, usize),
     wanted: WantedGame,
+    controls: Controls<'_>,
 ) -> Result<StoredDuel> {
     const MAX_RECORDED: usize = 10;
 
@@ -264,7 +274,13 @@ pub fn find_duel(
     };
     match source {
         Source::Path(folder) => {
-            visit_blocks::<TournamentBoard>(folder, Run::Tournament(run.clone()), true, add)?;
+            visit_blocks::<TournamentBoard>(
+                folder,
+                Run::Tournament(run.clone()),
+                true,
+                controls,
+                add,
+            )?;
         }
         Source::Memory(memory) => {
             for block in memory.duels {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bship_core::{Error, Result, Setting, message};
 use bship_journal::{JournalFile, JournalReader, Journaled, LUCK_CSV};
-use bship_run::{BenchmarkBoard, Block, DuelRow, Run, TournamentBoard};
+use bship_run::{BenchmarkBoard, Block, Controls, DuelRow, Progress, Run, Stage, TournamentBoard};
 
 use crate::files::read_run;
 use crate::kept::KeptGames;
@@ -40,11 +40,51 @@ impl Stored for TournamentBoard {
 
 /// Opens a run folder, with every figure worked out again from its games. A folder that was kept
 /// without its games gives the figures of its `run.json`.
-pub fn open_run(folder: &Path) -> Result<Run> {
+pub fn open_run(folder: &Path, controls: Controls<'_>) -> Result<Run> {
     let recorded = read_run(folder)?;
+    let mut progress = ReadingProgress::new(&recorded, controls);
     match recorded {
-        Run::Benchmark(_) => read_games::<BenchmarkBoard>(folder, recorded, false, |_| Ok(())),
-        Run::Tournament(_) => read_games::<TournamentBoard>(folder, recorded, false, |_| Ok(())),
+        Run::Benchmark(_) => {
+            read_games::<BenchmarkBoard>(folder, recorded, false, |block| progress.add(&block))
+        }
+        Run::Tournament(_) => {
+            read_games::<TournamentBoard>(folder, recorded, false, |block| progress.add(&block))
+        }
+    }
+}
+
+/// Reports how many of a run's games have been read.
+pub(crate) struct ReadingProgress<'a> {
+    controls: Controls<'a>,
+    rows_per_game: u64,
+    rows: u64,
+    /// After a kill, the journals have more games than this.
+    recorded_games: u64,
+}
+
+impl<'a> ReadingProgress<'a> {
+    pub(crate) fn new(recorded: &Run, controls: Controls<'a>) -> ReadingProgress<'a> {
+        let rows_per_game = match recorded {
+            Run::Benchmark(run) => run.settings.strategies.len().max(1) as u64,
+            Run::Tournament(_) => 1,
+        };
+        ReadingProgress {
+            controls,
+            rows_per_game,
+            rows: 0,
+            recorded_games: recorded.games(),
+        }
+    }
+
+    /// Counts a block, and fails if the job has been stopped.
+    pub(crate) fn add<Row>(&mut self, block: &Block<Row>) -> Result<()> {
+        self.rows += block.rows.len() as u64;
+        let done = self.rows / self.rows_per_game;
+        self.controls.report(Progress {
+            stage: Stage::Reading,
+            done,
+            total: Some(self.recorded_games).filter(|&total| total >= done),
+        })
     }
 }
 

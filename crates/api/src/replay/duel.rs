@@ -4,7 +4,7 @@ use bship_core::{Error, Message, PlayerSpec, Result, Rules, Setting, message, pr
 use bship_report::DuelReplay;
 use bship_run::{DuelRecord, TournamentBoard, TournamentRun, TournamentSettings, damaged_record};
 use bship_runner::{Roster, StoredDuels, duel_ends_alike};
-use bship_store::{Source, StoredDuel, find_duel, load_duel_layouts};
+use bship_store::{Source, find_duel, load_duel_layouts};
 
 use super::{FROM_RECORD, PLAYED_AGAIN, Replay, ReplaySpec, ReplayedGame, doubt_about};
 use crate::context::Context;
@@ -23,16 +23,15 @@ pub(super) fn find(
     };
     let board = TournamentBoard::new(run.settings.clone(), Vec::new());
     let (pairing, side) = find_pairing(source, &board, spec, roster)?;
-    let StoredDuel {
-        row: stored,
-        recorded,
-    } = find_duel(source, &run, (pairing, side), spec.game)?;
+    let controls = context.on_one_thread();
+    let found = find_duel(source, &run, (pairing, side), spec.game, controls)?;
+    let stored = found.row;
 
     let (record, how) = match stored.record {
         Some(record) => (*record, FROM_RECORD),
         None => {
             let labels = board.labels(pairing);
-            refuse_absent_bots(&run.settings, labels, &recorded, roster).map_err(in_run)?;
+            refuse_absent_bots(&run.settings, labels, &found.recorded, roster).map_err(in_run)?;
             if let Some(folder) = source.path() {
                 load_duel_layouts(folder, &mut run.settings)?;
             }

@@ -24,7 +24,7 @@ pub(super) fn find(
     }
     let labels = &run.settings.strategies;
     let position = position_of_player(source, labels, spec, roster)?;
-    let stored = find_game(source, &run, position, spec.game)?;
+    let stored = find_game(source, &run, position, spec.game, context.on_one_thread())?;
     let warnings = revisions_since(&run, &labels[position], &roster.catalog);
     let doubt = doubt_about(
         &labels[position..=position],

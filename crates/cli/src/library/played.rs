@@ -115,13 +115,7 @@ impl Compare {
     /// Compares the runs, and checks the gates.
     pub fn run(self) -> Result<CompareResults> {
         let (comparison, warnings) = Caller::default().run_with_warnings(|context| {
-            bship_api::compare(
-                &self.old.0,
-                &self.new.0,
-                &self.options,
-                context.catalog,
-                context.observer,
-            )
+            bship_api::compare(&self.old.0, &self.new.0, &self.options, context)
         })?;
         self.gates.check(&comparison)?;
         Ok(CompareResults {

@@ -36,8 +36,10 @@ fn every_folder_reports_with_the_figures_that_it_had() {
     let sandbox = fixtures("format-1");
     for name in sandbox.files("kept") {
         sandbox.ok(&format!("report {name}"));
-        let now =
-            serde_json::to_value(bship_store::open_run(&sandbox.path(&name)).unwrap()).unwrap();
+        let now = serde_json::to_value(
+            bship_store::open_run(&sandbox.path(&name), bship_run::Controls::unattended()).unwrap(),
+        )
+        .unwrap();
         let is_corrected = ["killed", "forfeits"].contains(&&name[..]);
         assert_eq!(
             holds(&now, &sandbox.json(&format!("{name}/run.json"))),
@@ -45,7 +47,8 @@ fn every_folder_reports_with_the_figures_that_it_had() {
             "{name}"
         );
     }
-    let Ok(bship_run::Run::Tournament(run)) = bship_store::open_run(&sandbox.path("forfeits"))
+    let Ok(bship_run::Run::Tournament(run)) =
+        bship_store::open_run(&sandbox.path("forfeits"), bship_run::Controls::unattended())
     else {
         panic!()
     };

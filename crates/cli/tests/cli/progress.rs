@@ -1,6 +1,8 @@
 //! What a terminal shows during long work, and what Ctrl-C does to it. Each job here would go on
 //! for long, and the tests wait for what it shows, not for a time.
 
+use std::process::Command;
+
 use crate::pseudo_terminal::Terminal;
 use crate::support::Sandbox;
 
@@ -117,4 +119,26 @@ fn work_that_cannot_stop_itself_still_has_a_line_and_a_message() {
     sandbox.write("log.txt", "E5 miss\n");
     let advise = format!("advise log.txt --method monte-carlo --samples 10000000 {SLOW_TO_FIT}");
     interrupt(&sandbox, &advise, "Finding the chances: ", "Stopped.");
+}
+
+#[test]
+fn reading_a_table_is_counted_and_can_be_stopped() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.csv", "shots\n50\n60\n");
+    // The table never ends.
+    let endless = "{ echo shots; while printf '45\\n55\\n'; do :; done; } > new.csv";
+    let made = Command::new("mkfifo").arg(sandbox.path("new.csv")).status();
+    assert!(made.unwrap().success());
+    let mut writer = Command::new("sh")
+        .args(["-c", endless])
+        .current_dir(sandbox.path(""))
+        .spawn()
+        .unwrap();
+    interrupt(
+        &sandbox,
+        "compare old.csv new.csv",
+        "Reading: ",
+        "Stopped while reading.",
+    );
+    writer.wait().unwrap();
 }

@@ -29,7 +29,8 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &str) {
 #[track_caller]
 pub fn assert_reports_as_it_did(sandbox: &Sandbox, name: &str) {
     sandbox.ok(&format!("report {name}"));
-    let now = bship_store::open_run(&sandbox.path(name)).unwrap();
+    let now =
+        bship_store::open_run(&sandbox.path(name), bship_run::Controls::unattended()).unwrap();
     let then = sandbox.json(&format!("kept/{name}/run.json"));
     assert!(holds(&serde_json::to_value(now).unwrap(), &then), "{name}");
 }

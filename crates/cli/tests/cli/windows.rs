@@ -48,7 +48,8 @@ fn the_repeat_command_of_a_config_runs_in_cmd() {
     sandbox.write("mes bots/run.toml", config);
     sandbox.ok(r"--config 'mes bots\run.toml' --strategies s,hunt --games 5 --out first");
 
-    let run = bship_store::open_run(&sandbox.path("first")).unwrap();
+    let run =
+        bship_store::open_run(&sandbox.path("first"), bship_run::Controls::unattended()).unwrap();
     paste(&sandbox, &format!("{} --out again", run.command())).exits(0);
     sandbox.assert_same_run("first", "again");
 }

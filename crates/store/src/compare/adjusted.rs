@@ -1,7 +1,7 @@
 //! The comparison with the luck taken out, where both runs have their games' luck.
 
 use bship_core::Result;
-use bship_run::{Verdict, ends, figure, p_value};
+use bship_run::{Controls, Verdict, ends, figure, p_value};
 use bship_stats::{AdjustedTally, Difference, Luck, judge};
 
 use super::comparison::Comparison;
@@ -23,15 +23,16 @@ pub(super) fn adjust(
     old: &Side,
     new: &Side,
     pairs: &[Pair<'_>],
+    controls: Controls<'_>,
 ) -> Result<()> {
     if !has_luck(old) || !has_luck(new) {
         add_what_it_would_save(comparison, old, new, pairs);
         return Ok(());
     }
     let adjusted = if comparison.paired {
-        paired(old, new, pairs)?
+        paired(old, new, pairs, controls)?
     } else {
-        let tests = pairs.iter().map(|pair| unpaired(old, new, pair));
+        let tests = pairs.iter().map(|pair| unpaired(old, new, pair, controls));
         tests.collect::<Result<_>>()?
     };
 
@@ -86,9 +87,14 @@ fn add_what_it_would_save(comparison: &mut Comparison, old: &Side, new: &Side, p
 }
 
 /// Each pair has a tally of two strategies, the old one first.
-fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Adjusted>> {
+fn paired(
+    old: &Side,
+    new: &Side,
+    pairs: &[Pair<'_>],
+    controls: Controls<'_>,
+) -> Result<Vec<Adjusted>> {
     let mut tallies = vec![AdjustedTally::in_matches(2, new.games_in_match()); pairs.len()];
-    for_each_shared(old, new, |old_game, new_game| {
+    for_each_shared(old, new, controls, |old_game, new_game| {
         for (tally, pair) in tallies.iter_mut().zip(pairs) {
             let (old_shots, old_luck) = result_in(old_game, pair.old);
             let (new_shots, new_luck) = result_in(new_game, pair.new);
@@ -108,9 +114,9 @@ fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Adjusted>> {
     Ok(adjusted.collect())
 }
 
-fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>) -> Result<Adjusted> {
-    let old_tally = tally_of(old, pair.old)?;
-    let new_tally = tally_of(new, pair.new)?;
+fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>, controls: Controls<'_>) -> Result<Adjusted> {
+    let old_tally = tally_of(old, pair.old, controls)?;
+    let new_tally = tally_of(new, pair.new, controls)?;
     Ok(Adjusted {
         old: old_tally.mean(0),
         new: new_tally.mean(0),
@@ -118,9 +124,9 @@ fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>) -> Result<Adjusted> {
     })
 }
 
-fn tally_of(side: &Side, strategy: &Strategy) -> Result<AdjustedTally> {
+fn tally_of(side: &Side, strategy: &Strategy, controls: Controls<'_>) -> Result<AdjustedTally> {
     let mut tally = AdjustedTally::in_matches(1, side.games_in_match());
-    for game in games_of(side)? {
+    for game in games_of(side, controls)? {
         let game = game?;
         let (shots, luck) = result_in(&game, strategy);
         tally.add(game.number, &[shots], &[luck]);

@@ -7,10 +7,13 @@ use std::path::Path;
 use bship_core::{Error, Result, printable};
 use bship_import::ColumnNames;
 use bship_journal::{JournalReader, Journaled};
-use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Score, Scoreboard};
+use bship_run::{
+    BenchmarkBoard, BenchmarkRun, Block, Controls, Progress, Score, Scoreboard, Stage,
+};
 use bship_stats::Luck;
 
 use super::side::{NumberedGames, Side, open_table};
+use crate::stored::BLOCK_GAMES;
 
 /// What each strategy did on one layout. Both lists go by [`Strategy::index`](super::side::Strategy).
 pub(super) struct Game {
@@ -24,7 +27,22 @@ pub(super) struct Game {
 type Stream<'a, T> = Box<dyn Iterator<Item = Result<T>> + 'a>;
 
 /// None if the side does not number its games.
-pub(super) fn games_of(side: &Side) -> Result<Stream<'_, Game>> {
+pub(super) fn games_of<'a>(side: &'a Side, controls: Controls<'a>) -> Result<Stream<'a, Game>> {
+    let counts = side
+        .strategies
+        .iter()
+        .map(|strategy| strategy.games.games());
+    let total = counts.max().unwrap_or(0);
+    let games = (0_u64..).zip(read_again(side)?).map(move |(done, game)| {
+        if done.is_multiple_of(BLOCK_GAMES) {
+            controls.report(Progress::of(Stage::Comparing, done, total.max(done)))?;
+        }
+        game
+    });
+    Ok(Box::new(games))
+}
+
+fn read_again(side: &Side) -> Result<Stream<'_, Game>> {
     match (&side.numbered, &side.run) {
         (Some(NumberedGames::Folder(folder)), Some(run)) => of_folder(folder, run),
         (Some(NumberedGames::Memory(games)), Some(run)) => Ok(of_memory(games, run)),
@@ -41,10 +59,11 @@ pub(super) fn games_of(side: &Side) -> Result<Stream<'_, Game>> {
 pub(super) fn for_each_shared(
     old: &Side,
     new: &Side,
+    controls: Controls<'_>,
     mut visit: impl FnMut(&Game, &Game),
 ) -> Result<()> {
-    let mut old_games = games_of(old)?;
-    let mut new_games = games_of(new)?;
+    let mut old_games = games_of(old, controls.unobserved())?;
+    let mut new_games = games_of(new, controls)?;
     let mut old_game = old_games.next().transpose()?;
     let mut new_game = new_games.next().transpose()?;
 

@@ -13,8 +13,9 @@ mod notes;
 mod plain;
 mod side;
 
-use bship_core::{Catalog, Error, Result, Setting, message, printable};
+use bship_core::{Catalog, Error, ErrorKind, Result, Setting, message, printable};
 use bship_import::ColumnNames;
+use bship_run::Controls;
 
 use crate::source::Source;
 pub use comparison::{Change, Compared, Comparison, History, NotCompared};
@@ -40,10 +41,11 @@ pub fn compare(
     new: Source<'_>,
     options: &CompareOptions,
     catalog: &Catalog,
+    controls: Controls<'_>,
 ) -> Result<Comparison> {
-    let [old, new] = read_sides([old, new], options)?;
+    let [old, new] = read_sides([old, new], options, controls)?;
     let pairs = matching::as_given(&old, &new, &options.pairs, catalog)?;
-    compare_sides(&old, &new, pairs)
+    compare_sides(&old, &new, pairs, controls)
 }
 
 /// Compares each run with the one before. A pair applies to the steps that have both of its labels.
@@ -51,18 +53,22 @@ pub fn history(
     runs: &[Source<'_>],
     options: &CompareOptions,
     catalog: &Catalog,
+    controls: Controls<'_>,
 ) -> Result<History> {
     let mut unused = options.pairs.clone();
     let mut steps = Vec::new();
     for sources in runs.windows(2) {
-        let [old, new] = read_sides([sources[0], sources[1]], options)?;
+        let [old, new] = read_sides([sources[0], sources[1]], options, controls)?;
         let mut fitting = options.pairs.clone();
         fitting.retain(|text| matching::fits(&old, &new, text, catalog));
         unused.retain(|text| !fitting.contains(text));
 
         let pairs = matching::as_given(&old, &new, &fitting, catalog)?;
-        let step = compare_sides(&old, &new, pairs);
-        steps.push(step.map_err(|error| sources[1].error(error.message()))?);
+        let step = compare_sides(&old, &new, pairs, controls);
+        steps.push(step.map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => error,
+            _ => sources[1].error(error.message()),
+        })?);
     }
 
     if let Some(text) = unused.first() {
@@ -78,7 +84,12 @@ pub fn history(
 }
 
 /// Compares the given pairs or, if there are none, the strategies that have the same label.
-fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Result<Comparison> {
+fn compare_sides<'a>(
+    old: &'a Side,
+    new: &'a Side,
+    given: Vec<Pair<'a>>,
+    controls: Controls<'_>,
+) -> Result<Comparison> {
     let pairs_were_given = !given.is_empty();
     let pairs = if pairs_were_given {
         given
@@ -86,7 +97,7 @@ fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Resu
         matching::by_label(old, new)?
     };
     let not_compared = matching::not_compared(old, new, &pairs);
-    let (strategies, why_unpaired) = plain::changes(old, new, &pairs)?;
+    let (strategies, why_unpaired) = plain::changes(old, new, &pairs, controls)?;
 
     let differences = notes::differences(old, new);
     let mut notes = notes::before_the_figures(old, new, &pairs, &differences);
@@ -110,11 +121,15 @@ fn compare_sides<'a>(old: &'a Side, new: &'a Side, given: Vec<Pair<'a>>) -> Resu
         luck_adjusted: false,
         strategies,
     };
-    adjusted::adjust(&mut comparison, old, new, &pairs)?;
+    adjusted::adjust(&mut comparison, old, new, &pairs, controls)?;
     Ok(comparison)
 }
 
-fn read_sides(sources: [Source<'_>; 2], options: &CompareOptions) -> Result<[Side; 2]> {
+fn read_sides(
+    sources: [Source<'_>; 2],
+    options: &CompareOptions,
+    controls: Controls<'_>,
+) -> Result<[Side; 2]> {
     let open = |side: usize| {
         let name = |text: &Option<String>| Some(name_on_side(text.as_deref()?, side).to_owned());
         let names = ColumnNames {
@@ -126,7 +141,7 @@ fn read_sides(sources: [Source<'_>; 2], options: &CompareOptions) -> Result<[Sid
             strategy: name(&options.strategy_column),
             count: name(&options.count_column),
         };
-        Input::open(sources[side], names)
+        Input::open(sources[side], names, controls)
     };
     let inputs = [open(0)?, open(1)?];
     for text in [
@@ -140,8 +155,8 @@ fn read_sides(sources: [Source<'_>; 2], options: &CompareOptions) -> Result<[Sid
         check_column_exists(text, sources, &inputs)?;
     }
     let [old, new] = inputs;
-    let mut old = old.read()?;
-    let mut new = new.read()?;
+    let mut old = old.read(controls)?;
+    let mut new = new.read(controls)?;
     if new.run.is_some() {
         old.spell_labels_as(&new);
     } else {

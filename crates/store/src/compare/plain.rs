@@ -1,7 +1,7 @@
 //! The comparison of the shots as they are.
 
 use bship_core::Result;
-use bship_run::{Bar, Verdict, ends, figure, p_value};
+use bship_run::{Bar, Controls, Verdict, ends, figure, p_value};
 use bship_stats::{Difference, Finding, Histogram, UnitSums, judge};
 
 use super::comparison::{Change, Compared};
@@ -22,17 +22,18 @@ pub(super) fn changes(
     old: &Side,
     new: &Side,
     pairs: &[Pair<'_>],
+    controls: Controls<'_>,
 ) -> Result<(Vec<Change>, Option<String>)> {
     let mut why_unpaired = notes::why_unpaired(old, new);
     let mut tested = Vec::new();
     if why_unpaired.is_none() {
-        tested = paired(old, new, pairs)?;
+        tested = paired(old, new, pairs, controls)?;
         if tested.iter().any(|pair| pair.old.games() == 0) {
             why_unpaired = Some("the runs share no games".to_owned());
         }
     }
     if why_unpaired.is_some() {
-        let tests = pairs.iter().map(|pair| unpaired(old, new, pair));
+        let tests = pairs.iter().map(|pair| unpaired(old, new, pair, controls));
         tested = tests.collect::<Result<_>>()?;
     }
 
@@ -45,10 +46,15 @@ pub(super) fn changes(
 }
 
 /// Tests each pair's differences, over the games that both sides have.
-fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Tested>> {
+fn paired(
+    old: &Side,
+    new: &Side,
+    pairs: &[Pair<'_>],
+    controls: Controls<'_>,
+) -> Result<Vec<Tested>> {
     let mut histograms = vec![[Histogram::default(), Histogram::default()]; pairs.len()];
     let mut differences = vec![UnitSums::new(new.units()); pairs.len()];
-    for_each_shared(old, new, |old_game, new_game| {
+    for_each_shared(old, new, controls, |old_game, new_game| {
         for (index, pair) in pairs.iter().enumerate() {
             if let Some(old_shots) = old_game.shots[pair.old.index]
                 && let Some(new_shots) = new_game.shots[pair.new.index]
@@ -72,21 +78,21 @@ fn paired(old: &Side, new: &Side, pairs: &[Pair<'_>]) -> Result<Vec<Tested>> {
 }
 
 /// Welch's test, over all the games of each side.
-fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>) -> Result<Tested> {
+fn unpaired(old: &Side, new: &Side, pair: &Pair<'_>, controls: Controls<'_>) -> Result<Tested> {
     Ok(Tested {
         old: pair.old.games.clone(),
         new: pair.new.games.clone(),
-        difference: sums_of(new, pair.new)?.unpaired(&sums_of(old, pair.old)?),
+        difference: sums_of(new, pair.new, controls)?.unpaired(&sums_of(old, pair.old, controls)?),
     })
 }
 
 /// One strategy's shots, added up by their independent units.
-fn sums_of(side: &Side, strategy: &Strategy) -> Result<UnitSums> {
+fn sums_of(side: &Side, strategy: &Strategy, controls: Controls<'_>) -> Result<UnitSums> {
     if !side.has_dependent_games() {
         return Ok(UnitSums::from(&strategy.games));
     }
     let mut sums = UnitSums::new(side.units());
-    for game in games_of(side)? {
+    for game in games_of(side, controls)? {
         if let Some(shots) = game?.shots[strategy.index] {
             sums.add(shots.into());
         }

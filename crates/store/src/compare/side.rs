@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use bship_core::{Error, Result, fold_name, printable};
 use bship_import::{ColumnNames, TableReader};
 use bship_journal::GAMES_CSV;
-use bship_run::{BenchmarkRun, Block, Run, Score, Summary};
+use bship_run::{BenchmarkRun, Block, Controls, Progress, Run, Score, Stage, Summary};
 use bship_stats::{Histogram, Units};
 
 use crate::files::{RUN_JSON, read_run};
 use crate::source::{InMemory, Source};
-use crate::stored::open_run;
+use crate::stored::{BLOCK_GAMES, open_run};
 use crate::tables::{DISTRIBUTION, TABLES};
 
 pub(super) struct Side {
@@ -59,9 +59,13 @@ pub(super) enum Input {
 }
 
 impl Input {
-    pub(super) fn open(source: Source<'_>, names: ColumnNames) -> Result<Input> {
+    pub(super) fn open(
+        source: Source<'_>,
+        names: ColumnNames,
+        controls: Controls<'_>,
+    ) -> Result<Input> {
         match source {
-            Source::Path(path) => Input::of_path(path, names),
+            Source::Path(path) => Input::of_path(path, names, controls),
             Source::Memory(memory) => Input::of_memory(memory),
         }
     }
@@ -82,20 +86,20 @@ impl Input {
         Ok(Input::of_run(name, run.clone(), numbered))
     }
 
-    fn of_path(path: &Path, names: ColumnNames) -> Result<Input> {
+    fn of_path(path: &Path, names: ColumnNames, controls: Controls<'_>) -> Result<Input> {
         if path.is_dir() {
-            return Input::of_folder(path);
+            return Input::of_folder(path, controls);
         }
         let folder = folder_of(path);
         let is_called = |name: &str| path.ends_with(name) && path.exists();
         if folder.join(RUN_JSON).exists() {
             let mut summaries = TABLES.into_iter().filter(|&name| name != DISTRIBUTION);
             if is_called(RUN_JSON) || summaries.any(is_called) {
-                return Input::of_folder(folder);
+                return Input::of_folder(folder, controls);
             }
             // Once its user has filtered or sorted `games.csv`, it is a table like any other.
             if is_called(GAMES_CSV)
-                && let Ok(Input::Run(mut side)) = Input::of_folder(folder)
+                && let Ok(Input::Run(mut side)) = Input::of_folder(folder, controls)
             {
                 side.path = path.to_owned();
                 return Ok(Input::Run(side));
@@ -109,7 +113,7 @@ impl Input {
         Ok(Input::Table(path.to_owned(), names, Box::new(reader)))
     }
 
-    fn of_folder(folder: &Path) -> Result<Input> {
+    fn of_folder(folder: &Path, controls: Controls<'_>) -> Result<Input> {
         let refusal =
             |problem| Error::in_file(folder, format!("{problem}; give a benchmark's folder"));
         let mut tables = [GAMES_CSV, DISTRIBUTION]
@@ -121,7 +125,7 @@ impl Input {
             return Input::of_table(&table, ColumnNames::default());
         }
 
-        let Run::Benchmark(run) = open_run(folder)? else {
+        let Run::Benchmark(run) = open_run(folder, controls)? else {
             return Err(refusal(
                 "it holds a tournament, which has no shots to compare",
             ));
@@ -168,10 +172,10 @@ impl Input {
         }
     }
 
-    pub(super) fn read(self) -> Result<Side> {
+    pub(super) fn read(self, controls: Controls<'_>) -> Result<Side> {
         let mut side = match self {
             Input::Run(side) => *side,
-            Input::Table(path, names, reader) => Side::of_table(path, names, *reader)?,
+            Input::Table(path, names, reader) => Side::of_table(path, names, *reader, controls)?,
         };
         side.strategies
             .retain(|strategy| strategy.games.games() > 0);
@@ -189,10 +193,16 @@ impl Input {
 }
 
 impl Side {
-    fn of_table(path: PathBuf, names: ColumnNames, mut reader: TableReader) -> Result<Side> {
+    fn of_table(
+        path: PathBuf,
+        names: ColumnNames,
+        mut reader: TableReader,
+        controls: Controls<'_>,
+    ) -> Result<Side> {
         let mut histograms: Vec<Histogram> = Vec::new();
         let mut last_game = None;
         let mut is_in_order = true;
+        let mut progress = Progress::begun(Stage::Reading);
         while let Some(row) = reader
             .next_row()
             .map_err(|problem| Error::in_file(&path, problem))?
@@ -201,6 +211,10 @@ impl Side {
             histograms[row.strategy].add(row.shots, row.games);
             is_in_order &= last_game <= row.game;
             last_game = row.game;
+            progress.done = progress.done.saturating_add(row.games);
+            if row.games > 1 || progress.done.is_multiple_of(BLOCK_GAMES) {
+                controls.report(progress)?;
+            }
         }
 
         let file_name = path.file_stem().unwrap_or_default().to_string_lossy();

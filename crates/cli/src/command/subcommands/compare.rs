@@ -6,6 +6,7 @@ use bship_store::{CompareOptions, Comparison, FileType, History, export, is_stan
 
 use crate::command::console;
 use crate::command::flags::parse_margin;
+use crate::command::session::Session;
 
 /// Tell whether a new run's strategies are better or worse than an old one's
 #[derive(clap::Args)]
@@ -65,14 +66,17 @@ impl Flags {
         let paths = [&self.old, &self.new].into_iter().chain(&self.later);
         let runs: Vec<RunSource> = paths.cloned().map(RunSource::Path).collect();
 
+        let session = Session::start(catalog, false)?;
+
         // The gates come before any error of printing: a closed pipe must not open them.
         if let [old, new] = &runs[..] {
-            let comparison = bship_api::compare(old, new, &options, catalog, &console::Notes)?;
+            let comparison =
+                session.run(|context| bship_api::compare(old, new, &options, &context))?;
             self.export(|| bship_report::comparison_page(&comparison))?;
             let printed = self.print_comparison(&comparison);
             gates.check(&comparison).and(printed)
         } else {
-            let history = bship_api::history(&runs, &options, catalog, &console::Notes)?;
+            let history = session.run(|context| bship_api::history(&runs, &options, &context))?;
             self.export(|| bship_report::history_page(&history))?;
             let printed = self.print_history(&history);
             gates.check_each_step(&history).and(printed)
