@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use bship_core::{Cell, Entry, Rng, Strategy, View};
-use bship_solver::{CellCounts, Cpu, MAX_SAMPLES, Position, RejectionSampler, Sampler};
+use bship_solver::{Cpu, MAX_SAMPLES, Position, RejectionSampler, Sampler};
 
 use crate::counting::most_possible;
 use crate::salvo::supposed_miss;
@@ -26,16 +26,17 @@ fn entry_with(tries_rejection: bool) -> Entry {
         "monte-carlo",
         "the likeliest cell, estimated by sampling layouts that fit the shots",
         move |rules, options| {
+            let samples = options.number("samples") as usize;
             let rejection = if tries_rejection {
-                Some(Arc::new(RejectionSampler::on(Cpu::detect(), rules)))
+                RejectionSampler::on(Cpu::detect(), rules, samples)
             } else {
                 None
             };
             let fresh = MonteCarlo {
                 rejection,
-                counts: CellCounts::default(),
+
                 sampler: Arc::new(Sampler::new(rules)),
-                samples: options.number("samples") as usize,
+                samples,
                 position: Position::new(rules),
                 supposed: None,
             };
@@ -61,9 +62,8 @@ fn entry_with(tries_rejection: bool) -> Entry {
 
 #[derive(Clone)]
 struct MonteCarlo {
-    rejection: Option<Arc<RejectionSampler>>,
-    /// The rejection sampler's results, which it carries from shot to shot.
-    counts: CellCounts,
+    /// It is `None` in the first revision, and for a fleet that is too large for it.
+    rejection: Option<RejectionSampler>,
     sampler: Arc<Sampler>,
     samples: usize,
     position: Position,
@@ -99,15 +99,11 @@ impl MonteCarlo {
         let board = view.rules().board();
         let unshot = view.unshot().iter().copied();
 
-        let counts = &mut self.counts;
-        if let Some(rejection) = &self.rejection
-            && rejection
-                .count(position, self.samples, counts, rng)
-                .is_some()
+        if let Some(rejection) = &mut self.rejection
+            && let Some(counts) = rejection.count(position, rng)
         {
-            let count = |cell| counts.cells[board.index(cell)];
-            let cell = unshot.max_by_key(|&cell| count(cell))?;
-            return Some((cell, f64::from(count(cell)) / counts.layouts as f64));
+            let cell = unshot.max_by_key(|&cell| counts.at(cell))?;
+            return Some((cell, f64::from(counts.at(cell)) / counts.layouts() as f64));
         }
 
         let estimate = self.sampler.estimate(position, self.samples, rng).ok()?;

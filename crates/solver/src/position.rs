@@ -1,6 +1,8 @@
 //! What the answered shots imply about each ship.
 
-use bship_core::{CellSet, Reveal, Rules, Ship, Shot, View, bits};
+use std::fmt;
+
+use bship_core::{CellSet, MAX_SIDE, Mask, Reveal, Rules, Ship, Shot, View, bits};
 
 use crate::placements::Placements;
 
@@ -9,14 +11,43 @@ use crate::placements::Placements;
 /// Each placement of each ship is judged alone. A layout fits the shots exactly when every ship
 /// lies on one of its possible placements, no two conflict, and together they cover every hit. So
 /// nothing has to guess which hits belonged to a sunk ship.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Position {
     rules: Rules,
     ships: Vec<Placements>,
     shot: CellSet,
     hits: CellSet,
     sinkings: CellSet,
+    /// The same three sets by cell index, since the solver's loops want them in that form.
+    masks: ShotMasks<MAX_WORDS>,
     shots: usize,
+}
+
+/// The words that hold the cells of the largest board.
+const MAX_WORDS: usize = (MAX_SIDE * MAX_SIDE).div_ceil(64);
+
+/// A position's shots, hits and sinkings, by cell index.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ShotMasks<const WORDS: usize> {
+    pub shot: Mask<WORDS>,
+    pub hits: Mask<WORDS>,
+    pub sinkings: Mask<WORDS>,
+}
+
+impl<const WORDS: usize> ShotMasks<WORDS> {
+    pub fn misses(&self) -> Mask<WORDS> {
+        self.shot & !self.hits
+    }
+
+    /// Whether these have all the shots and all the hits of the others.
+    pub fn includes(&self, other: &Self) -> bool {
+        ((other.shot & !self.shot) | (other.hits & !self.hits)).is_empty()
+    }
+
+    /// Whether these are the earlier shots and any number of misses.
+    pub fn adds_only_misses_to(&self, earlier: &Self) -> bool {
+        self.includes(earlier) && self.hits == earlier.hits
+    }
 }
 
 /// Ships that the shots do not tell apart, because they have the same possible placements.
@@ -43,6 +74,7 @@ impl Position {
             shot: CellSet::new(),
             hits: CellSet::new(),
             sinkings: CellSet::new(),
+            masks: ShotMasks::default(),
             shots: 0,
         }
     }
@@ -68,8 +100,10 @@ impl Position {
         }
 
         let cell = shot.cell();
+        let bit = self.rules.board().index(cell);
         self.shots += 1;
         self.shot.insert(cell);
+        self.masks.shot.insert(bit);
         if !shot.is_hit() {
             for ship in &mut self.ships {
                 ship.avoid(cell);
@@ -78,21 +112,23 @@ impl Position {
         }
 
         self.hits.insert(cell);
+        self.masks.hits.insert(bit);
         if shot.is_sunk() {
             self.sinkings.insert(cell);
+            self.masks.sinkings.insert(bit);
         }
-        for index in 0..self.ships.len() {
-            let before = &self.ships[index];
+
+        let reveal = self.rules.reveal();
+        for (index, placements) in self.ships.iter_mut().enumerate() {
+            placements.retain_through(cell, |ship| explains(reveal, &self.hits, index, ship, shot));
             // A ship that the answer names must lie on the cell. Any other may also lie elsewhere.
-            let mut after = if shot.ship_index() == Some(index) {
-                Placements::nowhere(self.rules.board(), before.length())
-            } else {
-                before.clone()
-            };
-            for ship in before.through(cell) {
-                after.set(ship, self.explains(index, ship, shot));
+            if shot.ship_index() == Some(index) {
+                let mut on_cell = Placements::nowhere(self.rules.board(), placements.length());
+                for ship in placements.through(cell) {
+                    on_cell.set(ship, true);
+                }
+                *placements = on_cell;
             }
-            self.ships[index] = after;
         }
     }
 
@@ -100,15 +136,6 @@ impl Position {
     pub(crate) fn fix(&mut self, index: usize, ship: Ship) {
         self.ships[index] = Placements::nowhere(self.rules.board(), ship.length());
         self.ships[index].set(ship, true);
-    }
-
-    /// Whether the fleet's ship `index`, lying on the cell just hit, would give this answer.
-    fn explains(&self, index: usize, ship: Ship, shot: Shot) -> bool {
-        let complete = ship.cells().all(|cell| self.hits.contains(cell));
-        (self.rules.reveal() == Reveal::Nothing || complete == shot.is_sunk())
-            && shot.ship_index().is_none_or(|told| told == index)
-            && shot.ship_length().is_none_or(|told| told == ship.length())
-            && shot.sunk_ship().is_none_or(|told| told == ship)
     }
 
     /// The rules of the game.
@@ -141,6 +168,17 @@ impl Position {
         })
     }
 
+    /// The shots as masks of `WORDS` words, which must be enough for the board.
+    #[inline]
+    pub(crate) fn masks<const WORDS: usize>(&self) -> ShotMasks<WORDS> {
+        let shortened = |mask: &Mask<MAX_WORDS>| Mask(std::array::from_fn(|word| mask.0[word]));
+        ShotMasks {
+            shot: shortened(&self.masks.shot),
+            hits: shortened(&self.masks.hits),
+            sinkings: shortened(&self.masks.sinkings),
+        }
+    }
+
     /// The cells of all answered shots.
     #[inline]
     pub fn shot(&self) -> &CellSet {
@@ -157,5 +195,26 @@ impl Position {
     #[inline]
     pub fn sinkings(&self) -> &CellSet {
         &self.sinkings
+    }
+}
+
+/// Whether the fleet's ship `index`, lying on the cell just hit, would give this answer.
+#[inline]
+fn explains(reveal: Reveal, hits: &CellSet, index: usize, ship: Ship, shot: Shot) -> bool {
+    let is_complete = ship.cells().all(|cell| hits.contains(cell));
+    (reveal == Reveal::Nothing || is_complete == shot.is_sunk())
+        && shot.ship_index().is_none_or(|told| told == index)
+        && shot.ship_length().is_none_or(|told| told == ship.length())
+        && shot.sunk_ship().is_none_or(|told| told == ship)
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Position")
+            .field("rules", &self.rules)
+            .field("shot", &self.shot)
+            .field("hits", &self.hits)
+            .field("sinkings", &self.sinkings)
+            .finish_non_exhaustive()
     }
 }

@@ -43,10 +43,10 @@ impl<const WORDS: usize, const CELLS: usize> DynBacktracker for Backtracker<WORD
         let (by_direction, _) = counts.weights.as_chunks_mut();
         let (weights, _) = by_direction.as_chunks_mut();
 
-        self.sinkings = Mask::of(self.grid.board, position.sinkings().iter());
+        let shots = position.masks();
+        self.sinkings = shots.sinkings;
         self.steps_left = budget;
-        let hits = Mask::of(self.grid.board, position.hits().iter());
-        let total = self.place(0, hits, weights)?;
+        let total = self.place(0, shots.hits, weights)?;
         counts.finish(total)?;
         Some(budget - self.steps_left)
     }

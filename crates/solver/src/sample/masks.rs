@@ -94,7 +94,7 @@ impl KindPlacements {
         masks: &PlacementMasks<WORDS>,
         position: &Position,
     ) -> Vec<KindPlacements> {
-        let hits = Mask::of(masks.board, position.hits().iter());
+        let hits = position.masks().hits;
         let mut kinds: Vec<ShipKind> = position.kinds().collect();
         kinds.sort_by_key(|kind| Reverse(kind.placements.length()));
         kinds

@@ -22,6 +22,7 @@ mod lookahead;
 mod masks;
 mod particles;
 mod rejection;
+mod resampling;
 mod shuffled;
 
 use std::ops::RangeInclusive;

@@ -13,6 +13,7 @@ use bship_core::{Rng, bits};
 
 use super::covers::Covers;
 use super::masks::PlacementId;
+use super::resampling::Systematic;
 use super::shuffled::{LANES, ShuffledPlacements};
 
 /// The particles are resampled when their number is over this many times that of the survivors.
@@ -34,11 +35,21 @@ pub(super) struct Particles<const WORDS: usize> {
 
 /// The part of a run between two resamplings.
 struct Stage {
-    /// How many particles each cover, or each particle of the stage before, became.
-    copies: Vec<usize>,
+    /// The covers, or the particles of the stage before, that its particles were copied from.
+    parents: Parents,
     /// For each particle, a bit for each ship that its cover left free.
     free_ships: Vec<u32>,
     deals: Vec<Deal>,
+}
+
+/// The items that a stage's particles are copies of. The copies of one item lie together.
+struct Parents {
+    /// The number of items, with those that got no copy.
+    among: usize,
+    /// The indices of the items that may have got copies, in ascending order.
+    indices: Vec<u32>,
+    /// For each of those, the index of the particle after its last copy.
+    ends: Vec<u32>,
 }
 
 /// One ship's placements, handed out to every particle that lacks it.
@@ -62,15 +73,12 @@ impl<const WORDS: usize> Particles<WORDS> {
         rng: &mut Rng,
     ) -> Option<Self> {
         let weight = covers.weights.iter().sum();
-        let copies = systematic_copies(covers.weights.iter().copied(), weight, size, rng)?;
+        let parents = Parents::by_weight(&covers.weights, Systematic::new(weight, size, rng)?);
 
-        let partials = covers.partials.iter();
+        let partials = &covers.partials;
         let mut denied = [const { Vec::new() }; WORDS];
         for (word, denied) in denied.iter_mut().enumerate() {
-            *denied = copied(
-                partials.clone().map(|partial| partial.denied.0[word]),
-                &copies,
-            );
+            *denied = parents.copied(|cover| partials[cover].denied.0[word]);
         }
         let mut particles = Particles {
             denied,
@@ -80,8 +88,8 @@ impl<const WORDS: usize> Particles<WORDS> {
             weight,
         };
         let mut stage = Stage {
-            free_ships: copied(partials.map(|partial| partial.unplaced), &copies),
-            copies,
+            free_ships: parents.copied(|cover| partials[cover].unplaced),
+            parents,
             deals: Vec::new(),
         };
 
@@ -144,29 +152,22 @@ impl<const WORDS: usize> Particles<WORDS> {
     }
 
     /// Ends a stage, and begins one with copies of the survivors; `None` if there are none.
+    #[inline(always)]
     fn resample(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
         let size = self.conflicts.len();
         let survivors = self.survivors as f64;
-        let weights = self
-            .conflicts
-            .iter()
-            .map(|&conflict| f64::from(conflict == 0));
-        let copies = systematic_copies(weights, survivors, size, rng)?;
-        let parents = copied(0..size, &copies);
+        let parents = Parents::survivors(&self.conflicts, Systematic::new(survivors, size, rng)?);
 
         self.weight *= survivors / size as f64;
         self.conflicts.fill(0);
         self.survivors = size;
         for denied in &mut self.denied {
-            *denied = parents.iter().map(|&parent| denied[parent]).collect();
+            *denied = parents.copied(|parent| denied[parent]);
         }
-        let free_ships = parents
-            .iter()
-            .map(|&parent| ended.free_ships[parent])
-            .collect();
+        let free_ships = parents.copied(|parent| ended.free_ships[parent]);
         self.stages.push(ended);
         Some(Stage {
-            copies,
+            parents,
             free_ships,
             deals: Vec::new(),
         })
@@ -198,21 +199,90 @@ impl<const WORDS: usize> Particles<WORDS> {
                     free_ships_on(placement, uses);
                 }
             }
-            descendants = stage.descendants_of_parents(&descendants);
+            descendants = stage.parents.sum_over_copies(&descendants);
         }
         descendants
     }
 }
 
-impl Stage {
-    /// Sums the descendants of each parent's copies.
+impl Parents {
+    /// Shares the copies among weighted items.
     #[inline(always)]
-    fn descendants_of_parents(&self, descendants: &[u32]) -> Vec<u32> {
-        let mut sums = vec![0; self.copies.len()];
-        let mut first = 0;
-        for (sum, &copies) in sums.iter_mut().zip(&self.copies) {
-            *sum = descendants[first..][..copies].iter().sum();
-            first += copies;
+    fn by_weight(weights: &[f64], shares: Systematic) -> Parents {
+        let mut ends = vec![0; weights.len()];
+        let mut sum = 0.0;
+        for (end, weight) in ends.iter_mut().zip(weights) {
+            sum += weight;
+            *end = shares.copies_up_to(sum) as u32;
+        }
+        Parents {
+            among: weights.len(),
+            indices: (0..weights.len() as u32).collect(),
+            ends,
+        }
+    }
+
+    /// Shares the copies among the particles that have no conflict, which each weigh 1.
+    #[inline(always)]
+    fn survivors(conflicts: &[u64], shares: Systematic) -> Parents {
+        let mut indices = vec![0; conflicts.len()];
+        let mut count = 0;
+        for (index, &conflict) in (0..).zip(conflicts) {
+            // The next index overwrites one that has a conflict, which saves a branch.
+            indices[count] = index;
+            count += usize::from(conflict == 0);
+        }
+        indices.truncate(count);
+
+        let mut ends = vec![0; count];
+        for (survivors, end) in (1u32..).zip(&mut ends) {
+            *end = shares.copies_up_to(survivors.into()) as u32;
+        }
+        Parents {
+            among: conflicts.len(),
+            indices,
+            ends,
+        }
+    }
+
+    /// For each particle, `value` of its parent's index.
+    #[inline(always)]
+    fn copied<T: Copy + Default>(&self, value: impl Fn(usize) -> T) -> Vec<T> {
+        let size = self.ends.last().map_or(0, |&end| end as usize);
+        let mut values = vec![T::default(); size + LANES];
+        let mut start = 0;
+        for (&parent, &end) in self.indices.iter().zip(&self.ends) {
+            // Writing whole groups saves branches. The next parent overwrites the excess.
+            let group = [value(parent as usize); LANES];
+            loop {
+                values[start..start + LANES].copy_from_slice(&group);
+                start += LANES;
+                if start >= end as usize {
+                    break;
+                }
+            }
+            start = end as usize;
+        }
+        values.truncate(size);
+        values
+    }
+
+    /// For each item, the sum of its copies' values. Differences of prefix sums need no branches.
+    #[inline(always)]
+    fn sum_over_copies(&self, values: &[u32]) -> Vec<u32> {
+        let mut prefix_sums = vec![0; values.len() + 1];
+        let mut sum = 0;
+        for (prefix_sum, value) in prefix_sums[1..].iter_mut().zip(values) {
+            sum += value;
+            *prefix_sum = sum;
+        }
+
+        let mut sums = vec![0; self.among];
+        let mut before = 0;
+        for (&parent, &end) in self.indices.iter().zip(&self.ends) {
+            let through = prefix_sums[end as usize];
+            sums[parent as usize] = through - before;
+            before = through;
         }
         sums
     }
@@ -304,46 +374,6 @@ fn lanes<T>(items: &[T]) -> Iter<'_, [T; LANES]> {
 #[inline(always)]
 fn lanes_mut<T>(items: &mut [T]) -> IterMut<'_, [T; LANES]> {
     items.as_chunks_mut().0.iter_mut()
-}
-
-/// Systematic resampling: each item's copies among `size`. `None` if nothing has any weight.
-pub(super) fn systematic_copies(
-    weights: impl Iterator<Item = f64>,
-    total: f64,
-    size: usize,
-    rng: &mut Rng,
-) -> Option<Vec<usize>> {
-    let offset = rng.fraction();
-    if total <= 0.0 || total.is_nan() {
-        return None;
-    }
-
-    let mut sum = 0.0;
-    let mut given = 0;
-    let copies = weights.map(|weight| {
-        sum += weight;
-        // The last sum is the total to the last bit, so the copies come to exactly `size`.
-        let due = ((sum / total * size as f64 + offset) as u32 as usize).min(size);
-        due - std::mem::replace(&mut given, due)
-    });
-    Some(copies.collect())
-}
-
-/// Repeats each item as often as `copies` says.
-#[inline(always)]
-fn copied<T: Copy + Default>(items: impl Iterator<Item = T>, copies: &[usize]) -> Vec<T> {
-    let mut repeated = vec![T::default(); copies.iter().sum::<usize>() + LANES];
-    let mut end = 0;
-    for (item, &copies) in items.zip(copies) {
-        // Writing whole groups saves branches. The next item overwrites the excess.
-        let slots = &mut repeated[end..end + copies / LANES * LANES + LANES];
-        for group in lanes_mut(slots) {
-            *group = [item; LANES];
-        }
-        end += copies;
-    }
-    repeated.truncate(end);
-    repeated
 }
 
 /// Leaves `wanted` of the `ones` among the flags, evenly spaced and each with the same chance.

@@ -1,7 +1,7 @@
-//! The rejection sampler, against exact chances.
+//! The rejection sampler, against exact chances and against a sampler that remembers nothing.
 
-use bship_core::{Reveal, Touching};
-use bship_solver::{CellCounts, Cpu, Position, RejectionSampler};
+use bship_core::{Reveal, Touching, miss};
+use bship_solver::{Cpu, Position, RejectionSampler};
 
 use crate::brute;
 
@@ -13,20 +13,18 @@ fn counts_are_right_on_average_through_a_game_that_keeps_its_samples() {
     let mut sampled = 0;
     for rules in brute::every_rule((6, 5), &[2, 3, 2]) {
         let mut layouts = brute::all_layouts(&rules);
-        let mut games = vec![CellCounts::default(); 200];
-        let sampler = RejectionSampler::on(Cpu::detect(), &rules);
+        let mut games = vec![RejectionSampler::on(Cpu::detect(), &rules, SAMPLES).unwrap(); 200];
         for view in brute::random_game(&rules, &mut rng) {
             layouts = brute::fitting(&layouts, &view);
             let position = Position::of(&view);
             let mut sums = [0; 30];
             let mut total = 0;
-            for counts in &mut games {
-                let counted = sampler.count(&position, SAMPLES, counts, &mut rng);
-                if counted.is_some() {
-                    for (sum, count) in sums.iter_mut().zip(&counts.cells) {
-                        *sum += count;
+            for sampler in &mut games {
+                if let Some(counts) = sampler.count(&position, &mut rng) {
+                    for (sum, cell) in sums.iter_mut().zip(rules.board().cells()) {
+                        *sum += counts.at(cell);
                     }
-                    total += counts.layouts;
+                    total += counts.layouts();
                 }
             }
             if total == 0 {
@@ -54,18 +52,58 @@ fn counts_are_the_same_with_any_instructions() {
         let rules = brute::rules((side, side), &[5, 4, 3, 3, 2, 1], touching, Reveal::Length);
         let views = brute::random_game(&rules, &mut brute::rng(2));
         let [portable, wide] = [Cpu::PORTABLE, Cpu::detect()].map(|cpu| {
-            let sampler = RejectionSampler::on(cpu, &rules);
-            let mut counts = CellCounts::default();
+            let mut sampler = RejectionSampler::on(cpu, &rules, 500).unwrap();
             let mut rng = brute::rng(3);
             let mut history = Vec::new();
             for view in views.iter().take(60) {
-                let counted = sampler.count(&Position::of(view), 500, &mut counts, &mut rng);
-                if counted.is_some() {
-                    history.push(counts.clone());
-                }
+                history.extend(sampler.count(&Position::of(view), &mut rng).cloned());
             }
             history
         });
         assert!(!portable.is_empty() && portable == wide, "{rules}");
     }
+}
+
+/// More samples than fit one round are never kept, so only the decks and the covers carry over.
+#[test]
+fn decks_and_covers_that_last_through_a_game_change_no_draw() {
+    const SAMPLES: usize = 2100;
+
+    let mut rng = brute::rng(4);
+    for rules in brute::every_rule((8, 7), &[4, 3, 2, 2, 1]) {
+        let fresh = RejectionSampler::on(Cpu::detect(), &rules, SAMPLES).unwrap();
+        let mut lasting = fresh.clone();
+        for view in brute::random_game(&rules, &mut rng) {
+            // The next position lacks the supposed miss, as after a salvo.
+            let mut positions = vec![Position::of(&view)];
+            if rng.below(4) == 0
+                && let Some(cell) = rng.pick(view.unshot())
+            {
+                let mut supposed = Position::of(&view);
+                supposed.record(miss(cell));
+                positions.push(supposed);
+            }
+
+            for position in &positions {
+                let mut twin = rng.clone();
+                let expected = fresh.clone().count(position, &mut twin).cloned();
+                assert_eq!(
+                    lasting.count(position, &mut rng),
+                    expected.as_ref(),
+                    "{position:?}"
+                );
+                assert_eq!(rng.bits(), twin.bits(), "{position:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fleet_of_64_cells_is_declined() {
+    let sampler = |fleet: &[usize]| {
+        let rules = brute::rules((26, 26), fleet, Touching::None, Reveal::Length);
+        RejectionSampler::on(Cpu::detect(), &rules, 100)
+    };
+    assert!(sampler(&[26, 26, 11]).is_some());
+    assert!(sampler(&[26, 26, 12]).is_none());
 }
