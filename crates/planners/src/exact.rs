@@ -40,15 +40,13 @@ pub(crate) struct Greedy;
 
 impl ChoiceRule for Greedy {
     fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell> {
-        let cells = position.rules().board().cells();
-        let mut best = None;
-        let mut best_weight = 0;
-        for (cell, weight) in cells.zip(weights.counts()?.cell_weights()) {
-            if weight > best_weight && !taken.contains(cell) {
-                best = Some(cell);
-                best_weight = weight;
-            }
+        let board = position.rules().board();
+        let mut weights = weights.counts()?.cell_weights();
+        for cell in taken.iter() {
+            weights[board.index(cell)] = 0;
         }
-        best
+        let best = *weights.iter().max().filter(|&&best| best > 0)?;
+        let index = weights.iter().position(|&weight| weight == best)?;
+        Some(board.cell(index))
     }
 }

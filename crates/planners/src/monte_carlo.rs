@@ -34,7 +34,6 @@ fn entry_with(tries_rejection: bool) -> Entry {
             };
             let fresh = MonteCarlo {
                 rejection,
-
                 sampler: Arc::new(Sampler::new(rules)),
                 samples,
                 position: Position::new(rules),
@@ -96,7 +95,6 @@ impl MonteCarlo {
     /// The unshot cell that the most samples cover, and their share. `None` if no layout was found.
     fn likeliest(&mut self, view: &View, rng: &mut Rng) -> Option<(Cell, f64)> {
         let position = self.supposed.as_ref().unwrap_or(&self.position);
-        let board = view.rules().board();
         let unshot = view.unshot().iter().copied();
 
         if let Some(rejection) = &mut self.rejection

@@ -80,38 +80,23 @@ impl Placements {
         *row = (*row & !(1 << start.column())) | (u32::from(possible) << start.column());
     }
 
-    /// Takes out those of the placements through a cell that fail a test.
+    /// Of the placements that cover a cell of the board, keeps only some. `columns` has a bit for the
+    /// start of each one across that stays, and `rows` the same for those down.
     #[inline]
-    pub(crate) fn retain_through(&mut self, cell: Cell, keep: impl Fn(Ship) -> bool) {
+    pub(crate) fn retain_through(&mut self, cell: Cell, [columns, rows]: [u32; 2]) {
         let (column, row) = (cell.column(), cell.row());
         let first_column = (column + 1).saturating_sub(self.length);
         let first_row = (row + 1).saturating_sub(self.length);
-        for start in first_column..=column {
-            self.retain_one(Cell::new(start, row), Direction::Across, &keep);
-        }
-        for start in first_row..=row {
-            self.retain_one(Cell::new(column, start), Direction::Down, &keep);
-        }
-    }
-
-    #[inline(always)]
-    fn retain_one(&mut self, start: Cell, direction: Direction, keep: &impl Fn(Ship) -> bool) {
-        let is_present = (self.starts(direction)[start.row()] >> start.column()) & 1 == 1;
-        if is_present && let Some(ship) = Ship::new(self.board, start, direction, self.length) {
-            self.set(ship, keep(ship));
+        self.starts[0][row] &= columns | !((2 << column) - (1 << first_column));
+        for start in first_row..row + 1 {
+            self.starts[1][start] &= !((!rows >> start & 1) << column);
         }
     }
 
     /// Takes out every placement that covers a cell of the board.
     #[inline]
     pub(crate) fn avoid(&mut self, cell: Cell) {
-        let (column, row) = (cell.column(), cell.row());
-        let first_column = (column + 1).saturating_sub(self.length);
-        let first_row = (row + 1).saturating_sub(self.length);
-        self.starts[0][row] &= !((2 << column) - (1 << first_column));
-        for starts in &mut self.starts[1][first_row..=row] {
-            *starts &= !(1 << column);
-        }
+        self.retain_through(cell, [0, 0]);
     }
 }
 

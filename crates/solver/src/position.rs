@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bship_core::{CellSet, MAX_SIDE, Mask, Reveal, Rules, Ship, Shot, View, bits};
+use bship_core::{Cell, CellSet, Direction, MAX_SIDE, Mask, Reveal, Rules, Ship, Shot, View, bits};
 
 use crate::placements::Placements;
 
@@ -20,6 +20,8 @@ pub struct Position {
     sinkings: CellSet,
     /// The same three sets by cell index, since the solver's loops want them in that form.
     masks: ShotMasks<MAX_WORDS>,
+    /// The lengths that sinkings have told.
+    lengths_sunk: Vec<usize>,
     shots: usize,
 }
 
@@ -75,6 +77,7 @@ impl Position {
             hits: CellSet::new(),
             sinkings: CellSet::new(),
             masks: ShotMasks::default(),
+            lengths_sunk: Vec::new(),
             shots: 0,
         }
     }
@@ -116,20 +119,32 @@ impl Position {
         if shot.is_sunk() {
             self.sinkings.insert(cell);
             self.masks.sinkings.insert(bit);
+            self.lengths_sunk.extend(shot.ship_length());
         }
 
         let reveal = self.rules.reveal();
+        let hits = self.hits_in_line_with(cell);
         for (index, placements) in self.ships.iter_mut().enumerate() {
-            placements.retain_through(cell, |ship| explains(reveal, &self.hits, index, ship, shot));
+            let length = placements.length();
+            placements.retain_through(cell, explanations(reveal, hits, index, length, shot));
             // A ship that the answer names must lie on the cell. Any other may also lie elsewhere.
             if shot.ship_index() == Some(index) {
-                let mut on_cell = Placements::nowhere(self.rules.board(), placements.length());
+                let mut on_cell = Placements::nowhere(self.rules.board(), length);
                 for ship in placements.through(cell) {
                     on_cell.set(ship, true);
                 }
                 *placements = on_cell;
             }
         }
+    }
+
+    /// The hits in a cell's row, with a bit for each column, and the same for its column.
+    fn hits_in_line_with(&self, cell: Cell) -> [u32; 2] {
+        let board = self.rules.board();
+        let bit = |column, row| u32::from(self.hits.contains(Cell::new(column, row)));
+        let across = (0..board.columns()).map(|column| bit(column, cell.row()) << column);
+        let down = (0..board.rows()).map(|row| bit(cell.column(), row) << row);
+        [across.sum(), down.sum()]
     }
 
     /// Narrows the fleet's ship `index` down to one of its placements.
@@ -149,6 +164,12 @@ impl Position {
     #[inline]
     pub fn ships(&self) -> &[Placements] {
         &self.ships
+    }
+
+    /// Whether every ship of this length has been announced as sunk.
+    pub fn are_all_sunk(&self, length: usize) -> bool {
+        let ships_in = |lengths: &[usize]| lengths.iter().filter(|&&other| other == length).count();
+        ships_in(&self.lengths_sunk) == ships_in(self.rules.fleet())
     }
 
     /// The kinds of ship, in the order of their first ships in the fleet.
@@ -198,14 +219,36 @@ impl Position {
     }
 }
 
-/// Whether the fleet's ship `index`, lying on the cell just hit, would give this answer.
+/// The placements through the cell just hit on which the fleet's ship `index` would give this answer,
+/// as a bit for each start along the row and along the column. `hits` has the hits of those two lines.
 #[inline]
-fn explains(reveal: Reveal, hits: &CellSet, index: usize, ship: Ship, shot: Shot) -> bool {
-    let is_complete = ship.cells().all(|cell| hits.contains(cell));
-    (reveal == Reveal::Nothing || is_complete == shot.is_sunk())
-        && shot.ship_index().is_none_or(|told| told == index)
-        && shot.ship_length().is_none_or(|told| told == ship.length())
-        && shot.sunk_ship().is_none_or(|told| told == ship)
+fn explanations(
+    reveal: Reveal,
+    hits: [u32; 2],
+    index: usize,
+    length: usize,
+    shot: Shot,
+) -> [u32; 2] {
+    if shot.ship_index().is_some_and(|told| told != index)
+        || shot.ship_length().is_some_and(|told| told != length)
+    {
+        return [0, 0];
+    }
+
+    let [columns, rows] = hits.map(|line| {
+        let all_hit = (1..length).fold(line, |starts, _| starts & starts >> 1);
+        match reveal {
+            Reveal::Nothing => !0,
+            _ if shot.is_sunk() => all_hit,
+            _ => !all_hit,
+        }
+    });
+    match shot.sunk_ship() {
+        None => [columns, rows],
+        Some(ship) if !ship.covers(shot.cell()) => [0, 0],
+        Some(ship) if ship.direction() == Direction::Down => [0, rows & 1 << ship.start().row()],
+        Some(ship) => [columns & 1 << ship.start().column(), 0],
+    }
 }
 
 impl fmt::Debug for Position {

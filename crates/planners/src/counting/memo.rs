@@ -1,9 +1,9 @@
 //! The choices that a counting player has made so far in a run, for any thread to look up.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use bship_core::{Cell, Shot};
+use rustc_hash::FxHashMap;
 
 /// Each shard has its own lock, so that threads seldom wait.
 const SHARDS: usize = 64;
@@ -38,7 +38,7 @@ pub(super) struct MemoEntry {
 
 /// A trie of histories, stored as a hash table of its edges. It stops growing when it is full.
 pub(super) struct Memo {
-    shards: Vec<Mutex<HashMap<(History, Event), MemoEntry>>>,
+    shards: Vec<Mutex<FxHashMap<(History, Event), MemoEntry>>>,
     shard_entries: usize,
 }
 

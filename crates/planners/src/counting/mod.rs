@@ -12,7 +12,7 @@ mod tests;
 use std::borrow::Cow;
 
 use bship_core::{Cell, CellSet, Factory, Player, Rng, Rules, Strategy, Streams, View};
-use bship_solver::{Counter, Position, Weigher, Weights};
+use bship_solver::{Counter, Pool, Pooled, Position, Weigher, Weights};
 
 pub(crate) use memo::MEMO_ENTRIES;
 use memo::{Event, History, Memo};
@@ -42,6 +42,7 @@ pub(crate) struct Counting<R> {
     streams: Streams,
     start: Position,
     memo: Memo,
+    counters: Pool<Counter>,
     fallback: Option<Player>,
 }
 
@@ -53,6 +54,7 @@ impl<R: ChoiceRule> Counting<R> {
             streams: Streams::new(0, &["planner"]),
             start: Position::new(rules),
             memo: Memo::new(memo_entries),
+            counters: Pool::default(),
             fallback: None,
         }
     }
@@ -71,7 +73,7 @@ impl<R: ChoiceRule> Factory for Counting<R> {
             shared: self,
             symmetry: None,
             position: self.start.clone(),
-            counter: Counter::new(self.start.rules()),
+            counter: self.counters.borrow_or(|| Counter::new(self.start.rules())),
             answered: 0,
             aimed: 0,
             history: Some(History::EMPTY),
@@ -87,7 +89,7 @@ struct CountingPlayer<'a, R> {
     symmetry: Option<Symmetry>,
     /// The position on the turned board.
     position: Position,
-    counter: Counter,
+    counter: Pooled<'a, Counter>,
     /// How many of the view's answered shots have been seen.
     answered: usize,
     /// How many of the view's pending shots have been seen.

@@ -57,6 +57,9 @@ impl<const N: usize> ChanceMaps<N> {
         let mut maps = ChanceMaps::blank(position.rules(), taken);
         let hits = CellMap::of(board, position.hits());
         for (length, weights) in counts.placement_weights() {
+            if position.are_all_sunk(length) {
+                continue;
+            }
             let window = Window::new(cpu, board, length);
             let total = counts.total_weight();
             let placed = [shares(weights[0], total), shares(weights[1], total)];
@@ -65,10 +68,12 @@ impl<const N: usize> ChanceMaps<N> {
             });
 
             let on_hits = zip_placements(&placed, &free, |all, free| all - free);
-            let hit = window.cover(&on_hits) * maps.open;
-            if hit.max() > 0.0 {
-                maps.hit = maps.hit + hit;
-                maps.hit_ships.push((window, on_hits));
+            if (on_hits[0] + on_hits[1]).max() > 0.0 {
+                let hit = window.cover(&on_hits) * maps.open;
+                if hit.max() > 0.0 {
+                    maps.hit = maps.hit + hit;
+                    maps.hit_ships.push((window, on_hits));
+                }
             }
             if (free[0] + free[1]).max() > 0.0 {
                 maps.add_free(window, free, window.cover(&free) * maps.open);

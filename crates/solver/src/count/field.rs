@@ -155,11 +155,12 @@ impl<T: Lane, const CELLS: usize> Padded<T, CELLS> {
         for (index, term) in terms.iter_mut().enumerate() {
             *term = self.shifted(index as isize * step);
         }
-        update(out, |cell, old| {
-            let sum = terms
-                .iter()
-                .fold(T::default(), |sum, term| sum + term[cell]);
-            value(cell, old, sum)
-        });
+        for (cell, slot) in out.iter_mut().enumerate() {
+            let mut sum = T::default();
+            for term in terms {
+                sum += term[cell];
+            }
+            *slot = value(cell, *slot, sum);
+        }
     }
 }

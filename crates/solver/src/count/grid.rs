@@ -1,5 +1,7 @@
 //! The placements that a ship rules out, by a few operations on bitboards.
 
+use std::sync::OnceLock;
+
 use bship_core::{Board, MAX_SIDE, Mask, Touching};
 
 use crate::placements::{DIRECTIONS, Placements};
@@ -71,8 +73,8 @@ impl Patch {
 }
 
 /// A board's geometry. The placements that meet a patch start in a larger patch, and a patch is a
-/// band of rows crossed with a band of columns, so a count needs no table of placements, and nothing
-/// here grows with the fleet.
+/// band of rows crossed with a band of columns, so a count needs no table of placements. Only the
+/// innermost loop for ships that may not touch has one, in [`room_table`](Grid::room_table).
 pub(super) struct Grid<const WORDS: usize> {
     pub board: Board,
     pub touching: Touching,
@@ -82,7 +84,12 @@ pub(super) struct Grid<const WORDS: usize> {
     rows_before: [Mask<WORDS>; LINES],
     /// Each cell's column and row, with the margin.
     coordinates: Vec<[u8; 2]>,
+    /// A table for each pair of lengths, made when first needed. It is empty where ships may touch.
+    room_tables: Vec<OnceLock<RoomTable<WORDS>>>,
 }
+
+/// For each placement of one ship, by direction and start cell, the starts that it leaves to another.
+type RoomTable<const WORDS: usize> = [Vec<Starts<WORDS>>; 2];
 
 impl<const WORDS: usize> Grid<WORDS> {
     pub fn new(board: Board, touching: Touching) -> Self {
@@ -101,12 +108,17 @@ impl<const WORDS: usize> Grid<WORDS> {
             }
         }
 
+        let pairs_of_lengths = match touching {
+            Touching::Any => 0,
+            _ => MAX_SIDE * MAX_SIDE,
+        };
         Grid {
             board,
             touching,
             columns_before: before[0],
             rows_before: before[1],
             coordinates,
+            room_tables: vec![OnceLock::new(); pairs_of_lengths],
         }
     }
 
@@ -171,5 +183,19 @@ impl<const WORDS: usize> Grid<WORDS> {
                 .without(self.meeting(ship.grown(0, 1), length)),
             _ => starts.without(self.meeting(ship.grown(1, 1), length)),
         }
+    }
+
+    /// What [`beside`](Grid::beside) leaves to a ship of the `other` length, for every placement of a
+    /// ship of this `length`. The ships must not be allowed to touch.
+    #[inline]
+    pub fn room_table(&self, length: usize, other: usize) -> &RoomTable<WORDS> {
+        self.room_tables[(length - 1) * MAX_SIDE + other - 1].get_or_init(|| {
+            let anywhere = Starts([!Mask::EMPTY; 2]);
+            [0, 1].map(|direction| {
+                (0..self.board.area())
+                    .map(|start| self.beside(anywhere, other, self.patch(length, direction, start)))
+                    .collect()
+            })
+        })
     }
 }

@@ -163,7 +163,7 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
         )
     }
 
-    /// Weighs one or two ships under any touching rule: for each placement of one, it counts the
+    /// Weighs one or two ships that may not touch: for each placement of one, it counts the
     /// placements that are left to the other.
     #[inline(always)]
     fn by_popcount(self) -> u64 {
@@ -171,12 +171,14 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
         for (group, other) in self.groups.iter().zip(self.groups.iter().rev()) {
             let alone = self.groups.len() == 1 && group.ships == 1;
             let times = self.unit * group.ships as u64;
+            let room_table = self.grid.room_table(group.length, other.length);
             // Either group gives the same total.
             ways = 0;
             for (direction, weights) in self.weights[group.kind].iter_mut().enumerate() {
+                let rooms = &room_table[direction][..];
+                let other_starts = other.starts;
                 for start in group.starts.0[direction].members() {
-                    let ship = self.grid.patch(group.length, direction, start);
-                    let room = self.grid.beside(other.starts, other.length, ship);
+                    let room = other_starts.within(rooms[start]);
                     let found = if alone { 1 } else { u64::from(room.count()) };
                     weights[start] = weights[start].wrapping_add(found * times);
                     ways += found;

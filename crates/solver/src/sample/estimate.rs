@@ -132,7 +132,7 @@ impl WeightSums {
     #[inline(always)]
     pub(super) fn add<const WORDS: usize>(
         &mut self,
-        particles: &Particles<WORDS>,
+        particles: &mut Particles<WORDS>,
         covers: &Covers<WORDS>,
         shuffles: &[ShuffledPlacements],
         limit: usize,

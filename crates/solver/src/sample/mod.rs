@@ -20,6 +20,7 @@ mod estimate;
 mod hit_order;
 mod lookahead;
 mod masks;
+mod parents;
 mod particles;
 mod rejection;
 mod resampling;
@@ -31,6 +32,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use bship_core::{Rng, Rules};
 
 use crate::Cpu;
+use crate::pool::Pool;
 use crate::position::Position;
 use covers::Covers;
 pub use estimate::Estimate;
@@ -61,7 +63,7 @@ pub enum NoLayout {
     NotFound,
 }
 
-/// Draws layouts for one set of rules. It never changes, so threads may share it.
+/// Draws layouts for one set of rules. Threads may share it.
 pub struct Sampler(Box<Estimator>);
 
 /// A closure that holds the tables and estimates a position, whatever the board's size.
@@ -90,8 +92,14 @@ impl Sampler {
 
     fn sized<const WORDS: usize>(cpu: Cpu, rules: &Rules) -> Sampler {
         let masks = PlacementMasks::<WORDS>::new(rules);
+        let pool = Pool::default();
         Sampler(Box::new(move |position, samples, rng| {
-            estimate(cpu, &masks, position, samples, rng)
+            let mut particles = pool.borrow_or(Particles::new);
+            let sums = sample(cpu, &masks, &mut particles, position, samples, rng)?;
+            Ok(cpu.run(
+                #[inline(always)]
+                || sums.finish(&masks),
+            ))
         }))
     }
 
@@ -114,24 +122,11 @@ fn run_size(wanted: usize) -> usize {
         .next_multiple_of(LANES)
 }
 
-fn estimate<const WORDS: usize>(
-    cpu: Cpu,
-    masks: &PlacementMasks<WORDS>,
-    position: &Position,
-    samples: usize,
-    rng: &mut Rng,
-) -> Result<Estimate, NoLayout> {
-    let sums = sample(cpu, masks, position, samples, rng)?;
-    Ok(cpu.run(
-        #[inline(always)]
-        || sums.finish(masks),
-    ))
-}
-
 /// Sums the weight of the sampled layouts on each placement.
 fn sample<const WORDS: usize>(
     cpu: Cpu,
     masks: &PlacementMasks<WORDS>,
+    particles: &mut Particles<WORDS>,
     position: &Position,
     samples: usize,
     rng: &mut Rng,
@@ -171,8 +166,8 @@ fn sample<const WORDS: usize>(
             cpu.run(
                 #[inline(always)]
                 || {
-                    if let Some(particles) = Particles::grow(covers, &shuffles, size, rng) {
-                        sums.add(&particles, covers, &shuffles, samples, rng);
+                    if particles.grow(covers, &shuffles, size, rng).is_some() {
+                        sums.add(particles, covers, &shuffles, samples, rng);
                     }
                 },
             );

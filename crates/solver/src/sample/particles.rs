@@ -13,13 +13,15 @@ use bship_core::{Rng, bits};
 
 use super::covers::Covers;
 use super::masks::PlacementId;
+use super::parents::Parents;
 use super::resampling::Systematic;
 use super::shuffled::{LANES, ShuffledPlacements};
 
 /// The particles are resampled when their number is over this many times that of the survivors.
 const RESAMPLE_BELOW_ONE_IN: usize = 4;
 
-/// One run of particles.
+/// One run of particles. Its memory serves the next run too, which would otherwise spend a sixth of its
+/// time in page faults.
 pub(super) struct Particles<const WORDS: usize> {
     /// For each word of a mask, that word of the cells that each particle denies to further ships.
     denied: [Vec<u64>; WORDS],
@@ -31,25 +33,20 @@ pub(super) struct Particles<const WORDS: usize> {
     stages: Vec<Stage>,
     /// What each particle weighs, on a scale that depends only on the position.
     pub(super) weight: f64,
+    /// Working space.
+    spare_stages: Vec<Stage>,
+    spare_words: Vec<u64>,
+    spare_counts: [Vec<u32>; 2],
 }
 
 /// The part of a run between two resamplings.
+#[derive(Default)]
 struct Stage {
     /// The covers, or the particles of the stage before, that its particles were copied from.
     parents: Parents,
     /// For each particle, a bit for each ship that its cover left free.
     free_ships: Vec<u32>,
     deals: Vec<Deal>,
-}
-
-/// The items that a stage's particles are copies of. The copies of one item lie together.
-struct Parents {
-    /// The number of items, with those that got no copy.
-    among: usize,
-    /// The indices of the items that may have got copies, in ascending order.
-    indices: Vec<u32>,
-    /// For each of those, the index of the particle after its last copy.
-    ends: Vec<u32>,
 }
 
 /// One ship's placements, handed out to every particle that lacks it.
@@ -63,42 +60,50 @@ struct Deal {
 }
 
 impl<const WORDS: usize> Particles<WORDS> {
-    /// Shares `size` particles among the covers and adds all the free ships. `None` if every one
-    /// meets a conflict.
+    /// No particles.
+    pub(super) fn new() -> Self {
+        Particles {
+            denied: [const { Vec::new() }; WORDS],
+            conflicts: Vec::new(),
+            survivors: 0,
+            stages: Vec::new(),
+            weight: 0.0,
+            spare_stages: Vec::new(),
+            spare_words: Vec::new(),
+            spare_counts: Default::default(),
+        }
+    }
+
+    /// Begins a new run: shares `size` particles among the covers, and adds all the free ships. Returns
+    /// `None` if every particle meets a conflict.
     #[inline(always)]
     pub(super) fn grow(
+        &mut self,
         covers: &Covers<WORDS>,
         shuffles: &[ShuffledPlacements],
         size: usize,
         rng: &mut Rng,
-    ) -> Option<Self> {
-        let weight = covers.weights.iter().sum();
-        let parents = Parents::by_weight(&covers.weights, Systematic::new(weight, size, rng)?);
+    ) -> Option<()> {
+        self.spare_stages.append(&mut self.stages);
+        self.weight = covers.weights.iter().sum();
+        let shares = Systematic::new(self.weight, size, rng)?;
+        let mut stage = self.spare_stage();
+        stage.parents.share_by_weight(&covers.weights, shares);
 
         let partials = &covers.partials;
-        let mut denied = [const { Vec::new() }; WORDS];
-        for (word, denied) in denied.iter_mut().enumerate() {
-            *denied = parents.copied(|cover| partials[cover].denied.0[word]);
+        let parents = &stage.parents;
+        for (word, denied) in self.denied.iter_mut().enumerate() {
+            parents.copy_into(denied, |cover| partials[cover].denied.0[word]);
         }
-        let mut particles = Particles {
-            denied,
-            conflicts: vec![0; size],
-            survivors: size,
-            stages: Vec::new(),
-            weight,
-        };
-        let mut stage = Stage {
-            free_ships: parents.copied(|cover| partials[cover].unplaced),
-            parents,
-            deals: Vec::new(),
-        };
+        parents.copy_into(&mut stage.free_ships, |cover| partials[cover].unplaced);
+        self.revive_all(size);
 
         for (index, shuffle) in shuffles.iter().enumerate() {
             for ship in bits(shuffle.ships) {
-                if RESAMPLE_BELOW_ONE_IN * particles.survivors < size {
-                    stage = particles.resample(stage, rng)?;
+                if RESAMPLE_BELOW_ONE_IN * self.survivors < size {
+                    stage = self.resample(stage, rng)?;
                 }
-                let offsets = particles.place(shuffle, ship, &stage.free_ships, rng);
+                let offsets = self.place(shuffle, ship, &stage.free_ships, rng);
                 stage.deals.push(Deal {
                     shuffle: index,
                     ship,
@@ -106,8 +111,21 @@ impl<const WORDS: usize> Particles<WORDS> {
                 });
             }
         }
-        particles.stages.push(stage);
-        Some(particles)
+        self.stages.push(stage);
+        Some(())
+    }
+
+    fn spare_stage(&mut self) -> Stage {
+        let mut stage = self.spare_stages.pop().unwrap_or_default();
+        stage.deals.clear();
+        stage
+    }
+
+    /// Marks `size` particles as having met no conflict.
+    fn revive_all(&mut self, size: usize) {
+        self.conflicts.clear();
+        self.conflicts.resize(size, 0);
+        self.survivors = size;
     }
 
     /// Gives the ship a placement in each particle that lacks it, and returns the offsets.
@@ -156,21 +174,20 @@ impl<const WORDS: usize> Particles<WORDS> {
     fn resample(&mut self, ended: Stage, rng: &mut Rng) -> Option<Stage> {
         let size = self.conflicts.len();
         let survivors = self.survivors as f64;
-        let parents = Parents::survivors(&self.conflicts, Systematic::new(survivors, size, rng)?);
+        let shares = Systematic::new(survivors, size, rng)?;
+        let mut stage = self.spare_stage();
+        stage.parents.share_among_survivors(&self.conflicts, shares);
 
-        self.weight *= survivors / size as f64;
-        self.conflicts.fill(0);
-        self.survivors = size;
+        let parents = &stage.parents;
         for denied in &mut self.denied {
-            *denied = parents.copied(|parent| denied[parent]);
+            parents.copy_into(&mut self.spare_words, |parent| denied[parent]);
+            std::mem::swap(denied, &mut self.spare_words);
         }
-        let free_ships = parents.copied(|parent| ended.free_ships[parent]);
+        parents.copy_into(&mut stage.free_ships, |parent| ended.free_ships[parent]);
         self.stages.push(ended);
-        Some(Stage {
-            parents,
-            free_ships,
-            deals: Vec::new(),
-        })
+        self.weight *= survivors / size as f64;
+        self.revive_all(size);
+        Some(stage)
     }
 
     /// Takes an even draw of `wanted` survivors, which are whole layouts. Calls `free_ships_on` with
@@ -178,113 +195,32 @@ impl<const WORDS: usize> Particles<WORDS> {
     /// cover.
     #[inline(always)]
     pub(super) fn take_layouts(
-        &self,
+        &mut self,
         wanted: usize,
         shuffles: &[ShuffledPlacements],
         rng: &mut Rng,
         mut free_ships_on: impl FnMut(PlacementId, u32),
     ) -> Vec<u32> {
-        let mut descendants = vec![0; self.conflicts.len()];
+        let [descendants, of_parents] = &mut self.spare_counts;
+        descendants.resize(self.conflicts.len(), 0);
         for (descendants, &conflict) in descendants.iter_mut().zip(&self.conflicts) {
             *descendants = u32::from(conflict == 0);
         }
-        thin_evenly(&mut descendants, self.survivors, wanted, rng);
+        thin_evenly(descendants, self.survivors, wanted, rng);
 
         let mut uses = Vec::new();
         for stage in self.stages.iter().rev() {
             for deal in &stage.deals {
                 let shuffle = &shuffles[deal.shuffle];
-                deal.count_uses(shuffle, &stage.free_ships, &descendants, &mut uses);
+                deal.count_uses(shuffle, &stage.free_ships, descendants, &mut uses);
                 for (&placement, &uses) in shuffle.placements.iter().zip(&uses) {
                     free_ships_on(placement, uses);
                 }
             }
-            descendants = stage.parents.sum_over_copies(&descendants);
+            stage.parents.sum_over_copies(descendants, of_parents);
+            std::mem::swap(descendants, of_parents);
         }
-        descendants
-    }
-}
-
-impl Parents {
-    /// Shares the copies among weighted items.
-    #[inline(always)]
-    fn by_weight(weights: &[f64], shares: Systematic) -> Parents {
-        let mut ends = vec![0; weights.len()];
-        let mut sum = 0.0;
-        for (end, weight) in ends.iter_mut().zip(weights) {
-            sum += weight;
-            *end = shares.copies_up_to(sum) as u32;
-        }
-        Parents {
-            among: weights.len(),
-            indices: (0..weights.len() as u32).collect(),
-            ends,
-        }
-    }
-
-    /// Shares the copies among the particles that have no conflict, which each weigh 1.
-    #[inline(always)]
-    fn survivors(conflicts: &[u64], shares: Systematic) -> Parents {
-        let mut indices = vec![0; conflicts.len()];
-        let mut count = 0;
-        for (index, &conflict) in (0..).zip(conflicts) {
-            // The next index overwrites one that has a conflict, which saves a branch.
-            indices[count] = index;
-            count += usize::from(conflict == 0);
-        }
-        indices.truncate(count);
-
-        let mut ends = vec![0; count];
-        for (survivors, end) in (1u32..).zip(&mut ends) {
-            *end = shares.copies_up_to(survivors.into()) as u32;
-        }
-        Parents {
-            among: conflicts.len(),
-            indices,
-            ends,
-        }
-    }
-
-    /// For each particle, `value` of its parent's index.
-    #[inline(always)]
-    fn copied<T: Copy + Default>(&self, value: impl Fn(usize) -> T) -> Vec<T> {
-        let size = self.ends.last().map_or(0, |&end| end as usize);
-        let mut values = vec![T::default(); size + LANES];
-        let mut start = 0;
-        for (&parent, &end) in self.indices.iter().zip(&self.ends) {
-            // Writing whole groups saves branches. The next parent overwrites the excess.
-            let group = [value(parent as usize); LANES];
-            loop {
-                values[start..start + LANES].copy_from_slice(&group);
-                start += LANES;
-                if start >= end as usize {
-                    break;
-                }
-            }
-            start = end as usize;
-        }
-        values.truncate(size);
-        values
-    }
-
-    /// For each item, the sum of its copies' values. Differences of prefix sums need no branches.
-    #[inline(always)]
-    fn sum_over_copies(&self, values: &[u32]) -> Vec<u32> {
-        let mut prefix_sums = vec![0; values.len() + 1];
-        let mut sum = 0;
-        for (prefix_sum, value) in prefix_sums[1..].iter_mut().zip(values) {
-            sum += value;
-            *prefix_sum = sum;
-        }
-
-        let mut sums = vec![0; self.among];
-        let mut before = 0;
-        for (&parent, &end) in self.indices.iter().zip(&self.ends) {
-            let through = prefix_sums[end as usize];
-            sums[parent as usize] = through - before;
-            before = through;
-        }
-        sums
+        descendants.clone()
     }
 }
 

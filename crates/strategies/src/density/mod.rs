@@ -2,9 +2,10 @@
 //!
 //! A cell's score is the sum of a count along its row and a count along its column. A shot changes
 //! only one row and one column, so only those are counted again, unless a ship sinks. On a small
-//! board, a line with no open hit is looked up in a table.
+//! board, a line with no open hit is looked up in a table. The first shots come from an opening book.
 
 mod line;
+mod opening_book;
 mod tie_order;
 
 use bship_core::{
@@ -13,6 +14,7 @@ use bship_core::{
 
 use crate::deductions::Deductions;
 use line::{Line, LineCounts, LineTable, SMALL_SIDE, is_small};
+use opening_book::{Bookmark, OpeningBook};
 use tie_order::TieOrder;
 
 pub(crate) fn entry() -> Entry {
@@ -26,10 +28,11 @@ pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
         move |rules, _| {
             let board = rules.board();
             let deductions = new_deductions(rules);
+            let with_book = |order| (order, OpeningBook::new());
             Ok(DensityTables {
                 board,
                 lines: LineTable::new(board, deductions.afloat()),
-                tie_orders: TieOrder::all(board),
+                tie_orders: TieOrder::all(board).into_iter().map(with_book).collect(),
                 deductions,
             })
         },
@@ -40,7 +43,8 @@ pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
 struct DensityTables {
     board: Board,
     lines: LineTable,
-    tie_orders: Vec<TieOrder>,
+    /// Each order, with the openings that it leads to.
+    tie_orders: Vec<(TieOrder, OpeningBook)>,
     deductions: Deductions,
 }
 
@@ -50,6 +54,7 @@ impl Factory for DensityTables {
         Density {
             tables: self,
             tie_order: None,
+            bookmark: None,
             deductions: self.deductions.clone(),
             counts: self.lines.counts(self.deductions.afloat()),
             stale: StaleLines::ALL,
@@ -83,6 +88,8 @@ struct Density<'a> {
     tables: &'a DensityTables,
     /// This is drawn at the first shot.
     tie_order: Option<&'a TieOrder>,
+    /// It is `None` once the game has left the book.
+    bookmark: Option<Bookmark<'a>>,
     deductions: Deductions,
     /// The table for the ships afloat, if there is one.
     counts: Option<&'a LineCounts>,
@@ -96,7 +103,15 @@ struct Density<'a> {
 impl Strategy for Density<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
+        let tables = self.tables;
+        let order = *self.tie_order.get_or_insert_with(|| {
+            let (order, book) = &tables.tie_orders[rng.below(tables.tie_orders.len())];
+            self.bookmark = Some(book.start());
+            order
+        });
+
         while let Some(shot) = self.deductions.read_next(view) {
+            self.bookmark = self.bookmark.and_then(|bookmark| bookmark.after(shot));
             self.stale.add(shot.cell());
             let shows_water = shot.is_hit() && view.rules().touching() != Touching::Any;
             if shot.is_sunk() || shows_water || self.deductions.was_revised() {
@@ -108,18 +123,24 @@ impl Strategy for Density<'_> {
         // A salvo's shots count as misses until they are answered, which spreads it out.
         for &cell in view.pending() {
             self.stale.add(cell);
+            self.bookmark = None;
         }
 
-        let orders = &self.tables.tie_orders;
-        let order = *self
-            .tie_order
-            .get_or_insert_with(|| &orders[rng.below(orders.len())]);
+        if let Some(cell) = self.bookmark.and_then(Bookmark::choice) {
+            return cell;
+        }
         let densest = if is_small(self.tables.board) {
             self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE)
         } else {
             self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows())
         };
-        densest.unwrap_or_else(|| self.deductions.any_candidate(view, rng))
+        let Some(cell) = densest else {
+            return self.deductions.any_candidate(view, rng);
+        };
+        if let Some(bookmark) = self.bookmark {
+            bookmark.write(cell);
+        }
+        cell
     }
 }
 
