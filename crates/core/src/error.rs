@@ -70,9 +70,13 @@ impl Error {
 
     pub fn writing(path: &Path, cause: impl Display) -> Error {
         let path = shown(path);
-        Error::failed(format!(
-            "cannot write {path}: {cause}; check the path and the free space"
-        ))
+        // Windows does not let a file be replaced while another program has it open.
+        let remedy = if cfg!(windows) {
+            "close it in any other program, such as Excel, and check the path and the free space"
+        } else {
+            "check the path and the free space"
+        };
+        Error::failed(format!("cannot write {path}: {cause}; {remedy}"))
     }
 
     /// The text with its settings still typed, for a front end to spell or a caller to add to.

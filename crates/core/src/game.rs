@@ -138,7 +138,9 @@ impl Game {
                 self.ship_at[cell.index()] = index as u8;
             }
             self.cells_left[index] = ship.length() as u8;
-            if self.book.view().rules().reveal() == Reveal::Cells {
+        }
+        if self.view().rules().reveal() == Reveal::Cells {
+            for (index, ship) in layout.ships().iter().enumerate() {
                 self.answers[index][1] = answer(Reveal::Cells, index, *ship, Cell::new(0, 0), true);
             }
         }
@@ -243,10 +245,12 @@ impl Game {
 
     #[inline(always)]
     fn fire_at(&mut self, cell: Cell, hint: Option<usize>) -> Result<Shot, Fault> {
+        // Looking first lets the processor settle the unpredictable branch on a hit sooner.
+        let ship = self.ship_at[cell.index()];
         if self.is_over() || !self.book.take(cell, hint) {
             return Err(self.illegal(cell));
         }
-        Ok(self.answer(cell))
+        Ok(self.answer_for(ship, cell))
     }
 
     /// The number of shots in the current salvo, including those that are pending.
@@ -336,7 +340,13 @@ impl Game {
     /// Resolves a shot at a cell that is no longer unshot, and records the answer.
     #[inline(always)]
     fn answer(&mut self, cell: Cell) -> Shot {
-        let ship = usize::from(self.ship_at[cell.index()]);
+        self.answer_for(self.ship_at[cell.index()], cell)
+    }
+
+    /// The same, given the index of the ship on the cell.
+    #[inline(always)]
+    fn answer_for(&mut self, ship: u8, cell: Cell) -> Shot {
+        let ship = usize::from(ship);
         // `WATER` is out of range, so the bounds check also tells a miss from a hit.
         let Some(left) = self.cells_left.get_mut(ship) else {
             let miss = Shot::MISS.moved_to(cell);

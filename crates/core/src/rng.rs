@@ -73,13 +73,16 @@ impl Rng {
     pub fn below(&mut self, bound: usize) -> usize {
         // Lemire's method: scale by multiplying, and reject the few draws that would bias it.
         let bound = bound as u64;
-        loop {
-            let scaled = u128::from(self.bits()) * u128::from(bound);
-            let fraction = scaled as u64;
-            if fraction >= bound || fraction >= rejection_threshold(bound) {
-                return (scaled >> u64::BITS) as usize;
+        let mut scaled = u128::from(self.bits()) * u128::from(bound);
+        if (scaled as u64) < bound {
+            // Only these few draws pay for the division, which gives 2^64 modulo `bound`.
+            std::hint::cold_path();
+            let threshold = bound.wrapping_neg() % bound;
+            while (scaled as u64) < threshold {
+                scaled = u128::from(self.bits()) * u128::from(bound);
             }
         }
+        (scaled >> u64::BITS) as usize
     }
 
     /// A number from 0 up to but not including 1.
@@ -122,14 +125,6 @@ impl TryRng for Rng {
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
         self.0.try_fill_bytes(bytes)
     }
-}
-
-/// 2^64 modulo `bound`. It is kept out of line, so that the many draws that never need the division
-/// do not pay for it.
-#[cold]
-#[inline(never)]
-fn rejection_threshold(bound: u64) -> u64 {
-    bound.wrapping_neg() % bound
 }
 
 /// A family of streams, one for each game. Its key is a one-way hash, so one family tells nothing

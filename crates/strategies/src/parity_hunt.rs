@@ -121,8 +121,10 @@ impl Strategy for ParityHunt<'_> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         while let Some(shot) = self.deductions.read_next(view) {
-            self.chase.observe(shot, &self.deductions, rng);
-            self.is_lattice_current &= !shot.is_hit() && !self.deductions.was_revised();
+            if shot.is_hit() || self.deductions.was_revised() {
+                self.chase.observe(shot, &self.deductions, rng);
+                self.is_lattice_current = false;
+            }
         }
         if let Some(cell) = self.chase.next_shot(&self.deductions) {
             return cell;
@@ -183,7 +185,10 @@ impl ParityHunt<'_> {
             None
         };
         if !emptiest.is_some_and(is_present) {
-            self.round = emptiest.map_or(&[], |lattice| lattice.round(rng));
+            self.round = match emptiest {
+                Some(lattice) => lattice.round(rng),
+                None => &[],
+            };
         }
         self.lattice = emptiest;
         self.is_lattice_current = true;

@@ -32,6 +32,26 @@ fn placements_judged_alone_allow_exactly_the_layouts_that_replay() {
 }
 
 #[test]
+fn a_length_is_all_sunk_only_if_no_layout_has_such_a_ship_afloat() {
+    let mut rng = brute::rng(2);
+    let mut sunk_lengths = 0;
+    for rules in brute::every_rule((5, 3), &[2, 2, 1]) {
+        let mut layouts = brute::all_layouts(&rules);
+        for view in brute::random_game(&rules, &mut rng) {
+            layouts = brute::fitting(&layouts, &view);
+            let position = Position::of(&view);
+            for ship in layouts.iter().flat_map(Layout::ships) {
+                if position.are_all_sunk(ship.length()) {
+                    sunk_lengths += 1;
+                    assert!(ship.cells().all(|cell| view.hits().contains(cell)));
+                }
+            }
+        }
+    }
+    assert!(sunk_lengths > 0);
+}
+
+#[test]
 fn the_worked_cases_have_their_layouts() {
     for case in cases::all() {
         let rules = case.rules();

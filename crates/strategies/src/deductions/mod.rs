@@ -129,8 +129,7 @@ impl Deductions {
     /// tell the length and ships may touch.
     #[inline]
     pub fn was_revised(&self) -> bool {
-        // The first test repeats that of `read_next`, so under other rules this compiles to nothing.
-        self.reading != ReadingState::Off && self.was_revised
+        self.was_revised
     }
 
     /// Whether the cell is an open hit.
@@ -191,6 +190,7 @@ impl Deductions {
     pub fn forget_open_hits(&mut self) {
         self.close_all_hits();
         self.reading = ReadingState::Off;
+        self.was_revised = false;
     }
 
     #[inline(always)]

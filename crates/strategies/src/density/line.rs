@@ -1,5 +1,7 @@
 //! The placements that lie along one row or column.
 
+use std::array::from_fn;
+
 use bship_core::{Board, MAX_SIDE};
 
 use crate::deductions::Afloat;
@@ -32,15 +34,17 @@ impl Line {
     ) -> [i32; SIDE] {
         // The line lies in the middle, between cells of no weight.
         const MARGIN: usize = 32;
+        let lanes = |cells: u32| from_fn(|place| i32::from(cells & 1 << place != 0));
+        let is_candidate: [i32; LANES] = lanes(self.candidates);
+        let is_open = lanes(self.open);
         let mut factors = [0; 3 * MARGIN];
         for place in 0..LANES {
-            let has = |cells: u32| (cells >> place & 1) as i32;
-            factors[MARGIN + place] = has(self.candidates) + HIT_WEIGHT * has(self.open);
+            factors[MARGIN + place] = is_candidate[place] + HIT_WEIGHT * is_open[place];
         }
 
         // These are the weights of the placements that start, and that end, on each cell. Each
         // round makes them one cell longer, and adds them to the sums over all ships.
-        let mut starting: [i32; LANES] = std::array::from_fn(|place| factors[MARGIN + place]);
+        let mut starting: [i32; LANES] = from_fn(|place| factors[MARGIN + place]);
         let mut ending = starting;
         let mut all_starting = [0; LANES];
         let mut all_ending = [0; LANES];
@@ -61,15 +65,61 @@ impl Line {
         let mut over = 0;
         for place in 0..SIDE {
             over += all_starting[place];
-            scores[place] = over * (self.candidates >> place & 1) as i32;
+            scores[place] = over * is_candidate[place];
             over -= all_ending[place];
         }
         scores
     }
 }
 
-/// What [`Line::count`] gives for each short line with no open hit, indexed by its candidates.
-pub(super) type LineCounts = [[u8; SMALL_SIDE]; 1 << SMALL_SIDE];
+/// The cells in half of a short line.
+pub(super) const HALF: usize = SMALL_SIDE / 2;
+
+/// What [`Line::count`] gives for each short line with no open hit.
+///
+/// The counts in one half of a line depend only on its own candidates, and on how far their run goes
+/// on into the other half. Tables of halves are a fifth of the size of one of lines, and so stay in
+/// the processor's fastest cache.
+pub(super) struct LineCounts {
+    low: HalfCounts,
+    high: HalfCounts,
+}
+
+/// The counts in half a line, by the run's length in the other half and by this half's candidates.
+type HalfCounts = [[[u8; HALF]; 1 << HALF]; HALF + 1];
+
+impl LineCounts {
+    fn new(afloat: &Afloat) -> LineCounts {
+        let half = |candidates: usize, first: usize| {
+            let line = Line {
+                candidates: candidates as u32,
+                open: 0,
+            };
+            let counts = line.count::<SMALL_SIDE, 16>(afloat);
+            from_fn(|place| counts[first + place] as u8)
+        };
+        let ones = |count: usize| (1 << count) - 1;
+        LineCounts {
+            low: from_fn(|run| from_fn(|low| half(low | ones(run) << HALF, 0))),
+            high: from_fn(|run| {
+                from_fn(|high| half(high << HALF | ones(run) << (HALF - run), HALF))
+            }),
+        }
+    }
+
+    /// The counts of the line with these candidates.
+    #[inline(always)]
+    pub(super) fn of(&self, candidates: u32) -> [&[u8; HALF]; 2] {
+        let low = candidates % (1 << HALF);
+        let high = (candidates >> HALF) % (1 << HALF);
+        let run_up = high.trailing_ones();
+        let run_down = (low << (u32::BITS as usize - HALF)).leading_ones();
+        [
+            &self.low[run_up as usize][low as usize],
+            &self.high[run_down as usize][high as usize],
+        ]
+    }
+}
 
 /// [`LineCounts`] for each part of the fleet that may be afloat. The table is empty on a large
 /// board, and for a fleet with too many parts.
@@ -91,7 +141,7 @@ impl LineTable {
 
         let mut counts = Vec::new();
         if is_small(board) && parts <= MAX_TABLED_FLEETS {
-            counts.extend((0..parts).map(|part| count_all_lines(&part_of(&fleet, part))));
+            counts.extend((0..parts).map(|part| LineCounts::new(&part_of(&fleet, part))));
         }
         LineTable { fleet, counts }
     }
@@ -114,17 +164,6 @@ fn part_of(fleet: &[(usize, usize)], mut index: usize) -> Afloat {
         index /= ships + 1;
     }
     Afloat::new(&lengths)
-}
-
-fn count_all_lines(afloat: &Afloat) -> LineCounts {
-    std::array::from_fn(|candidates| {
-        let line = Line {
-            candidates: candidates as u32,
-            open: 0,
-        };
-        line.count::<SMALL_SIDE, 16>(afloat)
-            .map(|count| count as u8)
-    })
 }
 
 #[inline]

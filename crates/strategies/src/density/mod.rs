@@ -13,7 +13,7 @@ use bship_core::{
 };
 
 use crate::deductions::Deductions;
-use line::{Line, LineCounts, LineTable, SMALL_SIDE, is_small};
+use line::{HALF, Line, LineCounts, LineTable, SMALL_SIDE, is_small};
 use opening_book::{Bookmark, OpeningBook};
 use tie_order::TieOrder;
 
@@ -179,8 +179,8 @@ impl Density<'_> {
     fn count<const SIDE: usize, const LANES: usize>(&self, line: Line) -> [i32; SIDE] {
         match self.counts {
             Some(counts) if SIDE == SMALL_SIDE && line.open == 0 => {
-                let counts = &counts[line.candidates as usize];
-                std::array::from_fn(|place| counts[place].into())
+                let halves = counts.of(line.candidates);
+                std::array::from_fn(|place| halves[place / HALF][place % HALF].into())
             }
             _ => line.count::<SIDE, LANES>(self.deductions.afloat()),
         }

@@ -4,17 +4,19 @@
 //! hits. So a game looks its choice up where an earlier game has been, and writes it down elsewhere.
 //! That saves a fifth of the counting.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use bship_core::{Cell, Shot};
 
 /// The book goes this many shots deep. Few classic games go further with no sinking.
 const MAX_SHOTS: usize = 14;
+const UNKNOWN: u16 = u16::MAX;
 
 /// A binary tree of choices, stored like a heap. The root is at 1, and the choice at `node` is
 /// followed by that at `2 * node` after a miss and `2 * node + 1` after a hit.
 pub(super) struct OpeningBook {
-    choices: Vec<OnceLock<Cell>>,
+    /// Each is a cell's column and row as two bytes, or [`UNKNOWN`].
+    choices: Vec<AtomicU16>,
 }
 
 /// A game's place in the book.
@@ -27,7 +29,9 @@ pub(super) struct Bookmark<'a> {
 impl OpeningBook {
     pub(super) fn new() -> OpeningBook {
         OpeningBook {
-            choices: vec![OnceLock::new(); 1 << MAX_SHOTS],
+            choices: (0..1 << MAX_SHOTS)
+                .map(|_| AtomicU16::new(UNKNOWN))
+                .collect(),
         }
     }
 
@@ -45,13 +49,19 @@ impl Bookmark<'_> {
     /// The choice here, if some game has made it.
     #[inline(always)]
     pub(super) fn choice(self) -> Option<Cell> {
-        self.book.choices[self.node].get().copied()
+        let choice = self.book.choices[self.node].load(Ordering::Relaxed);
+        if choice == UNKNOWN {
+            return None;
+        }
+        let [column, row] = choice.to_le_bytes();
+        Some(Cell::new(column.into(), row.into()))
     }
 
     /// Writes down the choice here. A thread that comes second has the same one.
     #[cold]
     pub(super) fn write(self, choice: Cell) {
-        self.book.choices[self.node].get_or_init(|| choice);
+        let bytes = [choice.column() as u8, choice.row() as u8];
+        self.book.choices[self.node].store(u16::from_le_bytes(bytes), Ordering::Relaxed);
     }
 
     /// The place after a shot. The game leaves the book if the answer says more than hit or miss, or

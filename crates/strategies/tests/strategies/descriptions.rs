@@ -167,6 +167,44 @@ fn density_shoots_the_cell_with_the_heaviest_placements() {
 }
 
 #[test]
+fn density_chooses_the_same_whatever_games_have_filled_its_opening_book() {
+    for text in [
+        CLASSIC,
+        "10x10 5,4,3,3,2 any every-hit alternate",
+        "10x10 5,4,3,3,2 any nothing alternate",
+        "7x6 4,3,2 none sunk alternate",
+        "7x6 4,3,2 any length salvo",
+    ] {
+        let rules = rules(text);
+        let mut seasoned = Fixture::new("density", &rules).unwrap();
+        let mut other = Fixture::new("adjacency-tactics", &rules).unwrap();
+        seasoned.mean_shots(3000);
+
+        for number in 3001..=3020 {
+            let mut fresh = Fixture::new("density", &rules).unwrap();
+            assert_eq!(
+                seasoned.play(number).view().shots(),
+                fresh.play(number).view().shots(),
+                "{text}"
+            );
+
+            // Another player's shots must not be taken for the book's.
+            let fresh = Fixture::new("density", &rules).unwrap();
+            let mut advisers = [&seasoned, &fresh].map(|fixture| {
+                fixture
+                    .player
+                    .shooter(fixture.streams.game(number))
+                    .unwrap()
+            });
+            for_each_choice(other.play(number), |view, _| {
+                let [one, other] = advisers.each_mut().map(|adviser| adviser.shoot(view));
+                assert_eq!(one, other, "{view:?}");
+            });
+        }
+    }
+}
+
+#[test]
 fn the_means_on_the_classic_rules_are_the_known_ones() {
     for (label, games, means) in [
         ("random", 20_000, 95.28..95.5),
