@@ -18,6 +18,8 @@ const SAMPLES: usize = 20_000;
 const GAME_BUDGET: u64 = 8 * BUDGET;
 /// The steps that each position of a game still gets once the shared ones are spent.
 const MIN_POSITION_BUDGET: u64 = 200_000;
+/// Where the board's cells times the ships exceed this, a whole game's positions get fewer samples each.
+const MAX_SIZE_FOR_ALL_SAMPLES: usize = 3500;
 
 /// The steps and the samples for each further ship, when a layout is drawn from sampled chances.
 const DRAW_BUDGET: u64 = 200_000;
@@ -95,6 +97,8 @@ impl Chances {
     ) -> Vec<Option<Chances>> {
         let mut counter = Counter::new(rules);
         let mut weigher = Solution::weigher();
+        let size = rules.board().area() * rules.fleet().len();
+        weigher.samples = SAMPLES.min(SAMPLES * MAX_SIZE_FOR_ALL_SAMPLES / size);
         let mut steps_left = GAME_BUDGET;
 
         let mut chances = Vec::new();
