@@ -233,32 +233,43 @@ fn scale(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Each cell has as many games as fit in a few seconds, so its interval is as wide as they leave it.
+/// Prints the mean shots and the speed of each strategy under each set of rules.
 fn rules(folder: &Path) -> Result<()> {
-    println!(
-        "\n| Strategy | {} |",
-        RULES.map(|rules| rules.0).join(" | ")
+    let names = RULES.map(|(name, _)| name).join(" | ");
+    let header = format!(
+        "| Strategy | {names} |\n|{}",
+        " --- |".repeat(1 + RULES.len())
     );
-    println!("|{}", " --- |".repeat(1 + RULES.len()));
+    let mut means = header.clone();
+    let mut speeds = header;
     for label in BUILT_IN.split(' ') {
-        let cell = |(_, flags): (&str, &str)| -> Result<String> {
-            let mut games = 100.0;
-            loop {
-                let run = format!("{flags} --strategies {label} --games {games} --seed 2026");
-                let seconds = play(folder, &format!("{run} --threads 1"))?.cpu_seconds;
-                if seconds > SECONDS_FOR_A_CELL / 3.0 {
-                    let speed = games / seconds;
-                    let unit = 10_f64.powf((speed.log10().floor() - 1.0).max(0.0));
-                    let speed = bship_report::grouped(((speed / unit).round() * unit) as u64);
-                    return Ok(format!("{} at {speed}", mean_shots(folder)?));
-                }
-                games = (games * (SECONDS_FOR_A_CELL / seconds).min(30.0)).round();
-            }
-        };
-        let cells = RULES.map(|rules| cell(rules).unwrap_or_else(|_| "refuses".into()));
-        println!("| `{label}` | {} |", cells.join(" | "));
+        means += &format!("\n| `{label}` |");
+        speeds += &format!("\n| `{label}` |");
+        for (_, flags) in RULES {
+            let refusal = || ("refuses".to_owned(), "refuses".to_owned());
+            let (mean, speed) = mean_and_speed(folder, label, flags).unwrap_or_else(|_| refusal());
+            means += &format!(" {mean} |");
+            speeds += &format!(" {speed} |");
+        }
     }
+    println!("\n{means}\n\n{speeds}");
     Ok(())
+}
+
+/// Plays as many games as fit in a few seconds, so a slow strategy's interval is wide.
+fn mean_and_speed(folder: &Path, label: &str, flags: &str) -> Result<(String, String)> {
+    let mut games = 100.0;
+    loop {
+        let run = format!("{flags} --strategies {label} --games {games} --seed 2026");
+        let seconds = play(folder, &format!("{run} --threads 1"))?.cpu_seconds;
+        if seconds > SECONDS_FOR_A_CELL / 3.0 {
+            let speed = games / seconds;
+            let unit = 10_f64.powf((speed.log10().floor() - 1.0).max(0.0));
+            let speed = bship_report::grouped(((speed / unit).round() * unit) as u64);
+            return Ok((mean_shots(folder)?, speed));
+        }
+        games = (games * (SECONDS_FOR_A_CELL / seconds).min(30.0)).round();
+    }
 }
 
 fn duels(folder: &Path) -> Result<()> {
