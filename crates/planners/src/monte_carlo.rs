@@ -95,18 +95,17 @@ impl MonteCarlo {
     /// The unshot cell that the most samples cover, and their share. `None` if no layout was found.
     fn likeliest(&mut self, view: &View, rng: &mut Rng) -> Option<(Cell, f64)> {
         let position = self.supposed.as_ref().unwrap_or(&self.position);
-        let unshot = view.unshot().iter().copied();
-
         if let Some(rejection) = &mut self.rejection
             && let Some(counts) = rejection.count(position, rng)
         {
-            let cell = unshot.max_by_key(|&cell| counts.at(cell))?;
+            let cell = counts.most_covered(view.unshot())?;
             return Some((cell, f64::from(counts.at(cell)) / counts.layouts() as f64));
         }
 
         let estimate = self.sampler.estimate(position, self.samples, rng).ok()?;
-        unshot
-            .map(|cell| (cell, estimate.at(cell)))
+        view.unshot()
+            .iter()
+            .map(|&cell| (cell, estimate.at(cell)))
             .max_by(|(_, one), (_, other)| one.total_cmp(other))
     }
 }

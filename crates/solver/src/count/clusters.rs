@@ -32,6 +32,8 @@ pub(super) struct ClusterShip<'a> {
     pub lengths: [usize; 2],
     /// The bits of its start cells, across and down.
     pub starts: [&'a [u64]; 2],
+    /// Whether an earlier ship is its twin. Its own weights are then not worked out.
+    pub is_twin: bool,
 }
 
 /// Values on the cells, on the edges across and on the edges down.
@@ -109,6 +111,12 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
         // For each set, the number of clusters that consist of exactly its ships.
         let mut connected = [T::default(); 1 << MAX_CLUSTER_SHIPS];
         for set in 1..all {
+            // The set of all ships but one serves only the weights of that one.
+            let outside = all ^ set;
+            if outside.is_power_of_two() && ships[outside.trailing_zeros() as usize].is_twin {
+                continue;
+            }
+
             let first = set.trailing_zeros() as usize;
             let [across, down] = &self.rooted[slot(first, set ^ (1 << first))];
             connected[set] = across.sum() + down.sum();
@@ -205,7 +213,8 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
         }
     }
 
-    /// For each placement of one of the expanded ships, the ways to place the others beside it.
+    /// For each placement of one of the expanded ships, the ways to place the others beside it. Of
+    /// twins, it must be the first.
     #[inline(always)]
     pub fn weights(&self, ships: usize, ship: usize, direction: usize) -> [T; CELLS] {
         let others: ShipSet = ((1 << ships) - 1) ^ (1 << ship);

@@ -10,6 +10,8 @@ pub(super) trait Lane:
 {
     fn of(value: u16) -> Self;
     fn widen(self) -> u32;
+    /// The sum of a field's values, without wrapping.
+    fn total<const CELLS: usize>(values: &[Self; CELLS]) -> u64;
 }
 
 impl Lane for Wrapping<u16> {
@@ -22,6 +24,12 @@ impl Lane for Wrapping<u16> {
     fn widen(self) -> u32 {
         self.0.into()
     }
+
+    #[inline(always)]
+    fn total<const CELLS: usize>(values: &[Self; CELLS]) -> u64 {
+        let sum: u32 = values.iter().map(|value| value.widen()).sum();
+        sum.into()
+    }
 }
 
 impl Lane for Wrapping<u32> {
@@ -33,6 +41,11 @@ impl Lane for Wrapping<u32> {
     #[inline(always)]
     fn widen(self) -> u32 {
         self.0
+    }
+
+    #[inline(always)]
+    fn total<const CELLS: usize>(values: &[Self; CELLS]) -> u64 {
+        values.iter().map(|value| u64::from(value.0)).sum()
     }
 }
 

@@ -129,7 +129,9 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
             members[ships..][..group.ships].fill(ClusterShip {
                 lengths: [fitted(board.columns()), fitted(board.rows())],
                 starts: [&group.starts.0[0].0, &group.starts.0[1].0],
+                is_twin: true,
             });
+            members[ships].is_twin = false;
             ships += group.ships;
         }
 
@@ -153,7 +155,7 @@ impl<const WORDS: usize, const CELLS: usize> Weighing<'_, WORDS, CELLS> {
                         }
                         // Each way has the first ship on exactly one placement.
                         if ship == 0 {
-                            ways += (0..CELLS).map(at).fold(0, u64::wrapping_add);
+                            ways += T::total(&found);
                         }
                     }
                     ship += group.ships;

@@ -44,6 +44,16 @@ impl CellCounts {
         self.counts[index / 64][index % 8][index / 8 % 8]
     }
 
+    /// The cell that the most layouts cover, and of equals the last.
+    pub fn most_covered(&self, cells: &[Cell]) -> Option<Cell> {
+        // The index is packed below the count, so that the maximum takes no branch.
+        let mut best = 0;
+        for (index, &cell) in (0..).zip(cells) {
+            best = best.max(u64::from(self.at(cell)) << u32::BITS | index);
+        }
+        cells.get(best as u32 as usize).copied()
+    }
+
     pub(super) fn clear(&mut self) {
         self.layouts = 0;
         self.counts.fill([[0; 8]; 8]);
