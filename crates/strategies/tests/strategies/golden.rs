@@ -137,7 +137,12 @@ fn transcripts(
 #[test]
 fn each_strategy_plays_as_its_revision_did() {
     let of_label = |label| transcripts(Role::Strategy, label, strategy_transcript);
-    check("strategies", labels().into_iter().flat_map(of_label));
+    let mut labels = labels();
+    // `.ci/arm` names a label that would take too long under an emulator.
+    if let Ok(skipped) = std::env::var("BSHIP_SKIP_GOLDEN") {
+        labels.retain(|label| *label != skipped);
+    }
+    check("strategies", labels.into_iter().flat_map(of_label));
 }
 
 #[test]
