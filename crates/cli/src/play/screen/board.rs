@@ -1,14 +1,13 @@
-//! The widget for one board. A board that is larger than its area scrolls.
+//! Draws one board. A board that is larger than its area scrolls.
 
 use std::ops::Range;
 
 use bship_board_view::{Hull, Mark, Paint, Picture, Square};
 use bship_core::Cell;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
-use ratatui::style::{Color, Style};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Widget};
+use crossterm::style::{Color, ContentStyle, Stylize};
+
+use super::canvas::{Area, Canvas};
+use super::text::Line;
 
 const SQUARE_WIDTH: u16 = 3;
 /// The frame, the rows' numbers and a space at the right.
@@ -16,7 +15,7 @@ const MARGIN_WIDTH: u16 = 6;
 /// The frame and the columns' letters.
 const MARGIN_HEIGHT: u16 = 3;
 /// The grey of an intact hull. The palette's grey is a background, and is too dark for a shape.
-const HULL_GREY: Color = Color::Indexed(245);
+const HULL_GREY: Color = Color::AnsiValue(245);
 
 pub(super) struct BoardPanel {
     title: &'static str,
@@ -49,17 +48,43 @@ impl BoardPanel {
         }
     }
 
-    /// The size that shows the whole board.
-    pub(super) fn size(&self) -> Size {
-        let board = self.picture.board();
-        Size::new(
-            board.columns() as u16 * SQUARE_WIDTH + MARGIN_WIDTH,
-            board.rows() as u16 + MARGIN_HEIGHT,
-        )
+    /// The width that shows the whole board.
+    pub(super) fn width(&self) -> u16 {
+        self.picture.board().columns() as u16 * SQUARE_WIDTH + MARGIN_WIDTH
     }
 
-    /// The border, with the title and with arrows towards any cells that are out of sight.
-    fn frame(&self, columns: &Range<usize>, rows: &Range<usize>) -> Block<'static> {
+    /// The height that shows the whole board.
+    pub(super) fn height(&self) -> u16 {
+        self.picture.board().rows() as u16 + MARGIN_HEIGHT
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {
+        let board = self.picture.board();
+        let visible_columns = area.width.saturating_sub(MARGIN_WIDTH) / SQUARE_WIDTH;
+        let visible_rows = area.height.saturating_sub(MARGIN_HEIGHT);
+        let columns = scroll_window(board.columns(), visible_columns.into(), self.focus.column());
+        let rows = scroll_window(board.rows(), visible_rows.into(), self.focus.row());
+
+        let inside = Area {
+            x: area.x + 1,
+            y: area.y + 1,
+            width: area.width.saturating_sub(2),
+            height: area.height.saturating_sub(2),
+        };
+        canvas.draw(&frame(inside, &self.footer(&columns, &rows)), area);
+        let title = Line::styled(&format!(" {} ", self.title), ContentStyle::new().bold());
+        canvas.draw(
+            &[title],
+            Area {
+                y: area.y,
+                ..inside
+            },
+        );
+        canvas.draw(&self.lines(columns, rows), inside);
+    }
+
+    /// Arrows towards any cells that are out of sight.
+    fn footer(&self, columns: &Range<usize>, rows: &Range<usize>) -> String {
         let board = self.picture.board();
         let directions = [
             (columns.start > 0, '←'),
@@ -72,34 +97,29 @@ impl BoardPanel {
             .filter(|(has_more, _)| *has_more)
             .map(|(_, arrow)| arrow)
             .collect();
-
-        let title = Span::styled(format!(" {} ", self.title), Style::new().bold());
-        let frame = Block::bordered()
-            .border_type(BorderType::Rounded)
-            .title(title);
         if arrows.is_empty() {
-            return frame;
+            return String::new();
         }
-        frame.title_bottom(Line::from(format!(" more {arrows} ")).right_aligned())
+        format!(" more {arrows} ")
     }
 
     /// The letters of the visible columns, then a line for each visible row.
-    fn lines(&self, columns: Range<usize>, rows: Range<usize>) -> Vec<Line<'static>> {
+    fn lines(&self, columns: Range<usize>, rows: Range<usize>) -> Vec<Line> {
         let letters = ('A'..='Z').take(columns.end).skip(columns.start);
         let header: String = letters.map(|letter| format!(" {letter} ")).collect();
-        let mut lines = vec![Line::from(format!("   {header}"))];
+        let mut lines = vec![Line::plain(&format!("   {header}"))];
 
         for row in rows {
-            let mut spans = vec![Span::raw(format!("{:>2} ", row + 1))];
+            let mut line = Line::plain(&format!("{:>2} ", row + 1));
             for column in columns.clone() {
-                spans.extend(self.cell_spans(Cell::new(column, row)));
+                line.append(self.cell_text(Cell::new(column, row)));
             }
-            lines.push(Line::from(spans));
+            lines.push(line);
         }
         lines
     }
 
-    fn cell_spans(&self, cell: Cell) -> Vec<Span<'static>> {
+    fn cell_text(&self, cell: Cell) -> Line {
         let square = self.picture.square(cell);
         let highlight = self
             .highlight
@@ -112,53 +132,61 @@ impl BoardPanel {
         };
 
         match square.hull {
-            Some(hull) => hull_spans(hull, square.mark, paint, highlight.is_some()).into(),
-            None => vec![water_span(&square, paint, highlight.is_some())],
+            Some(hull) => hull_text(hull, square.mark, paint, highlight.is_some()),
+            None => water_text(&square, paint, highlight.is_some()),
         }
     }
 }
 
+/// A rounded border around `inside`, with the footer at its bottom right.
+fn frame(inside: Area, footer: &str) -> Vec<Line> {
+    let width = usize::from(inside.width);
+    let sides = Line::plain(&format!("│{:width$}│", ""));
+    let mut lines = vec![Line::plain(&format!("╭{:─<width$}╮", ""))];
+    lines.extend(vec![sides; inside.height.into()]);
+    lines.push(Line::plain(&format!("╰{footer:─>width$}╯")));
+    lines
+}
+
 /// A square on which no ship is shown.
-fn water_span(square: &Square, paint: Option<Paint>, is_highlighted: bool) -> Span<'static> {
+fn water_text(square: &Square, paint: Option<Paint>, is_highlighted: bool) -> Line {
     let text = square.text().replace('.', "·");
     if is_highlighted && square.chance.is_none() {
-        Span::styled(format!("[{}]", text.trim()), filled(paint))
+        Line::styled(&format!("[{}]", text.trim()), filled(paint))
     } else if is_highlighted || paint.is_some() {
-        Span::styled(text, filled(paint))
+        Line::styled(&text, filled(paint))
     } else if square.paint().is_none() {
-        Span::styled(text, Style::new().dim())
+        Line::styled(&text, ContentStyle::new().dim())
     } else {
-        Span::raw(text)
+        Line::plain(&text)
     }
 }
 
 /// A part of a ship, with the mark of any shot in its middle.
-fn hull_spans(
-    hull: Hull,
-    mark: Mark,
-    paint: Option<Paint>,
-    is_highlighted: bool,
-) -> [Span<'static>; 3] {
+fn hull_text(hull: Hull, mark: Mark, paint: Option<Paint>, is_highlighted: bool) -> Line {
     let style = match paint {
-        Some(Paint::SHIP) => Style::new().fg(HULL_GREY),
-        Some(paint) => Style::new().fg(Color::Indexed(paint.background)),
-        None if is_highlighted => Style::new().dim(),
-        None => Style::new(),
+        Some(Paint::SHIP) => ContentStyle::new().with(HULL_GREY),
+        Some(paint) => ContentStyle::new().with(Color::AnsiValue(paint.background)),
+        None if is_highlighted => ContentStyle::new().dim(),
+        None => ContentStyle::new(),
     };
-    let mut spans = shape(hull).map(|part| Span::styled(part, style));
-    if mark != Mark::Unshot {
-        spans[1] = Span::styled(mark.sign().to_string(), filled(paint));
-    }
-    spans
+    let [left, middle, right] = shape(hull);
+    let mut text = Line::styled(left, style);
+    text.append(match mark {
+        Mark::Unshot => Line::styled(middle, style),
+        _ => Line::styled(&mark.sign().to_string(), filled(paint)),
+    });
+    text.append(Line::styled(right, style));
+    text
 }
 
 /// Text on a coloured background, or in reverse video where there is no colour.
-fn filled(paint: Option<Paint>) -> Style {
+fn filled(paint: Option<Paint>) -> ContentStyle {
     match paint {
-        Some(paint) => Style::new()
-            .fg(Color::Indexed(paint.ink()))
-            .bg(Color::Indexed(paint.background)),
-        None => Style::new().reversed(),
+        Some(paint) => ContentStyle::new()
+            .with(Color::AnsiValue(paint.ink()))
+            .on(Color::AnsiValue(paint.background)),
+        None => ContentStyle::new().reverse(),
     }
 }
 
@@ -180,21 +208,4 @@ fn scroll_window(length: usize, visible: usize, focus: usize) -> Range<usize> {
     let visible = visible.min(length);
     let start = focus.saturating_sub(visible / 2).min(length - visible);
     start..start + visible
-}
-
-impl Widget for &BoardPanel {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let board = self.picture.board();
-        let visible_columns = area.width.saturating_sub(MARGIN_WIDTH) / SQUARE_WIDTH;
-        let visible_rows = area.height.saturating_sub(MARGIN_HEIGHT);
-        let columns = scroll_window(board.columns(), visible_columns.into(), self.focus.column());
-        let rows = scroll_window(board.rows(), visible_rows.into(), self.focus.row());
-
-        let frame = self.frame(&columns, &rows);
-        let inside = frame.inner(area);
-        frame.render(area, buffer);
-        for (line, line_area) in self.lines(columns, rows).into_iter().zip(inside.rows()) {
-            line.render(line_area, buffer);
-        }
-    }
 }

@@ -4,24 +4,25 @@
 //! where it goes.
 
 mod board;
+mod canvas;
 mod draw;
 mod scene;
 mod state;
+mod text;
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyEventKind};
-use ratatui::crossterm::terminal::{
-    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+use crossterm::event::{self, Event, KeyEventKind};
+use crossterm::terminal::{
+    self, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
-use ratatui::crossterm::{cursor, execute};
+use crossterm::{cursor, execute};
 
 use crate::play::input::{Input, Received};
 use crate::play::plain::review_unfinished;
 use crate::play::{Console, Exit, GameSetup};
+use canvas::Canvas;
 use state::State;
 
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
@@ -59,7 +60,8 @@ pub(crate) fn play_on_screen(
 
 fn run(state: &mut State<'_>) -> io::Result<Exit> {
     let _screen = FullScreenGuard::enter()?;
-    let mut terminal = Terminal::new(CrosstermBackend::new(io::BufWriter::new(io::stdout())))?;
+    let mut out = io::BufWriter::new(io::stdout());
+    let mut shown = None;
     let input = Input::new(state.console.stop, || Some(event::read()));
 
     loop {
@@ -69,10 +71,13 @@ fn run(state: &mut State<'_>) -> io::Result<Exit> {
             if !state.has_next_game() {
                 return Ok(Exit::Done);
             }
-            execute!(io::stdout(), Clear(ClearType::All))?;
-            terminal.swap_buffers();
+            shown = None;
         }
-        terminal.draw(|frame| draw::draw(frame, state))?;
+        let (width, height) = terminal::size()?;
+        let mut canvas = Canvas::new(width, height);
+        draw::draw(&mut canvas, state);
+        canvas.show(shown.as_ref(), &mut out)?;
+        shown = Some(canvas);
 
         match input.next()? {
             Received::Item(Event::Key(key)) if key.kind != KeyEventKind::Release => {
@@ -87,8 +92,8 @@ fn run(state: &mut State<'_>) -> io::Result<Exit> {
     }
 }
 
-/// Restores the terminal when it is dropped, however the game ends. Ratatui's own way is a panic
-/// hook, which would also leave the full screen when a strategy panics, though that only forfeits.
+/// Restores the terminal when it is dropped, however the game ends. A panic hook would
+/// also leave the full screen when a strategy panics, though that only forfeits.
 struct FullScreenGuard;
 
 impl FullScreenGuard {

@@ -5,7 +5,7 @@ use std::mem;
 use bship_board_view::Picture;
 use bship_core::{Cell, Direction};
 use bship_interactive::{Battle, FleetEditor, GameSetup, TypedCommand};
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::play::sound::Speaker;
 use crate::play::{Console, Exit};
