@@ -292,6 +292,9 @@ def test_the_command_ranks_and_reviews_after_an_outage(server):
     assert bb.load("run").summary["strategy"][0] == "mock-1b"
     assert "adjusted_mean" in bb.load("run").summary
 
+    refused = run("--seed=5")
+    assert refused.returncode == 2 and "--force" in refused.stderr
+
 
 def test_the_docs_example_runs(server):
     page = (Path(__file__).parents[2] / "docs/llm.md").read_text()

@@ -10,13 +10,20 @@ use serde::de::DeserializeOwned;
 
 use crate::deserialize::from_keywords;
 
-/// Bad input is a `ValueError`, and a job that failed is a `RuntimeError`.
+/// Bad input is a `ValueError`, and a job that failed is a `RuntimeError`. Its text names keywords, and
+/// its `_with_flags` has the same text for a command to print.
 pub(crate) fn exception(error: impl Into<Error>) -> PyErr {
     let error = error.into();
-    match error.kind() {
-        ErrorKind::Input => value_error(error),
+    let exception = match error.kind() {
+        ErrorKind::Input => value_error(&error),
         _ => PyRuntimeError::new_err(error.to_string()),
-    }
+    };
+    let noted = Python::attach(|py| {
+        exception
+            .value(py)
+            .setattr("_with_flags", error.with_flags())
+    });
+    noted.err().unwrap_or(exception)
 }
 
 pub(crate) fn value_error(message: impl Display) -> PyErr {

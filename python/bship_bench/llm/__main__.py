@@ -57,7 +57,7 @@ def main() -> int:
         print(f"error: {error}\n{remedy}", file=sys.stderr)
         return 1
     except (OSError, RuntimeError, ValueError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {getattr(error, '_with_flags', error)}", file=sys.stderr)
         return 2 if isinstance(error, ValueError) else 1
     return 0
 
