@@ -16,7 +16,7 @@
 //!        └ Watchdog   a thread that measures memory, processes and disk, and pauses bots
 //! ```
 //!
-//! A [`Program`] describes what to run, and [tells its versions apart](Program::identity).
+//! A [`Program`] describes what to run, and [tells its versions apart](Program::version).
 //! [`check`] tests a bot for its author.
 //!
 //! Every layer keeps two kinds of trouble apart. What a bot did wrong is a `Fault`, which forfeits one
