@@ -282,7 +282,8 @@ impl NormalEquations {
         add(&mut self.targets, weight * target, features);
     }
 
-    /// Pulls each weight towards 0, in proportion to the equations so far, which are of so many `games`.
+    /// Pulls each weight towards 0, in proportion to the equations so far. `games` is the number of
+    /// games that they came from.
     pub(super) fn add_ridge(&mut self, class_ridge: f64, games: usize) {
         for (row, products) in self.products.iter_mut().enumerate() {
             let ridge = if row < CLASS_BLOCKS {

@@ -119,7 +119,8 @@ impl<const WORDS: usize> LowBits<WORDS> {
         for half in 0..2 {
             for word in 0..WORDS {
                 let sum = &mut self.0[place][half][word];
-                let (one, other) = (one[half][word], other[half][word]);
+                let one = one[half][word];
+                let other = other[half][word];
                 carries[half][word] = (one & other) | ((one ^ other) & *sum);
                 *sum ^= one ^ other;
             }

@@ -60,8 +60,10 @@ impl<const WORDS: usize> Deck<WORDS> {
         let mut kept = 0;
         for index in 0..bodies.len() {
             // The next placement overwrites one that is ruled out, which saves a branch.
-            let (body, zone) = (bodies[index], zones[index]);
-            (bodies[kept], zones[kept]) = (body, zone);
+            let body = bodies[index];
+            let zone = zones[index];
+            bodies[kept] = body;
+            zones[kept] = zone;
             let clashes = (Mask(body) & shots.shot) | (Mask(zone) & shots.hits);
             kept += usize::from(clashes.is_empty());
         }
