@@ -38,6 +38,8 @@ MAX_GAMES_IN_A_SHARD = 1_000_000
 MAX_GAMES_IN_A_RECORDED_SHARD = 20_000
 # How often a worker looks whether its shard is still wanted, in seconds.
 CANCEL_CHECK = 0.2
+# bship-bench derives these from the players. Version 0.1.1 did not, so a plan may lack them.
+DERIVED_SETTINGS = {"identities", "probes", "kept_shots"}
 
 
 class RunError(Exception):
@@ -202,20 +204,28 @@ class Inbox:
             return
         if options.resume:
             plan = json.loads(self._plan.read_bytes())
-            changed = [
-                key for key in settings if settings[key] != plan["settings"].get(key)
-            ]
-            if changed:
-                problem = f"{self.folder} was begun with other settings ({', '.join(changed)})"
-                raise RunError(
-                    f"{problem}; give the same arguments to resume", BAD_INPUT
-                )
+            self._refuse_changes(plan["settings"])
             self.count = plan["shards"]
         elif options.force:
             self.remove()
         else:
             remedy = "add --resume to go on with them, or --force to drop them"
             raise RunError(f"{self.folder} holds shards; {remedy}", BAD_INPUT)
+
+    def _refuse_changes(self, earlier: dict[str, Any]) -> None:
+        # `shard` is only that of the trial run.
+        ignored = {"shard"} | (DERIVED_SETTINGS - earlier.keys())
+        keys = (self._settings.keys() | earlier.keys()) - ignored
+        changed = {key for key in keys if self._settings.get(key) != earlier.get(key)}
+        if given := sorted(changed - DERIVED_SETTINGS):
+            problem = f"other settings ({', '.join(given)})"
+            remedy = "give the same arguments to resume"
+        elif changed:
+            problem = "another version of a player"
+            remedy = "restore it, or give --force in place of --resume to start again"
+        else:
+            return
+        raise RunError(f"{self.folder} was begun with {problem}; {remedy}", BAD_INPUT)
 
     def open(self, threads: int) -> list[str]:
         """Settles the number of shards, and names those that are still to be played."""

@@ -2,6 +2,7 @@
 # mypy: allow-untyped-calls
 """Each way to run on a cluster gives the bytes of a plain run. `.ci/cluster` runs these."""
 
+import json
 import os
 import shutil
 import signal
@@ -223,6 +224,33 @@ class ClusterTest(unittest.TestCase):
         self.finish(driver)
         self.assertEqual(os.listdir(config.parent), ["starter.py"])
         config.write_text(text)
+        self.assert_as_plain_run(arguments, TABLES)
+
+    def test_shards_of_version_0_1_1_resume_and_those_of_another_bot_do_not(
+        self,
+    ) -> None:
+        shutil.copy(HERE.parent / "bots" / "starter.py", self.folder)
+        arguments = ["--strategies", "random", "--games", "4"]
+        arguments += ["--bot", f"mine='{sys.executable}' starter.py"]
+        inbox = self.folder / "merged.shards"
+        first = ["--shard", "1/4", "--out", str(inbox / "1")]
+        self.finish(self.start("bship-bench", *arguments, *first, "--no-record"))
+        run = json.loads((inbox / "1" / "run.json").read_bytes())
+        identities = run["settings"].pop("identities")
+        (inbox / "1" / "run.json").write_text(json.dumps(run))
+
+        remote = ["--scheduler", self.cluster(workers=1).scheduler_address]
+
+        def resume(status: int, **changes: object) -> str:
+            plan = {"shards": 4, "settings": run["settings"] | changes}
+            (inbox / "plan.json").write_text(json.dumps(plan))
+            command = [*DRIVER, *arguments, *remote, "--resume", "--out", "merged"]
+            return self.finish(self.start(*command), status)
+
+        identities["mine"]["source"][0]["sha256"] = "0" * 64
+        self.assertIn("another version of a player", resume(2, identities=identities))
+        self.assertIn("other settings (match)", resume(2, match=2))
+        self.assertEqual(resume(0).count("is back"), 3)
         self.assert_as_plain_run(arguments, TABLES)
 
     def test_a_wrong_argument_is_refused_before_any_cluster_starts(self) -> None:
