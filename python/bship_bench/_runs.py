@@ -99,11 +99,10 @@ def positions(
     `games`, the game's number. Leaving out the chances saves most of the time. The
     default seed is one that no evaluation has by default.
     """
-    for key, refused in ("record", False), ("no_record", True):
-        if settings.get(key) is refused:
-            raise ValueError(
-                f"positions come from the games' records; leave out `{key}`"
-            )
+    if settings.get("no_record"):
+        raise ValueError(
+            "positions come from the games' records; leave out `no_record`"
+        )
     lineup = Lineup.of([strategy])
     given = with_rules_for(lineup, _with_seed(settings, TRAINING_SEED))
     job = partial(_native.positions, chances)

@@ -2,36 +2,45 @@
 
 Gymnasium's own spaces take only `int8` masks, and a vector's only as a tuple. Ours are
 boolean arrays, since those are what indexes and negates correctly.
+
+The method is replaced on the object and not in a subclass, because much training code
+checks `type(space) is Discrete`, or the name of the class.
 """
 
 from __future__ import annotations
 
-import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
-from gymnasium.vector.utils import batch_space
+from gymnasium.spaces import Discrete, MultiDiscrete
 
 
-class Cells(spaces.Discrete[np.int64]):
+def cell_space(cells: int) -> Discrete[np.int64]:
     """One of a board's cells."""
+    space: Discrete[np.int64] = Discrete(cells)
+    vars(space)["sample"] = partial(_sample_cell, space)
+    return space
 
-    def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        return super().sample(_as_int8(mask), probability)
 
-
-class CellsOfEach(spaces.MultiDiscrete[np.int64]):
+def cell_of_each_space(cells: int, games: int) -> MultiDiscrete[np.int64]:
     """One cell for each game."""
+    space: MultiDiscrete[np.int64] = MultiDiscrete(np.full(games, cells))
+    vars(space)["sample"] = partial(_sample_cell_of_each, space)
+    return space
 
-    def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        masks = None if mask is None else tuple(map(_as_int8, mask))
-        return super().sample(masks, probability)
+
+def _sample_cell(
+    space: Discrete[np.int64], mask: Any = None, probability: Any = None
+) -> Any:
+    return Discrete.sample(space, _as_int8(mask), probability)
 
 
-@batch_space.register(Cells)
-def _batch_cells(space: Cells, n: int = 1) -> CellsOfEach:
-    return CellsOfEach(np.full(n, space.n), seed=copy.deepcopy(space.np_random))
+def _sample_cell_of_each(
+    space: MultiDiscrete[np.int64], mask: Any = None, probability: Any = None
+) -> Any:
+    masks = None if mask is None else tuple(map(_as_int8, mask))
+    return MultiDiscrete.sample(space, masks, probability)
 
 
 def _as_int8(mask: Any) -> Any:

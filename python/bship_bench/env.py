@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from ._calls import with_fleets
 from ._native import Batch, Rules, View
-from ._spaces import Cells
+from ._spaces import cell_of_each_space, cell_space
 from ._starters import placer_starter
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class _Games:
         kind: Any = np.float32 if settings.get("chances") else np.int8
         high = np.stack([np.full((rules.rows, rules.columns), n, kind) for n in highs])
         self.observation_space = spaces.Box(0, high, dtype=kind)
-        self.action_space = Cells(rules.rows * rules.columns)
+        self.action_space = cell_space(rules.rows * rules.columns)
 
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode == "ansi":
@@ -150,7 +150,7 @@ class BattleshipVectorEnv(VectorEnv[_Array, _Array, _Array]):
         self.single_observation_space = games.observation_space
         self.single_action_space = games.action_space
         self.observation_space = batch_space(games.observation_space, num_envs)
-        self.action_space = batch_space(games.action_space, num_envs)
+        self.action_space = cell_of_each_space(int(games.action_space.n), num_envs)
 
     @property
     def rules(self) -> Rules:

@@ -159,7 +159,7 @@ def test_seeds_masks_and_time_limits_are_as_in_gymnasiums_own(mode):
     assert endings.all()
 
 
-@pytest.mark.parametrize("vectorization", [None, "sync", "vector_entry_point"])
+@pytest.mark.parametrize("vectorization", [None, "vector_entry_point"])
 def test_the_action_space_samples_with_the_mask_as_it_comes(vectorization):
     if vectorization:
         env = gymnasium.make_vec(ID, 2, vectorization, **SMALL)

@@ -1,10 +1,16 @@
-"""The names that version 0.1.1 offered. Add to them, and take none away."""
+"""The names and the behaviour that version 0.1.1 offered. Add to them, and take none away."""
 
+import copy
+import pickle
+
+import gymnasium
 import pytest
 
 import bship_bench as bb
 from bship_bench import env
 
+ID = "bship_bench:Battleship-v0"
+SMALL = {"board": "4x3", "fleet": [3, 2]}
 RESULTS = "run learning forfeits save"
 NAMES = {
     bb: "__version__ benchmark built_in chances evaluate load positions review "
@@ -27,3 +33,39 @@ NAMES = {
 @pytest.mark.parametrize("owner", NAMES, ids=lambda owner: owner.__name__)
 def test_every_name_is_still_there(owner):
     assert set(NAMES[owner].split()) <= set(dir(owner))
+
+
+def test_the_action_spaces_have_exactly_gymnasiums_types():
+    spaces = gymnasium.spaces
+    assert type(gymnasium.make(ID).action_space) is spaces.Discrete
+    envs = gymnasium.make_vec(ID, 2)
+    assert type(envs.single_action_space) is spaces.Discrete
+    assert type(envs.action_space) is spaces.MultiDiscrete
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda space: pickle.loads(pickle.dumps(space))]
+)
+def test_a_copy_of_the_action_space_samples_by_its_own_seed(duplicate):
+    space = duplicate(gymnasium.make(ID).action_space)
+    space.seed(1)
+    plain = gymnasium.spaces.Discrete(100, seed=1)
+    assert [space.sample() for _ in range(9)] == [plain.sample() for _ in range(9)]
+
+
+def test_positions_take_the_default_of_record():
+    data = bb.positions("random", games=2, record=False, **SMALL)
+    assert set(data["games"]) == {1, 2}
+
+
+def test_a_policy_is_asked_in_batches_in_a_shard_and_on_resuming():
+    first_shots = []
+
+    def policy(observations, masks):
+        if masks.all():
+            first_shots.append(len(masks))
+        return masks.argmax(axis=1)
+
+    for _ in range(2):
+        bb.evaluate(policy, [], games=40, shard="1/2", out="run", resume=True, **SMALL)
+    assert set(first_shots) == {40}

@@ -64,7 +64,10 @@ pub(crate) fn evaluate(
         Fleets::Listed(list) => list.count() as u64,
         _ => DEFAULT_GAMES,
     });
-    check_without_playing(job.clone(), spec.clone(), &call)?;
+    // The policy itself plays only in batches. Its script is what the run checks and probes.
+    let mut trial = job.clone();
+    trial.never_replayed.insert(name.clone());
+    check_without_playing(trial, spec.clone(), &call)?;
 
     let slots = games.min(BATCH_GAMES) as usize;
     let mut batch = Batch::of(slots, spec.rules(), fleets, with_chances)?;
