@@ -112,12 +112,12 @@ def call(
 def with_fleets(
     given: Mapping[str, object], adopt: Callable[[Any], object]
 ) -> dict[str, object]:
-    """The settings, with a Python placer as `adopt` gives it, and a list as `layouts`."""
+    """The settings, with a Python placer as `adopt` gives it."""
     settings = {key: value for key, value in given.items() if value is not None}
     placement = settings.get("placement")
-    if isinstance(placement, list | tuple) and "layouts" not in settings:
-        settings["layouts"] = settings.pop("placement")
-    elif not isinstance(placement, str | PathLike | None):
+    if isinstance(placement, list | tuple):
+        raise TypeError("`placement` is one placer; give a list of fleets as `layouts`")
+    if not isinstance(placement, str | PathLike | None):
         settings["placement"] = adopt(placement)
     return settings
 

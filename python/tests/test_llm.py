@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 import bship_bench as bb
-from bship_bench.llm import ChatPlayer, describe_rules, find_cell
+from bship_bench.llm import ChatPlayer, describe_rules
+from bship_bench.llm._answers import find_cell
 
 SMALL = {"board": "3x2", "fleet": [2]}
 KEY = "not-a-real-key-123"

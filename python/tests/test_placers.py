@@ -132,6 +132,11 @@ def test_a_list_of_layouts_is_the_file_with_those_lines():
     assert episode_lengths(env, 0, 3) == [5, 20, 5]
 
 
+def test_a_list_of_layouts_is_no_placer():
+    with pytest.raises(TypeError, match="as `layouts`"):
+        bb.benchmark(["random"], placement=[TOP, BOTTOM], **SMALL)
+
+
 def test_a_tournament_stores_its_layouts(command):
     Path("fleets.txt").write_text(f"{TOP}\n")
     players = ["random", "density"]

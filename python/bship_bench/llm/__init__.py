@@ -6,7 +6,6 @@
 `python -m bship_bench.llm --help` does the same from a shell.
 """
 
-from ._answers import find_cell
 from ._player import ChatPlayer
 from ._prompt import DEFAULT_PROMPT, describe_board, describe_rules, describe_shots
 
@@ -16,5 +15,4 @@ __all__ = [
     "describe_board",
     "describe_rules",
     "describe_shots",
-    "find_cell",
 ]
