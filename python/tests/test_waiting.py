@@ -68,6 +68,53 @@ def test_ctrl_c_ends_any_work(call, printed):
     assert (set(ended.stdout.split()), ended.stderr) == (printed, "")
 
 
+WAKES_DURING_EXIT = """
+import os, signal, sys, time
+import bship_bench as bb
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+reader, writer = os.pipe()
+
+def block(*_):
+    signal.raise_signal(signal.SIGINT)
+    os.read(reader, 1)
+
+def shoot(*arguments):
+    return arguments[-2].unshot[0]
+
+class Alarm:
+    # Python deletes this once it has begun to shut down.
+    def __del__(self, write=os.write, writer=writer, sleep=time.sleep):
+        write(writer, b"!")
+        sleep(0.3)
+        write(1, b"woken")
+
+sys.modules["alarm"] = Alarm()
+Player = type("Player", (), {{"shoot": shoot, "{method}": block}})
+try:
+    {call}
+except KeyboardInterrupt:
+    pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("method", "call"),
+    [
+        ("__init__", "bb.benchmark([Player])"),
+        ("shoot", "bb.benchmark([Player])"),
+        ("learn", "bb.benchmark([Player], match=2)"),
+        ("place", "bb.benchmark(['random'], placement=Player)"),
+    ],
+)
+def test_a_blocked_player_may_wake_while_python_exits_after_ctrl_c(method, call):
+    words = [sys.executable, "-c", WAKES_DURING_EXIT.format(method=method, call=call)]
+    ended = subprocess.run(
+        words, capture_output=True, text=True, timeout=100, check=False
+    )
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "woken", "")
+
+
 def test_the_command_keeps_its_games_at_ctrl_c_and_says_how_to_go_on():
     flags = "--strategies density --games 1000000000 --out run"
     words = [sys.executable, "-m", "bship_bench", *flags.split()]

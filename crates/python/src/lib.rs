@@ -28,6 +28,7 @@ mod rules;
 mod runs;
 mod searches;
 mod serve;
+mod shutdown;
 mod strategy;
 mod supervisor;
 mod view;

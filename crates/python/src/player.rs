@@ -13,6 +13,7 @@ use crate::packing::pack_cells;
 use crate::past_game::PyPastGame;
 use crate::rng::PyRng;
 use crate::rules::PyRules;
+use crate::shutdown::call_or_hang;
 use crate::view::{History, PyView};
 
 /// The class of this name in `_starters.py`.
@@ -43,7 +44,7 @@ impl PythonPlayer {
         options: &BTreeMap<String, String>,
     ) -> PyResult<PythonPlayer> {
         Ok(PythonPlayer {
-            methods: start.call1((options,))?.extract()?,
+            methods: call_or_hang(start, (options,))?.extract()?,
             game: None,
         })
     }
@@ -69,7 +70,8 @@ impl PythonPlayer {
             }),
         };
         let arguments = (PyView::new(view, &game.history), &game.rng);
-        read_cell(&shoot.bind(py).call1(arguments)?, view.rules().board())
+        let cell = call_or_hang(shoot.bind(py), arguments)?;
+        read_cell(&cell, view.rules().board())
     }
 
     pub(crate) fn place(&self, py: Python<'_>, rules: &Rules, rng: &Rng) -> PyResult<Layout> {
@@ -77,7 +79,8 @@ impl PythonPlayer {
             return Err(PyTypeError::new_err("it has no method place(rules, rng)"));
         };
         let arguments = (PyRules(rules.clone()), PyRng(rng.clone()));
-        read_layout(&place.bind(py).call1(arguments)?, rules).map_err(|error| {
+        let layout = call_or_hang(place.bind(py), arguments)?;
+        read_layout(&layout, rules).map_err(|error| {
             let message = format!("a placer's fleet is refused: {}", error.value(py));
             PyErr::from_type(error.get_type(py), message)
         })
@@ -89,7 +92,7 @@ impl PythonPlayer {
         let Some(learn) = &self.methods.learn else {
             return Ok(false);
         };
-        learn.call1(py, (game,))?;
+        call_or_hang(learn.bind(py), (game,))?;
         Ok(true)
     }
 }

@@ -12,6 +12,7 @@ use crate::past_game::PyPastGame;
 use crate::player::PythonPlayer;
 use crate::rng::PyRng;
 use crate::rules::PyRules;
+use crate::shutdown::call_or_hang;
 use crate::supervisor::{KeptThread, Supervisor};
 
 pub(crate) fn strategy_entry(definition: &Definition<'_>, supervisor: &Arc<Supervisor>) -> Entry {
@@ -96,7 +97,7 @@ impl Factory for PythonFactory {
             let layout = game.layout().to_string();
             let arguments = (&self.options, rules, layout, PyRng(rng.clone()));
             let (cells, exception): (Vec<u8>, Option<Bound<'_, PyAny>>) =
-                play_game.bind(py).call1(arguments)?.extract()?;
+                call_or_hang(play_game.bind(py), arguments)?.extract()?;
 
             for cell in unpack_cells(&cells)? {
                 if let Err(fault) = game.shoot(cell) {
