@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import archive
+import licences
 import targets
 import workspace
 from targets import Target
@@ -65,7 +66,10 @@ def build_wheel(target: Target, out: Path, env: dict[str, str]) -> None:
     if target.needs_zig:
         options.append("--zig")
         env = {**env, **zig_linker(target, env)}
+    earlier = set(out.iterdir())
     run(tool("maturin", env), "build", *options, "--out", out, env=env)
+    (wheel,) = set(out.iterdir()) - earlier
+    licences.add_to_wheel(wheel, target)
 
 
 def zig_linker(target: Target, env: dict[str, str]) -> dict[str, str]:

@@ -8,12 +8,29 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
+import licences
 from workspace import ROOT, ReleaseError, make_venv, run
 
 STRATEGIES = ["random", "adjacency-tactics", "parity-hunt", "monte-carlo"]
+LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", licences.FILE_NAME]
+
+
+def check_licences(file: Path) -> None:
+    if file.suffix == ".gz":
+        with tarfile.open(file) as tar:
+            sizes = {member.name: member.size for member in tar}
+    else:
+        with zipfile.ZipFile(file) as packed:
+            sizes = {member.filename: member.file_size for member in packed.infolist()}
+    present = {Path(name).name for name, size in sizes.items() if size > 0}
+    for name in LICENCES:
+        if name not in present:
+            raise ReleaseError(f"{file} lacks {name}; build it with release/build.py")
 
 
 def environment_without_rust() -> dict[str, str]:
@@ -43,6 +60,7 @@ def distribution(run_folder: Path) -> list[bytes]:
 
 
 def check(file: Path) -> None:
+    check_licences(file)
     env = environment_without_rust()
     with tempfile.TemporaryDirectory() as scratch:
         program = (
@@ -69,7 +87,12 @@ def main() -> None:
             check(file)
         except (ReleaseError, OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"error: {error}")
-        print(f"{file} installs, and plays the reference run's games.", flush=True)
+        except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
+            sys.exit(f"error: {file} is not a whole archive or wheel: {error}")
+        print(
+            f"{file} has its licences, installs, and plays the reference run's games.",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Tests of the release scripts that compile nothing. They pack target/debug/bship-bench, on Linux."""
 
+import importlib.metadata
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import archive
 import check
+import licences
 import targets
 import workspace
 from workspace import ReleaseError
@@ -44,10 +46,39 @@ class ReleaseTest(unittest.TestCase):
             "LICENSE-MIT",
         ]:
             self.assertTrue((folder / name).read_bytes(), name)
-        licences = (folder / "THIRD-PARTY-LICENSES.txt").read_bytes()
-        self.assertIn(b"\nwindows-sys v", licences)
-        self.assertIn(b"Permission is hereby granted", licences)
-        self.assertNotIn(b"proptest", licences)
+        texts = (folder / "THIRD-PARTY-LICENSES.txt").read_bytes()
+        self.assertIn(b"\nwindows-sys v", texts)
+        self.assertIn(b"Permission is hereby granted", texts)
+        self.assertNotIn(b"proptest", texts)
+
+    def test_a_wheel_gains_the_licences_of_the_extension(self) -> None:
+        wheel = self.folder() / "a-1-py3-none-any.whl"
+        metadata = "Name: a\nLicense-File: LICENSE-MIT\n\nThe description.\n"
+        with zipfile.ZipFile(wheel, "w") as packed:
+            packed.writestr("a-1.dist-info/METADATA", metadata)
+            packed.writestr("a-1.dist-info/licenses/LICENSE-APACHE", "abc")
+            packed.writestr("a-1.dist-info/licenses/LICENSE-MIT", "abc")
+            packed.writestr("a-1.dist-info/RECORD", "")
+        with self.assertRaisesRegex(ReleaseError, "lacks THIRD-PARTY-LICENSES.txt"):
+            check.check(wheel)
+
+        licences.add_to_wheel(wheel, targets.TARGETS["x86_64-unknown-linux-gnu"])
+        check.check_licences(wheel)
+        unpacked = self.folder()
+        shutil.unpack_archive(wheel, unpacked, "zip")
+        installed = importlib.metadata.Distribution.at(unpacked / "a-1.dist-info")
+        declared = installed.metadata.get_all("License-File")
+        self.assertEqual(declared, ["THIRD-PARTY-LICENSES.txt", "LICENSE-MIT"])
+        recorded = {file.name: file for file in installed.files or []}
+        self.assertEqual(
+            recorded["METADATA"].size, len(recorded["METADATA"].read_binary())
+        )
+        self.assertIn(
+            "\npyo3 v", recorded["THIRD-PARTY-LICENSES.txt"].read_text("utf-8")
+        )
+        # The SHA-256 of "abc" from FIPS 180, in URL-safe Base64 without padding.
+        line = "LICENSE-MIT,sha256=ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0,3\n"
+        self.assertIn(line, recorded["RECORD"].read_text())
 
     def test_sha256sum_reads_the_checksums(self) -> None:
         folder = self.folder()
