@@ -81,7 +81,9 @@ class Results:
     def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
         """Writes a run folder. With `force` it replaces a run that is there."""
         self._native.save(folder, force)
-        write_exchanges(Path(folder), self._exchanges)
+        if self._exchanges:
+            write_exchanges(Path(folder), self._exchanges)
+            self._native.write_page(folder)
 
     def __repr__(self) -> str:
         return self._native.text() + "".join(

@@ -314,3 +314,14 @@ def test_mostly_unreadable_answers_get_a_warning(server, finish_reason, remedy):
     server.script = lambda number: json.dumps({"choices": [choice]}).encode()
     with pytest.warns(RuntimeWarning, match=f"of llm were unreadable.*{remedy}"):
         server.play(retries=0)
+
+
+def test_the_report_has_the_counts(server, tmp_path):
+    server.script = lambda number: "Lovely weather." if number <= 2 else None
+    results = server.play(run={"out": tmp_path / "played"})
+    results.save(tmp_path / "saved")
+    assert results.counts["llm"]["unreadable"] == 2
+    for folder in ["played", "saved"]:
+        page = (tmp_path / folder / "report.html").read_text(encoding="utf-8")
+        for name, count in results.counts["llm"].items():
+            assert f"{name.replace('_', ' ')} {count:,}" in page

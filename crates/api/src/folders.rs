@@ -9,8 +9,8 @@ use bship_run::{
 };
 use bship_runner::Plan;
 use bship_store::{
-    Destination, Folder, RECORDS_JSONL, Stored, load_duel_layouts, load_layouts, read_games,
-    read_run, table_in_memory,
+    Destination, ExchangeCounts, Folder, RECORDS_JSONL, REPORT_HTML, Stored, load_duel_layouts,
+    load_layouts, read_games, read_run, table_in_memory, write_file,
 };
 
 use crate::context::Context;
@@ -136,9 +136,15 @@ impl Results {
         bship_report::tables(&self.run, colour)
     }
 
-    /// The content of `report.html`.
+    /// The content of `report.html`, without the counts that come from a folder's exchanges.
     pub fn page(&self) -> String {
-        bship_report::page(&self.run)
+        bship_report::page(&self.run, &ExchangeCounts::default())
+    }
+
+    /// Writes `report.html` again, into a folder that holds this run.
+    pub fn write_page(&self, folder: &Path) -> Result<()> {
+        let page = bship_report::page(&self.run, &ExchangeCounts::read(folder));
+        write_file(&folder.join(REPORT_HTML), page.as_bytes())
     }
 }
 

@@ -99,4 +99,9 @@ impl Results {
         let results = self.shared();
         wait_for(py, move || results.save(&folder, force))
     }
+
+    fn write_page(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let results = self.shared();
+        wait_for(py, move || results.write_page(&folder))
+    }
 }

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use bship_core::{Error, Message, Result, Setting, message, shown};
 use bship_run::{DEFAULT_PARENT, Run};
 
+use crate::exchanges::ExchangeCounts;
 use crate::files::{RUN_JSON, own_files, read_run};
 use crate::lock::refuse_if_locked;
 
@@ -22,6 +23,9 @@ pub(crate) enum Mode {
     Resume,
 }
 
+/// Renders `report.html`. It is passed in because the report crate depends on this one.
+pub type RenderPage = fn(&Run, &ExchangeCounts) -> String;
+
 /// Where a run goes.
 #[derive(Clone, Debug)]
 pub struct Destination {
@@ -29,8 +33,7 @@ pub struct Destination {
     pub(crate) folder: Option<PathBuf>,
     /// What to do with a run that is already there.
     pub(crate) mode: Mode,
-    /// Renders `report.html`. It is passed in because the report crate depends on this one.
-    pub(crate) page: fn(&Run) -> String,
+    pub(crate) page: RenderPage,
     /// The name of the command, for the command lines that a warning suggests.
     pub program: String,
 }
@@ -41,7 +44,7 @@ impl Destination {
         folder: Option<PathBuf>,
         force: bool,
         resume: bool,
-        page: fn(&Run) -> String,
+        page: RenderPage,
     ) -> Result<Destination> {
         if force && resume {
             let problem = message!(

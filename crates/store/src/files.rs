@@ -18,7 +18,7 @@ pub const REPORT_HTML: &str = "report.html";
 pub(crate) const LAYOUTS_TXT: &str = "layouts.txt";
 pub(crate) const FORFEITS_LOG: &str = "forfeits.log";
 /// The Python package writes it, for a player such as a language model.
-const EXCHANGES_JSONL: &str = "exchanges.jsonl";
+pub(crate) const EXCHANGES_JSONL: &str = "exchanges.jsonl";
 
 /// The bytes in a mebibyte.
 pub const MIB: u64 = 1 << 20;

@@ -6,7 +6,8 @@ use bship_core::{Error, Result};
 use bship_journal::{JournalReader, JournalWriter};
 use bship_run::{Block, Controls, Observer, Run, Sink, Stop};
 
-use crate::destination::Destination;
+use crate::destination::{Destination, RenderPage};
+use crate::exchanges::ExchangeCounts;
 use crate::files::{REPORT_HTML, RUN_JSON, write_file};
 use crate::forfeit_log::ForfeitLog;
 use crate::kept::{self, KeptGames};
@@ -199,7 +200,7 @@ impl<S: Stored> Sink<S> for Folder<'_> {
     }
 
     fn close(&mut self, run: &Run) -> Result<()> {
-        let page = (self.destination.page)(run);
+        let page = self.destination.page;
         let open = self.opened()?;
 
         // A stopped run should exit promptly, and its `run.json` claims nothing that needs a sync.
@@ -211,7 +212,7 @@ impl<S: Stored> Sink<S> for Folder<'_> {
             open.kept = KeptGames::default();
             kept::discard(&open.locked.path)?;
         }
-        write_figures(&open.locked.path, run, &page)
+        write_figures(&open.locked.path, run, page)
     }
 }
 
@@ -237,10 +238,11 @@ fn resume<S: Stored>(
 }
 
 /// Writes the tables and the page, and last of all the `run.json` that says they are complete.
-pub(crate) fn write_figures(folder: &Path, run: &Run, page: &str) -> Result<()> {
+pub(crate) fn write_figures(folder: &Path, run: &Run, page: RenderPage) -> Result<()> {
     for (name, content) in tables(run).map_err(Error::failed)? {
         write_file(&folder.join(name), &content)?;
     }
+    let page = page(run, &ExchangeCounts::read(folder));
     write_file(&folder.join(REPORT_HTML), page.as_bytes())?;
     write_run(folder, run)
 }

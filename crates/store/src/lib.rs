@@ -15,6 +15,7 @@
 
 mod compare;
 mod destination;
+mod exchanges;
 mod files;
 mod folder;
 mod forfeit_log;
@@ -36,7 +37,8 @@ pub use bship_journal::RECORDS_JSONL;
 pub use compare::{
     Change, CompareOptions, Compared, Comparison, History, NotCompared, compare, history,
 };
-pub use destination::Destination;
+pub use destination::{Destination, RenderPage};
+pub use exchanges::ExchangeCounts;
 pub use files::{
     FileType, MIB, REPORT_HTML, export, is_standard_output, read_run, read_text, write_file,
 };

@@ -9,7 +9,7 @@ use bship_journal::{GAMES_CSV, LUCK, LUCK_CSV, write_luck};
 use bship_run::{BenchmarkBoard, BenchmarkRun, Block, Run, Score, Scoreboard};
 use bship_stats::Luck;
 
-use crate::destination::Destination;
+use crate::destination::{Destination, RenderPage};
 use crate::files::read_run;
 use crate::folder::write_figures;
 use crate::lock::LockedFolder;
@@ -25,7 +25,7 @@ pub fn has_luck(folder: &Path, run: &BenchmarkRun) -> bool {
 pub fn add_luck(
     folder: &Path,
     revision: u32,
-    page: fn(&Run) -> String,
+    page: RenderPage,
     mut luck_of: impl FnMut(&Block<Score>) -> Result<Vec<Luck>>,
 ) -> Result<Run> {
     let mut destination = Destination::new(Some(folder.into()), false, true, page)?;
@@ -62,7 +62,7 @@ pub fn add_luck(
     }
 
     file.commit().map_err(failed)?;
-    write_figures(folder, &run, &page(&run))?;
+    write_figures(folder, &run, page)?;
     Ok(run)
 }
 

@@ -83,3 +83,30 @@ fn a_run_json_without_strategies_is_damaged() {
     sandbox.write("bare/run.json", run.to_string());
     sandbox.run("replay bare").exits(2).says("damaged");
 }
+
+#[test]
+fn the_page_adds_up_the_counts_of_a_models_exchanges() {
+    let sandbox = Sandbox::new();
+    // The answer has half of a surrogate pair, as a model that was cut off can send.
+    let line =
+        r#"{"player": "<m>", "counts": {"requests": 600, "off_board": 1}, "answer": "\ud83d"}"#;
+    for job in ["--strategies", "tournament --players"] {
+        let run = format!("{job} hunt,parity --out run --games");
+        sandbox.ok(&format!("{run} 4 --force"));
+        assert!(!sandbox.read("run/report.html").contains("exchanges"));
+
+        // A kill has cut off the last line's end.
+        sandbox.write("run/exchanges.jsonl", format!("{line}\n{line}\r\n{line}"));
+        for call in [&format!("{run} 6 --resume"), "report run"] {
+            sandbox.ok(call);
+            let page = sandbox.read("run/report.html");
+            assert!(page.contains("<li>&lt;m&gt;: off board 2, requests 1,200</li>"));
+            assert!(!page.contains("could not be read"));
+        }
+
+        sandbox.write("run/exchanges.jsonl", format!("[1\n{line}\n"));
+        sandbox.ok("report run");
+        let page = sandbox.read("run/report.html");
+        assert!(page.contains("requests 600") && page.contains("could not be read"));
+    }
+}

@@ -1,11 +1,13 @@
 //! A benchmark's page.
 
 use bship_run::BenchmarkRun;
+use bship_store::ExchangeCounts;
 use maud::{Markup, html};
 
 use super::chart::{self, Series};
 use super::curves::{CurvePair, curves_section};
 use super::distributions::{HistogramRow, distributions_section};
+use super::exchanges::exchanges_section;
 use super::gaps::gaps_section;
 use super::gauge::Gauge;
 use super::learning::learning_section;
@@ -18,7 +20,7 @@ use crate::benchmark::{
 use crate::figures::{Estimate, HOLM_EXPLAINED, decimals_for, fixed, p_value, whole};
 use crate::table::Table;
 
-pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
+pub(super) fn page(run: &BenchmarkRun, counts: &ExchangeCounts, command: &str) -> String {
     let ranking = Ranking::of(run);
     let mut details = vec![ranking.description(), rules_line(&run.settings.rules)];
     details.extend(ranking.stop_reason());
@@ -32,6 +34,7 @@ pub(super) fn page(run: &BenchmarkRun, command: &str) -> String {
     let body = html! {
         @if !ranking.strategies.is_empty() {
             (ranking_section(&ranking))
+            (exchanges_section(counts))
             (forfeits_section(&ranking.forfeits(), true))
             @if ranking.strategies.len() > 1 { (gaps_section(&ranking)) }
             (learning_section(ranking.learning(), plain_remark(run.settings.luck_adjusted)))

@@ -10,6 +10,7 @@ mod contest;
 mod curves;
 mod distributions;
 mod duel;
+mod exchanges;
 mod gaps;
 mod gauge;
 mod history;
@@ -25,6 +26,7 @@ mod table;
 mod tournament;
 
 use bship_run::Run;
+use bship_store::ExchangeCounts;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use chart::{colour, dashes};
@@ -38,10 +40,10 @@ pub use review::{advice_section, review_page, review_sections};
 use table::{table, table_with_drawings};
 
 /// A run's `report.html`.
-pub fn page(run: &Run) -> String {
+pub fn page(run: &Run, counts: &ExchangeCounts) -> String {
     match run {
-        Run::Benchmark(benchmark) => benchmark::page(benchmark, &run.command()),
-        Run::Tournament(tournament) => tournament::page(tournament, &run.command()),
+        Run::Benchmark(benchmark) => benchmark::page(benchmark, counts, &run.command()),
+        Run::Tournament(tournament) => tournament::page(tournament, counts, &run.command()),
     }
 }
 

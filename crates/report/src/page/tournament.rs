@@ -2,9 +2,11 @@
 
 use bship_core::printable;
 use bship_run::{Pairing, TournamentRun};
+use bship_store::ExchangeCounts;
 use maud::{Markup, html};
 
 use super::chart;
+use super::exchanges::exchanges_section;
 use super::gauge::Gauge;
 use super::learning::learning_section;
 use super::matrix::{MatrixCell, matrix};
@@ -17,10 +19,11 @@ use crate::tournament::{TournamentReport, VERDICT_EXPLAINED, rating, win_share};
 /// With more players' tables than this, each starts folded and has no drawings.
 const MAX_UNFOLDED_TABLES: usize = 8;
 
-pub(super) fn page(run: &TournamentRun, command: &str) -> String {
+pub(super) fn page(run: &TournamentRun, counts: &ExchangeCounts, command: &str) -> String {
     let report = TournamentReport::of(run);
     let body = html! {
         @if !run.standings.is_empty() { (standings_section(&report)) }
+        (exchanges_section(counts))
         (details(&report))
         @if !run.failed.is_empty() { (failures_section(&report)) }
         (tournament_settings(run, command))

@@ -1,10 +1,15 @@
 //! What a run's page and its Markdown say.
 
-use bship_report::{Chart, chart_svg, markdown_tables, page, tables};
+use bship_report::{Chart, chart_svg, markdown_tables, tables};
 use bship_run::{Run, Verdict};
+use bship_store::ExchangeCounts;
 use serde_json::{from_value, json};
 
 use crate::runs::{HOSTILE, benchmark, labels, tournament};
+
+fn page(run: &Run) -> String {
+    bship_report::page(run, &ExchangeCounts::default())
+}
 
 #[test]
 fn six_strategies_with_the_widest_distributions_stay_far_under_a_megabyte() {

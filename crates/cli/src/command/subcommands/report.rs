@@ -4,7 +4,7 @@ use bship_api::ReportSpec;
 use bship_core::{Catalog, Error, Result};
 use bship_report::Chart;
 use bship_run::Run;
-use bship_store::{FileType, REPORT_HTML, export, write_file};
+use bship_store::{FileType, REPORT_HTML, export};
 
 use crate::command::console;
 use crate::command::flags::{BotFlags, ThreadsFlag, keyword_parser};
@@ -58,7 +58,7 @@ impl Flags {
 
         // The tables are printed even if the page cannot be written, as in a read-only folder.
         let page = self.run.join(REPORT_HTML);
-        let written = write_file(&page, results.page().as_bytes());
+        let written = results.write_page(&self.run);
         if self.markdown {
             let printed = console::print(bship_report::markdown_tables(&results.run));
             return written.and(printed);
