@@ -4,6 +4,8 @@ use std::fmt;
 
 use bship_core::printable;
 
+pub(crate) const ERRORS_HEADING: &str = "end of standard error";
+
 /// The end of a stream, in bounded memory.
 #[derive(Default)]
 pub(crate) struct Tail(Vec<u8>);
@@ -74,7 +76,7 @@ impl fmt::Display for Evidence {
         let sections = [
             ("last exchange (> to the bot, < from it)", &self.exchange),
             ("other output", &self.output),
-            ("end of standard error", &self.errors),
+            (ERRORS_HEADING, &self.errors),
         ];
         for (heading, lines) in sections {
             if !lines.is_empty() {

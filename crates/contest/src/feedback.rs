@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use bship_core::{Error, Result, Rules};
+use bship_core::{Cause, Error, Keyword, Result, Rules};
 use bship_report::{DuelReplay, Feedback, entrant_page};
 use bship_run::{DuelRecord, Forfeit, Run, TournamentBoard, TournamentRun};
 use bship_store::read_games;
@@ -41,6 +41,13 @@ impl Losses {
             Ok(())
         })?;
         Ok(losses)
+    }
+
+    /// What its bot last read and wrote before its first crash.
+    pub(crate) fn crash_evidence(&self) -> Option<String> {
+        let mut forfeits = self.forfeited.iter().filter_map(DuelRecord::to_forfeit);
+        let crash = forfeits.find(|forfeit| forfeit.cause == Cause::Crash.keyword())?;
+        Some(crash.evidence)
     }
 
     fn add_forfeit(&mut self, record: DuelRecord) {

@@ -1,14 +1,18 @@
 //! The rows of `grades.csv`.
 
+use bship_bots::error_line;
 use bship_core::{Error, Result};
 use bship_run::{Pairing, TournamentRun};
 use serde::Serialize;
 
+use crate::feedback::Losses;
 use crate::intake::{Entrant, without_paths};
 use crate::solo::SoloResult;
 
 /// Without this, Excel reads the file in the system's legacy encoding, and garbles names.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// The most characters of an entry's error output that its row shows.
+const MAX_ERROR_LENGTH: usize = 200;
 
 /// How far an entry got in the contest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,15 +51,24 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub(crate) fn new(entrant: &Entrant, solo: &SoloResult, run: &TournamentRun) -> Grade {
+    pub(crate) fn new(
+        entrant: &Entrant,
+        solo: &SoloResult,
+        losses: &Losses,
+        run: &TournamentRun,
+    ) -> Grade {
         let label = entrant.label();
         let retirement = |label: &str| run.retired.iter().find(|retired| retired.player == label);
         let (status, problem) = match (&entrant.program, retirement(label)) {
             (Err(problem), _) => {
                 let first_line = problem.lines().next().unwrap_or_default();
-                (Status::DidNotStart, without_paths(first_line))
+                (Status::DidNotStart, with_error_line(first_line, problem))
             }
-            (Ok(_), Some(retired)) => (Status::Retired, format!("it {}", retired.reason)),
+            (Ok(_), Some(retired)) => {
+                let reason = format!("it {}", retired.reason);
+                let evidence = losses.crash_evidence().unwrap_or_default();
+                (Status::Retired, with_error_line(&reason, &evidence))
+            }
             (Ok(_), None) => (Status::Played, String::new()),
         };
 
@@ -90,6 +103,19 @@ impl Grade {
             id: entrant.submission.id.clone(),
         }
     }
+}
+
+/// Adds the line of the entry's standard error that names the cause, if it printed any.
+fn with_error_line(problem: &str, evidence: &str) -> String {
+    let problem = without_paths(problem);
+    let Some(line) = error_line(evidence) else {
+        return problem;
+    };
+    let mut line = without_paths(line);
+    if let Some((end, _)) = line.char_indices().nth(MAX_ERROR_LENGTH) {
+        line.replace_range(end.., "…");
+    }
+    format!("{problem} (error output: {line})")
 }
 
 /// The contents of `grades.csv`.

@@ -50,7 +50,7 @@ pub fn write_handout(
         let page = feedback_page(run, entrant, solo, &own_losses)?;
         let folder = out.join(ENTRANTS).join(entrant.label());
         write_into(&folder, REPORT_HTML, page.as_bytes())?;
-        grades.push(Grade::new(entrant, solo, run));
+        grades.push(Grade::new(entrant, solo, &own_losses, run));
     }
     grades.sort_by_key(|grade| (grade.status, grade.rank.is_none(), grade.rank));
 

@@ -56,6 +56,7 @@ fn the_example_goes_as_its_page_says_and_nothing_private_is_handed_out() {
         column(&sandbox, "term1", "status"),
         "played played played did-not-start retired"
     );
+    assert!(column(&sandbox, "term1", "problem").contains("crash (error output: KeyError"));
     assert!(column(&sandbox, "term1", "id").starts_with("4711 "));
     let seed = sandbox.json("term1/run.json")["settings"]["seed"]
         .as_str()
@@ -207,4 +208,34 @@ fn a_contest_that_is_killed_loses_no_grade_and_no_kept_pairing() {
     fs::remove_file(sandbox.path("entries/cy.py")).unwrap();
     assert_eq!(sandbox.ok(&command).json()["pairings_played"], 0);
     assert_eq!(sandbox.read("run/grades.csv"), grades);
+}
+
+#[test]
+fn the_grades_name_each_entrys_own_error() {
+    if !has_tool("python3", "the errors in the grades") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let entries = [
+        ("syntax", "def f(:", "(error output: SyntaxError: "),
+        ("module", "import nmupy", "No module named 'nmupy')"),
+        ("formula", "exit('=1;=2')", ": =1;'=2)"),
+        ("long", "exit('x' * 999)", "xx…)"),
+        ("silent", "exit(3)", "status 3 before it said 'ready'"),
+    ];
+    sandbox.write("entries/sound.py", starter());
+    for (name, code, _) in entries {
+        sandbox.write(&format!("entries/{name}.py"), code);
+    }
+    sandbox.ok(&format!(
+        "contest entries {SMALL} --players random --start-timeout 1m --out run"
+    ));
+
+    let rows = sandbox.rows("run/grades.csv");
+    for (name, _, cause) in entries {
+        let row = rows.iter().find(|row| row["entrant"] == name).unwrap();
+        let problem = &row["problem"];
+        assert!(problem.contains(cause), "{problem}");
+        assert!(problem.chars().count() < 300, "{problem}");
+    }
 }

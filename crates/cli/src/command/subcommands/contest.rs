@@ -128,7 +128,7 @@ impl Flags {
         for grade in &results.grades {
             if grade.status == Status::DidNotStart {
                 console::warn(format!(
-                    "{} did not start: {}\n  Its page in entrants/ has any error output.",
+                    "{} did not start: {}\n  Its page in entrants/ has the details.",
                     grade.entrant,
                     printable(&grade.problem)
                 ));
