@@ -59,7 +59,7 @@ use deadline::MAX_SLEEP;
 pub(crate) use exit::Exit;
 use inbox::Inbox;
 pub(crate) use inbox::MAX_LINE_BYTES;
-use pipes::Pipes;
+use pipes::{MAX_LAG, Pipes};
 pub use registry::Processes;
 use registry::RegisteredGroup;
 use sampler::Sampler;
@@ -138,7 +138,8 @@ pub(crate) struct Process {
     /// The system's count of processes that it has killed for want of memory, as this one started.
     oom_kills_at_start: Option<u64>,
     last_exit_check: Instant,
-    has_exited: bool,
+    /// When we noticed that it had exited.
+    exited_at: Option<Instant>,
     suspended_for: Duration,
     /// How it ended, once [`end`](Process::end) has been called.
     exit: Option<Exit>,
@@ -163,7 +164,8 @@ impl Process {
             }
         };
 
-        if self.has_exited && !got_output && timeout >= MAX_SLEEP {
+        let is_long_gone = self.exited_at.is_some_and(|time| time.elapsed() >= MAX_LAG);
+        if is_long_gone && !got_output && timeout >= MAX_SLEEP {
             // Only a process that left the group can still hold the pipe.
             self.buffers.inbox.close();
         }
@@ -179,11 +181,11 @@ impl Process {
     /// Whether the program has exited. If so, the rest of its group is killed, which closes its pipes.
     pub(crate) fn has_exited(&mut self) -> bool {
         self.last_exit_check = Instant::now();
-        if !self.has_exited && self.group.lock().has_exited() {
-            self.has_exited = true;
+        if self.exited_at.is_none() && self.group.lock().has_exited() {
+            self.exited_at = Some(self.last_exit_check);
             self.group.lock().kill();
         }
-        self.has_exited
+        self.exited_at.is_some()
     }
 
     /// Keeps the pipes moving until it exits or the time is up, and returns whether it exited.
@@ -192,7 +194,7 @@ impl Process {
             self.buffers.inbox.make_room();
             self.wait(deadline, deadline.poll_interval());
         }
-        self.has_exited
+        self.exited_at.is_some()
     }
 
     /// Gives it no input, and passes each line of its output to `on_line` until it exits or the time
@@ -375,8 +377,9 @@ impl Process {
         let began = Instant::now();
         while self.pipes.has_errors_open() {
             // The pipe is read at least once, however long we were kept from running.
-            let remaining = MAX_SLEEP.saturating_sub(began.elapsed());
-            if self.pipes.exchange(&mut self.buffers, remaining).is_err() || remaining.is_zero() {
+            let remaining = (MAX_SLEEP + MAX_LAG).saturating_sub(began.elapsed());
+            let sleep = remaining.min(MAX_SLEEP);
+            if self.pipes.exchange(&mut self.buffers, sleep).is_err() || remaining.is_zero() {
                 break;
             }
         }

@@ -11,6 +11,8 @@ use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use super::{Buffers, PipeEnds, Process};
 
 const READ_SIZE: usize = 64 * 1024;
+/// What a program has written can be read at once.
+pub(super) const MAX_LAG: Duration = Duration::ZERO;
 
 /// Each pipe is `None` once it is closed.
 pub(super) struct Pipes {

@@ -19,6 +19,9 @@ const INPUT_BUFFER_SIZE: usize = 64 * 1024;
 const KEPT_ERROR_BYTES: usize = 1 << 20;
 /// The longest sleep while there is no output to wait for.
 const IDLE_SLEEP: Duration = Duration::from_millis(1);
+/// How long a reading thread may take to pass on a program's last bytes, when the machine is busy.
+/// Only a pipe that is still open after its group has ended is waited for this long.
+pub(super) const MAX_LAG: Duration = Duration::from_secs(1);
 
 pub(super) struct Pipes {
     input: Option<Sender<Vec<u8>>>,

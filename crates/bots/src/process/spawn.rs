@@ -92,7 +92,7 @@ impl Process {
             allowances: launch.allowances,
             oom_kills_at_start,
             last_exit_check: Instant::now(),
-            has_exited: false,
+            exited_at: None,
             suspended_for: Duration::ZERO,
             exit: None,
         })
