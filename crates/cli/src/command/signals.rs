@@ -21,8 +21,8 @@ pub(super) const INTERRUPTED: u8 = 130;
 /// How long a command has to wind up before the process ends without it.
 const GRACE: Duration = Duration::from_millis(1500);
 const STOP_POLL: Duration = Duration::from_millis(50);
-/// How long the last message may take. Standard error may be a pipe that nobody reads.
-const TIME_TO_SAY_SO: Duration = Duration::from_millis(100);
+/// How long a stop may take with its last message. Standard error may be a pipe that nobody reads.
+const MAX_STOP_TIME: Duration = Duration::from_millis(1850);
 
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static HAS_GRACE: AtomicBool = AtomicBool::new(true);
@@ -41,10 +41,12 @@ pub(super) fn stop_flag() -> Result<&'static AtomicBool> {
         while !is_stopped() {
             thread::sleep(STOP_POLL);
         }
+        let mut time_left = MAX_STOP_TIME;
         if HAS_GRACE.load(Ordering::SeqCst) {
             thread::sleep(GRACE);
+            time_left -= GRACE;
         }
-        exit_interrupted();
+        exit_interrupted(time_left);
     });
     Ok(&STOP)
 }
@@ -54,7 +56,7 @@ pub(super) fn waive_grace() {
     HAS_GRACE.store(false, Ordering::SeqCst);
 }
 
-fn exit_interrupted() -> ! {
+fn exit_interrupted(time_to_say_so: Duration) -> ! {
     crate::play::restore_terminal();
     let (sender, receiver) = mpsc::channel();
     let _ = thread::Builder::new().spawn(move || {
@@ -62,7 +64,7 @@ fn exit_interrupted() -> ! {
         console::note("Stopped.");
         sender.send(())
     });
-    let _ = receiver.recv_timeout(TIME_TO_SAY_SO);
+    let _ = receiver.recv_timeout(time_to_say_so);
     std::process::exit(INTERRUPTED.into());
 }
 
