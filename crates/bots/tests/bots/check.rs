@@ -100,11 +100,15 @@ fn unseeded_randomness_is_told_from_memory() {
     let padded = |width: &str| {
         format!("case $word in end) played=$((played + 1));; shoot) printf \"%0{width}d\" 0; esac")
     };
-    assert_finds(
-        &padded("$(($$ % 1000 + 1))"),
-        item,
-        "some of its randomness",
+    // Each process takes a number that no other has.
+    let taken = tempfile::tempdir().unwrap();
+    let numbered = format!(
+        "if [ $word = rules ]; then number=1; \
+         until mkdir '{}'/$number 2>/dev/null; do number=$((number + 1)); done; fi; {}",
+        taken.path().display(),
+        padded("${number}")
     );
+    assert_finds(&numbered, item, "some of its randomness");
     assert_finds(&padded("$((played + 1))"), item, "it keeps something");
 }
 

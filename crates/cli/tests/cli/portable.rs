@@ -10,6 +10,9 @@ use crate::support::{Sandbox, example, has_tool, repository, wait_until};
 pub const PAUSING_RUN: &str = "--strategies s,hunt --bot 's=./sweep --child child.log' --games 120 \
                                --board 10x1 --fleet 2 --start-timeout 1m --move-timeout 1m";
 
+/// Off Linux a bot's clock runs while it waits for a processor, so a busy machine needs these.
+pub const PATIENT: &str = "--start-timeout 1m --move-timeout 1m";
+
 /// Copies the bot to a path, which is given without `.exe`.
 pub fn install_bot(sandbox: &Sandbox, path: &str) -> PathBuf {
     let copy = sandbox.path(&format!("{path}{EXE_SUFFIX}"));
@@ -39,11 +42,13 @@ fn a_bot_and_its_run_may_have_spaces_and_accents_in_their_paths() {
     let sandbox = Sandbox::new();
     install_bot(&sandbox, "sweep");
     install_bot(&sandbox, "Zoë's bots/海 1/sweep");
-    sandbox.ok("--strategies s --bot s=./sweep --games 20 --out plain");
+    sandbox.ok(&format!(
+        "--strategies s --bot s=./sweep --games 20 {PATIENT} --out plain"
+    ));
 
     let path = "Zoë's bots/海 1/sweep".replace('/', MAIN_SEPARATOR_STR);
     let out = format!("mes résultats{MAIN_SEPARATOR}1");
-    let mut command = sandbox.command("--strategies s --games 20 --threads 3");
+    let mut command = sandbox.command(&format!("--strategies s --games 20 --threads 3 {PATIENT}"));
     command.args(["--bot", &format!("s=\"{path}\""), "--out", &out]);
     assert!(command.output().unwrap().status.success());
     sandbox.assert_same_run("plain", &out);
@@ -112,9 +117,9 @@ fn a_killed_run_leaves_no_process_and_resumes_to_the_same_bytes() {
 fn check_bot_passes_a_sound_bot_and_explains_a_crash() {
     let sandbox = Sandbox::new();
     install_bot(&sandbox, "sweep");
-    sandbox.ok("check-bot --games 3 ./sweep");
+    sandbox.ok(&format!("check-bot --games 3 {PATIENT} ./sweep"));
     sandbox
-        .run("check-bot --games 1 ./sweep --exit 3")
+        .run(&format!("check-bot --games 1 {PATIENT} ./sweep --exit 3"))
         .exits(1)
         .prints("exited with status 3");
 }
@@ -139,8 +144,10 @@ fn a_contest_without_the_sandbox_grades_its_entries_and_keeps_its_games() {
         "import sys\nsys.stdin.readline()\n1 / 0\n",
     );
 
-    let contest = "contest 'la classe' --no-sandbox --games 4 --seed 1 --start-timeout 1m \
-                   --board 4x3 --fleet 2 --out 'où ça' --json";
+    let contest = &format!(
+        "contest 'la classe' --no-sandbox --games 4 --seed 1 {PATIENT} \
+         --board 4x3 --fleet 2 --out 'où ça' --json"
+    );
     sandbox.ok(contest);
     let grades = sandbox.rows("où ça/grades.csv");
     assert_eq!(grades.len(), 3);

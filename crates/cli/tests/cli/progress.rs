@@ -140,5 +140,7 @@ fn reading_a_table_is_counted_and_can_be_stopped() {
         "Reading: ",
         "Stopped while reading.",
     );
+    // If the command was stopped in the first table, the writer still waits for a reader.
+    writer.kill().unwrap();
     writer.wait().unwrap();
 }

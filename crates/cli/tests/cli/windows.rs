@@ -5,7 +5,7 @@ use std::fs;
 use std::os::windows::process::CommandExt;
 use std::process::Command;
 
-use crate::portable::{PAUSING_RUN, install_bot, wait_for_children_to_end};
+use crate::portable::{PATIENT, PAUSING_RUN, install_bot, wait_for_children_to_end};
 use crate::support::{Output, Sandbox, example};
 
 /// Runs a line as cmd does when it is pasted, with the command on the `PATH`.
@@ -30,14 +30,14 @@ fn a_program_is_found_by_each_spelling_and_its_version_is_known() {
     for spelling in spellings {
         let bot = shell_words::quote(spelling);
         sandbox.ok(&format!(
-            "--strategies s --bot s={bot} --games 2 --out run --force"
+            "--strategies s --bot s={bot} --games 2 {PATIENT} --out run --force"
         ));
         let run = sandbox.read("run/run.json");
         assert!(run.contains(r#""name": "sweep.exe""#), "{spelling}: {run}");
     }
 
     sandbox.write("start.cmd", "@sweep.exe\r\n");
-    sandbox.ok(r"check-bot --games 1 '.\start'");
+    sandbox.ok(&format!(r"check-bot --games 1 {PATIENT} '.\start'"));
 }
 
 #[test]
@@ -46,7 +46,9 @@ fn the_repeat_command_of_a_config_runs_in_cmd() {
     install_bot(&sandbox, "mes bots/a & b/sweep");
     let config = r#"bot = { s = '"a & b\sweep.exe" --quiet' }"#;
     sandbox.write("mes bots/run.toml", config);
-    sandbox.ok(r"--config 'mes bots\run.toml' --strategies s,hunt --games 5 --out first");
+    sandbox.ok(&format!(
+        r"--config 'mes bots\run.toml' --strategies s,hunt --games 5 {PATIENT} --out first"
+    ));
 
     let run =
         bship_store::open_run(&sandbox.path("first"), bship_run::Controls::unattended()).unwrap();
@@ -81,7 +83,7 @@ fn python3_is_the_first_python_that_works() {
     let run = |name: &str, folders: &[&str]| -> Output {
         let path = env::join_paths(folders.iter().map(|folder| sandbox.path(folder))).unwrap();
         let mut command = sandbox.command(&format!(
-            "--strategies s --bot 's={name} bot.py' --games 1 --out run --force --bot-log logs"
+            "--strategies s --bot 's={name} bot.py' --games 1 {PATIENT} --out run --force --bot-log logs"
         ));
         command.env("PATH", path).output().unwrap().into()
     };
@@ -109,11 +111,14 @@ fn a_contest_takes_compiled_entries_and_stops_for_want_of_python() {
     install_bot(&sandbox, "class/ada");
     // `con` is a device's name, which no folder can have.
     install_bot(&sandbox, "class/Con_4712_assignsubmission_file_/bot");
-    let contest = "contest class --board 10x1 --fleet 2 --games 2 --seed 1 --out run";
+    let contest =
+        &format!("contest class --board 10x1 --fleet 2 --games 2 --seed 1 {PATIENT} --out run");
     sandbox.run(contest).exits(1).says("--no-sandbox");
     sandbox.ok(&format!("{contest} --no-sandbox"));
     assert_eq!(sandbox.rows("run/standings.csv").len(), 2);
-    sandbox.ok(r"check-bot --no-sandbox --games 1 'class\*'");
+    sandbox.ok(&format!(
+        r"check-bot --no-sandbox --games 1 {PATIENT} 'class\*'"
+    ));
 
     // The Store's alias must not make every student's bot look broken.
     install_bot(&sandbox, "WindowsApps/python3");
@@ -132,7 +137,7 @@ fn a_crash_is_named() {
     let access_violation = 0xC000_0005_u32.cast_signed();
     sandbox
         .ok(&format!(
-            "--strategies s --bot 's=sweep --exit {access_violation}' --games 1"
+            "--strategies s --bot 's=sweep --exit {access_violation}' --games 1 {PATIENT}"
         ))
         .says("exception 0xC0000005 (access violation)");
 }
