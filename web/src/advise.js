@@ -70,7 +70,7 @@ export class Advise {
       () => this.#restore(game),
       (problem) => {
         if (game.log && !stored.logText) this.#logBox.setText(String(game.log));
-        notify(`The stored log cannot go on. ${problem} Playing here replaces it.`);
+        notify(`The saved log cannot be continued. ${problem} Entering a shot will replace it.`);
         this.#engine.run(() => this.#restore(this.#defaults));
       },
     );
@@ -121,8 +121,8 @@ export class Advise {
 
   /** @param {string} problem */
   #refuseSettings(problem) {
-    const ways = this.#game.log ? " To leave it, press New game or use another log." : "";
-    this.#form.problem = `${problem} The game goes on under the earlier rules.${ways}`;
+    const ways = this.#game.log ? " To use these settings, press New game or load another log." : "";
+    this.#form.problem = `${problem} The game continues with the previous settings.${ways}`;
   }
 
   /**
@@ -138,7 +138,7 @@ export class Advise {
     if (!advice.log) throw new Error("the box has no shots; to start again, press New game");
 
     const losesShots = !advice.log.startsWith(this.#game.log);
-    if (losesShots && !confirm("This log lacks some of the shots so far. Use it in their place?")) return;
+    if (losesShots && !confirm("This log is missing some of the current game's shots. Use it anyway?")) return;
 
     this.#accept(settings, advice);
     this.#form.problem = "";
@@ -148,7 +148,7 @@ export class Advise {
   }
 
   #askForNewGame() {
-    if (this.#game.log && !confirm("Forget these shots, and begin a new game?")) return;
+    if (this.#game.log && !confirm("Discard these shots and start a new game?")) return;
 
     const begin = async () => {
       const settings = this.#form.read();
@@ -206,7 +206,7 @@ export class Advise {
 
     const hadFocus = one("#answers").contains(document.activeElement);
     one("#answers").replaceChildren(...buttons);
-    one("#question").textContent = cell && `What did they say to ${cell}?`;
+    one("#question").textContent = cell && `What did they answer for ${cell}?`;
     if (hadFocus) (buttons[0] ?? one("#undo")).focus({ preventScroll: true });
   }
 }
@@ -217,7 +217,7 @@ function headline({ advised, isMidSalvo }) {
   if (advised.length === 1 && !isMidSalvo) return `Fire at ${advised[0].cell}: ${advised[0].percent}% to hit`;
 
   const fits = advised.length <= MAX_CELLS_IN_HEADLINE;
-  const cells = fits ? advised.map(({ cell }) => cell).join(", ") : `the ${advised.length} ringed cells`;
+  const cells = fits ? advised.map(({ cell }) => cell).join(", ") : `the ${advised.length} circled cells`;
   return isMidSalvo ? `Still to answer: ${cells}` : `Fire at ${cells}`;
 }
 
@@ -227,10 +227,10 @@ function outlook({ advised, likeliest, layouts }) {
 
   const sentences = [];
   if (advised.length > MAX_CELLS_IN_HEADLINE) {
-    sentences.push(`The ringed cells are ${advised.map(({ cell }) => cell).join(", ")}.`);
+    sentences.push(`The circled cells are ${advised.map(({ cell }) => cell).join(", ")}.`);
   }
   sentences.push(`The likeliest cells are ${likeliest.map(({ cell, percent }) => `${cell} ${percent}%`).join(", ")}.`);
-  if (layouts) sentences.push(`Layouts that still fit: ${BigInt(layouts).toLocaleString("en")}.`);
+  if (layouts) sentences.push(`Fleet layouts that are still possible: ${BigInt(layouts).toLocaleString("en")}.`);
   else sentences.push("The chances are estimates.");
   return sentences.join(" ");
 }

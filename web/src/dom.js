@@ -53,7 +53,7 @@ export async function copyText(box, note) {
     await navigator.clipboard.writeText(box.value);
     note.textContent = "Copied.";
   } catch {
-    note.textContent = "This browser lets only you copy. The log is selected.";
+    note.textContent = "The browser blocked copying. The log is selected, so copy it yourself.";
   }
 }
 

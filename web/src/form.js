@@ -64,7 +64,8 @@ export class SettingsForm {
 
     const fleet = settings.fleet.replace(/,\s*/g, ", ");
     const rules = ["touching", "reveal", "turns"].map((name) => one(":checked", this.#field(name)).textContent);
-    one(".about-rules", this.#form).textContent = `Ships of ${fleet} on ${settings.board}. ${rules.join(". ")}.`;
+    one(".about-rules", this.#form).textContent =
+      `Ships of length ${fleet} on a board of ${settings.board}. ${rules.join(". ")}.`;
   }
 
   /** Why the settings in the form are not in use, or nothing if they are. */

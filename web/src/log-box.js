@@ -47,7 +47,7 @@ export class LogBox {
 
   #showState() {
     one("#discard-log").ariaDisabled = String(!stored.logText);
-    one("#log-note").textContent = stored.logText ? "This text is not in use yet." : "";
+    one("#log-note").textContent = stored.logText ? "This log has not been loaded yet." : "";
     one("#log-fault").textContent = "";
   }
 }

@@ -57,7 +57,7 @@ export class FleetEditor {
   markFaults({ ships }) {
     for (const [index, element] of all(".ship", this.#host).entries()) {
       element.classList.toggle("misplaced", Boolean(ships[index].fault));
-      element.ariaLabel = `Ship of ${this.#ships[index].length}, ${ships[index].name}`;
+      element.ariaLabel = `Ship of length ${this.#ships[index].length}, ${ships[index].name}`;
     }
 
     const moved = this.#lastMoved === undefined ? undefined : ships[this.#lastMoved];
@@ -139,7 +139,7 @@ export class FleetEditor {
     const lastX = this.#size.columns - (ship.down ? 1 : ship.length);
     const lastY = this.#size.rows - (ship.down ? ship.length : 1);
     if (lastX < 0 || lastY < 0) {
-      speak("The board has no room to turn this ship.");
+      speak("There is no room to rotate this ship.");
       return;
     }
     ship.x = Math.max(0, Math.min(lastX, ship.x));

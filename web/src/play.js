@@ -71,7 +71,7 @@ export class Play {
     const { match } = stored;
     this.#setHistory([]);
     this.#engine.runLocked(match ? () => this.#restore(match) : showNew, (problem) => {
-      notify(`The stored game cannot go on. ${problem} Playing here replaces it.`);
+      notify(`The saved game cannot be continued. ${problem} A new game will replace it.`);
       this.#engine.run(showNew);
     });
   }
@@ -191,8 +191,7 @@ export class Play {
   }
 
   #askForNewMatch() {
-    if (!confirm("Begin a new match? That ends this one, with its score and all that the computer has learned."))
-      return;
+    if (!confirm("Start a new match? This resets the score and all that the computer has learned.")) return;
 
     const begin = async () => {
       const match = await this.#newMatch(this.#match.settings);
@@ -234,7 +233,7 @@ export class Play {
     const deals = this.#match.draft.deals + 1;
     const { ships } = await this.#deal(this.#match, deals);
     await this.#edit({ ...this.#match, draft: { ships, deals } });
-    speak(`Shuffle ${deals - 1}: the ships have new places.`);
+    speak(`Shuffle ${deals - 1}: the ships have moved.`);
   }
 
   async #placeAsBefore() {
@@ -276,7 +275,7 @@ export class Play {
 
     one("#enemy [tabindex]").focus({ preventScroll: true });
     scrollTo(0, 0);
-    speak(`${battle.request}. Use the arrows to aim, and Enter to fire.`);
+    speak(`${battle.request}. Use the arrow keys to aim, and Enter to fire.`);
   }
 
   /**

@@ -15,16 +15,16 @@ export function showReview(review) {
   const ending = isSunk ? "to sink the fleet" : "without sinking the fleet";
   showTile("#fired", shots === 1 ? "1 shot" : `${shots} shots`, `${ending}; par is ${par.toFixed(0)}`);
 
-  if (mistakes === null) showTile("#mistakes", "Not costed", "costs do not add up under these rules");
-  else showTile("#mistakes", `+${mistakes.toFixed(1)} shots`, "beside the planner's choices");
+  if (mistakes === null) showTile("#mistakes", "Unknown", "their cost cannot be estimated under these rules");
+  else showTile("#mistakes", `+${mistakes.toFixed(1)} shots`, "compared with the planner's choices");
 
   if (Math.abs(luck) < 0.05) showTile("#luck", "Even", "it neither helped nor hurt");
   else if (luck < 0) showTile("#luck", `−${(-luck).toFixed(1)} shots`, "saved by good luck");
   else showTile("#luck", `+${luck.toFixed(1)} shots`, "added by bad luck");
 
   const mean = planner.reduce((sum, game) => sum + game) / planner.length;
-  const spread = `, from ${Math.min(...planner)} to ${Math.max(...planner)} in ${planner.length} tries`;
-  showTile("#planner", `${mean.toFixed(0)} shots`, `on this very fleet${planner.length > 1 ? spread : ""}`);
+  const spread = `, from ${Math.min(...planner)} to ${Math.max(...planner)} in ${planner.length} games`;
+  showTile("#planner", `${mean.toFixed(0)} shots`, `on the same fleet${planner.length > 1 ? spread : ""}`);
 
   if (costliest.length > 0) showCostlyShot(costliest, 0);
 }

@@ -32,9 +32,9 @@ function readStore(complain) {
   try {
     const found = JSON.parse(localStorage.getItem(STORE_KEY) ?? "null");
     if (found?.version === STORE_VERSION) return found;
-    if (found) complain?.("The stored game is from another version of this page. Playing here replaces it.");
+    if (found) complain?.("The saved game is from another version of this page. A new game will replace it.");
   } catch (error) {
-    if (error instanceof SyntaxError) complain?.("The stored game could not be read. Playing here replaces it.");
+    if (error instanceof SyntaxError) complain?.("The saved game could not be read. A new game will replace it.");
   }
   return {};
 }
@@ -63,7 +63,7 @@ function takeUp(part, latest) {
 export function save(part, value) {
   const latest = readStore();
   if (takeUp(part, latest)) {
-    notify("Another tab has gone on from here, and this one now shows the same.");
+    notify("The game was continued in another tab, so this tab has been updated.");
     return false;
   }
 
@@ -72,7 +72,7 @@ export function save(part, value) {
     localStorage.setItem(STORE_KEY, JSON.stringify({ ...DEFAULTS, ...latest, [part]: value }));
     synced[part] = value;
   } catch {
-    if (!hasWarnedOfStorage) notify("This browser is not storing the game, so it lasts only while the page is open.");
+    if (!hasWarnedOfStorage) notify("This browser cannot save the game, so it will be lost when you close the page.");
     hasWarnedOfStorage = true;
   }
   return true;

@@ -93,7 +93,7 @@ test("a tab that has missed another's moves does not write over them", async ({ 
     localStorage.setItem("bship-bench", JSON.stringify(stored));
   });
   await fire(page, ["E5"]);
-  await expect(page.locator("#notice")).toContainText("Another tab");
+  await expect(page.locator("#notice")).toContainText("another tab");
   await expect(shotsOf(page)).toHaveCount(3);
   await reload(page);
   await expect(shotsOf(page)).toHaveCount(3);
@@ -110,7 +110,7 @@ test("a store that cannot be opened is named, and stays until the person plays",
   const stores = {
     "another version": '{"version": 99}',
     "could not be read": "{",
-    "cannot go on": JSON.stringify({ version: 1, match }),
+    "cannot be continued": JSON.stringify({ version: 1, match }),
   };
   for (const [notice, text] of Object.entries(stores)) {
     await page.evaluate((value) => localStorage.setItem("bship-bench", value), text);
