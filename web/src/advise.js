@@ -217,7 +217,7 @@ function headline({ advised, isMidSalvo }) {
   if (advised.length === 1 && !isMidSalvo) return `Fire at ${advised[0].cell}: ${advised[0].percent}% to hit`;
 
   const fits = advised.length <= MAX_CELLS_IN_HEADLINE;
-  const cells = fits ? advised.map(({ cell }) => cell).join(", ") : `the ${advised.length} circled cells`;
+  const cells = fits ? advised.map(({ cell }) => cell).join(", ") : `the ${advised.length} outlined cells`;
   return isMidSalvo ? `Still to answer: ${cells}` : `Fire at ${cells}`;
 }
 
@@ -227,7 +227,7 @@ function outlook({ advised, likeliest, layouts }) {
 
   const sentences = [];
   if (advised.length > MAX_CELLS_IN_HEADLINE) {
-    sentences.push(`The circled cells are ${advised.map(({ cell }) => cell).join(", ")}.`);
+    sentences.push(`The outlined cells are ${advised.map(({ cell }) => cell).join(", ")}.`);
   }
   sentences.push(`The likeliest cells are ${likeliest.map(({ cell, percent }) => `${cell} ${percent}%`).join(", ")}.`);
   if (layouts) sentences.push(`Fleet layouts that are still possible: ${BigInt(layouts).toLocaleString("en")}.`);
