@@ -118,7 +118,7 @@ impl Game {
         Game {
             answers,
             book: ViewBuilder::new(rules),
-            layout: Layout::blank(0),
+            layout: Layout::BLANK,
             ship_at: [WATER; GRID_CELLS],
             cells_left: [0; MAX_SHIPS],
             afloat: 0,

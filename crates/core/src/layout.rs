@@ -103,6 +103,10 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A layout with no ships, to be overwritten.
+    #[doc(hidden)]
+    pub const BLANK: Layout = Layout::blank(0);
+
     /// Checks ships given in any order. Those of equal length keep their order in the fleet.
     pub fn new(rules: &Rules, ships: &[Ship]) -> Result<Layout, LayoutError> {
         if ships.len() != rules.fleet().len() {
@@ -130,7 +134,7 @@ impl Layout {
 
     /// Room for `count` ships. It is not a legal layout until each of them has been set.
     #[inline]
-    pub(crate) fn blank(count: usize) -> Layout {
+    pub(crate) const fn blank(count: usize) -> Layout {
         Layout {
             ships: [Ship::FILLER; MAX_SHIPS],
             count,

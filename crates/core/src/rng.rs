@@ -3,11 +3,14 @@
 //! SHA-256 turns a run's seed and a purpose into the key of a family of [`Streams`]. SplitMix64 turns
 //! that key and a game's number into the state of the game's [`Rng`], which is xoshiro256++. So any
 //! game can be played alone, on any thread and in any order.
+//!
+//! Both generators are Blackman and Vigna's. The tests compare them with the rand_xoshiro crate, which
+//! is not used here because seeding it twice for each game costs the quickest strategies 3%.
 
 use std::convert::Infallible;
 
-use rand::{Rng as _, SeedableRng, TryRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::TryRng;
+use rand::rand_core::utils::fill_bytes_via_next_word;
 use sha2::{Digest, Sha256};
 
 /// One game's random stream. A strategy that takes all of its randomness from here plays the same
@@ -42,30 +45,48 @@ use sha2::{Digest, Sha256};
 /// assert_eq!(rng.sample(&weights), 1);
 /// ```
 #[derive(Clone, Debug)]
-pub struct Rng(Xoshiro256PlusPlus);
+pub struct Rng {
+    state: [u64; 4],
+}
 
 impl Rng {
     /// A stream for a unit test. The same seed always gives the same one.
     pub fn seeded(seed: u64) -> Rng {
-        Rng(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Rng {
+            state: [1, 2, 3, 4].map(|number| split_mix(seed, number)),
+        }
     }
 
     /// The generator's whole state, by which another process can go on with the stream.
     #[doc(hidden)]
     pub fn to_state(&self) -> [u8; 32] {
-        self.0.state()
+        let words = self.state.map(u64::to_le_bytes);
+        std::array::from_fn(|index| words.as_flattened()[index])
     }
 
     /// The stream that has this [state](Rng::to_state).
     #[doc(hidden)]
     pub fn from_state(state: [u8; 32]) -> Rng {
-        Rng(Xoshiro256PlusPlus::from_seed(state))
+        // No stream has this state, from which the generator would give only zeros.
+        if state == [0; 32] {
+            return Rng::seeded(0);
+        }
+        Rng {
+            state: words_of(state),
+        }
     }
 
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        let [a, b, c, d] = self.state;
+        self.state = [
+            a ^ b ^ d,
+            a ^ b ^ c,
+            a ^ c ^ (b << 17),
+            (b ^ d).rotate_left(45),
+        ];
+        a.wrapping_add(d).rotate_left(23).wrapping_add(a)
     }
 
     /// A number from 0 up to but not including `bound`, each equally likely; 0 if `bound` is 0.
@@ -113,17 +134,17 @@ impl TryRng for Rng {
 
     #[inline]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        self.0.try_next_u32()
+        Ok((self.bits() >> u32::BITS) as u32)
     }
 
     #[inline]
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        self.0.try_next_u64()
+        Ok(self.bits())
     }
 
     #[inline]
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.0.try_fill_bytes(bytes)
+        fill_bytes_via_next_word(bytes, || self.try_next_u64())
     }
 }
 
@@ -131,7 +152,7 @@ impl TryRng for Rng {
 /// of the seed or of another family.
 #[derive(Clone, Debug)]
 pub struct Streams {
-    key: [u8; 32],
+    key: [u64; 4],
 }
 
 impl Streams {
@@ -143,7 +164,7 @@ impl Streams {
             hash.update(word);
         }
         Streams {
-            key: hash.finalize().into(),
+            key: words_of(hash.finalize().into()),
         }
     }
 
@@ -160,12 +181,15 @@ impl Streams {
     /// The stream of one game.
     #[inline]
     pub fn game(&self, number: u64) -> Rng {
-        let mut state = self.key;
-        for word in state.as_chunks_mut::<8>().0 {
-            *word = split_mix(u64::from_le_bytes(*word), number).to_le_bytes();
+        Rng {
+            state: self.key.map(|word| split_mix(word, number)),
         }
-        Rng(Xoshiro256PlusPlus::from_seed(state))
     }
+}
+
+fn words_of(bytes: [u8; 32]) -> [u64; 4] {
+    let (words, _) = bytes.as_chunks();
+    std::array::from_fn(|index| u64::from_le_bytes(words[index]))
 }
 
 /// Output `number` of the SplitMix64 generator that starts at `state`.
@@ -181,7 +205,7 @@ fn split_mix(state: u64, number: u64) -> u64 {
 /// work out any stream from it.
 pub fn bot_seed(streams: &Streams, game: u64) -> u32 {
     let hash = Sha256::new()
-        .chain_update(streams.key)
+        .chain_update(streams.key.map(u64::to_le_bytes).as_flattened())
         .chain_update(game.to_le_bytes())
         .finalize();
     u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]])

@@ -107,6 +107,15 @@ pub trait Factory: Send + Sync + 'static {
     fn play_elsewhere(&self, _game: &mut Game, _rng: &Rng) -> Option<Result<(), Fault>> {
         None
     }
+
+    /// Erases the factory's type. A [`Player`] gives itself, and so keeps its compiled game loop.
+    #[doc(hidden)]
+    fn into_player(self) -> Player
+    where
+        Self: Sized,
+    {
+        Player(Arc::new(self))
+    }
 }
 
 impl<S: Strategy, F: Fn() -> S + Send + Sync + 'static> Factory for F {
@@ -138,24 +147,27 @@ impl<S: Strategy> Shooter for SoloShooter<'_, S> {
 /// The dyn-compatible form of [`Factory`]. The whole game loop is compiled for each strategy, so a
 /// solo game makes one indirect call and allocates nothing.
 trait DynFactory: Send + Sync {
-    fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault>;
+    /// The fault is boxed so that the result fits a register. Copying a larger one after each game
+    /// stalls the processor.
+    fn play_solo(&self, game: &mut Game, rng: &Rng) -> Result<(), Box<Fault>>;
     fn start_boxed(&self) -> Box<dyn Strategy + '_>;
     fn may_hide(&self) -> bool;
 }
 
 impl<F: Factory> DynFactory for F {
-    fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
+    fn play_solo(&self, game: &mut Game, rng: &Rng) -> Result<(), Box<Fault>> {
         Fault::catch(|| {
-            if let Some(result) = self.play_elsewhere(game, &rng) {
-                return result;
+            if let Some(result) = self.play_elsewhere(game, rng) {
+                return result.map_err(Box::new);
             }
             Cpu::detect().run(
                 #[inline(always)]
                 || {
-                    game.play_solo(&mut SoloShooter {
+                    let mut shooter = SoloShooter {
                         strategy: &mut self.start(),
-                        rng,
-                    })
+                        rng: rng.clone(),
+                    };
+                    game.play_solo(&mut shooter).map_err(Box::new)
                 },
             )
         })?
@@ -181,13 +193,17 @@ impl Factory for Player {
     fn start(&self) -> impl Strategy {
         self.0.start_boxed()
     }
+
+    fn into_player(self) -> Player {
+        self
+    }
 }
 
 #[doc(hidden)]
 impl Player {
     /// Hides a factory's type, so that one entry can prepare one of several.
     pub fn new(factory: impl Factory) -> Player {
-        Player(Arc::new(factory))
+        factory.into_player()
     }
 
     pub(crate) fn start_boxed(&self) -> Box<dyn Strategy + '_> {
@@ -202,7 +218,7 @@ impl Player {
     /// Plays a started game to its end with a fresh strategy.
     #[inline]
     pub fn play_solo(&self, game: &mut Game, rng: Rng) -> Result<(), Fault> {
-        self.0.play_solo(game, rng)
+        self.0.play_solo(game, &rng).map_err(|fault| *fault)
     }
 
     /// A fresh strategy, for a caller that takes the game turn by turn.

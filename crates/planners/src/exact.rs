@@ -42,11 +42,18 @@ impl ChoiceRule for Greedy {
     fn choose(&self, position: &Position, weights: &Weights, taken: &CellSet) -> Option<Cell> {
         let board = position.rules().board();
         let mut weights = weights.counts()?.cell_weights();
-        for cell in taken.iter() {
-            weights[board.index(cell)] = 0;
-        }
-        let best = *weights.iter().max().filter(|&&best| best > 0)?;
-        let index = weights.iter().position(|&weight| weight == best)?;
+        let index = Cpu::detect().run(
+            #[inline(always)]
+            || {
+                for cell in taken.iter() {
+                    weights[board.index(cell)] = 0;
+                }
+                let best = weights.iter().copied().fold(0, u64::max);
+                weights
+                    .iter()
+                    .position(|&weight| weight == best && best > 0)
+            },
+        )?;
         Some(board.cell(index))
     }
 }

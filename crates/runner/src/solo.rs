@@ -117,11 +117,11 @@ impl Solo {
 
         let mut shared_layouts = Vec::new();
         for stretch in self.stretches(numbers) {
-            shared_layouts.clear();
             // In a match the placer learns, so each strategy meets layouts of its own.
             if self.matches.is_none() {
-                for number in stretch.clone() {
-                    shared_layouts.push(self.layout(number, None)?);
+                shared_layouts.resize((stretch.end - stretch.start) as usize, Layout::BLANK);
+                for (number, layout) in stretch.clone().zip(&mut shared_layouts) {
+                    self.hide(layout, number, None)?;
                 }
             }
             for player in 0..players {
@@ -169,12 +169,19 @@ impl Solo {
             match shared_layouts.get(index) {
                 Some(layout) => game.start(layout),
                 None => {
-                    game.start(&stopwatch.paused(|| self.layout(number, match_placer.as_mut()))?)
+                    let mut layout = Layout::BLANK;
+                    stopwatch.paused(|| self.hide(&mut layout, number, match_placer.as_mut()))?;
+                    game.start(&layout);
                 }
             }
+            // It is boxed because it is large, and is moved about after every game.
             let forfeit = match self.play_game(&mut instance, game, number) {
                 Ok(()) => None,
-                Err(fault) => Some(instance.forfeit(&fault, &contestant.label, number)),
+                Err(fault) => Some(Box::new(instance.forfeit(
+                    &fault,
+                    &contestant.label,
+                    number,
+                ))),
             };
             if let Some(placer) = &mut match_placer {
                 stopwatch.paused(|| placer.learn(&PastGame::of(game, None)));
@@ -190,7 +197,7 @@ impl Solo {
 
             let row = (number - block.first) as usize * self.contestants.len() + player;
             if self.is_recorded[player] {
-                let forfeit = forfeit.as_ref().map(|(_, forfeit)| forfeit);
+                let forfeit = forfeit.as_deref().map(|(_, forfeit)| forfeit);
                 block
                     .records
                     .push(record(number, &contestant.label, game, forfeit));
@@ -205,14 +212,25 @@ impl Solo {
         Ok(())
     }
 
-    /// The layout of a game. In a match, the copy of the placer that has been learning draws it.
-    #[inline]
-    fn layout(&self, number: u64, match_placer: Option<&mut MatchPlacer<'_>>) -> Result<Layout> {
+    /// Writes the layout of a game. In a match, the copy of the placer that has been learning draws it.
+    #[inline(always)]
+    fn hide(
+        &self,
+        layout: &mut Layout,
+        number: u64,
+        match_placer: Option<&mut MatchPlacer<'_>>,
+    ) -> Result<()> {
         let drawn = match (&self.layouts, match_placer) {
-            (Layouts::Listed(layout_of), _) => return Ok(layout_of(number)),
-            (Layouts::Drawn(_, streams), Some(placer)) => placer.place(&mut streams.game(number)),
+            (Layouts::Listed(layout_of), _) => {
+                *layout = layout_of(number);
+                Ok(())
+            }
+            (Layouts::Drawn(_, streams), Some(placer)) => {
+                let placed = placer.place(&mut streams.game(number));
+                placed.map(|placed| *layout = placed)
+            }
             (Layouts::Drawn(placer, streams), None) => {
-                Fault::catch(|| placer.place(&mut streams.game(number)))
+                Fault::catch(|| placer.place_into(layout, &mut streams.game(number)))
             }
         };
         // No strategy is to blame for a placer's panic, so it ends the run.
@@ -252,15 +270,16 @@ impl Solo {
     fn score(
         &self,
         game: &Game,
-        forfeit: Option<(Cause, Forfeit)>,
+        forfeit: Option<Box<(Cause, Forfeit)>>,
         forfeits: &mut Vec<Forfeit>,
     ) -> Score {
-        let Some((cause, details)) = forfeit else {
+        let Some(forfeit) = forfeit else {
             return Score {
                 shots: game.view().history().len() as u16,
                 forfeit: None,
             };
         };
+        let (cause, details) = *forfeit;
         forfeits.push(details);
         Score::forfeited(&self.rules, cause)
     }

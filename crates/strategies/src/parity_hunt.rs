@@ -4,7 +4,8 @@
 //! are 2L of them: two slants, each at L offsets.
 
 use bship_core::{
-    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View, distinct_lengths,
+    Board, Cell, Cpu, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Streams, View,
+    distinct_lengths,
 };
 
 use crate::adjacency_tactics::Chase;
@@ -149,42 +150,12 @@ impl Strategy for ParityHunt<'_> {
     }
 }
 
-impl ParityHunt<'_> {
-    /// Takes the smallest ship's lattice that has the fewest candidates, but has some. A tie goes
-    /// to the present lattice, or else to a random one.
+impl<'a> ParityHunt<'a> {
+    /// Moves to the emptiest lattice, and starts a round of it unless it is the present one.
     #[inline(always)]
     fn choose_lattice(&mut self, board: Board, rng: &mut Rng) {
-        const NO_CANDIDATES: u64 = (u32::MAX as u64) << 32;
-        let lattices = &self.tables.lattices[self.deductions.afloat().shortest().unwrap_or(0)];
-        let is_present = |lattice: &Lattice| {
-            self.lattice
-                .is_some_and(|present| std::ptr::eq(present, lattice))
-        };
-
-        // The count, the tie-breaker and the index are packed into one number, so that comparing
-        // takes no branch. Subtracting 1 wraps a count of 0 round to the worst.
-        let mut best = NO_CANDIDATES;
-        let mut random = rng.bits();
-        for (index, lattice) in lattices.iter().enumerate() {
-            let candidates = self
-                .deductions
-                .candidates()
-                .count_shared(&lattice.cells, board.rows());
-            random = random.rotate_left(11);
-            let tie = if is_present(lattice) {
-                0
-            } else {
-                random >> 40 | 1
-            };
-            best = best.min(u64::from(candidates.wrapping_sub(1)) << 32 | tie << 8 | index as u64);
-        }
-
-        let emptiest = if best < NO_CANDIDATES {
-            Some(&lattices[usize::from(best as u8)])
-        } else {
-            None
-        };
-        if !emptiest.is_some_and(is_present) {
+        let emptiest = self.emptiest_lattice(board, rng.bits());
+        if !emptiest.is_some_and(|lattice| self.is_present(lattice)) {
             self.round = match emptiest {
                 Some(lattice) => lattice.round(rng),
                 None => &[],
@@ -192,5 +163,46 @@ impl ParityHunt<'_> {
         }
         self.lattice = emptiest;
         self.is_lattice_current = true;
+    }
+
+    #[inline(always)]
+    fn is_present(&self, lattice: &Lattice) -> bool {
+        self.lattice
+            .is_some_and(|present| std::ptr::eq(present, lattice))
+    }
+
+    /// The smallest ship's lattice that has the fewest candidates, but has some. A tie goes to the
+    /// present lattice, or else to a random one.
+    ///
+    /// If this were inlined, the compiler would load the candidates for it before every shot.
+    #[inline(never)]
+    fn emptiest_lattice(&self, board: Board, mut random: u64) -> Option<&'a Lattice> {
+        const NO_CANDIDATES: u64 = (u32::MAX as u64) << 32;
+        let lattices = &self.tables.lattices[self.deductions.afloat().shortest().unwrap_or(0)];
+        let candidates = self.deductions.candidates();
+
+        // The count, the tie-breaker and the index are packed into one number, so that comparing
+        // takes no branch. Subtracting 1 wraps a count of 0 round to the worst.
+        let mut best = NO_CANDIDATES;
+        Cpu::detect().run(
+            #[inline(always)]
+            || {
+                for (index, lattice) in (0..).zip(lattices) {
+                    let count = candidates.count_shared(&lattice.cells, board.rows());
+                    random = random.rotate_left(11);
+                    let tie = if self.is_present(lattice) {
+                        0
+                    } else {
+                        random >> 40 | 1
+                    };
+                    best = best.min(u64::from(count.wrapping_sub(1)) << 32 | tie << 8 | index);
+                }
+            },
+        );
+
+        if best >= NO_CANDIDATES {
+            return None;
+        }
+        Some(&lattices[usize::from(best as u8)])
     }
 }

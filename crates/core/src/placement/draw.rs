@@ -183,16 +183,16 @@ impl<const WORDS: usize> FleetTable<WORDS> {
 
     /// Rejection sampling: draws each ship with no regard for the others and starts again at any
     /// conflict, so every legal layout has the same chance.
-    pub(super) fn draw_uniform(&self, rng: &mut Rng) -> Layout {
-        let mut layout = Layout::blank(self.fleet.len());
+    pub(super) fn draw_uniform(&self, layout: &mut Layout, rng: &mut Rng) {
+        *layout = Layout::blank(self.fleet.len());
         'attempt: loop {
             let mut denied = Mask::EMPTY;
             for batch in &self.batches {
-                if !batch.try_to_place(&mut layout, &mut denied, rng) {
+                if !batch.try_to_place(layout, &mut denied, rng) {
                     continue 'attempt;
                 }
             }
-            return layout;
+            return;
         }
     }
 

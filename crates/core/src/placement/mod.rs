@@ -47,6 +47,13 @@ pub trait Placer: Send + Sync + 'static {
     /// Hides a fleet, with all of its randomness taken from `rng`.
     fn place(&self, rng: &mut Rng) -> Layout;
 
+    /// The same, in place. Copying a layout just after its ships were written stalls the processor,
+    /// which the quickest strategies would notice.
+    #[doc(hidden)]
+    fn place_into(&self, layout: &mut Layout, rng: &mut Rng) {
+        *layout = self.place(rng);
+    }
+
     /// Called after each game of a match, with the fleet that the placer hid and the opponent's
     /// shots at it.
     fn learn(&mut self, _game: &PastGame<'_>) {}
@@ -184,7 +191,8 @@ pub struct RandomPlacer {
     hiding: RandomPlacement,
 }
 
-type Sampler = dyn Fn(&mut Rng) -> Layout + Send + Sync;
+/// It overwrites the layout.
+type Sampler = dyn Fn(&mut Layout, &mut Rng) + Send + Sync;
 
 impl RandomPlacer {
     /// Prepares the placer. It refuses a fleet for which a draw would take too long or never end,
@@ -212,13 +220,19 @@ impl RandomPlacer {
 
     /// Hides a fleet.
     pub fn draw(&self, rng: &mut Rng) -> Layout {
-        (self.sampler)(rng)
+        let mut layout = Layout::BLANK;
+        self.place_into(&mut layout, rng);
+        layout
     }
 }
 
 impl Placer for RandomPlacer {
     fn place(&self, rng: &mut Rng) -> Layout {
         self.draw(rng)
+    }
+
+    fn place_into(&self, layout: &mut Layout, rng: &mut Rng) {
+        (self.sampler)(layout, rng);
     }
 
     fn ship_by_ship_weights(&self) -> Option<Box<dyn Fn(Ship) -> f64 + '_>> {
@@ -247,12 +261,14 @@ fn sampler<const WORDS: usize>(
     }
 
     if hiding.is_ship_by_ship() {
-        Ok(Box::new(move |rng| table.draw_ship_by_ship(rng)))
+        Ok(Box::new(move |layout, rng| {
+            *layout = table.draw_ship_by_ship(rng)
+        }))
     } else if revision == Revision::Latest && hiding.is_tight(rules) {
         let fleet = TightFleet::new(rules, hiding.touching(rules), table);
-        Ok(Box::new(move |rng| fleet.draw(rng)))
+        Ok(Box::new(move |layout, rng| *layout = fleet.draw(rng)))
     } else {
-        Ok(Box::new(move |rng| table.draw_uniform(rng)))
+        Ok(Box::new(move |layout, rng| table.draw_uniform(layout, rng)))
     }
 }
 

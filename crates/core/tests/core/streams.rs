@@ -75,3 +75,26 @@ fn rand_draws_from_the_same_stream() {
         assert_eq!(mixed.below(100), ours.below(100));
     }
 }
+
+#[test]
+fn the_generator_is_that_of_rand_xoshiro() {
+    use bship_core::rand::{Rng as _, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    for seed in (0..50).chain([u64::MAX]) {
+        let mut ours = Rng::seeded(seed);
+        let mut theirs = Xoshiro256PlusPlus::seed_from_u64(seed);
+        for _ in 0..20 {
+            assert_eq!(ours.bits(), theirs.next_u64());
+            assert_eq!(ours.next_u32(), theirs.next_u32());
+            let mut bytes = [[0; 13]; 2];
+            ours.fill_bytes(&mut bytes[0]);
+            theirs.fill_bytes(&mut bytes[1]);
+            assert_eq!(bytes[0], bytes[1]);
+            assert_eq!(ours.to_state(), theirs.state());
+            ours = Rng::from_state(ours.to_state());
+        }
+    }
+    let from_zeros = Xoshiro256PlusPlus::from_seed([0; 32]);
+    assert_eq!(Rng::from_state([0; 32]).to_state(), from_zeros.state());
+}

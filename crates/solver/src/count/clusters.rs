@@ -119,7 +119,7 @@ impl<T: Lane, const CELLS: usize> Clusters<T, CELLS> {
 
             let first = set.trailing_zeros() as usize;
             let [across, down] = &self.rooted[slot(first, set ^ (1 << first))];
-            connected[set] = across.sum() + down.sum();
+            connected[set] = across.sum_with(down);
             self.ways[set] = leading_parts(set).fold(T::default(), |sum, part| {
                 sum + connected[part] * self.ways[set ^ part]
             });

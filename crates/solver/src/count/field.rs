@@ -27,8 +27,10 @@ impl Lane for Wrapping<u16> {
 
     #[inline(always)]
     fn total<const CELLS: usize>(values: &[Self; CELLS]) -> u64 {
-        let sum: u32 = values.iter().map(|value| value.widen()).sum();
-        sum.into()
+        // Summing the bytes apart keeps every lane at 16 bits. No sum overflows within 256 cells.
+        let low: u16 = values.iter().map(|value| value.0 & 0xff).sum();
+        let high: u16 = values.iter().map(|value| value.0 >> 8).sum();
+        u64::from(low) + (u64::from(high) << 8)
     }
 }
 
@@ -71,9 +73,11 @@ impl<T: Lane, const CELLS: usize> Field<T, CELLS> {
         self.update(|cell, old| old + one.0[cell] * other.0[cell]);
     }
 
+    /// The sum of all values of two fields.
     #[inline(always)]
-    pub fn sum(&self) -> T {
-        self.0.iter().fold(T::default(), |sum, &value| sum + value)
+    pub fn sum_with(&self, other: &Self) -> T {
+        let pairs = self.0.iter().zip(&other.0);
+        pairs.fold(T::default(), |sum, (&one, &other)| sum + (one + other))
     }
 
     /// Sets 1 where the words have a bit, and 0 elsewhere.

@@ -176,13 +176,25 @@ impl<const WORDS: usize> Grid<WORDS> {
     /// The starts, of a ship of this length, that a ship on the patch leaves legal.
     #[inline(always)]
     pub fn beside(&self, starts: Starts<WORDS>, length: usize, ship: Patch) -> Starts<WORDS> {
-        match self.touching {
-            Touching::Any => starts.without(self.meeting(ship, length)),
-            Touching::Corners => starts
-                .without(self.meeting(ship.grown(1, 0), length))
-                .without(self.meeting(ship.grown(0, 1), length)),
-            _ => starts.without(self.meeting(ship.grown(1, 1), length)),
+        if self.touching == Touching::Corners {
+            return self.beside_at_corners(starts, length, ship);
         }
+        let margin = u8::from(self.touching != Touching::Any);
+        starts.without(self.meeting(ship.grown(margin, margin), length))
+    }
+
+    /// The same where the zone is no rectangle. If it were inlined, the search would prepare its two
+    /// patches under every rule.
+    #[inline(never)]
+    fn beside_at_corners(
+        &self,
+        starts: Starts<WORDS>,
+        length: usize,
+        ship: Patch,
+    ) -> Starts<WORDS> {
+        starts
+            .without(self.meeting(ship.grown(1, 0), length))
+            .without(self.meeting(ship.grown(0, 1), length))
     }
 
     /// What [`beside`](Grid::beside) leaves to a ship of the `other` length, for every placement of a

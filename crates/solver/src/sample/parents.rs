@@ -2,8 +2,7 @@
 
 use bship_core::bits;
 
-use super::resampling::Systematic;
-use super::shuffled::LANES;
+use super::resampling::{COPIES_AT_ONCE, Systematic, write_copies};
 
 /// The items that some particles are copies of. The copies of one item lie together.
 #[derive(Default)]
@@ -63,19 +62,11 @@ impl Parents {
     #[inline(always)]
     pub fn copy_into<T: Copy + Default>(&self, values: &mut Vec<T>, value: impl Fn(usize) -> T) {
         let size = self.ends.last().map_or(0, |&end| end as usize);
-        values.resize(size + LANES, T::default());
-        let slots = &mut values[..];
+        values.resize(size + COPIES_AT_ONCE, T::default());
+        let (slots, _) = values.as_chunks_mut();
         let mut start = 0;
         for (&parent, &end) in self.indices.iter().zip(&self.ends) {
-            // Writing whole groups saves branches. The next parent overwrites the excess.
-            let group = [value(parent as usize); LANES];
-            loop {
-                slots[start..start + LANES].copy_from_slice(&group);
-                start += LANES;
-                if start >= end as usize {
-                    break;
-                }
-            }
+            write_copies(slots, start..end as usize, [value(parent as usize)]);
             start = end as usize;
         }
         values.truncate(size);

@@ -39,6 +39,12 @@ impl RotatedBitboard {
         self.columns[cell.column()] = column & !(1 << cell.row());
     }
 
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.rows = [0; LINES];
+        self.columns = [0; LINES];
+    }
+
     /// The number of cells that both sets have in their first `rows` rows.
     #[inline(always)]
     pub(crate) fn count_shared(&self, other: &RotatedBitboard, rows: usize) -> u32 {

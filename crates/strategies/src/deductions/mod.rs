@@ -117,6 +117,8 @@ impl Deductions {
         self.shots_read += 1;
         self.candidates.remove(shot.cell());
         if self.reading != ReadingState::Off {
+            // Few rules need a reading, and the others should not save registers for its call.
+            std::hint::cold_path();
             self.note_with_reading(shot, view);
         } else if shot.is_hit() {
             self.note_hit(shot, view);
@@ -195,7 +197,7 @@ impl Deductions {
 
     #[inline(always)]
     fn close_all_hits(&mut self) {
-        self.open = RotatedBitboard::default();
+        self.open.clear();
         self.open_rows = 0;
         self.open_count = 0;
         self.chased = None;

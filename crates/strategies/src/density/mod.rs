@@ -9,7 +9,7 @@ mod opening_book;
 mod tie_order;
 
 use bship_core::{
-    Board, Cell, Entry, Factory, MAX_SIDE, Rng, Rules, Strategy, Touching, View, bits,
+    Board, Cell, Entry, Factory, MAX_SIDE, Player, Rng, Rules, Strategy, Touching, View, bits,
 };
 
 use crate::deductions::Deductions;
@@ -28,19 +28,18 @@ pub(crate) fn entry_with(new_deductions: fn(&Rules) -> Deductions) -> Entry {
         move |rules, _| {
             let board = rules.board();
             let deductions = new_deductions(rules);
-            let with_book = |order| (order, OpeningBook::new());
-            Ok(DensityTables {
-                board,
-                lines: LineTable::new(board, deductions.afloat()),
-                tie_orders: TieOrder::all(board).into_iter().map(with_book).collect(),
-                deductions,
+            Ok(if is_small(board) {
+                Player::new(DensityTables::<SMALL_SIDE, 16>::new(board, deductions))
+            } else {
+                Player::new(DensityTables::<MAX_SIDE, 32>::new(board, deductions))
             })
         },
     )
 }
 
-/// What all games of a run share.
-struct DensityTables {
+/// What all games of a run share. The board fits in a square of `SIDE`, and [`Line::count`] explains
+/// `LANES`.
+struct DensityTables<const SIDE: usize, const LANES: usize> {
     board: Board,
     lines: LineTable,
     /// Each order, with the openings that it leads to.
@@ -48,7 +47,19 @@ struct DensityTables {
     deductions: Deductions,
 }
 
-impl Factory for DensityTables {
+impl<const SIDE: usize, const LANES: usize> DensityTables<SIDE, LANES> {
+    fn new(board: Board, deductions: Deductions) -> Self {
+        let with_book = |order| (order, OpeningBook::new());
+        DensityTables {
+            board,
+            lines: LineTable::new(board, deductions.afloat()),
+            tie_orders: TieOrder::all(board).into_iter().map(with_book).collect(),
+            deductions,
+        }
+    }
+}
+
+impl<const SIDE: usize, const LANES: usize> Factory for DensityTables<SIDE, LANES> {
     #[inline(always)]
     fn start(&self) -> impl Strategy {
         Density {
@@ -58,8 +69,8 @@ impl Factory for DensityTables {
             deductions: self.deductions.clone(),
             counts: self.lines.counts(self.deductions.afloat()),
             stale: StaleLines::ALL,
-            across: [0; _],
-            down: [0; _],
+            across: [[0; SIDE]; SIDE],
+            down: [[0; SIDE]; SIDE],
         }
     }
 }
@@ -84,8 +95,8 @@ impl StaleLines {
     }
 }
 
-struct Density<'a> {
-    tables: &'a DensityTables,
+struct Density<'a, const SIDE: usize, const LANES: usize> {
+    tables: &'a DensityTables<SIDE, LANES>,
     /// This is drawn at the first shot.
     tie_order: Option<&'a TieOrder>,
     /// It is `None` once the game has left the book.
@@ -94,13 +105,12 @@ struct Density<'a> {
     /// The table for the ships afloat, if there is one.
     counts: Option<&'a LineCounts>,
     stale: StaleLines,
-    /// The weight of the placements over each cell in each direction, row after row. A row takes
-    /// [`SMALL_SIDE`] places on a small board, and [`MAX_SIDE`] on others.
-    across: [i32; MAX_SIDE * MAX_SIDE],
-    down: [i32; MAX_SIDE * MAX_SIDE],
+    /// The weight of the placements over each cell in each direction, by row and column.
+    across: [[i32; SIDE]; SIDE],
+    down: [[i32; SIDE]; SIDE],
 }
 
-impl Strategy for Density<'_> {
+impl<const SIDE: usize, const LANES: usize> Strategy for Density<'_, SIDE, LANES> {
     #[inline(always)]
     fn shoot(&mut self, view: &View, rng: &mut Rng) -> Cell {
         let tables = self.tables;
@@ -129,12 +139,7 @@ impl Strategy for Density<'_> {
         if let Some(cell) = self.bookmark.and_then(Bookmark::choice) {
             return cell;
         }
-        let densest = if is_small(self.tables.board) {
-            self.densest::<SMALL_SIDE, 16>(order, SMALL_SIDE)
-        } else {
-            self.densest::<MAX_SIDE, 32>(order, self.tables.board.rows())
-        };
-        let Some(cell) = densest else {
+        let Some(cell) = self.densest(order) else {
             return self.deductions.any_candidate(view, rng);
         };
         if let Some(bookmark) = self.bookmark {
@@ -144,39 +149,44 @@ impl Strategy for Density<'_> {
     }
 }
 
-impl Density<'_> {
-    /// Counts the stale lines again, and finds the best cell in the first `rows` rows.
+impl<const SIDE: usize, const LANES: usize> Density<'_, SIDE, LANES> {
+    /// Counts the stale lines again, and finds the best cell.
     #[inline(always)]
-    fn densest<const SIDE: usize, const LANES: usize>(
-        &mut self,
-        order: &TieOrder,
-        rows: usize,
-    ) -> Option<Cell> {
+    fn densest(&mut self, order: &TieOrder) -> Option<Cell> {
         let board = self.tables.board;
         let stale = std::mem::take(&mut self.stale);
 
         for row in bits(stale.rows & !(!0 << board.rows())) {
-            let scores = self.count::<SIDE, LANES>(Line {
+            let scores = self.count(Line {
                 candidates: self.deductions.candidates().row(row),
                 open: self.deductions.open().row(row),
             });
-            self.across.as_chunks_mut().0[row] = scores;
+            self.across[row] = scores;
         }
         for column in bits(stale.columns & !(!0 << board.columns())) {
-            let scores = self.count::<SIDE, LANES>(Line {
+            let scores = self.count(Line {
                 candidates: self.deductions.candidates().column(column),
                 open: self.deductions.open().column(column),
             });
-            for (row, score) in self.down.as_chunks_mut::<SIDE>().0.iter_mut().zip(scores) {
+            for (row, score) in self.down.iter_mut().zip(scores) {
                 row[column] = score;
             }
         }
 
-        order.best(&self.across[..rows * SIDE], &self.down[..rows * SIDE])
+        // A small board's loop is unrolled, and so takes every row.
+        let rows = if SIDE == SMALL_SIDE {
+            SIDE
+        } else {
+            board.rows()
+        };
+        order.best(
+            self.across[..rows].as_flattened(),
+            self.down[..rows].as_flattened(),
+        )
     }
 
     #[inline(always)]
-    fn count<const SIDE: usize, const LANES: usize>(&self, line: Line) -> [i32; SIDE] {
+    fn count(&self, line: Line) -> [i32; SIDE] {
         match self.counts {
             Some(counts) if SIDE == SMALL_SIDE && line.open == 0 => {
                 let halves = counts.of(line.candidates);

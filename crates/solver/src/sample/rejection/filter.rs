@@ -37,11 +37,12 @@ pub(super) fn retain_clear_of<const WORDS: usize>(
 ) -> usize {
     // Going backwards, every mask after a gap is known to stay.
     for start in (0..len).step_by(BATCH).rev() {
+        // The lowest bit is for the batch's last mask.
         let mut going = 0u32;
         for (index, &mask) in masks[start..start + BATCH].iter().enumerate() {
-            going |= u32::from(avoided.meets(&Mask(mask))) << index;
+            going |= u32::from(avoided.meets(&Mask(mask))) << (BATCH - 1 - index);
         }
-        for from_end in bits(going.reverse_bits()) {
+        for from_end in bits(going) {
             len -= 1;
             masks.copy_within(len..len + 1, start + BATCH - 1 - from_end);
         }

@@ -8,13 +8,12 @@ use bship_core::{Cpu, Mask, Rng, Rules};
 use super::counts::{self, CellCounts};
 use super::deck::{Deck, Pass};
 use super::filter;
+use crate::sample::resampling::{COPIES_AT_ONCE, write_copies};
 
 /// The word that marks a draw in which a ship lies too near another.
 const SPOILT: u64 = u64::MAX;
 /// A larger fleet could not be told from a spoilt draw.
 pub(super) const MAX_FLEET_CELLS: usize = SPOILT.count_ones() as usize - 1;
-/// Copies are written this many at a time, which saves branches. Later ones overwrite the excess.
-const COPIES_AT_ONCE: usize = 8;
 
 /// A list of layouts.
 #[derive(Clone)]
@@ -84,18 +83,8 @@ impl<const WORDS: usize> Layouts<WORDS> {
         let slots = &mut self.slots[..];
         let mut next = self.len;
         for (cells, copies) in runs {
-            let end = next + copies;
-            loop {
-                // This copies with vector instructions, which `fill` does not.
-                for slot in &mut slots[next..next + COPIES_AT_ONCE] {
-                    slot.copy_from_slice(&cells.0);
-                }
-                next += COPIES_AT_ONCE;
-                if next >= end {
-                    break;
-                }
-            }
-            next = end;
+            write_copies(slots, next..next + copies, cells.0);
+            next += copies;
         }
         self.len = next;
     }

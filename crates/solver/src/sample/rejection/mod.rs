@@ -221,13 +221,13 @@ impl<const WORDS: usize> GameSampler<WORDS> {
             layouts,
             ..
         } = self;
-        let mut shares = Systematic::new(covers.total_weight(), size, rng)?;
         let first_new = layouts.len();
         layouts.reserve(size);
         let mut passes = [Pass::default(); MAX_SHIPS];
         cpu.run(
             #[inline(always)]
             || {
+                let mut shares = Systematic::new(covers.total_weight(), size, rng)?;
                 // Neighbouring covers mostly lack the same ships, and are dealt them together.
                 let groups = covers
                     .all()
@@ -248,8 +248,8 @@ impl<const WORDS: usize> GameSampler<WORDS> {
                     }
                 }
                 layouts.retain_legal(first_new);
+                Some(())
             },
-        );
-        Some(())
+        )
     }
 }
