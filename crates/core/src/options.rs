@@ -100,20 +100,29 @@ pub struct Options(pub(crate) BTreeMap<String, String>);
 
 impl Options {
     /// The value of a number option.
+    #[track_caller]
     pub fn number(&self, key: &str) -> u64 {
-        let number = self.choice(key).parse();
-        number.unwrap_or_else(|_| panic!("the option '{key}' is not declared as a number"))
+        let Ok(number) = self.choice(key).parse() else {
+            panic!("the option '{key}' is not declared as a number");
+        };
+        number
     }
 
     /// The value of a decimal option.
+    #[track_caller]
     pub fn decimal(&self, key: &str) -> f64 {
-        let number = self.choice(key).parse();
-        number.unwrap_or_else(|_| panic!("the option '{key}' is not declared as a decimal"))
+        let Ok(number) = self.choice(key).parse() else {
+            panic!("the option '{key}' is not declared as a decimal");
+        };
+        number
     }
 
     /// The value of a choice option, spelled as the entry declares it.
+    #[track_caller]
     pub fn choice(&self, key: &str) -> &str {
-        let found = self.0.get(key);
-        found.unwrap_or_else(|| panic!("the entry declares no option '{key}'"))
+        let Some(value) = self.0.get(key) else {
+            panic!("the entry declares no option '{key}'");
+        };
+        value
     }
 }
