@@ -264,6 +264,7 @@ def test_a_model_plays_in_a_tournament(server):
         ({"prompt": "{rules}"}, ValueError, "does not show the game"),
         ({"retries": -1}, ValueError, "`retries`"),
         ({"api_key_env": "BSHIP_NO_SUCH_KEY"}, bb.Abort, "set BSHIP_NO_SUCH_KEY"),
+        ({"stop": {"."}}, TypeError, "`stop` cannot be sent as JSON"),
         ({"run": {"processes": 2}}, ValueError, "`concurrency`"),
     ],
 )

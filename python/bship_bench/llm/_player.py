@@ -73,6 +73,8 @@ class ChatPlayer(ExternalPlayer):
         for key, remedy in _REFUSED_OPTIONS.items():
             if key in request_options:
                 raise TypeError(f"a ChatPlayer takes no `{key}`; {remedy}")
+        for key, value in request_options.items():
+            _check_json(key, value)
 
         self.model = model
         self.base_url = base_url
@@ -238,6 +240,16 @@ class _Game:
 
 def _shot_before(view: View) -> Cell:
     return view.shots[0].cell if view.shots else view.pending[0]
+
+
+def _check_json(name: str, value: object) -> None:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise TypeError(
+            f"`{name}` cannot be sent as JSON: {error}; give plain numbers, strings, "
+            "lists and dicts"
+        ) from None
 
 
 def _check_count(name: str, value: object, least: int) -> None:
