@@ -316,6 +316,23 @@ fn in_a_duel_the_first_fault_loses_and_takes_none_of_the_points() {
 
 /// A panic hook is the whole process's, so this runs alone in a process of its own.
 #[test]
+fn a_mistyped_option_is_reported_at_the_line_that_asks_for_it() {
+    let entry = Entry::prepared("typo", "asks for an option that it lacks", |_, options| {
+        options.number("gapp");
+        Ok(|| Faulty(|view| view.unshot()[0]))
+    });
+    let run = Benchmark::new(Rules::classic())
+        .entries([entry])
+        .strategies(["typo"])
+        .run();
+    let error = run.unwrap_err().to_string();
+    assert!(
+        error.contains("no option 'gapp'") && error.contains("library.rs:"),
+        "{error}"
+    );
+}
+
+#[test]
 fn a_run_leaves_the_programs_panic_hook_as_it_found_it() {
     const ALONE: &str = "BSHIP_TEST_ALONE";
     if std::env::var_os(ALONE).is_none() {
