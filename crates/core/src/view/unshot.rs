@@ -7,16 +7,13 @@ use crate::cell::{Cell, GRID_CELLS, GRID_SIDE};
 const ABSENT: u16 = u16::MAX;
 
 /// A sparse set: a list of cells that finds and removes any of them in constant time.
-///
-/// The arrays are reset for each game, which is quicker if they begin on a cache line.
 #[derive(Clone)]
-#[repr(C, align(64))]
 pub(super) struct UnshotCells {
     /// The first `count` items are the list.
     cells: [Cell; GRID_CELLS],
+    count: usize,
     /// Each cell's index in `cells`, or [`ABSENT`].
     slots: [u16; GRID_CELLS],
-    count: usize,
 }
 
 impl UnshotCells {
@@ -29,8 +26,8 @@ impl UnshotCells {
         }
         UnshotCells {
             cells,
-            slots,
             count: board.area(),
+            slots,
         }
     }
 
