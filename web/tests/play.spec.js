@@ -21,10 +21,10 @@ test("a ship moves by dragging, by a tap and by keys, and a wrong fleet cannot s
     if (await ship.evaluate((element) => element.matches(".down"))) await page.keyboard.press("Space");
     for (const key of keys) for (let step = 0; step < 9; step++) await page.keyboard.press(key);
   }
-  await expect(long).toHaveAccessibleName("Ship of 3, A1-C1");
-  await expect(short).toHaveAccessibleName("Ship of 2, I10-J10");
+  await expect(long).toHaveAccessibleName("Ship of length 3, A1-C1");
+  await expect(short).toHaveAccessibleName("Ship of length 2, I10-J10");
   await press("#editor .line b >> nth=44");
-  await expect(short).toHaveAccessibleName("Ship of 2, E5-F5");
+  await expect(short).toHaveAccessibleName("Ship of length 2, E5-F5");
 
   // `dragTo` may scroll the page in the middle of the drag.
   await page.locator("#editor").evaluate((board) => board.scrollIntoView({ block: "center" }));
