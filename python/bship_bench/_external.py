@@ -86,9 +86,14 @@ class ExchangeLog:
     def _write(self, path: Path, line: bytes) -> None:
         with path.open("ab+") as file:
             if not self._has_written:
-                # A kill may have left half a line at the end.
+                # A kill may have left half a line at the end, or an editor one without its end.
                 file.seek(0)
-                file.truncate(file.read().rfind(b"\n") + 1)
+                content = file.read()
+                last_start = content.rfind(b"\n") + 1
+                if _parsed(content[last_start:]) is None:
+                    file.truncate(last_start)
+                else:
+                    file.write(b"\n")
                 self._has_written = True
             file.write(line)
 
@@ -98,19 +103,25 @@ def read_exchanges(folder: Path) -> list[Exchange]:
     path = folder / EXCHANGES_FILE
     if not path.is_file():
         return []
-    *lines, _unfinished = path.read_bytes().split(b"\n")
+    lines = path.read_bytes().split(b"\n")
     entries = []
     for number, line in enumerate(lines, 1):
-        try:
-            entry = json.loads(line)
-        except ValueError:
-            entry = None
-        if not _is_exchange(entry):
+        entry = _parsed(line)
+        if entry is not None:
+            entries.append(entry)
+        elif line.strip() and number < len(lines):
             raise ValueError(
                 f"{path}: line {number} is not a valid exchange; restore the file"
             )
-        entries.append(entry)
     return entries
+
+
+def _parsed(line: bytes) -> Exchange | None:
+    try:
+        entry: Exchange = json.loads(line)
+    except ValueError:
+        return None
+    return entry if _is_exchange(entry) else None
 
 
 def write_exchanges(folder: Path, entries: list[Exchange]) -> None:

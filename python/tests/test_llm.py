@@ -223,6 +223,16 @@ def test_an_outage_stops_the_run_which_then_resumes(server, failure):
     assert len(server.requests) - 1 == shots == len(bb.load("run").exchanges)
 
 
+def test_a_log_that_an_editor_saved_loses_no_exchange(server):
+    run = {"out": "run", "resume": True}
+    server.play(2, run)
+    log = Path("run/exchanges.jsonl")
+    log.write_bytes(log.read_bytes().rstrip().replace(b"\n", b"\r\n\r\n"))
+    results = server.play(3, run)
+    assert results.counts["llm"]["requests"] == len(server.requests)
+    assert bb.load("run").counts == results.counts
+
+
 def test_a_spent_budget_stops_the_run_until_it_is_raised(server):
     run = {"out": "run", "resume": True}
     for _ in range(2):

@@ -40,10 +40,12 @@ impl ExchangeCounts {
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
         let mut reader = BufReader::new(File::open(path)?);
         let mut line = Vec::new();
-        // A last line without its end was cut short by a kill, and its request will be made again.
-        while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+        while reader.read_until(b'\n', &mut line)? > 0 {
             match serde_json::from_slice(&line) {
                 Ok(exchange) => self.add(exchange),
+                Err(_) if line.trim_ascii().is_empty() => {}
+                // A kill cut the last line short, and its request will be made again.
+                Err(error) if error.is_eof() && !line.ends_with(b"\n") => {}
                 Err(_) => self.is_incomplete = true,
             }
             line.clear();

@@ -95,10 +95,15 @@ fn the_page_adds_up_the_counts_of_a_models_exchanges() {
         sandbox.ok(&format!("{run} 4 --force"));
         assert!(!sandbox.read("run/report.html").contains("exchanges"));
 
-        // A kill has cut off the last line's end.
-        sandbox.write("run/exchanges.jsonl", format!("{line}\n{line}\r\n{line}"));
-        for call in [&format!("{run} 6 --resume"), "report run"] {
-            sandbox.ok(call);
+        // A kill has cut off the last line's end, or an editor has saved the file.
+        let killed = format!("{line}\n{line}\r\n{}", &line[..20]);
+        let edited = format!("{line}\n \n\n{line}");
+        for (call, log) in [
+            (format!("{run} 6 --resume"), killed),
+            ("report run".to_owned(), edited),
+        ] {
+            sandbox.write("run/exchanges.jsonl", log);
+            sandbox.ok(&call);
             let page = sandbox.read("run/report.html");
             assert!(page.contains("<li>&lt;m&gt;: off board 2, requests 1,200</li>"));
             assert!(!page.contains("could not be read"));
